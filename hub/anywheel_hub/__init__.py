@@ -1,0 +1,1 @@
+"""The input hub: reads every device, shapes its samples, seats it and publishes one stream."""

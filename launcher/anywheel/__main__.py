@@ -1,0 +1,3 @@
+from anywheel.cli import main
+
+main()

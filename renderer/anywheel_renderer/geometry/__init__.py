@@ -1,0 +1,1 @@
+"""Meshes, shapes and transforms, with no OpenGL."""

@@ -1,0 +1,1 @@
+"""Cars and rigid bodies. Nothing here draws or reads a clock."""

@@ -1,0 +1,1 @@
+"""What every scene shares: the window, the loop, the link to the hub and the output files."""

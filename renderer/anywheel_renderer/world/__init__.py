@@ -1,0 +1,1 @@
+"""Worlds: roads, ground, obstacles and scenery, as plain arrays. Axes: x east, y north, z up."""

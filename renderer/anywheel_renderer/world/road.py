@@ -1,0 +1,117 @@
+"""The one road model. Meshes, the autopilot, lap timing and measures all read it."""
+
+import math
+from bisect import bisect_right
+from dataclasses import dataclass
+
+import numpy as np
+
+from anywheel_renderer.geometry.arrays import Array, Vec3, unit
+
+_SEARCH_M = 40.0  # how far along the road `from_world` looks from its hint
+
+
+@dataclass(frozen=True, slots=True)
+class Pose:
+    """A spot on the ground and a direction: yaw is in radians, anticlockwise from east."""
+
+    x: float
+    y: float
+    z: float
+    yaw: float
+
+
+class Road:
+    """A centre line with a width. `s` is metres along it on the map; `offset` is metres to its left.
+
+    Four operations define it: `to_world`, `from_world`, `heading` and `width`. On a closed road
+    `s` wraps round, and on an open one it stops at the ends.
+    """
+
+    def __init__(
+        self, points: Array, width_m: float | Array, *, closed: bool = False, lanes: int = 2, name: str = ""
+    ) -> None:
+        """`points` is (n, 3), with no two neighbours alike. A closed road does not repeat its first point."""
+        self.closed, self.lanes, self.name = closed, lanes, name
+        self.points = np.asarray(points, dtype=float)
+        self.widths = np.broadcast_to(np.asarray(width_m, dtype=float), len(self.points)).copy()
+        if closed:
+            self.points = np.vstack([self.points, self.points[:1]])
+            self.widths = np.append(self.widths, self.widths[0])
+        steps = np.diff(self.points[:, :2], axis=0)
+        self._lengths = np.linalg.norm(steps, axis=1)
+        self._along = unit(steps)
+        self.stations: Array = np.concatenate([[0.0], np.cumsum(self._lengths)])
+        self.length = float(self.stations[-1])
+        before = np.vstack([self._along[-1:] if closed else self._along[:1], self._along])
+        after = np.vstack([self._along, self._along[:1] if closed else self._along[-1:]])
+        tangents = unit(before + after)
+        self.headings: Array = np.unwrap(np.arctan2(tangents[:, 1], tangents[:, 0]))
+        self._stations: list[float] = self.stations.tolist()
+        self._rows: list[list[float]] = np.column_stack([self.points, self.headings, self.widths]).tolist()
+
+    def wrap(self, s: float) -> float:
+        return s % self.length if self.closed else min(max(s, 0.0), self.length)
+
+    def ahead(self, s_from: float, s_to: float) -> float:
+        """Signed metres from one station to another, the short way round a closed road."""
+        gap = s_to - s_from
+        return (gap + self.length / 2) % self.length - self.length / 2 if self.closed else gap
+
+    def _between(self, s: float) -> tuple[list[float], list[float], float]:
+        s = self.wrap(s)
+        i = min(bisect_right(self._stations, s), len(self._stations) - 1) - 1
+        start = self._stations[i]
+        return self._rows[i], self._rows[i + 1], (s - start) / (self._stations[i + 1] - start)
+
+    def to_world(self, s: float, offset: float = 0.0) -> Vec3:
+        a, b, t = self._between(s)
+        heading = a[3] + (b[3] - a[3]) * t
+        return (
+            a[0] + (b[0] - a[0]) * t - math.sin(heading) * offset,
+            a[1] + (b[1] - a[1]) * t + math.cos(heading) * offset,
+            a[2] + (b[2] - a[2]) * t,
+        )
+
+    def from_world(self, x: float, y: float, near: float | None = None) -> tuple[float, float]:
+        """The nearest (s, offset). Pass the last s as `near` to stay on one pass of a road that crosses itself."""
+        count = len(self._lengths)
+        if near is None or self.length < 3 * _SEARCH_M:
+            index = np.arange(count)
+        else:
+            first = bisect_right(self._stations, self.wrap(near - _SEARCH_M)) - 1
+            last = min(bisect_right(self._stations, self.wrap(near + _SEARCH_M)), count)
+            index = np.arange(first, last if last > first else last + count) % count
+        along, reach = self._along[index], (x, y) - self.points[index, :2]
+        forward = reach[:, 0] * along[:, 0] + reach[:, 1] * along[:, 1]
+        left = reach[:, 1] * along[:, 0] - reach[:, 0] * along[:, 1]
+        clamped = np.minimum(np.maximum(forward, 0.0), self._lengths[index])
+        distance = np.hypot(forward - clamped, left)
+        best = int(distance.argmin())
+        return self._stations[index[best]] + float(clamped[best]), math.copysign(distance[best], left[best])
+
+    def heading(self, s: float) -> float:
+        a, b, t = self._between(s)
+        return math.remainder(a[3] + (b[3] - a[3]) * t, math.tau)
+
+    def width(self, s: float) -> float:
+        a, b, t = self._between(s)
+        return a[4] + (b[4] - a[4]) * t
+
+    def lane_offset(self, s: float, lane: int = 0) -> float:
+        """The offset of a lane's centre. Lane 0 is the rightmost."""
+        return self.width(s) * ((lane + 0.5) / self.lanes - 0.5)
+
+    def pose(self, s: float, lane: int = 0) -> Pose:
+        return Pose(*self.to_world(s, self.lane_offset(s, lane)), self.heading(s))
+
+    def line(self, s: Array, offset: float | Array = 0.0) -> Array:
+        """`to_world` for many stations at once: (n, 3)."""
+        s = s % self.length if self.closed else s
+        x, y, z, heading = (np.interp(s, self.stations, v) for v in (*self.points.T, self.headings))
+        return np.column_stack([x - np.sin(heading) * offset, y + np.cos(heading) * offset, z])
+
+    def curvatures(self) -> Array:
+        """At each point, in 1/m, positive in a left bend."""
+        curvatures: Array = np.gradient(self.headings, self.stations)
+        return curvatures

@@ -1,0 +1,44 @@
+"""Where a hub is. One base port gives all the others."""
+
+import re
+from dataclasses import dataclass
+
+from anywheel_protocol.errors import UserError
+
+DEFAULT_PORT = 8890
+HIGHEST_PORT = 65532  # the hub's ports run from P to P+3
+DEFAULT_ADDRESS = f"127.0.0.1:{DEFAULT_PORT}"
+
+_HOST_AND_PORT = re.compile(r"([a-z0-9][a-z0-9._-]*)(?::([0-9]{1,5}))?", re.IGNORECASE | re.ASCII)
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str = "127.0.0.1"
+    port: int = DEFAULT_PORT
+
+    @classmethod
+    def parse(cls, text: str) -> "Address":
+        """Reads HOST:PORT, where PORT is the hub's base port, or HOST alone for the default port."""
+        match = _HOST_AND_PORT.fullmatch(text.strip())
+        if match is None or not 1 <= (port := int(match[2] or DEFAULT_PORT)) <= HIGHEST_PORT:
+            raise UserError(
+                f"{text!r} is not a hub's address. Write HOST:PORT with a port from 1 to {HIGHEST_PORT}, "
+                f"such as {DEFAULT_ADDRESS}."
+            )
+        if match[1].isdigit():
+            raise UserError(f"{text!r} has no host. Write HOST:PORT, such as 127.0.0.1:{match[1]}.")
+        return cls(match[1], port)
+
+    @property
+    def stream(self) -> str:
+        """The ZeroMQ endpoint that publishes snapshots."""
+        return f"tcp://{self.host}:{self.port + 1}"
+
+    @property
+    def requests(self) -> str:
+        """The ZeroMQ endpoint that takes samples, feedback and commands."""
+        return f"tcp://{self.host}:{self.port + 2}"
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"

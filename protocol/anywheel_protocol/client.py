@@ -1,0 +1,184 @@
+"""A program's connection to the hub."""
+
+import contextlib
+import math
+from collections import deque
+from time import perf_counter_ns
+from typing import Any, Self
+
+import zmq
+
+from anywheel_protocol import codec
+from anywheel_protocol.address import DEFAULT_ADDRESS, Address
+from anywheel_protocol.errors import HubError, MessageError
+from anywheel_protocol.messages import Command, Feedback, Sample, Snapshot
+from anywheel_protocol.reading import SILENT_AFTER_NS, Follower, Reading
+
+__all__ = ["Client", "Reading"]
+
+_MAX_UNSENT = 64
+_CLOSING_MS = 100
+
+
+class Client:
+    """Reads the seats and sends requests. The hub may start later, or restart. Use it from one thread."""
+
+    def __init__(self, address: str | Address = DEFAULT_ADDRESS) -> None:
+        self.address = Address.parse(address) if isinstance(address, str) else address
+        self._follower = Follower()
+        self._polled_ns = perf_counter_ns()
+        self._command_id = 0
+        self._unsent: deque[tuple[int, bytes]] = deque(maxlen=_MAX_UNSENT)
+        self._context = zmq.Context()
+        self._context.setsockopt(zmq.LINGER, 0)
+        # The stream keeps only the newest snapshot. This socket keeps the earliest, to count presses from.
+        self._earliest: zmq.Socket[bytes] | None = self._subscribe(zmq.RCVHWM)
+        self._stream = self._subscribe(zmq.CONFLATE)
+        self._requests: zmq.Socket[bytes] = self._context.socket(zmq.DEALER)
+        self._requests.setsockopt(zmq.IMMEDIATE, 1)  # no queue for a hub that is down
+        self._requests.setsockopt(zmq.LINGER, _CLOSING_MS)
+        self._requests.connect(self.address.requests)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._context.closed:
+            return
+        if self._unsent and self._requests.poll(_CLOSING_MS, zmq.POLLOUT):
+            self._flush()
+        self._context.destroy()
+
+    def latest(self) -> Reading:
+        """The newest state, with the presses since the last call. Never blocks."""
+        self._receive()
+        return self._follower.read(perf_counter_ns())
+
+    def next_snapshot(self, timeout_s: float) -> Snapshot | None:
+        """Waits for a newer snapshot and returns it as published, with its presses as totals."""
+        deadline_ns = _deadline(timeout_s)
+        while not self._receive():
+            if not self._wait(deadline_ns):
+                return None
+        return self._follower.snapshot
+
+    def send(self, message: Sample | Feedback) -> None:
+        """Never blocks. What cannot be sent within 250 ms, because the hub is down, is dropped."""
+        self._enqueue(codec.encode(message))
+
+    def wait_for(self, source_id: str, seq: int, timeout_s: float) -> bool:
+        """Waits until a seat shows that sample, or a later one, of the source `kind:id` (or just `id`)."""
+        deadline_ns = _deadline(timeout_s)
+        while True:
+            self._receive()
+            snapshot = self._follower.fresh(perf_counter_ns())
+            for state in snapshot.seats if snapshot else ():
+                is_source = state.source in (source_id, f"{state.kind}:{source_id}")
+                if is_source and state.status == "live" and state.sample_seq >= seq:
+                    return True
+            if not self._wait(deadline_ns):
+                return False
+
+    def command(self, name: str, timeout_s: float = 1.0, **args: Any) -> dict[str, Any]:
+        """Runs a command in the hub and returns its result."""
+        deadline_ns = _deadline(timeout_s)
+        request = self._encode_command(name, args)
+        if self._requests.poll(_left_ms(deadline_ns), zmq.POLLOUT):
+            self._enqueue(request)
+            while self._requests.poll(_left_ms(deadline_ns)):
+                try:
+                    reply = codec.decode_reply(self._requests.recv())
+                except MessageError as error:
+                    raise HubError(f"The reply from {self.address} cannot be read: {error}") from None
+                if reply.id == self._command_id:
+                    if not reply.ok:
+                        raise HubError(reply.error)
+                    return reply.result
+        raise HubError(f"No hub answers at {self.address}. Start one with `anywheel hub`.")
+
+    def post(self, name: str, **args: Any) -> None:
+        """Sends a command without waiting to hear whether it worked. Never blocks."""
+        self._enqueue(self._encode_command(name, args))
+
+    def _subscribe(self, option: int) -> "zmq.Socket[bytes]":
+        socket: zmq.Socket[bytes] = self._context.socket(zmq.SUB)
+        socket.setsockopt(option, 1)
+        socket.subscribe(b"")
+        socket.connect(self.address.stream)
+        return socket
+
+    def _encode_command(self, name: str, args: dict[str, Any]) -> bytes:
+        while _take(self._requests) is not None:
+            pass  # replies that nobody waited for
+        self._command_id += 1
+        return codec.encode(Command(self._command_id, name, args))
+
+    def _enqueue(self, data: bytes) -> None:
+        self._unsent.append((perf_counter_ns(), data))
+        self._flush()
+        if self._earliest is not None:
+            self._take_earliest()
+
+    def _flush(self) -> None:
+        oldest_ns = perf_counter_ns() - SILENT_AFTER_NS
+        while self._unsent:
+            made_ns, data = self._unsent[0]
+            if made_ns >= oldest_ns:
+                try:
+                    self._requests.send(data, zmq.NOBLOCK)
+                except zmq.Again:
+                    return
+            self._unsent.popleft()
+
+    def _take_earliest(self, newest_has_come: bool = False) -> None:
+        if self._earliest is None:
+            return
+        data = _take(self._earliest)
+        if data is not None:
+            with contextlib.suppress(MessageError):
+                self._follower.count_from(codec.decode_snapshot(data))
+        if data is not None or newest_has_come:
+            self._earliest.close()
+            self._earliest = None
+
+    def _receive(self) -> bool:
+        if self._unsent:
+            self._flush()
+        after_ns, self._polled_ns = self._polled_ns, perf_counter_ns()
+        data = _take(self._stream)
+        if data is None:
+            return False
+        try:
+            snapshot = codec.decode_snapshot(data)
+        except MessageError:
+            return False
+        self._take_earliest(newest_has_come=True)
+        known = self._follower.snapshot
+        hub_is_up = (known and known.hub == snapshot.hub) or self._requests.poll(0, zmq.POLLOUT)
+        self._follower.update(snapshot, after_ns, perf_counter_ns(), bool(hub_is_up))
+        return True
+
+    def _wait(self, deadline_ns: int) -> bool:
+        """Sleeps until there may be something to do. False once the deadline has passed."""
+        left_ms = _left_ms(deadline_ns)
+        if left_ms > 0:
+            self._stream.poll(1 if self._unsent else left_ms)
+        return left_ms > 0
+
+
+def _take(socket: "zmq.Socket[bytes]") -> bytes | None:
+    try:
+        return socket.recv(zmq.NOBLOCK)
+    except zmq.Again:
+        return None
+
+
+def _deadline(timeout_s: float) -> int:
+    return perf_counter_ns() + round(timeout_s * 1e9)
+
+
+def _left_ms(deadline_ns: int) -> int:
+    return max(0, math.ceil((deadline_ns - perf_counter_ns()) / 1e6))

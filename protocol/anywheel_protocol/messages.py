@@ -1,0 +1,124 @@
+"""The ZeroMQ messages of wire protocol version 1. docs/protocol.md describes them for other languages."""
+
+import sys
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+MAX_MESSAGE_BYTES = 4096
+
+BUTTONS = ("action", "mode", "handbrake", "reset", "camera", "left", "right", "up", "down")
+
+# Each kind of source, with the name that people know it by.
+KINDS = {
+    "keyboard": "Keyboard",
+    "xr": "VR",
+    "microbit": "micro:bit",
+    "phone": "Phone",
+    "gamepad": "Gamepad",
+    "script": "Script",
+}
+
+# The bounds refuse NaN and the infinities while decoding.
+Finite = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
+Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+Identifier = Annotated[str, Meta(min_length=1, max_length=128)]
+Status = Literal["live", "lost", "waiting"]
+
+
+class SeatState(Struct):
+    """One driver's controls. Unless the status is live, they are all at rest."""
+
+    seat: int = 0
+    status: Status = "waiting"
+    kind: str | None = None  # with no source, the kind that the seat is pinned to
+    source: str | None = None
+    name: str = ""
+    steer: float = 0.0  # -1 left to 1 right
+    throttle: float = 0.0
+    brake: float = 0.0
+    tilt: tuple[float, float] | None = None  # right and forward, in g
+    held: Sequence[str] = ()
+    presses: dict[str, int] = {}  # totals in a Snapshot; since the last call in a Reading
+    sample_seq: int = 0
+    sample_time_ns: int = 0  # when the sample arrived, on the hub's clock
+    raw: dict[str, Any] = {}
+    turn_left_s: float | None = None
+    pinned: str | None = None
+    locked: bool = False
+
+
+class Waiting(Struct):
+    """A source in the queue for a seat."""
+
+    source: str
+    name: str
+
+
+class Snapshot(Struct):
+    """The full state of every seat."""
+
+    hub: str  # differs for each run of the hub
+    seq: int
+    time_ns: int
+    seats: list[SeatState]
+    queue: list[Waiting] = []
+    v: Literal[1] = 1
+
+
+class HandPose(Struct):
+    """A hand in the frame of the unturned steering wheel: x right, y up, z toward the driver, in metres."""
+
+    position: tuple[Finite, Finite, Finite] = (0.0, 0.0, 0.0)
+    orientation: tuple[Finite, Finite, Finite, Finite] = (0.0, 0.0, 0.0, 1.0)
+    tracked: bool = False
+    grip: Finite = 0.0
+    trigger: Finite = 0.0
+    stick: tuple[Finite, Finite] = (0.0, 0.0)
+
+
+class Sample(Struct, tag_field="type", tag="sample"):
+    """The raw state of a source that a program forwards. The hub knows the source as `kind:id`."""
+
+    kind: str
+    id: Identifier
+    seq: Count
+    keys: Sequence[str] = ()
+    x: Finite = 0.0
+    y: Finite = 0.0
+    tilt: tuple[Finite, Finite] | None = None
+    rim_m: Finite | None = None
+    left: HandPose | None = None
+    right: HandPose | None = None
+    held: Sequence[str] = ()
+    presses: dict[str, Count] = {}  # running totals
+    name: str = ""
+    v: Literal[1] = 1
+
+
+class Feedback(Struct, tag_field="type", tag="feedback"):
+    """What the driver of a seat should be shown or feel. It lapses unless repeated."""
+
+    seat: Count = 0
+    speed_mps: Finite = 0.0
+    rumble: Finite = 0.0
+    v: Literal[1] = 1
+
+
+class Command(Struct, tag_field="type", tag="command"):
+    id: Count
+    name: str
+    args: dict[str, Any] = {}
+    v: Literal[1] = 1
+
+
+class Reply(Struct, tag_field="type", tag="reply"):
+    id: int
+    ok: bool
+    result: dict[str, Any] = {}
+    error: str | None = None
+    v: Literal[1] = 1
+
+
+Request = Sample | Feedback | Command

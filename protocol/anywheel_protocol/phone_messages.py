@@ -1,0 +1,50 @@
+"""The JSON messages between a phone and the hub."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from anywheel_protocol.messages import Count, Finite, Identifier
+
+
+class Hello(Struct, tag_field="type", tag="hello"):
+    code: str
+    id: Identifier  # kept by the phone, and never published
+    name: str = ""
+    v: Literal[1] = 1
+
+
+class PhoneSample(Struct, tag_field="type", tag="sample"):
+    token: str
+    seq: Count
+    x: Finite
+    y: Finite
+    tilt: tuple[Finite, Finite] | None = None
+    held: Sequence[str] = ()
+    presses: dict[str, Count] = {}  # running totals
+    v: Literal[1] = 1
+
+
+class Welcome(Struct, tag_field="type", tag="welcome"):
+    token: str
+    v: Literal[1] = 1
+
+
+class Refused(Struct, tag_field="type", tag="refused"):
+    reason: str
+    v: Literal[1] = 1
+
+
+class PhoneStatus(Struct, tag_field="type", tag="status"):
+    seat: int | None
+    queue_place: int | None  # 1 is next
+    turn_left_s: float | None
+    seq: int  # of the newest sample applied
+    speed_mps: float
+    rumble: float
+    v: Literal[1] = 1
+
+
+FromPhone = Hello | PhoneSample
+ToPhone = Welcome | Refused | PhoneStatus

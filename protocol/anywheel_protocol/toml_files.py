@@ -1,0 +1,78 @@
+"""Reads TOML files as people save them, into msgspec Structs."""
+
+import codecs
+import re
+import tomllib
+from pathlib import Path
+from typing import TypeVar
+
+from anywheel_protocol.errors import UserError
+from anywheel_protocol.text import printable
+from anywheel_protocol.typed_values import to_struct
+
+T = TypeVar("T")
+
+_MAX_BYTES = 16 * 2**20
+
+# What a line that TOML refuses looks like, and how to mend it.
+_SLIPS = (
+    (r"[\u2018\u2019\u201c\u201d\u00ab\u00bb]", 'Use straight quotes ("), not curly ones.'),
+    (r"[\u2212\u2013]", "Use a plain hyphen (-) as the minus sign."),
+    (r"=\s*[-+]?\d[\d.]*,\d", "Write numbers with a decimal point and no comma, such as 0.5 or 1200."),
+    (r"=\s*[-+]?\.\d", "Put a 0 before the decimal point, such as 0.5."),
+    (
+        r"(?i)=\s*(?!(?-i:true|false))(true|false|yes|no|on|off)\s*(#|$)",
+        "Write true or false, in lower case.",
+    ),
+    (r"=\s*[-+]?[\d.]+\s*[^\d\s.#]", "Write the number alone, with no unit."),
+    (r"=\s*\[?\s*(?!true|false)[^\W\d]", 'Put words in quotes, such as "word".'),
+    (r"^[^=#]*:", "Write key = value, with an equals sign."),
+)
+
+
+def load_toml(path: Path, kind: type[T]) -> T:
+    """Any fault is a UserError that names the file, the key or line, and what is allowed."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MAX_BYTES + 1)
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}. Check the file's name and place.") from None
+    try:
+        return to_struct(_parse(_decode(data)), kind)
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encodings = ["utf-32"]
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif b"\0" in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    else:
+        encodings = ["utf-8-sig", "cp1252"]
+    for encoding in encodings:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if len(data) <= _MAX_BYTES and "\0" not in text and not text.startswith("{\\rtf"):
+            return re.sub(r"\r+\n?", "\n", text).replace("\u00a0", " ").rstrip("\x1a")
+    raise UserError("this is not a plain text file. Save it as plain text, in UTF-8.")
+
+
+def _parse(text: str) -> dict[str, object]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        place = re.search(r"at line (\d+)", str(error))
+        lines = text.rstrip().split("\n")
+        number = min(int(place[1]), len(lines)) if place else len(lines)
+        line = lines[number - 1].strip()[:200]
+        cause = str(error).partition(" (at ")[0]
+        if cause.startswith(("Cannot overwrite", "Cannot declare")):
+            cure = "It is already given above; keep one of the two."
+        else:
+            cure = next((cure for slip, cure in _SLIPS if re.search(slip, line)), f"{cause}.")
+        raise UserError(f"line {number} is not valid TOML: `{printable(line, 80)}`. {cure}") from None

@@ -1,0 +1,168 @@
+"""Fits values that people typed to a msgspec type, or says what would fit."""
+
+import difflib
+import math
+import re
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect as schema
+
+from anywheel_protocol.errors import UserError
+from anywheel_protocol.text import printable
+
+T = TypeVar("T")
+
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
+_MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+
+
+def to_struct(values: object, kind: type[T]) -> T:
+    """Forgives letter case and quoted numbers. A UserError names the dotted key and the allowed values."""
+    try:
+        return msgspec.convert(_fit(values, schema.type_info(kind), ""), kind)
+    except msgspec.ValidationError as error:
+        raise UserError(printable(str(error)).replace("`$.", "`")) from None
+
+
+def _fit(value: Any, wanted: schema.Type, key: str) -> Any:
+    match wanted:
+        case schema.Metadata():
+            return _fit(value, wanted.type, key)
+        case schema.StructType() if isinstance(value, dict):
+            return _fit_table(value, wanted, key)
+        case schema.DictType() if isinstance(value, dict):
+            return {name: _fit(item, wanted.value_type, f"{key}.{name}") for name, item in value.items()}
+        case schema.CollectionType():
+            items = value if isinstance(value, list | tuple) else [value]
+            return [_fit(item, wanted.item_type, f"{key}[{n}]") for n, item in enumerate(items)]
+        case schema.TupleType() if isinstance(value, list | tuple) and len(value) == len(wanted.item_types):
+            return [_fit(item, wanted.item_types[n], f"{key}[{n}]") for n, item in enumerate(value)]
+        case schema.UnionType():
+            return _fit_union(value, wanted, key)
+        case schema.FloatType() | schema.IntType():
+            number = _number(value, key)
+            if number is not None and _within(number, wanted):
+                return int(number) if isinstance(wanted, schema.IntType) else number
+        case schema.BoolType() if _word(value) in _TRUTHS:
+            return _TRUTHS[_word(value)]
+        case schema.StrType() if isinstance(value, str):
+            return value
+        case schema.LiteralType() | schema.EnumType():
+            for choice in _choices(wanted):
+                if _word(choice) == _word(value):
+                    return choice
+        case schema.AnyType():
+            return value
+    shown = str(value).lower() if isinstance(value, bool) else repr(value)
+    raise UserError(f"{printable(key)} is {printable(shown, 60)}, but must be {_describe(wanted)}.")
+
+
+def _fit_table(table: dict[str, Any], wanted: schema.StructType, key: str) -> dict[str, Any]:
+    prefix = f"{key}." if key else ""
+    fields = {_word(field.encode_name): field for field in wanted.fields}
+    fitted: dict[str, Any] = {}
+    for name, value in table.items():
+        field = fields.get(_word(name))
+        if field is None and _word(name) == wanted.tag_field:
+            fitted[_word(name)] = wanted.tag if _word(value) == _word(wanted.tag) else value
+        elif field is None:
+            guesses = difflib.get_close_matches(_word(name), fields, n=1)
+            guess = f" Did you mean {prefix}{fields[guesses[0]].encode_name}?" if guesses else ""
+            allowed = _list(field.encode_name for field in wanted.fields) or "none"
+            raise UserError(f"{printable(prefix + name, 80)} is not a known key.{guess} Allowed: {allowed}.")
+        elif field.encode_name in fitted:
+            raise UserError(f"{prefix}{field.encode_name} is given twice. Keep one of the two.")
+        else:
+            fitted[field.encode_name] = _fit(value, field.type, prefix + field.encode_name)
+    for field in wanted.fields:
+        if field.required and field.encode_name not in fitted:
+            raise UserError(f"{prefix}{field.encode_name} is missing. It must be {_describe(field.type)}.")
+    return fitted
+
+
+def _fit_union(value: Any, wanted: schema.UnionType, key: str) -> Any:
+    if value is None and wanted.includes_none:
+        return None
+    options = [option for option in wanted.types if not isinstance(option, schema.NoneType)]
+    if isinstance(value, dict):
+        words = {(_word(name), _word(item)) for name, item in value.items()}
+        tables = [option for option in options if isinstance(option, schema.StructType)]
+        options = [table for table in tables if (table.tag_field, _word(table.tag)) in words] or options
+    errors = []
+    for option in options:
+        try:
+            return _fit(value, option, key)
+        except UserError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _word(value: object) -> str:
+    return (
+        re.sub(r"[-\s]+", "_", str(value).strip().lower()) if isinstance(value, str) else str(value).lower()
+    )
+
+
+def _number(value: object, key: str) -> float | None:
+    if isinstance(value, str) and _NUMBER.fullmatch(text := value.strip().replace("\u2212", "-")):
+        if _MAYBE_THOUSANDS.fullmatch(text):
+            raise UserError(
+                f"{key} is {text!r}, which is ambiguous. "
+                f"Write {text.replace(',', '')} or {text.replace(',', '.')}."
+            )
+        value = float(text.replace(",", "."))
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    return value if type(value) is int and abs(value) < 2**63 else None
+
+
+def _within(number: float, wanted: schema.FloatType | schema.IntType) -> bool:
+    return (
+        (isinstance(wanted, schema.FloatType) or number == int(number))
+        and (wanted.ge is None or number >= wanted.ge)
+        and (wanted.gt is None or number > wanted.gt)
+        and (wanted.le is None or number <= wanted.le)
+        and (wanted.lt is None or number < wanted.lt)
+    )
+
+
+def _choices(wanted: schema.LiteralType | schema.EnumType) -> list[Any]:
+    if isinstance(wanted, schema.LiteralType):
+        return list(wanted.values)
+    return [member.value for member in wanted.cls]
+
+
+def _describe(wanted: schema.Type) -> str:
+    match wanted:
+        case schema.Metadata():
+            return _describe(wanted.type)
+        case schema.FloatType() | schema.IntType():
+            noun = "a number" if isinstance(wanted, schema.FloatType) else "a whole number"
+            if wanted.ge is not None and wanted.le is not None:
+                return f"{noun} from {wanted.ge:g} to {wanted.le:g}"
+            bounds = {"at least": wanted.ge, "above": wanted.gt, "at most": wanted.le, "below": wanted.lt}
+            limits = " and ".join(f"{word} {bound:g}" for word, bound in bounds.items() if bound is not None)
+            return f"{noun} that is {limits}" if limits else noun
+        case schema.LiteralType() | schema.EnumType():
+            choices = _choices(wanted)
+            return f"one of {_list(map(repr, choices))}" if len(choices) > 1 else repr(choices[0])
+        case schema.BoolType():
+            return "true or false"
+        case schema.StrType():
+            return "text in quotes"
+        case schema.TupleType():
+            return f"a list of {len(wanted.item_types)} values"
+        case schema.CollectionType():
+            return f"a list, each item {_describe(wanted.item_type)}"
+        case schema.StructType():
+            return f"a table with the keys {_list(field.encode_name for field in wanted.fields)}"
+        case schema.DictType():
+            return "a table"
+    return "another kind of value"
+
+
+def _list(words: Iterable[str]) -> str:
+    return ", ".join(words)

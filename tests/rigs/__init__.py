@@ -1,0 +1,1 @@
+"""Emulators and real processes that stand in for devices and users."""

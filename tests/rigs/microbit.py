@@ -1,0 +1,152 @@
+"""A micro:bit V1 in QEMU, running real firmware, with its serial line on a pty.
+
+QEMU's board has no usable accelerometer. The rig stops the CPU at each access to the I2C data registers,
+through QEMU's debugger port, and answers as an MMA8653 would. The buttons are GPIO pins, set through qtest.
+"""
+
+import contextlib
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from pathlib import Path
+from typing import Self
+
+import micropython_microbit_fs as microbit_fs
+
+from tests.rigs.availability import require
+from tests.rigs.processes import wait_until
+
+QEMU = "qemu-system-arm"
+WHEEL_PROGRAM = Path(__file__).with_name("wheel_program.py.txt")
+
+PIN_A, PIN_B, PIN_SENSOR_READY = 17, 26, 28  # all active low
+I2C_RECEIVE, I2C_TRANSMIT = 0x40003518, 0x4000351C
+PROGRAM_COUNTER = 15
+X_HIGH, X_LOW, Z_HIGH, WHO_AM_I = 0x01, 0x02, 0x05, 0x0D  # the sensor's registers
+MMA8653_ID = 0x5A
+MG_PER_COUNT = 4
+
+
+def build_hex(program: str) -> str:
+    """MicroPython for a V1 board with this main.py, in the record types that QEMU's loader accepts."""
+    runtime = microbit_fs.get_bundled_hex(1).content
+    records = microbit_fs.add_files(runtime, [microbit_fs.File.from_text("main.py", program)]).split()
+    data_address_or_end = ("00", "01", "02", "04")
+    return "".join(f"{record}\n" for record in records if record[7:9] in data_address_or_end)
+
+
+def _connect(path: Path) -> socket.socket:
+    link = socket.socket(socket.AF_UNIX)
+    wait_until(lambda: link.connect_ex(str(path)) == 0, 10, f"QEMU to listen on {path.name}")
+    return link
+
+
+class _Debugger:
+    """The few packets of GDB's remote protocol that the rig needs."""
+
+    def __init__(self, link: socket.socket) -> None:
+        self._link = link
+        self._unread = b""
+
+    def ask(self, packet: str) -> str:
+        self._link.sendall(f"${packet}#{sum(packet.encode()) % 256:02x}".encode())
+        while (end := self._unread.find(b"#")) < 0 or len(self._unread) < end + 3:
+            chunk = self._link.recv(4096)
+            if not chunk:
+                raise ConnectionError("QEMU has gone")
+            self._unread += chunk
+        answer, self._unread = self._unread[:end].partition(b"$")[2], self._unread[end + 3 :]
+        self._link.sendall(b"+")
+        return answer.decode()
+
+    def register(self, number: int) -> int:
+        return int.from_bytes(bytes.fromhex(self.ask(f"p{number:x}")), "little")
+
+    def set_register(self, number: int, value: int) -> None:
+        self.ask(f"P{number:x}={value.to_bytes(4, 'little').hex()}")
+
+
+class Microbit:
+    """Entering powers the board, halted, so that a hub can open `.port`; `start` lets it run."""
+
+    def __init__(self, program: Path = WHEEL_PROGRAM) -> None:
+        require(sys.platform != "win32" and shutil.which(QEMU) is not None, f"{QEMU} and a pty")
+        self._program = program
+        self._x_mg = 0
+        self._sensor = threading.Thread(target=self._play_sensor, daemon=True)
+
+    def __enter__(self) -> Self:
+        with contextlib.ExitStack() as stack:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            (folder / "firmware.hex").write_text(build_hex(self._program.read_text()))
+            options = {
+                "-machine": "microbit,accel=tcg",
+                "-display": "none",
+                "-monitor": "none",
+                "-serial": "pty",
+                "-device": "loader,file=firmware.hex",
+                "-qtest": "unix:pins,server=on,wait=off",
+                "-qtest-log": "none",
+                "-gdb": "unix:debugger,server=on,wait=off",
+            }
+            command = [QEMU, "-S", *(word for option in options.items() for word in option)]
+            qemu = stack.enter_context(
+                subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True)
+            )
+            stack.callback(qemu.kill)
+            assert qemu.stdout is not None
+            announced = re.search(r"/dev/\S+", qemu.stdout.readline())
+            assert announced, "QEMU named no pty"
+            self.port = announced[0]
+            self._pins = stack.enter_context(_connect(folder / "pins"))
+            self._debugger = _Debugger(stack.enter_context(_connect(folder / "debugger")))
+            self.set(a=False, b=False)
+            self._pull(PIN_SENSOR_READY, low=True)
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    def start(self) -> None:
+        self._sensor.start()
+
+    def set(self, x: int | None = None, a: bool | None = None, b: bool | None = None) -> None:
+        """Tilts the board to x mg and holds or releases its buttons. What is left out stays as it is."""
+        if x is not None:
+            self._x_mg = x
+        for pin, pressed in ((PIN_A, a), (PIN_B, b)):
+            if pressed is not None:
+                self._pull(pin, low=pressed)
+
+    def _pull(self, pin: int, low: bool) -> None:
+        self._pins.sendall(f"set_irq_in /machine/nrf51 unnamed-gpio-in {pin} {0 if low else 1}\n".encode())
+        assert self._pins.recv(64).startswith(b"OK")
+
+    def _sensor_byte(self, register: int) -> int:
+        # Ten bits, left-justified. The chip is mounted so that its x is the board's -x.
+        counts = max(-512, min(511, round(-self._x_mg / MG_PER_COUNT)))
+        high, low = (counts * 64).to_bytes(2, "big", signed=True)
+        return {X_HIGH: high, X_LOW: low, Z_HIGH: 0x40, WHO_AM_I: MMA8653_ID}.get(register, 0)
+
+    def _play_sensor(self) -> None:
+        cpu = self._debugger
+        selected = 0
+        with contextlib.suppress(OSError, ValueError):  # QEMU was killed, perhaps in mid-answer
+            cpu.ask("qXfer:features:read:target.xml:0,800")  # QEMU allows single registers only after this
+            cpu.ask(f"Z3,{I2C_RECEIVE:x},4")
+            cpu.ask(f"Z2,{I2C_TRANSMIT:x},4")
+            while True:
+                is_load = "rwatch" in cpu.ask("c")
+                address = cpu.register(PROGRAM_COUNTER)
+                operand = int(cpu.ask(f"m{address:x},1"), 16) & 0b111  # Rt of a Thumb LDR or STR
+                if is_load:
+                    cpu.set_register(operand, self._sensor_byte(selected))
+                    selected += 1
+                else:
+                    selected = cpu.register(operand) & 0xFF
+                cpu.set_register(PROGRAM_COUNTER, address + 2)

@@ -1,0 +1,73 @@
+"""4x4 matrices that act on column vectors, and quaternions as (w, x, y, z). Angles are in radians."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from anywheel_renderer.geometry.arrays import Array
+
+IDENTITY = np.eye(4)
+
+
+def translation(x: float, y: float, z: float) -> Array:
+    matrix = IDENTITY.copy()
+    matrix[0, 3], matrix[1, 3], matrix[2, 3] = x, y, z
+    return matrix
+
+
+def scaling(x: float, y: float, z: float) -> Array:
+    return np.diag([x, y, z, 1.0])
+
+
+def rotation(axis: str, angle: float) -> Array:
+    """Anticlockwise about "x", "y" or "z", seen from the axis's tip."""
+    i, j = {"x": (1, 2), "y": (2, 0), "z": (0, 1)}[axis]
+    matrix = IDENTITY.copy()
+    matrix[i, i] = matrix[j, j] = math.cos(angle)
+    matrix[j, i] = math.sin(angle)
+    matrix[i, j] = -math.sin(angle)
+    return matrix
+
+
+def pose_matrix(position: Sequence[float], orientation: Sequence[float]) -> Array:
+    w, x, y, z = orientation
+    return np.array(
+        [
+            [1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w), position[0]],
+            [2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w), position[1]],
+            [2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y), position[2]],
+            [0.0, 0.0, 0.0, 1.0],
+        ]
+    )
+
+
+def rigid_inverse(matrix: Array) -> Array:
+    """The inverse of a rotation and translation."""
+    inverse = IDENTITY.copy()
+    inverse[:3, :3] = matrix[:3, :3].T
+    inverse[:3, 3] = -(matrix[:3, 3] @ matrix[:3, :3])
+    return inverse
+
+
+def looking(eye: Sequence[float], target: Sequence[float]) -> Array:
+    """The pose of a level camera (x right, y up, looking along -z) at `eye`, facing `target`."""
+    dx, dy, dz = target[0] - eye[0], target[1] - eye[1], target[2] - eye[2]
+    yaw, pitch = math.atan2(dy, dx), math.atan2(dz, math.hypot(dx, dy))
+    cy, sy, cp, sp = math.cos(yaw), math.sin(yaw), math.cos(pitch), math.sin(pitch)
+    return np.array(
+        [
+            [sy, -cy * sp, -cy * cp, eye[0]],
+            [-cy, -sy * sp, -sy * cp, eye[1]],
+            [0.0, cp, -sp, eye[2]],
+            [0.0, 0.0, 0.0, 1.0],
+        ]
+    )
+
+
+def blend_orientations(a: Sequence[float], b: Sequence[float], share: float) -> list[float]:
+    """The short way from one quaternion to a nearby one."""
+    toward = share if sum(p * q for p, q in zip(a, b, strict=True)) >= 0 else -share
+    mixed = [p * (1 - share) + q * toward for p, q in zip(a, b, strict=True)]
+    length = math.hypot(*mixed)
+    return [part / length for part in mixed]

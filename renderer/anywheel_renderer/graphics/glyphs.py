@@ -1,0 +1,99 @@
+"""A glyph atlas: each character is drawn into one texture the first time that it is needed."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.resources import files
+from io import BytesIO
+from typing import Literal
+
+import moderngl
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from anywheel_renderer.geometry.mesh import Colour, Mesh
+
+Face = Literal["text", "display"]
+_FILES = {"text": "SourceSansPro-Semibold.ttf", "display": "SourceSansPro-BoldIt.ttf"}
+CAPITAL_HEIGHT = 0.66  # of the font size
+
+
+@lru_cache(maxsize=32)
+def _font(face: Face, size_px: int) -> ImageFont.FreeTypeFont:
+    data = (files("font_source_sans_pro") / "files" / _FILES[face]).read_bytes()
+    return ImageFont.truetype(BytesIO(data), size_px, layout_engine=ImageFont.Layout.BASIC)
+
+
+@dataclass(frozen=True, slots=True)
+class Glyph:
+    """In pixels. `left` and `top` are from the pen on the baseline, with y down."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    left: int
+    top: int
+    advance: float
+
+
+class Atlas:
+    def __init__(self, context: moderngl.Context, side_px: int = 1024, margin_px: int = 1) -> None:
+        self.texture = context.texture((side_px, side_px), 1, bytes(side_px * side_px))
+        self.side, self._margin = side_px, margin_px
+        self.generation = 0
+        """Goes up when the atlas was full and began again, so that cached layouts can be dropped."""
+        self._glyphs: dict[tuple[str, Face, int], Glyph] = {}
+        self._x = self._y = self._row = 0
+
+    def glyph(self, character: str, face: Face, size_px: int) -> Glyph:
+        key = (character, face, size_px)
+        if key not in self._glyphs:
+            self._glyphs[key] = self._add(character if character.isprintable() else " ", _font(face, size_px))
+        return self._glyphs[key]
+
+    def _add(self, character: str, font: ImageFont.FreeTypeFont) -> Glyph:
+        left, top, right, bottom = (int(edge) for edge in font.getbbox(character, anchor="ls"))
+        left, top = left - self._margin, top - self._margin
+        width, height = right - left + self._margin, bottom - top + self._margin
+        if self._x + width > self.side:
+            self._x, self._y, self._row = 0, self._y + self._row, 0
+        if self._y + height > self.side:
+            self._x = self._y = self._row = 0
+            self._glyphs.clear()
+            self.generation += 1
+        image = Image.new("L", (width, height))
+        ImageDraw.Draw(image).text((-left, -top), character, 255, font, anchor="ls")
+        self.texture.write(image.tobytes(), (self._x, self._y, width, height))
+        glyph = Glyph(self._x, self._y, width, height, left, top, font.getlength(character, mode="L"))
+        self._x += width
+        self._row = max(self._row, height)
+        return glyph
+
+
+class Lettering:
+    """Text as a mesh, for signs and dials."""
+
+    _SIZE_PX = 64
+
+    def __init__(self, context: moderngl.Context) -> None:
+        self._atlas = Atlas(context, margin_px=6)
+        self._fresh = True
+
+    def mesh(self, text: str, height_m: float, colour: Colour, face: Face = "text") -> Mesh:
+        """Centred on the origin of the xy plane and read from +z. `height_m` is that of a capital."""
+        corners, places, pen = [], [], 0.0
+        for character in text:
+            glyph = self._atlas.glyph(character, face, self._SIZE_PX)
+            outline = np.array([[0, 1, 0], [1, 1, 0], [1, 0, 0], [0, 0, 0]]) * (glyph.width, glyph.height, 0)
+            corners.append(np.add(outline, (pen + glyph.left, glyph.top, 0)) * (1, -1, 1))
+            places.append(np.add(outline, (glyph.x, glyph.y, 0)) / self._atlas.side)
+            pen += glyph.advance
+        self._fresh = True
+        capital = self._SIZE_PX * CAPITAL_HEIGHT
+        return Mesh.quads((np.array(corners) - (pen / 2, capital / 2, 0)) * height_m / capital, colour, places)
+
+    def use(self) -> None:
+        if self._fresh:
+            self._atlas.texture.build_mipmaps(max_level=3)
+            self._fresh = False
+        self._atlas.texture.use(0)

@@ -1,0 +1,108 @@
+"""The OpenGL context, its shader programs, and the count of what a frame asks of it."""
+
+import re
+import sys
+import time
+from pathlib import Path
+
+import moderngl
+
+from anywheel_renderer.graphics.quality import Quality
+
+_SHADERS = Path(__file__).with_name("shaders")
+_TEXTURE_UNITS = {"picture": 0, "baked_shade": 1, "shadow_map": 2}
+_MESH_ATTRIBUTES = (("3f", 12, "position"), ("3f", 12, "normal"), ("4f1", 4, "colour"), ("3f", 12, "params"))
+
+# Windows counts a thread's time in steps of 15.6 ms, which is longer than a frame.
+thread_seconds = time.perf_counter if sys.platform == "win32" else time.thread_time
+
+
+class Stopwatch:
+    """Adds up this thread's CPU time inside `with` blocks."""
+
+    def __init__(self) -> None:
+        self._seconds = 0.0
+
+    def __enter__(self) -> None:
+        self._seconds -= thread_seconds()
+
+    def __exit__(self, *error: object) -> None:
+        self._seconds += thread_seconds()
+
+    def take(self) -> float:
+        seconds, self._seconds = self._seconds, 0.0
+        return seconds
+
+
+def _source(name: str) -> str:
+    text = (_SHADERS / name).read_text(encoding="utf-8")
+    return re.sub(r'#include "(.+)"', lambda match: _source(match[1]), text)
+
+
+class Gpu:
+    def __init__(self, context: moderngl.Context, quality: Quality) -> None:
+        self.context, self.quality = context, quality
+        self.in_gl = Stopwatch()
+        self.draw_calls = self.triangles = 0
+        self._programs: dict[tuple[str, ...], moderngl.Program] = {}
+        context.gc_mode = "context_gc"
+
+    def program(self, name: str, *switches: str) -> moderngl.Program:
+        """Compile `shaders/NAME.glsl`, which holds both stages, with some macros defined.
+
+        RICH is defined above the lowest quality, for work at every pixel that software GL cannot afford.
+        """
+        key = (name, *switches)
+        if key not in self._programs:
+            macros = [*switches, "RICH"] if self.quality.shadow_px else list(switches)
+            head = "#version 330 core\n" + "".join(f"#define {macro}\n" for macro in macros)
+            body = _source(f"{name}.glsl")
+            program = self.context.program(
+                vertex_shader=f"{head}#define VERTEX\n#define between out\n{body}",
+                fragment_shader=f"{head}#define between in\n{body}",
+            )
+            for sampler, unit in _TEXTURE_UNITS.items():
+                set_uniform(program, sampler, unit)
+            block = program.get("View", None)
+            if isinstance(block, moderngl.UniformBlock):
+                block.binding = 0
+            self._programs[key] = program
+        return self._programs[key]
+
+    def mesh_array(
+        self,
+        program: moderngl.Program,
+        vertices: moderngl.Buffer,
+        *,
+        indices: moderngl.Buffer | None = None,
+        instances: moderngl.Buffer | None = None,
+    ) -> moderngl.VertexArray:
+        """Bind a buffer of `geometry.mesh.VERTEX` to a program, skipping what the program does not read."""
+        used = [name for _, _, name in _MESH_ATTRIBUTES if program.get(name, None) is not None]
+        layout = " ".join(form if name in used else f"{size}x" for form, size, name in _MESH_ATTRIBUTES)
+        content = [(vertices, layout, *used)]
+        if instances is not None:
+            content.append((instances, "3f 4f 2f/i", "place", "turn", "size_tint"))
+        return self.context.vertex_array(program, content, indices, 4)
+
+    def draw(self, array: moderngl.VertexArray, vertices: int, first: int = 0, instances: int = 1) -> None:
+        self.draw_calls += 1
+        self.triangles += vertices // 3 * instances
+        with self.in_gl:
+            array.render(moderngl.TRIANGLES, vertices, first, instances)
+
+    def refill(self, buffer: moderngl.Buffer, data: bytes) -> None:
+        """Replace a buffer's content without waiting for the draws that still read the old one."""
+        with self.in_gl:
+            buffer.orphan(max(len(data), 64))
+            buffer.write(data)
+
+
+def set_uniform(program: moderngl.Program, name: str, value: object) -> None:
+    """Set a uniform from a value or raw bytes, unless this variant of the program has no use for it."""
+    uniform = program.get(name, None)
+    if isinstance(uniform, moderngl.Uniform):
+        if isinstance(value, bytes):
+            uniform.write(value)
+        else:
+            uniform.value = value

@@ -1,0 +1,132 @@
+"""Flat text and shapes over the picture, in one draw call."""
+
+import math
+import struct
+from typing import Literal
+
+import moderngl
+
+from anywheel_renderer.graphics.glyphs import CAPITAL_HEIGHT, Atlas, Face
+from anywheel_renderer.graphics.gpu import Gpu, set_uniform
+
+Ink = tuple[int, int, int, int]
+WHITE: Ink = (255, 255, 255, 255)
+MUTED: Ink = (205, 214, 228, 255)
+FAINT: Ink = (255, 255, 255, 56)
+PANEL: Ink = (16, 22, 36, 185)
+ACCENT: Ink = (255, 190, 60, 255)
+GOOD: Ink = (92, 220, 130, 255)
+BAD: Ink = (255, 96, 84, 255)
+
+Align = Literal["left", "centre", "right"]
+_SHIFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
+_QUAD = struct.Struct("8f4B3f")
+_BOX, _GLYPH, _ARC = 0, 1, 2
+_KEPT_LINES = 512
+
+
+class Hud:
+    """Coordinates run from the top left, in points: the picture is `width` by `height`, at least 960 by 720."""
+
+    def __init__(self, gpu: Gpu) -> None:
+        self._gpu = gpu
+        self._atlas = Atlas(gpu.context, 2048)
+        self._generation = 0
+        self._buffer = gpu.context.buffer(reserve=64, dynamic=True)
+        content = [(self._buffer, "4f 4f 4f1 3f/i", "box", "detail", "colour", "shape")]
+        self._shapes = gpu.context.vertex_array(gpu.program("hud"), content)
+        self._pictures = gpu.context.vertex_array(gpu.program("hud", "PICTURE"), content)
+        self._quads: list[bytes] = []
+        self._lines: dict[tuple[object, ...], bytes] = {}
+        self._widths: dict[tuple[object, ...], float] = {}
+        self._pixels = (0, 0)
+        self.width = self.height = self._scale = 1.0
+
+    def begin(self, pixels: tuple[int, int], points: tuple[float, float] = (960, 720)) -> None:
+        """Start a layer on a viewport of this many pixels, which is to hold at least this many points."""
+        self._pixels = pixels
+        self._scale = min(pixels[0] / points[0], pixels[1] / points[1], 6.0)
+        self.width, self.height = pixels[0] / self._scale, pixels[1] / self._scale
+        if self._generation != self._atlas.generation or len(self._lines) > _KEPT_LINES:
+            self._generation = self._atlas.generation
+            self._lines.clear()
+            self._widths.clear()
+
+    def _size_px(self, size: float) -> int:
+        return max(round(size * self._scale), 4)
+
+    def measure(self, text: str, size: float, face: Face = "text") -> float:
+        key = (text, size_px := self._size_px(size), face)
+        if key not in self._widths:
+            self._widths[key] = sum(self._atlas.glyph(letter, face, size_px).advance for letter in text)
+        return self._widths[key] / self._scale
+
+    def text(
+        self, x: float, y: float, text: str, size: float, ink: Ink = WHITE, align: Align = "left", face: Face = "text"
+    ) -> None:
+        """One line, with the middle of its capitals at y."""
+        key = (x, y, text, size, ink, align, face, self._scale)
+        if key not in self._lines:
+            size_px = self._size_px(size)
+            pen = (x - self.measure(text, size, face) * _SHIFT[align]) * self._scale
+            baseline = round(y * self._scale + size_px * CAPITAL_HEIGHT / 2)
+            quads = []
+            for letter in text:
+                g = self._atlas.glyph(letter, face, size_px)
+                box = (round(pen) + g.left + g.width / 2, baseline + g.top + g.height / 2, g.width / 2, g.height / 2)
+                quads.append(_QUAD.pack(*box, g.x, g.y, g.x + g.width, g.y + g.height, *ink, _GLYPH, 0, 0))
+                pen += g.advance
+            self._lines[key] = b"".join(quads)
+        self._quads.append(self._lines[key])
+
+    def panel(self, x: float, y: float, width: float, height: float, ink: Ink = PANEL, radius: float = 10) -> None:
+        k = self._scale
+        box = ((x + width / 2) * k, (y + height / 2) * k, width / 2 * k, height / 2 * k)
+        self._quads.append(_QUAD.pack(*box, 0, 0, 0, 0, *ink, _BOX, min(radius, width / 2, height / 2) * k, 0))
+
+    def dot(self, x: float, y: float, radius: float, ink: Ink) -> None:
+        self.panel(x - radius, y - radius, 2 * radius, 2 * radius, ink, radius)
+
+    def line(self, start: tuple[float, float], end: tuple[float, float], thickness: float, ink: Ink) -> None:
+        k, dx, dy = self._scale / 2, end[0] - start[0], end[1] - start[1]
+        box = ((start[0] + end[0]) * k, (start[1] + end[1]) * k, (math.hypot(dx, dy) + thickness) * k, thickness * k)
+        self._quads.append(_QUAD.pack(*box, 0, 0, 0, 0, *ink, _BOX, thickness * k, math.atan2(dy, dx)))
+
+    def arc(self, x: float, y: float, radius: float, thickness: float, degrees: tuple[float, float], ink: Ink) -> None:
+        """Part of a ring, between two angles that run clockwise from straight up."""
+        k, half = self._scale, math.radians(degrees[1] - degrees[0]) / 2
+        detail = (thickness / 2 * k, math.sin(half), math.cos(half), 0)
+        turn = math.radians(degrees[0]) + half
+        self._quads.append(_QUAD.pack(x * k, y * k, radius * k, radius * k, *detail, *ink, _ARC, 0, turn))
+
+    def porthole(
+        self,
+        x: float,
+        y: float,
+        radius: float,
+        picture: moderngl.Texture,
+        centre: tuple[float, float],
+        span: float,
+        turn: float,
+    ) -> None:
+        """A round view of a picture: `span` texture units about `centre`, with direction `turn` to the right."""
+        self.flush()
+        k = self._scale
+        step = span / (2 * radius * k)
+        detail = (*centre, step * math.cos(turn), step * math.sin(turn))
+        quad = _QUAD.pack(x * k, y * k, radius * k, radius * k, *detail, 255, 255, 255, 235, _BOX, radius * k, 0)
+        self._draw(self._pictures, picture, quad)
+
+    def flush(self) -> None:
+        """Draw what has been asked for into the framebuffer and viewport in use."""
+        quads = b"".join(self._quads)
+        self._quads.clear()
+        if quads:
+            self._draw(self._shapes, self._atlas.texture, quads)
+
+    def _draw(self, array: moderngl.VertexArray, texture: moderngl.Texture, quads: bytes) -> None:
+        self._gpu.context.enable_only(moderngl.BLEND)
+        texture.use(0)
+        set_uniform(array.program, "screen", self._pixels)
+        self._gpu.refill(self._buffer, quads)
+        self._gpu.draw(array, 6, instances=len(quads) // _QUAD.size)

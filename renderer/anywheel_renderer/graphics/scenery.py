@@ -1,0 +1,138 @@
+"""A world on the GPU, and what each viewpoint sees of it."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.geometry.camera import Camera
+from anywheel_renderer.graphics.chunks import Chunks, cut
+from anywheel_renderer.graphics.gpu import Gpu
+from anywheel_renderer.graphics.land import Land
+from anywheel_renderer.graphics.models import Copies
+from anywheel_renderer.world.plants import species
+from anywheel_renderer.world.world import LAYERS, World
+
+_STALE_M = 7.0  # a viewpoint chooses its levels of detail again after moving this far
+_STALE_TURN = math.radians(9)  # or turning this much
+_PLANT_RADIUS_M = 14.0
+
+
+class Scenery:
+    def __init__(self, gpu: Gpu, world: World) -> None:
+        self.gpu = gpu
+        self.land = Land(gpu, world.levels, world.land_colours)
+        self.layers: list[tuple[Chunks, float]] = []
+        """Each with the distance at which it is dropped."""
+        self.casters: list[Chunks] = []
+        for name, layer in LAYERS.items():
+            if len(world.layers[name]):
+                mesh, bounds = cut(world.layers[name], layer.cell_m * max(1.0, gpu.quality.reach / 2))
+                vertices = gpu.context.buffer(mesh.vertices.tobytes())
+                chunks = Chunks(gpu.mesh_array(gpu.program(layer.shader), vertices), *bounds)
+                self.layers.append((chunks, layer.far_m))
+                if layer.casts_shadow and gpu.quality.shadow_px:
+                    self.casters.append(replace(chunks, array=gpu.mesh_array(gpu.program("caster"), vertices)))
+        self.plants = {
+            name: (rows.astype("f4"), np.ascontiguousarray(rows[:, :3].T, "f4")) for name, rows in world.plants.items()
+        }
+        """For each species, its rows and the same positions by axis, which is faster to search."""
+
+
+class Sight:
+    """What one viewpoint draws. Both eyes of a headset share one."""
+
+    def __init__(self, scenery: Scenery, reach: float, far_m: float = math.inf) -> None:
+        self._scenery, self._reach, self._far_m = scenery, reach, far_m
+        self._copies = {
+            name: [Copies(scenery.gpu, mesh) for mesh in species()[name].meshes] for name in scenery.plants
+        }
+        self._chosen_for: Camera | None = None
+        self._near: list[tuple[Chunks, Array]] = []
+        self._runs: list[tuple[Chunks, list[list[int]]]] = []
+
+    def set_reach(self, reach: float) -> None:
+        self._reach, self._chosen_for = reach, None
+
+    def look(self, camera: Camera) -> None:
+        if self._stale(camera):
+            self._chosen_for = camera
+            self._choose_chunks(camera.position)
+            self._choose_plants(camera)
+        to_clip = camera.matrix()
+        self._runs = [(chunks, chunks.runs(near, to_clip)) for chunks, near in self._near]
+
+    def draw(self) -> None:
+        """Upright things go first and the land last, so that hidden pixels are seldom shaded."""
+        for levels in self._copies.values():
+            levels[0].draw()
+        for chunks, runs in self._runs[:-1]:
+            self._draw(chunks, runs)
+        for levels in self._copies.values():
+            for copies in levels[1:]:
+                copies.draw()
+        self._draw(*self._runs[-1])
+
+    def _draw(self, chunks: Chunks, runs: list[list[int]]) -> None:
+        for first, count in runs:
+            self._scenery.gpu.draw(chunks.array, count, first)
+
+    def _stale(self, camera: Camera) -> bool:
+        old = self._chosen_for
+        return (
+            old is None
+            or math.dist(old.position, camera.position) > _STALE_M
+            or math.acos(min(old.forward @ camera.forward, 1.0)) + camera.half_angle > old.half_angle + _STALE_TURN
+        )
+
+    def _choose_chunks(self, point: Array) -> None:
+        self._near = [
+            (chunks, np.flatnonzero(chunks.distances(point) < min(far_m * self._reach, self._far_m)))
+            for chunks, far_m in self._scenery.layers
+        ]
+        land = self._scenery.land
+        self._near.append((land.chunks, land.choose(point, self._reach, self._far_m * 3)))
+
+    def _choose_plants(self, camera: Camera) -> None:
+        widest = min(camera.half_angle + _STALE_TURN, 1.5)
+        forward = camera.forward.astype("f4")
+        # A cone whose tip is moved back holds every plant whose crown reaches into the true one.
+        setback = (_PLANT_RADIUS_M + _STALE_M) / math.sin(widest)
+        for name, (rows, by_axis) in self._scenery.plants.items():
+            limits = np.minimum(np.array(species()[name].far_m) * self._reach, self._far_m) ** 2
+            offsets = by_axis - camera.position.astype("f4")[:, None]
+            squared, ahead = np.einsum("ij,ij->j", offsets, offsets), forward @ offsets + setback
+            from_tip = squared + 2 * setback * ahead - setback**2
+            seen = np.flatnonzero((squared < limits[-1]) & (ahead * np.abs(ahead) > from_tip * math.cos(widest) ** 2))
+            seen = seen[np.argsort(squared[seen])]
+            levels = np.split(rows.take(seen, axis=0), np.searchsorted(squared[seen], limits[:-1]))
+            for copies, chosen in zip(self._copies[name], levels, strict=True):
+                copies.place(chosen)
+
+
+class SunSight:
+    """What casts into the shadow map."""
+
+    def __init__(self, scenery: Scenery) -> None:
+        self._scenery = scenery
+        self._copies = {name: Copies(scenery.gpu, species()[name].meshes[0]) for name in scenery.plants}
+        self._shift = np.full(2, np.inf)
+        self._runs: list[tuple[Chunks, list[list[int]]]] = []
+
+    def look(self, to_shadow: Array) -> None:
+        if np.abs(to_shadow[:2, 3] - self._shift).max() < 0.1:
+            return
+        self._shift = to_shadow[:2, 3]
+        wider = to_shadow * np.array([[0.8], [0.8], [1.0], [1.0]])
+        self._runs = [(chunks, chunks.runs(np.arange(len(chunks.firsts)), wider)) for chunks in self._scenery.casters]
+        for name, (rows, by_axis) in self._scenery.plants.items():
+            across = np.abs(wider[:2, :3].astype("f4") @ by_axis + wider[:2, 3:].astype("f4"))
+            self._copies[name].place(rows[np.maximum(across[0], across[1]) < 1])
+
+    def cast(self) -> None:
+        for chunks, runs in self._runs:
+            for first, count in runs:
+                self._scenery.gpu.draw(chunks.array, count, first)
+        for copies in self._copies.values():
+            copies.cast()

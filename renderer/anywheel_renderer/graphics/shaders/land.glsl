@@ -1,0 +1,35 @@
+// Terrain. Each facet takes its normal and colour from its last vertex.
+#include "light.glsl"
+flat between vec3 lit;
+flat between vec3 shaded;
+between vec2 in_baked_shade;
+#ifdef RICH
+between vec3 in_shadow_map;
+#endif
+
+#ifdef VERTEX
+#include "inputs.glsl"
+void main() {
+    vec4 air = haze(position);
+    lit = colour.rgb * light(normal, 1.0) * air.a + air.rgb;
+    shaded = colour.rgb * light(normal, 0.06) * air.a + air.rgb;
+    in_baked_shade = shade_point(position);
+#ifdef RICH
+    in_shadow_map = shadow_point(position, vec3(0, 0, 1));
+#endif
+    gl_Position = to_clip * vec4(position, 1.0);
+}
+#else
+out vec4 pixel;
+void main() {
+    float sun = texture(baked_shade, in_baked_shade).r;
+#ifdef RICH
+    vec2 metres = in_baked_shade / to_sun.w;
+    float near = 1.0 - smoothstep(0.05, 0.6, length(fwidth(metres)));
+    float tufts = noise(metres * 0.9) + 0.6 * noise(metres * 4.1) - 0.8;
+    pixel = vec4(mix(shaded, lit, sunshine(in_shadow_map, sun)) * (1.0 + 0.07 * near * tufts), 1.0);
+#else
+    pixel = vec4(mix(shaded, lit, sun), 1.0);
+#endif
+}
+#endif

@@ -1,0 +1,86 @@
+// The light that every surface shares. Colours are sRGB throughout: light is summed in linear
+// units and encoded once, so multiplying it with an sRGB colour gives the right product.
+layout(std140) uniform View {
+    mat4 to_clip;
+    mat4 to_shadow;
+    vec4 eye;     // w: seconds, for ripples
+    vec4 to_sun;  // w: 1 / the side of the baked shade in metres
+    vec4 shadow;  // x: a texel in metres; y: a texel in texture units
+};
+
+const vec3 SUNLIGHT = vec3(1.16, 1.00, 0.74);
+const vec3 SKYLIGHT = vec3(0.25, 0.32, 0.47);
+const vec3 BOUNCE = vec3(0.27, 0.26, 0.24);
+const vec3 ZENITH = vec3(0.20, 0.47, 0.85);
+const vec3 HORIZON = vec3(0.75, 0.86, 0.95);
+const vec3 GLARE = vec3(1.00, 0.94, 0.82);
+
+vec3 light(vec3 normal, float sun) {
+    vec3 ambient = mix(BOUNCE, SKYLIGHT, 0.62 + 0.38 * normal.z) * (1.0 + 0.14 * normal.x);
+    return sqrt(ambient + SUNLIGHT * (sun * max(dot(normal, to_sun.xyz), 0.0)));
+}
+
+vec3 horizon(vec3 direction) {
+    float toward = max(dot(direction, to_sun.xyz), 0.0);
+    return mix(HORIZON, GLARE, toward * toward);
+}
+
+vec3 sky(vec3 direction) {
+    float low = 1.0 - max(direction.z, 0.0);
+    float toward = max(dot(direction, to_sun.xyz), 0.0);
+    toward *= toward;
+    toward *= toward;
+    vec3 blue = mix(ZENITH, horizon(direction), low * low * low * low);
+    return mix(blue, GLARE, 0.55 * toward * toward * toward);
+}
+
+// The air between the eye and a point: the light it adds, and the share that it lets through.
+vec4 haze(vec3 point) {
+    vec3 ray = point - eye.xyz;
+    float far = length(ray) + 1e-4;
+    float clear = 1.0 / (1.0 + far * (0.00032 + far * 0.00000016));
+    return vec4(horizon(ray / far) * vec3(0.90, 0.95, 1.0) * (1.0 - clear), clear);
+}
+
+float hash(vec2 cell) {
+    vec3 p = fract(cell.xyx * 0.1379);
+    p += dot(p, p.yzx + 27.61);
+    return fract((p.x + p.y) * p.z);
+}
+
+float noise(vec2 point) {
+    vec2 cell = floor(point), t = smoothstep(0.0, 1.0, fract(point));
+    return mix(mix(hash(cell), hash(cell + vec2(1, 0)), t.x),
+               mix(hash(cell + vec2(0, 1)), hash(cell + 1.0), t.x), t.y);
+}
+
+// The share of a pixel, `blur` wide at x, that lies in the first `duty` of each unit interval.
+float stripes(float x, float duty, float blur) {
+    vec2 ends = x + vec2(0.5, -0.5) * blur;
+    vec2 area = floor(ends) * duty + min(fract(ends), duty);
+    return (area.x - area.y) / blur;
+}
+
+uniform sampler2D baked_shade;
+
+vec2 shade_point(vec3 point) { return point.xy * to_sun.w + 0.5; }
+
+#ifdef RICH
+uniform sampler2DShadow shadow_map;
+
+// Lifted along the normal, so that a surface does not shadow itself.
+vec3 shadow_point(vec3 point, vec3 normal) {
+    return (to_shadow * vec4(point + normal * (2.2 * shadow.x), 1.0)).xyz * 0.5 + 0.5;
+}
+
+// How much of the sun a point sees. Toward the shadow map's edge it fades to `beyond`.
+float sunshine(vec3 point, float beyond) {
+    float sum = 0.0;
+    for (int i = 0; i < 4; i++) {
+        vec2 corner = vec2(i & 1, i >> 1) - 0.5;
+        sum += texture(shadow_map, vec3(point.xy + corner * 1.2 * shadow.y, point.z));
+    }
+    vec2 edge = abs(point.xy - 0.5);
+    return mix(sum * 0.25, beyond, smoothstep(0.40, 0.49, max(edge.x, edge.y)));
+}
+#endif

@@ -1,0 +1,117 @@
+"""Draws a 3D picture: shadows once a frame, then any number of views."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import moderngl
+import numpy as np
+
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.geometry.camera import Camera
+from anywheel_renderer.geometry.daylight import TO_SUN
+from anywheel_renderer.geometry.transforms import IDENTITY, looking, rigid_inverse, scaling
+from anywheel_renderer.graphics.glyphs import Lettering
+from anywheel_renderer.graphics.gpu import Gpu
+from anywheel_renderer.graphics.models import OPAQUE, Item, Material
+from anywheel_renderer.graphics.sky import Sky
+
+_SHADOW_DEPTH_M = 260.0  # each way along the sun's rays
+
+
+class Drawable(Protocol):
+    def draw(self) -> None: ...
+
+
+class Caster(Protocol):
+    def cast(self) -> None: ...
+
+
+class Stage:
+    def __init__(self, gpu: Gpu) -> None:
+        self.gpu = gpu
+        self.lettering = Lettering(gpu.context)
+        self.time_s = 0.0
+        self._sky = Sky(gpu)
+        self._view = gpu.context.buffer(reserve=176, dynamic=True)
+        self._values = np.zeros(44, "f4")
+        self._to_shadow = IDENTITY
+        self._from_sun = rigid_inverse(looking(TO_SUN.tolist(), (0, 0, 0)))
+        self._values[36:39] = TO_SUN
+        self.set_shade(np.full((2, 2), 255, np.uint8), 1000.0)
+        quality = gpu.quality
+        if quality.shadow_px:
+            self._shadow_map = gpu.context.depth_texture((quality.shadow_px, quality.shadow_px))
+            self._shadow_map.compare_func = "<="
+            self._shadow_map.filter = (moderngl.LINEAR, moderngl.LINEAR)
+            self._shadow_target = gpu.context.framebuffer(depth_attachment=self._shadow_map)
+            self._values[40:42] = quality.shadow_m / quality.shadow_px, 1 / quality.shadow_px
+
+    def set_shade(self, shade: Array, side_m: float) -> None:
+        """Give the ground its baked shade: bytes from 0 (shadow) to 255 (sun), centred on the origin."""
+        self._shade = self.gpu.context.texture(shade.shape, 1, np.ascontiguousarray(shade).data)
+        self._shade.repeat_x = self._shade.repeat_y = False
+        self._shade.build_mipmaps(max_level=4)
+        self._shade.filter = (moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR)
+        self._values[39] = 1 / side_m
+
+    def aim_shadows(self, camera: Camera) -> Array:
+        """Lay the shadow map over what lies just ahead of a camera, and return its clip matrix."""
+        quality = self.gpu.quality
+        texel = quality.shadow_m / quality.shadow_px
+        centre = camera.position + camera.forward * quality.shadow_m * 0.33
+        view = self._from_sun.copy()
+        # Moving by whole texels keeps the shadows' edges from crawling.
+        view[:3, 3] = -np.round(view[:3, :3] @ centre / texel) * texel
+        self._to_shadow = scaling(2 / quality.shadow_m, 2 / quality.shadow_m, -1 / _SHADOW_DEPTH_M) @ view
+        self._values[16:32] = self._to_shadow.T.ravel()
+        return self._to_shadow
+
+    def cast_shadows(self, items: Sequence[Item], casters: Sequence[Caster]) -> None:
+        """Fill the shadow map. It leaves another framebuffer in use."""
+        context = self.gpu.context
+        with self.gpu.in_gl:
+            self._shadow_target.use()
+            self._shadow_target.clear()
+        self._look(self._to_shadow)
+        context.enable_only(moderngl.DEPTH_TEST)
+        context.polygon_offset = (1.5, 2.0)
+        for item in items:
+            item.model.cast(item)
+        for caster in casters:
+            caster.cast()
+        context.polygon_offset = (0.0, 0.0)
+
+    def draw(self, camera: Camera, items: Sequence[Item], scenery: Sequence[Drawable] = ()) -> None:
+        """One view, into the framebuffer and viewport in use. See-through items keep their order."""
+        context = self.gpu.context
+        self._values[32:35] = camera.position
+        self._values[35] = self.time_s % 3600
+        self._look(camera.matrix())
+        self._shade.use(1)
+        if self.gpu.quality.shadow_px:
+            self._shadow_map.use(2)
+        context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        for item in items:
+            if item.model.material in OPAQUE:
+                item.model.draw(item)
+        for part in scenery:
+            part.draw()
+        self._sky.draw()
+
+        context.enable(moderngl.BLEND)
+        context.blend_func = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE)
+        context.polygon_offset = (-1.0, -2.0)
+        framebuffer = context.fbo
+        framebuffer.depth_mask = False
+        for item in items:
+            if item.model.material not in OPAQUE:
+                if item.model.material is Material.LETTERS:
+                    self.lettering.use()
+                item.model.draw(item)
+        framebuffer.depth_mask = True
+        context.polygon_offset = (0.0, 0.0)
+
+    def _look(self, to_clip: Array) -> None:
+        self._values[:16] = to_clip.T.ravel()
+        self.gpu.refill(self._view, self._values.tobytes())
+        self._view.bind_to_uniform_block(0)

@@ -1,0 +1,127 @@
+"""The cars' bodies in MuJoCo, which integrates them and resolves their collisions."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from math import hypot
+
+import mujoco
+import numpy as np
+
+from anywheel_renderer.physics.body import SKID_RADIUS_M
+from anywheel_renderer.physics.car import Car
+from anywheel_renderer.physics.constants import STEP_S
+from anywheel_renderer.physics.surroundings import (
+    NearbyObstacles,
+    ObstacleIndex,
+    Slab,
+    Touch,
+    add_convex,
+    add_pair,
+    new_scene,
+)
+from anywheel_renderer.world.ground import Ground
+from anywheel_renderer.world.road import Pose
+
+_OBSTACLE = Touch(friction=0.0, settle_s=0.006)
+_CAR = Touch(friction=0.0, settle_s=0.008)
+_GROUND = Touch(friction=0.5, settle_s=0.02)
+_SLOTS = 14
+_NEAR_GROUND_M = 0.1
+_HEADROOM_M = 0.3
+
+
+class _Skids:
+    """The corners of one body, each with a slab. A corner is looked at again when it could have touched."""
+
+    def __init__(self, model: mujoco.MjModel, name: str, car: Car, ground: Ground) -> None:
+        self._chassis, self._under = car.chassis, ground.under
+        self._corners = [car.from_centre(corner) for corner in car.spec.body.skids()]
+        self._slabs = [Slab(model, f"{name} skid {i}") for i in range(len(self._corners))]
+        self._radius = max(hypot(*corner) for corner in self._corners)
+        self._laid = [False] * len(self._corners)
+        self.forget()
+
+    def forget(self) -> None:
+        self._swept = self._next = 0.0
+        self._due = [0.0] * len(self._corners)
+
+    def follow(self) -> None:
+        chassis = self._chassis
+        self._swept += (hypot(*chassis.velocity) + hypot(*chassis.spin) * self._radius) * STEP_S
+        if self._swept < self._next:
+            return
+        for i, due in enumerate(self._due):
+            if due > self._swept:
+                continue
+            x, y, z = chassis.to_world(*self._corners[i])
+            ground = self._under(x, y, max(z, chassis.position[2]) + _HEADROOM_M)
+            clearance = (z - ground[0]) * ground[3] - SKID_RADIUS_M
+            near = clearance < _NEAR_GROUND_M
+            self._due[i] = self._swept + (0.0 if near else min(1.5 * clearance, 1.0))
+            if near:
+                self._slabs[i].lay(x, y, ground)
+            elif self._laid[i]:
+                self._slabs[i].remove()
+            self._laid[i] = near
+        self._next = min(self._due)
+
+
+class Bodies:
+    def __init__(self, cars: Sequence[Car], ground: Ground, index: ObstacleIndex) -> None:
+        names = [f"car {i}" for i in range(len(cars))]
+        scene = new_scene()
+        for name, car in zip(names, cars, strict=True):
+            _add_body(scene, name, car)
+        for first, second in combinations(names, 2):
+            add_pair(scene, first, second, _CAR)
+        self._model = model = scene.compile()
+        self._data = data = mujoco.MjData(model)
+        self._cars = cars
+        self._skids = [_Skids(model, name, car, ground) for name, car in zip(names, cars, strict=True)]
+        self._obstacles = [
+            NearbyObstacles(
+                model, name, _SLOTS, index, max(hypot(*car.from_centre(p)) for p in car.spec.body.hull())
+            )
+            for name, car in zip(names, cars, strict=True)
+        ]
+        self.poses = list(data.qpos.reshape(-1, 7))
+        self.velocities = list(data.qvel.reshape(-1, 6))
+        self.forces = list(data.qfrc_applied.reshape(-1, 6))
+        self._accelerations = list(data.qacc.reshape(-1, 6))
+        self._contact_forces = list(data.qfrc_constraint.reshape(-1, 6))
+
+    def place(self, i: int, pose: Pose, speed_mps: float) -> None:
+        car = self._cars[i]
+        centre, axes = car.standing_at(pose)
+        self.poses[i][:3] = centre
+        mujoco.mju_mat2Quat(self.poses[i][3:], axes.ravel())
+        self.velocities[i][:] = np.concatenate([axes[:, 0] * speed_mps, np.zeros(3)])
+        car.chassis.read(self.poses[i].tolist(), self.velocities[i].tolist(), [0.0] * 6)
+        self._skids[i].forget()
+
+    def step(self, number: int) -> None:
+        """Advance under `forces`, and tell each car where it is and what hit it."""
+        for i, car in enumerate(self._cars):
+            self._skids[i].follow()
+            self._obstacles[i].follow(car.chassis.position)
+        mujoco.mj_step(self._model, self._data)
+        touching = self._data.ncon
+        for i, car in enumerate(self._cars):
+            car.chassis.read(
+                self.poses[i].tolist(), self.velocities[i].tolist(), self._accelerations[i].tolist()
+            )
+            if touching:
+                car.impacts.feel(number, *(self._contact_forces[i][:3] / car.spec.body.mass_kg).tolist())
+
+
+def _add_body(scene: mujoco.MjSpec, name: str, car: Car) -> None:
+    spec = car.spec.body
+    body = scene.worldbody.add_body(
+        explicitinertial=True, mass=spec.mass_kg, inertia=spec.inertia(), ipos=(0, 0, 0)
+    )
+    body.add_freejoint()
+    add_convex(scene, body, name, [car.from_centre(corner) for corner in spec.hull()])
+    NearbyObstacles.add(scene, name, _SLOTS, _OBSTACLE)
+    for i, corner in enumerate(spec.skids()):
+        body.add_geom(name=f"{name} skid {i}", size=(SKID_RADIUS_M, 0, 0), pos=car.from_centre(corner))
+        Slab.add(scene, f"{name} skid {i}", _GROUND)

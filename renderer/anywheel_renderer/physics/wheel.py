@@ -1,0 +1,128 @@
+"""A wheel on the ground: finds the contact, and turns suspension and grip into a force on the body."""
+
+from math import cos, hypot, sin, sqrt
+
+from anywheel_renderer.geometry.arrays import Vec3
+from anywheel_renderer.physics.axle import AxleSpec
+from anywheel_renderer.physics.chassis import Chassis
+from anywheel_renderer.physics.constants import STEP_S
+from anywheel_renderer.physics.suspension import Suspension
+from anywheel_renderer.physics.tyre import Tyre
+from anywheel_renderer.world.ground import Ground, Surface
+
+SURFACES: dict[int, tuple[float, float, float]] = {
+    # grip as a share of asphalt's; added rolling resistance; drag over load for each m/s
+    Surface.ASPHALT: (1.0, 0.0, 0.0),
+    Surface.PAVEMENT: (0.95, 0.0, 0.0),
+    Surface.GRAVEL: (0.72, 0.025, 0.002),
+    Surface.GRASS: (0.62, 0.04, 0.004),
+}
+
+# A real tyre wraps round a kerb, but ours feels the ground at one point. So a step between these heights
+# is spread into a ramp, climbed no faster than the suspension can follow.
+_STEP_M = (0.02, 0.3)
+_RAMP_SLOPE = 0.4
+_RAMP_MPS = 0.6
+_LEANING = 0.3  # cosine of the lean at which the tread leaves the ground
+
+Wrench = tuple[float, float, float, float, float, float]
+"""Force, then torque about the centre of mass, in body axes."""
+
+
+class Wheel:
+    def __init__(
+        self, axle: AxleSpec, hub: Vec3, rest_load_n: float, ground: Ground, speed_mps: float
+    ) -> None:
+        """`hub` is the wheel's centre at rest, from the centre of mass."""
+        self.axle, self.hub = axle, hub
+        self.tyre = Tyre(axle, rest_load_n, speed_mps)
+        self.suspension = Suspension(axle, rest_load_n)
+        self.steer = self.handbrake_n_m = 0.0
+        self.load_n = rest_load_n
+        self.surface = int(Surface.ASPHALT)
+        self._under = ground.under
+        self._last = (0.0, 0.0, -1e9)
+        self._unclimbed = 0.0
+
+    def contact(self, chassis: Chassis) -> Vec3:
+        """The spot on the ground below the hub."""
+        x, y, z = chassis.to_world(self.hub[0], self.hub[1], self.hub[2] + self.suspension.lift)
+        return x, y, self._under(x, y, z + _STEP_M[1])[0]
+
+    def settle(self, chassis: Chassis) -> None:
+        """Move the wheel on its spring until it stands on the ground."""
+        x, y, z = chassis.to_world(*self.hub)
+        height, _, _, up, self.surface = self._under(x, y, z + _STEP_M[1])
+        travel = self.axle.travel_m
+        self.suspension.lift = min(max(self.axle.radius_m - (z - height) * up, -travel), travel)
+
+    def step(self, chassis: Chassis) -> Wrench:
+        tyre, suspension = self.tyre, self.suspension
+        xx, xy, xz, yx, yy, yz, zx, zy, zz = chassis.axes
+        px, py, pz = chassis.position
+        x, y, z = self.hub
+        z += suspension.lift
+        px += xx * x + xy * y + xz * z
+        py += yx * x + yy * y + yz * z
+        pz += zx * x + zy * y + zz * z
+        height, east, north, up, self.surface = self._under(px, py, pz + _STEP_M[1])
+
+        last_x, last_y, last_height = self._last
+        self._last = (px, py, height)
+        step = height - last_height + (east * (px - last_x) + north * (py - last_y)) / up
+        if self._unclimbed or _STEP_M[0] < abs(step) < _STEP_M[1]:
+            height -= self._ramp(step, hypot(px - last_x, py - last_y))
+
+        nx, ny, nz = (
+            xx * east + yx * north + zx * up,
+            xy * east + yy * north + zy * up,
+            xz * east + yz * north + zz * up,
+        )
+        gap = (pz - height) * up
+        reach = tyre.radius if gap > tyre.radius else gap if gap > 0.0 else 0.0
+        cx, cy, cz = x - nx * reach, y - ny * reach, z - nz * reach
+        vx, vy, vz = chassis.velocity
+        wx, wy, wz = chassis.spin
+        vx, vy, vz = vx + wy * cz - wz * cy, vy + wz * cx - wx * cz, vz + wx * cy - wy * cx
+        felt, along, across = chassis.felt
+        load, inertial = suspension.step(
+            tyre.radius - gap if nz > _LEANING else -1.0,
+            -(vx * nx + vy * ny + vz * nz),
+            felt + along * x + across * y,
+        )
+        self.load_n = load
+
+        # The wheel rolls along its axle crossed with the ground's normal.
+        c, s = cos(self.steer), sin(self.steer)
+        fx, fy, fz = c * nz, s * nz, -s * ny - c * nx
+        scale = 1.0 / sqrt(fx * fx + fy * fy + fz * fz + 1e-12)
+        fx, fy, fz = fx * scale, fy * scale, fz * scale
+        lx, ly, lz = ny * fz - nz * fy, nz * fx - nx * fz, nx * fy - ny * fx
+        forward = vx * fx + vy * fy + vz * fz
+        grip, resistance, drag = SURFACES[self.surface]
+        tyre.drag_n_m = self.handbrake_n_m + (self.axle.rolling_resistance + resistance) * load * tyre.radius
+        push, side = tyre.step(forward, vx * lx + vy * ly + vz * lz, load, grip)
+        push -= drag * load * forward
+
+        fx, fy, fz = (
+            fx * push + lx * side + nx * load,
+            fy * push + ly * side + ny * load,
+            fz * push + lz * side + nz * load,
+        )
+        # The rigid body carries the wheels' mass too, so what moved this wheel within it is taken off.
+        return (
+            fx,
+            fy,
+            fz - inertial,
+            cy * fz - cz * fy - y * inertial,
+            cz * fx - cx * fz + x * inertial,
+            cx * fy - cy * fx,
+        )
+
+    def _ramp(self, step: float, rolled: float) -> float:
+        """The height of recent steps that the tyre has yet to climb; negative on the way down."""
+        left = self._unclimbed + (step if _STEP_M[0] < abs(step) < _STEP_M[1] else 0.0)
+        climbed = min(_RAMP_SLOPE * rolled, _RAMP_MPS * STEP_S)
+        left = max(left - climbed, 0.0) if left > 0.0 else min(left + climbed, 0.0)
+        self._unclimbed = min(max(left, -_STEP_M[1]), _STEP_M[1])
+        return self._unclimbed

@@ -44,7 +44,9 @@ class Mesh:
         a, b = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
         vertices = np.zeros((len(corners), 3), VERTEX)
         vertices["position"] = corners
-        vertices["normal"] = unit(a[:, [1, 2, 0]] * b[:, [2, 0, 1]] - a[:, [2, 0, 1]] * b[:, [1, 2, 0]])[:, None]
+        vertices["normal"] = unit(a[:, [1, 2, 0]] * b[:, [2, 0, 1]] - a[:, [2, 0, 1]] * b[:, [1, 2, 0]])[
+            :, None
+        ]
         vertices["colour"] = rgba(colour)
         vertices["params"] = params
         return cls(vertices)
@@ -55,7 +57,9 @@ class Mesh:
         points = np.asarray(corners, dtype=float).reshape(-1, 4, 3)
 
         def split(values: ArrayLike, width: int) -> Array:
-            return np.broadcast_to(values, (len(points), 4, width))[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3, width)
+            return np.broadcast_to(values, (len(points), 4, width))[:, [0, 1, 2, 0, 2, 3]].reshape(
+                -1, 3, width
+            )
 
         mesh = cls.of(split(points, 3), split(rgba(colour), 4), split(params, 3))
         return mesh.only((mesh.normals[:, 0] ** 2).sum(axis=1) > 0.5)

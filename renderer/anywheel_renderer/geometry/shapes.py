@@ -30,7 +30,9 @@ def loft(rings: ArrayLike, colour: Colour, *, closed: bool = True) -> Mesh:
 def fan(outline: ArrayLike, colour: Colour) -> Mesh:
     """A convex polygon, anticlockwise from the front."""
     points = np.asarray(outline, dtype=float)
-    return Mesh.of(np.stack([np.broadcast_to(points[0], points[2:].shape), points[1:-1], points[2:]], 1), colour)
+    return Mesh.of(
+        np.stack([np.broadcast_to(points[0], points[2:].shape), points[1:-1], points[2:]], 1), colour
+    )
 
 
 def lathe(profile: ArrayLike, sides: int, colour: Colour, start: float = 0.0) -> Mesh:

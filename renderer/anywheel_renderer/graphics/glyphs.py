@@ -90,7 +90,9 @@ class Lettering:
             pen += glyph.advance
         self._fresh = True
         capital = self._SIZE_PX * CAPITAL_HEIGHT
-        return Mesh.quads((np.array(corners) - (pen / 2, capital / 2, 0)) * height_m / capital, colour, places)
+        return Mesh.quads(
+            (np.array(corners) - (pen / 2, capital / 2, 0)) * height_m / capital, colour, places
+        )
 
     def use(self) -> None:
         if self._fresh:

@@ -62,7 +62,14 @@ class Hud:
         return self._widths[key] / self._scale
 
     def text(
-        self, x: float, y: float, text: str, size: float, ink: Ink = WHITE, align: Align = "left", face: Face = "text"
+        self,
+        x: float,
+        y: float,
+        text: str,
+        size: float,
+        ink: Ink = WHITE,
+        align: Align = "left",
+        face: Face = "text",
     ) -> None:
         """One line, with the middle of its capitals at y."""
         key = (x, y, text, size, ink, align, face, self._scale)
@@ -73,26 +80,42 @@ class Hud:
             quads = []
             for letter in text:
                 g = self._atlas.glyph(letter, face, size_px)
-                box = (round(pen) + g.left + g.width / 2, baseline + g.top + g.height / 2, g.width / 2, g.height / 2)
+                box = (
+                    round(pen) + g.left + g.width / 2,
+                    baseline + g.top + g.height / 2,
+                    g.width / 2,
+                    g.height / 2,
+                )
                 quads.append(_QUAD.pack(*box, g.x, g.y, g.x + g.width, g.y + g.height, *ink, _GLYPH, 0, 0))
                 pen += g.advance
             self._lines[key] = b"".join(quads)
         self._quads.append(self._lines[key])
 
-    def panel(self, x: float, y: float, width: float, height: float, ink: Ink = PANEL, radius: float = 10) -> None:
+    def panel(
+        self, x: float, y: float, width: float, height: float, ink: Ink = PANEL, radius: float = 10
+    ) -> None:
         k = self._scale
         box = ((x + width / 2) * k, (y + height / 2) * k, width / 2 * k, height / 2 * k)
-        self._quads.append(_QUAD.pack(*box, 0, 0, 0, 0, *ink, _BOX, min(radius, width / 2, height / 2) * k, 0))
+        self._quads.append(
+            _QUAD.pack(*box, 0, 0, 0, 0, *ink, _BOX, min(radius, width / 2, height / 2) * k, 0)
+        )
 
     def dot(self, x: float, y: float, radius: float, ink: Ink) -> None:
         self.panel(x - radius, y - radius, 2 * radius, 2 * radius, ink, radius)
 
     def line(self, start: tuple[float, float], end: tuple[float, float], thickness: float, ink: Ink) -> None:
         k, dx, dy = self._scale / 2, end[0] - start[0], end[1] - start[1]
-        box = ((start[0] + end[0]) * k, (start[1] + end[1]) * k, (math.hypot(dx, dy) + thickness) * k, thickness * k)
+        box = (
+            (start[0] + end[0]) * k,
+            (start[1] + end[1]) * k,
+            (math.hypot(dx, dy) + thickness) * k,
+            thickness * k,
+        )
         self._quads.append(_QUAD.pack(*box, 0, 0, 0, 0, *ink, _BOX, thickness * k, math.atan2(dy, dx)))
 
-    def arc(self, x: float, y: float, radius: float, thickness: float, degrees: tuple[float, float], ink: Ink) -> None:
+    def arc(
+        self, x: float, y: float, radius: float, thickness: float, degrees: tuple[float, float], ink: Ink
+    ) -> None:
         """Part of a ring, between two angles that run clockwise from straight up."""
         k, half = self._scale, math.radians(degrees[1] - degrees[0]) / 2
         detail = (thickness / 2 * k, math.sin(half), math.cos(half), 0)
@@ -114,7 +137,9 @@ class Hud:
         k = self._scale
         step = span / (2 * radius * k)
         detail = (*centre, step * math.cos(turn), step * math.sin(turn))
-        quad = _QUAD.pack(x * k, y * k, radius * k, radius * k, *detail, 255, 255, 255, 235, _BOX, radius * k, 0)
+        quad = _QUAD.pack(
+            x * k, y * k, radius * k, radius * k, *detail, 255, 255, 255, 235, _BOX, radius * k, 0
+        )
         self._draw(self._pictures, picture, quad)
 
     def flush(self) -> None:

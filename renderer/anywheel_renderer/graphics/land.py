@@ -40,7 +40,9 @@ def _tiles(terrain: Terrain, colours: Array, border: Array) -> Array:
         grid = np.zeros(sw.shape, VERTEX)
         grid["position"] = np.stack([*terrain.grid(), sw], axis=-1)
         grid["normal"] = unit(np.stack([-east, -north, np.full_like(sw, terrain.cell_m)], axis=-1))
-        grid["colour"][..., :3] = np.minimum((diagonal + third) / 3 * random.uniform(0.98, 1.02, (*sw.shape, 1)), 255)
+        grid["colour"][..., :3] = np.minimum(
+            (diagonal + third) / 3 * random.uniform(0.98, 1.02, (*sw.shape, 1)), 255
+        )
         windows = sliding_window_view(grid.view("V40"), (_SIDE, _SIDE))[::_TILE, ::_TILE]
         halves.append(windows.reshape(-1, _SIDE * _SIDE))
     tiles: Array = np.concatenate([*halves, halves[0][:, border]], axis=1).view(VERTEX)
@@ -63,7 +65,9 @@ class Land:
         by_axis = np.ascontiguousarray(vertices["position"][:, : _SIDE * _SIDE].transpose(0, 2, 1))
         low, high = by_axis.min(axis=2), by_axis.max(axis=2)
         firsts = np.arange(count) * len(indices)
-        self.chunks = Chunks(array, firsts, np.full(count, len(indices)), (low + high) / 2, (high - low) / 2 + 2)
+        self.chunks = Chunks(
+            array, firsts, np.full(count, len(indices)), (low + high) / 2, (high - low) / 2 + 2
+        )
         self._across = [level.cells // _TILE for level in levels]
 
     def choose(self, point: Array, reach: float, far_m: float) -> Array:

@@ -33,9 +33,12 @@ class Scenery:
                 chunks = Chunks(gpu.mesh_array(gpu.program(layer.shader), vertices), *bounds)
                 self.layers.append((chunks, layer.far_m))
                 if layer.casts_shadow and gpu.quality.shadow_px:
-                    self.casters.append(replace(chunks, array=gpu.mesh_array(gpu.program("caster"), vertices)))
+                    self.casters.append(
+                        replace(chunks, array=gpu.mesh_array(gpu.program("caster"), vertices))
+                    )
         self.plants = {
-            name: (rows.astype("f4"), np.ascontiguousarray(rows[:, :3].T, "f4")) for name, rows in world.plants.items()
+            name: (rows.astype("f4"), np.ascontiguousarray(rows[:, :3].T, "f4"))
+            for name, rows in world.plants.items()
         }
         """For each species, its rows and the same positions by axis, which is faster to search."""
 
@@ -83,7 +86,8 @@ class Sight:
         return (
             old is None
             or math.dist(old.position, camera.position) > _STALE_M
-            or math.acos(min(old.forward @ camera.forward, 1.0)) + camera.half_angle > old.half_angle + _STALE_TURN
+            or math.acos(min(old.forward @ camera.forward, 1.0)) + camera.half_angle
+            > old.half_angle + _STALE_TURN
         )
 
     def _choose_chunks(self, point: Array) -> None:
@@ -104,7 +108,9 @@ class Sight:
             offsets = by_axis - camera.position.astype("f4")[:, None]
             squared, ahead = np.einsum("ij,ij->j", offsets, offsets), forward @ offsets + setback
             from_tip = squared + 2 * setback * ahead - setback**2
-            seen = np.flatnonzero((squared < limits[-1]) & (ahead * np.abs(ahead) > from_tip * math.cos(widest) ** 2))
+            seen = np.flatnonzero(
+                (squared < limits[-1]) & (ahead * np.abs(ahead) > from_tip * math.cos(widest) ** 2)
+            )
             seen = seen[np.argsort(squared[seen])]
             levels = np.split(rows.take(seen, axis=0), np.searchsorted(squared[seen], limits[:-1]))
             for copies, chosen in zip(self._copies[name], levels, strict=True):
@@ -125,7 +131,9 @@ class SunSight:
             return
         self._shift = to_shadow[:2, 3]
         wider = to_shadow * np.array([[0.8], [0.8], [1.0], [1.0]])
-        self._runs = [(chunks, chunks.runs(np.arange(len(chunks.firsts)), wider)) for chunks in self._scenery.casters]
+        self._runs = [
+            (chunks, chunks.runs(np.arange(len(chunks.firsts)), wider)) for chunks in self._scenery.casters
+        ]
         for name, (rows, by_axis) in self._scenery.plants.items():
             across = np.abs(wider[:2, :3].astype("f4") @ by_axis + wider[:2, 3:].astype("f4"))
             self._copies[name].place(rows[np.maximum(across[0], across[1]) < 1])

@@ -20,7 +20,9 @@ class Target:
                 context.renderbuffer(size, samples=samples), context.depth_renderbuffer(size, samples=samples)
             )
         else:
-            self.framebuffer = self.resolved = context.framebuffer(self.texture, context.depth_renderbuffer(size))
+            self.framebuffer = self.resolved = context.framebuffer(
+                self.texture, context.depth_renderbuffer(size)
+            )
 
     def begin(self) -> None:
         clear(self._gpu, self.framebuffer, self.size)

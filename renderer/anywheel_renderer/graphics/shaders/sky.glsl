@@ -17,7 +17,7 @@ void main() {
     tone = sky(direction);
 #endif
     gl_Position = (to_clip * vec4(direction, 0.0)).xyww;
-    gl_Position.z *= 0.9999999;
+    gl_Position.z *= 0.999997;
 #endif
 }
 #else

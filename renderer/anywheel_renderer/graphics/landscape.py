@@ -1,0 +1,58 @@
+"""Draws a world, with whatever moves in it, from any number of viewpoints."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from anywheel_renderer.geometry.camera import Camera
+from anywheel_renderer.geometry.mesh import Mesh
+from anywheel_renderer.geometry.transforms import IDENTITY
+from anywheel_renderer.graphics.models import Copies, Item, Material, Model
+from anywheel_renderer.graphics.scenery import Scenery, Sight, SunSight
+from anywheel_renderer.graphics.stage import Stage
+from anywheel_renderer.world.world import World
+
+
+class Landscape:
+    def __init__(self, stage: Stage, world: World, wording: Callable[[str], str]) -> None:
+        """`wording` gives the words for a caption."""
+        self.stage = stage
+        self._scenery = Scenery(stage.gpu, world)
+        self._sun_sight = SunSight(self._scenery) if stage.gpu.quality.shadow_px else None
+        stage.set_shade(world.shade, world.side_m)
+        self._captions = [
+            (
+                caption.position,
+                caption.height_m * 230,  # beyond this it is too small to read
+                Item(
+                    Model(
+                        stage.gpu,
+                        _upright(
+                            stage.lettering.mesh(wording(caption.text), caption.height_m, caption.colour)
+                        ).at(*caption.position, caption.yaw),
+                        Material.LETTERS,
+                    ),
+                    IDENTITY,
+                ),
+            )
+            for caption in world.captions
+        ]
+
+    def sight(self, detail: float = 1.0, far_m: float = math.inf) -> Sight:
+        """A new viewpoint, which keeps `detail` times the quality's reach."""
+        return Sight(self._scenery, self.stage.gpu.quality.reach * detail, far_m)
+
+    def cast_shadows(self, camera: Camera, items: Sequence[Item], copies: Sequence[Copies]) -> None:
+        """Call it before a target is begun, since it draws into one of its own."""
+        if self._sun_sight is not None:
+            self._sun_sight.look(self.stage.aim_shadows(camera))
+            self.stage.cast_shadows(items, [self._sun_sight, *copies])
+
+    def draw(self, camera: Camera, sight: Sight, items: Sequence[Item], copies: Sequence[Copies]) -> None:
+        eye = camera.position.tolist()
+        captions = [item for position, far_m, item in self._captions if math.dist(position, eye) < far_m]
+        self.stage.draw(camera, [*captions, *items], [*copies, sight])
+
+
+def _upright(text: Mesh) -> Mesh:
+    """From lying in the xy plane to standing and facing +x."""
+    return text.turned("x", math.pi / 2).turned("z", math.pi / 2)

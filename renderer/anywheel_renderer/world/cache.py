@@ -1,0 +1,107 @@
+"""Keeps built worlds on disk, so that a second start is quick. A damaged or stale file is built again."""
+
+import contextlib
+import hashlib
+import json
+import os
+import zipfile
+from collections.abc import Callable
+from dataclasses import astuple
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import platformdirs
+
+from anywheel_renderer.geometry.mesh import Mesh
+from anywheel_renderer.world.ground import Ground
+from anywheel_renderer.world.obstacles import Obstacles
+from anywheel_renderer.world.road import Road
+from anywheel_renderer.world.terrain import Terrain
+from anywheel_renderer.world.world import LAYERS, Caption, World
+
+_KEPT_FILES = 4
+
+
+def _version() -> str:
+    """A digest of the code that builds and stores worlds: any change to it makes a new format."""
+    package = Path(__file__).parents[1]
+    sources = sorted([*package.glob("world/**/*.py"), *package.glob("geometry/*.py")])
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+
+
+def cached(key: str, build: Callable[[], World]) -> World:
+    folder = (
+        Path(os.environ.get("ANYWHEEL_CACHE_DIR") or platformdirs.user_cache_dir("anywheel", False))
+        / "worlds"
+    )
+    path = folder / f"{key}-{_version()}.npz"
+    with contextlib.suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        return _read(path)
+    world = build()
+    partial = path.with_suffix(f".{os.getpid()}.part")
+    with contextlib.suppress(OSError):  # with a full or read-only disk, every start is a first one
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            _write(world, partial)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+        for old in sorted(folder.glob("*.npz"), key=lambda file: file.stat().st_mtime)[:-_KEPT_FILES]:
+            old.unlink()
+    return world
+
+
+def _write(world: World, path: Path) -> None:
+    facts = {
+        "name": world.name,
+        "places": world.places,
+        "side_m": world.side_m,
+        "water_z": world.water_z,
+        "cells_m": [level.cell_m for level in world.levels],
+        "roads": [{"closed": road.closed, "lanes": road.lanes, "name": road.name} for road in world.roads],
+        "plants": list(world.plants),
+        "captions": [astuple(caption) for caption in world.captions],
+    }
+    arrays: dict[str, Any] = {
+        "facts": np.array(json.dumps(facts)),
+        "paving": world.ground.paving,
+        "surfaces": world.ground.surfaces,
+        "land_colours": world.land_colours,
+        "shade": world.shade,
+        "chart": world.chart,
+        **vars(world.obstacles),
+        **{f"level {i}": level.heights for i, level in enumerate(world.levels)},
+        **{f"layer {name}": mesh.vertices for name, mesh in world.layers.items()},
+        **{f"plants {name}": rows for name, rows in world.plants.items()},
+    }
+    for i, road in enumerate(world.roads):
+        arrays[f"road {i}"] = np.column_stack([road.points, road.widths])[: -1 if road.closed else None]
+    with path.open("wb") as file:
+        np.savez(file, **arrays)
+
+
+def _read(path: Path) -> World:
+    with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+        facts = json.loads(arrays["facts"].item())
+        levels = [Terrain(cell_m, arrays[f"level {i}"]) for i, cell_m in enumerate(facts["cells_m"])]
+        lines = [arrays[f"road {i}"] for i in range(len(facts["roads"]))]
+        return World(
+            name=facts["name"],
+            roads=[
+                Road(line[:, :3], line[:, 3], **rest)
+                for line, rest in zip(lines, facts["roads"], strict=True)
+            ],
+            places=facts["places"],
+            ground=Ground(levels[0], arrays["paving"], arrays["surfaces"]),
+            obstacles=Obstacles(arrays["boxes"], arrays["posts"], arrays["cones"]),
+            levels=levels,
+            land_colours=arrays["land_colours"],
+            layers={name: Mesh(arrays[f"layer {name}"]) for name in LAYERS},
+            plants={name: arrays[f"plants {name}"] for name in facts["plants"]},
+            captions=[Caption(text, tuple(position), *rest) for text, position, *rest in facts["captions"]],
+            shade=arrays["shade"],
+            chart=arrays["chart"],
+            side_m=facts["side_m"],
+            water_z=facts["water_z"],
+        )

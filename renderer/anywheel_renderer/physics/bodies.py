@@ -25,6 +25,7 @@ from anywheel_renderer.world.road import Pose
 _OBSTACLE = Touch(friction=0.0, settle_s=0.006)
 _CAR = Touch(friction=0.0, settle_s=0.008)
 _GROUND = Touch(friction=0.5, settle_s=0.02)
+_SCRAPE = 0.3  # the friction of sliding bodywork
 _SLOTS = 14
 _NEAR_GROUND_M = 0.1
 _HEADROOM_M = 0.3
@@ -59,7 +60,7 @@ class _Skids:
             near = clearance < _NEAR_GROUND_M
             self._due[i] = self._swept + (0.0 if near else min(1.5 * clearance, 1.0))
             if near:
-                self._slabs[i].lay(x, y, ground)
+                self._slabs[i].lay(x, y, ground, hypot(*chassis.velocity))
             elif self._laid[i]:
                 self._slabs[i].remove()
             self._laid[i] = near
@@ -111,7 +112,21 @@ class Bodies:
                 self.poses[i].tolist(), self.velocities[i].tolist(), self._accelerations[i].tolist()
             )
             if touching:
-                car.impacts.feel(number, *(self._contact_forces[i][:3] / car.spec.body.mass_kg).tolist())
+                self._touch(i, number)
+
+    def _touch(self, i: int, number: int) -> None:
+        """Coulomb friction, at the centre of mass, so that scraping slows a car and never trips it."""
+        car = self._cars[i]
+        push = self._contact_forces[i][:3] / car.spec.body.mass_kg
+        size = hypot(*push.tolist())
+        if size < 1e-6:
+            return
+        car.impacts.feel(number, *push.tolist())
+        velocity = self.velocities[i][:3]
+        sliding = velocity - push * (velocity @ push / size**2)
+        speed = hypot(*sliding.tolist())
+        if speed > 1.0:
+            velocity -= sliding * min(_SCRAPE * size * STEP_S / speed, 0.5)
 
 
 def _add_body(scene: mujoco.MjSpec, name: str, car: Car) -> None:

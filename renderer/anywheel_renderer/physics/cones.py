@@ -30,10 +30,11 @@ from anywheel_renderer.world.obstacles import CONE_HALF_BASE_M, CONE_HEIGHT_M
 _BODIES = 16
 _MASS_KG = 3.0
 _CENTRE_M = 0.2
+_AIR_DAMPING = (3.5, 3.5, 2.0, 0.08, 0.08, 0.08)  # N s/m along each axis, then N m s about each
 _RADIUS_M = 0.75
 _GROUND = Touch(friction=0.8, settle_s=0.01, damping=0.7)
 _OBSTACLE = Touch(friction=0.0, settle_s=0.006)
-_CAR = Touch(friction=0.0, settle_s=0.012, damping=0.4)
+_CAR = Touch(friction=0.0, settle_s=0.012, damping=0.6)
 _LOOK_STEPS = 4
 _REST_LOOKS = 20
 _STILL = 0.05  # m/s and rad/s
@@ -55,6 +56,7 @@ class Cones:
     def __init__(self, spots: Array, cars: Sequence[Car], ground: Ground, index: ObstacleIndex) -> None:
         self._spots, self._cars, self._ground = np.reshape(spots, (-1, 3)), cars, ground
         self._model = model = _scene(cars, min(len(self._spots), _BODIES)).compile()
+        model.dof_damping.reshape(-1, 6)[len(cars) :] = _AIR_DAMPING
         self._data = mujoco.MjData(model)
         self._poses, self._velocities = self._data.qpos.reshape(-1, 7), self._data.qvel.reshape(-1, 6)
         self._bodies = [
@@ -115,7 +117,7 @@ class Cones:
             self._clear = [((0.0, 0.0, 0.0), 0.0)] * len(self._cars)
         for body in self._awake.values():
             x, y, z = body.pose[:3].tolist()
-            body.slab.lay(x, y, self._ground.under(x, y, z + _HEADROOM_M))
+            body.slab.lay(x, y, self._ground.under(x, y, z + _HEADROOM_M), hypot(*body.velocity[:3].tolist()))
             body.obstacles.follow((x, y, z))
 
     def _within(self, point: Sequence[float], reach_m: float) -> list[int]:

@@ -64,7 +64,8 @@ def load_car(name_or_path: str) -> CarSpec:
     path = _SHIPPED / f"{name_or_path}.toml" if name_or_path in shipped_cars() else Path(name_or_path)
     if not path.suffix and not path.is_file():
         raise UserError(
-            f"There is no car called {name_or_path!r}. Choose {' or '.join(shipped_cars())}, or give a .toml file."
+            f"There is no car called {name_or_path!r}. "
+            f"Choose {' or '.join(shipped_cars())}, or give the path of a .toml file."
         )
     spec = load_toml(path, CarSpec)
     if faults := find_faults(spec):

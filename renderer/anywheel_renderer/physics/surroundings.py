@@ -20,6 +20,7 @@ _TILE_M = 32.0
 _SIGHT_M = 10.0  # a tile lists everything this near to it; more than any body's radius plus the slack
 _SLACK_M = 1.0  # how far a body moves before its shapes are chosen again
 _KEPT_TILES = 512
+_LIFT_MPS = 0.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,7 @@ def new_scene() -> mujoco.MjSpec:
 
 def add_pair(scene: mujoco.MjSpec, first: str, second: str, touch: Touch) -> None:
     scene.add_pair(
+        name=f"{first} on {second}",
         geomname1=first,
         geomname2=second,
         condim=3 if touch.friction else 1,
@@ -70,13 +72,17 @@ class Slab:
     def __init__(self, model: mujoco.MjModel, shape: str) -> None:
         geom = model.geom(f"{shape} slab")
         self._position, self._orientation = geom.pos, geom.quat
+        self._friction = model.pair(f"{shape} on {shape} slab").friction
+        self._full_friction = float(self._friction[0])
 
     @staticmethod
     def add(scene: mujoco.MjSpec, shape: str, touch: Touch) -> None:
         _add_static(scene, f"{shape} slab", mujoco.mjtGeom.mjGEOM_PLANE)
         add_pair(scene, shape, f"{shape} slab", touch)
 
-    def lay(self, x: float, y: float, ground: Contact) -> None:
+    def lay(self, x: float, y: float, ground: Contact, speed_mps: float = 0.0) -> None:
+        """MuJoCo lifts a sliding contact at its speed times its friction, so friction fades with speed."""
+        self._friction[:2] = min(self._full_friction, _LIFT_MPS / (speed_mps + 1e-9))
         height, nx, ny, nz, _ = ground
         size = hypot(1.0 + nz, nx, ny)
         self._position[:] = x, y, height

@@ -66,7 +66,7 @@ class BodySpec(Settings, frozen=True):
         """The shape that hits cones. It flares down to the road, so they fly up and never jam under it."""
         return [
             *self._outline(-0.1, -0.05),
-            *self._outline(0.55 * self.height_m, 0.12),
+            *self._outline(0.55 * self.height_m, 0.2),
             *self._roof(self.height_m),
         ]
 

@@ -34,9 +34,9 @@ _AIR_DAMPING = (3.5, 3.5, 2.0, 0.08, 0.08, 0.08)  # N s/m along each axis, then 
 _RADIUS_M = 0.75
 _GROUND = Touch(friction=0.8, settle_s=0.01, damping=0.7)
 _OBSTACLE = Touch(friction=0.0, settle_s=0.006)
-_CAR = Touch(friction=0.0, settle_s=0.012, damping=0.6)
-_LOOK_STEPS = 4
-_REST_LOOKS = 20
+_CAR = Touch(friction=0.0, settle_s=0.012, damping=0.4)
+_LOOK_STEPS = 6
+_REST_LOOKS = 10
 _STILL = 0.05  # m/s and rad/s
 _HIT_M = 0.05
 _HEADROOM_M = 0.6
@@ -100,6 +100,7 @@ class Cones:
 
     def _look(self) -> None:
         threatened = [cone for i in range(len(self._cars)) for cone in self._beside_car(i)]
+        flying = []
         for cone, body in list(self._awake.items()):
             self._resting[cone] = body.pose
             position, velocity = body.pose[:3].tolist(), body.velocity.tolist()
@@ -107,11 +108,14 @@ class Cones:
                 self.hit.add(cone)
             body.still_looks = body.still_looks + 1 if hypot(*velocity) < _STILL else 0
             if hypot(*velocity[:3]) > 1.0:
-                threatened += self._within(position, _RADIUS_M)
+                flying.append(position)
             if body.still_looks > _REST_LOOKS and cone not in threatened:
-                self._park(self._awake.pop(cone))
+                self._settle(cone)
         for cone in threatened:
             if cone not in self._awake:
+                self._wake(cone)
+        for cone in self._beside_cones(flying) if flying else ():
+            if cone not in self._awake and self._spare:
                 self._wake(cone)
         if self._awake:
             self._clear = [((0.0, 0.0, 0.0), 0.0)] * len(self._cars)
@@ -120,9 +124,9 @@ class Cones:
             body.slab.lay(x, y, self._ground.under(x, y, z + _HEADROOM_M), hypot(*body.velocity[:3].tolist()))
             body.obstacles.follow((x, y, z))
 
-    def _within(self, point: Sequence[float], reach_m: float) -> list[int]:
-        offsets = self._resting[:, :3] - point
-        found: list[int] = np.flatnonzero((offsets * offsets).sum(axis=1) < reach_m * reach_m).tolist()
+    def _beside_cones(self, points: list[list[float]]) -> list[int]:
+        offsets = self._resting[:, None, :3] - np.array(points)
+        found: list[int] = np.flatnonzero((offsets * offsets).sum(axis=2).min(axis=1) < _RADIUS_M**2).tolist()
         return found
 
     def _beside_car(self, i: int) -> list[int]:
@@ -142,13 +146,20 @@ class Cones:
 
     def _wake(self, cone: int) -> None:
         if not self._spare:
-            stillest = max(self._awake, key=lambda other: self._awake[other].still_looks)
-            if not self._awake[stillest].still_looks:
-                return
-            self._park(self._awake.pop(stillest))
+            self._settle(max(self._awake, key=self._distance_from_cars))
         body = self._awake[cone] = self._spare.pop()
         body.pose[:], body.velocity[:], body.still_looks = self._resting[cone], 0.0, 0
         self._model.body_gravcomp[1 + len(self._cars) + body.number] = 0.0
+
+    def _distance_from_cars(self, cone: int) -> float:
+        return min(dist(self._resting[cone, :3], car.chassis.position) for car in self._cars)
+
+    def _settle(self, cone: int) -> None:
+        """Take a cone's body from it. One that is still in flight is stood on the ground below."""
+        body = self._awake.pop(cone)
+        if not body.still_looks:
+            self._resting[cone] = self._standing(*body.pose[:3].tolist())
+        self._park(body)
 
     def _park(self, body: _Body) -> None:
         """Hang an unused body in the sky, away from the others."""

@@ -26,8 +26,8 @@ _DAMPING_RATIO = (0.1, 1.5)
 
 
 class CarSpec(Settings, frozen=True):
-    version: Literal[1] = 1
-    """Of the file's format."""
+    version: Literal[1]
+    """Of the file's format. It is the one key with no default, so that an empty file is not a car."""
     name: Annotated[str, msgspec.Meta(min_length=1, max_length=40)] = "Car"
     wheelbase_m: Annotated[float, within(1.2, 6)] = 2.55
     body: BodySpec = BodySpec()

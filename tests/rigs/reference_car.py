@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.integrate import odeint
-from vehiclemodels.init_mb import init_mb
-from vehiclemodels.parameters_vehicle2 import parameters_vehicle2
-from vehiclemodels.vehicle_dynamics_mb import vehicle_dynamics_mb
+from scipy.integrate import odeint  # type: ignore[import-untyped]
+from vehiclemodels.init_mb import init_mb  # type: ignore[import-untyped]
+from vehiclemodels.parameters_vehicle2 import parameters_vehicle2  # type: ignore[import-untyped]
+from vehiclemodels.vehicle_dynamics_mb import vehicle_dynamics_mb  # type: ignore[import-untyped]
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.physics.axle import AxleSpec

@@ -88,7 +88,8 @@ def test_an_overturned_car_rests_on_the_ground_until_it_is_placed() -> None:
     assert math.hypot(*states[-1].velocity) < 0.01
     simulation.place(0, Pose(50, 0, 0, 0), 10.0)
     state = drive(simulation, 0.2, Controls())[-1]
-    assert (state.needs_reset, state.roll) == (False, pytest.approx(0, abs=1e-3))
+    assert not state.needs_reset
+    assert abs(state.roll) < 0.001
     assert state.speed_mps == pytest.approx(10, abs=0.3)
 
 

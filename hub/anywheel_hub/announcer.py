@@ -1,0 +1,39 @@
+"""Tells the person at the hub what has changed, in their language."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from anywheel_hub.switchboard import Switchboard
+from anywheel_protocol.language import Phrases
+
+PHRASES_FOLDER = Path(__file__).with_name("phrases")
+
+
+class Announcer:
+    def __init__(self, say: Callable[[str], None], phrases: Phrases, quiet: bool) -> None:
+        """A quiet announcer leaves out what the simulator shows on its own screen."""
+        self._say = say
+        self._phrases = phrases
+        self._quiet = quiet
+        self._hinted: set[tuple[str, str]] = set()
+        self._seated: dict[int, tuple[str, bool] | None] = {}
+
+    def tell(self, key: str, **values: object) -> None:
+        self._say(self._phrases(key, **values))
+
+    def watch(self, board: Switchboard) -> None:
+        """Announces new hints and changes of seat."""
+        hinted = set()
+        for source in board.sources.values():
+            for key in source.hints:
+                hinted.add((source.id, key))
+                if (source.id, key) not in self._hinted:
+                    self.tell(key, name=source.name)
+        self._hinted = hinted
+        for seat in () if self._quiet else board.seating.seats:
+            holder = seat.holder
+            seated = (holder.id, holder.live) if holder else None
+            if seated != self._seated.get(seat.number):
+                self._seated[seat.number] = seated
+                key = "seat.empty" if holder is None else "seat.live" if holder.live else "seat.lost"
+                self.tell(key, seat=seat.number, name=holder.name if holder else "")

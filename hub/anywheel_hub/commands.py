@@ -1,0 +1,205 @@
+"""The commands that programs give the hub. No I/O, and no clock."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct, structs
+
+from anywheel_hub.kinds import KIND_TABLE, next_pin
+from anywheel_hub.seats import Seat
+from anywheel_hub.sources.source import Source
+from anywheel_hub.switchboard import Switchboard
+from anywheel_protocol import HubError, UserError
+from anywheel_protocol.language import Phrases
+from anywheel_protocol.messages import Command, Reply
+from anywheel_protocol.typed_values import to_struct
+
+LAPSES_AFTER_NS = 5_000_000_000
+
+Result = dict[str, Any]
+
+
+class AssignArgs(Struct):
+    source: str | None
+    seat: int = 0
+
+
+class PinArgs(Struct):
+    seat: int = 0
+    kind: str | None = None
+    cycle: bool = False
+
+
+class LockArgs(Struct):
+    seat: int = 0
+    source: str | None = None
+    locked: bool = True
+
+
+class ReleaseArgs(Struct):
+    port: str | None = None
+    seconds: Annotated[float, Meta(ge=0, le=600)] = 20.0
+
+
+@dataclass(frozen=True)
+class Call:
+    args: dict[str, Any]
+    program: bytes
+    now_ns: int
+
+
+class Commands:
+    def __init__(
+        self,
+        board: Switchboard,
+        phrases: Phrases,
+        join: Callable[[], Result],
+        release_port: Callable[[str | None, float], list[str]],
+    ) -> None:
+        self._board = board
+        self._phrases = phrases
+        self._join = join
+        self._release = release_port
+        self._saved = board.settings
+        self._lock_owners: dict[Seat, bytes] = {}
+        self._shaping_owners: dict[str, bytes] = {}
+        self._heard_ns: dict[bytes, int] = {}  # of the programs that gave a command lately, or own something
+        self._handlers: dict[str, Callable[[Call], Result]] = {
+            "info": self._info,
+            "assign": self._assign,
+            "pin": self._pin,
+            "lock": self._lock,
+            "set_shaping": self._set_shaping,
+            "release_port": self._release_port,
+        }
+
+    def run(self, command: Command, program: bytes, now_ns: int) -> Reply:
+        self._heard_ns[program] = now_ns
+        try:
+            if command.name not in self._handlers:
+                raise HubError(f"There is no command {command.name!r}. Use {', '.join(self._handlers)}.")
+            return Reply(command.id, True, self._handlers[command.name](Call(command.args, program, now_ns)))
+        except (HubError, UserError) as error:
+            return Reply(command.id, False, error=str(error))
+
+    def heard(self, program: bytes, now_ns: int) -> None:
+        """Any message from a program keeps its locks and overrides."""
+        if program in self._heard_ns:
+            self._heard_ns[program] = now_ns
+
+    def tick(self, now_ns: int) -> None:
+        for program in [p for p, heard_ns in self._heard_ns.items() if now_ns - heard_ns >= LAPSES_AFTER_NS]:
+            del self._heard_ns[program]
+            for seat in [seat for seat, owner in self._lock_owners.items() if owner == program]:
+                del self._lock_owners[seat]
+                seat.locked = False
+            for kind in [kind for kind, owner in self._shaping_owners.items() if owner == program]:
+                self._restore_shaping(kind)
+
+    def _info(self, call: Call) -> Result:
+        board = self._board
+        bindings = board.settings.keyboard.keys.buttons()
+        buttons = structs.asdict(board.settings.keyboard.keys)
+        return {
+            "hub": board.id,
+            "join": self._join(),
+            "seats": len(board.seating.seats),
+            "sources": [self._describe(source, call.now_ns) for source in board.sources.values()],
+            "queue": [source.id for source in board.seating.queue],
+            "shaping": msgspec.to_builtins(board.settings.shapings()),
+            "keys": {button: [key for key in bindings if bindings[key] == button] for button in buttons},
+            "dropped": board.dropped,
+        }
+
+    def _describe(self, source: Source, now_ns: int) -> Result:
+        seat = self._board.seating.seat_of.get(source)
+        return {
+            "source": source.id,
+            "kind": source.kind,
+            "name": source.name,
+            "status": "live" if source.live else "lost" if source.samples else "waiting",
+            "seat": seat.number if seat else None,
+            "steer": source.steer.at(now_ns),
+            "throttle": source.throttle.at(now_ns),
+            "brake": source.brake.at(now_ns),
+            "held": source.held,
+            "raw": source.raw,
+            "rate_hz": source.rate_hz,
+            "samples": source.samples,
+            "dropped": source.dropped,
+            "hints": [self._phrases(key, name=source.name) for key in source.hints],
+        }
+
+    def _assign(self, call: Call) -> Result:
+        args = to_struct(call.args, AssignArgs)
+        seat = self._seat(args.seat)
+        source = None if args.source is None else self._source(args.source)
+        self._board.seating.assign(seat, source, call.now_ns)
+        return _summary(seat)
+
+    def _pin(self, call: Call) -> Result:
+        args = to_struct(call.args, PinArgs)
+        seat = self._seat(args.seat)
+        kind = next_pin(seat.pinned) if args.cycle else args.kind
+        if kind is not None and kind not in KIND_TABLE:
+            raise HubError(f"There is no kind {kind!r}. Use {', '.join(KIND_TABLE)}, or null for automatic.")
+        self._board.seating.pin(seat, kind, self._board.sources.values(), call.now_ns)
+        return _summary(seat)
+
+    def _lock(self, call: Call) -> Result:
+        args = to_struct(call.args, LockArgs)
+        seat = self._seat(args.seat)
+        if self._lock_owners.get(seat, call.program) != call.program:
+            raise HubError(f"Another program has locked seat {seat.number}.")
+        if args.source is not None:
+            was_locked, seat.locked = seat.locked, False
+            try:
+                self._board.seating.assign(seat, self._source(args.source), call.now_ns)
+            finally:
+                seat.locked = was_locked
+        seat.locked = args.locked
+        if args.locked:
+            self._lock_owners[seat] = call.program
+        else:
+            self._lock_owners.pop(seat, None)
+        return _summary(seat)
+
+    def _set_shaping(self, call: Call) -> Result:
+        changes = dict(call.args)
+        kind = str(changes.pop("kind", None))
+        shapings = self._board.settings.shapings()
+        if kind not in shapings:
+            raise HubError(f"kind must be one of {', '.join(shapings)}.")
+        if changes:
+            shaping = to_struct(msgspec.to_builtins(shapings[kind]) | changes, type(shapings[kind]))
+            self._board.configure(structs.replace(self._board.settings, **{kind: shaping}))
+            self._shaping_owners[kind] = call.program
+        else:
+            self._restore_shaping(kind)
+        return dict(msgspec.to_builtins(self._board.settings.shapings()[kind]))
+
+    def _restore_shaping(self, kind: str) -> None:
+        self._shaping_owners.pop(kind, None)
+        self._board.configure(structs.replace(self._board.settings, **{kind: self._saved.shapings()[kind]}))
+
+    def _release_port(self, call: Call) -> Result:
+        args = to_struct(call.args, ReleaseArgs)
+        return {"released": self._release(args.port, args.seconds)}
+
+    def _seat(self, number: int) -> Seat:
+        seats = self._board.seating.seats
+        if not 0 <= number < len(seats):
+            raise HubError(f"seat is {number}, but must be from 0 to {len(seats) - 1}.")
+        return seats[number]
+
+    def _source(self, source_id: str) -> Source:
+        if source_id not in self._board.sources:
+            raise HubError(f"There is no source {source_id!r}. `info` lists them.")
+        return self._board.sources[source_id]
+
+
+def _summary(seat: Seat) -> Result:
+    source = seat.holder.id if seat.holder else None
+    return {"seat": seat.number, "source": source, "pinned": seat.pinned, "locked": seat.locked}

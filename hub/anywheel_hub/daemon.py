@@ -1,0 +1,111 @@
+"""Puts the hub together and runs it until it is told to stop."""
+
+import asyncio
+import contextlib
+import gc
+import os
+import signal
+import threading
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import zmq
+
+from anywheel_hub.announcer import PHRASES_FOLDER, Announcer
+from anywheel_hub.commands import Commands
+from anywheel_hub.console import Console
+from anywheel_hub.links.adapters import phone_addresses
+from anywheel_hub.links.binding import bind_udp
+from anywheel_hub.links.phone_udp import PhoneUdp
+from anywheel_hub.links.requests import Requests
+from anywheel_hub.links.serial_ports import SerialPorts
+from anywheel_hub.links.stream import Stream
+from anywheel_hub.pairing import Pairing, pairing_code
+from anywheel_hub.settings import load_settings
+from anywheel_hub.switchboard import Switchboard
+from anywheel_protocol.address import DEFAULT_PORT, Address
+from anywheel_protocol.language import Phrases, system_language
+
+
+@dataclass(frozen=True)
+class Options:
+    port: int = DEFAULT_PORT
+    bind: str | None = None
+    code: str | None = None
+    serial: tuple[str, ...] = ()
+    seats: int = 1
+    settings: Path | None = None
+    usb: bool = True
+    child: bool = False  # stop when stdin closes, and print little
+
+
+def run(options: Options) -> None:
+    board = Switchboard(load_settings(options.settings), options.seats)
+    pairing = Pairing(board, pairing_code(options.code))
+    phrases = Phrases(PHRASES_FOLDER, system_language())
+    with contextlib.ExitStack() as stack:
+        console = stack.enter_context(contextlib.closing(Console.on_stdout()))
+        announcer = Announcer(console.say, phrases, quiet=options.child)
+        udp = stack.enter_context(bind_udp(options.bind or "0.0.0.0", options.port))
+        context = zmq.Context()
+        stack.callback(context.destroy, linger=0)
+        # The default loop on Windows cannot watch ZeroMQ's sockets.
+        loop = stack.enter_context(contextlib.closing(asyncio.SelectorEventLoop()))
+        _report_faults(loop, console, announcer)
+        addresses = phone_addresses(udp.getsockname()[0])
+
+        def join() -> dict[str, Any]:
+            return {"addresses": addresses, "port": options.port, "code": pairing.code}
+
+        stream = Stream(loop, context, board, options.port + 1)
+        phones = PhoneUdp(loop, udp, pairing, stream.publish)
+        ports = SerialPorts(loop, board, announcer, stream.publish, options.serial, options.usb)
+        stack.callback(ports.close)
+        commands = Commands(board, phrases, join, ports.release)
+        Requests(loop, context, board, commands, stream.publish, options.port + 2)
+        stream.before_tick += [board.tick, commands.tick, phones.tick, lambda _: announcer.watch(board)]
+
+        if not options.child:
+            address = Address(port=options.port)
+            announcer.tell("hub.started", stream=address.stream, requests=address.requests)
+        announcer.tell("hub.phones", address=addresses[0], port=options.port, code=pairing.code)
+        if board.settings.network.open_requests:
+            announcer.tell("hub.open_requests")
+        _stop_when_asked(loop, watch_stdin=options.child)
+        gc.freeze()  # a full collection of all that was imported would be a pause of milliseconds
+        loop.run_forever()
+
+
+def _stop_when_asked(loop: asyncio.AbstractEventLoop, watch_stdin: bool) -> None:
+    def stop(*_: object) -> None:
+        with contextlib.suppress(RuntimeError):  # it has stopped already
+            loop.call_soon_threadsafe(loop.stop)
+
+    def stop_at_end_of_stdin() -> None:
+        with contextlib.suppress(OSError):
+            while os.read(0, 4096):
+                pass
+        stop()
+
+    signal.signal(signal.SIGINT, stop)
+    signal.signal(signal.SIGTERM, stop)
+    if watch_stdin:
+        threading.Thread(target=stop_at_end_of_stdin, name="stdin", daemon=True).start()
+
+
+def _report_faults(loop: asyncio.AbstractEventLoop, console: Console, announcer: Announcer) -> None:
+    """A fault in one callback is printed once, through the console that cannot block, and the hub goes on."""
+    seen: set[tuple[str, ...]] = set()
+
+    def report(_: asyncio.AbstractEventLoop, fault: dict[str, Any]) -> None:
+        error = fault.get("exception") or RuntimeError(fault["message"])
+        place = tuple(traceback.format_tb(error.__traceback__))
+        if place not in seen:
+            seen.add(place)
+            announcer.tell("hub.fault")
+            for line in "".join(traceback.format_exception(error)).splitlines():
+                console.say(line)
+
+    loop.set_exception_handler(report)

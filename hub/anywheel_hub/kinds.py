@@ -1,0 +1,33 @@
+"""How the hub treats each kind of source."""
+
+from dataclasses import dataclass
+
+from anywheel_hub.sources.keyboard import Keyboard
+from anywheel_hub.sources.script import Script
+from anywheel_hub.sources.source import ForwardedSource
+
+
+@dataclass(frozen=True)
+class Kind:
+    forwarded: type[ForwardedSource] | None = (
+        None  # what reads this kind's ZeroMQ samples, if it may send any
+    )
+    guest: bool = False  # it queues for a seat, and waits longer to take an idle one
+    in_pin_cycle: bool = True
+
+
+# In the order that pinning steps through.
+KIND_TABLE = {
+    "keyboard": Kind(forwarded=Keyboard),
+    "xr": Kind(),
+    "microbit": Kind(),
+    "phone": Kind(guest=True),
+    "gamepad": Kind(),
+    "script": Kind(forwarded=Script, in_pin_cycle=False),
+}
+
+
+def next_pin(pinned: str | None) -> str | None:
+    """The kind after this one. None, for automatic, comes after the last."""
+    cycle = [None, *(name for name, kind in KIND_TABLE.items() if kind.in_pin_cycle), None]
+    return cycle[cycle.index(pinned) + 1] if pinned in cycle else None

@@ -1,0 +1,1 @@
+"""The sockets and serial ports that carry samples in and snapshots out."""

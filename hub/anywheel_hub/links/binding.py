@@ -1,0 +1,39 @@
+"""Opens the hub's listening sockets, or says why it cannot."""
+
+import errno
+import socket
+
+import zmq
+
+from anywheel_protocol import UserError
+
+
+def bind_udp(host: str, port: int) -> socket.socket:
+    udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+    try:
+        udp.bind((host, port))
+    except (OSError, TypeError, UnicodeError) as error:
+        udp.close()
+        raise _explain(getattr(error, "errno", None), host, port) from None
+    udp.setblocking(False)
+    return udp
+
+
+def bind_zmq(listener: "zmq.Socket[bytes]", open_to_network: bool, port: int) -> None:
+    host = "0.0.0.0" if open_to_network else "127.0.0.1"
+    try:
+        listener.bind(f"tcp://{host}:{port}")
+    except zmq.ZMQError as error:
+        raise _explain(error.errno, host, port) from None
+
+
+def _explain(number: int | None, host: str, port: int) -> UserError:
+    if number in (errno.EADDRINUSE, zmq.EADDRINUSE):
+        return UserError(
+            f"Port {port} is in use, perhaps by another hub. Stop that program, or choose another --port."
+        )
+    if number in (errno.EACCES, getattr(errno, "WSAEACCES", errno.EACCES)):
+        return UserError(f"This system does not allow port {port}. Choose another, above 1024, with --port.")
+    return UserError(
+        f"Cannot listen on {host!r}, port {port}. Give --bind an IPv4 address of this computer."
+    )

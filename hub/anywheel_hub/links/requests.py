@@ -1,0 +1,90 @@
+"""Samples, feedback and commands from programs, over ZeroMQ."""
+
+import asyncio
+from collections.abc import Callable
+from time import perf_counter_ns
+
+import zmq
+
+from anywheel_hub.commands import Commands
+from anywheel_hub.links.binding import bind_zmq
+from anywheel_hub.switchboard import Switchboard
+from anywheel_protocol import Feedback, Sample, codec
+from anywheel_protocol.errors import MessageError
+from anywheel_protocol.messages import Reply
+
+_BATCH = 64  # then the other links get a turn
+_DISCONNECT_ABOVE_BYTES = 65536
+
+
+class Requests:
+    def __init__(
+        self,
+        loop: asyncio.AbstractEventLoop,
+        context: "zmq.Context[zmq.Socket[bytes]]",
+        board: Switchboard,
+        commands: Commands,
+        publish: Callable[[], None],
+        port: int,
+    ) -> None:
+        self._loop = loop
+        self._board = board
+        self._commands = commands
+        self._publish = publish
+        self._continuing = False
+        self._socket = context.socket(zmq.ROUTER)
+        self._socket.setsockopt(zmq.MAXMSGSIZE, _DISCONNECT_ABOVE_BYTES)
+        self._socket.setsockopt(zmq.SNDHWM, 100)
+        bind_zmq(self._socket, board.settings.network.open_requests, port)
+        loop.add_reader(self._socket.fileno(), self._read)
+        self._continue()
+
+    def _continue(self) -> None:
+        """ZeroMQ signals only a change, so a socket that was not read dry must be come back to."""
+        if not self._continuing:
+            self._continuing = True
+            self._loop.call_soon(self._read, True)
+
+    def _read(self, continued: bool = False) -> None:
+        if continued:
+            self._continuing = False
+        changed = is_dry = False
+        try:
+            for _ in range(_BATCH):
+                program, *frames = self._socket.recv_multipart(zmq.NOBLOCK)
+                changed |= self._take(program, frames, perf_counter_ns())
+        except zmq.Again:
+            is_dry = True
+        finally:
+            if not is_dry:
+                self._continue()
+            if changed:
+                self._publish()
+
+    def _take(self, program: bytes, frames: list[bytes], now_ns: int) -> bool:
+        *route, data = frames  # a REQ socket puts an empty frame first, and wants it back
+        try:
+            request = codec.decode_request(data)
+        except MessageError as error:
+            self._refuse([program, *route], data, str(error))
+            return False
+        self._commands.heard(program, now_ns)
+        if isinstance(request, Sample):
+            return self._board.forward(request, now_ns)
+        if isinstance(request, Feedback):
+            self._board.take_feedback(request, now_ns)
+            return False
+        self._reply([program, *route], self._commands.run(request, program, now_ns))
+        return request.name != "info"
+
+    def _refuse(self, route: list[bytes], data: bytes, reason: str) -> None:
+        try:
+            envelope = codec.decode_envelope(data)
+        except MessageError:
+            envelope = codec.Envelope()
+        self._board.count_dropped(self._board.sources.get(f"{envelope.kind}:{envelope.id}"))
+        if envelope.type == "command" and isinstance(envelope.id, int):
+            self._reply(route, Reply(envelope.id, False, error=reason))
+
+    def _reply(self, route: list[bytes], reply: Reply) -> None:
+        self._socket.send_multipart([*route, codec.encode(reply)])  # a ROUTER drops rather than blocks

@@ -1,0 +1,204 @@
+"""Keeps every micro:bit's port open and read.
+
+Windows cannot select on a COM port, and any port can hang while opening, so each has a thread. The threads
+only move bytes; all state is changed on the event loop.
+"""
+
+import asyncio
+import contextlib
+import threading
+from collections.abc import Callable, Sequence
+from time import perf_counter, perf_counter_ns
+
+import serial
+from serial.tools import list_ports
+
+from anywheel_hub.announcer import Announcer
+from anywheel_hub.links import usb
+from anywheel_hub.sources.microbit import Microbit
+from anywheel_hub.sources.serial_lines import Fault, LineReader
+from anywheel_hub.switchboard import Switchboard
+
+BAUD = 115200
+SCAN_EVERY_S = 0.75
+
+_CHUNK_BYTES = 2048
+_READ_TIMEOUT_S = 0.25
+_SILENT_AFTER_S = 4.0
+_SCANS_BEFORE_DRIVE_HINT = 6  # the drive can appear a little before the port
+_CLOSING_S = 0.2
+
+
+class Connection:
+    """One attempt to open a port, and what is read from it."""
+
+    def __init__(self, board: usb.Board, ports: "SerialPorts") -> None:
+        self.board = board
+        self.source_id: str | None = None  # once open
+        self.lines = LineReader()
+        self.consumed = threading.Event()
+        self._ports = ports
+        self._serial: serial.Serial | None = None
+        self._stopping = False
+        self.thread = threading.Thread(target=self._run, name=f"serial {board.port}", daemon=True)
+
+    def stop(self) -> None:
+        self._stopping = True
+        self.consumed.set()
+        if self._serial is not None:
+            with contextlib.suppress(OSError, TypeError, AttributeError):  # it has just closed by itself
+                self._serial.cancel_read()
+
+    def _run(self) -> None:
+        ports, failure = self._ports, None
+        try:
+            with serial.Serial(
+                self.board.port, BAUD, timeout=_READ_TIMEOUT_S, exclusive=True
+            ) as self._serial:
+                self._serial.reset_input_buffer()
+                ports.on_loop(ports.opened, self)
+                self._read(self._serial)
+        except Exception as error:  # drivers raise more than SerialException, such as termios.error
+            failure = error
+        ports.on_loop(ports.closed, self, failure)
+
+    def _read(self, port: serial.Serial) -> None:
+        complain_at_s: float | None = perf_counter() + _SILENT_AFTER_S
+        while not self._stopping:
+            if data := port.read(1):
+                data += port.read(min(port.in_waiting, _CHUNK_BYTES))
+                if data.strip(b"\0"):
+                    complain_at_s = None
+                # One chunk at a time, so that a flood waits in the driver and not in the loop's queue.
+                self.consumed.clear()
+                self._ports.on_loop(self._ports.received, self, data)
+                if not self._stopping:
+                    self.consumed.wait()
+            elif complain_at_s is not None and perf_counter() > complain_at_s:
+                complain_at_s = None
+                self._ports.on_loop(self._ports.report, self.board.port, "serial.silent")
+
+
+class SerialPorts:
+    def __init__(
+        self,
+        loop: asyncio.AbstractEventLoop,
+        board: Switchboard,
+        announcer: Announcer,
+        publish: Callable[[], None],
+        given: Sequence[str],
+        search_usb: bool,
+    ) -> None:
+        self._loop = loop
+        self._board = board
+        self._announcer = announcer
+        self._publish = publish
+        self._given = given
+        self._search_usb = search_usb
+        self._connections: dict[str, Connection] = {}
+        self._reported: dict[str, str] = {}
+        self._released_until_s: dict[str | None, float] = {}  # None stands for every port
+        self._stopping = threading.Event()
+        if given or search_usb:
+            threading.Thread(target=self._scan, name="serial scan", daemon=True).start()
+
+    def release(self, port: str | None, seconds: float) -> list[str]:
+        """Closes that port, or all, and leaves it alone for a while. 0 seconds ends a release."""
+        now_s = perf_counter()
+        self._released_until_s = {
+            p: until_s for p, until_s in self._released_until_s.items() if until_s > now_s
+        }
+        self._released_until_s[port] = now_s + seconds
+        closing = [each for each in self._connections.values() if seconds and port in (None, each.board.port)]
+        for connection in closing:
+            connection.stop()
+        for connection in closing:
+            connection.thread.join(max(0.0, now_s + _CLOSING_S - perf_counter()))
+        return [connection.board.port for connection in closing if connection.source_id is not None]
+
+    def close(self) -> None:
+        self._stopping.set()
+        self.release(None, SCAN_EVERY_S)
+
+    def on_loop(self, callback: Callable[..., None], *args: object) -> None:
+        """The only method that other threads call."""
+        with contextlib.suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(callback, *args)
+
+    def opened(self, connection: Connection) -> None:
+        in_use = {each.source_id for each in self._connections.values() if each.source_id is not None}
+        connection.source_id = usb.source_id_for(connection.board, in_use)
+        self._source(connection.source_id, perf_counter_ns())
+        self.report(connection.board.port, "serial.found")
+
+    def received(self, connection: Connection, data: bytes) -> None:
+        now_ns = perf_counter_ns()
+        try:
+            source = self._source(connection.source_id, now_ns) if connection.source_id else None
+            if source is None:
+                return
+            changed = False
+            for line in connection.lines.feed(data, now_ns):
+                if isinstance(line, Fault):
+                    source.skip(line)
+                else:
+                    source.read(line, now_ns)
+                    changed |= self._board.heard(source, now_ns)
+            if changed:
+                self._publish()
+        finally:
+            connection.consumed.set()
+
+    def closed(self, connection: Connection, failure: Exception | None) -> None:
+        port = connection.board.port
+        del self._connections[port]
+        if connection.source_id is None and failure is not None:
+            self.report(port, usb.explain(failure), reason=failure)
+            return
+        source = self._board.sources.get(connection.source_id or "")
+        if isinstance(source, Microbit):
+            source.unplug(perf_counter_ns())
+            self._publish()
+        if not self._stopping.is_set():
+            self.report(port, "serial.gone")
+
+    def report(self, port: str, key: str, reason: object = "") -> None:
+        """Says each thing once, however often the port is tried."""
+        previous = self._reported.get(port)
+        if key != previous and (previous, key) != ("serial.gone", "serial.missing"):
+            self._reported[port] = key
+            self._announcer.tell(key, port=port, reason=reason)
+
+    def _source(self, source_id: str, now_ns: int) -> Microbit | None:
+        source = self._board.sources.get(source_id)
+        if isinstance(source, Microbit):
+            return source
+        names = {other.name for other in self._board.sources.values()}
+        source = Microbit(source_id, self._board.settings)
+        numbered = (f"{source.name} {number}" if number > 1 else source.name for number in range(1, 100))
+        source.rename(next(name for name in numbered if name not in names))
+        return source if self._board.add(source, now_ns) else None
+
+    def _scan(self) -> None:
+        scans_without_port = 0
+        while True:
+            listed = []
+            if self._search_usb:
+                with contextlib.suppress(OSError, TypeError, ValueError):  # unplugged while being listed
+                    listed = list_ports.comports()
+            boards = usb.find_boards(self._given, listed)
+            if boards:
+                self.on_loop(self._connect, boards)
+            drive_only = not boards and usb.has_drive(usb.drive_places())
+            scans_without_port = scans_without_port + 1 if drive_only else 0
+            if scans_without_port == _SCANS_BEFORE_DRIVE_HINT:
+                self.on_loop(self._announcer.tell, "serial.drive_only")
+            if self._stopping.wait(SCAN_EVERY_S):
+                return
+
+    def _connect(self, boards: list[usb.Board]) -> None:
+        for board in boards:
+            released_until_s = max(self._released_until_s.get(port, 0.0) for port in (None, board.port))
+            if board.port not in self._connections and perf_counter() >= released_until_s:
+                connection = self._connections[board.port] = Connection(board, self)
+                connection.thread.start()

@@ -1,0 +1,69 @@
+"""Publishes snapshots: at once on news, every 10 ms while a ramp moves, and otherwise as a heartbeat."""
+
+import asyncio
+from collections.abc import Callable
+from time import perf_counter_ns
+
+import zmq
+
+from anywheel_hub.links.binding import bind_zmq
+from anywheel_hub.switchboard import Switchboard
+from anywheel_protocol import codec
+
+RAMP_S = 0.009  # the selector rounds up to whole milliseconds
+HEARTBEAT_S = 0.04  # under the promised 50 ms, with room for a late wake-up
+
+_BATCH = 64
+
+
+class Stream:
+    def __init__(
+        self,
+        loop: asyncio.AbstractEventLoop,
+        context: "zmq.Context[zmq.Socket[bytes]]",
+        board: Switchboard,
+        port: int,
+    ) -> None:
+        self.before_tick: list[Callable[[int], None]] = []
+        self._loop = loop
+        self._board = board
+        # To readers XPUB is PUB. It also tells of each new one, which then gets a snapshot at once.
+        self._socket = context.socket(zmq.XPUB)
+        self._socket.setsockopt(zmq.XPUB_VERBOSE, 1)
+        self._socket.setsockopt(zmq.MAXMSGSIZE, 256)
+        bind_zmq(self._socket, board.settings.network.open_stream, port)
+        loop.add_reader(self._socket.fileno(), self._greet_readers)
+        self._ramping = False
+        self._timer = loop.call_later(0, self._tick)
+
+    def publish(self) -> None:
+        now_ns = perf_counter_ns()
+        self._socket.send(codec.encode(self._board.snapshot(now_ns)))  # drops for a full reader, never blocks
+        if not self._ramping and self._board.is_moving(now_ns):
+            self._schedule(ramping=True)
+
+    def _schedule(self, ramping: bool) -> None:
+        self._timer.cancel()
+        self._ramping = ramping
+        self._timer = self._loop.call_later(RAMP_S if ramping else HEARTBEAT_S, self._tick)
+
+    def _tick(self) -> None:
+        now_ns = perf_counter_ns()
+        self._schedule(self._board.is_moving(now_ns))
+        try:
+            for step in self.before_tick:
+                step(now_ns)
+            self._take_subscriptions()
+        finally:
+            self.publish()
+
+    def _greet_readers(self) -> None:
+        if self._take_subscriptions():
+            self.publish()
+
+    def _take_subscriptions(self) -> bool:
+        taken = 0
+        while taken < _BATCH and self._socket.poll(0):
+            self._socket.recv()
+            taken += 1
+        return taken > 0

@@ -1,0 +1,132 @@
+"""The hub's side of the talk with phones, whatever carries it. No I/O, and no clock."""
+
+import re
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from anywheel_hub.sources.phone import Phone
+from anywheel_hub.switchboard import Switchboard
+from anywheel_protocol import UserError, codec
+from anywheel_protocol.errors import MessageError
+from anywheel_protocol.phone_messages import Hello, PhoneStatus, Refused, ToPhone, Welcome
+
+Peer = tuple[str, int]
+
+_MAX_GUESSERS = 1024
+_STATUS_FOR_NS = 2_000_000_000  # after a phone's last message
+
+
+def pairing_code(chosen: str | None) -> str:
+    if chosen is None:
+        return f"{secrets.randbelow(1_000_000):06d}"
+    if not re.fullmatch(r"[0-9]{4,12}", chosen):
+        raise UserError(f"--code is {chosen!r}, but must be 4 to 12 digits, such as 482913.")
+    return chosen
+
+
+@dataclass
+class Allowance:
+    """A token bucket, kept as the time at which it will be full again."""
+
+    burst: int
+    per_s: float
+    full_ns: int = 0
+
+    def is_spent(self, now_ns: int) -> bool:
+        return (self.full_ns - now_ns) * self.per_s / 1e9 > self.burst - 1
+
+    def spend(self, now_ns: int) -> None:
+        self.full_ns = max(self.full_ns, now_ns) + round(1e9 / self.per_s)
+
+
+@dataclass
+class Paired:
+    phone: Phone
+    token: str
+    peer: Peer
+    greeted_ns: int
+
+
+class Pairing:
+    def __init__(self, board: Switchboard, code: str) -> None:
+        self.code = code
+        self.changed = False  # a sample reached a seat; the link publishes, then clears this
+        self._board = board
+        self._by_id: dict[str, Paired] = {}
+        self._by_token: dict[str, Paired] = {}
+        self._paired_count = 0
+        self._guesses: dict[str, Allowance] = {}
+        self._all_guesses = Allowance(burst=60, per_s=5.0)  # a UDP sender can claim any address
+
+    def receive(self, data: bytes, peer: Peer, now_ns: int) -> ToPhone | None:
+        """Takes one message and returns the answer to it, if any."""
+        board = self._board
+        try:
+            message = codec.decode_from_phone(data)
+        except MessageError:
+            board.count_dropped(next((p.phone for p in self._by_id.values() if p.peer == peer), None))
+            return None
+        if isinstance(message, Hello):
+            return self._greet(message, peer, now_ns)
+        paired = self._by_token.get(message.token)
+        if paired is None or paired.phone.id not in board.sources:
+            board.dropped += 1
+            return Refused("unknown token")
+        if paired.phone.read(message, now_ns):
+            paired.peer = peer
+            self.changed |= board.heard(paired.phone, now_ns)
+        return None
+
+    def statuses(self, now_ns: int) -> Iterator[tuple[PhoneStatus, Peer]]:
+        """What to tell each phone that is still there."""
+        seating = self._board.seating
+        for paired in self._by_id.values():
+            phone = paired.phone
+            if now_ns - max(phone.heard_ns, paired.greeted_ns) < _STATUS_FOR_NS:
+                seat = seating.seat_of.get(phone)
+                feedback = self._board.feedback_for(phone, now_ns)
+                status = PhoneStatus(
+                    seat=seat.number if seat else None,
+                    queue_place=seating.queue.index(phone) + 1 if phone in seating.queue else None,
+                    turn_left_s=seat.state(now_ns).turn_left_s if seat else None,
+                    seq=phone.seq,
+                    speed_mps=feedback.speed_mps,
+                    rumble=max(0.0, min(1.0, feedback.rumble)),
+                )
+                yield status, paired.peer
+
+    def _greet(self, hello: Hello, peer: Peer, now_ns: int) -> Welcome | Refused:
+        self._by_id = {key: p for key, p in self._by_id.items() if p.phone.id in self._board.sources}
+        paired = self._by_id.get(hello.id)
+        is_right = secrets.compare_digest(hello.code.encode(), self.code.encode())
+        # Somebody else's guessing must not lock out a phone that has already paired.
+        if paired is None or not is_right:
+            refusal = self._check_guess(is_right, peer[0], now_ns)
+            if refusal is not None:
+                self._board.dropped += 1
+                return refusal
+        if paired is None:
+            self._paired_count += 1
+            phone = Phone(f"phone:{self._paired_count}", self._board.settings)
+            if not self._board.add(phone, now_ns):
+                return Refused("hub is full")
+            paired = self._by_id[hello.id] = Paired(phone, secrets.token_urlsafe(12), peer, now_ns)
+            self._by_token = {each.token: each for each in self._by_id.values()}
+        paired.peer, paired.greeted_ns = peer, now_ns
+        paired.phone.rename(hello.name)
+        paired.phone.greet()
+        return Welcome(paired.token)
+
+    def _check_guess(self, is_right: bool, host: str, now_ns: int) -> Refused | None:
+        own = self._guesses.get(host) or Allowance(burst=5, per_s=0.5)
+        if own.is_spent(now_ns) or self._all_guesses.is_spent(now_ns):
+            return Refused("too many tries")  # even for the right code, or guessing could go on
+        if is_right:
+            return None
+        own.spend(now_ns)
+        self._all_guesses.spend(now_ns)
+        self._guesses[host] = own
+        if len(self._guesses) > _MAX_GUESSERS:
+            del self._guesses[next(iter(self._guesses))]
+        return Refused("wrong code")

@@ -1,0 +1,135 @@
+"""The hub's settings, with their defaults and limits. docs/hub.md lists them for users."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, structs
+from platformdirs import user_config_path
+
+from anywheel_protocol.toml_files import load_toml
+
+Fraction = Annotated[float, Meta(ge=0, le=1)]
+DeadZone = Annotated[float, Meta(ge=0, le=0.9)]
+Curve = Annotated[float, Meta(ge=0.2, le=5)]
+Rate = Annotated[float, Meta(ge=0, le=100)]  # full travel per second; 0 is at once
+Timeout = Annotated[float, Meta(ge=0.1, le=10)]  # never off: silence must end in neutral
+Seconds = Annotated[float, Meta(ge=0, le=86400)]
+
+WINDOW_KEYS = ("c", "r", "i", "escape", "f1")
+_KEY_ALIASES = {"esc": "escape", "return": "enter", "spacebar": "space"}
+
+
+class Shaping(Struct, frozen=True):
+    """What every kind of source has. Dead zone, curve and invert act on the steering."""
+
+    dead_zone: DeadZone = 0.0
+    curve: Curve = 1.0
+    invert: bool = False
+    steer_ramp_per_s: Rate = 0.0
+    pedal_ramp_per_s: Rate = 0.0
+    pedal_release_per_s: Rate = 0.0
+    lost_after_s: Timeout = 0.4
+
+
+class Keys(Struct, frozen=True):
+    """The keys that hold each button."""
+
+    left: tuple[str, ...] = ("left", "a")
+    right: tuple[str, ...] = ("right", "d")
+    up: tuple[str, ...] = ("up", "w")
+    down: tuple[str, ...] = ("down", "s")
+    handbrake: tuple[str, ...] = ("space",)
+    action: tuple[str, ...] = ("enter",)
+    mode: tuple[str, ...] = ("m",)
+    reset: tuple[str, ...] = ()
+    camera: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        self.buttons()
+
+    def buttons(self) -> dict[str, str]:
+        """The button of each bound key."""
+        bound: dict[str, str] = {}
+        for button, keys in structs.asdict(self).items():
+            for typed in keys:
+                key = typed.strip().lower()
+                key = _KEY_ALIASES.get(key, key)
+                if not key.replace("_", "").isalnum():
+                    raise ValueError(f'{button} has {typed!r}. Name each key, such as ["up", "w", "comma"]')
+                if key in WINDOW_KEYS:
+                    raise ValueError(f"{button} has {key!r}, but the window keeps {', '.join(WINDOW_KEYS)}")
+                if bound.setdefault(key, button) != button:
+                    raise ValueError(f"{key!r} is bound to both {bound[key]} and {button}. Rebind one")
+        return bound
+
+
+class KeyboardShaping(Shaping, frozen=True):
+    steer_ramp_per_s: Rate = 3.0
+    pedal_ramp_per_s: Rate = 3.0
+    pedal_release_per_s: Rate = 3.0
+    keys: Keys = Keys()
+
+
+class MicrobitShaping(Shaping, frozen=True):
+    dead_zone: DeadZone = 0.1
+    pedal_ramp_per_s: Rate = 1.8
+    lost_after_s: Timeout = 0.3  # the least; a slow program gets `lost_after_lines` of its intervals
+    lost_after_lines: Annotated[float, Meta(ge=0, le=20)] = 3.0
+    lost_after_max_s: Timeout = 2.5
+    full_lock_mg: Annotated[float, Meta(ge=100, le=8192)] = 1024.0
+    chord_wait_s: Fraction = 0.12
+    mode_after_s: Annotated[float, Meta(ge=0, le=10)] = 0.6
+
+
+class Directions(Struct, frozen=True):
+    """Where an axis presses and releases left, right, up and down."""
+
+    press_at: Fraction = 0.4
+    release_at: Fraction = 0.25
+
+    def __post_init__(self) -> None:
+        if 0 < self.press_at < self.release_at:
+            raise ValueError(f"release_at must be from 0 to press_at, which is {self.press_at:g}")
+
+
+class SeatRules(Struct, frozen=True):
+    keep_s: Seconds = 5.0
+    takeover: bool = True
+    yield_after_s: Seconds = 3.0
+    yield_to_phone_after_s: Seconds = 10.0
+    tilt_change_g: Annotated[float, Meta(ge=0, le=4)] = 0.3
+    turn_s: Seconds = 0.0
+
+
+class Network(Struct, frozen=True):
+    open_stream: bool = False
+    open_requests: bool = False
+
+
+class Settings(Struct, frozen=True):
+    """A kind of source has its shaping under its own name."""
+
+    version: Literal[1] = 1
+    keyboard: KeyboardShaping = KeyboardShaping()
+    microbit: MicrobitShaping = MicrobitShaping()
+    phone: Shaping = Shaping()
+    script: Shaping = Shaping()
+    directions: Directions = Directions()
+    seats: SeatRules = SeatRules()
+    network: Network = Network()
+
+    def shapings(self) -> dict[str, Shaping]:
+        return {kind: value for kind, value in structs.asdict(self).items() if isinstance(value, Shaping)}
+
+
+def default_path() -> Path:
+    folder = os.environ.get("ANYWHEEL_CONFIG_DIR") or user_config_path("anywheel", appauthor=False)
+    return Path(folder, "hub.toml")
+
+
+def load_settings(path: Path | None) -> Settings:
+    """That file; or, given none, the user's own file if there is one."""
+    if path is None and not default_path().exists():
+        return Settings()
+    return load_toml(path or default_path(), Settings)

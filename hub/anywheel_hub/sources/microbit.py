@@ -1,0 +1,82 @@
+"""A micro:bit held like a wheel: tilt steers, B is the throttle and A the brake."""
+
+from collections import Counter, deque
+from typing import Any
+
+from anywheel_hub.settings import MicrobitShaping, Settings
+from anywheel_hub.shaping.chord import Chord
+from anywheel_hub.sources.serial_lines import Fault, Line
+from anywheel_hub.sources.source import Source
+
+MG_PER_G = 1024.0
+
+_SLOW_INTERVAL_S = 0.25
+_ENOUGH_INTERVALS = 4
+_GARBLED_BEFORE_HINT = 10  # in a row: a stray line or a greeting is no cause for advice
+
+
+class Microbit(Source):
+    kind = "microbit"
+    shaping: MicrobitShaping
+
+    def __init__(self, source_id: str, settings: Settings, name: str = "") -> None:
+        super().__init__(source_id, settings, name)
+        self._chord = Chord()
+        self._totals = Counter(dict.fromkeys(("up", "down", "action", "mode"), 0))
+        self._intervals_s: deque[float] = deque(maxlen=8)
+        self._round_ns: int | None = None
+        self._skipped_in_a_row = 0
+
+    def read(self, line: Line, now_ns: int) -> None:
+        self._skipped_in_a_row = 0
+        if line.starts_round:
+            self._time_round(now_ns)
+        shaping = self.shaping
+        ab = 0 if line.both else line.ab
+        tilt = (line.x / MG_PER_G,) if line.y is None else (line.x / MG_PER_G, line.y / MG_PER_G)
+        self._hear(now_ns, self.seq + 1, _raw(line), tilt)
+        self._aim(line.x / shaping.full_lock_mg, float(ab > 0), float(ab < 0))
+        wait_s = 0.0 if line.both is None else shaping.chord_wait_s  # no BOTH field, so no chord can follow
+        held, pressed = self._chord.update(ab, bool(line.both), now_ns, wait_s, shaping.mode_after_s)
+        self._totals.update(pressed)
+        self._press(self._directions(self.steer.target) + held, self._totals, acting=bool(ab or line.both))
+
+    def skip(self, fault: Fault) -> None:
+        self.dropped += 1
+        self._skipped_in_a_row += 1
+        if fault is not Fault.GARBLED or self._skipped_in_a_row >= _GARBLED_BEFORE_HINT:
+            self.hint(fault.value)
+
+    def unplug(self, now_ns: int) -> None:
+        """It may come back with another program, so what was learnt of this one is forgotten."""
+        self.lose(now_ns)
+        self._intervals_s.clear()
+        self._round_ns = None
+        self.hints.clear()
+
+    def lose(self, now_ns: int) -> None:
+        super().lose(now_ns)
+        self._chord = Chord()
+
+    def lost_after_s(self) -> float:
+        shaping = self.shaping
+        # The second longest interval ignores one hiccup, yet suits a program that sends in bursts.
+        intervals_s = sorted(self._intervals_s) or [shaping.lost_after_max_s]
+        usual_s = intervals_s[-2 if len(intervals_s) >= _ENOUGH_INTERVALS else -1]
+        return max(shaping.lost_after_s, min(shaping.lost_after_lines * usual_s, shaping.lost_after_max_s))
+
+    def _time_round(self, now_ns: int) -> None:
+        if self._round_ns is not None:
+            self._intervals_s.append((now_ns - self._round_ns) / 1e9)
+            if sum(interval_s > _SLOW_INTERVAL_S for interval_s in self._intervals_s) >= _ENOUGH_INTERVALS:
+                self.hint("hint.slow")
+        self._round_ns = now_ns
+
+
+def _raw(line: Line) -> dict[str, Any]:
+    raw = {"x": round(line.x), "ab": line.ab}
+    if line.y is not None:
+        raw["y"] = round(line.y)
+    if line.both is not None:
+        raw["both"] = int(line.both)
+    return raw

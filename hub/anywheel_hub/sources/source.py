@@ -1,0 +1,155 @@
+"""What every source has: shaped controls, presses, signs of life and signs of use."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from anywheel_hub.settings import Settings, Shaping
+from anywheel_hub.shaping.axis import direction, shape_axis
+from anywheel_hub.shaping.presses import PressCounter
+from anywheel_hub.shaping.ramp import Ramp
+from anywheel_protocol import BUTTONS, KINDS, Sample
+from anywheel_protocol.text import printable
+
+MAX_NAME_LENGTH = 32
+
+_SIDEWAYS = ((), ("right",), ("left",))  # indexed by -1, 0 or 1
+_LENGTHWAYS = ((), ("up",), ("down",))
+_RATE_WINDOW_NS = 1_000_000_000
+
+
+class Source:
+    """For each sample of its device, a subclass calls `_hear`, `_aim` and `_press`, in that order."""
+
+    kind: ClassVar[str]
+    shaping: Shaping
+
+    def __init__(self, source_id: str, settings: Settings, name: str = "") -> None:
+        self.id = source_id
+        self.rename(name)
+        self.configure(settings)
+        self.live = False
+        self.heard_ns = 0
+        self.lost_ns = 0
+        self.seq = 0
+        self.raw: dict[str, Any] = {}
+        self.steer, self.throttle, self.brake = Ramp(), Ramp(), Ramp()
+        self.tilt: tuple[float, float] | None = None
+        self.held: tuple[str, ...] = ()
+        self.pressed: Mapping[str, int] = {}  # by the newest sample
+        self.acting = False  # the newest sample has a key, button, pedal or touch
+        self.tilting = False  # the newest sample tilted far from where the source last was
+        self.has_acted = False
+        self.used_ns = 0
+        self.samples = 0
+        self.dropped = 0
+        self.rate_hz = 0.0
+        self.hints: list[str] = []  # keys of phrases, each raised once
+        self._presses = PressCounter()
+        self._sideways = self._lengthways = 0
+        self._resting_tilt: Sequence[float] = ()
+        self._rate_from = (0, 0)
+
+    def rename(self, name: str) -> None:
+        self.name = printable(name.strip(), MAX_NAME_LENGTH) or KINDS[self.kind]
+
+    def configure(self, settings: Settings) -> None:
+        """Takes effect from the next sample."""
+        self.settings = settings
+        self.shaping = getattr(settings, self.kind)
+
+    def lost_after_s(self) -> float:
+        return self.shaping.lost_after_s
+
+    def tick(self, now_ns: int) -> None:
+        """Notices silence, and measures the rate."""
+        if self.live and now_ns - self.heard_ns >= self.lost_after_s() * 1e9:
+            self.lose(now_ns)
+        from_ns, from_samples = self._rate_from
+        if now_ns - from_ns >= _RATE_WINDOW_NS:
+            self.rate_hz = (self.samples - from_samples) * 1e9 / (now_ns - from_ns)
+            self._rate_from = (now_ns, self.samples)
+
+    def lose(self, now_ns: int) -> None:
+        """Puts every control at rest until the next sample."""
+        if self.live:
+            self.lost_ns = now_ns
+        self.live = self.acting = self.tilting = False
+        self.tilt, self.held, self.pressed = None, (), {}
+        for ramp in (self.steer, self.throttle, self.brake):
+            ramp.jump(0.0)
+
+    def moves_until_ns(self) -> int:
+        return max(self.steer.arrives_ns, self.throttle.arrives_ns, self.brake.arrives_ns)
+
+    def hint(self, key: str) -> None:
+        if key not in self.hints:
+            self.hints.append(key)
+
+    def _hear(self, now_ns: int, seq: int, raw: dict[str, Any], tilt: Sequence[float] | None = None) -> None:
+        """Notes a valid sample. `tilt` is in g, with one value for a device that reports one axis."""
+        self.live, self.heard_ns, self.seq, self.raw = True, now_ns, seq, raw
+        self.samples += 1
+        self.tilt, self.tilting = None, False
+        if tilt is None:
+            return
+        if len(tilt) == 2:
+            self.tilt = (tilt[0], tilt[1])
+        if len(tilt) != len(self._resting_tilt):
+            self._resting_tilt = tilt
+        elif math.dist(tilt, self._resting_tilt) >= self.settings.seats.tilt_change_g > 0.0:
+            self._resting_tilt, self.tilting = tilt, True
+
+    def _aim(self, steer: float, throttle: float, brake: float) -> None:
+        """Shapes raw steering, and ramps it and the pedals (0 to 1) as the settings say."""
+        shaping, now_ns = self.shaping, self.heard_ns
+        steer = shape_axis(-steer if shaping.invert else steer, shaping.dead_zone, shaping.curve)
+        if shaping.steer_ramp_per_s:
+            self.steer.aim(steer, now_ns, shaping.steer_ramp_per_s, shaping.steer_ramp_per_s)
+        else:
+            self.steer.jump(steer)
+        rise, fall = shaping.pedal_ramp_per_s, shaping.pedal_release_per_s
+        if rise or fall:
+            self.throttle.aim(throttle, now_ns, rise, fall)
+            self.brake.aim(brake, now_ns, rise, fall)
+        else:
+            self.throttle.jump(throttle)
+            self.brake.jump(brake)
+
+    def _directions(self, sideways: float, lengthways: float = 0.0) -> tuple[str, ...]:
+        """The direction buttons that two axes hold."""
+        on, off = self.settings.directions.press_at, self.settings.directions.release_at
+        self._sideways = direction(sideways, self._sideways, on, off)
+        self._lengthways = direction(lengthways, self._lengthways, on, off)
+        return _SIDEWAYS[self._sideways] + _LENGTHWAYS[self._lengthways]
+
+    def _press(self, held: tuple[str, ...], totals: Mapping[str, int], acting: bool) -> None:
+        """Counts presses and notes use. `acting` is true for a key, button, pedal or touch, not for tilt."""
+        self.held = held
+        self.pressed = self._presses.count(held, totals)
+        self.acting = acting or (bool(self.pressed) and not self.pressed.keys().isdisjoint(totals))
+        if self.acting or self.tilting:
+            self.has_acted, self.used_ns = True, self.heard_ns
+        elif held:  # tilted into a turn and kept there
+            self.used_ns = self.heard_ns
+
+
+class ForwardedSource(Source):
+    """A source whose samples a program sends over ZeroMQ. They arrive in order."""
+
+    def read(self, sample: Sample, now_ns: int) -> None:
+        if self.samples == 0 or sample.seq < self.seq:
+            if sample.seq <= 1:
+                self._presses.restart()
+            else:
+                self._presses.rebase()
+        self._read(sample, now_ns)
+
+    def _read(self, sample: Sample, now_ns: int) -> None:
+        raise NotImplementedError
+
+
+def known_buttons(*groups: Sequence[str]) -> tuple[str, ...]:
+    """The buttons named in any group, once each. Other names are ignored."""
+    names = {name for group in groups for name in group}
+    return tuple(button for button in BUTTONS if button in names)

@@ -1,0 +1,27 @@
+"""Two axes, as phones and scripts send them: x steers, y above 0 is throttle and below 0 is brake."""
+
+from anywheel_hub.sources.source import Source, known_buttons
+from anywheel_protocol import Sample
+from anywheel_protocol.phone_messages import PhoneSample
+
+MAX_TILT_G = 16.0
+
+
+class Stick(Source):
+    def _read_stick(self, sample: Sample | PhoneSample, now_ns: int) -> None:
+        x, y, tilt = sample.x, sample.y, sample.tilt
+        if tilt is not None:
+            tilt = (_clamp_tilt(tilt[0]), _clamp_tilt(tilt[1]))
+        self._hear(now_ns, sample.seq, {"x": x, "y": y}, tilt)
+        self._aim(x, min(y, 1.0) if y > 0.0 else 0.0, min(-y, 1.0) if y < 0.0 else 0.0)
+        held = self._directions(self.steer.target, y)
+        buttons = known_buttons(sample.held) if sample.held else ()
+        if buttons:
+            held = known_buttons(held, buttons)
+        # With tilt in the sample, x may come from it, and so is no sign of a touch.
+        touching = y != 0.0 or (tilt is None and self.steer.target != 0.0)
+        self._press(held, sample.presses, acting=touching or bool(buttons))
+
+
+def _clamp_tilt(tilt_g: float) -> float:
+    return max(-MAX_TILT_G, min(MAX_TILT_G, tilt_g))

@@ -1,0 +1,102 @@
+"""The hub's whole state: its sources, its seats and the snapshots of them. No I/O, and no clock."""
+
+import secrets
+
+from anywheel_hub.kinds import KIND_TABLE
+from anywheel_hub.seats import Seating
+from anywheel_hub.settings import Settings
+from anywheel_hub.sources.source import ForwardedSource, Source
+from anywheel_protocol import Feedback, Sample, Snapshot
+from anywheel_protocol.messages import Waiting
+
+MAX_SOURCES = 64
+
+_FEEDBACK_LAPSES_NS = 250_000_000
+_FORGET_AFTER_NS = 600_000_000_000
+
+
+class Switchboard:
+    def __init__(self, settings: Settings, seats: int = 1) -> None:
+        self.id = secrets.token_hex(6)
+        self.settings = settings
+        self.sources: dict[str, Source] = {}
+        self.seating = Seating(seats, settings.seats)
+        self.dropped = 0  # messages that belong to no source
+        self._seq = 0
+        self._feedback: dict[int, tuple[Feedback, int]] = {}
+
+    def configure(self, settings: Settings) -> None:
+        self.settings = settings
+        self.seating.rules = settings.seats
+        for source in self.sources.values():
+            source.configure(settings)
+
+    def add(self, source: Source, now_ns: int) -> bool:
+        """Makes room, if need be, by forgetting the source that has been lost longest. False if full."""
+        if len(self.sources) >= MAX_SOURCES:
+            stalest = min(self._forgettable(), key=lambda other: other.lost_ns, default=None)
+            if stalest is None:
+                return False
+            del self.sources[stalest.id]
+        source.lost_ns = now_ns
+        self.sources[source.id] = source
+        return True
+
+    def forward(self, sample: Sample, now_ns: int) -> bool:
+        """Applies a program's sample. True if that changed a seat."""
+        source_id = f"{sample.kind}:{sample.id}"
+        source = self.sources.get(source_id)
+        kind = KIND_TABLE.get(sample.kind)
+        if source is None and kind is not None and kind.forwarded is not None:
+            newcomer = kind.forwarded(source_id, self.settings, sample.name)
+            source = newcomer if self.add(newcomer, now_ns) else None
+        if not isinstance(source, ForwardedSource):
+            self.dropped += 1
+            return False
+        source.read(sample, now_ns)
+        return self.heard(source, now_ns)
+
+    def heard(self, source: Source, now_ns: int) -> bool:
+        """Call once a source has read a sample. True if it holds a seat, so that there is news to publish."""
+        self.seating.heard(source, now_ns)
+        return source in self.seating.seat_of
+
+    def count_dropped(self, source: Source | None) -> None:
+        (source or self).dropped += 1
+
+    def take_feedback(self, feedback: Feedback, now_ns: int) -> None:
+        if feedback.seat < len(self.seating.seats):
+            self._feedback[feedback.seat] = (feedback, now_ns)
+
+    def feedback_for(self, source: Source, now_ns: int) -> Feedback:
+        seat = self.seating.seat_of.get(source)
+        if seat is not None and seat.number in self._feedback:
+            feedback, at_ns = self._feedback[seat.number]
+            if now_ns - at_ns < _FEEDBACK_LAPSES_NS:
+                return feedback
+        return Feedback()
+
+    def tick(self, now_ns: int) -> None:
+        for source in self.sources.values():
+            source.tick(now_ns)
+        self.seating.tick(now_ns)
+        for source in self._forgettable():
+            if now_ns - source.lost_ns > _FORGET_AFTER_NS:
+                del self.sources[source.id]
+
+    def is_moving(self, now_ns: int) -> bool:
+        """Whether a ramp is changing some seat's controls."""
+        return any(source.moves_until_ns() > now_ns for source in self.seating.seat_of)
+
+    def snapshot(self, now_ns: int) -> Snapshot:
+        self._seq += 1
+        seats = [seat.state(now_ns) for seat in self.seating.seats]
+        queue = [Waiting(source.id, source.name) for source in self.seating.queue]
+        return Snapshot(self.id, self._seq, now_ns, seats, queue)
+
+    def _forgettable(self) -> list[Source]:
+        return [
+            source
+            for source in self.sources.values()
+            if not source.live and source not in self.seating.seat_of and source not in self.seating.queue
+        ]

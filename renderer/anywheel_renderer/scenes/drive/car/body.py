@@ -43,7 +43,7 @@ def shell(skin: Skin, cabin: Cabin, arches: Sequence[Arch], from_v: float = 0.0)
 
 def _rim(skin: Skin, arch: Arch, grow: float = 0.0) -> tuple[Array, Array]:
     """The u and v of an arch's edge, from the sill behind it to the sill ahead."""
-    angle = np.linspace(np.pi, 0, 19 if skin.fine else 8)
+    angle = np.linspace(np.pi, 0, 17 if skin.fine else 8)
     x = arch.x + (arch.half_length + grow) * np.array([-1.01, *np.cos(angle), 1.01])
     z = np.array([0, *(arch.z + (arch.half_height + grow) * np.sin(angle)), 0])
     u = skin.u_at(x)
@@ -52,7 +52,7 @@ def _rim(skin: Skin, arch: Arch, grow: float = 0.0) -> tuple[Array, Array]:
 
 def _columns(skin: Skin, arches: Sequence[Arch]) -> tuple[Array, Array]:
     """The u of each column of the wall, and the v at which it starts."""
-    marks = (0, 0.2, 0.38, 0.52, 0.66, 0.82, 1, 1.2, 1.35, 1.5, 1.65, 1.8, 2, 2.18, 2.34, 2.5, 2.65, 2.82, 3)
+    marks = (0, 0.2, 0.38, 0.52, 0.66, 0.82, 1, 1.3, 1.5, 1.7, 2, 2.18, 2.34, 2.5, 2.65, 2.82, 3)
     u = subdivided(marks, 3 if skin.fine else 1)
     lowest = np.zeros_like(u)
     for arch in arches:
@@ -67,7 +67,7 @@ def _deck(skin: Skin, cabin: Cabin, u: Array, edge: Array, edge_normals: Array) 
     """Bonnet, boot and shoulders: from the top of the wall in to just under the cabin."""
     beside = skin.u_at([x for x, _ in skin.style.cabin_foot[2:6]])
     foot = cabin.foot(np.interp(u, (0, 0.5, *beside, 2.4, 3), range(8))) * (0.975, 0.975, 1)
-    share = subdivided((0, 0.3, 1), 4 if skin.fine else 1)[:, None]
+    share = subdivided((0, 0.3, 1), 3 if skin.fine else 1)[:, None]
     x, y, _ = np.moveaxis(edge[:, None] + (foot - edge)[:, None] * share, -1, 0)
     normals = skin.deck_normals(x, y)
     normals[:, 0] = edge_normals
@@ -85,6 +85,8 @@ def _lip(skin: Skin, arch: Arch) -> Mesh:
     """A flare round the arch: painted on the coupe, and black cladding on the hatch."""
     inner, outer = skin.wall(*_rim(skin, arch)), skin.wall(*_rim(skin, arch, 0.04))
     grid = np.stack([np.add(inner, (0, 0.012, 0)), np.add(outer, (0, 0.002, 0))], axis=1)
+    # It dies away at the sill, under the skirt and the aprons.
+    grid[[0, -1], :, 1] -= (0.012, 0.004)
     return sheet(grid, finishes.CARBON if skin.style.name == "hatch" else finishes.PAINT)
 
 

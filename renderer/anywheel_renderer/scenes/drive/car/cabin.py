@@ -17,6 +17,7 @@ _FACETS = (2, 2, 1, 1, 2, 1, 3)  # between each place and the next
 _WINDOWS = (0, 2, 4, 6)
 _MIDDLE_PILLAR = 3
 _GLASS_FROM, _GLASS_TO = 0.06, 0.9
+_AIRY_ROOF_M, _AIRY_BROW_M = 0.31, 0.49  # above the eye, and ahead of it
 
 
 class _Outline:
@@ -33,15 +34,21 @@ class _Outline:
 
 
 class Cabin:
-    def __init__(self, skin: Skin, headroom_m: float = 0.0) -> None:
-        self._skin, self._headroom = skin, headroom_m
-        self._foot, self._head = _Outline(skin.style.cabin_foot), _Outline(skin.style.cabin_head)
-        parts = 4 if skin.fine else 1
+    def __init__(self, skin: Skin, *, airy: bool = False) -> None:
+        """An `airy` cabin is for the driver's view, where a true roof would hide a third of the screen."""
+        style = skin.style
+        self._skin, self._height = skin, style.eye[2] + _AIRY_ROOF_M if airy else style.size[2]
+        head = style.cabin_head
+        if airy:
+            brow = style.eye[0] + _AIRY_BROW_M - head[-1][0]
+            head = tuple((x + brow * (i > 4), y * 1.12) for i, (x, y) in enumerate(head))
+        self._foot, self._head = _Outline(style.cabin_foot), _Outline(head)
+        parts = 3 if skin.fine else 1
         self.columns = np.append(
             np.concatenate([i + np.arange(n * parts) / (n * parts) for i, n in enumerate(_FACETS)]), 7
         )
         c = self.columns[:, None]
-        glass = np.linspace(_GLASS_FROM, _GLASS_TO, 8 if skin.fine else 3)
+        glass = np.linspace(_GLASS_FROM, _GLASS_TO, 6 if skin.fine else 3)
         t = np.array([-0.04, *glass, *((0.94, 0.97, 1) if skin.fine else (1,))])
         share = np.array([0.93, 0.8, 0.6, 0.3, 0] if skin.fine else [0.7, 0])
         (x, y), crown = self._head(c), skin.style.roof[0]
@@ -49,7 +56,7 @@ class Cabin:
         self._grid = np.concatenate([self.wall(c, t), points(x, y, self.roof(x, y))], axis=1)
         self._normals = grid_normals(self._grid)
         self._normals[:, -1] = (0, 0, 1)
-        self._top = len(glass)
+        self._top, self._roof_row = len(glass), len(t) - 1
         self._panel = np.floor(c[:-1])
         self._row = np.arange(self._grid.shape[1] - 1)
         self._glazed = (self._row >= 1) & (self._row < self._top)
@@ -61,7 +68,7 @@ class Cabin:
 
     def roof(self, x: Array, y: Array) -> Array:
         crown, along, across = self._skin.style.roof
-        return self._skin.style.size[2] + self._headroom - along * (x - crown) ** 2 - across * y**2
+        return self._height - along * (x - crown) ** 2 - across * y**2
 
     def wall(self, c: ArrayLike, t: ArrayLike) -> Array:
         c, share = np.asarray(c, dtype=float), np.asarray(t, dtype=float)[..., None]
@@ -79,8 +86,10 @@ class Cabin:
     def frame(self) -> Mesh:
         black = (self._panel == _MIDDLE_PILLAR) & self._glazed
         black |= (self._row == 0) & np.isin(self._panel, (*_WINDOWS, _MIDDLE_PILLAR))
+        black |= (self._row >= self._top) & ((self._panel >= 5) | (self._panel == 0))
+        black |= (self._panel == 5) | (self._row >= self._roof_row)
         if self._skin.style.name == "hatch":
-            black |= (self._row >= self._top) | (self._panel == 5)
+            black |= self._row >= self._top
         return self._cut(finishes.PAINT, ~self._glass & ~black) + self._cut(finishes.GLOSS_BLACK, black)
 
     def lining(self, finish: Finish) -> Mesh:
@@ -89,7 +98,7 @@ class Cabin:
 
     def seals(self, radius_m: float, finish: Finish) -> Mesh:
         """A bead round each window, which gives the pillars and the roof a thickness."""
-        sides, beads = 6 if self._skin.fine else 4, []
+        sides, beads = 6 if self._skin.fine else 3, []
         for window in _WINDOWS:
             pane = self._grid[(self.columns >= window) & (self.columns <= window + 1), 1 : self._top + 1]
             beads += [pipe(pane[:, row], radius_m, sides, finish) for row in (0, -1)]

@@ -39,7 +39,7 @@ def plain_tub(cabin: Cabin, eye: Vec3) -> Mesh:
     x, y, z = foot.T
     x = np.clip(x, layout.BULKHEAD_X, FASCIA_X)
     rings = [
-        foot + (0, 0, 0.008),
+        np.add(foot, (0, 0, 0.008)),
         points(x, y * 0.94, z + 0.01),
         points(x, y * 0.75, -0.7),
         points(x, 0, -0.7),
@@ -67,7 +67,7 @@ def tub(cabin: Cabin, eye: Vec3) -> Mesh:
     )
     return _whole(
         [
-            band(FASCIA, (0.8, 1, 1, 0.9), foot + (0, 0, 0.008), top, ring(0.915, z - 0.025), waist),
+            band(FASCIA, (0.8, 1, 1, 0.9), np.add(foot, (0, 0, 0.008)), top, ring(0.915, z - 0.025), waist),
             band(finishes.PAINT, (1, 1), waist, stripe),
             band(LEATHER, (0.75, 1, 0.85), stripe, ring(0.945, -0.47), knee),
             band(SUEDE, (1, 0.7), knee, ring(0.9, FLOOR_Z)),
@@ -78,11 +78,11 @@ def tub(cabin: Cabin, eye: Vec3) -> Mesh:
 
 def doors(cabin: Cabin, eye: Vec3, steps: int) -> Mesh:
     y = _foot(cabin, eye, np.array(4.5))[1] * 0.93
-    speaker = spun([(0.075, -0.03), (0.07, 0.02), (0.062, 0.02)], 5 * steps, SATIN)
-    speaker += spun([(0.062, 0.02), (0, 0.025)], 5 * steps, GRIP)
+    speaker = spun([(0.075, -0.03), (0.07, 0.02), (0.062, 0.02)], 4 + 4 * steps, SATIN)
+    speaker += spun([(0.062, 0.02), (0, 0.025)], 4 + 4 * steps, GRIP)
     return _whole(
         [
-            pebble((0.6, 0.13, 0.065), FASCIA, (0.1, y, -0.54), steps),
+            pebble((0.6, 0.13, 0.065), FASCIA, (0.1, y, -0.54), max(steps, 2)),
             pebble((0.15, 0.03, 0.05), GRIP, (0.44, y, -0.43), steps),
             pebble((0.11, 0.03, 0.018), SATIN, (0.44, y - 0.012, -0.43), steps),
             speaker.turned("x", math.pi / 2).moved(0.55, y - 0.01, -0.69),
@@ -112,7 +112,7 @@ def dashboard(cabin: Cabin, eye: Vec3, fine: bool) -> Mesh:
         row(-0.012, -0.378),
     )
     under = row(0.14, -0.55)
-    top = [cowl + (0, 0, 0.01), crest, row(0.02, -0.25), row(-0.012, -0.268), brow]
+    top = [np.add(cowl, (0, 0, 0.01)), crest, row(0.02, -0.25), row(-0.012, -0.268), brow]
     return _whole(
         [
             band(FASCIA, (0.72, 0.95, 1, 1, 0.9), *top),
@@ -125,7 +125,7 @@ def dashboard(cabin: Cabin, eye: Vec3, fine: bool) -> Mesh:
 
 
 def _vent(y: float, fine: bool) -> Mesh:
-    sides = 24 if fine else 10
+    sides = 24 if fine else 8
     parts = [
         spun([(0.036, -0.03), (0.035, 0.012), (0.029, 0.012)], sides, SATIN),
         spun([(0.029, 0.012), (0, 0.002)], sides, finishes.HOLLOW),

@@ -24,7 +24,7 @@ from anywheel_renderer.scenes.drive.car.styles import STYLES
 from anywheel_renderer.scenes.drive.car.wheels import wheel, wheel_poses
 
 _ARCH_GAP_M = 0.04
-_LAMP_ON, _TAIL_LAMP_IDLE = 2.6, 0.6
+_LAMP_ON, _TAIL_LAMP_IDLE = 2.6, 0.75
 
 
 def stretch(spec: CarSpec) -> Vec3:
@@ -45,10 +45,10 @@ def _bodywork(spec: CarSpec, skin: Skin, cabin: Cabin) -> Mesh:
     left = [
         shell(skin, cabin, (rear, front)),
         cabin.frame(),
-        cabin.lining(finishes.SUEDE),
+        cabin.lining(finishes.HOLLOW),
         trim.tail(skin),
         trim.nose(skin),
-        trim.flank(skin, rear.x + rear.half_length + 0.02, front.x - front.half_length - 0.02),
+        trim.flank(skin, rear.x + rear.half_length + 0.005, front.x - front.half_length - 0.005),
         trim.spoiler(skin, cabin),
         housing,
     ]

@@ -23,18 +23,17 @@ from anywheel_renderer.scenes.drive.car.seats import seats
 from anywheel_renderer.scenes.drive.car.skin import Skin
 from anywheel_renderer.scenes.drive.car.steering_wheel import steering_wheel
 
-_ROOF_M = 0.25  # above the eye: a true coupe's roof would hide the top third of the screen
-
 
 def _surroundings(skin: Skin, cabin: Cabin) -> tuple[Mesh, Mesh]:
     """What is built on the body's own shape, and the glass of the door mirrors."""
     housing, glass = mirrors.door_mirror(cabin, skin.fine)
-    overhead = [cabin.lining(finishes.LINING), cabin.seals(0.009, finishes.GRIP)]
-    t = np.linspace(-0.05, 1, 12 if skin.fine else 5)
+    overhead = [cabin.lining(finishes.LINING), cabin.seals(0.007, finishes.GRIP)]
+    t = np.linspace(-0.05, 1, 12 if skin.fine else 4)
+    radius = np.interp(t, (0.8, 1), (0.022, 0))
     for c in (3.5, 5.5):
-        overhead.append(pipe(cabin.wall(c, t), 0.024, 12 if skin.fine else 5, finishes.LINING, (0, 1, 0)))
+        overhead.append(pipe(cabin.wall(c, t), radius, 12 if skin.fine else 4, finishes.LINING, (0, 1, 0)))
     left = [deck(skin, cabin), housing, finishes.sheltered(Mesh.join(overhead))]
-    if skin.style.name == "coupe":
+    if skin.style.name == "coupe" and skin.fine:
         left.append(trim.spoiler(skin, cabin))
     x, y, z = skin.style.eye
     return both_sides(Mesh.join(left)).moved(-x, -y, -z), glass.moved(-x, -y, -z)
@@ -43,7 +42,7 @@ def _surroundings(skin: Skin, cabin: Cabin) -> tuple[Mesh, Mesh]:
 class Interior:
     def __init__(self, stage: Stage, spec: CarSpec, skin: Skin, mirror: moderngl.Texture) -> None:
         gpu, fine, eye = stage.gpu, skin.fine, skin.style.eye
-        cabin = Cabin(skin, eye[2] + _ROOF_M - skin.style.size[2])
+        cabin = Cabin(skin, airy=True)
         self._speedometer, self._tachometer = pair = dials.speedometer(spec), dials.tachometer(spec)
         surroundings, door_glass = _surroundings(skin, cabin)
         housing, glass = mirrors.rear_view(fine)
@@ -54,8 +53,8 @@ class Interior:
             housing.transformed(layout.MIRROR),
             cockpit.fittings(fine),
             cockpit.dashboard(cabin, eye, fine),
-            seats(5 if fine else 2, bolsters=True),
-            cockpit.doors(cabin, eye, 5 if fine else 2),
+            seats(4 if fine else 2, bolsters=True),
+            cockpit.doors(cabin, eye, 4 if fine else 1),
             cockpit.tub(cabin, eye),
         ]
         self._cockpit = Model(

@@ -20,8 +20,8 @@ FLOOR_Z = -0.88
 FASCIA_X = 0.74
 BULKHEAD_X = -0.56
 
-WHEEL = _frame((0.44, 0, -0.272), 20)
-DIALS = _frame((0.69, 0, -0.258), 18)
+WHEEL = _frame((0.435, 0, -0.278), 20)
+DIALS = _frame((0.69, 0, -0.266), 18)
 SCREEN = _frame((0.675, MIDDLE_Y - 0.02, -0.285), 14, 14)
 SCREEN_SIZE_M = (0.26, 0.15)
-MIRROR = _frame((0.56, MIDDLE_Y, 0.135), -6, 18)
+MIRROR = _frame((0.55, MIDDLE_Y, 0.165), -3, 14)

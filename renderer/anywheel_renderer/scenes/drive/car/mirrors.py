@@ -33,7 +33,13 @@ def _glass(outline: Array, left: float, right: float) -> Mesh:
 def rear_view(fine: bool) -> tuple[Mesh, Mesh]:
     """Its housing and its glass, in the frame `layout.MIRROR`."""
     outline = rounded_outline(_WIDTH_M, _WIDTH_M / MIRROR_ASPECT, 0.022, 6 if fine else 2)
-    stalk = pipe([(0, 0.01, -0.02), (0, 0.05, -0.02), (0, 0.12, 0.06)], 0.009, 8, finishes.GRIP, (1, 0, 0))
+    stalk = pipe(
+        [(0, 0.01, -0.02), (0, 0.04, -0.02), (0, 0.1, 0.04)],
+        0.008,
+        8 if fine else 4,
+        finishes.GRIP,
+        (1, 0, 0),
+    )
     return _housing(outline, 0.035, finishes.GRIP) + stalk, _glass(outline, 1, 0)
 
 

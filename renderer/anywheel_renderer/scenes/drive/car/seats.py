@@ -7,7 +7,7 @@ from anywheel_renderer.geometry.surfaces import Finish, pebble, pipe, points, sh
 from anywheel_renderer.scenes.drive.car import finishes, layout
 
 _SUIT = Finish("#2f5fa8")
-_HELMET = Finish("#ffffff", (0.8, 0.45, 0))
+_HELMET = Finish("#ffffff", (0.8, 0.7, 0))
 _RECLINE = -0.27
 
 
@@ -15,16 +15,18 @@ def seats(steps: int, bolsters: bool) -> Mesh:
     leather = finishes.LEATHER
     back = [
         pebble((0.12, 0.46, 0.62), leather, (0, 0, 0.28), steps),
-        pebble((0.1, 0.22, 0.2), leather, (0.015, 0, 0.66), steps, 0.6),
+        pebble((0.1, 0.22, 0.2), leather, (0.015, 0, 0.655), steps, 0.7),
     ]
     base = []
     if bolsters:
         back.append(pebble((0.05, 0.22, 0.5), finishes.SUEDE, (0.045, 0, 0.29), steps))
         base.append(pebble((0.54, 0.46, 0.16), leather, (0.14, 0, -0.77), steps))
         base.append(pebble((0.44, 0.22, 0.05), finishes.SUEDE, (0.16, 0, -0.705), steps))
-        for y in (-0.195, 0.195):
-            back.append(pebble((0.19, 0.085, 0.46), leather, (0.06, y, 0.24), steps, 0.8))
-            base.append(pebble((0.46, 0.09, 0.15), leather, (0.16, y, -0.71), steps, 0.8))
+        along = (1 - np.cos(np.linspace(0, np.pi, 2 * steps))) / 2
+        girth = 0.06 * np.sqrt(4 * along * (1 - along))
+        for y in (-0.185, 0.185):
+            back.append(pipe(points(0.055, y, along * 0.5), girth, 3 * steps, leather, (0, 1, 0)))
+            base.append(pipe(points(along * 0.5 - 0.08, y, -0.7), girth, 3 * steps, leather))
     seat = Mesh.join([Mesh.join(back).turned("y", _RECLINE).moved(-0.11, 0, -0.72), *base])
     return seat + seat.moved(0, 2 * layout.MIDDLE_Y, 0)
 
@@ -40,7 +42,7 @@ def driver(fine: bool) -> Mesh:
         0.13,
     )
     parts = [
-        pebble((0.27, 0.24, 0.25), _HELMET, centre, max(steps, 3), 1),
+        pebble((0.27, 0.24, 0.25), _HELMET, centre, steps + (not fine), 1),
         sheet(visor + centre, finishes.GLOSS_BLACK),
         pebble((0.22, 0.42, 0.5), _SUIT, (-0.08, 0, -0.4), steps, 0.6),
     ]

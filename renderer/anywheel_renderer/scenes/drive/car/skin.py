@@ -13,6 +13,7 @@ from anywheel_renderer.geometry.surfaces import Curve, Finish, points, sheet, su
 from anywheel_renderer.scenes.drive.car.styles import Style
 
 _SQUARENESS = (3.4, 2.7)  # exponents of the superellipses that round the tail and the nose
+_TUCK_M = 0.11
 _STEP = 0.012  # of the differences that give normals
 
 
@@ -52,7 +53,9 @@ class Skin:
         reach = (np.abs(cos) ** power + np.abs(sin) ** power) ** (-1 / power)
         depth = np.where(rear, self._tail(v) - tail_m, nose_m - self._nose(v))
         x = np.interp(u, (1, 2), (tail_m - half, half - nose_m)) + depth * cos * reach
-        y = (self._half_width(x) - self._flank(v)) * sin * reach
+        # The bumper tucks in behind the rear tyres, so that they show to a camera that follows.
+        tuck = _TUCK_M * smoothstep(0.55, 0, v) * smoothstep(1.15, 0.85, u)
+        y = (self._half_width(x) - self._flank(v) - tuck) * sin * reach
         sill = self.sill(x)
         return points(x, y, sill + v * (self.deck(x, y) - sill))
 
@@ -63,14 +66,14 @@ class Skin:
 
     def patch(self, outline: ArrayLike, finish: Finish, layer: int = 1, rows: int = 1) -> Mesh:
         """Trim that lies on the wall. Each row of the outline is a u, and the lowest and highest v there."""
-        u, low, high = (subdivided(part, 4 if self.fine else 1)[:, None] for part in np.transpose(outline))
-        v = low + (high - low) * np.linspace(0, 1, rows * (4 if self.fine else 1) + 1)
+        u, low, high = (subdivided(part, 3 if self.fine else 1)[:, None] for part in np.transpose(outline))
+        v = low + (high - low) * np.linspace(0, 1, rows * (3 if self.fine else 1) + 1)
         normals = self.wall_normals(u, v)
         return sheet(self.wall(u, v) + normals * self._lift * layer, finish, normals=normals)
 
     def deck_patch(self, outline: ArrayLike, finish: Finish, layer: int = 1) -> Mesh:
         """Trim that lies on the deck. Each row of the outline is an x, and the least and greatest y there."""
-        x, low, high = (subdivided(part, 4 if self.fine else 1)[:, None] for part in np.transpose(outline))
+        x, low, high = (subdivided(part, 3 if self.fine else 1)[:, None] for part in np.transpose(outline))
         y = high + (low - high) * np.linspace(0, 1, 5 if self.fine else 2)
         lifted = points(x, y, self.deck(x, y) + self._lift * layer)
         return sheet(lifted, finish, normals=self.deck_normals(x, y))

@@ -21,7 +21,7 @@ def _arc(from_deg: float, to_deg: float, finish: Finish, step_deg: float, sides:
 
 
 def steering_wheel(fine: bool) -> Mesh:
-    step, sides, steps = (4, 12, 6) if fine else (11, 6, 2)
+    step, sides, steps = (4, 12, 5) if fine else (12, 5, 2)
     bands = [
         (-3, 3, finishes.MARKER),
         (3, 58, finishes.GRIP),
@@ -37,7 +37,7 @@ def steering_wheel(fine: bool) -> Mesh:
     parts += [(spoke + keys).turned("z", angle) for angle in (0, math.pi)]
     parts += [
         spoke.turned("z", -math.pi / 2),
-        pebble((0.125, 0.1, 0.06), finishes.GRIP, (0, -0.004, -0.012), steps + 1, 0.7),
+        pebble((0.125, 0.1, 0.06), finishes.GRIP, (0, -0.004, -0.012), steps + fine, 0.7),
         spun([(0.021, 0.014), (0.02, 0.02), (0.016, 0.02)], 2 * sides, finishes.SATIN),
         spun([(0.016, 0.02), (0, 0.021)], 2 * sides, finishes.PAINT),
     ]

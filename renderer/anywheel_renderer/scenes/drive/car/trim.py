@@ -6,14 +6,14 @@ import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.mesh import Mesh
-from anywheel_renderer.geometry.shapes import box
-from anywheel_renderer.geometry.surfaces import Finish, facing, pebble, points, sheet, spun
+from anywheel_renderer.geometry.shapes import box, fan, loft
+from anywheel_renderer.geometry.surfaces import Finish, points, sheet, spun
 from anywheel_renderer.scenes.drive.car import finishes
 from anywheel_renderer.scenes.drive.car.cabin import Cabin
 from anywheel_renderer.scenes.drive.car.finishes import CARBON, GLOSS_BLACK, HOLLOW
 from anywheel_renderer.scenes.drive.car.skin import Skin
 
-_PLATE_V = 0.5
+_PLATE_V = 0.52
 
 
 def _band(us: tuple[float, ...], low: float, high: float) -> list[tuple[float, float, float]]:
@@ -21,20 +21,30 @@ def _band(us: tuple[float, ...], low: float, high: float) -> list[tuple[float, f
 
 
 def tail_lamps(skin: Skin, cabin: Cabin) -> Mesh:
-    bar = [*_band((0, 0.2, 0.38, 0.52, 0.66), 0.825, 0.875), (0.77, 0.855, 0.875)]
-    hook = [
-        (0.27, 0.825, 0.825),
-        (0.31, 0.735, 0.825),
-        *_band((0.38, 0.52), 0.735, 0.825),
-        (0.66, 0.79, 0.825),
-    ]
-    high = cabin.wall(np.array([[0], [0.4]]), (0.84, 0.895)) + np.array([-0.006, 0, 0.008])
-    lamp = finishes.TAIL_LAMP
-    return Mesh.join([skin.patch(bar, lamp, 2), skin.patch(hook, lamp, 2), sheet(high, lamp)])
+    """A bar from corner to corner that swells toward each end, and a third lamp in the rear window."""
+    if skin.style.name == "coupe":
+        bar = [*_band((0, 0.2), 0.825, 0.865), *_band((0.27, 0.38, 0.52), 0.735, 0.865), (0.66, 0.79, 0.865)]
+        bar.append((0.76, 0.85, 0.865))
+    else:
+        bar = [
+            *_band((0, 0.2, 0.3), 0.845, 0.87),
+            *_band((0.33, 0.38, 0.52), 0.735, 0.87),
+            (0.66, 0.76, 0.87),
+        ]
+    high = cabin.wall(np.array([[0], [0.35]]), (0.82, 0.9)) + np.array([-0.006, 0, 0.008])
+    core = [(u, max(low, top - 0.055), top) for u, low, top in bar]
+    lens = [(u, low, max(low, top - 0.055)) for u, low, top in bar]
+    return Mesh.join(
+        [
+            skin.patch(lens, finishes.TAIL_LAMP, 2),
+            skin.patch(core, finishes.TAIL_LAMP_CORE, 2),
+            sheet(high, finishes.TAIL_LAMP),
+        ]
+    )
 
 
 def reversing_lamps(skin: Skin) -> Mesh:
-    return skin.patch([(0.14, 0.735, 0.785), (0.24, 0.735, 0.785)], finishes.REVERSING_LAMP, 2)
+    return skin.patch(_band((0.09, 0.2), 0.725, 0.785), finishes.REVERSING_LAMP, 2)
 
 
 def plate_centre(skin: Skin) -> Array:
@@ -42,7 +52,7 @@ def plate_centre(skin: Skin) -> Array:
 
 
 def tail(skin: Skin) -> Mesh:
-    panel = [*_band((0, 0.2, 0.38, 0.52), 0.7, 0.905), (0.66, 0.75, 0.905), (0.82, 0.86, 0.895)]
+    panel = [*_band((0, 0.2, 0.38, 0.52), 0.68, 0.91), (0.66, 0.72, 0.91), (0.82, 0.85, 0.9)]
     apron = [*_band((0, 0.2, 0.38), 0, 0.36), (0.52, 0, 0.32), (0.66, 0, 0.15), (0.76, 0, 0.1)]
     x, _, z = plate_centre(skin)
     parts = [
@@ -54,11 +64,11 @@ def tail(skin: Skin) -> Mesh:
         ),
     ]
     foot = skin.wall(0, 0)
-    parts += [box((0.26, 0.014, 0.11), "#3d4149", (foot[0] + 0.02, y, foot[2] + 0.02)) for y in (0.08, 0.24)]
-    sides = 16 if skin.fine else 6
+    parts += [box((0.17, 0.016, 0.11), "#3c4048", (foot[0] - 0.02, y, foot[2] + 0.055)) for y in (0.08, 0.24)]
+    sides = 16 if skin.fine else 7
     exhaust = spun([(0.047, -0.12), (0.05, 0.05), (0.038, 0.05)], sides, finishes.ALLOY)
     exhaust = (exhaust + spun([(0.039, 0.048), (0, 0.04)], sides, HOLLOW)).turned("y", -math.pi / 2)
-    at = skin.wall(0.32, 0.18)
+    at = skin.wall(0.35, 0.19)
     offsets = (-0.055, 0.055) if skin.style.name == "coupe" else (0.0,)
     return Mesh.join([*parts, *(exhaust.moved(at[0], at[1] + y, at[2]) for y in offsets)])
 
@@ -104,28 +114,37 @@ def flank(skin: Skin, from_x: float, to_x: float) -> Mesh:
     return Mesh.join(parts)
 
 
-def _blade(skin: Skin, y: Array, x: Array, z: Array, chord: float, finish: Finish) -> Mesh:
+def _blade(y: Array, x: Array, z: Array, chord: float, finish: Finish) -> Mesh:
     """An aerofoil whose leading edge runs through x, y and z."""
     section = [(0, 0), (-0.25, 0.075), (-1, 0.14), (-1, 0.09), (-0.3, -0.05), (0, 0)]
     along, up = np.transpose(section) * chord
     return sheet(points(x[:, None] + along, y[:, None], z[:, None] + up), finish).inside_out()
 
 
+def _end_plate(x: float, y: float, z: float) -> Mesh:
+    along, up = np.transpose([(0.03, -0.005), (-0.08, -0.04), (-0.25, -0.03), (-0.29, 0.065), (-0.1, 0.04)])
+    inner, outer = (points(x + along, y + side, z + up) for side in (-0.006, 0.006))
+    colour, params = GLOSS_BLACK
+    return Mesh.join(
+        [loft([inner, outer], colour), fan(outer, colour), fan(inner[::-1], colour)]
+    ).with_params(params)
+
+
 def spoiler(skin: Skin, cabin: Cabin) -> Mesh:
     share = np.linspace(0, 1, 9 if skin.fine else 4)
-    steps = 4 if skin.fine else 2
+
     if skin.style.name == "hatch":
         y = 0.54 * share
         x = skin.style.cabin_head[0][0] + 0.06 + 0.07 * share**2
         z = cabin.roof(x, y) - 0.012
-        blade = _blade(skin, y, x, z, 0.27, GLOSS_BLACK)
-        return blade + pebble((0.3, 0.025, 0.085), GLOSS_BLACK, (x[-1] - 0.13, y[-1], z[-1] - 0.002), steps)
+        blade = _blade(y, x, z, 0.27, GLOSS_BLACK)
+        return blade + _end_plate(x[-1], y[-1], z[-1] - 0.015)
     y, x, z = 0.76 * share, -1.93 + 0.07 * share**2, 1.05 - 0.015 * share**2
     post = points([[-1.84, -1.9, -1.98, -1.9, -1.84]], 0.42 + np.array([0, 0.014, 0, -0.014, 0]), 0.9)
     return Mesh.join(
         [
-            facing(_blade(skin, y, x, z, 0.25, CARBON), (-1, 0, 0)),
+            _blade(y, x, z, 0.25, GLOSS_BLACK),
             sheet(np.concatenate([post, np.add(post, (-0.1, 0, 0.15))]), CARBON),
-            pebble((0.3, 0.02, 0.1), finishes.PAINT, (x[-1] - 0.125, y[-1], z[-1] + 0.01), steps, 0.35),
+            _end_plate(x[-1], y[-1], z[-1]),
         ]
     )

@@ -68,7 +68,7 @@ class Cabin:
 
     def roof(self, x: Array, y: Array) -> Array:
         crown, along, across = self._skin.style.roof
-        return self._height - along * (x - crown) ** 2 - across * y**2
+        return np.asarray(self._height - along * (x - crown) ** 2 - across * y**2)
 
     def wall(self, c: ArrayLike, t: ArrayLike) -> Array:
         c, share = np.asarray(c, dtype=float), np.asarray(t, dtype=float)[..., None]

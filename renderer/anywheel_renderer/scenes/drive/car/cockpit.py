@@ -76,15 +76,41 @@ def tub(cabin: Cabin, eye: Vec3) -> Mesh:
     )
 
 
+def _plaque(width: float, height: float, proud: float, finish: Finish, steps: int) -> Mesh:
+    """A round-cornered slab that stands out of the xy plane."""
+    outline = rounded_outline(width, height, 0.3 * height, steps)
+    face = np.add(outline, (0, 0, proud))
+    wall = sheet(np.stack([np.add(outline * 1.05, (0, 0, -0.025)), face]), finish, shade=0.75)
+    return wall + fan(face[:-1], finish.colour).with_params(finish.params)
+
+
+def overhead(cabin: Cabin, eye: Vec3, steps: int) -> Mesh:
+    """Sun visors and reading lamps, flat against the roof."""
+
+    def hung(part: Mesh, x: float, y: float) -> Mesh:
+        def height(ahead: float, left: float) -> float:
+            return float(cabin.roof(np.array(eye[0] + x + ahead), np.array(y + left)))
+
+        slope_x, slope_y = (height(0.05, 0) - height(0, 0)) / 0.05, (height(0, 0.05) - height(0, 0)) / 0.05
+        part = part.turned("z", math.pi / 2).turned("x", math.pi + slope_y).turned("y", -slope_x)
+        return part.moved(x, y, height(0, 0) - eye[2] - 0.01)
+
+    visor = hung(_plaque(0.34, 0.14, 0.018, SUEDE, steps), 0.3, 0.32)
+    lamp = _plaque(0.05, 0.05, 0.016, finishes.MARKING, steps).moved(0.035, 0, 0)
+    lamps = _plaque(0.16, 0.12, 0.012, GRIP, steps) + lamp + lamp.moved(-0.07, 0, 0)
+    return _whole([visor]) + hung(lamps, 0.26, 0).moved(0, MIDDLE_Y, 0)
+
+
 def doors(cabin: Cabin, eye: Vec3, steps: int) -> Mesh:
     y = _foot(cabin, eye, np.array(4.5))[1] * 0.93
+    recess = _plaque(0.15, 0.05, 0.008, GRIP, steps)
+    lever = _plaque(0.11, 0.016, 0.02, SATIN, steps)
     speaker = spun([(0.075, -0.03), (0.07, 0.02), (0.062, 0.02)], 4 + 4 * steps, SATIN)
     speaker += spun([(0.062, 0.02), (0, 0.025)], 4 + 4 * steps, GRIP)
     return _whole(
         [
             pebble((0.6, 0.13, 0.065), FASCIA, (0.1, y, -0.54), max(steps, 2)),
-            pebble((0.15, 0.03, 0.05), GRIP, (0.44, y, -0.43), steps),
-            pebble((0.11, 0.03, 0.018), SATIN, (0.44, y - 0.012, -0.43), steps),
+            *(part.turned("x", math.pi / 2).moved(0.44, y, -0.43) for part in (recess, lever)),
             speaker.turned("x", math.pi / 2).moved(0.55, y - 0.01, -0.69),
         ]
     )
@@ -163,7 +189,7 @@ def fittings(fine: bool) -> Mesh:
         [
             Mesh.join(screen).transformed(layout.SCREEN),
             Mesh.join(column).transformed(layout.WHEEL),
-            *(_vent(MIDDLE_Y + y, fine) for y in (0.61, -0.25, -0.61)),
+            *(_vent(MIDDLE_Y + y, fine) for y in (0.63, -0.36, -0.63)),
             _console(steps),
             *pedals,
             *arms,

@@ -24,7 +24,7 @@ from anywheel_renderer.scenes.drive.car.styles import STYLES
 from anywheel_renderer.scenes.drive.car.wheels import wheel, wheel_poses
 
 _ARCH_GAP_M = 0.04
-_LAMP_ON, _TAIL_LAMP_IDLE = 2.6, 0.75
+_LAMP_ON, _TAIL_LAMP_IDLE = 2.6, 0.9
 
 
 def stretch(spec: CarSpec) -> Vec3:
@@ -57,7 +57,7 @@ def _bodywork(spec: CarSpec, skin: Skin, cabin: Cabin) -> Mesh:
     eye = skin.style.eye
     within = [
         plain_tub(cabin, eye),
-        seats(4 if skin.fine else 2, bolsters=False),
+        seats(3 if skin.fine else 2, bolsters=False),
         driver(skin.fine),
         plain_steering_wheel().transformed(layout.WHEEL),
     ]

@@ -55,6 +55,7 @@ class Interior:
             cockpit.dashboard(cabin, eye, fine),
             seats(4 if fine else 2, bolsters=True),
             cockpit.doors(cabin, eye, 4 if fine else 1),
+            cockpit.overhead(cabin, eye, 4 if fine else 1),
             cockpit.tub(cabin, eye),
         ]
         self._cockpit = Model(

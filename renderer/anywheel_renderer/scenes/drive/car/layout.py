@@ -22,6 +22,6 @@ BULKHEAD_X = -0.56
 
 WHEEL = _frame((0.435, 0, -0.278), 20)
 DIALS = _frame((0.69, 0, -0.266), 18)
-SCREEN = _frame((0.675, MIDDLE_Y - 0.02, -0.285), 14, 14)
+SCREEN = _frame((0.675, MIDDLE_Y - 0.065, -0.272), 14, 14)
 SCREEN_SIZE_M = (0.26, 0.15)
 MIRROR = _frame((0.55, MIDDLE_Y, 0.165), -3, 14)

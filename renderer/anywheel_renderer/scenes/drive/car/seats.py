@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from anywheel_renderer.geometry.arrays import smoothstep
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.geometry.surfaces import Finish, pebble, pipe, points, sheet
 from anywheel_renderer.scenes.drive.car import finishes, layout
@@ -22,8 +23,8 @@ def seats(steps: int, bolsters: bool) -> Mesh:
         back.append(pebble((0.05, 0.22, 0.5), finishes.SUEDE, (0.045, 0, 0.29), steps))
         base.append(pebble((0.54, 0.46, 0.16), leather, (0.14, 0, -0.77), steps))
         base.append(pebble((0.44, 0.22, 0.05), finishes.SUEDE, (0.16, 0, -0.705), steps))
-        along = (1 - np.cos(np.linspace(0, np.pi, 2 * steps))) / 2
-        girth = 0.06 * np.sqrt(4 * along * (1 - along))
+        along = smoothstep(0, 1, smoothstep(0, 1, np.linspace(0, 1, 2 * steps)))
+        girth = 0.055 * (4 * along * (1 - along)) ** 0.3
         for y in (-0.185, 0.185):
             back.append(pipe(points(0.055, y, along * 0.5), girth, 3 * steps, leather, (0, 1, 0)))
             base.append(pipe(points(along * 0.5 - 0.08, y, -0.7), girth, 3 * steps, leather))
@@ -37,8 +38,8 @@ def driver(fine: bool) -> Mesh:
     around = np.linspace(-1.25, 1.25, 2 * steps + 1)
     up = np.linspace(-0.25, 0.35, 3)[:, None]
     visor = points(np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)) * (
-        0.139,
-        0.124,
+        0.143,
+        0.128,
         0.13,
     )
     parts = [

@@ -12,8 +12,9 @@ _RINGS = ((0.3, 0), (0.12, 45), (-0.06, 135), (-0.3, 185))  # metres outside the
 
 def ground_shade(spec: CarSpec) -> Mesh:
     """In the car's frame, for `Material.STAIN`."""
-    length, width = spec.body.length_m, spec.body.width_m
-    rings = [rounded_outline(length + 2 * m, width + 2 * m, 0.45 + m, 3) for m, _ in _RINGS]
+    # The overhangs are high off the road, and a shade as long as the body makes the car seem to hover.
+    length, width = 0.88 * spec.body.length_m, spec.body.width_m
+    rings = [rounded_outline(length + 2 * m, width + 2 * m, 0.4 + m, 3) for m, _ in _RINGS]
     grid = np.stack([*rings, 0 * rings[0]])
     colours = np.empty((*grid.shape[:2], 4))
     colours[:] = [[(8, 11, 20, alpha)] for _, alpha in (*_RINGS, _RINGS[-1])]

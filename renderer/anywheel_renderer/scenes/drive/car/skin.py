@@ -1,7 +1,8 @@
 """The left half of the body as a smooth surface, which panels and trim are both cut from.
 
 On the wall, `u` runs from the middle of the tail (0) round its corner (1) and along the side (2) to the
-middle of the nose (3), and `v` runs from the sill (0) to the shoulder (1). The deck is a height over the plan.
+middle of the nose (3), and `v` runs from the sill (0) to the shoulder (1).
+The deck is a height over the plan.
 """
 
 import numpy as np

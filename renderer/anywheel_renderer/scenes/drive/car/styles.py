@@ -24,7 +24,7 @@ class Style:
     flank: Table
     nose: Table
     cabin_foot: Table
-    """In plan: the middle of the rear window, both edges of each of three pillars, the windscreen's middle."""
+    """In plan: the rear window's middle, both edges of three pillars, and the windscreen's middle."""
     cabin_head: Table
     """The same eight places, at the roof."""
     roof: Vec3

@@ -103,7 +103,7 @@ def flank(skin: Skin, from_x: float, to_x: float) -> Mesh:
         return [(back + (front - back) * share, low, high) for share, low, high in rows]
 
     parts = [
-        skin.patch(along((0, 0, 0.17), (0.3, 0, 0.1), (0.65, 0, 0.09), (1, 0, 0.11)), CARBON),
+        skin.patch(along((0, 0, 0.17), (0.3, 0, 0.1), (0.65, 0, 0.09), (1, 0, 0.11)), CARBON, 2),
         skin.patch(along((0.27, 0.78, 0.81), (0.36, 0.78, 0.81)), GLOSS_BLACK),
     ]
     if skin.style.name == "coupe":

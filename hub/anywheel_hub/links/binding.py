@@ -34,6 +34,4 @@ def _explain(number: int | None, host: str, port: int) -> UserError:
         )
     if number in (errno.EACCES, getattr(errno, "WSAEACCES", errno.EACCES)):
         return UserError(f"This system does not allow port {port}. Choose another, above 1024, with --port.")
-    return UserError(
-        f"Cannot listen on {host!r}, port {port}. Give --bind an IPv4 address of this computer."
-    )
+    return UserError(f"Cannot listen on {host!r}, port {port}. Give --bind an IPv4 address of this computer.")

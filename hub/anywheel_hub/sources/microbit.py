@@ -11,6 +11,7 @@ from anywheel_hub.sources.source import Source
 MG_PER_G = 1024.0
 
 _SLOW_INTERVAL_S = 0.25
+_BURST_S = 0.01
 _ENOUGH_INTERVALS = 4
 _GARBLED_BEFORE_HINT = 10  # in a row: a stray line or a greeting is no cause for advice
 
@@ -60,9 +61,13 @@ class Microbit(Source):
 
     def lost_after_s(self) -> float:
         shaping = self.shaping
-        # The second longest interval ignores one hiccup, yet suits a program that sends in bursts.
-        intervals_s = sorted(self._intervals_s) or [shaping.lost_after_max_s]
-        usual_s = intervals_s[-2 if len(intervals_s) >= _ENOUGH_INTERVALS else -1]
+        intervals_s = sorted(self._intervals_s)
+        if len(intervals_s) >= _ENOUGH_INTERVALS:
+            usual_s = intervals_s[-2]  # ignores one hiccup, yet suits a program that sends in bursts
+        elif intervals_s and intervals_s[-1] > _BURST_S:
+            usual_s = intervals_s[-1]
+        else:
+            usual_s = shaping.lost_after_max_s  # its pace is not known yet
         return max(shaping.lost_after_s, min(shaping.lost_after_lines * usual_s, shaping.lost_after_max_s))
 
     def _time_round(self, now_ns: int) -> None:

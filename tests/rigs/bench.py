@@ -1,0 +1,91 @@
+"""The hub's logic with a clock that the test turns, and no sockets."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from anywheel_hub.announcer import PHRASES_FOLDER
+from anywheel_hub.commands import Commands
+from anywheel_hub.links.stream import HEARTBEAT_S
+from anywheel_hub.pairing import Pairing
+from anywheel_hub.settings import Settings
+from anywheel_hub.sources.microbit import Microbit
+from anywheel_hub.sources.serial_lines import Fault, LineReader
+from anywheel_hub.switchboard import Switchboard
+from anywheel_protocol import Sample, SeatState
+from anywheel_protocol.language import Phrases
+from anywheel_protocol.messages import Command, Reply
+from anywheel_protocol.phone_messages import ToPhone, Welcome
+from anywheel_protocol.typed_values import to_struct
+
+CODE = "482913"
+
+
+class Bench:
+    def __init__(self, seats: int = 1, rules: dict[str, Any] | None = None, **settings: Any) -> None:
+        self.now_ns = 10**12
+        self.board = Switchboard(to_struct({"seats": rules or {}, **settings}, Settings), seats)
+        self.pairing = Pairing(self.board, CODE)
+        self.commands = Commands(self.board, Phrases(PHRASES_FOLDER, "en"), dict, lambda port, seconds: [])
+        self.tokens: dict[str, str] = {}
+        self._lines = LineReader()
+        self._lines.feed(b"\n", self.now_ns)
+        self._seqs: dict[str, int] = {}
+
+    def run(self, seconds: float, *senders: Callable[[], object], step_s: float = HEARTBEAT_S) -> None:
+        """Lets time pass. The senders are called at the start of each step."""
+        end_ns = self.now_ns + round(seconds * 1e9)
+        while self.now_ns < end_ns:
+            for send in senders:
+                send()
+            self.now_ns = min(end_ns, self.now_ns + round(step_s * 1e9))
+            self.board.tick(self.now_ns)
+            self.commands.tick(self.now_ns)
+
+    def seat(self, number: int = 0) -> SeatState:
+        return self.board.snapshot(self.now_ns).seats[number]
+
+    def queue(self) -> list[str]:
+        return [waiting.name for waiting in self.board.snapshot(self.now_ns).queue]
+
+    def keys(self, *keys: str) -> None:
+        self.board.forward(Sample("keyboard", "w", self._next_seq("keyboard"), keys=keys), self.now_ns)
+
+    def script(self, name: str = "s", **fields: Any) -> None:
+        self.board.forward(Sample("script", name, self._next_seq(name), **fields), self.now_ns)
+
+    def serial(self, data: bytes) -> Microbit:
+        source = self.board.sources.get("microbit:m")
+        if not isinstance(source, Microbit):
+            source = Microbit("microbit:m", self.board.settings)
+            self.board.add(source, self.now_ns)
+        for line in self._lines.feed(data, self.now_ns):
+            if isinstance(line, Fault):
+                source.skip(line)
+            else:
+                source.read(line, self.now_ns)
+                self.board.heard(source, self.now_ns)
+        return source
+
+    def datagram(self, host: str = "127.0.0.1", **message: Any) -> ToPhone | None:
+        return self.pairing.receive(json.dumps({"v": 1, **message}).encode(), (host, 5000), self.now_ns)
+
+    def hello(self, name: str, code: str = CODE, host: str = "127.0.0.1") -> ToPhone | None:
+        answer = self.datagram(host, type="hello", code=code, id=f"id-of-{name}", name=name)
+        if isinstance(answer, Welcome):
+            self.tokens[name] = answer.token
+        return answer
+
+    def phone(self, name: str, **fields: Any) -> ToPhone | None:
+        """One sample from that phone, which is paired first if it is new."""
+        if name not in self.tokens:
+            self.hello(name)
+        sample = {"token": self.tokens[name], "seq": self._next_seq(name), "x": 0, "y": 0, **fields}
+        return self.datagram(type="sample", **sample)
+
+    def command(self, name: str, program: bytes = b"one", **args: Any) -> Reply:
+        return self.commands.run(Command(1, name, args), program, self.now_ns)
+
+    def _next_seq(self, name: str) -> int:
+        self._seqs[name] = self._seqs.get(name, 0) + 1
+        return self._seqs[name]

@@ -39,7 +39,7 @@ class Path:
         self.missed = 0
         self._port, self._token, self._seq_of, self._seq = port, token, seq_of, 0
         self._udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
-        self._stream = zmq.Context.instance().socket(zmq.SUB)
+        self._stream: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.SUB)
         self._stream.setsockopt(zmq.RCVTIMEO, 100)
         self._stream.subscribe(b"")
         self._stream.connect(Address(port=port).stream)

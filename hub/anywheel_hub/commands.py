@@ -126,7 +126,7 @@ class Commands:
             "brake": source.brake.at(now_ns),
             "held": source.held,
             "raw": source.raw,
-            "rate_hz": source.rate_hz,
+            "rate_hz": source.rate_hz if source.live else 0.0,
             "samples": source.samples,
             "dropped": source.dropped,
             "hints": [self._phrases(key, name=source.name) for key in source.hints],

@@ -16,6 +16,7 @@ _MAX_BYTES = 16 * 2**20
 
 # What a line that TOML refuses looks like, and how to mend it.
 _SLIPS = (
+    (r"^(```|~~~)", "Remove the fence lines that were copied with the text."),
     (r"[\u2018\u2019\u201c\u201d\u00ab\u00bb]", 'Use straight quotes ("), not curly ones.'),
     (r"[\u2212\u2013]", "Use a plain hyphen (-) as the minus sign."),
     (r"=\s*[-+]?\d[\d.]*,\d", "Write numbers with a decimal point and no comma, such as 0.5 or 1200."),

@@ -73,10 +73,12 @@ def test_a_client_outlives_hubs_with_no_phantom_press_or_stale_sample() -> None:
             client.command("info", timeout_s=0.05)
         for seq in range(1, 5000):
             client.send(Sample("script", "stale", seq, y=1.0))
+        expired = time.perf_counter() + 0.25
         seq, pressed = 1, 0
         for _ in range(2):
             with Hub(port=port) as hub:
-                wait_until(lambda: time.sleep(0.3) or client.latest().connected, what="the hub")
+                wait_until(lambda: time.perf_counter() > expired, what="unsent samples to expire")
+                wait_for_seat(client)
                 client.command("info", timeout_s=10)
                 client.send(Sample("script", "s", seq, y=0.25, presses={"action": pressed}))
                 client.send(Sample("script", "s", seq + 1, y=0.25, presses={"action": pressed + 3}))

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from itertools import pairwise
 
 import pytest
@@ -148,7 +149,7 @@ def test_presses_from_before_the_hub_started_are_not_counted() -> None:
 )
 def test_silence_at_full_throttle_is_neutral_in_time(kind: str, lost_after_s: float) -> None:
     bench = Bench()
-    send = {
+    send: Callable[[], object] = {
         "keyboard": lambda: bench.keys("up", "left", "space"),
         "script": lambda: bench.script(x=1.0, y=1.0),
         "phone": lambda: bench.phone("Blue", x=1, y=1, tilt=[1, 0]),

@@ -39,7 +39,7 @@ class Mesh:
 
     @classmethod
     def of(cls, triangles: ArrayLike, colour: Colour, params: ArrayLike = (0, 0, 0)) -> "Mesh":
-        """Flat triangles, (n, 3, 3). A colour is one for all, (n, 1, 4) for each, or (n, 3, 4) for each corner."""
+        """Flat triangles, (n, 3, 3). Give one colour, (n, 1, 4) by triangle, or (n, 3, 4) by corner."""
         corners = np.asarray(triangles, dtype=float).reshape(-1, 3, 3)
         a, b = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
         vertices = np.zeros((len(corners), 3), VERTEX)

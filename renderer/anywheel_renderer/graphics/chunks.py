@@ -25,7 +25,7 @@ class Chunks:
         return gaps
 
     def runs(self, chosen: Array, to_clip: Array) -> list[list[int]]:
-        """[first, count] for the chosen chunks that are in view. Neighbours in the buffer share a draw call."""
+        """[first, count] for the chosen chunks in view. Neighbours in the buffer share a draw call."""
         chosen = chosen[boxes_in_view(to_clip, self.centres[chosen], self.halves[chosen])]
         runs: list[list[int]] = []
         end = -1

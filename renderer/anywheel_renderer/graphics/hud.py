@@ -26,7 +26,7 @@ _KEPT_LINES = 512
 
 
 class Hud:
-    """Coordinates run from the top left, in points: the picture is `width` by `height`, at least 960 by 720."""
+    """Coordinates are points from the top left. The picture is `width` by `height` of them."""
 
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
@@ -132,7 +132,7 @@ class Hud:
         span: float,
         turn: float,
     ) -> None:
-        """A round view of a picture: `span` texture units about `centre`, with direction `turn` to the right."""
+        """A round view of `span` texture units about `centre`, with the direction `turn` to the right."""
         self.flush()
         k = self._scale
         step = span / (2 * radius * k)

@@ -86,7 +86,7 @@ class Sight:
         return (
             old is None
             or math.dist(old.position, camera.position) > _STALE_M
-            or math.acos(min(old.forward @ camera.forward, 1.0)) + camera.half_angle
+            or math.acos(min(float(old.forward @ camera.forward), 1.0)) + camera.half_angle
             > old.half_angle + _STALE_TURN
         )
 

@@ -99,7 +99,6 @@ class Stage:
         self._sky.draw()
 
         context.enable(moderngl.BLEND)
-        context.blend_func = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE)
         context.polygon_offset = (-1.0, -2.0)
         framebuffer = context.fbo
         framebuffer.depth_mask = False

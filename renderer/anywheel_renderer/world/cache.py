@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import platformdirs
 
+from anywheel_renderer.folders import cache_folder
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.world.ground import Ground
 from anywheel_renderer.world.obstacles import Obstacles
@@ -31,10 +31,7 @@ def _version() -> str:
 
 
 def cached(key: str, build: Callable[[], World]) -> World:
-    folder = (
-        Path(os.environ.get("ANYWHEEL_CACHE_DIR") or platformdirs.user_cache_dir("anywheel", False))
-        / "worlds"
-    )
+    folder = cache_folder() / "worlds"
     path = folder / f"{key}-{_version()}.npz"
     with contextlib.suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return _read(path)

@@ -10,7 +10,7 @@ BED_M = 0.22
 
 
 def nearness(terrain: Terrain, points: Array, reach_m: float) -> tuple[Array, Array]:
-    """For each vertex: its distance from the nearest of (n, 3) points, and a blend of the near ones' heights."""
+    """Each vertex's distance from the nearest of (n, 3) points, and a blend of the near ones' heights."""
     x, y = terrain.grid()
     squared = np.full(x.shape, reach_m**2, float)
     weights, sums = np.full(x.shape, 1e-30), np.zeros(x.shape)

@@ -29,7 +29,7 @@ def cone() -> Mesh:
 
 
 def beside(road: Road, s: float, side: int, gap_m: float) -> Pose:
-    """A spot this far beyond the left (1) or right (-1) edge, facing the traffic that comes along the road."""
+    """A spot this far beyond the left (1) or right (-1) edge, facing the oncoming traffic."""
     return Pose(*road.to_world(s, side * (road.width(s) / 2 + gap_m)), road.heading(s) + math.pi)
 
 

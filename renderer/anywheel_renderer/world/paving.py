@@ -1,5 +1,6 @@
 """Turns roads and flat areas into the triangles that are drawn and driven on."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
@@ -44,14 +45,14 @@ def stations(road: Road, start: float, end: float) -> Array:
     return np.interp(np.linspace(0, total[-1], int(total[-1]) + 2), total, s)
 
 
-def strip(right: Array, left: Array, colour: Colour, params: Array | None = None) -> Mesh:
-    """Upward faces between two (n, 3) lines. `params` is (n, 2, 3), for the left and the right line."""
-    corners = grid_quads(np.stack([left, right], axis=1))
+def strip(edges: Sequence[Array], colour: Colour, params: Array | None = None) -> Mesh:
+    """Upward faces between a right and a left (n, 3) line. `params` is (n, 2, 3), the left first."""
+    corners = grid_quads(np.stack(edges[::-1], axis=1))
     return Mesh.quads(corners, colour, (0, 0, 0) if params is None else grid_quads(params))
 
 
 def pave_road(site: Site, road: Road, start: float, end: float) -> None:
-    """Asphalt with markings and gravel shoulders. The centre line is solid in bends too tight to overtake in."""
+    """Asphalt with markings and gravel shoulders. The centre line is solid in tight bends."""
     s = stations(road, start, end)
     half = np.interp(s % road.length, road.stations, road.widths) / 2
     params = np.stack(
@@ -63,10 +64,10 @@ def pave_road(site: Site, road: Road, start: float, end: float) -> None:
         marked(palette.ASPHALT, Marking.SOLID),
         marked(palette.ASPHALT, Marking.DASHED),
     )
-    site.pave(strip(road.line(s, -half), road.line(s, half), colours, params).smoothed(), Surface.ASPHALT)
+    site.pave(strip((road.line(s, -half), road.line(s, half)), colours, params).smoothed(), Surface.ASPHALT)
     for side in (-1, 1):
         edges = road.line(s, side * half), road.line(s, side * (half + SHOULDER_M)) - (0, 0, 0.04)
-        site.pave(strip(*edges[::side], marked(palette.GRAVEL)).smoothed(), Surface.GRAVEL, "verges")
+        site.pave(strip(edges[::side], marked(palette.GRAVEL)).smoothed(), Surface.GRAVEL, "verges")
 
 
 def add_verges(site: Site, road: Road, start: float, end: float) -> None:
@@ -78,7 +79,7 @@ def add_verges(site: Site, road: Road, start: float, end: float) -> None:
         foot[:, 2] = np.minimum(site.terrain.height(foot[:, 0], foot[:, 1]), foot[:, 2]) - 0.3
         rows, columns, weights = site.terrain.corners(foot[:, 0], foot[:, 1])
         tones = marked((site.land_colours[rows, columns] * weights[..., None]).sum(axis=0))
-        bank = strip(*(top, foot)[::side], grid_quads(np.stack([tones, tones], axis=1)))
+        bank = strip((top, foot)[::side], grid_quads(np.stack([tones, tones], axis=1)))
         site.pave(bank, Surface.GRASS, "verges")
 
 
@@ -98,5 +99,5 @@ def paint(
 ) -> None:
     """A patch of paint on a level road, between two stations and two offsets."""
     s = np.array(along)
-    patch = strip(road.line(s, across[0]), road.line(s, across[1]), marked(colour))
+    patch = strip([road.line(s, offset) for offset in across], marked(colour))
     site.add("verges", patch.moved(0, 0, 0.012))

@@ -93,8 +93,8 @@ def _yard(site: Site) -> None:
             for y, z in ((0, -0.04), (30, rise - 0.04), (44, rise - 0.04), (74, -0.2))
         ]
     )
-    right, left = spine + (8, 0, 0), spine - (8, 0, 0)
-    site.pave(strip(right, left, marked(palette.PAVEMENT)), Surface.ASPHALT)
+    right, left = np.add(spine, (8, 0, 0)), np.subtract(spine, (8, 0, 0))
+    site.pave(strip((right, left), marked(palette.PAVEMENT)), Surface.ASPHALT)
     for side, edge in ((-1, right), (1, left)):
         foot = (edge - np.outer(edge[:, 2] + 0.4, (2.2 * side, 0, 0))) * (1, 1, 0) - (0, 0, 0.4)
-        site.pave(strip(*(edge, foot)[::side], marked(palette.MEADOW)), Surface.GRASS)
+        site.pave(strip((edge, foot)[::side], marked(palette.MEADOW)), Surface.GRASS)

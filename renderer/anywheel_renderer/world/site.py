@@ -35,7 +35,7 @@ class Site:
     """Shape the terrain, pave, then add whatever stands on the land, and `finish`."""
 
     def __init__(self, name: str, terrain: Terrain, random: np.random.Generator, side_m: float) -> None:
-        """Cars are kept within a square of `side_m` about the origin. The terrain's cells are a multiple of 128."""
+        """Cars stay in a square of `side_m` about the origin. The terrain has a multiple of 128 cells."""
         self.name, self.terrain, self.random, self.side_m = name, terrain, random, side_m
         self.land_colours = np.broadcast_to(rgba(palette.MEADOW)[:3], (*terrain.heights.shape, 3)).copy()
         self.roads: list[Road] = []

@@ -10,7 +10,7 @@ from anywheel_renderer.world.terrain import Terrain
 def scatter(site: Site, density: Array, spacing_m: float, mix: dict[str, Array | float]) -> None:
     """Plant at most one to a square of `spacing_m`.
 
-    `density` is the chance of that at each terrain vertex, and `mix` weighs the species, everywhere or by vertex.
+    `density` is the chance of that at each vertex; `mix` weighs the species, everywhere or by vertex.
     """
     terrain, random = site.terrain, site.random
     axis = np.arange(-terrain.half_m + spacing_m, terrain.half_m - spacing_m, spacing_m)

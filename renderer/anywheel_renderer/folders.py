@@ -1,0 +1,11 @@
+"""Where the renderer keeps files of its own."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def cache_folder() -> Path:
+    """For what can be made again. It may not exist yet."""
+    return Path(os.environ.get("ANYWHEEL_CACHE_DIR") or platformdirs.user_cache_dir("anywheel", False))

@@ -1,0 +1,37 @@
+"""Sets up a drive from its options."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from anywheel_renderer.physics.assists import Assists
+from anywheel_renderer.physics.spec import load_car
+from anywheel_renderer.scenes.drive.game import Drive, start_pose
+from anywheel_renderer.scenes.drive.view import DriveView
+from anywheel_renderer.shell.loop import run
+from anywheel_renderer.shell.options import ShellOptions
+from anywheel_renderer.shell.outputs import check_writable
+from anywheel_renderer.world.catalogue import load_world
+
+
+@dataclass(frozen=True)
+class DriveOptions:
+    world: str = "proving-ground"
+    at: str | None = None
+    seed: int = 1
+    car: str = "sport"
+    camera: str = "chase"
+    autopilot: bool = False
+    anti_lock: bool = True
+    traction_control: bool = True
+    steering_assist: bool = True
+
+
+def prepare(shell: ShellOptions, options: DriveOptions) -> Callable[[], dict[str, object]]:
+    """Check and load everything, and return the call that runs the drive and gives its statistics."""
+    for path in (shell.screenshot, shell.telemetry, shell.stats):
+        check_writable(path)
+    spec = load_car(options.car)
+    world = load_world(options.world, options.seed)
+    assists = Assists(options.anti_lock, options.traction_control, options.steering_assist)
+    drive = Drive(world, spec, start_pose(world, options.at), assists, autopilot=options.autopilot)
+    return lambda: run(shell, drive, lambda gpu: DriveView(gpu, drive, options.camera))

@@ -1,0 +1,63 @@
+"""Where frames go: the interface, and the offscreen kind."""
+
+import sys
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import moderngl
+
+from anywheel_protocol import UserError
+from anywheel_renderer.graphics.target import Target
+
+DEFAULT_SIZE = (1280, 720)
+
+
+@dataclass(slots=True)
+class Events:
+    closed: bool = False
+    commands: list[str] = field(default_factory=list)
+    """Presses of the window's own keys: c, r, i, escape and f1."""
+    held: list[tuple[str, ...]] | None = None
+    """The other keys that were down after each change, in order. None where there is no keyboard."""
+
+
+class Display(Protocol):
+    context: moderngl.Context
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """In pixels. A side is 0 while there is nothing to draw on."""
+
+    def poll(self) -> Events: ...
+
+    def present(self, target: Target) -> None: ...
+
+    def close(self) -> None: ...
+
+
+def no_opengl(cause: object) -> UserError:
+    cures = {
+        "linux": "Install Mesa's drivers (on Debian and Ubuntu: apt install libgl1 libegl1 libgl1-mesa-dri).",
+        "win32": "Install the graphics driver from the computer's maker, and do not use remote desktop.",
+    }
+    cure = cures.get(sys.platform, "Update the system.")
+    return UserError(f"OpenGL 3.3 is not available ({str(cause).strip() or type(cause).__name__}). {cure}")
+
+
+class Offscreen:
+    def __init__(self, size: tuple[int, int] | None) -> None:
+        self.size = size or DEFAULT_SIZE
+        backend = {"backend": "egl"} if sys.platform == "linux" else {}
+        try:
+            self.context = moderngl.create_context(330, standalone=True, **backend)  # type: ignore[arg-type]
+        except Exception as error:  # glcontext raises the bare class
+            raise no_opengl(error) from None
+
+    def poll(self) -> Events:
+        return Events()
+
+    def present(self, target: Target) -> None:
+        self.context.finish()
+
+    def close(self) -> None:
+        self.context.release()

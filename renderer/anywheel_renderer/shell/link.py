@@ -1,0 +1,67 @@
+"""The renderer's end of the hub: forwards raw samples, and reads the seats that come back."""
+
+import contextlib
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from anywheel_protocol import Address, Client, Feedback, HubError, Reading, Sample
+from anywheel_renderer.shell.identity import claim_window_id
+
+_HEARTBEAT_S = 0.05
+_ECHO_WAIT_S = 0.002
+
+
+class Link:
+    def __init__(self, address: Address) -> None:
+        self.client = Client(address)
+        self.reading = Reading()
+        self._id, self._claim = claim_window_id()
+        self._seq = 0
+        self._awaited: dict[str, int] = {}
+        self._keys: tuple[str, ...] = ()
+        self._keys_sent_s = self._feedback_sent_s = 0.0
+
+    def forward(self, kind: str, **fields: Any) -> None:
+        self._seq += 1
+        self._awaited[f"{kind}:{self._id}"] = self._seq
+        self.client.send(Sample(kind, self._id, self._seq, **fields))
+
+    def forward_keys(self, changes: Sequence[tuple[str, ...]]) -> None:
+        """One sample for each change, so that a tap between two frames counts, and a heartbeat."""
+        now = time.perf_counter()
+        if not changes and now - self._keys_sent_s >= _HEARTBEAT_S:
+            changes = [self._keys]
+        for self._keys in changes:
+            self._keys_sent_s = now
+            self.forward("keyboard", keys=self._keys)
+
+    def read(self) -> Reading:
+        """The seats. If one of ours drives, first give its newest sample a moment to come back shaped."""
+        for seat in self.reading.seats:
+            if seat.status == "live" and seat.source in self._awaited:
+                self.client.wait_for(seat.source, self._awaited[seat.source], _ECHO_WAIT_S)
+        self._awaited.clear()
+        self.reading = self.client.latest()
+        return self.reading
+
+    def send_feedback(self, feedback: Callable[[], Sequence[Feedback]]) -> None:
+        now = time.perf_counter()
+        if self.reading.connected and now - self._feedback_sent_s >= _HEARTBEAT_S:
+            self._feedback_sent_s = now
+            for message in feedback():
+                self.client.send(message)
+
+    def next_input(self) -> None:
+        self.client.post("pin", seat=0, cycle=True)
+
+    def info(self) -> dict[str, Any]:
+        """What the hub says about itself, or nothing if it does not answer at once."""
+        if self.reading.connected:
+            with contextlib.suppress(HubError):
+                return self.client.command("info", timeout_s=0.1)
+        return {}
+
+    def close(self) -> None:
+        self.client.close()
+        self._claim.close()

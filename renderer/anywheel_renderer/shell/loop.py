@@ -1,0 +1,118 @@
+"""Runs a scene: read input, take the fixed steps that are due, draw."""
+
+import gc
+import signal
+import time
+from contextlib import ExitStack, closing
+
+from anywheel_renderer.graphics.gpu import thread_seconds
+from anywheel_renderer.shell.link import Link
+from anywheel_renderer.shell.options import ShellOptions
+from anywheel_renderer.shell.outputs import TELEMETRY_HZ, FrameLog, Telemetry, save_screenshot, save_stats
+from anywheel_renderer.shell.pacing import LONGEST_FRAME_S, Pacer
+from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.shell.scene import Game
+from anywheel_renderer.shell.screen import MakeView, Screen
+
+_HIDDEN_FRAME_S = 1 / 60
+
+
+def run(options: ShellOptions, game: Game, make_view: MakeView) -> dict[str, object]:
+    """Until the window closes, `--seconds` is up or the process is told to stop. Returns the statistics."""
+    with ExitStack() as stack:
+        link = stack.enter_context(closing(Link(options.hub)))
+        screen = telemetry = None
+        if not options.fast:
+            screen = stack.enter_context(closing(Screen(options, say(game.title), make_view, link)))
+        if options.telemetry:
+            telemetry = stack.enter_context(closing(Telemetry(options.telemetry, game.telemetry_columns)))
+        loop = _Loop(options, game, link, screen, telemetry)
+        for name in (signal.SIGINT, signal.SIGTERM):
+            stack.callback(signal.signal, name, signal.signal(name, loop.stop))
+        gc.freeze()  # the world lives to the end, and walking it in a full collection would cost a frame
+        loop.run()
+
+        stats = loop.stats()
+        if options.stats:
+            save_stats(options.stats, stats)
+        if options.screenshot and screen and screen.target:
+            save_screenshot(options.screenshot, screen.target)
+        return stats
+
+
+class _Loop:
+    def __init__(
+        self,
+        options: ShellOptions,
+        game: Game,
+        link: Link,
+        screen: Screen | None,
+        telemetry: Telemetry | None,
+    ) -> None:
+        self._game, self._link, self._screen, self._telemetry = game, link, screen, telemetry
+        self._frame_rate = options.frame_rate or (TELEMETRY_HZ if options.fast else None)
+        self._pacer = Pacer(game.step_hz, options.seconds)
+        self._log = FrameLog()
+        self._stopped = False
+        self._wall_s = 0.0
+
+    def stop(self, *_: object) -> None:
+        self._stopped = True
+
+    def run(self) -> None:
+        began = last = time.perf_counter()
+        while not (self._stopped or self._pacer.finished):
+            cpu_began, now = thread_seconds(), time.perf_counter()
+            elapsed_s = 1 / self._frame_rate if self._frame_rate else min(now - last, LONGEST_FRAME_S)
+            last = now
+            if self._screen:
+                self._take_events(self._screen)
+            self._game.receive(self._link.read())
+            self._step(elapsed_s)
+            self._link.send_feedback(self._game.feedback)
+            if self._screen:
+                self._draw(self._screen, elapsed_s, cpu_began)
+        self._wall_s = time.perf_counter() - began
+
+    def stats(self) -> dict[str, object]:
+        stats = self._log.summary()
+        stats |= {"seconds": self._pacer.steps / self._game.step_hz, "wall_s": round(self._wall_s, 3)}
+        if self._screen:
+            stats |= {"quality": self._screen.gpu.quality.name, "renderer": self._screen.renderer}
+        return stats | self._game.stats()
+
+    def _take_events(self, screen: Screen) -> None:
+        events = screen.display.poll()
+        self._stopped |= events.closed
+        if events.held is not None:
+            self._link.forward_keys(events.held)
+        actions = {
+            "c": screen.view.next_camera,
+            "r": self._game.recover,
+            "i": self._link.next_input,
+            "escape": self._game.restart,
+            "f1": screen.toggle_help,
+        }
+        for key in events.commands:
+            actions[key]()
+
+    def _step(self, elapsed_s: float) -> None:
+        game, steps = self._game, self._pacer.due(elapsed_s)
+        for step in steps:
+            if step == steps[-1] and self._screen:
+                game.remember()
+            game.step()
+            if self._telemetry and step % (game.step_hz // TELEMETRY_HZ) == 0:
+                self._telemetry.write(step / game.step_hz, game.telemetry())
+
+    def _draw(self, screen: Screen, elapsed_s: float, cpu_began: float) -> None:
+        gpu = screen.gpu
+        gpu.draw_calls = gpu.triangles = 0
+        if self._link.reading.seat(0).presses.get("camera"):
+            screen.view.next_camera()
+        if screen.draw(self._pacer.between, elapsed_s):
+            gl_s = gpu.in_gl.take()
+            cpu_s = thread_seconds() - cpu_began - gl_s
+            self._log.add(time.perf_counter(), cpu_s, gl_s, gpu.draw_calls, gpu.triangles)
+        else:
+            time.sleep(_HIDDEN_FRAME_S)

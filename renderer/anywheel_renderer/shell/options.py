@@ -1,0 +1,43 @@
+"""The options that every scene takes."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from anywheel_protocol import Address, UserError
+
+_LARGEST_PX = 8192
+
+
+@dataclass(frozen=True)
+class ShellOptions:
+    hub: Address
+    headless: bool = False
+    fast: bool = False
+    size: tuple[int, int] | None = None
+    quality: str | None = None
+    """None chooses from the hardware."""
+    seconds: float | None = None
+    frame_rate: float | None = None
+    """Advance the same simulated time on every frame, whatever the clock says."""
+    screenshot: Path | None = None
+    telemetry: Path | None = None
+    stats: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.fast and self.screenshot:
+            raise UserError("--fast draws nothing, so there is no picture to save. Use --headless instead.")
+        if self.screenshot and self.screenshot.suffix.lower() not in (".png", ".jpg", ".jpeg"):
+            raise UserError(f"A screenshot's name must end in .png or .jpg, and {self.screenshot} does not.")
+        for flag, value in (("--seconds", self.seconds), ("--frame-rate", self.frame_rate)):
+            if value is not None and not 0 < value < 1e9:
+                raise UserError(f"{flag} must be a number above 0, not {value:g}.")
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*([0-9]{1,5})\s*[xX*\u00d7]\s*([0-9]{1,5})\s*", text)
+    if not match or not all(16 <= int(side) <= _LARGEST_PX for side in match.groups()):
+        raise UserError(
+            f"--size takes a width and a height from 16 to {_LARGEST_PX}, such as 1280x720, not {text!r}."
+        )
+    return int(match[1]), int(match[2])

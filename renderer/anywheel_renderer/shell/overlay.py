@@ -1,0 +1,104 @@
+"""What the shell draws over every scene: the input label, notices and the help."""
+
+from collections.abc import Mapping, Sequence
+
+from anywheel_protocol import Reading, SeatState
+from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, Ink
+from anywheel_renderer.shell.phrases import phrases, say
+
+MARGIN = 16
+_LONGEST_NAME = 28
+
+
+def _kind_name(kind: str) -> str:
+    return say(f"kind.{kind}") if f"kind.{kind}" in phrases() else kind
+
+
+def input_status(reading: Reading, number: int = 0) -> tuple[str, str, Ink]:
+    """The name of a seat's input, whether it is connected, and a colour for that."""
+    seat = reading.seat(number)
+    if not reading.connected:
+        return say("input.none"), say("input.no_hub"), BAD
+    if seat.kind is None:
+        return say("input.none"), say("input.waiting"), ACCENT
+    name = _kind_name(seat.kind)
+    if seat.name and seat.name.casefold() not in (seat.kind, name.casefold()):
+        name = seat.name if name.casefold() in seat.name.casefold() else f"{name} \u00b7 {seat.name}"
+    if len(name) > _LONGEST_NAME:
+        name = name[: _LONGEST_NAME - 1] + "\u2026"
+    status, ink = (
+        (say("input.connected"), GOOD) if seat.status == "live" else (say("input.not_connected"), BAD)
+    )
+    if seat.locked or seat.pinned:
+        status += " \u00b7 " + say("input.locked" if seat.locked else "input.pinned")
+    return name, status, ink
+
+
+def draw_input_label(
+    hud: Hud, reading: Reading, number: int = 0, x: float = MARGIN, y: float = MARGIN
+) -> None:
+    name, status, ink = input_status(reading, number)
+    width = max(hud.measure(name, 20), hud.measure(status, 15)) + 46
+    hud.panel(x, y, width + 78, 54)
+    hud.dot(x + 18, y + 27, 6, ink)
+    hud.text(x + 33, y + 18, name, 20)
+    hud.text(x + 33, y + 39, status, 15, MUTED)
+    _draw_controls(hud, reading.seat(number), x + width + 4, y)
+
+
+def _draw_controls(hud: Hud, seat: SeatState, x: float, y: float) -> None:
+    """A little wheel and two pedals, so that a visitor sees at once that their controller is heard."""
+    hud.arc(x + 19, y + 27, 17, 4, (-180, 180), FAINT)
+    hud.arc(x + 19, y + 27, 17, 4, (seat.steer * 120 - 16, seat.steer * 120 + 16), WHITE)
+    for left, value, ink in ((x + 45, seat.brake, BAD), (x + 55, seat.throttle, GOOD)):
+        hud.panel(left, y + 10, 6, 34, FAINT, 3)
+        if value > 0.02:
+            hud.panel(left, y + 44 - 34 * value, 6, 34 * value, ink, 3)
+
+
+def draw_notice(hud: Hud, text: str, y: float, ink: Ink = WHITE, size: float = 22) -> None:
+    """One centred line on a pill. A long one shrinks to fit."""
+    size = min(size, int(size * (hud.width - 80) / max(hud.measure(text, size), 1)))
+    width = hud.measure(text, size) + 2 * size
+    hud.panel((hud.width - width) / 2, y - size, width, 2 * size, PANEL, size)
+    hud.text(hud.width / 2, y, text, size, ink, "centre")
+
+
+def help_rows(
+    controls: Sequence[tuple[str, str]], bindings: Mapping[str, Sequence[str]]
+) -> list[tuple[str, str]]:
+    """The keys and the words for each row. A control is shown as the keys that the hub binds to it."""
+
+    def keys(names: str) -> str:
+        bound = [bindings.get(name, [name]) for name in names.split()]
+        choices = zip(*bound, strict=False)
+        return "  /  ".join(" ".join(_key_label(key) for key in choice) for choice in choices)
+
+    shell = [
+        ("i", "help.input"),
+        ("escape", "help.restart"),
+        ("f11", "help.fullscreen"),
+        ("f1", "help.close"),
+    ]
+    return [(keys(names), say(phrase)) for names, phrase in (*controls, *shell)]
+
+
+def _key_label(key: str) -> str:
+    return say(f"key.{key}") if f"key.{key}" in phrases() else key.upper()
+
+
+def draw_help(hud: Hud, rows: Sequence[tuple[str, str]]) -> None:
+    devices = [(_kind_name(kind), say(f"help.{kind}")) for kind in ("microbit", "phone")]
+    split = max(hud.measure(keys, 19) for keys, _ in (*rows, *devices)) + 36
+    width = split + max(hud.measure(words, 19) for _, words in (*rows, *devices)) + 60
+    height = 30 * (len(rows) + len(devices)) + 112
+    x, y = (hud.width - width) / 2, (hud.height - height) / 2
+    hud.panel(x, y, width, height, (*PANEL[:3], 232), 16)
+    hud.text(hud.width / 2, y + 36, say("help.title"), 28, WHITE, "centre", "display")
+    y += 80
+    for group in (rows, devices):
+        for keys, words in group:
+            hud.text(x + split, y, keys, 19, ACCENT, "right")
+            hud.text(x + split + 24, y, words, 19)
+            y += 30
+        y += 16

@@ -1,0 +1,60 @@
+"""What a scene gives the shell: rules that never draw, and a view that never changes them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from anywheel_protocol import Feedback, Reading
+from anywheel_renderer.graphics.hud import Hud
+from anywheel_renderer.graphics.target import Target
+
+
+class Game(Protocol):
+    title: str
+    """A key in the phrases."""
+    step_hz: int
+    """A multiple of 60."""
+    telemetry_columns: Sequence[str]
+
+    def receive(self, reading: Reading) -> None:
+        """Take the controls that hold for the steps of this frame."""
+
+    def remember(self) -> None:
+        """Called before a frame's last step: keep what the view needs to draw between the two."""
+
+    def step(self) -> None: ...
+
+    def restart(self) -> None:
+        """Esc: begin the scene again."""
+
+    def recover(self) -> None:
+        """R: get out of trouble and carry on."""
+
+    def feedback(self) -> Sequence[Feedback]: ...
+
+    def telemetry(self) -> Sequence[float]: ...
+
+    def stats(self) -> dict[str, object]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    target: Target
+    hud: Hud
+    reading: Reading
+    between: float
+    """From 0, at the state that `Game.remember` kept, to 1 at the present one."""
+    elapsed_s: float
+    """Simulated time since the last frame."""
+
+
+class View(Protocol):
+    def draw(self, frame: Frame) -> None:
+        """Fill the target, and leave the HUD begun on the whole of it."""
+
+    def next_camera(self) -> None: ...
+
+    def controls(self) -> Sequence[tuple[str, str]]:
+        """Rows for the help: the controls or window keys, and the phrase for what they do."""
+
+    def close(self) -> None: ...

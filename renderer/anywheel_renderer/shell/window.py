@@ -1,0 +1,106 @@
+"""A desktop window and its keyboard."""
+
+import time
+
+import moderngl
+import pyglet
+
+from anywheel_protocol import UserError
+from anywheel_renderer.graphics.target import Target
+from anywheel_renderer.shell.display import DEFAULT_SIZE, Events, no_opengl
+
+pyglet.options.shadow_window = False
+pyglet.options.debug_gl = False
+
+_OWN_KEYS = ("c", "r", "i", "escape", "f1")
+_SHORTEST_FRAME_S = 1 / 250  # for drivers that ignore vsync
+
+
+class Window:
+    def __init__(self, title: str, size: tuple[int, int] | None) -> None:
+        try:
+            screen = pyglet.display.get_display().get_default_screen()
+        except Exception as error:  # each platform raises its own
+            raise UserError(
+                f"There is no display for a window ({error}). Run this on a desktop, or add --headless."
+            ) from None
+        if size is None:
+            width = min(
+                max(DEFAULT_SIZE[0], screen.width * 2 // 3), screen.width * 15 // 16, screen.height * 3 // 2
+            )
+            size = (width, width * 9 // 16)
+        try:
+            config = pyglet.gl.Config(
+                major_version=3, minor_version=3, double_buffer=True, forward_compatible=True
+            )  # type: ignore[abstract]
+            self.native = pyglet.window.Window(*size, title, resizable=True, config=config)
+            self.context = moderngl.create_context(330)
+        except Exception as error:
+            raise no_opengl(error) from None
+        self._events = Events(held=[])
+        self._down: dict[int, str] = {}
+        self._hidden = False
+        self._presented_s = 0.0
+        self.native.push_handlers(self)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return (0, 0) if self._hidden else self.native.get_framebuffer_size()
+
+    def poll(self) -> Events:
+        self.native.dispatch_events()
+        events, self._events = self._events, Events(held=[])
+        return events
+
+    def present(self, target: Target) -> None:
+        gl = pyglet.gl
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, target.resolved.glo)
+        gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
+        gl.glDisable(gl.GL_SCISSOR_TEST)
+        gl.glBlitFramebuffer(0, 0, *target.size, 0, 0, *self.size, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+        self.native.flip()
+        time.sleep(max(self._presented_s + _SHORTEST_FRAME_S - time.perf_counter(), 0))
+        self._presented_s = time.perf_counter()
+
+    def close(self) -> None:
+        self.native.close()
+
+    # pyglet calls the methods below by name. Returning True keeps it from closing the window itself.
+
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        name = _key_name(symbol)
+        if name == "f11":
+            self.native.set_fullscreen(not self.native.fullscreen)
+        elif name in _OWN_KEYS:
+            self._events.commands.append(name)
+        else:
+            self._down[symbol] = name
+            self._changed()
+        return True
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        if self._down.pop(symbol, None):
+            self._changed()
+
+    def on_deactivate(self) -> None:
+        self._down.clear()
+        self._changed()
+
+    def on_hide(self) -> None:
+        self._hidden = True
+
+    def on_show(self) -> None:
+        self._hidden = False
+
+    def on_close(self) -> bool:
+        self._events.closed = True
+        return True
+
+    def _changed(self) -> None:
+        assert self._events.held is not None
+        self._events.held.append(tuple(self._down.values()))
+
+
+def _key_name(symbol: int) -> str:
+    name = pyglet.window.key.symbol_string(symbol).lower().lstrip("_")
+    return "enter" if name in ("return", "num_enter") else name

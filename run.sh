@@ -1,0 +1,18 @@
+#!/bin/sh
+# Installs what is needed, then starts the hub and the simulator. Arguments go to `anywheel`.
+set -eu
+here=$(pwd)
+cd "$(dirname "$0")"
+project=$(pwd)
+. scripts/setup.sh
+
+# shellcheck disable=SC2086
+system_packages $GRAPHICS_PACKAGES
+python_packages ""
+cd "$here"
+
+if [ $# = 0 ] && [ "$(uname)" = Linux ] && [ -z "${DISPLAY:-}" ]; then
+    echo "There is no display, so here is a short offscreen demonstration instead."
+    set -- demo
+fi
+exec "$project/.venv/bin/python" -m anywheel "$@"

@@ -1,0 +1,17 @@
+#!/bin/sh
+# Installs what the tests need, then runs every check. With arguments, it runs only pytest, with them.
+set -eu
+cd "$(dirname "$0")"
+. scripts/setup.sh
+
+# shellcheck disable=SC2086
+system_packages $GRAPHICS_PACKAGES git xvfb xdotool qemu-system-arm
+python_packages "[test]"
+
+if [ $# = 0 ]; then
+    .venv/bin/ruff check
+    .venv/bin/ruff format --check
+    .venv/bin/mypy
+    .venv/bin/lint-imports --no-logo
+fi
+exec .venv/bin/python -m pytest "$@"

@@ -32,7 +32,7 @@ def test_one_command_starts_both_leaves_its_files_and_stops_both(tmp_path):
     assert stats["assists"] == {"abs": True, "traction": True, "steering": True}
     with Image.open(tmp_path / "a.png") as picture:
         assert picture.size == (320, 180)
-        red, _, blue = picture.getpixel((100, 2))
+        red, _, blue = picture.getpixel((220, 2))
         assert blue > red + 40, "the sky is at the top"
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.1", port + 2))

@@ -19,7 +19,7 @@ class CameraName(StrEnum):
 
 
 def drive(
-    world: Annotated[str, typer.Option(metavar="NAME", help="valley or proving-ground.")] = "proving-ground",
+    world: Annotated[str, typer.Option(metavar="NAME", help="valley or proving-ground.")] = "valley",
     at: Annotated[
         str | None, typer.Option(metavar="PLACE", help="Where to start: city, forest or mountain.")
     ] = None,
@@ -44,6 +44,7 @@ def drive(
     ] = True,
     quality: scene.Quality = None,
     size: scene.Size = None,
+    sound: scene.Sound = True,
     headless: scene.Headless = False,
     fast: scene.Fast = False,
     seconds: scene.Seconds = None,
@@ -80,6 +81,7 @@ def drive(
         hub=Address.parse(hub) if hub else Address("127.0.0.1", port),
         headless=headless,
         fast=fast,
+        sound=sound,
         size=parse_size(size) if size else None,
         quality=quality and quality.value,
         seconds=seconds,

@@ -47,7 +47,7 @@ class Gpu:
         self._programs: dict[tuple[str, ...], moderngl.Program] = {}
         context.gc_mode = "context_gc"
         # Blending leaves alpha alone, so that every picture stays opaque.
-        context.blend_func = (*moderngl.DEFAULT_BLENDING, moderngl.ZERO, moderngl.ONE)  # type: ignore[assignment]
+        context.blend_func = (moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE)  # type: ignore[assignment]
 
     def program(self, name: str, *switches: str) -> moderngl.Program:
         """Compile `shaders/NAME.glsl`, which holds both stages, with some macros defined.

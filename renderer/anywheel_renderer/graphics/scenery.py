@@ -12,7 +12,7 @@ from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.land import Land
 from anywheel_renderer.graphics.models import Copies
 from anywheel_renderer.world.plants import species
-from anywheel_renderer.world.world import LAYERS, World
+from anywheel_renderer.world.world import LAYERS, Layer, World
 
 _STALE_M = 7.0  # a viewpoint chooses its levels of detail again after moving this far
 _STALE_TURN = math.radians(9)  # or turning this much
@@ -23,15 +23,14 @@ class Scenery:
     def __init__(self, gpu: Gpu, world: World) -> None:
         self.gpu = gpu
         self.land = Land(gpu, world.levels, world.land_colours)
-        self.layers: list[tuple[Chunks, float]] = []
-        """Each with the distance at which it is dropped."""
+        self.layers: list[tuple[Chunks, Layer]] = []
         self.casters: list[Chunks] = []
         for name, layer in LAYERS.items():
             if len(world.layers[name]):
                 mesh, bounds = cut(world.layers[name], layer.cell_m * max(1.0, gpu.quality.reach / 2))
                 vertices = gpu.context.buffer(mesh.vertices.tobytes())
                 chunks = Chunks(gpu.mesh_array(gpu.program(layer.shader), vertices), *bounds)
-                self.layers.append((chunks, layer.far_m))
+                self.layers.append((chunks, layer))
                 if layer.casts_shadow and gpu.quality.shadow_px:
                     self.casters.append(
                         replace(chunks, array=gpu.mesh_array(gpu.program("caster"), vertices))
@@ -91,10 +90,11 @@ class Sight:
         )
 
     def _choose_chunks(self, point: Array) -> None:
-        self._near = [
-            (chunks, np.flatnonzero(chunks.distances(point) < min(far_m * self._reach, self._far_m)))
-            for chunks, far_m in self._scenery.layers
-        ]
+        self._near = []
+        for chunks, layer in self._scenery.layers:
+            distances = chunks.distances(point)
+            near = np.flatnonzero(distances < min(layer.far_m * self._reach, self._far_m))
+            self._near.append((chunks, near[np.argsort(distances[near])] if layer.near_first else near))
         land = self._scenery.land
         self._near.append((land.chunks, land.choose(point, self._reach, self._far_m * 3)))
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from anywheel_protocol import UserError
-from anywheel_renderer.world import proving_ground
+from anywheel_renderer.world import proving_ground, valley
 from anywheel_renderer.world.cache import cached
 from anywheel_renderer.world.world import World
 
-WORLDS: dict[str, Callable[[int], World]] = {"proving-ground": proving_ground.build}
+WORLDS: dict[str, Callable[[int], World]] = {"valley": valley.build, "proving-ground": proving_ground.build}
 
 
 def load_world(name: str, seed: int = 1) -> World:

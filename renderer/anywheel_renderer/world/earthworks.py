@@ -32,7 +32,9 @@ def grade(terrain: Terrain, points: Array, flat_m: float, blend_m: float) -> Arr
     Returns each vertex's distance from the line, up to `flat_m + blend_m`.
     """
     distance, height = nearness(terrain, points, flat_m + blend_m)
-    share = 1 - smoothstep(flat_m, flat_m + blend_m, distance)
+    # A bank may fall away sooner than a cutting may rise, because the verge bridges what is missing.
+    beyond = distance + 3.5 * (terrain.heights < height - 1.0)
+    share = 1 - smoothstep(flat_m, flat_m + blend_m, beyond)
     terrain.heights += (height - BED_M - terrain.heights) * share
     return distance
 

@@ -121,7 +121,7 @@ def guard_rail(site: Site, road: Road, start: float, end: float, side: int) -> N
     """Along the left (1) or right (-1) shoulder. Its ends flare away from the road and dip to the ground."""
     s = np.linspace(start, end, int((end - start) / 3.5) + 2)
     tip = np.isin(np.arange(len(s)), (0, len(s) - 1))
-    offset = side * (road.width(start) / 2 + SHOULDER_M - 0.1 + 0.9 * tip)
+    offset = side * (np.interp(s, road.stations, road.widths) / 2 + SHOULDER_M - 0.1 + 0.9 * tip)
     profile = ((0.0, 0.45), (0.09, 0.62), (0.0, 0.79))[::side]
     lines = [
         road.line(s, offset - side * bulge) + np.outer(z - 0.85 * tip, (0, 0, 1)) for bulge, z in profile

@@ -1,6 +1,6 @@
 """The colours that every world is painted with."""
 
-ASPHALT = "#555861"
+ASPHALT = "#61636b"
 GRAVEL = "#b9a988"
 PAVEMENT = "#bdb7ac"
 KERB = "#dcd7cc"

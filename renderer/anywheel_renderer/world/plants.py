@@ -10,7 +10,7 @@ from anywheel_renderer.geometry.shapes import lathe, lump, tube
 from anywheel_renderer.world import palette
 
 _TINTED = (1, 0, 0)
-_TREE_FAR_M = (48.0, 150.0, 560.0)
+_TREE_FAR_M = (46.0, 150.0, 720.0)
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def _broadleaf(height: float, radius: float, colour: str, bark: str, seed: int) 
         height,
     )
     middle += lathe([(0.45, -3.0), (0.22, centre)], 3, bark)
-    far = lathe([(0, -1.0), (radius * 1.4, centre), (0, height)], 4, colour)
+    far = lathe([(radius * 0.75, -1.0), (radius * 1.35, centre + tall * 0.25), (0, height)], 4, colour)
     return Species((near, middle, _foliage(far, low, height)), _TREE_FAR_M, 0.28)
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from anywheel_renderer.geometry.arrays import smoothstep
+from anywheel_renderer.geometry.arrays import Array, smoothstep
 from anywheel_renderer.geometry.shapes import box
 from anywheel_renderer.world import furniture, palette
 from anywheel_renderer.world.alignment import closed_line
@@ -57,12 +57,8 @@ def build(seed: int) -> World:
     site.tint(palette.PASTURE, smoothstep(-0.6, 0.7, noise(x, y, 70, 3)))
     site.tint(palette.FOREST_FLOOR, woods * 0.8)
     add_verges(site, road, 0, road.length)
-    scatter(
-        site,
-        woods * 0.5 * (outside < 620),
-        13,
-        {"pine": 3, "spruce": 2, "oak": 2, "birch": 1.5, "maple": 0.6},
-    )
+    mix: dict[str, Array | float] = {"pine": 3, "spruce": 2, "oak": 2, "birch": 1.5, "maple": 0.6}
+    scatter(site, woods * 0.5 * (outside < 620), 13, mix, distance - 18)
 
     _yard(site)
     furniture.start_gantry(site, road)
@@ -74,7 +70,7 @@ def build(seed: int) -> World:
 
 
 def _yard(site: Site) -> None:
-    site.pave(area(_YARD_LOW, _YARD_HIGH, -0.04, marked("#666972")), Surface.ASPHALT)
+    site.pave(area(_YARD_LOW, _YARD_HIGH, -0.04, marked("#73757c")), Surface.ASPHALT)
     site.cones += [(x, -82.0, -0.04) for x in range(-150, -20, 16)]
     site.cones += [
         (-70.0 + 1.1 * row, -62.0 + 1.1 * (i - row / 2), -0.04) for row in range(5) for i in range(row + 1)

@@ -74,7 +74,7 @@ class Road:
         )
 
     def from_world(self, x: float, y: float, near: float | None = None) -> tuple[float, float]:
-        """The nearest (s, offset). With the last s as `near`, it does not jump where a road crosses itself."""
+        """The nearest (s, offset). Give the last s as `near`, and it does not jump at a crossover."""
         count = len(self._lengths)
         if near is None or self.length < 3 * _SEARCH_M:
             index = np.arange(count)

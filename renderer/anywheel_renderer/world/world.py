@@ -19,10 +19,12 @@ class Layer:
     far_m: float
     """At the lowest quality it is dropped beyond this distance."""
     casts_shadow: bool
+    near_first: bool = False
+    """Worth a draw call for each chunk, because the near ones hide most of the rest."""
 
 
 LAYERS = {  # in drawing order
-    "facades": Layer("facade", 96.0, 1800.0, casts_shadow=True),
+    "facades": Layer("facade", 96.0, 1800.0, casts_shadow=True, near_first=True),
     "trim": Layer("matte", 48.0, 105.0, casts_shadow=True),
     "solids": Layer("matte", 192.0, 1800.0, casts_shadow=True),
     "paving": Layer("paving", 192.0, 1200.0, casts_shadow=False),

@@ -16,6 +16,8 @@ void main() {
     in_baked_shade = shade_point(position);
 #ifdef RICH
     in_shadow_map = shadow_point(position, vec3(0, 0, 1));
+#else
+    shaded = mix(shaded, lit, smoothstep(600.0, 780.0, distance(position, eye.xyz)));  // as the trees go
 #endif
     gl_Position = to_clip * vec4(position, 1.0);
 }

@@ -8,9 +8,9 @@ layout(std140) uniform View {
     vec4 shadow;  // x: a texel in metres; y: a texel in texture units
 };
 
-const vec3 SUNLIGHT = vec3(1.16, 1.00, 0.74);
-const vec3 SKYLIGHT = vec3(0.25, 0.32, 0.47);
-const vec3 BOUNCE = vec3(0.27, 0.26, 0.24);
+const vec3 SUNLIGHT = vec3(1.10, 0.95, 0.70);
+const vec3 SKYLIGHT = vec3(0.28, 0.35, 0.49);
+const vec3 BOUNCE = vec3(0.36, 0.33, 0.28);
 const vec3 ZENITH = vec3(0.20, 0.47, 0.85);
 const vec3 HORIZON = vec3(0.75, 0.86, 0.95);
 const vec3 GLARE = vec3(1.00, 0.94, 0.82);
@@ -28,17 +28,17 @@ vec3 horizon(vec3 direction) {
 vec3 sky(vec3 direction) {
     float low = 1.0 - max(direction.z, 0.0);
     float toward = max(dot(direction, to_sun.xyz), 0.0);
-    toward *= toward;
-    toward *= toward;
-    vec3 blue = mix(ZENITH, horizon(direction), low * low * low * low);
-    return mix(blue, GLARE, 0.55 * toward * toward * toward);
+    float halo = toward * toward * toward * toward;
+    vec3 blue = mix(mix(ZENITH, vec3(0.52, 0.78, 0.99), halo * 0.8), horizon(direction), low * low * low * low);
+    halo *= halo;
+    return mix(blue, GLARE, 0.6 * halo * halo * halo * halo);
 }
 
 // The air between the eye and a point: the light it adds, and the share that it lets through.
 vec4 haze(vec3 point) {
     vec3 ray = point - eye.xyz;
     float far = length(ray) + 1e-4;
-    float clear = 1.0 / (1.0 + far * (0.00032 + far * 0.00000016));
+    float clear = 1.0 / (1.0 + far * (0.00022 + far * 0.00000015));
     return vec4(horizon(ray / far) * vec3(0.90, 0.95, 1.0) * (1.0 - clear), clear);
 }
 

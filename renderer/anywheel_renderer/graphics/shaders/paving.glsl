@@ -50,6 +50,6 @@ void main() {
     surface *= 0.96 + 0.07 * noise(spot * 0.22) + 0.07 * near * (noise(spot * 11.0) - 0.5)
         - 0.2 * pattern.w * joints + 0.022 * worn;
 #endif
-    pixel = vec4(surface * mix(sqrt(SKYLIGHT) * 1.06, lit, sun) * air.a + air.rgb, 1.0);
+    pixel = vec4(surface * mix(sqrt(SKYLIGHT) * vec3(1.24, 1.17, 1.10), lit, sun) * air.a + air.rgb, 1.0);
 }
 #endif

@@ -5,13 +5,15 @@ import math
 import moderngl
 import numpy as np
 
+from anywheel_protocol import Reading
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.scenes.drive.game import Drive
-from anywheel_renderer.shell.overlay import MARGIN, draw_notice
+from anywheel_renderer.shell.overlay import MARGIN, draw_input_label, draw_notice
 from anywheel_renderer.shell.phrases import say
 
+DISPLAY_POINTS = (380, 232)
 _RADIUS = 78
 _SWEEP_DEG = 125
 _MAP_SPAN_M = 520.0
@@ -40,6 +42,12 @@ class Instruments:
         self._gauge(hud, state, hud.width - MARGIN - _RADIUS, hud.height - MARGIN - _RADIUS)
         self._laps(hud, hud.width - MARGIN - 176, MARGIN)
         self._notice(hud)
+
+    def draw_display(self, hud: Hud, state: CarState, reading: Reading) -> None:
+        """The screen in the dashboard, on a layer of `DISPLAY_POINTS`."""
+        self._map(hud, state, 12 + _RADIUS, hud.height - 12 - _RADIUS)
+        self._laps(hud, hud.width - 190, 86)
+        draw_input_label(hud, reading, x=8, y=8)
 
     def _map(self, hud: Hud, state: CarState, x: float, y: float) -> None:
         """It turns so that the car points up, and shows more ahead than behind."""

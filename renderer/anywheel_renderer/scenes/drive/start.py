@@ -15,7 +15,7 @@ from anywheel_renderer.world.catalogue import load_world
 
 @dataclass(frozen=True)
 class DriveOptions:
-    world: str = "proving-ground"
+    world: str = "valley"
     at: str | None = None
     seed: int = 1
     car: str = "sport"
@@ -34,4 +34,4 @@ def prepare(shell: ShellOptions, options: DriveOptions) -> Callable[[], dict[str
     world = load_world(options.world, options.seed)
     assists = Assists(options.anti_lock, options.traction_control, options.steering_assist)
     drive = Drive(world, spec, start_pose(world, options.at), assists, autopilot=options.autopilot)
-    return lambda: run(shell, drive, lambda gpu: DriveView(gpu, drive, options.camera))
+    return lambda: run(shell, drive, lambda gpu: DriveView(gpu, drive, options.camera, audible=shell.audible))

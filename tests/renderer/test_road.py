@@ -1,0 +1,77 @@
+"""The road model, the ground under it, and laps of it."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from anywheel_renderer.scenes.drive.laps import LapTimer
+from anywheel_renderer.world.ground import Ground, Surface
+from anywheel_renderer.world.road import Road
+from anywheel_renderer.world.terrain import Terrain
+
+ANGLES = np.linspace(0, math.tau, 720, endpoint=False)
+RING = Road(np.column_stack([100 * np.cos(ANGLES), 100 * np.sin(ANGLES), 0 * ANGLES]), 8.0, closed=True)
+EIGHT = Road(np.column_stack([300 * np.cos(ANGLES), 120 * np.sin(2 * ANGLES), 0 * ANGLES]), 8.0, closed=True)
+
+
+@given(st.floats(-700, 1400), st.floats(-10, 10))
+def test_from_world_undoes_to_world(s, offset):
+    found_s, found_offset = RING.from_world(*RING.to_world(s, offset)[:2])
+    assert RING.ahead(s, found_s) == pytest.approx(0, abs=0.06)
+    assert found_offset == pytest.approx(offset, abs=0.01)
+
+
+def test_a_ring_has_its_length_heading_curvature_and_lanes():
+    assert RING.length == pytest.approx(math.tau * 100, rel=1e-4)
+    assert RING.heading(0) == pytest.approx(math.pi / 2)
+    assert RING.curvatures() == pytest.approx(0.01, rel=1e-3)
+    assert RING.pose(0).x == pytest.approx(102)
+
+
+def test_the_ground_answers_by_level():
+    deck = np.array([[(-5, -5, 6), (5, -5, 6), (0, 5, 6)]])
+    ground = Ground(Terrain.flat(), deck, np.array([Surface.ASPHALT]))
+    assert ground.under(0, 0, 6.3) == pytest.approx((6, 0, 0, 1, Surface.ASPHALT))
+    assert ground.under(0, 0, 0.3) == pytest.approx((0, 0, 0, 1, Surface.GRASS))
+
+
+HILLS = Terrain(8.0, np.random.default_rng(0).uniform(0, 5, (9, 9)))
+
+
+@given(st.floats(-60, 60), st.floats(-60, 60))
+def test_tyres_feel_the_terrain_that_is_drawn_even_beyond_its_border(x, y):
+    assert Ground(HILLS).under(x, y, 99)[0] == pytest.approx(float(HILLS.height(np.array(x), np.array(y))))
+
+
+def timed(road, stations, speed_mps=20.0):
+    laps, time_s = LapTimer(road, *road.to_world(stations[0])[:2]), 0.0
+    for s in stations:
+        time_s += 1 / speed_mps
+        laps.update(*road.to_world(s, -2)[:2], time_s)
+    return laps
+
+
+@pytest.mark.parametrize("road", [RING, EIGHT])
+def test_laps_are_timed_from_the_line_even_where_the_road_crosses_itself(road):
+    laps = timed(road, np.arange(-10, 2.2 * road.length))
+    assert laps.times == pytest.approx([road.length / 20] * 2, abs=0.002)
+
+
+def test_shuffling_over_the_line_makes_no_lap():
+    there_and_back = [*range(-10, 10), *range(10, -10, -1)]
+    assert timed(RING, there_and_back * 3).times == []
+
+
+def test_a_short_cut_spoils_only_its_own_lap():
+    laps = timed(RING, [*range(-10, 100), *range(400, 1300)])
+    assert laps.times == pytest.approx([RING.length / 20], abs=0.002)
+
+
+def test_driving_the_wrong_way_is_noticed_and_makes_no_lap():
+    backward = timed(RING, range(50, -1400, -1))
+    assert backward.wrong_way
+    assert backward.times == []
+    assert not timed(RING, [*range(50, -50, -1), -47]).wrong_way

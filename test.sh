@@ -7,6 +7,10 @@ cd "$(dirname "$0")"
 # shellcheck disable=SC2086
 system_packages $GRAPHICS_PACKAGES git xvfb xdotool qemu-system-arm
 python_packages "[test]"
+if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
+    system_packages mmdebstrap
+    scripts/monado_root.sh || echo "Monado could not be installed; carrying on without the VR tests."
+fi
 
 if [ $# = 0 ]; then
     .venv/bin/ruff check

@@ -12,9 +12,10 @@ from tests.rigs.processes import wait_until
 
 
 class Desktop:
-    def __init__(self, size="1280x720"):
+    def __init__(self, size="1280x720", server=("Xvfb",)):
         require(all(map(shutil.which, ("Xvfb", "xdotool"))), "Xvfb and xdotool")
         self._size = size
+        self._command = server
 
     def __enter__(self):
         read_end, write_end = os.pipe()
@@ -28,12 +29,15 @@ class Desktop:
             "tcp",
             "-noreset",
         ]
-        self._server = subprocess.Popen(["Xvfb", *options], pass_fds=[write_end], stderr=subprocess.DEVNULL)
+        self._server = subprocess.Popen(
+            [*self._command, *options], pass_fds=[write_end], stderr=subprocess.DEVNULL
+        )
         os.close(write_end)
         with os.fdopen(read_end) as announced:
             self.name = ":" + announced.readline().strip()
         assert self.name != ":", "Xvfb did not start"
-        self.env = {"DISPLAY": self.name}
+        # Tests are silent: OpenAL plays to nowhere, and PulseAudio, which is tried next, has no server.
+        self.env = {"DISPLAY": self.name, "ALSOFT_DRIVERS": "null", "PULSE_SERVER": f"unix:{os.devnull}"}
         return self
 
     def __exit__(self, *_):

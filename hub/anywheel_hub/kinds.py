@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from anywheel_hub.sources.keyboard import Keyboard
 from anywheel_hub.sources.script import Script
 from anywheel_hub.sources.source import ForwardedSource
+from anywheel_hub.sources.xr import Xr
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Kind:
 # In the order that pinning steps through.
 KIND_TABLE = {
     "keyboard": Kind(forwarded=Keyboard),
-    "xr": Kind(),
+    "xr": Kind(forwarded=Xr),
     "microbit": Kind(),
     "phone": Kind(guest=True),
     "gamepad": Kind(),

@@ -82,6 +82,24 @@ class MicrobitShaping(Shaping, frozen=True):
     mode_after_s: Annotated[float, Meta(ge=0, le=10)] = 0.6
 
 
+class XrShaping(Shaping, frozen=True):
+    full_lock_deg: Annotated[float, Meta(ge=10, le=1080)] = 360.0
+    dead_zone_deg: Annotated[float, Meta(ge=0, le=90)] = 5.0
+    return_deg_per_s: Annotated[float, Meta(ge=0, le=36000)] = 360.0  # 0 leaves the wheel where it is
+    grab_at: Fraction = 0.6
+    let_go_at: Fraction = 0.4
+    reach_m: Fraction = 0.12  # from the rim; 0 grabs from anywhere
+    centre_m: Fraction = 0.05  # a hand this near the wheel's axis does not turn it
+    rim_m: Annotated[float, Meta(ge=0.05, le=1)] = 0.18  # for samples that give no radius
+    pedal_threshold: DeadZone = 0.08
+
+    def __post_init__(self) -> None:
+        if self.let_go_at >= self.grab_at:
+            raise ValueError(f"let_go_at must be below grab_at, which is {self.grab_at:g}")
+        if self.dead_zone_deg >= self.full_lock_deg:
+            raise ValueError(f"dead_zone_deg must be below full_lock_deg, which is {self.full_lock_deg:g}")
+
+
 class Directions(Struct, frozen=True):
     """Where an axis presses and releases left, right, up and down."""
 
@@ -113,6 +131,7 @@ class Settings(Struct, frozen=True):
     version: Literal[1] = 1
     keyboard: KeyboardShaping = KeyboardShaping()
     microbit: MicrobitShaping = MicrobitShaping()
+    xr: XrShaping = XrShaping()
     phone: Shaping = Shaping()
     script: Shaping = Shaping()
     directions: Directions = Directions()

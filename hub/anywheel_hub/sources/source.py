@@ -79,6 +79,12 @@ class Source:
         for ramp in (self.steer, self.throttle, self.brake):
             ramp.jump(0.0)
 
+    def steer_at(self, now_ns: int) -> float:
+        return self.steer.at(now_ns)
+
+    def raw_at(self, now_ns: int) -> dict[str, Any]:
+        return self.raw
+
     def moves_until_ns(self) -> int:
         return max(self.steer.arrives_ns, self.throttle.arrives_ns, self.brake.arrives_ns)
 
@@ -103,7 +109,7 @@ class Source:
     def _aim(self, steer: float, throttle: float, brake: float) -> None:
         """Shapes raw steering, and ramps it and the pedals (0 to 1) as the settings say."""
         shaping, now_ns = self.shaping, self.heard_ns
-        steer = shape_axis(-steer if shaping.invert else steer, shaping.dead_zone, shaping.curve)
+        steer = self._shape_steer(steer)
         if shaping.steer_ramp_per_s:
             self.steer.aim(steer, now_ns, shaping.steer_ramp_per_s, shaping.steer_ramp_per_s)
         else:
@@ -115,6 +121,10 @@ class Source:
         else:
             self.throttle.jump(throttle)
             self.brake.jump(brake)
+
+    def _shape_steer(self, steer: float) -> float:
+        shaping = self.shaping
+        return shape_axis(-steer if shaping.invert else steer, shaping.dead_zone, shaping.curve)
 
     def _directions(self, sideways: float, lengthways: float = 0.0) -> tuple[str, ...]:
         """The direction buttons that two axes hold."""

@@ -23,6 +23,7 @@ Headless = Annotated[
     bool, typer.Option("--headless", help="Draw offscreen, with no window and no frame cap.")
 ]
 Fast = Annotated[bool, typer.Option("--fast", help="Draw nothing and do not wait for the clock.")]
+Sound = Annotated[bool, typer.Option("--sound/--no-sound", help="There is never any with --headless.")]
 Size = Annotated[str | None, typer.Option("--size", metavar="WxH", help="The picture's size in pixels.")]
 Quality = Annotated[
     QualityName | None,

@@ -14,6 +14,7 @@ class ShellOptions:
     hub: Address
     headless: bool = False
     fast: bool = False
+    sound: bool = True
     size: tuple[int, int] | None = None
     quality: str | None = None
     """None chooses from the hardware."""
@@ -23,6 +24,10 @@ class ShellOptions:
     screenshot: Path | None = None
     telemetry: Path | None = None
     stats: Path | None = None
+
+    @property
+    def audible(self) -> bool:
+        return self.sound and not (self.headless or self.fast)
 
     def __post_init__(self) -> None:
         if self.fast and self.screenshot:

@@ -19,8 +19,11 @@ from anywheel_renderer.scenes.drive.car import MIRROR_ASPECT, CarModel, ground_s
 from anywheel_renderer.scenes.drive.chase import ChaseCamera
 from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.scenes.drive.instruments import Instruments
+from anywheel_renderer.scenes.drive.skids import SkidMarks
+from anywheel_renderer.scenes.drive.soundtrack import Soundtrack
 from anywheel_renderer.shell.phrases import wording
 from anywheel_renderer.shell.scene import Frame
+from anywheel_renderer.sound.speaker import Speaker
 from anywheel_renderer.world.furniture import cone
 
 CAMERAS = ("cockpit", "chase")
@@ -42,7 +45,7 @@ def _between(before: CarState, now: CarState, share: float) -> Array:
 
 
 class DriveView:
-    def __init__(self, gpu: Gpu, drive: Drive, camera: str) -> None:
+    def __init__(self, gpu: Gpu, drive: Drive, camera: str, *, audible: bool = False) -> None:
         self._gpu, self._drive, self._camera = gpu, drive, camera
         stage = Stage(gpu)
         self._landscape = Landscape(stage, drive.world, wording)
@@ -59,6 +62,9 @@ class DriveView:
         self._chase = ChaseCamera(drive.world, drive.spec.body.length_m)
         self._cones = Copies(gpu, cone())
         self._instruments = Instruments(gpu, drive)
+        self._skids = SkidMarks(gpu, drive.world.ground, [drive.spec])
+        self._soundtrack = Soundtrack(drive.spec.engine)
+        self._speaker = Speaker(self._soundtrack.sounds) if audible else None
         self._placements = drive.placements
 
     def controls(self) -> Sequence[tuple[str, str]]:
@@ -69,7 +75,8 @@ class DriveView:
         self._chase.cut()
 
     def close(self) -> None:
-        pass
+        if self._speaker:
+            self._speaker.close()
 
     def draw(self, frame: Frame) -> None:
         drive, landscape = self._drive, self._landscape
@@ -78,11 +85,13 @@ class DriveView:
         if self._placements != drive.placements:
             self._placements = drive.placements
             self._chase.cut()
+            self._skids.cut(0)
         landscape.stage.time_s = drive.simulation.time_s
         self._place_cones(state)
+        self._skids.follow([state])
 
         aspect = frame.target.size[0] / frame.target.size[1]
-        items = [self._shade_under(to_world, state)]
+        items = [*self._skids.items(), self._shade_under(to_world, state)]
         if self._camera == "chase":
             camera = self._chase.follow(to_world, state, frame.elapsed_s, aspect)
             items += self._car.outside(to_world, state, self._paint)
@@ -98,12 +107,15 @@ class DriveView:
         landscape.draw(camera, self._sight, items, [self._cones])
         frame.hud.begin(frame.target.size)
         self._instruments.draw(frame.hud, state)
+        if self._speaker:
+            track = self._soundtrack
+            self._speaker.play(track.loops(state), track.blows(state, drive.simulation.cones_hit))
 
     def _draw_mirror(self, to_world: Array) -> None:
         camera = Camera.centred(to_world @ self._car.mirror_pose, 16, MIRROR_ASPECT)
         self._mirror.begin()
         self._mirror_sight.look(camera)
-        self._landscape.draw(camera, self._mirror_sight, [], [self._cones])
+        self._landscape.draw(camera, self._mirror_sight, self._skids.items(), [self._cones])
         self._mirror.resolve()
 
     def _place_cones(self, state: CarState) -> None:

@@ -181,7 +181,7 @@ def test_reverse_lights_the_white_lamps(studio: Studio) -> None:
 def test_a_wheel_follows_its_state(studio: Studio, corner: int) -> None:
     rest = parked(SPORT)
     x, y, z = rest.wheels[corner].centre
-    moved = replace(rest.wheels[corner], centre=(x, y, z + 0.07), steer=0.3, spin=0.5)
+    moved = replace(rest.wheels[corner], centre=(x, y, z + 0.03), steer=0.3, spin=0.5)
     state = replace(rest, wheels=tuple(moved if i == corner else w for i, w in enumerate(rest.wheels)))
     to_world = translation(5, 7, 1) @ rotation("z", 1.0)
     before = corners(studio.sport.outside(IDENTITY, rest, GREEN)[1 + corner]) - (x, y, z)
@@ -190,6 +190,23 @@ def test_a_wheel_follows_its_state(studio: Studio, corner: int) -> None:
     expected = to_world @ translation(*moved.centre) @ rotation("z", 0.3) @ rotation("y", 0.5)
     assert after == pytest.approx(before @ expected[:3, :3].T + expected[:3, 3], abs=1e-5)
     assert before[:, 2].min() == pytest.approx(-z, abs=0.01)
+
+
+@pytest.mark.parametrize("spec", [SPORT, HATCH], ids=["sport", "hatch"])
+def test_no_tyre_comes_through_a_wing_at_full_bump(studio: Studio, spec: CarSpec) -> None:
+    rest = parked(spec)
+    raised = [replace(w, centre=(*w.centre[:2], w.centre[2] + spec.front.travel_m)) for w in rest.wheels]
+    car = studio.build(spec)
+    # From the side and level with the top of the arch, the upper half of the picture is all bodywork.
+    x, height = spec.wheelbase_m / 2, 2 * spec.front.radius_m + 0.045
+    camera = Camera.centred(looking((x, 3, height), (x, 0, height)), 15, WIDTH / HEIGHT)
+    before, after = (
+        studio.picture(camera, car.outside(IDENTITY, state, GREEN))
+        for state in (rest, replace(rest, wheels=tuple(raised)))
+    )
+    changed = (before != after).any(axis=2)
+    assert changed[: HEIGHT // 2].any()
+    assert not changed[HEIGHT // 2 :].any()
 
 
 @pytest.mark.parametrize("wheel_deg", [0, 70, -120])

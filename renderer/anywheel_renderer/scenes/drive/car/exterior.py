@@ -86,9 +86,14 @@ class Exterior:
         self._plate = Model(gpu, text.scaled(*size), Material.LETTERS)
         front, rear = (Model(gpu, wheel(axle, skin.fine)) for axle in (spec.front, spec.rear))
         self._wheels = (front, front, rear, rear)
+        # The springs travel further than the arches allow. A tyre that sinks into the road for a moment
+        # shows less than one that comes through the wing.
+        self._highest_z = [
+            axle.radius_m + _ARCH_GAP_M for axle in (spec.front, spec.front, spec.rear, spec.rear)
+        ]
 
     def solid(self, to_world: Array, state: CarState, paint: Vec3) -> list[Item]:
-        poses = wheel_poses(to_world, state.wheels)
+        poses = wheel_poses(to_world, state.wheels, self._highest_z)
         wheels = [Item(model, pose, paint) for model, pose in zip(self._wheels, poses, strict=True)]
         return [Item(self._body, to_world, paint), *wheels]
 

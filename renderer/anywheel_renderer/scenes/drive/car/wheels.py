@@ -49,7 +49,7 @@ def _spoke(splay: float, half: float, fine: bool) -> Mesh:
     return Mesh.quads(grid_quads(points(radius, y, face - (0.22, 0, 0, 0.22))), *finishes.ALLOY)
 
 
-def wheel_poses(to_world: Array, wheels: Sequence[WheelState]) -> Array:
+def wheel_poses(to_world: Array, wheels: Sequence[WheelState], highest_z: Sequence[float]) -> Array:
     """(4, 4, 4). A right wheel is a left one turned about, so it spins the other way round its own axis."""
     rows: list[float] = []
     for i, state in enumerate(wheels):
@@ -57,6 +57,7 @@ def wheel_poses(to_world: Array, wheels: Sequence[WheelState]) -> Array:
         c, s = side * math.cos(state.steer), side * math.sin(state.steer)
         a, b = math.cos(state.spin), side * math.sin(state.spin)
         x, y, z = state.centre
+        z = min(z, highest_z[i])
         rows += (c * a, -s, c * b, x, s * a, c, s * b, y, -b, 0.0, a, z, 0.0, 0.0, 0.0, 1.0)
     poses: Array = to_world @ np.array(rows).reshape(-1, 4, 4)
     return poses

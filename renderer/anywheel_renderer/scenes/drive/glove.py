@@ -1,6 +1,6 @@
 """A right racing glove, in the frame of OpenXR's grip pose.
 
-The fist closes round the z axis, with the thumb toward -z. The back of the hand faces +x and the wrist is at +y.
+The fist closes round the z axis, thumb toward -z. The back of the hand faces +x, and the wrist is at +y.
 """
 
 import math
@@ -37,7 +37,7 @@ _SHUT_THUMB = np.array(
 )
 _THUMB_RADII_M = np.array([0.015, 0.0155, 0.0118, 0.0102])
 
-# Oval sections from the knuckles to the arm: the centre's x, y and z, then half the thickness and half the width.
+# Oval sections from the knuckles to the arm: the centre's x, y and z, half thickness and half width.
 _PALM = (
     (0.032, -0.013, -0.003, 0.0, 0.0),
     (0.032, -0.008, -0.002, 0.011, 0.036),
@@ -66,7 +66,9 @@ def _body(fine: bool) -> Mesh:
     sides = 24 if fine else 10
     palm = _ovals(_PALM, sides)
     bearing = (np.arange(sides) + 0.5) * math.tau / sides
-    inner, stripe = np.cos(bearing) < -0.35, np.cos(bearing) > 0.9
+    inner = np.cos(bearing) < -0.35
+    behind_knuckles = np.arange(len(_PALM) - 1)[:, None] >= 2
+    stripe = behind_knuckles & (np.cos(bearing) > (0.98 if fine else 0.9))
     parts = [
         sheet(palm, _SUEDE, where=inner),
         sheet(palm, _TRIM, where=stripe),

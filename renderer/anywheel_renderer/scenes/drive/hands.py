@@ -51,11 +51,14 @@ class Hands:
 def _on_rim(angle_deg: float, side: int) -> Array:
     """The grip pose of a fist round the rim, with its back outward and its wrist toward the driver."""
     x, y = math.sin(math.radians(angle_deg)), math.cos(math.radians(angle_deg))
+    # The arm comes from below, so the higher the hand, the further it rolls round the rim toward the hub.
+    roll = math.radians(14 + 42 * max(0.0, y) ** 2)
+    out, near = math.cos(roll), math.sin(roll)
     return np.array(
         [
-            [side * x, 0.0, side * y, RIM_M * x],
-            [side * y, 0.0, -side * x, RIM_M * y],
-            [0.0, 1.0, 0.0, 0.0],
+            [side * x * out, -x * near, side * y, RIM_M * x],
+            [side * y * out, -y * near, -side * x, RIM_M * y],
+            [side * near, out, 0.0, 0.0],
             [0.0, 0.0, 0.0, 1.0],
         ]
     )

@@ -8,7 +8,8 @@ from anywheel_renderer.sound.waves import HZ, LOOP_S, LOOP_SAMPLES
 
 _ECHO_S, _ECHO = 0.0071, -0.45  # there and back along the pipe, whose open end inverts a pulse
 # Centre in Hz, Q and gain. The upper three carry the note on speakers that give nothing below 300 Hz.
-_CHAMBERS = ((125, 2.0, 1.0), (340, 3.0, 1.2), (720, 3.5, 1.1), (1450, 3.0, 0.7))
+# Signs alternate, as in a parallel formant synthesiser, or neighbours would cancel between their peaks.
+_CHAMBERS = ((125, 2.0, 1.0), (340, 3.0, -1.2), (720, 3.5, 1.1), (1450, 3.0, -0.7))
 
 
 def loop_rpm(rpm: float) -> float:

@@ -8,7 +8,10 @@ project=$(pwd)
 
 # shellcheck disable=SC2086
 system_packages $GRAPHICS_PACKAGES
-python_packages ""
+case " $* " in
+*[\ =]vr\ *) python_packages "[vr]" ;;
+*) python_packages "" ;;
+esac
 cd "$here"
 
 if [ $# = 0 ] && [ "$(uname)" = Linux ] && [ -z "${DISPLAY:-}" ]; then

@@ -1,4 +1,4 @@
-"""What a frame costs in each place, and how long the first one takes: `python -m benchmarks.frame [QUALITY]`."""
+"""What a frame costs, and how long the first one takes: `python -m benchmarks.frame [QUALITY]`."""
 
 import json
 import sys
@@ -45,21 +45,20 @@ def main() -> None:
         folder = Path(name)
         first_frame_s(folder, quality)
         print(f"First frame on a second start: {first_frame_s(folder, quality):.2f} s")
-        # Software GL is far too slow above `low` to follow the clock, which would pile physics steps into a frame.
+        # Above `low`, software GL is so slow that following the clock would pile steps into each frame.
         pace = ("--size", "1280x720", "--seconds", SECONDS)
         if quality != "low" and "llvmpipe" in json.loads((folder / "stats.json").read_text())["renderer"]:
             pace = ("--size", "320x180", "--seconds", 3, "--frame-rate", 60)
-        print(
-            f"{quality}, {pace[1]}\ncamera   place       fps  of city  cpu p50  cpu p99  gl p50  draws  triangles"
-        )
+        print(f"{quality}, {pace[1]}")
+        print("camera   place       fps  of city  cpu p50  cpu p99  gl p50  draws  triangles")
         for camera in ("chase", "cockpit"):
             common = ("--hub", hub.address, "--quality", quality, "--camera", camera, *pace)
             runs = {place: drive(folder, *common, "--at", place) for place in PLACES}
             for place, run in runs.items():
                 print(
                     f"{camera:8} {place:9} {run['fps']:5.1f} {run['fps'] / runs['city']['fps']:8.2f}"
-                    f" {run['frame_cpu_ms_p50']:8.2f} {run['frame_cpu_ms_p99']:8.2f} {run['frame_gl_ms_p50']:7.2f}"
-                    f" {run['draw_calls']:6} {run['triangles']:10}"
+                    f" {run['frame_cpu_ms_p50']:8.2f} {run['frame_cpu_ms_p99']:8.2f}"
+                    f" {run['frame_gl_ms_p50']:7.2f} {run['draw_calls']:6} {run['triangles']:10}"
                 )
 
 

@@ -16,6 +16,7 @@ from anywheel_protocol.address import DEFAULT_PORT
 class CameraName(StrEnum):
     chase = "chase"
     cockpit = "cockpit"
+    vr = "vr"
 
 
 def drive(
@@ -42,6 +43,7 @@ def drive(
     steering: Annotated[
         bool, typer.Option("--steering-assist/--no-steering-assist", help="Less lock at speed.")
     ] = True,
+    vignette: Annotated[bool, typer.Option(help="In VR, narrow the view in turns, for comfort.")] = True,
     quality: scene.Quality = None,
     size: scene.Size = None,
     sound: scene.Sound = True,
@@ -100,7 +102,9 @@ def drive(
 
         run = prepare(
             options,
-            DriveOptions(world, at, seed, car, camera.value, autopilot, anti_lock, traction, steering),
+            DriveOptions(
+                world, at, seed, car, camera.value, autopilot, anti_lock, traction, steering, vignette
+            ),
         )
         if local:
             local.wait()

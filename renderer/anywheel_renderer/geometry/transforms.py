@@ -71,3 +71,17 @@ def blend_orientations(a: Sequence[float], b: Sequence[float], share: float) -> 
     mixed = [p * (1 - share) + q * toward for p, q in zip(a, b, strict=True)]
     length = math.hypot(*mixed)
     return [part / length for part in mixed]
+
+
+def orientation_of(matrix: Array) -> list[float]:
+    """The quaternion of a rotation, from its largest component so that it is always accurate (Shepperd)."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = matrix[:3, :3].tolist()
+    rows = (
+        (1 + xx + yy + zz, zy - yz, xz - zx, yx - xy),
+        (zy - yz, 1 + xx - yy - zz, xy + yx, xz + zx),
+        (xz - zx, xy + yx, 1 - xx + yy - zz, yz + zy),
+        (yx - xy, xz + zx, yz + zy, 1 - xx - yy + zz),
+    )
+    row = rows[max(range(4), key=lambda i: rows[i][i])]
+    length = math.hypot(*row)
+    return [part / length for part in row]

@@ -137,8 +137,18 @@ class Hud:
         k = self._scale
         step = span / (2 * radius * k)
         detail = (*centre, step * math.cos(turn), step * math.sin(turn))
+        quad = _QUAD.pack(x * k, y * k, radius * k, radius * k, *detail, 255, 255, 255, 235, 1, radius * k, 0)
+        self._draw(self._pictures, picture, quad)
+
+    def backdrop(
+        self, picture: moderngl.Texture, centre: tuple[float, float], span: tuple[float, float]
+    ) -> None:
+        """Fill the layer with a part of a picture, given in texture units."""
+        width, height = self._pixels
+        detail = (*centre, span[0] / width, 0)
+        stretch = span[1] / height / detail[2]
         quad = _QUAD.pack(
-            x * k, y * k, radius * k, radius * k, *detail, 255, 255, 255, 235, _BOX, radius * k, 0
+            width / 2, height / 2, width / 2 + 1, height / 2 + 1, *detail, *WHITE, stretch, 0, 0
         )
         self._draw(self._pictures, picture, quad)
 

@@ -14,7 +14,7 @@ from anywheel_renderer.graphics.target import Target
 class Panel:
     def __init__(self, gpu: Gpu, frame: Array, size_m: tuple[float, float], width_px: int) -> None:
         """`frame` places its middle (x right, y up, z out) in whatever carries it."""
-        self._target = Target(gpu, (width_px, round(width_px * size_m[1] / size_m[0])), anti_aliased=False)
+        self._target = Target(gpu, (width_px, round(width_px * size_m[1] / size_m[0])), most_samples=0)
         places = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]
         corners = [((u - 0.5) * size_m[0], (v - 0.5) * size_m[1], 0.001) for u, v, _ in places]
         mesh = Mesh.quads(corners, "#ffffff", places).transformed(frame)

@@ -29,9 +29,12 @@ _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render", 
 _STRONG = ("nvidia", "geforce", "quadro", "radeon rx", "radeon pro", "apple m", "arc(tm) a", "arc(tm) b")
 
 
+def is_software(renderer: str) -> bool:
+    return any(word in renderer.lower() for word in _SOFTWARE)
+
+
 def quality_for(renderer: str) -> Quality:
     """The level that suits a GL_RENDERER string: software, built-in graphics, or a card of its own."""
-    name = renderer.lower()
-    if any(word in name for word in _SOFTWARE):
+    if is_software(renderer):
         return QUALITIES["low"]
-    return QUALITIES["high" if any(word in name for word in _STRONG) else "medium"]
+    return QUALITIES["high" if any(word in renderer.lower() for word in _STRONG) else "medium"]

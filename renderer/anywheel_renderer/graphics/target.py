@@ -8,12 +8,12 @@ from anywheel_renderer.graphics.gpu import Gpu
 class Target:
     """A texture with a depth buffer, anti-aliased as the quality asks."""
 
-    def __init__(self, gpu: Gpu, size: tuple[int, int], *, anti_aliased: bool = True) -> None:
+    def __init__(self, gpu: Gpu, size: tuple[int, int], *, most_samples: int = 16) -> None:
         context = gpu.context
         self._gpu, self.size = gpu, size
         self.texture = context.texture(size, 4)
         self.texture.repeat_x = self.texture.repeat_y = False
-        samples = min(gpu.quality.samples, context.max_samples) if anti_aliased else 0
+        samples = min(gpu.quality.samples, context.max_samples, most_samples)
         if samples:
             self.resolved = context.framebuffer(self.texture)
             self.framebuffer = context.framebuffer(

@@ -30,7 +30,8 @@ class Display(Protocol):
 
     def poll(self) -> Events: ...
 
-    def present(self, target: Target) -> None: ...
+    def present(self, target: Target, *, paced: bool) -> None:
+        """Show a frame. Unless `paced`, do not wait for the monitor: a headset sets the pace."""
 
     def close(self) -> None: ...
 
@@ -56,7 +57,7 @@ class Offscreen:
     def poll(self) -> Events:
         return Events()
 
-    def present(self, target: Target) -> None:
+    def present(self, target: Target, *, paced: bool) -> None:
         self.context.finish()
 
     def close(self) -> None:

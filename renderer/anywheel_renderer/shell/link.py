@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from anywheel_protocol import Address, Client, Feedback, HubError, Reading, Sample
+from anywheel_protocol import Address, Client, Feedback, HubError, Reading, Sample, SeatState
 from anywheel_renderer.shell.identity import claim_window_id
 
 _HEARTBEAT_S = 0.05
@@ -19,12 +19,21 @@ class Link:
         self._id, self._claim = claim_window_id()
         self._seq = 0
         self._awaited: dict[str, int] = {}
+        self._newest: dict[str, int] = {}
         self._keys: tuple[str, ...] = ()
         self._keys_sent_s = self._feedback_sent_s = 0.0
 
+    def source(self, kind: str) -> str:
+        """The hub's name for our source of this kind."""
+        return f"{kind}:{self._id}"
+
+    def is_newest(self, seat: SeatState) -> bool:
+        """Whether a seat shows the last sample that we sent for it."""
+        return seat.sample_seq == self._newest.get(seat.source or "")
+
     def forward(self, kind: str, **fields: Any) -> None:
         self._seq += 1
-        self._awaited[f"{kind}:{self._id}"] = self._seq
+        self._awaited[self.source(kind)] = self._newest[self.source(kind)] = self._seq
         self.client.send(Sample(kind, self._id, self._seq, **fields))
 
     def forward_keys(self, changes: Sequence[tuple[str, ...]]) -> None:

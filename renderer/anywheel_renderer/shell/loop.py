@@ -62,11 +62,13 @@ class _Loop:
     def run(self) -> None:
         began = last = time.perf_counter()
         while not (self._stopped or self._pacer.finished):
-            cpu_began, now = thread_seconds(), time.perf_counter()
-            elapsed_s = 1 / self._frame_rate if self._frame_rate else min(now - last, LONGEST_FRAME_S)
-            last = now
+            cpu_began = thread_seconds()
             if self._screen:
                 self._take_events(self._screen)
+                self._screen.headset.begin_frame()
+            now = time.perf_counter()
+            elapsed_s = 1 / self._frame_rate if self._frame_rate else min(now - last, LONGEST_FRAME_S)
+            last = now
             self._game.receive(self._link.read())
             self._step(elapsed_s)
             self._link.send_feedback(self._game.feedback)
@@ -79,6 +81,7 @@ class _Loop:
         stats |= {"seconds": self._pacer.steps / self._game.step_hz, "wall_s": round(self._wall_s, 3)}
         if self._screen:
             stats |= {"quality": self._screen.gpu.quality.name, "renderer": self._screen.renderer}
+            stats |= self._screen.headset.stats()
         return stats | self._game.stats()
 
     def _take_events(self, screen: Screen) -> None:
@@ -108,11 +111,11 @@ class _Loop:
     def _draw(self, screen: Screen, elapsed_s: float, cpu_began: float) -> None:
         gpu = screen.gpu
         gpu.draw_calls = gpu.triangles = 0
-        if self._link.reading.seat(0).presses.get("camera"):
-            screen.view.next_camera()
         if screen.draw(self._pacer.between, elapsed_s):
-            gl_s = gpu.in_gl.take()
-            cpu_s = thread_seconds() - cpu_began - gl_s
-            self._log.add(time.perf_counter(), cpu_s, gl_s, gpu.draw_calls, gpu.triangles)
+            gl_s, xr_s = gpu.in_gl.take(), screen.headset.in_xr.take()
+            cpu_s = thread_seconds() - cpu_began - gl_s - xr_s
+            self._log.add(time.perf_counter(), (cpu_s, gl_s, xr_s), gpu.draw_calls, gpu.triangles)
         else:
             time.sleep(_HIDDEN_FRAME_S)
+        if self._link.reading.seat(0).presses.get("camera"):
+            screen.view.next_camera()

@@ -17,6 +17,7 @@ from anywheel_renderer.graphics.target import Target
 TELEMETRY_HZ = 60
 STATS_VERSION = 1
 _KEPT_FRAMES = 200_000
+_COLUMNS = 5
 
 
 @contextmanager
@@ -78,18 +79,21 @@ class FrameLog:
         self._costs = array("f")
         self._first_s = self._last_s = 0.0
 
-    def add(self, now_s: float, cpu_s: float, gl_s: float, draw_calls: int, triangles: int) -> None:
+    def add(self, now_s: float, costs_s: Sequence[float], draw_calls: int, triangles: int) -> None:
+        """`costs_s` is the CPU time in our own code, in GL calls and in XR calls."""
         self.frames += 1
         self._last_s = now_s
         if self.frames == 1:
             self._first_s = now_s
             return
-        if len(self._costs) >= _KEPT_FRAMES * 4:
-            del self._costs[: _KEPT_FRAMES * 2]
-        self._costs.extend((cpu_s * 1e3, gl_s * 1e3, draw_calls, triangles))
+        if len(self._costs) >= _KEPT_FRAMES * _COLUMNS:
+            del self._costs[: _KEPT_FRAMES // 2 * _COLUMNS]
+        self._costs.extend((*(cost * 1e3 for cost in costs_s), draw_calls, triangles))
 
     def summary(self) -> dict[str, object]:
-        cpu, gl, draw_calls, triangles = np.array(self._costs or [0] * 4, float).reshape(-1, 4).T
+        cpu, gl, xr, draw_calls, triangles = (
+            np.array(self._costs or [0] * _COLUMNS, float).reshape(-1, _COLUMNS).T
+        )
         return {
             "frames": self.frames,
             "fps": round((self.frames - 1) / (self._last_s - self._first_s), 2) if self.frames > 1 else 0.0,
@@ -97,6 +101,8 @@ class FrameLog:
             "frame_cpu_ms_p99": round(np.percentile(cpu, 99), 3),
             "frame_gl_ms_p50": round(np.percentile(gl, 50), 3),
             "frame_gl_ms_p99": round(np.percentile(gl, 99), 3),
+            "frame_xr_ms_p50": round(np.percentile(xr, 50), 3),
+            "frame_cpu_xr_ms_p50": round(np.percentile(cpu + xr, 50), 3),
             "draw_calls": int(draw_calls.max()),
             "triangles": int(triangles.max()),
         }

@@ -46,6 +46,7 @@ class Frame:
     """From 0, at the state that `Game.remember` kept, to 1 at the present one."""
     elapsed_s: float
     """Simulated time since the last frame."""
+    help_open: bool = False
 
 
 class View(Protocol):

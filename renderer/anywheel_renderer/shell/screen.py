@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from anywheel_renderer.graphics.gpu import Gpu
-from anywheel_renderer.graphics.hud import MUTED, Hud
+from anywheel_renderer.graphics.hud import ACCENT, MUTED, Hud
 from anywheel_renderer.graphics.quality import QUALITIES, quality_for
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.shell import overlay
@@ -12,10 +12,13 @@ from anywheel_renderer.shell.link import Link
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.scene import Frame, View
+from anywheel_renderer.shell.xr.headset import Headset
 
 _HINT_S = 8.0
+_NOTICE_S = 10.0
+_UNSEEN_SIZE = (64, 36)
 
-MakeView = Callable[[Gpu], View]
+MakeView = Callable[[Gpu, Headset], View]
 
 
 def _open_display(options: ShellOptions, title: str) -> Display:
@@ -33,10 +36,17 @@ class Screen:
         self.renderer: str = context.info["GL_RENDERER"]
         self.gpu = Gpu(context, QUALITIES[options.quality] if options.quality else quality_for(self.renderer))
         self.target: Target | None = None
-        self.view = make_view(self.gpu)
+        self._notice, self._notice_left_s = "", 0.0
+        self.headset = Headset(self.gpu, link, self.tell, has_window=not options.headless)
+        self.view = make_view(self.gpu, self.headset)
         self._hud, self._link = Hud(self.gpu), link
         self._help: list[tuple[str, str]] = []
         self._hint_left_s = 0.0 if options.headless else _HINT_S
+
+    def tell(self, line: str) -> None:
+        """Say something in the terminal, and for a while in the window."""
+        print(line, flush=True)
+        self._notice, self._notice_left_s = line, _NOTICE_S
 
     def toggle_help(self) -> None:
         self._hint_left_s = 0.0
@@ -46,26 +56,34 @@ class Screen:
 
     def draw(self, between: float, elapsed_s: float) -> bool:
         """Draw and show one frame. False if there is nothing to draw on."""
-        size = self.display.size
-        if min(size) < 1:
+        seen = min(self.display.size) > 0
+        if not (seen or self.headset.stereo):
+            self.headset.end_frame()
             return False
+        size = self.display.size if seen else _UNSEEN_SIZE
         if self.target is None or self.target.size != size:
             self.target = Target(self.gpu, size)
             self.gpu.context.gc()
         hud = self._hud
-        self.view.draw(Frame(self.target, hud, self._link.reading, between, elapsed_s))
+        self.view.draw(Frame(self.target, hud, self._link.reading, between, elapsed_s, bool(self._help)))
+        self.headset.end_frame()
         overlay.draw_input_label(hud, self._link.reading)
         self._hint_left_s -= elapsed_s
         if self._hint_left_s > 0:
             overlay.draw_notice(hud, say("help.hint"), hud.height - 34, MUTED, 17)
+        self._notice_left_s -= elapsed_s
+        if self._notice_left_s > 0:
+            overlay.draw_notice(hud, self._notice, 116, ACCENT, 19)
         if self._help:
             overlay.draw_help(hud, self._help)
         hud.flush()
         self.target.resolve()
-        with self.gpu.in_gl:
-            self.display.present(self.target)
+        if seen:
+            with self.gpu.in_gl:
+                self.display.present(self.target, paced=self.headset.stereo is None)
         return True
 
     def close(self) -> None:
+        self.headset.stop()
         self.view.close()
         self.display.close()

@@ -39,7 +39,7 @@ class Window:
             raise no_opengl(error) from None
         self._events = Events(held=[])
         self._down: dict[int, str] = {}
-        self._hidden = False
+        self._hidden, self._paced = False, True
         self._presented_s = 0.0
         self.native.push_handlers(self)
 
@@ -52,14 +52,18 @@ class Window:
         events, self._events = self._events, Events(held=[])
         return events
 
-    def present(self, target: Target) -> None:
+    def present(self, target: Target, *, paced: bool) -> None:
+        if paced != self._paced:
+            self._paced = paced
+            self.native.set_vsync(paced)
         gl = pyglet.gl
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, target.resolved.glo)
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
         gl.glDisable(gl.GL_SCISSOR_TEST)
         gl.glBlitFramebuffer(0, 0, *target.size, 0, 0, *self.size, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
         self.native.flip()
-        time.sleep(max(self._presented_s + _SHORTEST_FRAME_S - time.perf_counter(), 0))
+        if paced:
+            time.sleep(max(self._presented_s + _SHORTEST_FRAME_S - time.perf_counter(), 0))
         self._presented_s = time.perf_counter()
 
     def close(self) -> None:

@@ -49,7 +49,7 @@ def _outline(width: float, depth: float, z: float, margin: float = 0.0) -> Array
 def walls(
     outline: Array, height: float, storeys: int, colour: Colour, windows: Windows, glass: float
 ) -> Mesh:
-    """Upright walls on an anticlockwise outline, each with a whole number of bays. `glass` is its brightness."""
+    """Walls on an anticlockwise outline, each with whole bays. `glass` is the windows' brightness."""
     following, up = np.roll(outline, -1, axis=0), np.array([0, 0, height])
     bays = np.maximum(np.round(np.linalg.norm(following - outline, axis=1) / windows.bay_m), 1)
     params = np.zeros((len(outline), 4, 3))

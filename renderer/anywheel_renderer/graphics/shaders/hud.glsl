@@ -11,12 +11,12 @@ flat between vec4 extra;
 in vec4 box;     // centre and half size, in pixels from the top left
 in vec4 detail;  // a glyph's corners in the atlas; an arc's thickness and sweep; a picture's centre and axis
 in vec4 colour;
-in vec3 shape;   // 0 box, 1 glyph, 2 arc; corner radius; clockwise turn
+in vec3 shape;   // 0 box, 1 glyph, 2 arc (for a picture, its upward stretch); corner radius; clockwise turn
 void main() {
     vec2 corner = vec2((0x16 >> gl_VertexID) & 1, (0x34 >> gl_VertexID) & 1) * 2.0 - 1.0;
     from_centre = corner * (box.zw + (shape.x == 1.0 ? 0.0 : 1.0));
 #ifdef PICTURE
-    at = detail.xy + mat2(detail.z, detail.w, detail.w, -detail.z) * from_centre;
+    at = detail.xy + mat2(detail.z, detail.w, detail.w, -detail.z) * (from_centre * vec2(1.0, shape.x));
 #else
     at = mix(detail.xy, detail.zw, corner * 0.5 + 0.5);
 #endif

@@ -37,10 +37,17 @@ class Instruments:
         self._chart.repeat_x = self._chart.repeat_y = False
         self._chart.build_mipmaps(max_level=2)
 
-    def draw(self, hud: Hud, state: CarState) -> None:
-        self._map(hud, state, MARGIN + _RADIUS, hud.height - MARGIN - _RADIUS)
-        self._gauge(hud, state, hud.width - MARGIN - _RADIUS, hud.height - MARGIN - _RADIUS)
-        self._laps(hud, hud.width - MARGIN - 176, MARGIN)
+    def draw(self, hud: Hud, state: CarState, *, in_cockpit: bool) -> None:
+        """In the cockpit, the map and the lap times are on the dashboard's display instead."""
+        self._gauge(
+            hud,
+            state,
+            MARGIN + _RADIUS if in_cockpit else hud.width - MARGIN - _RADIUS,
+            hud.height - MARGIN - _RADIUS,
+        )
+        if not in_cockpit:
+            self._map(hud, state, MARGIN + _RADIUS, hud.height - MARGIN - _RADIUS)
+            self._laps(hud, hud.width - MARGIN - 176, MARGIN)
         self._notice(hud)
 
     def draw_display(self, hud: Hud, state: CarState, reading: Reading) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from anywheel_renderer.physics.assists import Assists
 from anywheel_renderer.physics.spec import load_car
@@ -24,6 +25,7 @@ class DriveOptions:
     anti_lock: bool = True
     traction_control: bool = True
     steering_assist: bool = True
+    vignette: bool = True
 
 
 def prepare(shell: ShellOptions, options: DriveOptions) -> Callable[[], dict[str, object]]:
@@ -34,4 +36,7 @@ def prepare(shell: ShellOptions, options: DriveOptions) -> Callable[[], dict[str
     world = load_world(options.world, options.seed)
     assists = Assists(options.anti_lock, options.traction_control, options.steering_assist)
     drive = Drive(world, spec, start_pose(world, options.at), assists, autopilot=options.autopilot)
-    return lambda: run(shell, drive, lambda gpu: DriveView(gpu, drive, options.camera, audible=shell.audible))
+    view = partial(
+        DriveView, drive=drive, camera=options.camera, audible=shell.audible, vignette=options.vignette
+    )
+    return partial(run, shell, drive, view)

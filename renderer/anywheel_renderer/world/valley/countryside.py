@@ -63,7 +63,7 @@ def dress(site: Site, route: Route, survey: Survey) -> None:
         "birch": 1.3 * (1 - 0.6 * stands) * (1 - high),
         "maple": 0.7 * (1 - stands) * (1 - high) + 0.05,
     }
-    # Trees stand close beside the forest road, where drivers see trunks, and apart where they see only crowns.
+    # Trees stand close by the forest road, where drivers see trunks, and apart where they see only crowns.
     close = forest_road_m < 48
     inside = np.maximum(np.abs(x), np.abs(y)) < site.side_m / 2
     scatter(site, woods * close * 0.92, 7.5, mix, room, (0.8, 1.45))

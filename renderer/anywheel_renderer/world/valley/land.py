@@ -70,7 +70,7 @@ def _lake(x: Array, y: Array) -> Array:
 
 
 def _relaxed(terrain: Terrain, route: Route) -> Terrain:
-    """The smoothest land that meets the road, the valley's floor and a ring of mountains (Laplace's equation)."""
+    """The smoothest land that meets the road, the floor and a ring of mountains (Laplace's equation)."""
     coarse = Terrain.flat(2 * terrain.half_m, _COARSE_M)
     x, y = coarse.grid()
     given = np.full(x.shape, np.nan)

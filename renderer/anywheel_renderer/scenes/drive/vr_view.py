@@ -1,0 +1,152 @@
+"""The drive in a headset: both eyes, the hands on the wheel, and a mirror of it on the screen."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from anywheel_renderer.geometry.camera import Camera
+from anywheel_renderer.geometry.transforms import looking, rigid_inverse
+from anywheel_renderer.graphics.gpu import Gpu
+from anywheel_renderer.graphics.hud import ACCENT, Hud
+from anywheel_renderer.graphics.panel import Panel
+from anywheel_renderer.graphics.scenery import Sight
+from anywheel_renderer.graphics.target import Target
+from anywheel_renderer.graphics.veil import Veil
+from anywheel_renderer.scenes.drive.car import RIM_M
+from anywheel_renderer.scenes.drive.comfort import Comfort
+from anywheel_renderer.scenes.drive.game import Drive
+from anywheel_renderer.scenes.drive.hands import Hands
+from anywheel_renderer.scenes.drive.picture import Picture
+from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.shell.scene import Frame
+from anywheel_renderer.shell.xr.headset import Headset, Stereo
+from anywheel_renderer.shell.xr.tracking import SIDES, covering
+
+_CARD_SIZE_M = (0.36, 0.2)
+_CARD_POINTS = (504, 280)
+_HELP = ("grab", "pedals", "action", "recentre", "help")
+_UNDER_WAY_MPS = 3.0
+
+
+class VrView:
+    """What only a headset needs is made when it is first used."""
+
+    def __init__(self, gpu: Gpu, headset: Headset, drive: Drive, picture: Picture, *, vignette: bool) -> None:
+        self._gpu, self._headset, self._drive, self._picture = gpu, headset, drive, picture
+        x, y, z = picture.model.eye
+        self._seat = looking((x, y, z), (x + 1, y, z))
+        self._comfort = Comfort(vignette=vignette)
+        self._target: Target | None = None
+        self._detail = 1.0
+        self._holding: Sequence[str] = ()
+        self._at_stop = self._screen_help = False
+        self._collisions = 0
+        self._help = self._greeting = True
+        self._on_card: str | None = None
+
+    @cached_property
+    def _sight(self) -> Sight:
+        return self._picture.landscape.sight()
+
+    @cached_property
+    def _hands(self) -> Hands:
+        return Hands(self._gpu)
+
+    @cached_property
+    def _veil(self) -> Veil:
+        return Veil(self._gpu)
+
+    @cached_property
+    def _card(self) -> Panel:
+        """It hangs over the middle of the dashboard, clear of the road ahead."""
+        x, y, z = self._picture.model.eye
+        at = (x + 0.6, y - 0.41, z - 0.06)
+        return Panel(self._gpu, looking(at, (at[0] + 0.6, at[1] - 0.33, at[2])), _CARD_SIZE_M, 768)
+
+    def start(self, *, explain: bool) -> None:
+        self._comfort.cut()
+        self._collisions = self._picture.state.collisions
+        self._headset.start(
+            rigid_inverse(self._picture.model.wheel_frame) @ self._seat, RIM_M, explain=explain
+        )
+
+    def draw(self, frame: Frame, stereo: Stereo) -> None:
+        picture, seat = self._picture, frame.reading.seat(0)
+        if picture.jumped:
+            self._comfort.cut()
+        to_world = self._comfort.steadied(picture.to_world, picture.state, frame.elapsed_s)
+        eyes = [replace(eye, pose=to_world @ self._seat @ eye.pose) for eye in stereo.eyes]
+        both = covering(eyes)
+        raw = seat.raw if seat.source == self._headset.source else {}
+        wheel_deg, holding = raw.get("wheel_deg", picture.state.steering_wheel_deg), raw.get("hands", ())
+
+        picture.cast_shadows(both)
+        items = self._hands.items(to_world @ picture.model.wheel_frame, stereo.hands, holding, wheel_deg)
+        items += picture.inside(frame, to_world, wheel_deg)
+        if self._update_card(frame, stereo):
+            items.append(self._card.item(to_world))
+        target = self._fit(stereo)
+        self._sight.look(both)
+        for index, eye in enumerate(eyes):
+            target.begin()
+            picture.draw(eye, self._sight, items)
+            self._veil.draw(eye, self._comfort.fade, self._comfort.vignette)
+            target.resolve()
+            self._headset.show(index, target)
+        self._feel(holding, raw.get("at_stop", False))
+        self._mirror(frame, target, eyes[-1])
+
+    def _fit(self, stereo: Stereo) -> Target:
+        if self._target is None or self._target.size != stereo.size:
+            self._target = Target(self._gpu, stereo.size, most_samples=4)
+            self._gpu.context.gc()
+        if self._detail != stereo.detail:
+            self._detail = stereo.detail
+            self._sight.set_reach(self._gpu.quality.reach * stereo.detail)
+        return self._target
+
+    def _feel(self, holding: Sequence[str], at_stop: bool) -> None:
+        headset, state = self._headset, self._picture.state
+        headset.pulse([side for side in holding if side not in self._holding], 0.35, 0.03)
+        if at_stop and not self._at_stop:
+            headset.pulse(holding, 0.8, 0.06)
+        if state.collisions > self._collisions:
+            headset.pulse(SIDES, min(0.4 + state.impact / 10, 1.0), 0.2)
+        self._holding, self._at_stop, self._collisions = holding, at_stop, state.collisions
+
+    def _update_card(self, frame: Frame, stereo: Stereo) -> bool:
+        """The help greets the driver until the car is under way. Returns whether the card shows."""
+        if "help" in stereo.pressed or frame.help_open != self._screen_help:
+            self._help, self._greeting, self._screen_help = not self._help, False, frame.help_open
+        if self._greeting and abs(self._picture.state.speed_mps) > _UNDER_WAY_MPS:
+            self._help = self._greeting = False
+        wanted = "stuck" if self._drive.needs_reset else "help" if self._help else None
+        if wanted and wanted != self._on_card:
+            self._on_card = wanted
+            with self._card.repaint(frame.hud, _CARD_POINTS):
+                (_paint_help if wanted == "help" else _paint_stuck)(frame.hud)
+        return wanted is not None
+
+    def _mirror(self, frame: Frame, target: Target, eye: Camera) -> None:
+        """As much of one eye's picture as fills the window, from a little below the horizon."""
+        frame.target.begin()
+        frame.hud.begin(frame.target.size)
+        left, right, bottom, top = eye.tangents
+        wide = (right - left) / (top - bottom) * frame.target.size[1] / frame.target.size[0]
+        across, up = min(1 / wide, 1.0), min(wide, 1.0)
+        middle = min(max((-0.15 - bottom) / (top - bottom), up / 2), 1 - up / 2)
+        frame.hud.backdrop(target.texture, (0.5, middle), (across, up))
+
+
+def _paint_help(hud: Hud) -> None:
+    hud.text(hud.width / 2, 34, say("help.title"), 34, align="centre", face="display")
+    for row, name in enumerate(_HELP):
+        hud.text(200, 88 + 40 * row, say(f"vr.{name}_control"), 23, ACCENT, "right")
+        hud.text(218, 88 + 40 * row, say(f"vr.{name}"), 23)
+
+
+def _paint_stuck(hud: Hud) -> None:
+    lines = textwrap.wrap(say("vr.stuck"), 24)
+    for row, line in enumerate(lines):
+        hud.text(hud.width / 2, hud.height / 2 + 50 * (row - (len(lines) - 1) / 2), line, 38, align="centre")

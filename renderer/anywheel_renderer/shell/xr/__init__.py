@@ -1,0 +1,1 @@
+"""The OpenXR session. Only `headset`, `tracking`, `governor` and `library` load without pyopenxr."""

@@ -1,0 +1,199 @@
+"""One OpenXR instance and session, from its start to its loss."""
+
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from ctypes import POINTER, byref, cast
+from typing import Any
+
+import xr
+
+from anywheel_renderer.geometry.camera import Camera
+from anywheel_renderer.graphics.gpu import Gpu, Stopwatch
+from anywheel_renderer.graphics.quality import is_software
+from anywheel_renderer.graphics.target import Target
+from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.shell.xr import bare_hands
+from anywheel_renderer.shell.xr.controllers import Controllers, matrix_of
+from anywheel_renderer.shell.xr.library import NoHeadset
+from anywheel_renderer.shell.xr.swapchain import Swapchain, graphics_binding
+from anywheel_renderer.shell.xr.tracking import SIDES, Hand
+
+_OPENGL = "XR_KHR_opengl_enable"
+_STEREO = xr.ViewConfigurationType.PRIMARY_STEREO
+_NEAR_M = 0.07
+_GLIMPSE_NS = 1_000_000_000
+
+
+@contextmanager
+def _explained(otherwise: str) -> Iterator[None]:
+    """Turn the runtime's errors into one line."""
+    try:
+        yield
+    except (xr.RuntimeUnavailableError, xr.FormFactorUnavailableError) as error:
+        raise NoHeadset(
+            say("vr.no_runtime" if isinstance(error, xr.RuntimeUnavailableError) else "vr.no_headset")
+        ) from None
+    except xr.XrException as error:
+        raise NoHeadset(say(otherwise, cause=type(error).__name__)) from None
+
+
+class Session:
+    """Every method may raise `NoHeadset`, after which only `close` may be called."""
+
+    def __init__(self, gpu: Gpu, in_xr: Stopwatch) -> None:
+        self._gpu, self._in_xr = gpu, in_xr
+        self._running = False
+        self.origin_moved = False
+        """The runtime has recentred itself. The reader clears this."""
+        self.display_time = 0
+        self.period_s = 0.0
+        self._views: Any = None
+        self._last_bare = dict.fromkeys(SIDES, (0, 0.0))
+        self._shown: list[Any] = []
+        with ExitStack() as stack, _explained("vr.not_started"):
+            self._open(stack)
+            self._undo = stack.pop_all()
+
+    def _open(self, stack: ExitStack) -> None:
+        offered = {found.extension_name.decode() for found in xr.enumerate_instance_extension_properties()}
+        if _OPENGL not in offered:
+            raise NoHeadset(say("vr.no_opengl"))
+        about = xr.ApplicationInfo(application_name="Anywheel", api_version=xr.Version(1, 0, 34))
+        extensions = sorted(offered & {_OPENGL, bare_hands.EXTENSION})
+        self._instance = xr.create_instance(
+            xr.InstanceCreateInfo(application_info=about, enabled_extension_names=extensions)
+        )
+        stack.callback(_destroy, xr.destroy_instance, self._instance)
+        system = xr.get_system(self._instance, xr.SystemGetInfo(xr.FormFactor.HEAD_MOUNTED_DISPLAY))
+        xr.get_opengl_graphics_requirements_khr(self._instance, system)  # the runtime insists on being asked
+        self._binding = graphics_binding()
+        self._session = xr.create_session(
+            self._instance, xr.SessionCreateInfo(system_id=system, next=self._binding)
+        )
+        stack.callback(_destroy, xr.destroy_session, self._session)
+        self._space = xr.create_reference_space(
+            self._session, xr.ReferenceSpaceCreateInfo(xr.ReferenceSpaceType.LOCAL)
+        )
+        view = xr.enumerate_view_configuration_views(self._instance, system, _STEREO)[0]
+        self.eye_size: tuple[int, int] = (
+            view.recommended_image_rect_width,
+            view.recommended_image_rect_height,
+        )
+        software = is_software(self._gpu.context.info["GL_RENDERER"])
+        self._swapchains = []
+        for _ in SIDES:
+            self._swapchains.append(Swapchain(self._session, self.eye_size, software=software))
+            stack.callback(self._swapchains[-1].close)
+        self._controllers = Controllers(self._instance, self._session)
+        self._bare_hands = None
+        if bare_hands.EXTENSION in offered:
+            with suppress(xr.FeatureUnsupportedError):
+                self._bare_hands = bare_hands.BareHands(self._instance, self._session)
+
+    def close(self) -> None:
+        self._gpu.context.finish()
+        self._undo.close()
+
+    def begin_frame(self) -> bool:
+        """Wait for the headset's next frame. False while it wants none, as when it is taken off."""
+        with self._in_xr, _explained("vr.lost"):
+            self._take_events()
+            if not self._running:
+                return False
+            frame = xr.wait_frame(self._session, xr.FrameWaitInfo())
+            with suppress(xr.FrameDiscarded):
+                xr.begin_frame(self._session, xr.FrameBeginInfo())
+        self.display_time, self.period_s = frame.predicted_display_time, frame.predicted_display_period / 1e9
+        self._should_render, self._shown = frame.should_render, []
+        return True
+
+    def eyes(self) -> list[Camera] | None:
+        """Where they will be when this frame shows, or None if there is nothing to draw."""
+        if not self._should_render:
+            return None
+        with self._in_xr, _explained("vr.lost"):
+            state, self._views = xr.locate_views(
+                self._session, xr.ViewLocateInfo(_STEREO, self.display_time, self._space)
+            )
+        if not state.view_state_flags & xr.VIEW_STATE_ORIENTATION_VALID_BIT:
+            return None
+        return [Camera(matrix_of(view.pose), _tangents(view.fov), _NEAR_M) for view in self._views]
+
+    def hands(self) -> dict[str, Hand] | None:
+        """Both of them, or None without the focus."""
+        with self._in_xr, _explained("vr.lost"):
+            hands = self._controllers.read(self._space, self.display_time)
+            for side in SIDES:
+                if hands is not None and side not in hands:
+                    bare = self._bare_hands and self._bare_hands.read(side, self._space, self.display_time)
+                    # A bare hand that the cameras lose keeps its hold for a moment; its pedal lets go at once.
+                    seen_at, grip = self._last_bare[side] = (
+                        (self.display_time, bare.grip) if bare else self._last_bare[side]
+                    )
+                    hands[side] = bare or Hand(
+                        grip=grip if self.display_time - seen_at < _GLIMPSE_NS else 0.0
+                    )
+        return hands
+
+    def pulse(self, side: str, strength: float, seconds: float) -> None:
+        with self._in_xr, _explained("vr.lost"), suppress(xr.SessionNotFocused):
+            self._controllers.pulse(side, strength, seconds)
+
+    def show(self, eye: int, target: Target) -> None:
+        with _explained("vr.lost"):
+            self._swapchains[eye].show(target, self._in_xr, self._gpu.in_gl)
+        with self._in_xr:
+            part = xr.SwapchainSubImage(
+                self._swapchains[eye].handle, xr.Rect2Di(xr.Offset2Di(0, 0), xr.Extent2Di(*target.size))
+            )
+            self._shown.append(
+                xr.CompositionLayerProjectionView(self._views[eye].pose, self._views[eye].fov, part)
+            )
+
+    def end_frame(self) -> None:
+        with self._in_xr, _explained("vr.lost"):
+            layers = (
+                [xr.CompositionLayerProjection(space=self._space, views=self._shown)] if self._shown else []
+            )
+            ending = xr.FrameEndInfo(
+                self.display_time, xr.EnvironmentBlendMode.OPAQUE, layers=[byref(layer) for layer in layers]
+            )
+            xr.end_frame(self._session, ending)
+
+    def _take_events(self) -> None:
+        while True:
+            try:
+                event = xr.poll_event(self._instance)
+            except xr.EventUnavailable:
+                return
+            if event.type == xr.StructureType.EVENT_DATA_INSTANCE_LOSS_PENDING:
+                raise NoHeadset(say("vr.ended"))
+            if event.type == xr.StructureType.EVENT_DATA_REFERENCE_SPACE_CHANGE_PENDING:
+                self.origin_moved = True
+            elif event.type == xr.StructureType.EVENT_DATA_SESSION_STATE_CHANGED:
+                self._enter(cast(byref(event), POINTER(xr.EventDataSessionStateChanged)).contents.state)
+
+    def _enter(self, state: int) -> None:
+        if state == xr.SessionState.READY:
+            xr.begin_session(self._session, xr.SessionBeginInfo(_STEREO))
+            self._running = self.origin_moved = True  # whoever puts the headset on may be someone new
+        elif state == xr.SessionState.STOPPING:
+            xr.end_session(self._session)
+            self._running = False
+        elif state in (xr.SessionState.EXITING, xr.SessionState.LOSS_PENDING):
+            raise NoHeadset(say("vr.ended"))
+
+
+def _tangents(fov: Any) -> tuple[float, float, float, float]:
+    return (
+        math.tan(fov.angle_left),
+        math.tan(fov.angle_right),
+        math.tan(fov.angle_down),
+        math.tan(fov.angle_up),
+    )
+
+
+def _destroy(destroy: Any, handle: Any) -> None:
+    with suppress(xr.XrException):  # the runtime may be gone
+        destroy(handle)

@@ -139,6 +139,8 @@ class Headset:
         if self._recentre_frames:
             self._to_seat = to_seat(head_of(eyes))
             self._recentre_frames -= bool(hands)  # it goes on until someone is there, and has the focus
+            # The wheel is moving under the hands. Unseen, they keep hold without turning it.
+            hands = {side: replace(hand, pose=None) for side, hand in hands.items()}
         to_wheel = self._seat_to_wheel @ self._to_seat
         poses = {side: hand.seen_from(to_wheel) for side, hand in hands.items()}
         if poses:

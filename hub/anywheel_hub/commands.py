@@ -18,6 +18,8 @@ from anywheel_protocol.typed_values import to_struct
 
 LAPSES_AFTER_NS = 5_000_000_000
 
+_HOST = b""  # owns the locks that do not lapse; ZeroMQ gives no program an empty name
+
 Result = dict[str, Any]
 
 
@@ -36,6 +38,7 @@ class LockArgs(Struct):
     seat: int = 0
     source: str | None = None
     locked: bool = True
+    host: bool = False
 
 
 class ReleaseArgs(Struct):
@@ -66,7 +69,8 @@ class Commands:
         self._lock_owners: dict[Seat, bytes] = {}
         self._shaping_owners: dict[str, bytes] = {}
         self._heard_ns: dict[bytes, int] = {}  # of the programs that gave a command lately, or own something
-        self._handlers: dict[str, Callable[[Call], Result]] = {
+        self.info_fields: dict[str, Callable[[], object]] = {}  # what other parts add to `info`
+        self.handlers: dict[str, Callable[[Call], Result]] = {
             "info": self._info,
             "assign": self._assign,
             "pin": self._pin,
@@ -78,9 +82,9 @@ class Commands:
     def run(self, command: Command, program: bytes, now_ns: int) -> Reply:
         self._heard_ns[program] = now_ns
         try:
-            if command.name not in self._handlers:
-                raise HubError(f"There is no command {command.name!r}. Use {', '.join(self._handlers)}.")
-            return Reply(command.id, True, self._handlers[command.name](Call(command.args, program, now_ns)))
+            if command.name not in self.handlers:
+                raise HubError(f"There is no command {command.name!r}. Use {', '.join(self.handlers)}.")
+            return Reply(command.id, True, self.handlers[command.name](Call(command.args, program, now_ns)))
         except (HubError, UserError) as error:
             return Reply(command.id, False, error=str(error))
 
@@ -98,6 +102,16 @@ class Commands:
             for kind in [kind for kind, owner in self._shaping_owners.items() if owner == program]:
                 self._restore_shaping(kind)
 
+    def change_settings(self, section: str, changes: dict[str, Any]) -> dict[str, Any]:
+        """Unlike an override, this lasts. Returns the values that it changed, as they were understood."""
+        before = msgspec.to_builtins(getattr(self._saved, section))
+        table = to_struct(before | changes, type(getattr(self._saved, section)))
+        self._saved = structs.replace(self._saved, **{section: table})
+        self._shaping_owners.pop(section, None)
+        self._board.configure(structs.replace(self._board.settings, **{section: table}))
+        after = msgspec.to_builtins(table)
+        return {key: value for key, value in after.items() if key in changes or value != before[key]}
+
     def _info(self, call: Call) -> Result:
         board = self._board
         bindings = board.settings.keyboard.keys.buttons()
@@ -111,6 +125,7 @@ class Commands:
             "shaping": msgspec.to_builtins(board.settings.shapings()),
             "keys": {button: [key for key in bindings if bindings[key] == button] for button in buttons},
             "dropped": board.dropped,
+            **{name: describe() for name, describe in self.info_fields.items()},
         }
 
     def _describe(self, source: Source, now_ns: int) -> Result:
@@ -127,6 +142,9 @@ class Commands:
             "held": source.held,
             "raw": source.raw_at(now_ns),
             "rate_hz": source.rate_hz if source.live else 0.0,
+            "gap_ms": source.gap_ms if source.live else 0.0,
+            "unshaped_steer": source.unshaped_steer,
+            "removed": source.removed,
             "samples": source.samples,
             "dropped": source.dropped,
             "hints": [self._phrases(key, name=source.name) for key in source.hints],
@@ -134,37 +152,40 @@ class Commands:
 
     def _assign(self, call: Call) -> Result:
         args = to_struct(call.args, AssignArgs)
-        seat = self._seat(args.seat)
-        source = None if args.source is None else self._source(args.source)
+        seat = self.seat(args.seat)
+        source = None if args.source is None else self.source(args.source)
         self._board.seating.assign(seat, source, call.now_ns)
-        return _summary(seat)
+        return seat_summary(seat)
 
     def _pin(self, call: Call) -> Result:
         args = to_struct(call.args, PinArgs)
-        seat = self._seat(args.seat)
+        seat = self.seat(args.seat)
         kind = next_pin(seat.pinned) if args.cycle else args.kind
         if kind is not None and kind not in KIND_TABLE:
             raise HubError(f"There is no kind {kind!r}. Use {', '.join(KIND_TABLE)}, or null for automatic.")
         self._board.seating.pin(seat, kind, self._board.sources.values(), call.now_ns)
-        return _summary(seat)
+        return seat_summary(seat)
 
     def _lock(self, call: Call) -> Result:
         args = to_struct(call.args, LockArgs)
-        seat = self._seat(args.seat)
-        if self._lock_owners.get(seat, call.program) != call.program:
+        seat = self.seat(args.seat)
+        owner = _HOST if args.host else call.program
+        if self._lock_owners.get(seat) == _HOST != owner:
+            raise HubError(f"The host has locked seat {seat.number}. Unlock it on the dashboard.")
+        if self._lock_owners.get(seat, owner) != owner:
             raise HubError(f"Another program has locked seat {seat.number}.")
         if args.source is not None:
             was_locked, seat.locked = seat.locked, False
             try:
-                self._board.seating.assign(seat, self._source(args.source), call.now_ns)
+                self._board.seating.assign(seat, self.source(args.source), call.now_ns)
             finally:
                 seat.locked = was_locked
         seat.locked = args.locked
         if args.locked:
-            self._lock_owners[seat] = call.program
+            self._lock_owners[seat] = owner
         else:
             self._lock_owners.pop(seat, None)
-        return _summary(seat)
+        return seat_summary(seat)
 
     def _set_shaping(self, call: Call) -> Result:
         changes = dict(call.args)
@@ -188,18 +209,18 @@ class Commands:
         args = to_struct(call.args, ReleaseArgs)
         return {"released": self._release(args.port, args.seconds)}
 
-    def _seat(self, number: int) -> Seat:
+    def seat(self, number: int) -> Seat:
         seats = self._board.seating.seats
         if not 0 <= number < len(seats):
             raise HubError(f"seat is {number}, but must be from 0 to {len(seats) - 1}.")
         return seats[number]
 
-    def _source(self, source_id: str) -> Source:
+    def source(self, source_id: str) -> Source:
         if source_id not in self._board.sources:
             raise HubError(f"There is no source {source_id!r}. `info` lists them.")
         return self._board.sources[source_id]
 
 
-def _summary(seat: Seat) -> Result:
+def seat_summary(seat: Seat) -> Result:
     source = seat.holder.id if seat.holder else None
     return {"seat": seat.number, "source": source, "pinned": seat.pinned, "locked": seat.locked}

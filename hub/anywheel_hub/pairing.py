@@ -73,6 +73,8 @@ class Pairing:
         if paired is None or paired.phone.id not in board.sources:
             board.dropped += 1
             return Refused("unknown token")
+        if paired.phone.removed:
+            return Refused("removed")
         if paired.phone.read(message, now_ns):
             paired.peer = peer
             self.changed |= board.heard(paired.phone, now_ns)
@@ -83,7 +85,8 @@ class Pairing:
         seating = self._board.seating
         for paired in self._by_id.values():
             phone = paired.phone
-            if now_ns - max(phone.heard_ns, paired.greeted_ns) < _STATUS_FOR_NS:
+            is_paired = not phone.removed and phone.id in self._board.sources
+            if is_paired and now_ns - max(phone.heard_ns, paired.greeted_ns) < _STATUS_FOR_NS:
                 seat = seating.seat_of.get(phone)
                 feedback = self._board.feedback_for(phone, now_ns)
                 status = PhoneStatus(
@@ -106,6 +109,8 @@ class Pairing:
             if refusal is not None:
                 self._board.dropped += 1
                 return refusal
+        if paired is not None and paired.phone.removed:
+            return Refused("removed")
         if paired is None:
             self._paired_count += 1
             phone = Phone(f"phone:{self._paired_count}", self._board.settings)

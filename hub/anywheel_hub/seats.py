@@ -65,6 +65,8 @@ class Seating:
 
     def heard(self, source: Source, now_ns: int) -> None:
         """Call after each sample: seats its source if the rules allow, and counts its presses."""
+        if source.removed:
+            return
         seat = self.seat_of.get(source) or self._find_seat(source, now_ns)
         if seat is not None:
             for button, count in source.pressed.items():
@@ -92,6 +94,8 @@ class Seating:
             return
         self._refuse_if_locked(seat)
         if source is not None:
+            if source.removed:
+                raise HubError(f"{source.id} was removed. Let it back in first.")
             self._refuse_if_locked(self.seat_of.get(source))
             if not seat.admits(source):
                 seat.pinned = None
@@ -103,11 +107,25 @@ class Seating:
         seat.pinned = kind
         if kind is None or (seat.holder is not None and seat.holder.kind == kind):
             return
-        live = [source for source in sources if source.live and source.kind == kind]
+        live = [source for source in sources if source.live and source.kind == kind and not source.removed]
         free = [source for source in live if source not in self.seat_of]
         movable = [s for s in live if (at := self.seat_of.get(s)) and not at.locked and not at.pinned]
         latest_used = max(free or movable, key=lambda source: source.used_ns, default=None)
         self._give(seat, self._head(seat) or latest_used, now_ns)
+
+    def skip_turn(self, seat: Seat, now_ns: int) -> None:
+        self._refuse_if_locked(seat)
+        head = self._head(seat)
+        if head is None:
+            raise HubError(f"Nobody is waiting for seat {seat.number}.")
+        self._give(seat, head, now_ns, granted=True)
+
+    def dismiss(self, source: Source, now_ns: int) -> None:
+        """Takes the source out of the queue, or out of its seat even if that is locked."""
+        if source in self.seat_of:
+            self._give(self.seat_of[source], None, now_ns)
+        if source in self.queue:
+            self.queue.remove(source)
 
     def _find_seat(self, source: Source, now_ns: int) -> Seat | None:
         guest = KIND_TABLE[source.kind].guest

@@ -34,7 +34,7 @@ class Switchboard:
     def add(self, source: Source, now_ns: int) -> bool:
         """Makes room, if need be, by forgetting the source that has been lost longest. False if full."""
         if len(self.sources) >= MAX_SOURCES:
-            stalest = min(self._forgettable(), key=lambda other: other.lost_ns, default=None)
+            stalest = min(self._forgettable(), key=lambda other: (other.removed, other.lost_ns), default=None)
             if stalest is None:
                 return False
             del self.sources[stalest.id]

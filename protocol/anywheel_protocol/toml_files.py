@@ -33,13 +33,26 @@ _SLIPS = (
 
 def load_toml(path: Path, kind: type[T]) -> T:
     """Any fault is a UserError that names the file, the key or line, and what is allowed."""
+    return parse_toml(read_text(path), kind, path)
+
+
+def read_text(path: Path) -> str:
+    """The text in whatever encoding it was saved, with plain line ends."""
     try:
         with path.open("rb") as file:
             data = file.read(_MAX_BYTES + 1)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the file's name and place.") from None
     try:
-        return to_struct(_parse(_decode(data)), kind)
+        return _decode(data)
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+
+
+def parse_toml(text: str, kind: type[T], path: Path) -> T:
+    """`path` is only for the messages."""
+    try:
+        return to_struct(_parse(text), kind)
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
 

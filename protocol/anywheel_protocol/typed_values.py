@@ -46,13 +46,13 @@ def _fit(value: Any, wanted: schema.Type, key: str) -> Any:
             number = _number(value, key)
             if number is not None and _within(number, wanted):
                 return int(number) if isinstance(wanted, schema.IntType) else number
-        case schema.BoolType() if _word(value) in _TRUTHS:
-            return _TRUTHS[_word(value)]
+        case schema.BoolType() if plain_word(value) in _TRUTHS:
+            return _TRUTHS[plain_word(value)]
         case schema.StrType() if isinstance(value, str):
             return value
         case schema.LiteralType() | schema.EnumType():
             for choice in _choices(wanted):
-                if _word(choice) == _word(value):
+                if plain_word(choice) == plain_word(value):
                     return choice
         case schema.AnyType():
             return value
@@ -62,14 +62,14 @@ def _fit(value: Any, wanted: schema.Type, key: str) -> Any:
 
 def _fit_table(table: dict[str, Any], wanted: schema.StructType, key: str) -> dict[str, Any]:
     prefix = f"{key}." if key else ""
-    fields = {_word(field.encode_name): field for field in wanted.fields}
+    fields = {plain_word(field.encode_name): field for field in wanted.fields}
     fitted: dict[str, Any] = {}
     for name, value in table.items():
-        field = fields.get(_word(name))
-        if field is None and _word(name) == wanted.tag_field:
-            fitted[_word(name)] = wanted.tag if _word(value) == _word(wanted.tag) else value
+        field = fields.get(plain_word(name))
+        if field is None and plain_word(name) == wanted.tag_field:
+            fitted[plain_word(name)] = wanted.tag if plain_word(value) == plain_word(wanted.tag) else value
         elif field is None:
-            guesses = difflib.get_close_matches(_word(name), fields, n=1)
+            guesses = difflib.get_close_matches(plain_word(name), fields, n=1)
             guess = f" Did you mean {prefix}{fields[guesses[0]].encode_name}?" if guesses else ""
             allowed = _list(field.encode_name for field in wanted.fields) or "none"
             raise UserError(f"{printable(prefix + name, 80)} is not a known key.{guess} Allowed: {allowed}.")
@@ -88,9 +88,9 @@ def _fit_union(value: Any, wanted: schema.UnionType, key: str) -> Any:
         return None
     options = [option for option in wanted.types if not isinstance(option, schema.NoneType)]
     if isinstance(value, dict):
-        words = {(_word(name), _word(item)) for name, item in value.items()}
+        words = {(plain_word(name), plain_word(item)) for name, item in value.items()}
         tables = [option for option in options if isinstance(option, schema.StructType)]
-        options = [table for table in tables if (table.tag_field, _word(table.tag)) in words] or options
+        options = [table for table in tables if (table.tag_field, plain_word(table.tag)) in words] or options
     errors = []
     for option in options:
         try:
@@ -100,7 +100,7 @@ def _fit_union(value: Any, wanted: schema.UnionType, key: str) -> Any:
     raise errors[0]
 
 
-def _word(value: object) -> str:
+def plain_word(value: object) -> str:
     return (
         re.sub(r"[-\s]+", "_", str(value).strip().lower()) if isinstance(value, str) else str(value).lower()
     )

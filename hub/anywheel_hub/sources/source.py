@@ -44,11 +44,15 @@ class Source:
         self.samples = 0
         self.dropped = 0
         self.rate_hz = 0.0
+        self.gap_ms = 0.0  # the longest wait for a sample, over the same second as the rate
+        self.unshaped_steer = 0.0
+        self.removed = False  # by the host: it gets no seat and no place in the queue
         self.hints: list[str] = []  # keys of phrases, each raised once
         self._presses = PressCounter()
         self._sideways = self._lengthways = 0
         self._resting_tilt: Sequence[float] = ()
         self._rate_from = (0, 0)
+        self._gap_ns = 0
 
     def rename(self, name: str) -> None:
         self.name = printable(name.strip(), MAX_NAME_LENGTH) or KINDS[self.kind]
@@ -69,13 +73,15 @@ class Source:
         if now_ns - from_ns >= _RATE_WINDOW_NS:
             self.rate_hz = (self.samples - from_samples) * 1e9 / (now_ns - from_ns)
             self._rate_from = (now_ns, self.samples)
+            self.gap_ms = max(self._gap_ns, now_ns - self.heard_ns) / 1e6 if self.live else 0.0
+            self._gap_ns = 0
 
     def lose(self, now_ns: int) -> None:
         """Puts every control at rest until the next sample."""
         if self.live:
             self.lost_ns = now_ns
         self.live = self.acting = self.tilting = False
-        self.tilt, self.held, self.pressed = None, (), {}
+        self.tilt, self.held, self.pressed, self.unshaped_steer = None, (), {}, 0.0
         for ramp in (self.steer, self.throttle, self.brake):
             ramp.jump(0.0)
 
@@ -94,6 +100,8 @@ class Source:
 
     def _hear(self, now_ns: int, seq: int, raw: dict[str, Any], tilt: Sequence[float] | None = None) -> None:
         """Notes a valid sample. `tilt` is in g, with one value for a device that reports one axis."""
+        if self.live and now_ns - self.heard_ns > self._gap_ns:
+            self._gap_ns = now_ns - self.heard_ns
         self.live, self.heard_ns, self.seq, self.raw = True, now_ns, seq, raw
         self.samples += 1
         self.tilt, self.tilting = None, False
@@ -123,7 +131,7 @@ class Source:
             self.brake.jump(brake)
 
     def _shape_steer(self, steer: float) -> float:
-        shaping = self.shaping
+        shaping, self.unshaped_steer = self.shaping, steer
         return shape_axis(-steer if shaping.invert else steer, shaping.dead_zone, shaping.curve)
 
     def _directions(self, sideways: float, lengthways: float = 0.0) -> tuple[str, ...]:

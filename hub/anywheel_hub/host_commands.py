@@ -1,0 +1,105 @@
+"""The commands with which a host runs an open day."""
+
+import re
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from anywheel_hub.commands import Call, Commands, Result, seat_summary
+from anywheel_hub.pairing import Pairing, pairing_code
+from anywheel_hub.settings import Seconds
+from anywheel_hub.settings_file import SettingsFile
+from anywheel_hub.switchboard import Switchboard
+from anywheel_protocol import HubError
+from anywheel_protocol.typed_values import to_struct
+
+
+class RemoveArgs(Struct):
+    source: str
+    removed: bool = True
+
+
+class SkipArgs(Struct):
+    seat: int = 0
+
+
+class TurnArgs(Struct):
+    seconds: Seconds
+
+
+class CodeArgs(Struct):
+    code: str | None = None
+    unpair: bool = False
+
+
+class HostCommands:
+    """Adds itself to `commands`."""
+
+    def __init__(self, commands: Commands, board: Switchboard, pairing: Pairing, file: SettingsFile) -> None:
+        self._commands = commands
+        self._board = board
+        self._pairing = pairing
+        self._file = file
+        self._laps_cleared = 0
+        commands.handlers |= {
+            "remove": self._remove,
+            "tune": self._tune,
+            "set_turn": self._set_turn,
+            "skip_turn": self._skip_turn,
+            "set_code": self._set_code,
+            "clear_laps": self._clear_laps,
+        }
+        commands.info_fields |= {
+            "turn_s": lambda: board.settings.seats.turn_s,
+            "laps_cleared": lambda: self._laps_cleared,
+            "settings_file": file.describe,
+        }
+
+    def _remove(self, call: Call) -> Result:
+        args = to_struct(call.args, RemoveArgs)
+        source = self._commands.source(args.source)
+        source.removed = args.removed
+        if args.removed:
+            source.lose(call.now_ns)
+            self._board.seating.dismiss(source, call.now_ns)
+        return {"source": source.id, "removed": source.removed}
+
+    def _tune(self, call: Call) -> Result:
+        changes = dict(call.args)
+        kind = str(changes.pop("kind", None))
+        if kind not in self._board.settings.shapings():
+            raise HubError(f"kind must be one of {', '.join(self._board.settings.shapings())}.")
+        self._change(kind, changes)
+        return dict(msgspec.to_builtins(self._board.settings.shapings()[kind]))
+
+    def _set_turn(self, call: Call) -> Result:
+        seconds = to_struct(call.args, TurnArgs).seconds
+        self._change("seats", {"turn_s": seconds})
+        for seat in self._board.seating.seats:
+            seat.turn_ends_ns = None  # the turns under way start again, at the new length
+        return {"turn_s": seconds}
+
+    def _skip_turn(self, call: Call) -> Result:
+        seat = self._commands.seat(to_struct(call.args, SkipArgs).seat)
+        self._board.seating.skip_turn(seat, call.now_ns)
+        return seat_summary(seat)
+
+    def _set_code(self, call: Call) -> Result:
+        args = to_struct(call.args, CodeArgs)
+        if args.code is not None and not re.fullmatch(r"[0-9]{4,12}", args.code):
+            raise HubError("code must be 4 to 12 digits, such as 482913, or null for a random one.")
+        self._pairing.code = pairing_code(args.code)
+        if args.unpair:
+            for phone in [source for source in self._board.sources.values() if source.kind == "phone"]:
+                self._board.seating.dismiss(phone, call.now_ns)
+                del self._board.sources[phone.id]
+        return {"code": self._pairing.code}
+
+    def _clear_laps(self, call: Call) -> Result:
+        self._laps_cleared += 1
+        return {"laps_cleared": self._laps_cleared}
+
+    def _change(self, section: str, changes: dict[str, Any]) -> None:
+        if changed := self._commands.change_settings(section, changes):
+            self._file.save(section, changed)

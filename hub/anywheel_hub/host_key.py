@@ -1,0 +1,40 @@
+"""The secret in the dashboard's link. It is kept, so that an open dashboard outlasts a restart of the hub."""
+
+import contextlib
+import os
+import re
+import secrets
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from anywheel_protocol import UserError
+from anywheel_protocol.toml_files import load_toml
+
+
+class _Kept(Struct):
+    version: Literal[1]
+    key: str
+
+
+def host_key(folder: Path) -> str:
+    """128 random bits. Where they cannot be kept, each run has its own."""
+    path = folder / "host_key.toml"
+    with contextlib.suppress(UserError):
+        key = load_toml(path, _Kept).key
+        if re.fullmatch(r"[0-9a-f]{32}", key):
+            return key
+    key = secrets.token_hex(16)
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)
+        with open(path, "x", encoding="utf-8", opener=_for_owner_only) as file:
+            file.write(
+                f"# Delete this file and restart the hub to get a new link.\nversion = 1\nkey = {key!r}\n"
+            )
+    return key
+
+
+def _for_owner_only(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)

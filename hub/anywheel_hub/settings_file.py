@@ -1,0 +1,115 @@
+"""Writes changed settings into the user's file, and keeps all else that is in it."""
+
+import contextlib
+import errno
+import os
+import shutil
+import tempfile
+import threading
+from collections.abc import Mapping, MutableMapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from anywheel_hub.settings import Settings
+from anywheel_protocol import UserError
+from anywheel_protocol.toml_files import parse_toml, read_text
+from anywheel_protocol.typed_values import plain_word
+
+Changes = dict[str, Any]  # values by key, within their sections
+
+_GATHER_S = 0.25  # a slider that is dragged makes many changes
+
+
+class SettingsFile:
+    """Saves from a thread of its own, so that a slow disk cannot delay anybody's steering."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._writer = ThreadPoolExecutor(1, "settings")
+        self._closing = threading.Event()
+        self._lock = threading.Lock()
+        self._unsaved: Changes = {}
+        self._is_due = False
+        self._writes_to_finish = 0
+        self._error: str | None = None
+
+    def save(self, section: str, values: Mapping[str, Any]) -> None:
+        """What an earlier write failed to save goes with it."""
+        with self._lock:
+            self._unsaved = self._unsaved | {section: {**self._unsaved.get(section, {}), **values}}
+            if not self._is_due:
+                self._is_due = True
+                self._writes_to_finish += 1
+                self._writer.submit(self._write)
+
+    def describe(self) -> dict[str, Any]:
+        with self._lock:
+            return {"path": str(self._path), "saving": self._writes_to_finish > 0, "error": self._error}
+
+    def close(self) -> None:
+        self._closing.set()
+        self._writer.shutdown()
+
+    def _write(self) -> None:
+        self._closing.wait(_GATHER_S)
+        with self._lock:
+            changes, self._is_due = self._unsaved, False
+        error = None
+        try:
+            write_changes(self._path, changes)
+        except Exception as fault:  # whatever it is, the host must not be told "saved"
+            error = str(fault)
+        with self._lock:
+            self._error = error
+            self._writes_to_finish -= 1
+            if error is None and self._unsaved is changes:
+                self._unsaved = {}
+
+
+def write_changes(path: Path, changes: Changes) -> None:
+    """The file is read afresh, since its owner may have edited it while the hub ran."""
+    import tomlkit  # most runs save nothing, and need not wait for it to load
+
+    try:
+        exists = path.exists()
+        text = read_text(path) if exists else "version = 1\n"
+        parse_toml(text, Settings, path)
+        document = tomlkit.parse(text)
+        _merge(document, changes)
+        text = tomlkit.dumps(document)
+        parse_toml(text, Settings, path)
+        newline = "\r\n" if exists and b"\r" in path.read_bytes() else "\n"
+        _replace(path.resolve(), text.replace("\n", newline).encode())
+    except OSError as error:
+        raise UserError(
+            f"Cannot write {path}: {error.strerror}. Make it writable, or choose another with --settings."
+        ) from None
+
+
+def _merge(table: MutableMapping[str, Any], changes: Mapping[str, Any]) -> None:
+    for key, value in changes.items():
+        spelt = next((typed for typed in table if plain_word(typed) == key), key)
+        if isinstance(value, dict) and spelt in table:
+            _merge(table[spelt], value)
+        else:
+            table[spelt] = value
+
+
+def _replace(path: Path, data: bytes) -> None:
+    """Whenever the power fails, the file is either the old one or the new one."""
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    draft = Path(name)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(handle)
+        with contextlib.suppress(OSError):  # there is no file yet, or the disk keeps no modes
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -16,7 +16,8 @@ import zmq
 from anywheel_hub.announcer import PHRASES_FOLDER, Announcer
 from anywheel_hub.commands import Commands
 from anywheel_hub.console import Console
-from anywheel_hub.links.adapters import phone_addresses
+from anywheel_hub.join import Join
+from anywheel_hub.links.adapters import phone_adapters
 from anywheel_hub.links.binding import bind_udp
 from anywheel_hub.links.phone_udp import PhoneUdp
 from anywheel_hub.links.requests import Requests
@@ -25,6 +26,8 @@ from anywheel_hub.links.stream import Stream
 from anywheel_hub.pairing import Pairing, pairing_code
 from anywheel_hub.settings import load_settings
 from anywheel_hub.switchboard import Switchboard
+from anywheel_hub.web.site import Site
+from anywheel_hub.web.startup import WebPorts
 from anywheel_protocol.address import DEFAULT_PORT, Address
 from anywheel_protocol.language import Phrases, system_language
 
@@ -54,23 +57,24 @@ def run(options: Options) -> None:
         # The default loop on Windows cannot watch ZeroMQ's sockets.
         loop = stack.enter_context(contextlib.closing(asyncio.SelectorEventLoop()))
         _report_faults(loop, console, announcer)
-        addresses = phone_addresses(udp.getsockname()[0])
-
-        def join() -> dict[str, Any]:
-            return {"addresses": addresses, "port": options.port, "code": pairing.code}
+        bound = udp.getsockname()[0]
+        join = Join(phone_adapters(bound), options.port, pairing)
+        web = stack.enter_context(contextlib.closing(WebPorts(bound, join.port, join.https_port)))
 
         stream = Stream(loop, context, board, options.port + 1)
         phones = PhoneUdp(loop, udp, pairing, stream.publish)
         ports = SerialPorts(loop, board, announcer, stream.publish, options.serial, options.usb)
         stack.callback(ports.close)
-        commands = Commands(board, phrases, join, ports.release)
+        commands = Commands(board, phrases, join.describe, ports.release)
         Requests(loop, context, board, commands, stream.publish, options.port + 2)
         stream.before_tick += [board.tick, commands.tick, phones.tick, lambda _: announcer.watch(board)]
+        site = Site(board, pairing, join, stream, commands)
+        web.start(loop, site)
 
         if not options.child:
             address = Address(port=options.port)
             announcer.tell("hub.started", stream=address.stream, requests=address.requests)
-        announcer.tell("hub.phones", address=addresses[0], port=options.port, code=pairing.code)
+        announcer.tell("hub.phones", address=join.chosen.address, port=options.port, code=pairing.code)
         if board.settings.network.open_requests:
             announcer.tell("hub.open_requests")
         _stop_when_asked(loop, watch_stdin=options.child)

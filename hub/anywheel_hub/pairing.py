@@ -46,6 +46,7 @@ class Paired:
     token: str
     peer: Peer
     greeted_ns: int
+    link: str = "udp"  # the one that last carried its messages, and so carries its status
 
 
 class Pairing:
@@ -59,7 +60,7 @@ class Pairing:
         self._guesses: dict[str, Allowance] = {}
         self._all_guesses = Allowance(burst=60, per_s=5.0)  # a UDP sender can claim any address
 
-    def receive(self, data: bytes, peer: Peer, now_ns: int) -> ToPhone | None:
+    def receive(self, data: bytes, peer: Peer, now_ns: int, link: str = "udp") -> ToPhone | None:
         """Takes one message and returns the answer to it, if any."""
         board = self._board
         try:
@@ -68,7 +69,7 @@ class Pairing:
             board.count_dropped(next((p.phone for p in self._by_id.values() if p.peer == peer), None))
             return None
         if isinstance(message, Hello):
-            return self._greet(message, peer, now_ns)
+            return self._greet(message, peer, now_ns, link)
         paired = self._by_token.get(message.token)
         if paired is None or paired.phone.id not in board.sources:
             board.dropped += 1
@@ -76,14 +77,16 @@ class Pairing:
         if paired.phone.removed:
             return Refused("removed")
         if paired.phone.read(message, now_ns):
-            paired.peer = peer
+            paired.peer, paired.link = peer, link
             self.changed |= board.heard(paired.phone, now_ns)
         return None
 
-    def statuses(self, now_ns: int) -> Iterator[tuple[PhoneStatus, Peer]]:
+    def statuses(self, now_ns: int, link: str = "udp") -> Iterator[tuple[PhoneStatus, Peer]]:
         """What to tell each phone that is still there."""
         seating = self._board.seating
         for paired in self._by_id.values():
+            if paired.link != link:
+                continue
             phone = paired.phone
             is_paired = not phone.removed and phone.id in self._board.sources
             if is_paired and now_ns - max(phone.heard_ns, paired.greeted_ns) < _STATUS_FOR_NS:
@@ -99,7 +102,7 @@ class Pairing:
                 )
                 yield status, paired.peer
 
-    def _greet(self, hello: Hello, peer: Peer, now_ns: int) -> Welcome | Refused:
+    def _greet(self, hello: Hello, peer: Peer, now_ns: int, link: str) -> Welcome | Refused:
         self._by_id = {key: p for key, p in self._by_id.items() if p.phone.id in self._board.sources}
         paired = self._by_id.get(hello.id)
         is_right = secrets.compare_digest(hello.code.encode(), self.code.encode())
@@ -118,7 +121,7 @@ class Pairing:
                 return Refused("hub is full")
             paired = self._by_id[hello.id] = Paired(phone, secrets.token_urlsafe(12), peer, now_ns)
             self._by_token = {each.token: each for each in self._by_id.values()}
-        paired.peer, paired.greeted_ns = peer, now_ns
+        paired.peer, paired.link, paired.greeted_ns = peer, link, now_ns
         paired.phone.rename(hello.name)
         paired.phone.greet()
         return Welcome(paired.token)

@@ -2,24 +2,49 @@
 
 import ipaddress
 import re
+from dataclasses import dataclass
 
 import ifaddr
 
-_WIRELESS = re.compile(r"^wl|wi-?fi|wireless|wlan|^en0$", re.IGNORECASE)
+_WIRELESS = re.compile(r"^wl|wi-?fi|wireless|wlan|802\.11|^en0$", re.IGNORECASE)
+_HOTSPOT = re.compile(r"wi-?fi direct|hosted network", re.IGNORECASE)  # Windows calls these virtual too
 _VIRTUAL = re.compile(
-    r"^(br-|veth|tun|tap|utun|wg|zt|virbr|vmnet|bridge)|docker|virtual|vpn|wsl|vmware|tailscale|wireguard",
+    r"^(br-|veth|tun|tap|utun|wg|zt|virbr|vmnet|vboxnet|bridge|lxc|lxd|cni|podman|ppp|ipsec)"
+    r"|docker|virtual|vpn|wsl|vmware|tailscale|wireguard|wintun|zerotier|anyconnect|bluetooth",
     re.IGNORECASE,
 )
 
 
-def phone_addresses(bind: str) -> list[str]:
-    """The likeliest first: Wi-Fi, then cable, then virtual adapters."""
+@dataclass(frozen=True)
+class Adapter:
+    name: str
+    address: str
+
+
+def phone_adapters(bind: str = "0.0.0.0") -> list[Adapter]:
+    """The likeliest first: Wi-Fi, then cable, then this computer's hotspot, then virtual adapters."""
+    found = [
+        Adapter(adapter.nice_name, each.ip)
+        for adapter in ifaddr.get_adapters()
+        for each in adapter.ips
+        if isinstance(each.ip, str)
+    ]
     if not ipaddress.ip_address(bind).is_unspecified:
-        return [bind]
-    ranked = []
-    for adapter in ifaddr.get_adapters():
-        rank = 2 if _VIRTUAL.search(adapter.nice_name) else 0 if _WIRELESS.search(adapter.nice_name) else 1
-        for each in adapter.ips:
-            if isinstance(each.ip, str) and not (address := ipaddress.ip_address(each.ip)).is_loopback:
-                ranked.append((address.is_link_local, rank, each.ip))
-    return [ip for *_, ip in sorted(ranked)] or ["127.0.0.1"]
+        return [next((each for each in found if each.address == bind), Adapter(bind, bind))]
+    reachable = [each for each in found if not ipaddress.ip_address(each.address).is_loopback]
+    return sorted(reachable, key=_rank) or [Adapter("loopback", "127.0.0.1")]
+
+
+def phone_addresses(bind: str) -> list[str]:
+    return [adapter.address for adapter in phone_adapters(bind)]
+
+
+def _rank(adapter: Adapter) -> tuple[bool, int, str]:
+    if _HOTSPOT.search(adapter.name):
+        kind = 2
+    elif _VIRTUAL.search(adapter.name):
+        kind = 3
+    else:
+        kind = 0 if _WIRELESS.search(adapter.name) else 1
+    # An adapter that is connected to nothing gives itself a link-local address.
+    return ipaddress.ip_address(adapter.address).is_link_local, kind, adapter.address

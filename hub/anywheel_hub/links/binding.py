@@ -19,6 +19,15 @@ def bind_udp(host: str, port: int) -> socket.socket:
     return udp
 
 
+def bind_tcp(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), backlog=128)
+    except OSError as error:
+        raise _explain(error.errno, host, port) from None
+    listener.setblocking(False)
+    return listener
+
+
 def bind_zmq(listener: "zmq.Socket[bytes]", open_to_network: bool, port: int) -> None:
     host = "0.0.0.0" if open_to_network else "127.0.0.1"
     try:

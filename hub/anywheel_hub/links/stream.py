@@ -8,7 +8,7 @@ import zmq
 
 from anywheel_hub.links.binding import bind_zmq
 from anywheel_hub.switchboard import Switchboard
-from anywheel_protocol import codec
+from anywheel_protocol import Snapshot, codec
 
 RAMP_S = 0.009  # the selector rounds up to whole milliseconds
 HEARTBEAT_S = 0.04  # under the promised 50 ms, with room for a late wake-up
@@ -25,6 +25,7 @@ class Stream:
         port: int,
     ) -> None:
         self.before_tick: list[Callable[[int], None]] = []
+        self.after_publish: list[Callable[[Snapshot], None]] = []
         self._loop = loop
         self._board = board
         # To readers XPUB is PUB. It also tells of each new one, which then gets a snapshot at once.
@@ -38,7 +39,10 @@ class Stream:
 
     def publish(self) -> None:
         now_ns = perf_counter_ns()
-        self._socket.send(codec.encode(self._board.snapshot(now_ns)))  # drops for a full reader, never blocks
+        snapshot = self._board.snapshot(now_ns)
+        self._socket.send(codec.encode(snapshot))  # drops for a full reader, never blocks
+        for step in self.after_publish:
+            step(snapshot)
         if not self._ramping and self._board.is_moving(now_ns):
             self._schedule(ramping=True)
 

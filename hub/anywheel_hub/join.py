@@ -1,0 +1,49 @@
+"""How phones join: the adapter, the port and the code that make up the QR link. No I/O."""
+
+from dataclasses import asdict
+from typing import Any
+
+from anywheel_hub.links.adapters import Adapter
+from anywheel_hub.pairing import Pairing
+from anywheel_protocol import HubError
+
+HTTPS_OFFSET = 3
+
+
+class Join:
+    def __init__(self, adapters: list[Adapter], port: int, pairing: Pairing) -> None:
+        self.adapters = adapters  # the likeliest first; replaced when the computer changes network
+        self.port = port
+        self.https_port = port + HTTPS_OFFSET
+        self._pairing = pairing
+        self._wanted: str | None = None
+
+    @property
+    def code(self) -> str:
+        return self._pairing.code
+
+    @property
+    def chosen(self) -> Adapter:
+        return next((each for each in self.adapters if each.address == self._wanted), self.adapters[0])
+
+    @property
+    def url(self) -> str:
+        return f"http://{self.chosen.address}:{self.port}/?code={self.code}"
+
+    def choose(self, address: str) -> None:
+        addresses = [adapter.address for adapter in self.adapters]
+        if address not in addresses:
+            raise HubError(f"No adapter has the address {address!r}. Use {', '.join(addresses)}.")
+        self._wanted = address
+
+    def describe(self) -> dict[str, Any]:
+        """The `join` of the `info` command."""
+        chosen = self.chosen
+        return {
+            "url": self.url,
+            "address": chosen.address,
+            "addresses": [chosen.address, *(each.address for each in self.adapters if each != chosen)],
+            "adapters": [asdict(adapter) for adapter in self.adapters],
+            "port": self.port,
+            "code": self.code,
+        }

@@ -1,0 +1,74 @@
+"""Keeps other sites out. Every request passes through here, and every response gets strict headers."""
+
+import asyncio
+import ipaddress
+import re
+import socket
+
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
+
+from anywheel_hub.web.site import Site
+
+STREAM_PATH = "/stream"
+
+_HOST = re.compile(r"(\[[0-9a-f:]+\]|[a-z0-9_.-]+)(:[0-9]{1,5})?")
+_LOCAL_PAGE = re.compile(r"file://|null|https?://(localhost|127\.0\.0\.1|\[::1\])(:[0-9]{1,5})?")
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
+    "manifest-src 'self'; connect-src 'self'{socket}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+
+
+def is_from_this_machine(request: web.Request) -> bool:
+    own = request.get_extra_info("sockname")
+    remote = request.remote or ""
+    return remote.startswith("127.") or (own is not None and remote == own[0])
+
+
+def middleware(site: Site) -> Middleware:
+    computer = socket.gethostname().lower()
+    names = {"localhost", computer, f"{computer.partition('.')[0]}.local"}
+
+    @web.middleware
+    async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
+        site.reached |= not is_from_this_machine(request)
+        host = request.headers.get("Host", "").lower()
+        if not _is_ours(host, names):
+            raise web.HTTPForbidden(text="Open the hub by its address, as in the link that it prints.")
+        origin = request.headers.get("Origin")
+        if origin is not None and origin.lower() != f"{request.scheme}://{host}":
+            may_read = request.path == STREAM_PATH and _LOCAL_PAGE.fullmatch(origin.lower())
+            if not may_read:
+                raise web.HTTPForbidden(text="Pages from other sites may not use the hub.")
+        try:
+            return await handler(request)
+        except (web.HTTPException, ConnectionError):
+            raise
+        except Exception as error:
+            asyncio.get_running_loop().call_exception_handler({"message": "web", "exception": error})
+            raise web.HTTPInternalServerError from None
+
+    return check
+
+
+async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    host = request.headers.get("Host", "").lower()
+    # Older Safari does not count a page's own WebSocket as 'self'.
+    own_socket = f" {'wss' if request.secure else 'ws'}://{host}" if _HOST.fullmatch(host) else ""
+    response.headers["Content-Security-Policy"] = _POLICY.format(socket=own_socket)
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["Referrer-Policy"] = "same-origin"
+    response.headers.setdefault("Cache-Control", "no-cache")
+
+
+def _is_ours(host: str, names: set[str]) -> bool:
+    """Another site can point its own name at this computer, but it cannot make a bare address its origin."""
+    match = _HOST.fullmatch(host)
+    if match is None:
+        return False
+    try:
+        ipaddress.ip_address(match[1].strip("[]"))
+    except ValueError:
+        return match[1] in names
+    return True

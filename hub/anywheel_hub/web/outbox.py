@@ -1,0 +1,61 @@
+"""Sends on a WebSocket without ever waiting for its reader."""
+
+import asyncio
+import contextlib
+import socket
+
+from aiohttp import WSMsgType, web
+
+from anywheel_protocol.messages import MAX_MESSAGE_BYTES
+
+_SEND_BUFFER_BYTES = 8192  # what the system holds for a stalled reader is stale when that reader wakes
+_HEARTBEAT_S = 20.0
+
+
+class Outbox:
+    """Holds only the newest message. One that is offered before the last has gone replaces it."""
+
+    def __init__(self, request: web.Request) -> None:
+        self.socket = web.WebSocketResponse(
+            compress=False, max_msg_size=MAX_MESSAGE_BYTES + 1, heartbeat=_HEARTBEAT_S, timeout=1.0
+        )
+        self._request = request
+        self._newest = b""
+        self._offered = asyncio.Event()
+
+    async def __aenter__(self) -> "Outbox":
+        await self.socket.prepare(self._request)
+        with contextlib.suppress(OSError, AttributeError):  # it has closed already
+            connection = self._request.get_extra_info("socket")
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+        self._sender = asyncio.create_task(self._send_offers())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._sender.cancel()
+        if self.is_stalled:  # a polite close would wait for the reader for ever
+            self.hang_up()
+
+    def hang_up(self) -> None:
+        if self._request.transport is not None:
+            self._request.transport.abort()
+
+    @property
+    def is_stalled(self) -> bool:
+        transport = self._request.transport
+        return transport is None or transport.get_write_buffer_size() > 0
+
+    def offer(self, text: bytes) -> None:
+        self._newest = text
+        self._offered.set()
+
+    async def send(self, text: bytes) -> None:
+        """For a message that must not be replaced. This does wait, so it holds up only its caller."""
+        with contextlib.suppress(ConnectionError):
+            await self.socket.send_frame(text, WSMsgType.TEXT)
+
+    async def _send_offers(self) -> None:
+        while True:
+            await self._offered.wait()
+            self._offered.clear()
+            await self.send(self._newest)

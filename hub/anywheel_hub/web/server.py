@@ -1,0 +1,55 @@
+"""The web server: HTTP on P, and the same pages over HTTPS on P+3."""
+
+import asyncio
+import logging
+import socket
+import ssl
+
+from aiohttp import web
+
+from anywheel_hub.settings import default_path
+from anywheel_hub.web import controller, files, guard, phone_socket, stream_socket
+from anywheel_hub.web.site import Site
+
+# Each has `add_routes(app, site)`. A new page is one more module here, and a folder in static/.
+PAGES = (files, controller, phone_socket, stream_socket)
+
+
+def build_app(site: Site) -> web.Application:
+    app = web.Application(middlewares=[guard.middleware(site)], client_max_size=4096)
+    app.on_response_prepare.append(guard.add_headers)
+    for page in PAGES:
+        page.add_routes(app, site)
+    return app
+
+
+async def serve(site: Site, plain: socket.socket, secure: socket.socket) -> None:
+    """Runs until it is cancelled."""
+    # aiohttp would print each malformed request to stderr, which can block. The guard reports real faults.
+    logging.getLogger("aiohttp").addHandler(logging.NullHandler())
+    runner = web.AppRunner(build_app(site), access_log=None, shutdown_timeout=0.1, keepalive_timeout=30)
+    await runner.setup()
+    try:
+        await web.SockSite(runner, plain).start()
+        await _first_caller(secure)
+        context = await asyncio.to_thread(_tls_context, [each.address for each in site.join.adapters])
+        await web.SockSite(runner, secure, ssl_context=context).start()
+        await asyncio.Event().wait()
+    finally:
+        await runner.cleanup()
+
+
+async def _first_caller(listener: socket.socket) -> None:
+    """Most hubs never need a certificate, so it is made only when somebody knocks."""
+    loop, knocked = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(listener, knocked.set)
+    try:
+        await knocked.wait()
+    finally:
+        loop.remove_reader(listener)
+
+
+def _tls_context(addresses: list[str]) -> ssl.SSLContext:
+    from anywheel_hub.web.certificate import server_context
+
+    return server_context(default_path().with_name("hub-certificate.pem"), addresses)

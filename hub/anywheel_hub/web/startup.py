@@ -1,0 +1,47 @@
+"""Holds the web ports from the first moment, and starts the server behind them once the stream is running.
+
+Importing aiohttp takes longer than all the rest of the hub, so a thread does it. An early visitor waits in
+the socket's backlog.
+"""
+
+import asyncio
+import contextlib
+import gc
+import importlib
+
+from anywheel_hub.links.binding import bind_tcp
+from anywheel_hub.web.site import Site
+
+_CLOSING_S = 1.0
+
+
+class WebPorts:
+    def __init__(self, host: str, port: int, https_port: int) -> None:
+        with contextlib.ExitStack() as stack:
+            self._plain = stack.enter_context(bind_tcp(host, port))
+            self._secure = stack.enter_context(bind_tcp(host, https_port))
+            self._sockets = stack.pop_all()
+        self._task: asyncio.Task[None] | None = None
+
+    def start(self, loop: asyncio.AbstractEventLoop, site: Site) -> None:
+        self._task = loop.create_task(self._serve(site))
+
+    def close(self) -> None:
+        """Call after the loop has stopped and before it is closed."""
+        if self._task is not None:
+            loop = self._task.get_loop()
+            tasks = asyncio.all_tasks(loop)
+            for task in tasks:
+                task.cancel()
+            if tasks:
+                with contextlib.suppress(RuntimeError):  # a second Ctrl+C
+                    loop.run_until_complete(asyncio.wait(tasks, timeout=_CLOSING_S))
+        self._sockets.close()
+
+    async def _serve(self, site: Site) -> None:
+        try:
+            server = await asyncio.to_thread(importlib.import_module, "anywheel_hub.web.server")
+            gc.freeze()
+            await server.serve(site, self._plain, self._secure)
+        except Exception as error:
+            asyncio.get_running_loop().call_exception_handler({"message": "web", "exception": error})

@@ -1,0 +1,69 @@
+import { act, tell } from "../actions.js";
+import { carName } from "../cars.js";
+import { Rows, setAttribute, setBars, setText } from "../view.js";
+import { t } from "../words.js";
+
+const LAGGING_MS = 150;
+
+function whereabouts(source, info) {
+  if (source.removed) return t("source_removed");
+  if (source.status !== "live") return t(`source_${source.status}`);
+  if (source.seat !== null) return carName(source.seat);
+  const place = info.queue.indexOf(source.source) + 1;
+  return place ? t("source_queued", { place }) : t("source_spare");
+}
+
+function seatButtons(row) {
+  return new Rows(row.seats, "seat-button", {
+    setUp(button) {
+      button.root.onclick = () => act("assign", { seat: button.item.seat, source: row.item.source });
+    },
+    draw(button, seat, { source, isFixed }) {
+      const label = t("assign", { name: source.name, car: carName(seat.seat) });
+      setText(button.root, String(seat.seat + 1));
+      setAttribute(button.root, "data-seat", seat.seat);
+      setAttribute(button.root, "aria-label", label);
+      setAttribute(button.root, "title", seat.locked ? t("seat_locked") : label);
+      setAttribute(button.root, "aria-pressed", String(source.seat === seat.seat));
+      setAttribute(button.root, "disabled", (isFixed || seat.locked) && "");
+    },
+  });
+}
+
+export default function (card) {
+  const rows = new Rows(card.list, "source", {
+    // Ids start again with each run of the hub, so a row must not pass to a stranger with the same one.
+    key: (source) => `${source.hub} ${source.source}`,
+    setUp(row) {
+      row.seatButtons = seatButtons(row);
+      row.remove.onclick = async () => {
+        const { source, name, removed } = row.item;
+        const done = await act("remove", { source, removed: !removed });
+        if (done) tell(t(removed ? "was_readmitted" : "was_removed", { name }));
+      };
+    },
+    draw(row, source, info) {
+      const isMeasured = source.status === "live" && source.rate_hz > 0;
+      setAttribute(row.root, "data-status", source.removed ? "removed" : source.status);
+      setAttribute(row.root, "aria-label", source.name);
+      setText(row.name, source.name);
+      setText(row.where, `${t(`kind_${source.kind}`)} · ${whereabouts(source, info)}`);
+      setBars(row, source);
+      setText(row.rate, isMeasured ? `${Math.round(source.rate_hz)} Hz` : "–");
+      setText(row.delay, isMeasured ? `${Math.round(source.gap_ms)} ms` : "–");
+      setAttribute(row.delay, "data-warn", source.gap_ms > LAGGING_MS);
+      setText(row.dropped, String(source.dropped));
+      setAttribute(row.dropped, "data-warn", source.dropped > 0);
+      setText(row.hints, source.hints.join("\n"));
+      setText(row.remove, t(source.removed ? "readmit" : "remove"));
+      const isFixed = source.removed || Boolean(info.seat_states[source.seat]?.locked);
+      row.seatButtons.show(info.seat_states, { source, isFixed });
+    },
+  });
+
+  return (info) => {
+    rows.show(info.sources.map((source) => ({ ...source, hub: info.hub })), info);
+    setText(card.count, String(info.sources.length));
+    setAttribute(card.root, "data-empty", info.sources.length === 0);
+  };
+}

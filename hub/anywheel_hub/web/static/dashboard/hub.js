@@ -1,0 +1,80 @@
+// The line to the hub. The page asks and the hub only answers, so a page that is hidden, stuck or closed
+// costs the hub nothing.
+
+const LOOK_EVERY_MS = 66;
+const RETRY_AFTER_MS = 1000;
+const PATIENCE_MS = 5000;
+
+/** `state` is "offline" or "refused". */
+export class NoHub extends Error {
+  constructor(state) {
+    super(state);
+    this.state = state;
+  }
+}
+
+const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+
+let key = "";
+let lastCommand = Promise.resolve();
+let commandsDone = 0;
+
+/** Moves the key out of the address bar, which visitors may see. */
+function takeKey() {
+  const given = new URLSearchParams(location.hash.slice(1)).get("key");
+  if (given) key = given.replace(/\W/g, "");
+  try {
+    if (given) sessionStorage.setItem("host-key", key);
+    key = sessionStorage.getItem("host-key") ?? "";
+    history.replaceState(null, "", location.pathname + location.search);
+  } catch {
+    // With storage blocked, the key must stay in the address to outlast a reload.
+  }
+}
+takeKey();
+addEventListener("hashchange", takeKey);
+
+/** Fetches /dashboard/<path> with the host's key. */
+export async function ask(path, options = {}) {
+  if (!key) throw new NoHub("refused");
+  const response = await fetch(`/dashboard/${path}`, {
+    ...options,
+    headers: { Authorization: `Bearer ${key}` },
+    cache: "no-store",
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  }).catch(() => null);
+  if (!response?.ok) throw new NoHub(response?.status === 403 ? "refused" : "offline");
+  return response;
+}
+
+/** Commands reach the hub in the order given. Resolves to the result, or rejects with the hub's reason. */
+export function command(name, args = {}) {
+  const body = JSON.stringify({ v: 1, type: "command", id: 0, name, args });
+  const done = lastCommand.then(async () => {
+    const reply = await (await ask("command", { method: "POST", body })).json();
+    commandsDone += 1;
+    if (!reply.ok) throw new Error(reply.error);
+    return reply.result;
+  });
+  lastCommand = done.catch(() => {});
+  return done;
+}
+
+/** Calls `show("live", info)`, or `show(state)` while there is no hub, for as long as the page is seen. */
+export async function watch(show) {
+  for (;;) {
+    await new Promise(requestAnimationFrame); // which never comes in a hidden tab
+    const doneBefore = commandsDone;
+    let info;
+    try {
+      info = await (await ask(`state?lang=${document.documentElement.lang}`)).json();
+    } catch (error) {
+      show(error.state ?? "offline");
+      await pause(RETRY_AFTER_MS);
+      continue;
+    }
+    // A state from before the last command would flick its control back.
+    if (commandsDone === doneBefore) show("live", info);
+    await pause(LOOK_EVERY_MS);
+  }
+}

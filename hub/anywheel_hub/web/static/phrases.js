@@ -1,0 +1,24 @@
+// Translations. A page keeps en.json and es.json in its folder, each a flat map of key to text.
+
+export const language =
+  (navigator.languages ?? [navigator.language])
+    .map((tag) => tag.toLowerCase().split("-")[0])
+    .find((name) => name === "en" || name === "es") ?? "en";
+
+/**
+ * Fills each element that has data-text, data-label or data-placeholder with the phrase that it names.
+ * Returns say(key, values), which replaces each {name} in a phrase. Give its result to textContent.
+ */
+export async function loadPhrases(folder) {
+  const texts = await (await fetch(`${folder}/${language}.json`)).json();
+  const say = (key, values = {}) => (texts[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => values[name] ?? "");
+  document.documentElement.lang = language;
+  translate(document, say);
+  return say;
+}
+
+export function translate(root, say) {
+  for (const each of root.querySelectorAll("[data-text]")) each.textContent = say(each.dataset.text);
+  for (const each of root.querySelectorAll("[data-label]")) each.setAttribute("aria-label", say(each.dataset.label));
+  for (const each of root.querySelectorAll("[data-placeholder]")) each.placeholder = say(each.dataset.placeholder);
+}

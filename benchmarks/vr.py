@@ -1,12 +1,16 @@
 """What a stereo frame costs, through Monado, with both hands steering: `python -m benchmarks.vr [QUALITY]`.
 
 Software GL is far below 90 Hz. Following the clock would pile several frames' physics into each frame, so
-every frame advances the simulation by 1/90 s instead, as it would in a headset. Run it on an idle machine.
+every frame advances the simulation by 1/90 s instead, as it would in a headset. The software
+compositor would fill every core, so it is kept to one, which leaves one free. Run it on an idle machine.
 """
 
 import math
+import os
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from anywheel_protocol import Client
 from tests.rigs.monado import Monado
@@ -18,9 +22,18 @@ SECONDS = 15
 PLACES = ("city", "forest", "mountain")
 
 
+@contextmanager
+def monado_on_one_core() -> Iterator[Monado]:
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    with Monado(validate=False) as monado:
+        os.sched_setaffinity(0, cores)
+        yield monado
+
+
 def drive(place: str, quality: str) -> dict:
     options = ("--camera", "vr", "--at", place, "--quality", quality, "--size", "320x180", "--frame-rate", 90)
-    with Monado(validate=False) as monado, Hub() as hub, Client(hub.address) as client:
+    with monado_on_one_core() as monado, Hub() as hub, Client(hub.address) as client:
         driver = VrDriver(monado, client)
         with Simulator(
             hub.address, *options, world="valley", prefix=monado.prefix, env=monado.env

@@ -5,9 +5,9 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from anywheel_protocol import Address, UserError
+from anywheel_protocol import Address, Client, HubError, UserError
 
 _START_S = 60.0  # a first start on Windows waits for the virus scanner
 _STOP_S = 5.0
@@ -21,14 +21,20 @@ def _listens(address: Address) -> bool:
     return True
 
 
+def hub_seats(address: Address) -> int:
+    """How many seats a running hub has; 0 if there is none yet."""
+    if _listens(address):
+        with Client(address) as client, suppress(HubError):
+            return int(client.command("info").get("seats", 0))
+    return 0
+
+
 class LocalHub:
     def __init__(self, port: int, child: subprocess.Popen[bytes] | None) -> None:
         self.address, self._child = Address("127.0.0.1", port), child
 
     def wait(self) -> None:
         """Until it answers. Call it as late as possible, since the hub starts while the scene loads."""
-        from anywheel_protocol import Client, HubError
-
         deadline = time.perf_counter() + (_START_S if self._child else 3.0)
         with Client(self.address) as client:
             while time.perf_counter() < deadline:

@@ -21,14 +21,14 @@ from tests.rigs.child_driver import ChildDriver
 
 
 def new_drive(world, pose=None, car="sport", **options):
-    return Drive(world, load_car(car), pose or start_pose(world, None), Assists(), **options)
+    return Drive(world, load_car(car), [pose or start_pose(world, None)], Assists(), **options)
 
 
 def hold(drive, seconds, **seat):
-    drive.receive(Reading(True, seats=[SeatState(status="live", **seat)]))
+    drive.receive(Reading(True, seats=[SeatState(status="live", **seat)]), {})
     for _ in range(round(seconds * drive.step_hz)):
         drive.step()
-    return drive.car.state()
+    return drive.drivers[0].car.state()
 
 
 def inside_a_box(world, point):
@@ -84,18 +84,18 @@ def test_buildings_are_solid_and_the_camera_stays_out_of_them(valley):
 def test_a_stuck_car_is_offered_a_reset_which_action_accepts(proving_ground):
     drive = new_drive(proving_ground, Pose(24.0, -70.0, 0.0, 0.0))
     hold(drive, 0.1, presses={"action": 1})
-    assert drive.placements == 0
+    assert drive.drivers[0].placements == 0
     hold(drive, 7, throttle=0.5)
-    assert drive.needs_reset
+    assert drive.drivers[0].needs_reset
     state = hold(drive, 0.1, presses={"action": 1})
     assert abs(proving_ground.loop.from_world(*state.position[:2])[1]) < 3
-    assert not drive.needs_reset
+    assert not drive.drivers[0].needs_reset
 
 
 def test_a_car_in_the_lake_is_put_back_on_the_road(valley):
     drive = new_drive(valley, Pose(420.0, -330.0, -8.0, 0.0))
     assert not hold(drive, 1).off_road
-    assert drive.placements == 1
+    assert drive.drivers[0].placements == 1
 
 
 @pytest.mark.parametrize("name", ["proving-ground", "valley"])
@@ -118,10 +118,10 @@ def test_the_autopilot_and_more_slowly_a_child_with_a_microbit_lap_the_valley(va
     times = []
     for child in (False, True):
         drive = new_drive(valley, autopilot=not child)
-        driver = ChildDriver(valley.loop, drive.car)
-        while not drive.laps.times and drive.simulation.time_s < 900:
+        driver = ChildDriver(valley.loop, drive.drivers[0].car)
+        while not drive.drivers[0].laps.times and drive.simulation.time_s < 900:
             if child:
-                drive.controls = driver.controls()
+                drive.drivers[0].controls = driver.controls()
             drive.step()
         stats = drive.stats()
         print(stats)

@@ -8,7 +8,7 @@ import typer
 
 from anywheel.commands import hub as hub_options
 from anywheel.commands import scene
-from anywheel.local_hub import local_hub
+from anywheel.local_hub import hub_seats, local_hub
 from anywheel_protocol import Address, UserError
 from anywheel_protocol.address import DEFAULT_PORT
 
@@ -59,7 +59,10 @@ def drive(
     bind: hub_options.Bind = None,
     code: hub_options.Code = None,
     serial: hub_options.Serial = None,
-    seats: hub_options.Seats = 1,
+    seats: Annotated[
+        int | None, typer.Option(min=1, max=4, metavar="N", help="An open day, with this many cars.")
+    ] = None,
+    clear_laps: Annotated[bool, typer.Option("--clear-laps", help="Forget this course's best laps.")] = False,
     settings: hub_options.Settings = None,
     usb: hub_options.Usb = True,
 ) -> None:
@@ -70,7 +73,6 @@ def drive(
         ("--bind", bind),
         ("--code", code),
         ("--settings", settings),
-        ("--seats", seats if seats > 1 else None),
     ]
     given += [("--serial", path) for path in serial or ()]
     hub_arguments = [f"{flag}={value}" for flag, value in given if value is not None]
@@ -92,6 +94,10 @@ def drive(
         telemetry=telemetry,
         stats=stats,
     )
+    if seats:
+        hub_arguments.append(f"--seats={seats}")
+    elif (of_hub := hub_seats(options.hub)) > 1:
+        seats = of_hub
     with ExitStack() as stack:
         local = (
             None
@@ -103,7 +109,18 @@ def drive(
         run = prepare(
             options,
             DriveOptions(
-                world, at, seed, car, camera.value, autopilot, anti_lock, traction, steering, vignette
+                world,
+                at,
+                seed,
+                car,
+                camera.value,
+                autopilot,
+                anti_lock,
+                traction,
+                steering,
+                vignette,
+                seats,
+                clear_laps,
             ),
         )
         if local:

@@ -8,6 +8,8 @@ import numpy as np
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.transforms import rigid_inverse
 
+_SQUAREST = 1.2
+
 
 @dataclass(frozen=True)
 class Camera:
@@ -20,7 +22,8 @@ class Camera:
 
     @classmethod
     def centred(cls, pose: Array, vertical_deg: float, aspect: float, near_m: float = 0.3) -> "Camera":
-        up = math.tan(math.radians(vertical_deg) / 2)
+        """A narrow picture gets a taller view, so that it is never less wide than that angle."""
+        up = math.tan(math.radians(vertical_deg) / 2) * max(1.0, _SQUAREST / aspect)
         return cls(pose, (-up * aspect, up * aspect, -up, up), near_m)
 
     @property

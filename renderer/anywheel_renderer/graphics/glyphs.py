@@ -33,7 +33,7 @@ class Glyph:
     height: int
     left: int
     top: int
-    advance: float
+    advance: int
 
 
 class Atlas:
@@ -64,7 +64,7 @@ class Atlas:
         image = Image.new("L", (width, height))
         ImageDraw.Draw(image).text((-left, -top), character, 255, font, anchor="ls")
         self.texture.write(image.tobytes(), (self._x, self._y, width, height))
-        glyph = Glyph(self._x, self._y, width, height, left, top, font.getlength(character, mode="L"))
+        glyph = Glyph(self._x, self._y, width, height, left, top, round(font.getlength(character)))
         self._x += width
         self._row = max(self._row, height)
         return glyph

@@ -140,15 +140,20 @@ class Hud:
         quad = _QUAD.pack(x * k, y * k, radius * k, radius * k, *detail, 255, 255, 255, 235, 1, radius * k, 0)
         self._draw(self._pictures, picture, quad)
 
-    def backdrop(
-        self, picture: moderngl.Texture, centre: tuple[float, float], span: tuple[float, float]
+    def picture(
+        self,
+        box: tuple[float, float, float, float],
+        picture: moderngl.Texture,
+        centre: tuple[float, float] = (0.5, 0.5),
+        span: tuple[float, float] = (1.0, 1.0),
     ) -> None:
-        """Fill the layer with a part of a picture, given in texture units."""
-        width, height = self._pixels
+        """Fill an x, y, width and height with a part of a picture, given in texture units."""
+        self.flush()
+        x, y, width, height = (value * self._scale for value in box)
         detail = (*centre, span[0] / width, 0)
         stretch = span[1] / height / detail[2]
         quad = _QUAD.pack(
-            width / 2, height / 2, width / 2 + 1, height / 2 + 1, *detail, *WHITE, stretch, 0, 0
+            x + width / 2, y + height / 2, width / 2, height / 2, *detail, *WHITE, stretch, 0, 0
         )
         self._draw(self._pictures, picture, quad)
 

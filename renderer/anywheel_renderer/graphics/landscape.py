@@ -17,7 +17,7 @@ class Landscape:
         """`wording` gives the words for a caption."""
         self.stage = stage
         self._scenery = Scenery(stage.gpu, world)
-        self._sun_sight = SunSight(self._scenery) if stage.gpu.quality.shadow_px else None
+        self._sun_sights: dict[Sight, SunSight] = {}
         stage.set_shade(world.shade, world.side_m)
         self._captions = [
             (
@@ -41,11 +41,14 @@ class Landscape:
         """A new viewpoint, which keeps `detail` times the quality's reach."""
         return Sight(self._scenery, self.stage.gpu.quality.reach * detail, far_m)
 
-    def cast_shadows(self, camera: Camera, items: Sequence[Item], copies: Sequence[Copies]) -> None:
-        """Call it before a target is begun, since it draws into one of its own."""
-        if self._sun_sight is not None:
-            self._sun_sight.look(self.stage.aim_shadows(camera))
-            self.stage.cast_shadows(items, [self._sun_sight, *copies])
+    def cast_shadows(
+        self, camera: Camera, sight: Sight, items: Sequence[Item], copies: Sequence[Copies]
+    ) -> None:
+        """Only above the lowest quality. It leaves a framebuffer of its own in use."""
+        if sight not in self._sun_sights:
+            self._sun_sights[sight] = SunSight(self._scenery)
+        self._sun_sights[sight].look(self.stage.aim_shadows(camera))
+        self.stage.cast_shadows(items, [self._sun_sights[sight], *copies])
 
     def draw(self, camera: Camera, sight: Sight, items: Sequence[Item], copies: Sequence[Copies]) -> None:
         eye = camera.position.tolist()

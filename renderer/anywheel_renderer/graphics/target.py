@@ -1,8 +1,9 @@
 """Framebuffers to draw into."""
 
-import moderngl
-
 from anywheel_renderer.graphics.gpu import Gpu
+
+Viewport = tuple[int, int, int, int]
+"""x and y from the bottom left, width and height, in pixels."""
 
 
 class Target:
@@ -25,18 +26,18 @@ class Target:
             )
 
     def begin(self) -> None:
-        clear(self._gpu, self.framebuffer, self.size)
+        """Clear it, and draw on the whole of it."""
+        self.select((0, 0, *self.size))
+        with self._gpu.in_gl:
+            self.framebuffer.clear(0.06, 0.09, 0.14, 1.0)
+
+    def select(self, viewport: Viewport) -> None:
+        with self._gpu.in_gl:
+            self.framebuffer.viewport = self.framebuffer.scissor = viewport
+            self.framebuffer.use()
 
     def resolve(self) -> None:
         """Make `texture` and `resolved` hold what was drawn."""
         if self.framebuffer is not self.resolved:
             with self._gpu.in_gl:
                 self._gpu.context.copy_framebuffer(self.resolved, self.framebuffer)
-
-
-def clear(gpu: Gpu, framebuffer: moderngl.Framebuffer, size: tuple[int, int]) -> None:
-    """Start drawing on the whole of a framebuffer."""
-    with gpu.in_gl:
-        framebuffer.viewport = framebuffer.scissor = (0, 0, *size)
-        framebuffer.use()
-        framebuffer.clear(0.06, 0.09, 0.14, 1.0)

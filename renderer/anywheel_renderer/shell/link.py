@@ -1,11 +1,11 @@
 """The renderer's end of the hub: forwards raw samples, and reads the seats that come back."""
 
-import contextlib
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from anywheel_protocol import Address, Client, Feedback, HubError, Reading, Sample, SeatState
+from anywheel_protocol import Address, Client, Feedback, Reading, Sample, SeatState
+from anywheel_renderer.shell.hub_info import HubInfo
 from anywheel_renderer.shell.identity import claim_window_id
 
 _HEARTBEAT_S = 0.05
@@ -16,6 +16,7 @@ class Link:
     def __init__(self, address: Address) -> None:
         self.client = Client(address)
         self.reading = Reading()
+        self._info = HubInfo(address)
         self._id, self._claim = claim_window_id()
         self._seq = 0
         self._awaited: dict[str, int] = {}
@@ -64,13 +65,11 @@ class Link:
     def next_input(self) -> None:
         self.client.post("pin", seat=0, cycle=True)
 
-    def info(self) -> dict[str, Any]:
-        """What the hub says about itself, or nothing if it does not answer at once."""
-        if self.reading.connected:
-            with contextlib.suppress(HubError):
-                return self.client.command("info", timeout_s=0.1)
-        return {}
+    @property
+    def hub_info(self) -> Mapping[str, Any]:
+        return self._info.latest
 
     def close(self) -> None:
+        self._info.close()
         self.client.close()
         self._claim.close()

@@ -69,7 +69,7 @@ class _Loop:
             now = time.perf_counter()
             elapsed_s = 1 / self._frame_rate if self._frame_rate else min(now - last, LONGEST_FRAME_S)
             last = now
-            self._game.receive(self._link.read())
+            self._game.receive(self._link.read(), self._link.hub_info)
             self._step(elapsed_s)
             self._link.send_feedback(self._game.feedback)
             if self._screen:

@@ -7,7 +7,7 @@ from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANE
 from anywheel_renderer.shell.phrases import phrases, say
 
 MARGIN = 16
-_LONGEST_NAME = 28
+_WIDEST_NAME = 230
 
 
 def _kind_name(kind: str) -> str:
@@ -24,8 +24,6 @@ def input_status(reading: Reading, number: int = 0) -> tuple[str, str, Ink]:
     name = _kind_name(seat.kind)
     if seat.name and seat.name.casefold() not in (seat.kind, name.casefold()):
         name = seat.name if name.casefold() in seat.name.casefold() else f"{name} \u00b7 {seat.name}"
-    if len(name) > _LONGEST_NAME:
-        name = name[: _LONGEST_NAME - 1] + "\u2026"
     status, ink = (
         (say("input.connected"), GOOD) if seat.status == "live" else (say("input.not_connected"), BAD)
     )
@@ -38,6 +36,7 @@ def draw_input_label(
     hud: Hud, reading: Reading, number: int = 0, x: float = MARGIN, y: float = MARGIN
 ) -> None:
     name, status, ink = input_status(reading, number)
+    name = shortened(hud, name, 20, _WIDEST_NAME)
     width = max(hud.measure(name, 20), hud.measure(status, 15)) + 46
     hud.panel(x, y, width + 78, 54)
     hud.dot(x + 18, y + 27, 6, ink)
@@ -54,6 +53,13 @@ def _draw_controls(hud: Hud, seat: SeatState, x: float, y: float) -> None:
         hud.panel(left, y + 10, 6, 34, FAINT, 3)
         if value > 0.02:
             hud.panel(left, y + 44 - 34 * value, 6, 34 * value, ink, 3)
+
+
+def shortened(hud: Hud, text: str, size: float, width: float) -> str:
+    """As much of a name as fits."""
+    while len(text) > 1 and hud.measure(text, size) > width:
+        text = text[:-2] + "\u2026"
+    return text
 
 
 def draw_notice(hud: Hud, text: str, y: float, ink: Ink = WHITE, size: float = 22) -> None:

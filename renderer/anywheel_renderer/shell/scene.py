@@ -1,8 +1,8 @@
 """What a scene gives the shell: rules that never draw, and a view that never changes them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from anywheel_protocol import Feedback, Reading
 from anywheel_renderer.graphics.hud import Hud
@@ -16,7 +16,7 @@ class Game(Protocol):
     """A multiple of 60."""
     telemetry_columns: Sequence[str]
 
-    def receive(self, reading: Reading) -> None:
+    def receive(self, reading: Reading, hub_info: Mapping[str, Any]) -> None:
         """Take the controls that hold for the steps of this frame."""
 
     def remember(self) -> None:
@@ -42,6 +42,7 @@ class Frame:
     target: Target
     hud: Hud
     reading: Reading
+    hub_info: Mapping[str, Any]
     between: float
     """From 0, at the state that `Game.remember` kept, to 1 at the present one."""
     elapsed_s: float
@@ -50,6 +51,9 @@ class Frame:
 
 
 class View(Protocol):
+    labels_inputs: bool
+    """It draws an input label for each seat, so the shell draws none."""
+
     def draw(self, frame: Frame) -> None:
         """Fill the target, and leave the HUD begun on the whole of it."""
 

@@ -51,7 +51,7 @@ class Screen:
     def toggle_help(self) -> None:
         self._hint_left_s = 0.0
         self._help = (
-            [] if self._help else overlay.help_rows(self.view.controls(), self._link.info().get("keys", {}))
+            [] if self._help else overlay.help_rows(self.view.controls(), self._link.hub_info.get("keys", {}))
         )
 
     def draw(self, between: float, elapsed_s: float) -> bool:
@@ -65,9 +65,20 @@ class Screen:
             self.target = Target(self.gpu, size)
             self.gpu.context.gc()
         hud = self._hud
-        self.view.draw(Frame(self.target, hud, self._link.reading, between, elapsed_s, bool(self._help)))
+        self.view.draw(
+            Frame(
+                self.target,
+                hud,
+                self._link.reading,
+                self._link.hub_info,
+                between,
+                elapsed_s,
+                bool(self._help),
+            )
+        )
         self.headset.end_frame()
-        overlay.draw_input_label(hud, self._link.reading)
+        if not self.view.labels_inputs:
+            overlay.draw_input_label(hud, self._link.reading)
         self._hint_left_s -= elapsed_s
         if self._hint_left_s > 0:
             overlay.draw_notice(hud, say("help.hint"), hud.height - 34, MUTED, 17)

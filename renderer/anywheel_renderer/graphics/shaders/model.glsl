@@ -17,7 +17,7 @@ vec4 finish(vec3 point, vec3 facing, vec4 albedo, vec3 kind, float sun) {
     float gloss = kind.x, shelter = kind.z;
     vec3 ray = normalize(point - eye.xyz), mirrored = reflect(ray, facing);
     sun *= 1.0 - 0.75 * shelter;
-    vec3 lit = albedo.rgb * (light(facing, sun) * (1.0 + 0.1 * shelter) + CABIN_FILL * shelter);
+    vec3 lit = albedo.rgb * (light(facing, max(sun, 0.3 * (1.0 - kind.z))) * (1.0 + 0.1 * shelter) + CABIN_FILL * shelter);
 
     // The clear coat reflects the sky as it is, and the flakes under it reflect it in the paint's colour.
     float above = smoothstep(-HORIZON_BLUR, HORIZON_BLUR, mirrored.z - 0.06);

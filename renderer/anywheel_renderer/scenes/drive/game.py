@@ -1,137 +1,108 @@
-"""The rules of the drive: a seat's controls move a car, laps are timed, and a stranded car is put back."""
+"""The rules of the drive: each seat's controls move its car, and a stranded car is put back."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from typing import Any
 
 from anywheel_protocol import Feedback, Reading, UserError
 from anywheel_renderer.physics.assists import Assists
-from anywheel_renderer.physics.autopilot import Autopilot
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.simulation import STEP_HZ, Simulation
 from anywheel_renderer.physics.spec import CarSpec
-from anywheel_renderer.scenes.drive.laps import LapTimer
+from anywheel_renderer.scenes.drive.best_laps import BestLaps
+from anywheel_renderer.scenes.drive.driver import COLUMNS, Driver
+from anywheel_renderer.scenes.drive.open_day import OpenDay
 from anywheel_renderer.world.road import Pose
 from anywheel_renderer.world.world import World
 
 _WATCH_STEPS = STEP_HZ // 20
-_DROWNED_M = 0.7
-_RUMBLE_S = 0.25
-_HARD_IMPACT_MPS = 8.0
+_GRID_M = 10.0
 
 
-def start_pose(world: World, place: str | None) -> Pose:
+def start_pose(world: World, place: str | None, seat: int = 0) -> Pose:
+    """Further seats start behind the first, in alternate lanes."""
     name = place.strip().lower() if place else next(iter(world.places))
     if name not in world.places:
         raise UserError(
             f"{world.name} has no place called {place!r}. Give --at one of: {', '.join(world.places)}."
         )
-    return world.loop.pose(world.places[name])
+    return world.loop.pose(world.places[name] - seat * _GRID_M, lane=seat % 2)
 
 
 class Drive:
     title = "drive.title"
     step_hz = STEP_HZ
-    telemetry_columns: Sequence[str] = (
-        *("x_m", "y_m", "z_m", "yaw_deg", "speed_mps", "steer", "throttle", "brake", "handbrake"),
-        *("roll_deg", "pitch_deg", "yaw_rate_dps", "gear", "rpm", "off_road", "collisions"),
-    )
 
     def __init__(
-        self, world: World, spec: CarSpec, start: Pose, assists: Assists, *, autopilot: bool = False
+        self,
+        world: World,
+        spec: CarSpec,
+        starts: Sequence[Pose],
+        assists: Assists,
+        *,
+        autopilot: bool = False,
+        best_laps: BestLaps | None = None,
     ) -> None:
-        self.world, self.spec, self._start = world, spec, start
-        self.simulation = Simulation(world.ground, world.obstacles, [(spec, start)], assists)
-        self.car = self.simulation.cars[0]
-        self.autopilot = Autopilot(world.loop, self.car) if autopilot else None
-        self.controls = Controls(live=False)
-        self.laps = LapTimer(world.loop, start.x, start.y)
-        self.before = self.car.state()
-        self.placements = 0
-        """Goes up whenever the car is lifted and put down, so that a view can cut instead of following."""
-        self.needs_reset = False
-        self._watched = self._off_road = self._collisions = 0
-        self._rumble, self._rumble_until_s = 0.0, 0.0
+        """With `best_laps` it is an open day, unless the autopilot is to drive throughout."""
+        self.world, self.spec, self._autopilot = world, spec, autopilot
+        self.simulation = Simulation(
+            world.ground, world.obstacles, [(spec, start) for start in starts], assists
+        )
+        self.drivers = [Driver(world, self.simulation, seat, start) for seat, start in enumerate(starts)]
+        self.open_day = OpenDay(self.drivers, best_laps) if best_laps and not autopilot else None
+        if autopilot:
+            for driver in self.drivers:
+                driver.engage_autopilot()
+        further = (f"seat{seat}_{column}" for seat in range(1, len(starts)) for column in COLUMNS)
+        self.telemetry_columns: Sequence[str] = (*COLUMNS, *further)
 
-    def receive(self, reading: Reading) -> None:
-        seat = reading.seat(0)
-        if not self.autopilot:
-            live = seat.status == "live"
-            self.controls = Controls(seat.steer, seat.throttle, seat.brake, "handbrake" in seat.held, live)
-        if seat.presses.get("reset") or (self.needs_reset and seat.presses.get("action")):
-            self.recover()
+    def receive(self, reading: Reading, hub_info: Mapping[str, Any]) -> None:
+        if self.open_day:
+            self.open_day.follow(reading, hub_info, self.simulation.time_s)
+        for driver in self.drivers:
+            seat = reading.seat(driver.seat)
+            if not driver.autopilot:
+                live = seat.status == "live"
+                driver.controls = Controls(
+                    seat.steer, seat.throttle, seat.brake, "handbrake" in seat.held, live
+                )
+            if seat.presses.get("reset") or (driver.needs_reset and seat.presses.get("action")):
+                driver.recover()
 
     def remember(self) -> None:
-        self.before = self.car.state()
+        for driver in self.drivers:
+            driver.before = driver.car.state()
 
     def step(self) -> None:
-        if self.autopilot:
-            self.controls = self.autopilot.controls()
-        self.simulation.step((self.controls,))
+        self.simulation.step([driver.next_controls() for driver in self.drivers])
         if self.simulation.steps % _WATCH_STEPS == 0:
-            self._watch()
+            for driver in self.drivers:
+                driver.watch()
 
     def restart(self) -> None:
         self.simulation.reset_cones()
-        self._place(self._start)
-        finished = self.laps.times
-        self.laps = LapTimer(self.world.loop, self._start.x, self._start.y)
-        self.laps.times = finished
+        for driver in self.drivers:
+            driver.restart(keep_times=True)
 
     def recover(self) -> None:
-        state = self.car.state()
-        self._place(self.world.nearest_lane(*state.position[:2], state.yaw))
-
-    def _place(self, pose: Pose) -> None:
-        self.simulation.place(0, pose)
-        self.remember()
-        self.placements += 1
-        self.needs_reset = False
-        if self.autopilot:
-            self.autopilot.relocate()
-
-    def _watch(self) -> None:
-        state, time_s = self.car.state(), self.simulation.time_s
-        x, y, z = state.position
-        self.laps.update(x, y, time_s)
-        self._watched += 1
-        self._off_road += state.off_road
-        self.needs_reset = state.needs_reset
-        if state.collisions > self._collisions:
-            self._collisions = state.collisions
-            self._rumble, self._rumble_until_s = (
-                min(0.3 + state.impact / _HARD_IMPACT_MPS, 1.0),
-                time_s + _RUMBLE_S,
-            )
-        if z < self.world.water_z - _DROWNED_M or (self.needs_reset and self.autopilot):
-            self.recover()
+        """The first seat's car, and any other that is stranded."""
+        for driver in self.drivers:
+            if driver.seat == 0 or driver.needs_reset:
+                driver.recover()
 
     def feedback(self) -> Sequence[Feedback]:
-        rumble = self._rumble if self.simulation.time_s < self._rumble_until_s else 0.0
-        return [Feedback(0, self.before.speed_mps, rumble)]
+        return [driver.feedback() for driver in self.drivers]
 
     def telemetry(self) -> Sequence[float]:
-        state, controls = self.car.state(), self.controls
-        return (
-            *state.position,
-            math.degrees(state.yaw),
-            state.speed_mps,
-            *(controls.steer, controls.throttle, controls.brake, int(controls.handbrake)),
-            *(math.degrees(angle) for angle in (state.roll, state.pitch, state.yaw_rate)),
-            *(state.gear, state.rpm, int(state.off_road), state.collisions),
-        )
+        return [value for driver in self.drivers for value in driver.telemetry()]
 
     def stats(self) -> dict[str, object]:
-        state = self.car.state()
         return {
             "world": self.world.name,
             "car": self.spec.name,
             "assists": asdict(self.simulation.assists),
-            "autopilot": self.autopilot is not None,
-            "distance_m": round(state.distance_m, 2),
-            "off_road_fraction": round(self._off_road / max(self._watched, 1), 5),
-            "collisions": state.collisions,
+            "autopilot": self._autopilot,
             "cones_hit": self.simulation.cones_hit,
-            "resets": self.placements,
-            "lap_times_s": [round(time_s, 3) for time_s in self.laps.times],
+            **self.drivers[0].stats(),
+            "further_seats": [driver.stats() for driver in self.drivers[1:]],
         }

@@ -9,6 +9,7 @@ from anywheel_protocol import Reading
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud
 from anywheel_renderer.physics.state import CarState
+from anywheel_renderer.scenes.drive.driver import Driver
 from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.shell.overlay import MARGIN, draw_input_label, draw_notice
 from anywheel_renderer.shell.phrases import say
@@ -37,7 +38,7 @@ class Instruments:
         self._chart.repeat_x = self._chart.repeat_y = False
         self._chart.build_mipmaps(max_level=2)
 
-    def draw(self, hud: Hud, state: CarState, *, in_cockpit: bool) -> None:
+    def draw(self, hud: Hud, driver: Driver, state: CarState, *, in_cockpit: bool) -> None:
         """In the cockpit, the map and the lap times are on the dashboard's display instead."""
         self._gauge(
             hud,
@@ -47,14 +48,14 @@ class Instruments:
         )
         if not in_cockpit:
             self._map(hud, state, MARGIN + _RADIUS, hud.height - MARGIN - _RADIUS)
-            self._laps(hud, hud.width - MARGIN - 176, MARGIN)
-        self._notice(hud)
+            self._laps(hud, driver, hud.width - MARGIN - 176, MARGIN)
+        self._notice(hud, driver)
 
-    def draw_display(self, hud: Hud, state: CarState, reading: Reading) -> None:
+    def draw_display(self, hud: Hud, driver: Driver, state: CarState, reading: Reading) -> None:
         """The screen in the dashboard, on a layer of `DISPLAY_POINTS`."""
         self._map(hud, state, 12 + _RADIUS, hud.height - 12 - _RADIUS)
-        self._laps(hud, hud.width - 190, 86)
-        draw_input_label(hud, reading, x=8, y=8)
+        self._laps(hud, driver, hud.width - 190, 86)
+        draw_input_label(hud, reading, driver.seat, x=8, y=8)
 
     def _map(self, hud: Hud, state: CarState, x: float, y: float) -> None:
         """It turns so that the car points up, and shows more ahead than behind."""
@@ -81,8 +82,8 @@ class Instruments:
         hud.text(x, y + 21, "km/h", 15, MUTED, "centre")
         hud.text(x, y + 52, "R" if state.gear < 0 else str(state.gear), 28, ACCENT, "centre", "display")
 
-    def _laps(self, hud: Hud, x: float, y: float) -> None:
-        laps = self._drive.laps
+    def _laps(self, hud: Hud, driver: Driver, x: float, y: float) -> None:
+        laps = driver.laps
         if laps.began_s is None:
             title, figure = say("drive.to_start"), _distance(laps.to_line_m)
         else:
@@ -96,16 +97,16 @@ class Instruments:
                 hud.text(x + 14, y + row, say(key), 16, MUTED)
                 hud.text(x + 162, y + row, lap_time(seconds), 17, align="right")
 
-    def _notice(self, hud: Hud) -> None:
-        drive, laps = self._drive, self._drive.laps
+    def _notice(self, hud: Hud, driver: Driver) -> None:
+        drive, laps = self._drive, driver.laps
         just_crossed = laps.began_s is not None and drive.simulation.time_s - laps.began_s < _CHEER_S
-        if drive.needs_reset:
+        if driver.needs_reset:
             draw_notice(hud, say("drive.stuck"), 170)
         elif laps.wrong_way:
             draw_notice(hud, say("drive.wrong_way"), 170, BAD, 28)
         elif just_crossed and laps.times and laps.times[-1] == laps.best_s:
             draw_notice(hud, say("drive.new_best", time=lap_time(laps.best_s)), 170, GOOD, 28)
-        if drive.autopilot:
+        if driver.autopilot and len(drive.drivers) == 1:
             draw_notice(hud, say("drive.autopilot"), MARGIN + 17, MUTED, 17)
 
 

@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from anywheel_renderer.folders import config_folder
 from anywheel_renderer.physics.assists import Assists
+from anywheel_renderer.physics.simulation import MAX_CARS
 from anywheel_renderer.physics.spec import load_car
+from anywheel_renderer.scenes.drive.best_laps import BestLaps
 from anywheel_renderer.scenes.drive.game import Drive, start_pose
 from anywheel_renderer.scenes.drive.view import DriveView
 from anywheel_renderer.shell.loop import run
@@ -26,6 +29,9 @@ class DriveOptions:
     traction_control: bool = True
     steering_assist: bool = True
     vignette: bool = True
+    seats: int | None = None
+    """Any number makes it an open day."""
+    clear_laps: bool = False
 
 
 def prepare(shell: ShellOptions, options: DriveOptions) -> Callable[[], dict[str, object]]:
@@ -35,7 +41,20 @@ def prepare(shell: ShellOptions, options: DriveOptions) -> Callable[[], dict[str
     spec = load_car(options.car)
     world = load_world(options.world, options.seed)
     assists = Assists(options.anti_lock, options.traction_control, options.steering_assist)
-    drive = Drive(world, spec, start_pose(world, options.at), assists, autopilot=options.autopilot)
+    best_laps = None
+    if options.seats or options.clear_laps:
+        best_laps = BestLaps(config_folder() / "best-laps.json", f"{world.name}/{options.seed}/{spec.name}")
+        if options.clear_laps:
+            best_laps.clear()
+    starts = [start_pose(world, options.at, seat) for seat in range(min(options.seats or 1, MAX_CARS))]
+    drive = Drive(
+        world,
+        spec,
+        starts,
+        assists,
+        autopilot=options.autopilot,
+        best_laps=best_laps if options.seats else None,
+    )
     view = partial(
         DriveView, drive=drive, camera=options.camera, audible=shell.audible, vignette=options.vignette
     )

@@ -1,18 +1,21 @@
-"""Shows the drive from the chosen camera, and plays its sound."""
+"""Lays the drive out on the screen, and plays its sound."""
 
-import math
 from collections.abc import Sequence
 
-from anywheel_renderer.geometry.camera import Camera
-from anywheel_renderer.geometry.transforms import looking
 from anywheel_renderer.graphics.gpu import Gpu
-from anywheel_renderer.scenes.drive.chase import ChaseCamera
+from anywheel_renderer.graphics.target import Viewport
+from anywheel_renderer.scenes.drive import billboard
 from anywheel_renderer.scenes.drive.game import Drive
+from anywheel_renderer.scenes.drive.open_day import OpenDay
+from anywheel_renderer.scenes.drive.pane import Pane, split
 from anywheel_renderer.scenes.drive.picture import Picture
 from anywheel_renderer.scenes.drive.soundtrack import Soundtrack
 from anywheel_renderer.scenes.drive.vr_view import VrView
+from anywheel_renderer.shell.join_card import JoinCard
+from anywheel_renderer.shell.overlay import MARGIN
 from anywheel_renderer.shell.scene import Frame
 from anywheel_renderer.shell.xr.headset import Headset
+from anywheel_renderer.sound.mix import Level
 from anywheel_renderer.sound.speaker import Speaker
 
 _CONTROLS = (
@@ -23,6 +26,9 @@ _CONTROLS = (
     ("c", "drive.camera"),
     ("r", "drive.recover"),
 )
+_PANE_POINTS = (640, 480)
+_CARD_WIDTH = 176
+_SET_OFF_M = 3.0
 
 
 class DriveView:
@@ -37,15 +43,16 @@ class DriveView:
         vignette: bool = True,
     ) -> None:
         self._drive, self._headset = drive, headset
-        self._picture = Picture(gpu, drive)
-        self._sight = self._picture.landscape.sight()
-        x, y, z = self._picture.model.eye
-        self._head = looking((x, y, z), (x + 1, y, z - math.tan(math.radians(4))))
-        self._chase = ChaseCamera(drive.world, drive.spec.body.length_m)
-        self._soundtrack = Soundtrack(drive.spec.engine)
-        self._speaker = Speaker(self._soundtrack.sounds) if audible else None
-        self._vr = VrView(gpu, headset, drive, self._picture, vignette=vignette)
-        self._chasing = camera == "chase"
+        self._picture = picture = Picture(gpu, drive)
+        self._panes = [
+            Pane(drive, picture, car, chasing=camera == "chase" or (camera == "vr" and car.driver.seat > 0))
+            for car in picture.cars
+        ]
+        self.labels_inputs = drive.open_day is not None or len(self._panes) > 1
+        self._card = JoinCard(gpu)
+        self._soundtracks = [Soundtrack(drive.spec.engine) for _ in picture.cars]
+        self._speaker = Speaker(self._soundtracks[0].sounds) if audible else None
+        self._vr = VrView(gpu, headset, picture, vignette=vignette)
         if camera == "vr":
             self._vr.start(explain=True)
 
@@ -53,46 +60,92 @@ class DriveView:
         return _CONTROLS
 
     def next_camera(self) -> None:
-        """VR, cockpit, chase. Without a headset, VR is skipped."""
+        """For the first seat: VR, cockpit, chase. Without a headset, VR is skipped."""
         if self._headset.active:
             self._headset.stop()
-        elif self._chasing:
-            self._chasing = False
+            return
+        self._panes[0].switch_camera()
+        if not self._panes[0].chasing:
             self._vr.start(explain=False)
-        else:
-            self._chasing = True
-            self._chase.cut()
 
     def close(self) -> None:
         if self._speaker:
             self._speaker.close()
 
     def draw(self, frame: Frame) -> None:
-        picture = self._picture
-        picture.update(frame)
-        if self._headset.stereo:
-            self._vr.draw(frame, self._headset.stereo)
-        else:
-            self._draw_on_screen(frame)
-        picture.instruments.draw(frame.hud, picture.state, in_cockpit=not self._chasing)
-        if self._speaker:
-            track, state = self._soundtrack, picture.state
-            self._speaker.play(track.loops(state), track.blows(state, self._drive.simulation.cones_hit))
-
-    def _draw_on_screen(self, frame: Frame) -> None:
-        picture = self._picture
-        aspect = frame.target.size[0] / frame.target.size[1]
-        if self._chasing:
-            if picture.jumped:
-                self._chase.cut()
-            camera = self._chase.follow(picture.to_world, picture.state, frame.elapsed_s, aspect)
-            picture.cast_shadows(camera)
-            items = picture.outside()
-        else:
-            camera = Camera.centred(picture.to_world @ self._head, 60, aspect, near_m=0.12)
-            picture.cast_shadows(camera)
-            items = picture.inside(frame, picture.to_world, picture.state.steering_wheel_deg)
+        self._picture.update(frame)
+        self._card.update(frame.hub_info)
+        self._vr.follow_seat(frame.reading)
+        for pane in self._panes[1:]:
+            if frame.reading.seat(pane.car.driver.seat).presses.get("camera"):
+                pane.switch_camera()
+        open_day, whole = self._drive.open_day, (0, 0, *frame.target.size)
         frame.target.begin()
-        self._sight.look(camera)
-        picture.draw(camera, self._sight, items)
-        frame.hud.begin(frame.target.size)
+        if open_day and open_day.attracting and not self._headset.stereo:
+            self._panes[-1].draw(frame, whole, from_outside=True)
+            frame.hud.begin(frame.target.size)
+            billboard.draw_invitation(
+                frame.hud, self._card, frame.reading, open_day.best_laps.laps, len(self._panes)
+            )
+        else:
+            viewports = split(frame.target.size, len(self._panes))
+            for pane, viewport in zip(self._panes, viewports, strict=False):
+                self._draw_pane(frame, pane, viewport)
+            frame.target.select(whole)
+            frame.hud.begin(frame.target.size)
+            if open_day:
+                self._draw_open_day(frame, open_day)
+            elif frame.help_open or self._panes[0].car.state.distance_m < _SET_OFF_M:
+                self._card.draw(frame.hud, frame.hud.width - MARGIN - _CARD_WIDTH, 142, _CARD_WIDTH)
+        self._play()
+
+    def _draw_pane(self, frame: Frame, pane: Pane, viewport: Viewport) -> None:
+        hud, driver, open_day = frame.hud, pane.car.driver, self._drive.open_day
+        if self._headset.stereo and pane.car is self._vr.car:
+            self._vr.draw(frame, self._headset.stereo, viewport)
+        else:
+            pane.draw(frame, viewport)
+        if len(self._panes) > 1:
+            hud.begin(viewport[2:], _PANE_POINTS)
+        else:
+            hud.begin(viewport[2:])
+        if open_day and not open_day.is_driven(driver.seat):
+            billboard.draw_free_seat(hud, self._card, frame.reading, driver.seat)
+        else:
+            self._picture.instruments.draw(hud, driver, pane.car.state, in_cockpit=not pane.chasing)
+        if self.labels_inputs:
+            billboard.draw_seat_label(hud, frame.reading, driver.seat)
+        billboard.draw_turn(hud, frame.reading, driver.seat)
+        hud.flush()
+
+    def _draw_open_day(self, frame: Frame, open_day: OpenDay) -> None:
+        """Where it hides least: in the spare quarter, on the dividing line, or at the side."""
+        hud, laps, seats = frame.hud, open_day.best_laps.laps, len(self._panes)
+        free_seat = not all(map(open_day.is_driven, range(seats)))
+        if seats == 3:
+            x, y = hud.width / 2 + 2 * MARGIN, hud.height / 2 + 2 * MARGIN
+            self._card.draw(hud, hud.width - 2 * MARGIN - 210, y, 210)
+            billboard.draw_best_laps(hud, laps[:8], x, y, hud.width / 2 - 5 * MARGIN - 210, 20)
+        elif seats == 1:
+            self._card.draw(hud, hud.width - MARGIN - _CARD_WIDTH, 300, _CARD_WIDTH)
+            billboard.draw_best_laps(hud, laps[:5], MARGIN, 90, 230, 17)
+        else:
+            billboard.draw_best_laps(
+                hud, laps[:3], hud.width / 2 - 100, hud.height * (0.19 if seats == 2 else 0.11), 200, 15
+            )
+            if not free_seat:
+                self._card.draw(hud, hud.width / 2 - 65, hud.height * (0.38 if seats == 2 else 0.61), 130)
+        billboard.draw_queue(
+            hud, frame.reading, hud.height - (30 if seats in (1, 3) else 210 if seats == 2 else 160)
+        )
+
+    def _play(self) -> None:
+        """The engine of the first car that someone drives, and every car's crashes."""
+        if self._speaker:
+            open_day, cars = self._drive.open_day, self._picture.cars
+            heard = next((seat for seat in range(len(cars)) if open_day and open_day.is_driven(seat)), 0)
+            cones = self._drive.simulation.cones_hit
+            blows: dict[str, Level] = {}
+            for seat, track in enumerate(self._soundtracks):
+                blows |= track.blows(cars[seat].state, cones if seat == 0 else 0)
+            self._speaker.play(self._soundtracks[heard].loops(cars[heard].state), blows)

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from anywheel_protocol import Reading
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.transforms import looking, rigid_inverse
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import ACCENT, Hud
 from anywheel_renderer.graphics.panel import Panel
 from anywheel_renderer.graphics.scenery import Sight
-from anywheel_renderer.graphics.target import Target
+from anywheel_renderer.graphics.target import Target, Viewport
 from anywheel_renderer.graphics.veil import Veil
 from anywheel_renderer.scenes.drive.car import RIM_M
 from anywheel_renderer.scenes.drive.comfort import Comfort
-from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.scenes.drive.hands import Hands
 from anywheel_renderer.scenes.drive.picture import Picture
 from anywheel_renderer.shell.phrases import say
@@ -32,8 +32,9 @@ _UNDER_WAY_MPS = 3.0
 class VrView:
     """What only a headset needs is made when it is first used."""
 
-    def __init__(self, gpu: Gpu, headset: Headset, drive: Drive, picture: Picture, *, vignette: bool) -> None:
-        self._gpu, self._headset, self._drive, self._picture = gpu, headset, drive, picture
+    def __init__(self, gpu: Gpu, headset: Headset, picture: Picture, *, vignette: bool) -> None:
+        self._gpu, self._headset, self._picture = gpu, headset, picture
+        self.car = picture.cars[0]
         x, y, z = picture.model.eye
         self._seat = looking((x, y, z), (x + 1, y, z))
         self._comfort = Comfort(vignette=vignette)
@@ -66,24 +67,33 @@ class VrView:
 
     def start(self, *, explain: bool) -> None:
         self._comfort.cut()
-        self._collisions = self._picture.state.collisions
+        self._collisions = self.car.state.collisions
         self._headset.start(
             rigid_inverse(self._picture.model.wheel_frame) @ self._seat, RIM_M, explain=explain
         )
 
-    def draw(self, frame: Frame, stereo: Stereo) -> None:
-        picture, seat = self._picture, frame.reading.seat(0)
-        if picture.jumped:
+    def follow_seat(self, reading: Reading) -> None:
+        """The headset rides in the car that its hands last drove, and at first in the first."""
+        for car in self._picture.cars:
+            if car is not self.car and reading.seat(car.driver.seat).source == self._headset.source:
+                self.car, self._collisions = car, car.state.collisions
+                self._comfort.cut()
+
+    def draw(self, frame: Frame, stereo: Stereo, viewport: Viewport) -> None:
+        picture, car = self._picture, self.car
+        seat = frame.reading.seat(car.driver.seat)
+        if car.jumped:
             self._comfort.cut()
-        to_world = self._comfort.steadied(picture.to_world, picture.state, frame.elapsed_s)
+        to_world = self._comfort.steadied(car.to_world, car.state, frame.elapsed_s)
         eyes = [replace(eye, pose=to_world @ self._seat @ eye.pose) for eye in stereo.eyes]
         both = covering(eyes)
         raw = seat.raw if seat.source == self._headset.source else {}
-        wheel_deg, holding = raw.get("wheel_deg", picture.state.steering_wheel_deg), raw.get("hands", ())
+        wheel_deg, holding = raw.get("wheel_deg", car.state.steering_wheel_deg), raw.get("hands", ())
 
-        picture.cast_shadows(both)
+        picture.cast_shadows(both, self._sight)
         items = self._hands.items(to_world @ picture.model.wheel_frame, stereo.hands, holding, wheel_deg)
-        items += picture.inside(frame, to_world, wheel_deg)
+        items += picture.outside(both, without=car)
+        items += picture.inside(frame, car, to_world, wheel_deg)
         if self._update_card(frame, stereo):
             items.append(self._card.item(to_world))
         target = self._fit(stereo)
@@ -95,7 +105,7 @@ class VrView:
             target.resolve()
             self._headset.show(index, target)
         self._feel(holding, raw.get("at_stop", False))
-        self._mirror(frame, target, eyes[-1])
+        self._mirror(frame, viewport, target, eyes[-1])
 
     def _fit(self, stereo: Stereo) -> Target:
         if self._target is None or self._target.size != stereo.size:
@@ -107,7 +117,7 @@ class VrView:
         return self._target
 
     def _feel(self, holding: Sequence[str], at_stop: bool) -> None:
-        headset, state = self._headset, self._picture.state
+        headset, state = self._headset, self.car.state
         headset.pulse([side for side in holding if side not in self._holding], 0.35, 0.03)
         if at_stop and not self._at_stop:
             headset.pulse(holding, 0.8, 0.06)
@@ -119,24 +129,26 @@ class VrView:
         """The help greets the driver until the car is under way. Returns whether the card shows."""
         if "help" in stereo.pressed or frame.help_open != self._screen_help:
             self._help, self._greeting, self._screen_help = not self._help, False, frame.help_open
-        if self._greeting and abs(self._picture.state.speed_mps) > _UNDER_WAY_MPS:
+        if self._greeting and abs(self.car.state.speed_mps) > _UNDER_WAY_MPS:
             self._help = self._greeting = False
-        wanted = "stuck" if self._drive.needs_reset else "help" if self._help else None
+        wanted = "stuck" if self.car.driver.needs_reset else "help" if self._help else None
         if wanted and wanted != self._on_card:
             self._on_card = wanted
             with self._card.repaint(frame.hud, _CARD_POINTS):
                 (_paint_help if wanted == "help" else _paint_stuck)(frame.hud)
         return wanted is not None
 
-    def _mirror(self, frame: Frame, target: Target, eye: Camera) -> None:
+    def _mirror(self, frame: Frame, viewport: Viewport, target: Target, eye: Camera) -> None:
         """As much of one eye's picture as fills the window, from a little below the horizon."""
-        frame.target.begin()
-        frame.hud.begin(frame.target.size)
+        frame.target.select(viewport)
+        frame.hud.begin(viewport[2:])
         left, right, bottom, top = eye.tangents
-        wide = (right - left) / (top - bottom) * frame.target.size[1] / frame.target.size[0]
+        wide = (right - left) / (top - bottom) * viewport[3] / viewport[2]
         across, up = min(1 / wide, 1.0), min(wide, 1.0)
         middle = min(max((-0.15 - bottom) / (top - bottom), up / 2), 1 - up / 2)
-        frame.hud.backdrop(target.texture, (0.5, middle), (across, up))
+        frame.hud.picture(
+            (0, 0, frame.hud.width, frame.hud.height), target.texture, (0.5, middle), (across, up)
+        )
 
 
 def _paint_help(hud: Hud) -> None:

@@ -1,8 +1,7 @@
 """One OpenXR instance and session, from its start to its loss."""
 
 import math
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from ctypes import POINTER, byref, cast
 from typing import Any
 
@@ -16,26 +15,13 @@ from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.xr import bare_hands
 from anywheel_renderer.shell.xr.controllers import Controllers, matrix_of
 from anywheel_renderer.shell.xr.library import NoHeadset
+from anywheel_renderer.shell.xr.runtime import connect, destroy, explained
 from anywheel_renderer.shell.xr.swapchain import Swapchain, graphics_binding
 from anywheel_renderer.shell.xr.tracking import SIDES, Hand
 
-_OPENGL = "XR_KHR_opengl_enable"
 _STEREO = xr.ViewConfigurationType.PRIMARY_STEREO
 _NEAR_M = 0.07
 _GLIMPSE_NS = 1_000_000_000
-
-
-@contextmanager
-def _explained(otherwise: str) -> Iterator[None]:
-    """Turn the runtime's errors into one line."""
-    try:
-        yield
-    except (xr.RuntimeUnavailableError, xr.FormFactorUnavailableError) as error:
-        raise NoHeadset(
-            say("vr.no_runtime" if isinstance(error, xr.RuntimeUnavailableError) else "vr.no_headset")
-        ) from None
-    except xr.XrException as error:
-        raise NoHeadset(say(otherwise, cause=type(error).__name__)) from None
 
 
 class Session:
@@ -51,27 +37,18 @@ class Session:
         self._views: Any = None
         self._last_bare = dict.fromkeys(SIDES, (0, 0.0))
         self._shown: list[Any] = []
-        with ExitStack() as stack, _explained("vr.not_started"):
+        with ExitStack() as stack, explained("vr.not_started"):
             self._open(stack)
             self._undo = stack.pop_all()
 
     def _open(self, stack: ExitStack) -> None:
-        offered = {found.extension_name.decode() for found in xr.enumerate_instance_extension_properties()}
-        if _OPENGL not in offered:
-            raise NoHeadset(say("vr.no_opengl"))
-        about = xr.ApplicationInfo(application_name="Anywheel", api_version=xr.Version(1, 0, 34))
-        extensions = sorted(offered & {_OPENGL, bare_hands.EXTENSION})
-        self._instance = xr.create_instance(
-            xr.InstanceCreateInfo(application_info=about, enabled_extension_names=extensions)
-        )
-        stack.callback(_destroy, xr.destroy_instance, self._instance)
-        system = xr.get_system(self._instance, xr.SystemGetInfo(xr.FormFactor.HEAD_MOUNTED_DISPLAY))
+        self._instance, system, extensions = connect(stack, {bare_hands.EXTENSION})
         xr.get_opengl_graphics_requirements_khr(self._instance, system)  # the runtime insists on being asked
         self._binding = graphics_binding()
         self._session = xr.create_session(
             self._instance, xr.SessionCreateInfo(system_id=system, next=self._binding)
         )
-        stack.callback(_destroy, xr.destroy_session, self._session)
+        stack.callback(destroy, xr.destroy_session, self._session)
         self._space = xr.create_reference_space(
             self._session, xr.ReferenceSpaceCreateInfo(xr.ReferenceSpaceType.LOCAL)
         )
@@ -87,7 +64,7 @@ class Session:
             stack.callback(self._swapchains[-1].close)
         self._controllers = Controllers(self._instance, self._session)
         self._bare_hands = None
-        if bare_hands.EXTENSION in offered:
+        if bare_hands.EXTENSION in extensions:
             with suppress(xr.FeatureUnsupportedError):
                 self._bare_hands = bare_hands.BareHands(self._instance, self._session)
 
@@ -97,7 +74,7 @@ class Session:
 
     def begin_frame(self) -> bool:
         """Wait for the headset's next frame. False while it wants none, as when it is taken off."""
-        with self._in_xr, _explained("vr.lost"):
+        with self._in_xr, explained("vr.lost"):
             self._take_events()
             if not self._running:
                 return False
@@ -112,7 +89,7 @@ class Session:
         """Where they will be when this frame shows, or None if there is nothing to draw."""
         if not self._should_render:
             return None
-        with self._in_xr, _explained("vr.lost"):
+        with self._in_xr, explained("vr.lost"):
             state, self._views = xr.locate_views(
                 self._session, xr.ViewLocateInfo(_STEREO, self.display_time, self._space)
             )
@@ -122,12 +99,12 @@ class Session:
 
     def hands(self) -> dict[str, Hand] | None:
         """Both of them, or None without the focus."""
-        with self._in_xr, _explained("vr.lost"):
+        with self._in_xr, explained("vr.lost"):
             hands = self._controllers.read(self._space, self.display_time)
             for side in SIDES:
                 if hands is not None and side not in hands:
                     bare = self._bare_hands and self._bare_hands.read(side, self._space, self.display_time)
-                    # A bare hand that the cameras lose keeps its hold for a moment; its pedal lets go at once.
+                    # A bare hand that the cameras lose keeps its hold for a moment, but not its pedal.
                     seen_at, grip = self._last_bare[side] = (
                         (self.display_time, bare.grip) if bare else self._last_bare[side]
                     )
@@ -137,11 +114,11 @@ class Session:
         return hands
 
     def pulse(self, side: str, strength: float, seconds: float) -> None:
-        with self._in_xr, _explained("vr.lost"), suppress(xr.SessionNotFocused):
+        with self._in_xr, explained("vr.lost"), suppress(xr.SessionNotFocused):
             self._controllers.pulse(side, strength, seconds)
 
     def show(self, eye: int, target: Target) -> None:
-        with _explained("vr.lost"):
+        with explained("vr.lost"):
             self._swapchains[eye].show(target, self._in_xr, self._gpu.in_gl)
         with self._in_xr:
             part = xr.SwapchainSubImage(
@@ -152,7 +129,7 @@ class Session:
             )
 
     def end_frame(self) -> None:
-        with self._in_xr, _explained("vr.lost"):
+        with self._in_xr, explained("vr.lost"):
             layers = (
                 [xr.CompositionLayerProjection(space=self._space, views=self._shown)] if self._shown else []
             )
@@ -192,8 +169,3 @@ def _tangents(fov: Any) -> tuple[float, float, float, float]:
         math.tan(fov.angle_down),
         math.tan(fov.angle_up),
     )
-
-
-def _destroy(destroy: Any, handle: Any) -> None:
-    with suppress(xr.XrException):  # the runtime may be gone
-        destroy(handle)

@@ -1,0 +1,113 @@
+"""The checks of `anywheel doctor`. Each yields findings, and a failure's text gives its cure."""
+
+import ipaddress
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import serial
+from serial.tools import list_ports
+
+from anywheel.local_hub import hub_seats
+from anywheel_hub.announcer import PHRASES_FOLDER
+from anywheel_hub.links import usb
+from anywheel_hub.links.adapters import phone_adapters
+from anywheel_hub.links.binding import bind_tcp, bind_udp
+from anywheel_protocol import Address, UserError
+from anywheel_protocol.language import Phrases, system_language
+from anywheel_renderer.graphics.quality import is_software, quality_for
+from anywheel_renderer.shell.display import Offscreen
+from anywheel_renderer.shell.xr.library import NoHeadset, load_library
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Literal["ok", "note", "fail"]
+    """A note is about something that Anywheel runs without."""
+    text: str
+
+
+class Checkup:
+    def __init__(self, port: int, bind: str, serial_ports: list[str], *, scan_usb: bool) -> None:
+        self._port, self._bind, self._serial_ports, self._scan_usb = port, bind, serial_ports, scan_usb
+        self.say = Phrases(Path(__file__).with_name("phrases"), system_language())
+        self._hub_says = Phrases(PHRASES_FOLDER, system_language())
+        self._hub_runs = hub_seats(Address("127.0.0.1", port)) > 0
+
+    def opengl(self) -> Iterator[Finding]:
+        try:
+            with closing(Offscreen(None)) as display:
+                renderer, version = display.context.info["GL_RENDERER"], display.context.version_code
+        except UserError as error:
+            yield Finding("fail", str(error))
+            return
+        found = {"renderer": renderer, "version": f"{version // 100}.{version // 10 % 10}"}
+        yield Finding("ok", self.say("doctor.opengl", quality=quality_for(renderer).name, **found))
+        if is_software(renderer):
+            yield Finding("note", self.say("doctor.software"))
+        if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+            yield Finding("note", self.say("doctor.no_display"))
+
+    def serial(self) -> Iterator[Finding]:
+        boards = usb.find_boards(self._serial_ports, list_ports.comports() if self._scan_usb else [])
+        for board in boards:
+            try:
+                if not self._hub_runs:  # the hub has the port, and opening it would steal its bytes
+                    serial.Serial(board.port, 115200, exclusive=True).close()
+            except Exception as error:  # drivers raise more than SerialException
+                cure = self._hub_says(usb.explain(error), port=board.port, reason=error)
+                yield Finding("fail", cure.rpartition(". ")[0] + ".")  # less the hub's "Still trying."
+            else:
+                yield Finding("ok", self._hub_says("serial.found", port=board.port))
+        if not boards and self._scan_usb and usb.has_drive(usb.drive_places()):
+            yield Finding("fail", self._hub_says("serial.drive_only"))
+        elif not boards:
+            yield Finding("note", self.say("doctor.no_microbit"))
+
+    def vr(self) -> Iterator[Finding]:
+        try:
+            load_library()
+            from anywheel_renderer.shell.xr.runtime import describe_runtime
+
+            yield Finding("ok", describe_runtime())
+        except NoHeadset as reason:
+            yield Finding("note", str(reason))
+
+    def ports(self) -> Iterator[Finding]:
+        port = self._port
+        if self._hub_runs:
+            yield Finding("ok", self.say("doctor.hub_runs", port=port))
+            return
+        wanted = [
+            (bind_udp, self._bind, port),
+            (bind_tcp, self._bind, port),
+            (bind_tcp, self._bind, port + 3),
+        ]
+        wanted += [(bind_tcp, "127.0.0.1", port + 1), (bind_tcp, "127.0.0.1", port + 2)]
+        troubles = []
+        for bind, host, number in wanted:
+            try:
+                bind(host, number).close()
+            except UserError as error:
+                troubles.append(Finding("fail", str(error)))
+        yield from dict.fromkeys(troubles) or [
+            Finding("ok", self.say("doctor.ports_free", first=port, last=port + 3))
+        ]
+
+    def network(self) -> Iterator[Finding]:
+        try:
+            best, *others = phone_adapters(self._bind)
+        except ValueError:
+            return  # a bad --bind, which the ports' check has reported
+        address = ipaddress.ip_address(best.address)
+        if address.is_loopback or address.is_link_local:
+            yield Finding("note", self.say("doctor.no_network"))
+            return
+        yield Finding("ok", self.say("doctor.adapter", name=best.name, address=best.address))
+        if others:
+            listed = ", ".join(f"{other.name} {other.address}" for other in others)
+            yield Finding("note", self.say("doctor.other_adapters", adapters=listed))

@@ -1,0 +1,71 @@
+"""What an open day's onlookers read: how to join, who is next, and the best laps."""
+
+from collections.abc import Sequence
+
+from anywheel_protocol import Reading
+from anywheel_renderer.geometry.mesh import rgba
+from anywheel_renderer.graphics.hud import ACCENT, BAD, MUTED, PANEL, WHITE, Hud, Ink
+from anywheel_renderer.scenes.drive.best_laps import Lap
+from anywheel_renderer.scenes.drive.instruments import lap_time
+from anywheel_renderer.scenes.drive.open_day import SEAT_COLOURS
+from anywheel_renderer.shell.join_card import JoinCard
+from anywheel_renderer.shell.overlay import MARGIN, draw_input_label, draw_notice, shortened
+from anywheel_renderer.shell.phrases import say
+
+_DARK = (*PANEL[:3], 215)
+_HURRY_S = 10
+
+
+def seat_ink(seat: int) -> Ink:
+    red, green, blue, alpha = rgba(SEAT_COLOURS[seat]).astype(int).tolist()
+    return red, green, blue, alpha
+
+
+def draw_seat_label(hud: Hud, reading: Reading, seat: int, y: float = MARGIN) -> None:
+    """The input label with the car's colour beside it."""
+    hud.panel(MARGIN, y, 34, 54, seat_ink(seat))
+    hud.text(MARGIN + 16, y + 27, str(seat + 1), 30, (*PANEL[:3], 255), "centre", "display")
+    draw_input_label(hud, reading, seat, MARGIN + 38, y)
+
+
+def draw_turn(hud: Hud, reading: Reading, seat: int) -> None:
+    if (left_s := reading.seat(seat).turn_left_s) is not None:
+        clock = "{}:{:02}".format(*divmod(round(left_s), 60))
+        draw_notice(hud, say("open_day.turn", time=clock), 104, BAD if left_s < _HURRY_S else WHITE, 19)
+
+
+def draw_best_laps(hud: Hud, laps: Sequence[Lap], x: float, y: float, width: float, size: float) -> None:
+    row = size * 1.5
+    hud.panel(x, y, width, row * (max(len(laps), 1) + 1.55), _DARK)
+    hud.text(x + size * 0.8, y + row * 0.75, say("open_day.best_laps"), size, ACCENT, face="display")
+    if not laps:
+        hud.text(x + size * 0.8, y + row * 1.75, say("open_day.no_laps"), size * 0.85, MUTED)
+    for place, lap in enumerate(laps, 1):
+        middle = y + row * (place + 0.75)
+        hud.text(x + size * 1.6, middle, str(place), size, MUTED, "right")
+        hud.text(x + size * 2.1, middle, shortened(hud, lap.name, size, width - size * 7), size)
+        hud.text(x + width - size * 0.8, middle, lap_time(lap.seconds), size, align="right")
+
+
+def draw_queue(hud: Hud, reading: Reading, y: float) -> None:
+    if reading.queue:
+        name = shortened(hud, reading.queue[0].name, 17, 160)
+        draw_notice(hud, say("open_day.queue", name=name, count=len(reading.queue)), y, WHITE, 17)
+
+
+def draw_invitation(hud: Hud, card: JoinCard, reading: Reading, laps: Sequence[Lap], seats: int) -> None:
+    """Over the whole picture, while the autopilot drives."""
+    for seat in range(seats):
+        draw_seat_label(hud, reading, seat, MARGIN + 62 * seat)
+    card.draw(hud, hud.width - MARGIN - 340, (hud.height - card.height(340)) / 2, 340)
+    shown = laps[:8]
+    draw_best_laps(hud, shown, MARGIN, hud.height - MARGIN - 33 * (max(len(shown), 1) + 1.55), 330, 22)
+    draw_notice(hud, say("open_day.press_to_start"), hud.height - 84)
+
+
+def draw_free_seat(hud: Hud, card: JoinCard, reading: Reading, seat: int) -> None:
+    """Over the pane of a car that nobody drives."""
+    hud.panel(-2, -2, hud.width + 4, hud.height + 4, (*PANEL[:3], 110), 0)
+    card.draw(hud, hud.width - MARGIN - 220, (hud.height - card.height(220)) / 2, 220)
+    if reading.seat(seat).status == "live":
+        draw_notice(hud, say("open_day.press_to_start"), hud.height - 40, WHITE, 19)

@@ -1,0 +1,53 @@
+"""The QR code that pairs a phone."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlsplit
+
+import moderngl
+import numpy as np
+import segno
+
+from anywheel_renderer.graphics.gpu import Gpu
+from anywheel_renderer.graphics.hud import ACCENT, MUTED, PANEL, WHITE, Hud
+from anywheel_renderer.shell.phrases import say
+
+_QUIET_MODULES = 3
+_TEXELS = 8  # to a module, so that its edges are sharp at any size
+
+
+class JoinCard:
+    def __init__(self, gpu: Gpu) -> None:
+        self._gpu = gpu
+        self._url = self._code = ""
+        self._picture: moderngl.Texture | None = None
+
+    def update(self, hub_info: Mapping[str, Any]) -> None:
+        join = hub_info.get("join", {})
+        url, self._code = join.get("url", ""), join.get("code", "")
+        if url != self._url:
+            self._url, self._picture = url, None
+            self._gpu.context.gc()
+
+    @staticmethod
+    def height(width: float) -> float:
+        return width * 1.36
+
+    def draw(self, hud: Hud, x: float, y: float, width: float) -> None:
+        """Nothing is drawn while there is no hub to join."""
+        if not self._url:
+            return
+        middle, unit = x + width / 2, width / 100
+        hud.panel(x, y, width, self.height(width), (*PANEL[:3], 225), 5 * unit)
+        hud.text(middle, y + 10 * unit, say("join.scan"), 9.5 * unit, WHITE, "centre", "display")
+        hud.text(middle, y + 116 * unit, urlsplit(self._url).netloc, 8 * unit, MUTED, "centre")
+        hud.text(middle, y + 127 * unit, say("join.code", code=self._code), 9.5 * unit, ACCENT, "centre")
+        hud.picture((x + 6 * unit, y + 20 * unit, 88 * unit, 88 * unit), self._texture())
+
+    def _texture(self) -> moderngl.Texture:
+        if self._picture is None:
+            dark = np.array(list(segno.make_qr(self._url).matrix_iter(_TEXELS, _QUIET_MODULES)), bool)[::-1]
+            pixels = np.where(dark[..., None], 0, np.full(3, 255)).astype(np.uint8)
+            self._picture = self._gpu.context.texture(dark.shape, 3, pixels.tobytes())
+            self._picture.build_mipmaps(max_level=2)
+        return self._picture

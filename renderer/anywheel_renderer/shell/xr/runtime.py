@@ -1,0 +1,55 @@
+"""Reaches the OpenXR runtime and its headset, and puts its errors into words."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+import xr
+
+from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.shell.xr.library import NoHeadset
+
+_OPENGL = "XR_KHR_opengl_enable"
+
+
+@contextmanager
+def explained(otherwise: str) -> Iterator[None]:
+    """Turn the runtime's errors into one line."""
+    try:
+        yield
+    except xr.RuntimeUnavailableError:
+        raise NoHeadset(say("vr.no_runtime")) from None
+    except xr.FormFactorUnavailableError:
+        raise NoHeadset(say("vr.no_headset")) from None
+    except xr.XrException as error:
+        raise NoHeadset(say(otherwise, cause=type(error).__name__)) from None
+
+
+def destroy(destructor: Any, handle: Any) -> None:
+    with suppress(xr.XrException):  # the runtime may be gone
+        destructor(handle)
+
+
+def connect(stack: ExitStack, optional: set[str]) -> tuple[Any, Any, set[str]]:
+    """The instance, which the stack destroys; the headset's system; and the extensions that are on."""
+    offered = {found.extension_name.decode() for found in xr.enumerate_instance_extension_properties()}
+    if _OPENGL not in offered:
+        raise NoHeadset(say("vr.no_opengl"))
+    about = xr.ApplicationInfo(application_name="Anywheel", api_version=xr.Version(1, 0, 34))
+    extensions = offered & {_OPENGL, *optional}
+    instance = xr.create_instance(
+        xr.InstanceCreateInfo(application_info=about, enabled_extension_names=sorted(extensions))
+    )
+    stack.callback(destroy, xr.destroy_instance, instance)
+    return instance, xr.get_system(instance, xr.SystemGetInfo(xr.FormFactor.HEAD_MOUNTED_DISPLAY)), extensions
+
+
+def describe_runtime() -> str:
+    """The names of the headset and the runtime."""
+    with ExitStack() as stack, explained("vr.not_started"):
+        instance, system, _ = connect(stack, set())
+        names = (
+            xr.get_system_properties(instance, system).system_name,
+            xr.get_instance_properties(instance).runtime_name,
+        )
+        return ", ".join(name.decode(errors="replace") for name in names)

@@ -1,0 +1,41 @@
+"""An open day, as the screen shows it."""
+
+import numpy as np
+import zxingcpp
+from PIL import Image
+
+from anywheel_protocol import Client
+from tests.rigs.processes import Hub, Phone
+from tests.rigs.simulator import Simulator
+
+
+def test_with_nobody_driving_the_autopilot_does_behind_a_code_that_scans(hub, client, tmp_path):
+    options = ("--headless", "--size", "854x480", "--quality", "low", "--screenshot", tmp_path / "a.png")
+    with Simulator(hub.address, "--seats", 1, *options) as simulator:
+        simulator.wait_for(lambda row: row["speed_mps"] > 5, "the autopilot")
+        simulator.stop()
+    with Image.open(tmp_path / "a.png") as picture:
+        assert [code.text for code in zxingcpp.read_barcodes(picture)] == [
+            client.command("info")["join"]["url"]
+        ]
+
+
+def test_each_seat_drives_its_own_coloured_car_and_the_rest_queue(tmp_path):
+    options = ("--headless", "--size", "640x360", "--quality", "low", "--screenshot", tmp_path / "a.png")
+    with Hub("--seats", 2) as hub, Client(hub.address) as client, Phone(hub, "Ana") as ana:
+        ana.hold(y=0.3)
+        assert ana.receive("status")["seat"] == 0
+        with (
+            Phone(hub, "Ben") as ben,
+            Phone(hub, "Cai") as cai,
+            Simulator(hub.address, *options) as simulator,
+        ):
+            ben.hold(y=-1.0)
+            simulator.wait_for(lambda row: row["speed_mps"] > 2 > -1 > row["seat1_speed_mps"], "both to move")
+            cai.hold(y=1.0)
+            simulator.wait_for(lambda row: client.latest().queue, "the third to queue")
+            simulator.stop()
+    with Image.open(tmp_path / "a.png") as picture:
+        red, _, blue = np.asarray(picture).astype(int)[200:260].transpose(2, 0, 1)
+    assert (red - blue)[:, 130:190].mean() > 30
+    assert (blue - red)[:, 450:510].mean() > 30

@@ -62,7 +62,6 @@ class Commands:
         release_port: Callable[[str | None, float], list[str]],
     ) -> None:
         self._board = board
-        self._phrases = phrases
         self._join = join
         self._release = release_port
         self._saved = board.settings
@@ -71,7 +70,7 @@ class Commands:
         self._heard_ns: dict[bytes, int] = {}  # of the programs that gave a command lately, or own something
         self.info_fields: dict[str, Callable[[], object]] = {}  # what other parts add to `info`
         self.handlers: dict[str, Callable[[Call], Result]] = {
-            "info": self._info,
+            "info": lambda call: self.info(call.now_ns, phrases),
             "assign": self._assign,
             "pin": self._pin,
             "lock": self._lock,
@@ -112,7 +111,7 @@ class Commands:
         after = msgspec.to_builtins(table)
         return {key: value for key, value in after.items() if key in changes or value != before[key]}
 
-    def _info(self, call: Call) -> Result:
+    def info(self, now_ns: int, phrases: Phrases) -> Result:
         board = self._board
         bindings = board.settings.keyboard.keys.buttons()
         buttons = structs.asdict(board.settings.keyboard.keys)
@@ -120,7 +119,7 @@ class Commands:
             "hub": board.id,
             "join": self._join(),
             "seats": len(board.seating.seats),
-            "sources": [self._describe(source, call.now_ns) for source in board.sources.values()],
+            "sources": [self._describe(source, now_ns, phrases) for source in board.sources.values()],
             "queue": [source.id for source in board.seating.queue],
             "shaping": msgspec.to_builtins(board.settings.shapings()),
             "keys": {button: [key for key in bindings if bindings[key] == button] for button in buttons},
@@ -128,7 +127,7 @@ class Commands:
             **{name: describe() for name, describe in self.info_fields.items()},
         }
 
-    def _describe(self, source: Source, now_ns: int) -> Result:
+    def _describe(self, source: Source, now_ns: int, phrases: Phrases) -> Result:
         seat = self._board.seating.seat_of.get(source)
         return {
             "source": source.id,
@@ -147,7 +146,7 @@ class Commands:
             "removed": source.removed,
             "samples": source.samples,
             "dropped": source.dropped,
-            "hints": [self._phrases(key, name=source.name) for key in source.hints],
+            "hints": [phrases(key, name=source.name) for key in source.hints],
         }
 
     def _assign(self, call: Call) -> Result:

@@ -16,6 +16,9 @@ import zmq
 from anywheel_hub.announcer import PHRASES_FOLDER, Announcer
 from anywheel_hub.commands import Commands
 from anywheel_hub.console import Console
+from anywheel_hub.host_commands import HostCommands
+from anywheel_hub.host_key import dashboard_link, host_key
+from anywheel_hub.invitation import Invitation, follow_adapters, print_qr
 from anywheel_hub.join import Join
 from anywheel_hub.links.adapters import phone_adapters
 from anywheel_hub.links.binding import bind_udp
@@ -24,9 +27,10 @@ from anywheel_hub.links.requests import Requests
 from anywheel_hub.links.serial_ports import SerialPorts
 from anywheel_hub.links.stream import Stream
 from anywheel_hub.pairing import Pairing, pairing_code
-from anywheel_hub.settings import load_settings
+from anywheel_hub.settings import default_path, load_settings
+from anywheel_hub.settings_file import SettingsFile
 from anywheel_hub.switchboard import Switchboard
-from anywheel_hub.web.site import Site
+from anywheel_hub.web.site import Site, checked_apk
 from anywheel_hub.web.startup import WebPorts
 from anywheel_protocol.address import DEFAULT_PORT, Address
 from anywheel_protocol.language import Phrases, system_language
@@ -41,6 +45,7 @@ class Options:
     seats: int = 1
     settings: Path | None = None
     usb: bool = True
+    apk: Path | None = None
     child: bool = False  # stop when stdin closes, and print little
 
 
@@ -66,15 +71,32 @@ def run(options: Options) -> None:
         ports = SerialPorts(loop, board, announcer, stream.publish, options.serial, options.usb)
         stack.callback(ports.close)
         commands = Commands(board, phrases, join.describe, ports.release)
+        saved = stack.enter_context(contextlib.closing(SettingsFile(options.settings or default_path())))
+        HostCommands(commands, board, pairing, join, saved)
+        key = host_key(default_path().parent)
+        dashboard = dashboard_link(bound, options.port, key)
+        commands.info_fields["dashboard"] = lambda: (
+            None if board.settings.network.open_requests else dashboard
+        )
         Requests(loop, context, board, commands, stream.publish, options.port + 2)
         stream.before_tick += [board.tick, commands.tick, phones.tick, lambda _: announcer.watch(board)]
-        site = Site(board, pairing, join, stream, commands)
+        site = Site(board, pairing, join, stream, commands, key)
+        site.apk = checked_apk(options.apk)
         web.start(loop, site)
+
+        def draw_qr(url: str) -> None:
+            if not (options.child and join.chosen.address.startswith("127.")):  # no phone could use it
+                loop.run_in_executor(None, print_qr, url, console, announcer)
+
+        invitation = Invitation(join, board, announcer, draw_qr, lambda: site.reached or pairing.greeted)
+        stream.before_tick.append(invitation.tick)
+        stack.callback(loop.create_task(follow_adapters(join, bound)).cancel)
 
         if not options.child:
             address = Address(port=options.port)
             announcer.tell("hub.started", stream=address.stream, requests=address.requests)
         announcer.tell("hub.phones", address=join.chosen.address, port=options.port, code=pairing.code)
+        announcer.tell("hub.dashboard", link=dashboard)
         if board.settings.network.open_requests:
             announcer.tell("hub.open_requests")
         _stop_when_asked(loop, watch_stdin=options.child)

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from anywheel_hub.commands import Call, Commands, Result, seat_summary
+from anywheel_hub.join import Join
 from anywheel_hub.pairing import Pairing, pairing_code
 from anywheel_hub.settings import Seconds
 from anywheel_hub.settings_file import SettingsFile
@@ -33,13 +34,20 @@ class CodeArgs(Struct):
     unpair: bool = False
 
 
+class AdapterArgs(Struct):
+    address: str
+
+
 class HostCommands:
     """Adds itself to `commands`."""
 
-    def __init__(self, commands: Commands, board: Switchboard, pairing: Pairing, file: SettingsFile) -> None:
+    def __init__(
+        self, commands: Commands, board: Switchboard, pairing: Pairing, join: Join, file: SettingsFile
+    ) -> None:
         self._commands = commands
         self._board = board
         self._pairing = pairing
+        self._join = join
         self._file = file
         self._laps_cleared = 0
         commands.handlers |= {
@@ -48,6 +56,7 @@ class HostCommands:
             "set_turn": self._set_turn,
             "skip_turn": self._skip_turn,
             "set_code": self._set_code,
+            "choose_adapter": self._choose_adapter,
             "clear_laps": self._clear_laps,
         }
         commands.info_fields |= {
@@ -95,6 +104,10 @@ class HostCommands:
                 self._board.seating.dismiss(phone, call.now_ns)
                 del self._board.sources[phone.id]
         return {"code": self._pairing.code}
+
+    def _choose_adapter(self, call: Call) -> Result:
+        self._join.choose(to_struct(call.args, AdapterArgs).address)
+        return self._join.describe()
 
     def _clear_laps(self, call: Call) -> Result:
         self._laps_cleared += 1

@@ -1,4 +1,4 @@
-"""The secret in the dashboard's link. It is kept, so that an open dashboard outlasts a restart of the hub."""
+"""The secret in the dashboard's link. It is kept, so that an open page outlasts a restart of the hub."""
 
 import contextlib
 import os
@@ -30,10 +30,13 @@ def host_key(folder: Path) -> str:
         folder.mkdir(parents=True, exist_ok=True)
         path.unlink(missing_ok=True)
         with open(path, "x", encoding="utf-8", opener=_for_owner_only) as file:
-            file.write(
-                f"# Delete this file and restart the hub to get a new link.\nversion = 1\nkey = {key!r}\n"
-            )
+            file.write(f"# For a new link, delete this and restart the hub.\nversion = 1\nkey = {key!r}\n")
     return key
+
+
+def dashboard_link(bound: str, port: int, key: str) -> str:
+    """The key follows the #, the part of a link that browsers send to no server."""
+    return f"http://{'127.0.0.1' if bound == '0.0.0.0' else bound}:{port}/dashboard#key={key}"
 
 
 def _for_owner_only(path: str, flags: int) -> int:

@@ -81,7 +81,7 @@ class Switchboard:
             source.tick(now_ns)
         self.seating.tick(now_ns)
         for source in self._forgettable():
-            if now_ns - source.lost_ns > _FORGET_AFTER_NS:
+            if now_ns - source.lost_ns > _FORGET_AFTER_NS and not source.removed:
                 del self.sources[source.id]
 
     def is_moving(self, now_ns: int) -> bool:

@@ -6,8 +6,8 @@ from typing import TypeVar
 import msgspec
 
 from anywheel_protocol.errors import MessageError
-from anywheel_protocol.messages import MAX_MESSAGE_BYTES, Reply, Request, Snapshot
-from anywheel_protocol.phone_messages import FromPhone, ToPhone
+from anywheel_protocol.messages import MAX_MESSAGE_BYTES, Command, Reply, Request, Snapshot
+from anywheel_protocol.phone_messages import Discover, FromPhone, ToPhone
 
 T = TypeVar("T")
 
@@ -41,7 +41,9 @@ decode_envelope = _guarded(msgspec.msgpack.Decoder(Envelope).decode)
 decode_request: Callable[[bytes], Request] = _guarded(
     msgspec.msgpack.Decoder(Request).decode, MAX_MESSAGE_BYTES
 )
+decode_json_command = _guarded(msgspec.json.Decoder(Command).decode, MAX_MESSAGE_BYTES)
 decode_from_phone: Callable[[bytes], FromPhone] = _guarded(
     msgspec.json.Decoder(FromPhone).decode, MAX_MESSAGE_BYTES
 )
+decode_discover = _guarded(msgspec.json.Decoder(Discover).decode, MAX_MESSAGE_BYTES)
 decode_to_phone: Callable[[bytes], ToPhone] = _guarded(msgspec.json.Decoder(ToPhone).decode)

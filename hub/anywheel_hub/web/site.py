@@ -1,5 +1,6 @@
 """The parts of the hub that its pages work with. It does not import aiohttp, which loads later."""
 
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from anywheel_hub.join import Join
 from anywheel_hub.links.stream import Stream
 from anywheel_hub.pairing import Pairing
 from anywheel_hub.switchboard import Switchboard
+from anywheel_protocol import UserError
 
 
 @dataclass
@@ -17,5 +19,14 @@ class Site:
     join: Join
     stream: Stream
     commands: Commands
+    host_key: str
     apk: Path | None = None
     reached: bool = False  # a request has come from another machine
+
+
+def checked_apk(path: Path | None) -> Path | None:
+    if path is not None and not path.is_file():
+        raise UserError(f"There is no file {path}. Give --apk the app's .apk file, or leave it out.")
+    if path is not None and not zipfile.is_zipfile(path):
+        raise UserError(f"{path} is not an Android app, or cannot be read. Give --apk the app's .apk file.")
+    return path

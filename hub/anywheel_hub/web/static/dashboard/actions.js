@@ -10,6 +10,9 @@ const notice = document.getElementById("notice");
 const question = partsOf(document.getElementById("question"));
 let noticeTimer;
 
+question.no.onclick = () => question.root.close();
+question.yes.onclick = () => question.root.close("yes");
+
 export function tell(text, tone = "good") {
   notice.textContent = text;
   notice.dataset.tone = tone;

@@ -1,0 +1,79 @@
+"""The host's page. It asks and the hub only answers, so one that is closed or stuck costs nothing."""
+
+import asyncio
+import functools
+import io
+import secrets
+from time import perf_counter_ns
+
+import segno
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from anywheel_hub.announcer import PHRASES_FOLDER
+from anywheel_hub.settings import Settings
+from anywheel_hub.web.files import file_response
+from anywheel_hub.web.site import Site
+from anywheel_protocol import codec
+from anywheel_protocol.errors import MessageError
+from anywheel_protocol.language import Phrases
+
+_PROGRAM = b"\0dashboard"  # its name among the programs that give commands
+_PRIVATE = {"Cache-Control": "no-store"}
+
+
+def add_routes(app: web.Application, site: Site) -> None:
+    languages = {language: Phrases(PHRASES_FOLDER, language) for language in ("en", "es")}
+    default_shaping = Settings().shapings()
+
+    async def page(_: web.Request) -> web.Response:
+        return file_response("dashboard/index.html")
+
+    async def state(request: web.Request) -> web.Response:
+        now_ns = perf_counter_ns()
+        info = site.commands.info(now_ns, languages.get(request.query.get("lang", ""), languages["en"]))
+        seat_states = [seat.state(now_ns) for seat in site.board.seating.seats]
+        return _json(info | {"seat_states": seat_states, "default_shaping": default_shaping})
+
+    async def command(request: web.Request) -> web.Response:
+        try:
+            given = codec.decode_json_command(await request.read())
+        except MessageError as error:
+            raise web.HTTPBadRequest(text=f"That is not a command: {error}") from None
+        reply = site.commands.run(given, _PROGRAM, perf_counter_ns())
+        site.stream.publish()
+        return _json(reply)
+
+    async def qr_code(_: web.Request) -> web.Response:
+        picture = await asyncio.to_thread(_qr_picture, site.join.url)
+        return web.Response(body=picture, content_type="image/svg+xml", headers=_PRIVATE)
+
+    app.router.add_get("/dashboard", page)
+    app.router.add_get("/dashboard/", page)
+    app.router.add_get("/dashboard/state", for_host(site, state))
+    app.router.add_get("/dashboard/qr.svg", for_host(site, qr_code))
+    app.router.add_post("/dashboard/command", for_host(site, command))
+
+
+def for_host(site: Site, handler: Handler) -> Handler:
+    """The key comes in a header, never a cookie, so no other site can make the browser send it."""
+    wanted = f"Bearer {site.host_key}".encode()
+
+    async def checked(request: web.Request) -> web.StreamResponse:
+        given = request.headers.get("Authorization", "").encode(errors="replace")
+        if not secrets.compare_digest(given, wanted):
+            raise web.HTTPForbidden(text="This needs the host's key. Open the link that the hub printed.")
+        return await handler(request)
+
+    return checked
+
+
+def _json(message: object) -> web.Response:
+    return web.Response(body=codec.encode_json(message), content_type="application/json", headers=_PRIVATE)
+
+
+@functools.lru_cache(maxsize=1)
+def _qr_picture(url: str) -> bytes:
+    picture = io.BytesIO()
+    segno.make_qr(url, error="m").save(picture, kind="svg", light="white", omitsize=True)
+    return picture.getvalue()

@@ -33,6 +33,9 @@ class Console:
         with contextlib.suppress(queue.Full):
             self._lines.put_nowait(line)
 
+    def can_print(self, text: str) -> bool:
+        return text.encode(self._encoding, "replace").decode(self._encoding) == text
+
     def close(self) -> None:
         with contextlib.suppress(queue.Full):
             self._lines.put_nowait(None)

@@ -15,6 +15,7 @@ class Join:
         self.adapters = adapters  # the likeliest first; replaced when the computer changes network
         self.port = port
         self.https_port = port + HTTPS_OFFSET
+        self.unreached = False  # the link has been shown for a while, and no phone has come
         self._pairing = pairing
         self._wanted: str | None = None
 
@@ -46,4 +47,5 @@ class Join:
             "adapters": [asdict(adapter) for adapter in self.adapters],
             "port": self.port,
             "code": self.code,
+            "unreached": self.unreached,
         }

@@ -53,6 +53,7 @@ class Pairing:
     def __init__(self, board: Switchboard, code: str) -> None:
         self.code = code
         self.changed = False  # a sample reached a seat; the link publishes, then clears this
+        self.greeted = False  # some phone has said hello, with whatever code
         self._board = board
         self._by_id: dict[str, Paired] = {}
         self._by_token: dict[str, Paired] = {}
@@ -69,6 +70,7 @@ class Pairing:
             board.count_dropped(next((p.phone for p in self._by_id.values() if p.peer == peer), None))
             return None
         if isinstance(message, Hello):
+            self.greeted = True
             return self._greet(message, peer, now_ns, link)
         paired = self._by_token.get(message.token)
         if paired is None or paired.phone.id not in board.sources:
@@ -81,11 +83,13 @@ class Pairing:
             self.changed |= board.heard(paired.phone, now_ns)
         return None
 
-    def statuses(self, now_ns: int, link: str = "udp") -> Iterator[tuple[PhoneStatus, Peer]]:
-        """What to tell each phone that is still there."""
+    def statuses(
+        self, now_ns: int, link: str = "udp", peer: Peer | None = None
+    ) -> Iterator[tuple[PhoneStatus, Peer]]:
+        """What to tell each phone that is still there, or only the one at `peer`."""
         seating = self._board.seating
         for paired in self._by_id.values():
-            if paired.link != link:
+            if paired.link != link or peer not in (None, paired.peer):
                 continue
             phone = paired.phone
             is_paired = not phone.removed and phone.id in self._board.sources

@@ -16,7 +16,8 @@ _HOST = re.compile(r"(\[[0-9a-f:]+\]|[a-z0-9_.-]+)(:[0-9]{1,5})?")
 _LOCAL_PAGE = re.compile(r"file://|null|https?://(localhost|127\.0\.0\.1|\[::1\])(:[0-9]{1,5})?")
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
-    "manifest-src 'self'; connect-src 'self'{socket}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    "manifest-src 'self'; connect-src 'self'{socket}; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'"
 )
 
 

@@ -14,7 +14,7 @@ Port = Annotated[
         min=1,
         max=HIGHEST_PORT,
         metavar="P",
-        help="Base port: phones on P, the stream on P+1, requests on P+2.",
+        help="Base port: phones and pages on P, the stream on P+1, requests on P+2, HTTPS on P+3.",
     ),
 ]
 Bind = Annotated[
@@ -36,6 +36,10 @@ Settings = Annotated[
         "--settings", metavar="FILE", help="A TOML settings file. Default: hub.toml in your settings folder."
     ),
 ]
+Apk = Annotated[
+    Path | None,
+    typer.Option("--apk", metavar="FILE", help="The Android app, to offer on the phones' page."),
+]
 Usb = Annotated[
     bool, typer.Option("--usb/--no-usb", envvar="ANYWHEEL_USB", help="Look for micro:bits on USB.")
 ]
@@ -49,6 +53,7 @@ def hub(
     seats: Seats = 1,
     settings: Settings = None,
     usb: Usb = True,
+    apk: Apk = None,
     child: Annotated[bool, typer.Option("--child", hidden=True)] = False,
 ) -> None:
     """Read micro:bits, phones and keys, and publish them as one stream of controls."""
@@ -63,6 +68,7 @@ def hub(
             seats=seats,
             settings=settings,
             usb=usb,
+            apk=apk,
             child=child,
         )
     )

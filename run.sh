@@ -10,6 +10,7 @@ project=$(pwd)
 system_packages $GRAPHICS_PACKAGES
 case " $* " in
 *[\ =]vr\ *) python_packages "[vr]" ;;
+" phone "*) python_packages "[phone]" ;;
 *) python_packages "" ;;
 esac
 cd "$here"

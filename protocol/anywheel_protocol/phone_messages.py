@@ -46,5 +46,19 @@ class PhoneStatus(Struct, tag_field="type", tag="status"):
     v: Literal[1] = 1
 
 
+class Discover(Struct, tag_field="type", tag="discover"):
+    """UDP only, usually broadcast. It is padded, since no answer is longer than its question."""
+
+    seq: Count = 0
+    v: Literal[1] = 1
+
+
+class HubHere(Struct, tag_field="type", tag="hub"):
+    name: str
+    port: int
+    seq: int  # the question's, so that a phone can time the round trip
+    v: Literal[1] = 1
+
+
 FromPhone = Hello | PhoneSample
-ToPhone = Welcome | Refused | PhoneStatus
+ToPhone = Welcome | Refused | PhoneStatus | HubHere

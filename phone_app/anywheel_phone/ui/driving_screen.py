@@ -1,0 +1,33 @@
+"""The sticks, the buttons and what the hub reports."""
+
+from kivy.properties import BooleanProperty, ColorProperty, StringProperty
+from kivy.uix.boxlayout import BoxLayout
+
+from anywheel_phone.link import Link, State
+from anywheel_phone.ui import palette
+from anywheel_phone.wording import Wording
+
+_KMH_PER_MPS = 3.6
+_WAITING = (State.CONNECTING, State.RECONNECTING)
+
+
+class DrivingScreen(BoxLayout):
+    connection = StringProperty("")
+    lamp = ColorProperty(palette.AMBER)
+    hub_name = StringProperty("")
+    place = StringProperty("")
+    seated = BooleanProperty(False)
+    car_colour = ColorProperty(palette.FAINT)
+    turn = StringProperty("")
+    speed = StringProperty("0")
+
+    def show(self, link: Link, address: str, say: Wording) -> None:
+        status = link.status
+        self.connection, self.hub_name = say.connection(link), link.hub_name or address
+        trouble = palette.AMBER if link.state in _WAITING else palette.RED
+        self.lamp = palette.GREEN if link.state is State.CONNECTED else trouble
+        self.place, self.turn = say.place(status), say.turn(status)
+        self.seated = status.seat is not None
+        cars = palette.CARS
+        self.car_colour = palette.FAINT if status.seat is None else cars[status.seat % len(cars)]
+        self.speed = str(round(abs(status.speed_mps) * _KMH_PER_MPS))

@@ -1,0 +1,37 @@
+"""The app's phrases, and what it says about the link."""
+
+import math
+import tomllib
+from pathlib import Path
+
+from anywheel_phone.link import Link, State
+from anywheel_phone.wire import Status
+
+_FOLDER = Path(__file__).parent / "phrases"
+
+
+class Wording:
+    def __init__(self, language: str) -> None:
+        self.language = "es" if language == "es" else "en"
+        self.phrases: dict[str, str] = tomllib.loads((_FOLDER / f"{self.language}.toml").read_text("utf-8"))
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        return self.phrases[key].format(**values)
+
+    def connection(self, link: Link) -> str:
+        if link.state is not State.CONNECTED or link.round_trip_s is None:
+            return self(link.state)
+        return f"{self(link.state)} · {math.ceil(link.round_trip_s * 1000)} ms"
+
+    def place(self, status: Status) -> str:
+        if status.seat is not None:
+            return self("seat", number=status.seat + 1)
+        if status.queue_place is None:
+            return self("no_seat")
+        return self("next") if status.queue_place == 1 else self("queue", place=status.queue_place)
+
+    def turn(self, status: Status) -> str:
+        if status.turn_left_s is None:
+            return ""
+        minutes, seconds = divmod(math.ceil(max(0.0, status.turn_left_s)), 60)
+        return self("turn_left", time=f"{minutes}:{seconds:02d}")

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-SECONDS_INTO_THE_DRIVE = {"city": 7.0, "forest": 17.0, "mountain": 36.0}
+SECONDS_INTO_THE_DRIVE = {"city": 6.2, "forest": 17.0, "mountain": 40.0}
 
 
 def main() -> None:
@@ -21,7 +21,7 @@ def main() -> None:
                 "seconds": seconds,
                 "screenshot": path,
             }
-            options |= {"frame-rate": 1, "port": 18800, "bind": "127.0.0.1"}
+            options |= {"frame-rate": 0.5, "port": 18800, "bind": "127.0.0.1"}
             flags = [f"--{name}={value}" for name, value in options.items()]
             subprocess.run(
                 [sys.executable, "-m", "anywheel", "--headless", "--autopilot", *flags], check=True

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -42,6 +43,10 @@ class Camera:
 
     def matrix(self) -> Array:
         """From the world to clip space."""
+        return self._to_clip
+
+    @cached_property
+    def _to_clip(self) -> Array:
         left, right, bottom, top = self.tangents
         near, far = self.near_m, self.far_m
         projection = np.array(

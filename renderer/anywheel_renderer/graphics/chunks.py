@@ -1,6 +1,8 @@
 """Static geometry cut into chunks, so that a view draws only those near it and in it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import moderngl
 import numpy as np
@@ -8,6 +10,9 @@ import numpy as np
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.camera import boxes_in_view
 from anywheel_renderer.geometry.mesh import Mesh
+
+Runs = tuple[moderngl.VertexArray, list[list[int]]]
+"""A vertex array, and the first vertex and the count of each draw call on it."""
 
 
 @dataclass
@@ -24,18 +29,32 @@ class Chunks:
         gaps: Array = np.linalg.norm(np.maximum(np.abs(self.centres - point) - self.halves, 0.0), axis=1)
         return gaps
 
-    def runs(self, chosen: Array, to_clip: Array) -> list[list[int]]:
-        """[first, count] for the chosen chunks in view. Neighbours in the buffer share a draw call."""
-        chosen = chosen[boxes_in_view(to_clip, self.centres[chosen], self.halves[chosen])]
-        runs: list[list[int]] = []
-        end = -1
-        for first, count in zip(self.firsts[chosen].tolist(), self.counts[chosen].tolist(), strict=True):
-            if first == end:
+
+class Selection:
+    """Some chunks of each of several layers, culled together in one pass."""
+
+    def __init__(self, chosen: Sequence[tuple[Chunks, Array]]) -> None:
+        self._arrays = [chunks.array for chunks, _ in chosen]
+        self._centres = np.concatenate([np.zeros((0, 3)), *(chunks.centres[near] for chunks, near in chosen)])
+        self._halves = np.concatenate([np.zeros((0, 3)), *(chunks.halves[near] for chunks, near in chosen)])
+        self._pieces = [
+            (layer, first, count)
+            for layer, (chunks, near) in enumerate(chosen)
+            for first, count in zip(chunks.firsts[near].tolist(), chunks.counts[near].tolist(), strict=True)
+        ]
+
+    def in_view(self, to_clip: Array) -> list[Runs]:
+        """For each layer. Neighbours in a buffer share a draw call."""
+        found: list[Runs] = [(array, []) for array in self._arrays]
+        for layer, first, count in compress(
+            self._pieces, boxes_in_view(to_clip, self._centres, self._halves).tolist()
+        ):
+            runs = found[layer][1]
+            if runs and runs[-1][0] + runs[-1][1] == first:
                 runs[-1][1] += count
             else:
                 runs.append([first, count])
-            end = first + count
-        return runs
+        return found
 
 
 def cut(mesh: Mesh, cell_m: float) -> tuple[Mesh, tuple[Array, Array, Array, Array]]:

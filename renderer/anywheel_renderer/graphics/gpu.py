@@ -87,11 +87,20 @@ class Gpu:
             content.append((instances, "3f 4f 2f/i", "place", "turn", "size_tint"))
         return self.context.vertex_array(program, content, indices, 4)
 
-    def draw(self, array: moderngl.VertexArray, vertices: int, first: int = 0, instances: int = 1) -> None:
+    def draw(self, array: moderngl.VertexArray, vertices: int, instances: int = 1) -> None:
         self.draw_calls += 1
         self.triangles += vertices // 3 * instances
         with self.in_gl:
-            array.render(moderngl.TRIANGLES, vertices, first, instances)
+            array.render(moderngl.TRIANGLES, vertices, 0, instances)
+
+    def draw_runs(self, array: moderngl.VertexArray, runs: list[list[int]]) -> None:
+        """A draw call for each first vertex and count. They share one reading of the clock."""
+        if runs:
+            self.draw_calls += len(runs)
+            self.triangles += sum(count for _, count in runs) // 3
+            with self.in_gl:
+                for first, count in runs:
+                    array.render(moderngl.TRIANGLES, count, first)
 
     def refill(self, buffer: moderngl.Buffer, data: bytes) -> None:
         """Replace a buffer's content without waiting for the draws that still read the old one."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.camera import Camera
-from anywheel_renderer.graphics.chunks import Chunks, cut
+from anywheel_renderer.graphics.chunks import Chunks, Runs, Selection, cut
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.land import Land
 from anywheel_renderer.graphics.models import Copies
@@ -51,8 +51,8 @@ class Sight:
             name: [Copies(scenery.gpu, mesh) for mesh in species()[name].meshes] for name in scenery.plants
         }
         self._chosen_for: Camera | None = None
-        self._near: list[tuple[Chunks, Array]] = []
-        self._runs: list[tuple[Chunks, list[list[int]]]] = []
+        self._near = Selection([])
+        self._runs: list[Runs] = []
 
     def set_reach(self, reach: float) -> None:
         self._reach, self._chosen_for = reach, None
@@ -62,23 +62,18 @@ class Sight:
             self._chosen_for = camera
             self._choose_chunks(camera.position)
             self._choose_plants(camera)
-        to_clip = camera.matrix()
-        self._runs = [(chunks, chunks.runs(near, to_clip)) for chunks, near in self._near]
+        self._runs = self._near.in_view(camera.matrix())
 
     def draw(self) -> None:
         """Upright things go first and the land last, so that hidden pixels are seldom shaded."""
         for levels in self._copies.values():
             levels[0].draw()
-        for chunks, runs in self._runs[:-1]:
-            self._draw(chunks, runs)
+        for runs in self._runs[:-1]:
+            self._scenery.gpu.draw_runs(*runs)
         for levels in self._copies.values():
             for copies in levels[1:]:
                 copies.draw()
-        self._draw(*self._runs[-1])
-
-    def _draw(self, chunks: Chunks, runs: list[list[int]]) -> None:
-        for first, count in runs:
-            self._scenery.gpu.draw(chunks.array, count, first)
+        self._scenery.gpu.draw_runs(*self._runs[-1])
 
     def _stale(self, camera: Camera) -> bool:
         old = self._chosen_for
@@ -90,13 +85,13 @@ class Sight:
         )
 
     def _choose_chunks(self, point: Array) -> None:
-        self._near = []
+        chosen = []
         for chunks, layer in self._scenery.layers:
             distances = chunks.distances(point)
             near = np.flatnonzero(distances < min(layer.far_m * self._reach, self._far_m))
-            self._near.append((chunks, near[np.argsort(distances[near])] if layer.near_first else near))
+            chosen.append((chunks, near[np.argsort(distances[near])] if layer.near_first else near))
         land = self._scenery.land
-        self._near.append((land.chunks, land.choose(point, self._reach, self._far_m * 3)))
+        self._near = Selection([*chosen, (land.chunks, land.choose(point, self._reach, self._far_m * 3))])
 
     def _choose_plants(self, camera: Camera) -> None:
         widest = min(camera.half_angle + _STALE_TURN, 1.5)
@@ -123,24 +118,22 @@ class SunSight:
     def __init__(self, scenery: Scenery) -> None:
         self._scenery = scenery
         self._copies = {name: Copies(scenery.gpu, species()[name].meshes[0]) for name in scenery.plants}
+        self._all = Selection([(chunks, np.arange(len(chunks.firsts))) for chunks in scenery.casters])
         self._shift = np.full(2, np.inf)
-        self._runs: list[tuple[Chunks, list[list[int]]]] = []
+        self._runs: list[Runs] = []
 
     def look(self, to_shadow: Array) -> None:
         if np.abs(to_shadow[:2, 3] - self._shift).max() < 0.1:
             return
         self._shift = to_shadow[:2, 3]
         wider = to_shadow * np.array([[0.8], [0.8], [1.0], [1.0]])
-        self._runs = [
-            (chunks, chunks.runs(np.arange(len(chunks.firsts)), wider)) for chunks in self._scenery.casters
-        ]
+        self._runs = self._all.in_view(wider)
         for name, (rows, by_axis) in self._scenery.plants.items():
             across = np.abs(wider[:2, :3].astype("f4") @ by_axis + wider[:2, 3:].astype("f4"))
             self._copies[name].place(rows[np.maximum(across[0], across[1]) < 1])
 
     def cast(self) -> None:
-        for chunks, runs in self._runs:
-            for first, count in runs:
-                self._scenery.gpu.draw(chunks.array, count, first)
+        for runs in self._runs:
+            self._scenery.gpu.draw_runs(*runs)
         for copies in self._copies.values():
             copies.cast()

@@ -25,7 +25,7 @@ class Layer:
 
 LAYERS = {  # in drawing order
     "facades": Layer("facade", 96.0, 1800.0, casts_shadow=True, near_first=True),
-    "trim": Layer("matte", 48.0, 105.0, casts_shadow=True),
+    "trim": Layer("matte", 40.0, 85.0, casts_shadow=True),
     "solids": Layer("matte", 192.0, 1800.0, casts_shadow=True),
     "paving": Layer("paving", 192.0, 1200.0, casts_shadow=False),
     "verges": Layer("paving", 96.0, 260.0, casts_shadow=False),

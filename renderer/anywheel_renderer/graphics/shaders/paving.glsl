@@ -6,7 +6,8 @@ between vec4 across_along_shade;
 between vec4 air;
 flat between vec3 albedo;
 flat between vec3 lit;
-flat between vec4 pattern;  // edge lines' offset, the centre line's duty, zebra, slabs
+between float edge;
+flat between vec3 pattern;  // the centre line's duty, zebra, slabs
 #ifdef RICH
 between vec3 in_shadow_map;
 #endif
@@ -16,7 +17,8 @@ between vec3 in_shadow_map;
 void main() {
     int marking = int(colour.a * 255.0 + 0.5);
     float duty = marking == 1 ? 0.375 : marking == 2 ? 1.0 : 0.0;
-    pattern = vec4(params.z > 0.0 ? params.z : -1e3, duty, marking == 3, marking == 4);
+    edge = params.z > 0.0 ? params.z : -1e3;
+    pattern = vec3(duty, marking == 3, marking == 4);
     across_along_shade = vec4(params.xy, shade_point(position));
     air = haze(position);
     albedo = colour.rgb;
@@ -36,9 +38,9 @@ float line(float x, float blur) {
 
 void main() {
     vec2 metres = across_along_shade.xy, blur = fwidth(metres) + 1e-3;
-    float paint = line(abs(metres.x) - pattern.x, blur.x)
-        + line(metres.x, blur.x) * stripes(metres.y * 0.125, pattern.y, blur.y * 0.125)
-        + pattern.z * stripes(metres.x + 0.25, 0.5, blur.x);
+    float paint = line(abs(metres.x) - edge, blur.x)
+        + line(metres.x, blur.x) * stripes(metres.y * 0.125, pattern.x, blur.y * 0.125)
+        + pattern.y * stripes(metres.x + 0.25, 0.5, blur.x);
     vec3 surface = mix(albedo, PAINT, paint);
     float sun = texture(baked_shade, across_along_shade.zw).r;
 #ifdef RICH
@@ -46,9 +48,9 @@ void main() {
     vec2 spot = across_along_shade.zw / to_sun.w;
     float near = 1.0 - smoothstep(0.02, 0.25, length(fwidth(spot)));
     float joints = max(stripes(metres.x, 0.03, blur.x), stripes(metres.y, 0.03, blur.y));
-    float worn = step(0.01, pattern.y) * cos(metres.x * 3.4);
+    float worn = step(0.01, pattern.x) * cos(metres.x * 3.4);
     surface *= 0.96 + 0.07 * noise(spot * 0.22) + 0.07 * near * (noise(spot * 11.0) - 0.5)
-        - 0.2 * pattern.w * joints + 0.022 * worn;
+        - 0.2 * pattern.z * joints + 0.022 * worn;
 #endif
     pixel = vec4(surface * mix(sqrt(SKYLIGHT) * vec3(1.24, 1.17, 1.10), lit, sun) * air.a + air.rgb, 1.0);
 }

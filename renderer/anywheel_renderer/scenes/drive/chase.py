@@ -11,7 +11,7 @@ from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.world.world import World
 
 _PIVOT_M = 1.25  # above the car's origin: what the camera looks toward, and the root of its boom
-_RISE_M = 0.95
+_RISE_M = 1.15
 _CLEARANCE_M = 0.45
 _NEARBY_M = 30.0
 _SHORTEST_BOOM = 0.08

@@ -50,31 +50,35 @@ class Driver:
             )
         return self.controls
 
-    def restart(self, *, keep_times: bool) -> None:
+    def restart(self, *, keep_times: bool, alone: bool = False) -> None:
+        """`alone` if the other cars stay where they are, so that one of them may be on this car's spot."""
         finished = self.laps.times
-        pose = self._place(self._start)
+        pose = self._clear_of_others(self._start) if alone else self._start
+        self._place(pose)
         self.laps = LapTimer(self._world.loop, pose.x, pose.y)
         if keep_times:
             self.laps.times = finished
 
     def recover(self) -> None:
         state = self.car.state()
-        self._place(self._world.nearest_lane(*state.position[:2], state.yaw))
+        self._place(self._clear_of_others(self._world.nearest_lane(*state.position[:2], state.yaw)))
 
-    def _place(self, pose: Pose) -> Pose:
+    def _clear_of_others(self, pose: Pose) -> Pose:
         others = [car.state().position[:2] for car in self._simulation.cars if car is not self.car]
         for _ in range(4 * len(others)):
             if all(math.dist(other, (pose.x, pose.y)) >= _ROOM_M for other in others):
                 break
             behind = pose.x - _ROOM_M * math.cos(pose.yaw), pose.y - _ROOM_M * math.sin(pose.yaw)
             pose = self._world.nearest_lane(*behind, pose.yaw)
+        return pose
+
+    def _place(self, pose: Pose) -> None:
         self._simulation.place(self.seat, pose)
         self.before = self.car.state()
         self.placements += 1
         self.needs_reset = False
         if self.autopilot:
             self.engage_autopilot()
-        return pose
 
     def watch(self) -> None:
         """Call it several times a simulated second."""

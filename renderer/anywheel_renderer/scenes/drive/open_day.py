@@ -66,5 +66,5 @@ class OpenDay:
     def _welcome(self, newcomer: Driver) -> None:
         for driver in self._drivers if self.attracting else [newcomer]:
             driver.autopilot = None
-            driver.restart(keep_times=False)
+            driver.restart(keep_times=False, alone=not self.attracting)
         self.attracting = False

@@ -76,7 +76,7 @@ class Picture:
         self._mirror = Target(gpu, (mirror_px, round(mirror_px / MIRROR_ASPECT)))
         self.model = CarModel(stage, drive.spec, self._mirror.texture)
         self._display = Panel(gpu, self.model.screen_frame, self.model.screen_size_m, 512 if rich else 320)
-        self._display_due_s = 0.0
+        self._display_due_s, self._mirror_rested = 0.0, False
         self._shade = Model(gpu, ground_shade(drive.spec), Material.STAIN)
         self._cones = Copies(gpu, cone())
         self._skids = SkidMarks(gpu, drive.world.ground, [drive.spec] * len(drive.drivers))
@@ -114,13 +114,10 @@ class Picture:
 
     def inside(self, frame: Frame, car: ShownCar, to_world: Array, wheel_deg: float) -> list[Item]:
         """A cockpit. This draws its mirror and display, which leaves another framebuffer in use."""
-        camera = Camera.centred(to_world @ self.model.mirror_pose, 16, MIRROR_ASPECT)
-        if car.mirror_sight is None:
-            car.mirror_sight = self.landscape.sight(0.45 / self._gpu.quality.reach**0.5, _MIRROR_FAR_M)
-        self._mirror.begin()
-        car.mirror_sight.look(camera)
-        self.draw(camera, car.mirror_sight, self.outside(camera, without=car))
-        self._mirror.resolve()
+        self._mirror_rested = not self._mirror_rested
+        # At the lowest quality a lone car's mirror is drawn on every other frame.
+        if self._mirror_rested or self._gpu.quality.shadow_px or len(self.cars) > 1:
+            self._draw_mirror(car, to_world)
         self._display_due_s -= frame.elapsed_s
         if self._display_due_s <= 0 or len(self.cars) > 1:  # the cars share one display
             self._display_due_s = _DISPLAY_EVERY_S
@@ -135,6 +132,15 @@ class Picture:
 
     def draw(self, camera: Camera, sight: Sight, items: Sequence[Item]) -> None:
         self.landscape.draw(camera, sight, [*self._on_ground, *items], [self._cones])
+
+    def _draw_mirror(self, car: ShownCar, to_world: Array) -> None:
+        camera = Camera.centred(to_world @ self.model.mirror_pose, 16, MIRROR_ASPECT)
+        if car.mirror_sight is None:
+            car.mirror_sight = self.landscape.sight(0.45 / self._gpu.quality.reach**0.5, _MIRROR_FAR_M)
+        self._mirror.begin()
+        car.mirror_sight.look(camera)
+        self.draw(camera, car.mirror_sight, self.outside(camera, without=car))
+        self._mirror.resolve()
 
     def _place_cones(self) -> None:
         if len(self._drive.world.obstacles.cones):

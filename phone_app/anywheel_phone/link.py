@@ -22,6 +22,7 @@ class State(StrEnum):
     RECONNECTING = "reconnecting"
     TOO_MANY_TRIES = "too_many_tries"
     HUB_FULL = "hub_full"
+    REMOVED = "removed"
     WRONG_CODE = "wrong_code"
     REFUSED = "refused"
 
@@ -31,6 +32,7 @@ _REFUSALS = {
     "wrong code": State.WRONG_CODE,
     "too many tries": State.TOO_MANY_TRIES,
     "hub is full": State.HUB_FULL,
+    "removed": State.REMOVED,
 }
 
 
@@ -90,7 +92,8 @@ class Link:
                 if self._token is not None:
                     self._token = None
                     self._drop_to(State.RECONNECTING)
-            case wire.Refused(reason) if self._token is None:
+            case wire.Refused(reason) if self._token is None or reason == "removed":
+                self._token = None
                 self._drop_to(_REFUSALS.get(reason, State.REFUSED))
                 self._hello_due_s = now_s + _HELLO_AFTER_REFUSAL_S
             case wire.HubHere(name, _, seq) if seq == self._ping_seq:

@@ -4,7 +4,7 @@ import math
 
 Vector = tuple[float, float, float]
 
-FULL_LOCK_RAD = math.radians(45)
+_FULL_LOCK_RAD, _DEAD_ZONE_RAD = math.radians(40), math.radians(1.5)  # as in the browser controller
 _WEAKEST_MPS2, _STRONGEST_MPS2 = 3.0, 30.0  # beyond these the phone is falling or being shaken
 _SMOOTHING_S = 0.05
 _STALE_AFTER_S = 0.5
@@ -51,7 +51,8 @@ class Tilt:
     @property
     def steer(self) -> float:
         right = self._lean[0] - self._level[0] if self._lean else 0.0
-        return max(-1.0, min(1.0, right / FULL_LOCK_RAD))
+        share = (abs(right) - _DEAD_ZONE_RAD) / (_FULL_LOCK_RAD - _DEAD_ZONE_RAD)
+        return math.copysign(min(share, 1.0), right) if share > 0 else 0.0
 
     @property
     def in_g(self) -> tuple[float, float] | None:

@@ -85,11 +85,10 @@ def test_every_interruption_at_full_throttle_sends_zero_and_keeps_the_seat(app, 
     ]
     for finger, interrupt in enumerate(interruptions):
         app("finger", "down", finger, "drive", 0.0, 1.2)
-        before = wait_for_seat(client, throttle=1.0)
+        wait_for_seat(client, throttle=1.0)
         interrupt(finger)
-        # Still live, so the zero came from the app and not from the hub's timeout.
-        at_rest = wait_for_seat(client, status="live", throttle=0.0)
-        assert at_rest.sample_seq > before.sample_seq
+        # The raw value, since the hub's own timeout would zero the throttle too.
+        wait_until(lambda: client.command("info", timeout_s=10)["sources"][0]["raw"]["y"] == 0, 30, "a zero")
         if finger == 1:
             wait_for_seat(client, status="lost")
             app("system", "on_resume")
@@ -109,12 +108,20 @@ def test_tilt_steers_once_it_has_been_held_level(app, client):
     app.wait_for_text("Turn the phone")
     app("hold", [8.496, 4.905, 0.0], 1)
     app("finger", "down", 1, "drive", 0.0, 1.2)
-    wait_for_seat(client, steer=near(30 / 45), throttle=1.0, tilt=near((0.5, 0.0)))
+    wait_for_seat(client, steer=near(0.74), throttle=1.0, tilt=near((0.5, 0.0)))
     app("hold", [math.nan, 4.905, 0.0], 1)
     wait_for_seat(client, status="live", steer=0.0, throttle=1.0)
     app("tap", "tilt")
     app("finger", "down", 2, "steer", -1.2, 0.0)
     wait_for_seat(client, steer=-1.0, tilt=None)
+
+
+def test_a_removed_phone_says_so_and_returns_when_let_in(app, client):
+    source = wait_for_seat(client, status="live").source
+    client.command("remove", timeout_s=10, source=source)
+    app.wait_for_text("The host removed")
+    client.command("remove", timeout_s=10, source=source, removed=False)
+    app.wait_for_text("Seat 1")
 
 
 def test_it_pairs_remembers_and_outlives_the_hub(desktop, tmp_path):

@@ -106,7 +106,7 @@ def main(folder, language, size, search_port, port, code):
             orders.put(json.loads(line))
 
     def obey(_):
-        if not orders.empty() and hasattr(hands.running(), "screen"):
+        if not orders.empty() and Clock.frames > 3:  # by then the first screen is laid out
             name, *args = orders.get()
             result = getattr(hands, name)(*args)
             Clock.schedule_once(lambda _: print(json.dumps(result), flush=True), 0)

@@ -123,6 +123,7 @@ class SeatRules(Struct, frozen=True):
 class Network(Struct, frozen=True):
     open_stream: bool = False
     open_requests: bool = False
+    stream_to_files: bool = True
 
 
 class Settings(Struct, frozen=True):

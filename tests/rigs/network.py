@@ -12,6 +12,7 @@ from tests.rigs.availability import require
 
 _CLONE_NEWNET = 0x40000000
 _SET_INTERFACE_FLAGS = 0x8914
+_SET_INTERFACE_ADDRESS = 0x8916
 _INTERFACE_UP = 1
 
 
@@ -34,3 +35,12 @@ def private_network():
         finally:
             if libc.setns(home.fileno(), _CLONE_NEWNET):
                 raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+
+def add_address(address):
+    """Gives the loopback a second address. Call it only inside `private_network`."""
+    import fcntl
+
+    request = struct.pack("16sH2x4s16x", b"lo:1", socket.AF_INET, socket.inet_aton(address))
+    with socket.socket() as handle:
+        fcntl.ioctl(handle, _SET_INTERFACE_ADDRESS, request)

@@ -6,6 +6,8 @@ import socket
 from collections.abc import Callable
 from time import perf_counter_ns
 
+from anywheel_hub.links.discovery import Discovery, as_question
+from anywheel_hub.links.flood_gate import FloodGate
 from anywheel_hub.pairing import Pairing, Peer
 from anywheel_protocol import codec
 from anywheel_protocol.messages import MAX_MESSAGE_BYTES
@@ -27,9 +29,13 @@ class PhoneUdp:
         self._pairing = pairing
         self._publish = publish
         self._status_ns = 0
+        self._discovery = Discovery(socket.gethostname(), udp.getsockname()[1])
+        self._gate = FloodGate(udp)
         loop.add_reader(udp, self._read)
 
     def tick(self, now_ns: int) -> None:
+        for peer, data in self._gate.release(now_ns).items():
+            self._take(data, peer)
         if now_ns - self._status_ns >= _STATUS_EVERY_NS:
             self._status_ns = now_ns
             for status, peer in self._pairing.statuses(now_ns):
@@ -52,13 +58,21 @@ class PhoneUdp:
                 break
             except OSError:  # Windows reports here a reply that found no phone, or a datagram too long
                 continue
-            answer = pairing.receive(data, peer, perf_counter_ns())
-            if answer is not None:
-                self._send(answer, peer)
+            if self._gate.admits(data, peer):
+                self._take(data, peer)
         if pairing.changed:
             pairing.changed = False
             self._publish()
         return may_have_more
+
+    def _take(self, data: bytes, peer: Peer) -> None:
+        answer: ToPhone | None
+        if (question := as_question(data)) is not None:
+            answer = self._discovery.answer(question, len(data), peer[0], perf_counter_ns())
+        else:
+            answer = self._pairing.receive(data, peer, perf_counter_ns())
+        if answer is not None:
+            self._send(answer, peer)
 
     def _send(self, message: ToPhone, peer: Peer) -> None:
         with contextlib.suppress(OSError):  # as good as lost on the way, which phones allow for

@@ -13,7 +13,8 @@ from anywheel_hub.web.site import Site
 STREAM_PATH = "/stream"
 
 _HOST = re.compile(r"(\[[0-9a-f:]+\]|[a-z0-9_.-]+)(:[0-9]{1,5})?")
-_LOCAL_PAGE = re.compile(r"file://|null|https?://(localhost|127\.0\.0\.1|\[::1\])(:[0-9]{1,5})?")
+_LOCAL_PAGE = re.compile(r"https?://(localhost|127\.0\.0\.1|\[::1\])(:[0-9]{1,5})?")
+_FILE_PAGE = ("file://", "null")  # a sandboxed frame of any site is "null" too, and nothing tells them apart
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; "
     "manifest-src 'self'; connect-src 'self'{socket}; base-uri 'none'; "
@@ -39,8 +40,8 @@ def middleware(site: Site) -> Middleware:
             raise web.HTTPForbidden(text="Open the hub by its address, as in the link that it prints.")
         origin = request.headers.get("Origin")
         if origin is not None and origin.lower() != f"{request.scheme}://{host}":
-            may_read = request.path == STREAM_PATH and _LOCAL_PAGE.fullmatch(origin.lower())
-            if not may_read:
+            is_file = origin in _FILE_PAGE and site.board.settings.network.stream_to_files
+            if request.path != STREAM_PATH or not (is_file or _LOCAL_PAGE.fullmatch(origin.lower())):
                 raise web.HTTPForbidden(text="Pages from other sites may not use the hub.")
         try:
             return await handler(request)

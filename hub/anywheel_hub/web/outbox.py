@@ -8,7 +8,7 @@ from aiohttp import WSMsgType, web
 
 from anywheel_protocol.messages import MAX_MESSAGE_BYTES
 
-_SEND_BUFFER_BYTES = 8192  # what the system holds for a stalled reader is stale when that reader wakes
+_BUFFER_BYTES = 8192  # whatever the system holds during a stall is stale when it arrives
 _HEARTBEAT_S = 20.0
 
 
@@ -27,7 +27,8 @@ class Outbox:
         await self.socket.prepare(self._request)
         with contextlib.suppress(OSError, AttributeError):  # it has closed already
             connection = self._request.get_extra_info("socket")
-            connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+            for buffer in (socket.SO_SNDBUF, socket.SO_RCVBUF):
+                connection.setsockopt(socket.SOL_SOCKET, buffer, _BUFFER_BYTES)
         self._sender = asyncio.create_task(self._send_offers())
         return self
 
@@ -39,6 +40,13 @@ class Outbox:
     def hang_up(self) -> None:
         if self._request.transport is not None:
             self._request.transport.abort()
+
+    async def hang_up_after(self, seconds: float) -> None:
+        """Reads nothing more in the meantime."""
+        if self._request.transport is not None:
+            self._request.transport.pause_reading()
+        await asyncio.sleep(seconds)
+        self.hang_up()
 
     @property
     def is_stalled(self) -> bool:

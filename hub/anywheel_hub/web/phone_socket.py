@@ -17,6 +17,7 @@ _LINK = "web"
 _STATUS_EVERY_NS = 150_000_000  # in answer to a sample, so that the phone can time the round trip
 _STATUS_UNASKED_NS = 250_000_000
 _MAX_SOCKETS = 4 * MAX_SOURCES
+_FLOODER_WAITS_S = 1.0  # or it would be back at once
 _BACKLOG_NS = 2_000_000
 _BURST, _PER_S = 500, 1000.0  # far above any phone, even one that catches up after a gap
 
@@ -65,9 +66,11 @@ class PhoneSockets:
         allowance = Allowance(_BURST, _PER_S)
         async for message in outbox.socket:
             now_ns = perf_counter_ns()
+            if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+                return
             # A flood is cut off, not slowed: a backlog would go on driving after its sender had stopped.
-            if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY) or allowance.is_spent(now_ns):
-                outbox.hang_up()
+            if allowance.is_spent(now_ns):
+                await outbox.hang_up_after(_FLOODER_WAITS_S)
                 return
             allowance.spend(now_ns)
             data = message.data.encode() if message.type is WSMsgType.TEXT else message.data

@@ -10,6 +10,7 @@ from aiohttp import web
 from anywheel_hub.settings import default_path
 from anywheel_hub.web import controller, dashboard, files, guard, phone_socket, stream_socket
 from anywheel_hub.web.site import Site
+from anywheel_hub.web.startup import first_caller
 
 # Each has `add_routes(app, site)`. A new page is one more module here, and a folder in static/.
 PAGES = (files, controller, dashboard, phone_socket, stream_socket)
@@ -31,22 +32,12 @@ async def serve(site: Site, plain: socket.socket, secure: socket.socket) -> None
     await runner.setup()
     try:
         await web.SockSite(runner, plain).start()
-        await _first_caller(secure)
+        await first_caller(secure)  # most hubs never need a certificate
         context = await asyncio.to_thread(_tls_context, [each.address for each in site.join.adapters])
         await web.SockSite(runner, secure, ssl_context=context).start()
         await asyncio.Event().wait()
     finally:
         await runner.cleanup()
-
-
-async def _first_caller(listener: socket.socket) -> None:
-    """Most hubs never need a certificate, so it is made only when somebody knocks."""
-    loop, knocked = asyncio.get_running_loop(), asyncio.Event()
-    loop.add_reader(listener, knocked.set)
-    try:
-        await knocked.wait()
-    finally:
-        loop.remove_reader(listener)
 
 
 def _tls_context(addresses: list[str]) -> ssl.SSLContext:

@@ -1,13 +1,14 @@
-"""Holds the web ports from the first moment, and starts the server behind them once the stream is running.
+"""Holds the web ports from the first moment, and starts the server behind them for the first visitor.
 
-Importing aiohttp takes longer than all the rest of the hub, so a thread does it. An early visitor waits in
-the socket's backlog.
+Importing aiohttp takes longer than all the rest of the hub, so a thread does it, and only when it is needed.
+That visitor waits in the socket's backlog.
 """
 
 import asyncio
 import contextlib
 import gc
 import importlib
+import socket
 
 from anywheel_hub.links.binding import bind_tcp
 from anywheel_hub.web.site import Site
@@ -40,8 +41,21 @@ class WebPorts:
 
     async def _serve(self, site: Site) -> None:
         try:
+            await first_caller(self._plain, self._secure)
             server = await asyncio.to_thread(importlib.import_module, "anywheel_hub.web.server")
             gc.freeze()
             await server.serve(site, self._plain, self._secure)
         except Exception as error:
             asyncio.get_running_loop().call_exception_handler({"message": "web", "exception": error})
+
+
+async def first_caller(*listeners: socket.socket) -> None:
+    """Waits until one of these has a connection to accept."""
+    loop, knocked = asyncio.get_running_loop(), asyncio.Event()
+    for listener in listeners:
+        loop.add_reader(listener, knocked.set)
+    try:
+        await knocked.wait()
+    finally:
+        for listener in listeners:
+            loop.remove_reader(listener)

@@ -1,0 +1,292 @@
+"""The controller in real Chromium, with a phone's screen and touches, against a real hub."""
+
+import contextlib
+import functools
+import math
+import socket
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from anywheel_protocol import Client, Feedback
+from tests.rigs.browser import PHONE, Fingers, chromium, open_page
+from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
+from tests.rigs.simulator import Simulator
+
+# A browser trusts 127.0.0.1 as it does HTTPS. Under this name, the hub is as plain as it is to a phone.
+LAN_NAME = f"{socket.gethostname().lower().partition('.')[0]}.local"
+RECORD_SAMPLES = """
+    window.sent = [];
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (text) { sent.push(JSON.parse(text)); send.call(this, text); };
+"""
+SET_HIDDEN = """(hidden) => {
+    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = f"MAP {LAN_NAME} 127.0.0.1, MAP *.example 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with chromium(f"--host-resolver-rules={names}") as running:
+        yield running
+
+
+@contextlib.contextmanager
+def controller(browser, hub, script=None, host="127.0.0.1", **options):
+    with open_page(browser, f"http://{host}:{hub.port}/?code={hub.code}", script, **PHONE | options) as page:
+        page.wait_for_selector("[data-link=connected]")
+        yield page
+
+
+def both_thumbs(page, right=200, down=-150):
+    fingers = Fingers(page)
+    fingers.press(0, "#steer .base")
+    fingers.press(1, "#drive .base")
+    fingers.slide(0, right=right)
+    fingers.slide(1, down=down)
+    return fingers
+
+
+def rotate(devtools, angle):
+    width, height = (844, 390) if angle % 180 else (390, 844)
+    kind = {0: "portraitPrimary", 90: "landscapePrimary", 180: "portraitSecondary", 270: "landscapeSecondary"}
+    screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": True}
+    orientation = {"type": kind[angle], "angle": angle}
+    devtools.send("Emulation.setDeviceMetricsOverride", screen | {"screenOrientation": orientation})
+
+
+def hold(devtools, beta, gamma):
+    devtools.send(
+        "DeviceOrientation.setDeviceOrientationOverride", {"alpha": 0, "beta": beta, "gamma": gamma}
+    )
+
+
+def wheel_pose(screen_angle, clockwise, lean=20):
+    """The beta and gamma of a phone held like a wheel that leans back from upright by `lean` degrees."""
+    turn, lean = math.radians(screen_angle - clockwise), math.radians(lean)
+    x, y, z = math.sin(turn) * math.cos(lean), math.cos(turn) * math.cos(lean), math.sin(lean)  # of "up"
+    return math.degrees(math.asin(y)), math.degrees(math.atan2(-x, z))
+
+
+def wait_for_steer(client, wanted):
+    def is_near():
+        seat = client.latest().seat(0)
+        return seat.tilt is not None and abs(seat.steer - wanted) < 0.02
+
+    wait_until(is_near, what=f"a steer of {wanted} by tilt")
+
+
+def test_two_touches_at_once_drive_the_car(browser, hub):
+    with (
+        controller(browser, hub) as page,
+        Simulator(hub.address, "--headless", "--size", "160x90", "--quality", "low") as simulator,
+    ):
+        both_thumbs(page)
+        start = simulator.start["yaw_deg"]
+
+        def is_turning_right(row):
+            turned = (start - row["yaw_deg"] + 180) % 360 - 180
+            return row["steer"] > 0.9 and row["throttle"] > 0.9 and row["speed_mps"] > 3 and turned > 15
+
+        simulator.wait_for(is_turning_right, "the car to turn right under power", 90)
+        wait_until(lambda: page.inner_text("#figure") not in ("0", "–"), what="the speed on the phone")
+        assert page.inner_text("#round-trip").endswith(" ms")
+
+
+def test_a_thumb_that_lifts_outside_its_stick_centres_only_that_stick(browser, hub, client):
+    with controller(browser, hub) as page:
+        fingers = both_thumbs(page, right=550)  # as far as the other stick
+        wait_for_seat(client, steer=1, throttle=1)
+        fingers.lift(0)
+        wait_for_seat(client, status="live", steer=0, throttle=1)
+        for button in ("action", "mode", "handbrake", "camera", "reset"):
+            fingers.press(2, f"[data-button={button}]")
+            wait_for_seat(client, throttle=1, held=[button, "up"])
+            fingers.lift(2)
+            wait_for_seat(client, throttle=1, held=["up"])
+            assert client.next_snapshot(5).seats[0].presses[button] == 1
+
+
+def test_cancelling_hiding_and_rotating_are_neutral_at_once_and_keep_the_seat(browser, hub, client):
+    with controller(browser, hub, RECORD_SAMPLES) as page:
+        devtools = page.context.new_cdp_session(page)
+        for target, event, interrupt in [
+            ("document", "touchcancel", lambda: fingers.cancel()),
+            ("document", "visibilitychange", lambda: page.evaluate(SET_HIDDEN, True)),
+            ("screen.orientation", "change", lambda: rotate(devtools, 270)),
+        ]:
+            fingers = both_thumbs(page)
+            wait_for_seat(client, source="phone:1", steer=1, throttle=1)
+            page.evaluate(
+                f"window.last = null; {target}.addEventListener('{event}', () => last = sent.at(-1))"
+            )
+            interrupt()
+            last = wait_until(lambda: page.evaluate("last"), what=event)
+            assert (last["x"], last["y"]) == (0, 0)
+            if event == "visibilitychange":
+                wait_for_seat(client, status="lost")
+                page.evaluate(SET_HIDDEN, False)
+            wait_for_seat(client, source="phone:1", status="live", steer=0, throttle=0)
+            if event != "touchcancel":
+                fingers.cancel()
+
+
+def test_a_spanish_phone_in_portrait_sends_plain_numbers_and_a_name_stays_text(browser, hub, client):
+    with controller(browser, hub, locale="es-ES", viewport={"width": 360, "height": 640}) as page:
+        page.wait_for_selector("text=Coche rojo")
+        page.tap("#rename")
+        page.fill("#new-name", "<b>x</b>")
+        page.tap("text=Guardar")
+        wait_for_seat(client, name="<b>x</b>", source="phone:1")
+        assert page.inner_text("#name") == "<b>x</b>"
+        page.reload()
+        page.wait_for_selector("text=Coche rojo")
+        assert page.inner_text("#name") == "<b>x</b>"
+        travel = page.locator("#steer .base").bounding_box()["width"] * 0.3
+        both_thumbs(page, right=travel * 0.53, down=100)
+        wait_for_seat(client, source="phone:1", steer=pytest.approx(0.5, abs=0.02), brake=1)
+
+
+def test_the_code_is_asked_for_and_the_page_outlives_hubs(browser):
+    with (
+        Hub("--code", "1111") as first,
+        open_page(browser, f"http://127.0.0.1:{first.port}/", **PHONE) as page,
+    ):
+        page.fill("#code", "9999")
+        page.tap("text=Join")
+        page.wait_for_selector("text=That is not the code")
+        page.fill("#code", " 11 11")
+        page.tap("text=Join")
+        page.wait_for_selector("text=Red car")
+        first.kill()
+        page.wait_for_selector("text=Reconnecting")
+        with Hub("--code", "1111", port=first.port):
+            page.wait_for_selector("text=Red car")
+        with Hub("--code", "2222", port=first.port):
+            page.wait_for_selector("text=The code has changed")
+            page.fill("#code", "2222")
+            page.tap("text=Join")
+            page.wait_for_selector("text=Red car")
+
+
+def test_the_queue_the_turn_the_colour_a_crash_and_the_wake_lock(browser, tmp_path):
+    (tmp_path / "hub.toml").write_text("[seats]\nturn_s = 600\n")
+    record = """
+        window.buzzes = [];
+        navigator.vibrate = (pattern) => buzzes.push(pattern);
+        navigator.wakeLock.request = async (kind) => ({ kind: (window.lock = kind) });
+    """
+    with (
+        Hub("--seats", "2", "--settings", tmp_path / "hub.toml") as hub,
+        Client(hub.address) as client,
+        Phone(hub, "One") as one,
+        Phone(hub, "Two") as two,
+    ):
+        for seat, phone in enumerate((one, two)):
+            phone.hold(y=1)
+            wait_for_seat(client, seat, name=phone.name)
+        with controller(browser, hub, record) as page:
+            page.wait_for_selector("text=You are next")
+            assert page.inner_text("#figure") == "1"
+            page.tap("#gauge")
+            client.command("assign", source="phone:3", seat=1)
+            page.wait_for_selector("text=Blue car")
+            page.wait_for_selector("text=left in your turn")
+            assert page.evaluate("getComputedStyle(car.firstElementChild).fill") == "rgb(47, 125, 225)"
+            wait_until(lambda: client.send(Feedback(1, 10.0, 1.0)) or 300 in page.evaluate("buzzes"))
+            assert (page.inner_text("#figure"), page.evaluate("lock")) == ("36", "screen")
+
+
+def test_plain_http_drives_by_touch_and_offers_tilt_through_https_in_the_same_seat(browser, hub, client):
+    # As iPhones have done, this browser takes the certificate for pages but not for WebSockets.
+    refuse = "window.WebSocket = class extends WebSocket { constructor(u) { super(u.replace(/^(wss.*)phone/, '$1')); } }"
+    with controller(browser, hub, refuse, host=LAN_NAME) as page:
+        assert page.evaluate("[isSecureContext, 'wakeLock' in navigator]") == [False, False]
+        fingers = both_thumbs(page)
+        wait_for_seat(client, steer=1, throttle=1)
+        fingers.cancel()
+        page.tap("#tilt")
+        page.wait_for_selector("text=only to HTTPS pages")
+        page.tap("text=Open it")
+        page.wait_for_selector("text=Hold it level")
+        assert page.url == f"https://{LAN_NAME}:{hub.port + 3}/?code={hub.code}"
+        devtools = page.context.new_cdp_session(page)
+        hold(devtools, *wheel_pose(page.evaluate("screen.orientation.angle"), 0))
+        page.tap("text=It is level")
+        page.wait_for_selector("text=Red car")
+        wait_for_steer(client, 0)
+        assert [source["source"] for source in client.command("info")["sources"]] == ["phone:1"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"), [("denied", "did not allow motion sensors"), ("granted", "sends no tilt readings")]
+)
+def test_tilt_that_fails_says_why_and_touch_works(browser, hub, client, answer, words):
+    with controller(
+        browser, hub, f"DeviceOrientationEvent.requestPermission = async () => '{answer}'"
+    ) as page:
+        page.tap("#tilt")
+        page.tap("text=It is level")
+        page.wait_for_selector(f"text={words}")
+        page.tap("text=Use touch")
+        both_thumbs(page)
+        wait_for_seat(client, steer=1, throttle=1, tilt=None)
+
+
+@pytest.mark.parametrize(
+    "system",
+    [
+        "delete window.orientation",
+        "delete Screen.prototype.orientation; DeviceOrientationEvent.requestPermission = async () => 'granted'",
+    ],
+    ids=["screen.orientation only", "window.orientation only, as on iOS"],
+)
+def test_30_degrees_clockwise_is_the_same_right_steer_in_every_rotation(browser, hub, client, system):
+    with controller(browser, hub, system) as page:
+        devtools = page.context.new_cdp_session(page)
+        hold(devtools, 0, 0)
+        page.tap("#tilt")
+        page.tap("text=It is level")
+        for angle in (0, 90, 180, 270):
+            rotate(devtools, angle)
+            hold(devtools, *wheel_pose(angle, 0))
+            wait_until(
+                lambda: page.tap("#gauge") or client.latest().seat(0).tilt, what="a touch to wake tilt"
+            )
+            wait_for_steer(client, 0)
+            hold(devtools, *wheel_pose(angle, 30))
+            wait_for_steer(client, 0.69)
+        for beta, gamma in [(0.5, -0.5), (-0.5, 0.5), (179.5, 0.5)]:  # on a table, face up and face down
+            hold(devtools, beta, gamma)
+            wait_for_steer(client, 0)
+            hold(devtools, *wheel_pose(270, -30))
+            wait_for_steer(client, -0.69)
+
+
+def test_a_local_file_reads_the_stream_and_another_site_is_refused(browser, hub, tmp_path):
+    attempt = """(url) => new Promise((done) => {
+        const socket = new WebSocket(url);
+        socket.onopen = () => done("open");
+        socket.onerror = () => done("refused");
+    })"""
+    (tmp_path / "index.html").write_text("<p>A reader</p>")
+    stream, phone = (f"ws://127.0.0.1:{hub.port}/{path}" for path in ("stream", "phone"))
+    with open_page(browser, (tmp_path / "index.html").as_uri()) as page:
+        assert [page.evaluate(attempt, url) for url in (stream, phone)] == ["open", "refused"]
+    with serving(tmp_path) as port, open_page(browser, f"http://elsewhere.example:{port}/") as page:
+        assert [page.evaluate(attempt, url) for url in (stream, phone)] == ["refused", "refused"]
+        page.set_content("<iframe sandbox='allow-scripts' srcdoc='<p>No origin</p>'></iframe>")
+        assert page.frames[1].evaluate(attempt, phone) == "refused"
+        assert page.goto(f"http://elsewhere.example:{hub.port}/").status == 403
+
+
+@contextlib.contextmanager
+def serving(folder):
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server.server_port
+        server.shutdown()

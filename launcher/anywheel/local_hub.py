@@ -55,7 +55,7 @@ class LocalHub:
 def local_hub(port: int, arguments: Sequence[str] = ()) -> Iterator[LocalHub]:
     """A hub that was already running is left running."""
     if _listens(Address("127.0.0.1", port)):
-        if arguments:
+        if set(arguments) - {"--no-usb"}:
             print(
                 f"A hub is already running on port {port}, and keeps its own options. Stop it to change them."
             )

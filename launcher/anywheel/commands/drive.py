@@ -1,16 +1,13 @@
 """`anywheel drive`, which is also what plain `anywheel` does."""
 
-from contextlib import ExitStack
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from anywheel.commands import hub as hub_options
 from anywheel.commands import scene
-from anywheel.local_hub import hub_seats, local_hub
-from anywheel_protocol import Address, UserError
-from anywheel_protocol.address import DEFAULT_PORT
+from anywheel.launch import Launch, Run
+from anywheel.local_hub import hub_seats
 
 
 class CameraName(StrEnum):
@@ -19,7 +16,9 @@ class CameraName(StrEnum):
     vr = "vr"
 
 
+@scene.command
 def drive(
+    launch: Launch,
     world: Annotated[str, typer.Option(metavar="NAME", help="valley or proving-ground.")] = "valley",
     at: Annotated[
         str | None, typer.Option(metavar="PLACE", help="Where to start: city, forest or mountain.")
@@ -44,85 +43,21 @@ def drive(
         bool, typer.Option("--steering-assist/--no-steering-assist", help="Less lock at speed.")
     ] = True,
     vignette: Annotated[bool, typer.Option(help="In VR, narrow the view in turns, for comfort.")] = True,
-    quality: scene.Quality = None,
-    size: scene.Size = None,
-    sound: scene.Sound = True,
-    headless: scene.Headless = False,
-    fast: scene.Fast = False,
-    seconds: scene.Seconds = None,
-    frame_rate: scene.FrameRate = None,
-    screenshot: scene.Screenshot = None,
-    telemetry: scene.Telemetry = None,
-    stats: scene.Stats = None,
-    hub: scene.HubAddress = None,
-    port: hub_options.Port = DEFAULT_PORT,
-    bind: hub_options.Bind = None,
-    code: hub_options.Code = None,
-    serial: hub_options.Serial = None,
     seats: Annotated[
         int | None, typer.Option(min=1, max=4, metavar="N", help="An open day, with this many cars.")
     ] = None,
     clear_laps: Annotated[bool, typer.Option("--clear-laps", help="Forget this course's best laps.")] = False,
-    settings: hub_options.Settings = None,
-    usb: hub_options.Usb = True,
 ) -> None:
     """Drive a car. This is what plain `anywheel` does; it starts a hub too, unless one is running."""
-    from anywheel_renderer.shell.options import ShellOptions, parse_size
+    of_hub = 0 if seats else hub_seats(launch.shell.hub)
+    open_day = of_hub if of_hub > 1 else seats
 
-    given = [
-        ("--bind", bind),
-        ("--code", code),
-        ("--settings", settings),
-    ]
-    given += [("--serial", path) for path in serial or ()]
-    hub_arguments = [f"{flag}={value}" for flag, value in given if value is not None]
-    if hub and hub_arguments:
-        flag = hub_arguments[0].partition("=")[0]
-        raise UserError(
-            f"{flag} is for a hub that starts here, and with --hub none does. Give it to `anywheel hub`."
-        )
-    options = ShellOptions(
-        hub=Address.parse(hub) if hub else Address("127.0.0.1", port),
-        headless=headless,
-        fast=fast,
-        sound=sound,
-        size=parse_size(size) if size else None,
-        quality=quality and quality.value,
-        seconds=seconds,
-        frame_rate=frame_rate,
-        screenshot=screenshot,
-        telemetry=telemetry,
-        stats=stats,
-    )
-    if seats:
-        hub_arguments.append(f"--seats={seats}")
-    elif (of_hub := hub_seats(options.hub)) > 1:
-        seats = of_hub
-    with ExitStack() as stack:
-        local = (
-            None
-            if hub
-            else stack.enter_context(local_hub(port, hub_arguments + ([] if usb else ["--no-usb"])))
-        )
+    def load() -> Run:
         from anywheel_renderer.scenes.drive.start import DriveOptions, prepare
 
-        run = prepare(
-            options,
-            DriveOptions(
-                world,
-                at,
-                seed,
-                car,
-                camera.value,
-                autopilot,
-                anti_lock,
-                traction,
-                steering,
-                vignette,
-                seats,
-                clear_laps,
-            ),
+        view_and_assists = (camera.value, autopilot, anti_lock, traction, steering, vignette)
+        return prepare(
+            launch.shell, DriveOptions(world, at, seed, car, *view_and_assists, open_day, clear_laps)
         )
-        if local:
-            local.wait()
-        run()
+
+    launch.run(load, [f"--seats={seats}"] if seats else [])

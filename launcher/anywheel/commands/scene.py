@@ -1,10 +1,17 @@
 """The options that every scene's command shares."""
 
+import inspect
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+from anywheel.commands import hub as hub_options
+from anywheel.launch import Launch
+from anywheel_protocol import Address, UserError
+from anywheel_protocol.address import DEFAULT_PORT
 
 
 class QualityName(StrEnum):
@@ -47,3 +54,64 @@ Telemetry = Annotated[
 Stats = Annotated[
     Path | None, typer.Option("--stats", metavar="FILE.json", help="Save the run's statistics.")
 ]
+
+
+def _launch(
+    quality: Quality = None,
+    size: Size = None,
+    sound: Sound = True,
+    headless: Headless = False,
+    fast: Fast = False,
+    seconds: Seconds = None,
+    frame_rate: FrameRate = None,
+    screenshot: Screenshot = None,
+    telemetry: Telemetry = None,
+    stats: Stats = None,
+    hub: HubAddress = None,
+    port: hub_options.Port = DEFAULT_PORT,
+    bind: hub_options.Bind = None,
+    code: hub_options.Code = None,
+    serial: hub_options.Serial = None,
+    settings: hub_options.Settings = None,
+    usb: hub_options.Usb = True,
+    apk: hub_options.Apk = None,
+    from_menu: Annotated[bool, typer.Option("--from-menu", hidden=True)] = False,
+) -> Launch:
+    from anywheel_renderer.shell.options import ShellOptions, parse_size
+
+    given = [("--bind", bind), ("--code", code), ("--settings", settings), ("--apk", apk)]
+    given += [("--serial", path) for path in serial or ()]
+    hub_arguments = [f"{flag}={value}" for flag, value in given if value is not None]
+    if hub and hub_arguments:
+        flag = hub_arguments[0].partition("=")[0]
+        raise UserError(
+            f"{flag} is for a hub that starts here, and with --hub none does. Give it to `anywheel hub`."
+        )
+    options = ShellOptions(
+        hub=Address.parse(hub) if hub else Address("127.0.0.1", port),
+        headless=headless,
+        fast=fast,
+        sound=sound,
+        size=parse_size(size) if size else None,
+        quality=quality and quality.value,
+        seconds=seconds,
+        frame_rate=frame_rate,
+        screenshot=screenshot,
+        telemetry=telemetry,
+        stats=stats,
+    )
+    return Launch(options, None if hub else hub_arguments + ([] if usb else ["--no-usb"]), from_menu)
+
+
+def command(scene: Callable[..., None]) -> Callable[..., None]:
+    """Give a scene's command the shared options too. They reach it as a `Launch`, its first argument."""
+    shared = inspect.signature(_launch).parameters
+    parameters = [*list(inspect.signature(scene).parameters.values())[1:], *shared.values()]
+
+    def with_shared(**options: Any) -> None:
+        scene(_launch(**{name: options.pop(name) for name in shared}), **options)
+
+    with_shared.__name__, with_shared.__doc__ = scene.__name__, scene.__doc__
+    with_shared.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    vars(with_shared)["__signature__"] = inspect.Signature(parameters)
+    return with_shared

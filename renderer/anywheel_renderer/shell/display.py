@@ -16,7 +16,11 @@ DEFAULT_SIZE = (1280, 720)
 class Events:
     closed: bool = False
     commands: list[str] = field(default_factory=list)
-    """Presses of the window's own keys: c, r, i, escape and f1."""
+    """The window's own keys: c, r, i, escape, f1 and f2; in a menu, also up, down and enter."""
+    pointer: tuple[float, float] | None = None
+    """Where the mouse has moved to, as shares of the width and height from the top left."""
+    clicks: list[tuple[str, float, float]] = field(default_factory=list)
+    """The button, left or right, and where."""
     held: list[tuple[str, ...]] | None = None
     """The other keys that were down after each change, in order. None where there is no keyboard."""
 
@@ -28,7 +32,7 @@ class Display(Protocol):
     def size(self) -> tuple[int, int]:
         """In pixels. A side is 0 while there is nothing to draw on."""
 
-    def poll(self) -> Events: ...
+    def poll(self, *, in_menu: bool) -> Events: ...
 
     def present(self, target: Target, *, paced: bool) -> None:
         """Show a frame. Unless `paced`, do not wait for the monitor: a headset sets the pace."""
@@ -54,7 +58,7 @@ class Offscreen:
         except Exception as error:  # glcontext raises the bare class
             raise no_opengl(error) from None
 
-    def poll(self) -> Events:
+    def poll(self, *, in_menu: bool) -> Events:
         return Events()
 
     def present(self, target: Target, *, paced: bool) -> None:

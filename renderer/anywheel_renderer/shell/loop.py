@@ -10,7 +10,6 @@ from anywheel_renderer.shell.link import Link
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.outputs import TELEMETRY_HZ, FrameLog, Telemetry, save_screenshot, save_stats
 from anywheel_renderer.shell.pacing import LONGEST_FRAME_S, Pacer
-from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.scene import Game
 from anywheel_renderer.shell.screen import MakeView, Screen
 
@@ -23,7 +22,7 @@ def run(options: ShellOptions, game: Game, make_view: MakeView) -> dict[str, obj
         link = stack.enter_context(closing(Link(options.hub)))
         screen = telemetry = None
         if not options.fast:
-            screen = stack.enter_context(closing(Screen(options, say(game.title), make_view, link)))
+            screen = stack.enter_context(closing(Screen(options, game.name, make_view, link)))
         if options.telemetry:
             telemetry = stack.enter_context(closing(Telemetry(options.telemetry, game.telemetry_columns)))
         loop = _Loop(options, game, link, screen, telemetry)
@@ -81,12 +80,12 @@ class _Loop:
         stats |= {"seconds": self._pacer.steps / self._game.step_hz, "wall_s": round(self._wall_s, 3)}
         if self._screen:
             stats |= {"quality": self._screen.gpu.quality.name, "renderer": self._screen.renderer}
-            stats |= self._screen.headset.stats()
+            stats |= self._screen.headset.stats() | {"next_scene": self._screen.next_scene}
         return stats | self._game.stats()
 
     def _take_events(self, screen: Screen) -> None:
-        events = screen.display.poll()
-        self._stopped |= events.closed
+        events = screen.poll()
+        self._stopped |= screen.leaving
         if events.held is not None:
             self._link.forward_keys(events.held)
         actions = {
@@ -94,7 +93,6 @@ class _Loop:
             "r": self._game.recover,
             "i": self._link.next_input,
             "escape": self._game.restart,
-            "f1": screen.toggle_help,
         }
         for key in events.commands:
             actions[key]()

@@ -2,11 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 
-from anywheel_protocol import Reading, SeatState
+from anywheel_protocol import KINDS, Reading, SeatState
 from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, Ink
 from anywheel_renderer.shell.phrases import phrases, say
 
 MARGIN = 16
+LEGEND_HEIGHT = 52
+_WINDOW_KEYS = (
+    ("i", "help.input"),
+    ("escape", "help.restart"),
+    ("f2", "help.menu"),
+    ("f11", "help.fullscreen"),
+    ("f1", "help.close"),
+)
 _WIDEST_NAME = 230
 
 
@@ -80,24 +88,45 @@ def help_rows(
         choices = zip(*bound, strict=False)
         return "  /  ".join(" ".join(_key_label(key) for key in choice) for choice in choices)
 
-    shell = [
-        ("i", "help.input"),
-        ("escape", "help.restart"),
-        ("f11", "help.fullscreen"),
-        ("f1", "help.close"),
-    ]
-    return [(keys(names), say(phrase)) for names, phrase in (*controls, *shell)]
+    return [(keys(names), say(phrase)) for names, phrase in controls]
 
 
 def _key_label(key: str) -> str:
     return say(f"key.{key}") if f"key.{key}" in phrases() else key.upper()
 
 
-def draw_help(hud: Hud, rows: Sequence[tuple[str, str]]) -> None:
-    devices = [(_kind_name(kind), say(f"help.{kind}")) for kind in ("microbit", "phone")]
+def _device_help(scene: str, kind: str | None) -> str | None:
+    return say(f"{scene}.{kind}") if f"{scene}.{kind}" in phrases() else None
+
+
+def draw_legend(hud: Hud, scene: str, kind: str | None, rows: Sequence[tuple[str, str]]) -> None:
+    """The controls of the input in use, or as many of the keyboard's as fit."""
+    words = _device_help(scene, kind)
+    entries = (
+        [(_kind_name(kind), words)]
+        if kind and words
+        else [(keys.partition("  /")[0], does) for keys, does in rows]
+    )
+    entries += help_rows((("f1", "help.title"), ("f2", "help.menu")), {})
+    widths = [hud.measure(keys, 16) + hud.measure(does, 16) + 30 for keys, does in entries]
+    while sum(widths) > hud.width - 3 * MARGIN and len(entries) > 1:
+        dropped = -3 if len(entries) > 3 else -1
+        del entries[dropped], widths[dropped]
+    x, y = (hud.width - sum(widths)) / 2, hud.height - LEGEND_HEIGHT / 2
+    hud.panel(x - 6, y - 16, sum(widths) + 12, 32, PANEL, 16)
+    for (keys, does), width in zip(entries, widths, strict=True):
+        hud.text(x + 11, y, keys, 16, ACCENT)
+        hud.text(x + width - 11, y, does, 16, WHITE, "right")
+        x += width
+
+
+def draw_help(hud: Hud, scene: str, rows: Sequence[tuple[str, str]]) -> None:
+    rows = [*rows, *help_rows(_WINDOW_KEYS, {})]
+    devices = [(_kind_name(kind), words) for kind in KINDS if (words := _device_help(scene, kind))]
+    pitch = min(30, (hud.height - 130) / (len(rows) + len(devices)))
     split = max(hud.measure(keys, 19) for keys, _ in (*rows, *devices)) + 36
     width = split + max(hud.measure(words, 19) for _, words in (*rows, *devices)) + 60
-    height = 30 * (len(rows) + len(devices)) + 112
+    height = pitch * (len(rows) + len(devices)) + 112
     x, y = (hud.width - width) / 2, (hud.height - height) / 2
     hud.panel(x, y, width, height, (*PANEL[:3], 232), 16)
     hud.text(hud.width / 2, y + 36, say("help.title"), 28, WHITE, "centre", "display")
@@ -106,5 +135,5 @@ def draw_help(hud: Hud, rows: Sequence[tuple[str, str]]) -> None:
         for keys, words in group:
             hud.text(x + split, y, keys, 19, ACCENT, "right")
             hud.text(x + split + 24, y, words, 19)
-            y += 30
+            y += pitch
         y += 16

@@ -1,5 +1,6 @@
 """What a scene gives the shell: rules that never draw, and a view that never changes them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -7,11 +8,12 @@ from typing import Any, Protocol
 from anywheel_protocol import Feedback, Reading
 from anywheel_renderer.graphics.hud import Hud
 from anywheel_renderer.graphics.target import Target
+from anywheel_renderer.shell.menu import Entry
 
 
 class Game(Protocol):
-    title: str
-    """A key in the phrases."""
+    name: str
+    """Its entry in `SCENES`."""
     step_hz: int
     """A multiple of 60."""
     telemetry_columns: Sequence[str]
@@ -50,16 +52,33 @@ class Frame:
     help_open: bool = False
 
 
-class View(Protocol):
-    labels_inputs: bool
+class View(ABC):
+    labels_inputs = False
     """It draws an input label for each seat, so the shell draws none."""
+    shows_legend = True
+    """The shell keeps the active input's controls along the bottom, `overlay.LEGEND_HEIGHT` high."""
 
+    @abstractmethod
     def draw(self, frame: Frame) -> None:
         """Fill the target, and leave the HUD begun on the whole of it."""
 
-    def next_camera(self) -> None: ...
-
+    @abstractmethod
     def controls(self) -> Sequence[tuple[str, str]]:
-        """Rows for the help: the controls or window keys, and the phrase for what they do."""
+        """The keyboard's rows in the help and the legend: buttons or keys, and the phrase for what they do.
 
-    def close(self) -> None: ...
+        Other devices have one phrase each, named after their kind in the scene's section.
+        """
+
+    def next_camera(self) -> None:
+        return
+
+    def menu(self) -> Sequence[Entry]:
+        """Its own entries, above the other scenes."""
+        return ()
+
+    def click(self, x: float, y: float) -> None:
+        """A left click, as shares of the picture's width and height from the top left."""
+        return
+
+    def close(self) -> None:
+        return

@@ -1,14 +1,17 @@
 """A scene's view on a display, with the shell's overlay."""
 
 from collections.abc import Callable
+from functools import partial
 
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import ACCENT, MUTED, Hud
 from anywheel_renderer.graphics.quality import QUALITIES, quality_for
 from anywheel_renderer.graphics.target import Target
+from anywheel_renderer.scenes import SCENES
 from anywheel_renderer.shell import overlay
-from anywheel_renderer.shell.display import Display, Offscreen
+from anywheel_renderer.shell.display import Display, Events, Offscreen
 from anywheel_renderer.shell.link import Link
+from anywheel_renderer.shell.menu import Entry, Menu
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.scene import Frame, View
@@ -30,8 +33,12 @@ def _open_display(options: ShellOptions, title: str) -> Display:
 
 
 class Screen:
-    def __init__(self, options: ShellOptions, title: str, make_view: MakeView, link: Link) -> None:
-        self.display = _open_display(options, title)
+    def __init__(self, options: ShellOptions, scene: str, make_view: MakeView, link: Link) -> None:
+        self.display = _open_display(options, say(f"{scene}.title"))
+        self._scene = scene
+        self._menu: Menu | None = None
+        self.leaving = False
+        self.next_scene: str | None = None
         context = self.display.context
         self.renderer: str = context.info["GL_RENDERER"]
         self.gpu = Gpu(context, QUALITIES[options.quality] if options.quality else quality_for(self.renderer))
@@ -40,7 +47,7 @@ class Screen:
         self.headset = Headset(self.gpu, link, self.tell, has_window=not options.headless)
         self.view = make_view(self.gpu, self.headset)
         self._hud, self._link = Hud(self.gpu), link
-        self._help: list[tuple[str, str]] = []
+        self._help = False
         self._hint_left_s = 0.0 if options.headless else _HINT_S
 
     def tell(self, line: str) -> None:
@@ -48,11 +55,57 @@ class Screen:
         print(line, flush=True)
         self._notice, self._notice_left_s = line, _NOTICE_S
 
-    def toggle_help(self) -> None:
-        self._hint_left_s = 0.0
-        self._help = (
-            [] if self._help else overlay.help_rows(self.view.controls(), self._link.hub_info.get("keys", {}))
+    def poll(self) -> Events:
+        """Work the help, the menu and the mouse, and return the events with the keys that are left."""
+        events = self.display.poll(in_menu=self._menu is not None)
+        self.leaving |= events.closed
+        if self._menu and events.pointer:
+            self._menu.point_at(*events.pointer)
+        for button, x, y in events.clicks:
+            if button == "right":
+                self._open_menu((x, y))
+            elif self._menu:
+                self._menu.point_at(x, y)
+                self._accept_menu(self._menu)
+            else:
+                self.view.click(x, y)
+        events.commands = [key for key in events.commands if not self._take_key(key)]
+        return events
+
+    def _take_key(self, key: str) -> bool:
+        if key == "f1" or (key == "escape" and self._help and not self._menu):
+            self._help, self._hint_left_s = not self._help, 0.0
+        elif self._menu and key in ("f2", "escape"):
+            self._menu = None
+        elif key == "f2":
+            self._open_menu(None)
+        elif self._menu and key in ("up", "down"):
+            self._menu.step(1 if key == "down" else -1)
+        elif self._menu and key == "enter":
+            self._accept_menu(self._menu)
+        else:
+            return key in ("up", "down", "enter")  # pressed just as the menu closed
+        return True
+
+    def _open_menu(self, at: tuple[float, float] | None) -> None:
+        others = [
+            Entry(say(f"{scene}.name"), partial(self._leave, scene))
+            for scene in SCENES
+            if scene != self._scene
+        ]
+        self._menu = Menu(
+            [self.view.menu(), others, [Entry(say("help.quit"), partial(self._leave, None))]], at
         )
+
+    def _accept_menu(self, menu: Menu) -> None:
+        self._menu = None
+        menu.accept()
+
+    def _leave(self, next_scene: str | None) -> None:
+        self.leaving, self.next_scene = True, next_scene
+
+    def _keys(self) -> list[tuple[str, str]]:
+        return overlay.help_rows(self.view.controls(), self._link.hub_info.get("keys", {}))
 
     def draw(self, between: float, elapsed_s: float) -> bool:
         """Draw and show one frame. False if there is nothing to draw on."""
@@ -73,20 +126,24 @@ class Screen:
                 self._link.hub_info,
                 between,
                 elapsed_s,
-                bool(self._help),
+                self._help,
             )
         )
         self.headset.end_frame()
         if not self.view.labels_inputs:
             overlay.draw_input_label(hud, self._link.reading)
         self._hint_left_s -= elapsed_s
-        if self._hint_left_s > 0:
+        if self.view.shows_legend:
+            overlay.draw_legend(hud, self._scene, self._link.reading.seat(0).kind, self._keys())
+        elif self._hint_left_s > 0:
             overlay.draw_notice(hud, say("help.hint"), hud.height - 34, MUTED, 17)
         self._notice_left_s -= elapsed_s
         if self._notice_left_s > 0:
             overlay.draw_notice(hud, self._notice, 116, ACCENT, 19)
         if self._help:
-            overlay.draw_help(hud, self._help)
+            overlay.draw_help(hud, self._scene, self._keys())
+        if self._menu:
+            self._menu.draw(hud)
         hud.flush()
         self.target.resolve()
         if seen:

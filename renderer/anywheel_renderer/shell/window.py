@@ -12,7 +12,8 @@ from anywheel_renderer.shell.display import DEFAULT_SIZE, Events, no_opengl
 pyglet.options.shadow_window = False
 pyglet.options.debug_gl = False
 
-_OWN_KEYS = ("c", "r", "i", "escape", "f1")
+_OWN_KEYS = ("c", "r", "i", "escape", "f1", "f2")
+_MENU_KEYS = ("up", "down", "enter")
 _SHORTEST_FRAME_S = 1 / 250  # for drivers that ignore vsync
 
 
@@ -40,6 +41,7 @@ class Window:
         self._events = Events(held=[])
         self._down: dict[int, str] = {}
         self._hidden, self._paced = False, True
+        self._in_menu = False
         self._presented_s = 0.0
         self.native.push_handlers(self)
 
@@ -47,7 +49,8 @@ class Window:
     def size(self) -> tuple[int, int]:
         return (0, 0) if self._hidden else self.native.get_framebuffer_size()
 
-    def poll(self) -> Events:
+    def poll(self, *, in_menu: bool) -> Events:
+        self._in_menu = in_menu
         self.native.dispatch_events()
         events, self._events = self._events, Events(held=[])
         return events
@@ -75,7 +78,8 @@ class Window:
         name = _key_name(symbol)
         if name == "f11":
             self.native.set_fullscreen(not self.native.fullscreen)
-        elif name in _OWN_KEYS:
+        elif name in _OWN_KEYS or (self._in_menu and name in _MENU_KEYS):
+            self._in_menu |= name == "f2"
             self._events.commands.append(name)
         else:
             self._down[symbol] = name
@@ -85,6 +89,14 @@ class Window:
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         if self._down.pop(symbol, None):
             self._changed()
+
+    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
+        self._events.pointer = self._shares(x, y)
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        side = {pyglet.window.mouse.LEFT: "left", pyglet.window.mouse.RIGHT: "right"}.get(button)
+        if side:
+            self._events.clicks.append((side, *self._shares(x, y)))
 
     def on_deactivate(self) -> None:
         self._down.clear()
@@ -99,6 +111,10 @@ class Window:
     def on_close(self) -> bool:
         self._events.closed = True
         return True
+
+    def _shares(self, x: int, y: int) -> tuple[float, float]:
+        width, height = self.native.get_size()
+        return x / max(width, 1), 1 - y / max(height, 1)
 
     def _changed(self) -> None:
         assert self._events.held is not None

@@ -30,7 +30,7 @@ def start_pose(world: World, place: str | None, seat: int = 0) -> Pose:
 
 
 class Drive:
-    title = "drive.title"
+    name = "drive"
     step_hz = STEP_HZ
 
     def __init__(

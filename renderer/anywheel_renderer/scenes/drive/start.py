@@ -13,7 +13,6 @@ from anywheel_renderer.scenes.drive.game import Drive, start_pose
 from anywheel_renderer.scenes.drive.view import DriveView
 from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.options import ShellOptions
-from anywheel_renderer.shell.outputs import check_writable
 from anywheel_renderer.world.catalogue import load_world
 
 
@@ -36,8 +35,6 @@ class DriveOptions:
 
 def prepare(shell: ShellOptions, options: DriveOptions) -> Callable[[], dict[str, object]]:
     """Check and load everything, and return the call that runs the drive and gives its statistics."""
-    for path in (shell.screenshot, shell.telemetry, shell.stats):
-        check_writable(path)
     spec = load_car(options.car)
     world = load_world(options.world, options.seed)
     assists = Assists(options.anti_lock, options.traction_control, options.steering_assist)

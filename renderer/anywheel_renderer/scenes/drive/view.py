@@ -13,7 +13,7 @@ from anywheel_renderer.scenes.drive.soundtrack import Soundtrack
 from anywheel_renderer.scenes.drive.vr_view import VrView
 from anywheel_renderer.shell.join_card import JoinCard
 from anywheel_renderer.shell.overlay import MARGIN
-from anywheel_renderer.shell.scene import Frame
+from anywheel_renderer.shell.scene import Frame, View
 from anywheel_renderer.shell.xr.headset import Headset
 from anywheel_renderer.sound.mix import Level
 from anywheel_renderer.sound.speaker import Speaker
@@ -31,7 +31,9 @@ _CARD_WIDTH = 176
 _SET_OFF_M = 3.0
 
 
-class DriveView:
+class DriveView(View):
+    shows_legend = False
+
     def __init__(
         self,
         gpu: Gpu,

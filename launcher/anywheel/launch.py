@@ -1,0 +1,61 @@
+"""Runs a scene with a hub to read, and the scenes that its menu then switches to."""
+
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from anywheel.local_hub import local_hub
+from anywheel_renderer.scenes import SCENES
+
+if TYPE_CHECKING:
+    from anywheel_renderer.shell.options import ShellOptions
+
+_SWITCH_STATUS = 64  # a scene that the menu started exits with this plus the number of the next one
+
+Run = Callable[[], dict[str, object]]
+
+
+@dataclass(frozen=True)
+class Launch:
+    shell: "ShellOptions"
+    hub_arguments: Sequence[str] | None
+    """For a hub that is started here; None if `--hub` named one."""
+    from_menu: bool = False
+
+    def run(self, prepare: Callable[[], Run], more_hub_arguments: Sequence[str] = ()) -> None:
+        """`prepare` imports and loads the scene, while the hub starts, and returns the call that runs it."""
+        from anywheel_renderer.shell.outputs import check_writable
+
+        for path in (self.shell.screenshot, self.shell.telemetry, self.shell.stats):
+            check_writable(path)
+        with ExitStack() as stack:
+            local = None
+            if self.hub_arguments is not None:
+                local = stack.enter_context(
+                    local_hub(self.shell.hub.port, [*self.hub_arguments, *more_hub_arguments])
+                )
+            run = prepare()
+            if local:
+                local.wait()
+            scene = run().get("next_scene")
+            if scene in SCENES:
+                status = _SWITCH_STATUS + SCENES.index(scene)
+                while not self.from_menu and 0 <= status - _SWITCH_STATUS < len(SCENES):
+                    status = self._run_apart(SCENES[status - _SWITCH_STATUS])
+                raise SystemExit(status)
+
+    def _run_apart(self, scene: str) -> int:
+        """As a process of its own, in a window like the last. This one stays, because it holds the hub."""
+        shell = self.shell
+        command = [sys.executable, "-m", "anywheel", scene, "--from-menu", f"--hub={shell.hub}"]
+        command += ["--size={}x{}".format(*shell.size)] if shell.size else []
+        command += [f"--quality={shell.quality}"] if shell.quality else []
+        command += [] if shell.sound else ["--no-sound"]
+        with subprocess.Popen(command) as child:
+            for name in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(name, lambda *_: child.terminate())
+            return child.wait()

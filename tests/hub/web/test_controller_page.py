@@ -41,8 +41,8 @@ def controller(browser, hub, script=None, host="127.0.0.1", **options):
         yield page
 
 
-def both_thumbs(page, right=200, down=-150):
-    fingers = Fingers(page)
+def both_thumbs(page, right=200, down=-150, fingers=None):
+    fingers = fingers or Fingers(page)
     fingers.press(0, "#steer .base")
     fingers.press(1, "#drive .base")
     fingers.slide(0, right=right)
@@ -92,7 +92,7 @@ def test_two_touches_at_once_drive_the_car(browser, hub):
             return row["steer"] > 0.9 and row["throttle"] > 0.9 and row["speed_mps"] > 3 and turned > 15
 
         simulator.wait_for(is_turning_right, "the car to turn right under power", 90)
-        wait_until(lambda: page.inner_text("#figure") not in ("0", "–"), what="the speed on the phone")
+        wait_until(lambda: page.inner_text("#figure").lstrip("0").isdigit(), what="the speed on the phone")
         assert page.inner_text("#round-trip").endswith(" ms")
 
 
@@ -113,12 +113,13 @@ def test_a_thumb_that_lifts_outside_its_stick_centres_only_that_stick(browser, h
 def test_cancelling_hiding_and_rotating_are_neutral_at_once_and_keep_the_seat(browser, hub, client):
     with controller(browser, hub, RECORD_SAMPLES) as page:
         devtools = page.context.new_cdp_session(page)
+        fingers = Fingers(page)
         for target, event, interrupt in [
-            ("document", "touchcancel", lambda: fingers.cancel()),
+            ("document", "touchcancel", fingers.cancel),
             ("document", "visibilitychange", lambda: page.evaluate(SET_HIDDEN, True)),
             ("screen.orientation", "change", lambda: rotate(devtools, 270)),
         ]:
-            fingers = both_thumbs(page)
+            both_thumbs(page, fingers=fingers)
             wait_for_seat(client, source="phone:1", steer=1, throttle=1)
             page.evaluate(
                 f"window.last = null; {target}.addEventListener('{event}', () => last = sent.at(-1))"
@@ -202,7 +203,9 @@ def test_the_queue_the_turn_the_colour_a_crash_and_the_wake_lock(browser, tmp_pa
 
 def test_plain_http_drives_by_touch_and_offers_tilt_through_https_in_the_same_seat(browser, hub, client):
     # As iPhones have done, this browser takes the certificate for pages but not for WebSockets.
-    refuse = "window.WebSocket = class extends WebSocket { constructor(u) { super(u.replace(/^(wss.*)phone/, '$1')); } }"
+    refuse = """window.WebSocket = class extends WebSocket {
+        constructor(url) { super(url.replace(/^(wss.*)phone/, "$1")); }
+    }"""
     with controller(browser, hub, refuse, host=LAN_NAME) as page:
         assert page.evaluate("[isSecureContext, 'wakeLock' in navigator]") == [False, False]
         fingers = both_thumbs(page)
@@ -240,7 +243,8 @@ def test_tilt_that_fails_says_why_and_touch_works(browser, hub, client, answer, 
     "system",
     [
         "delete window.orientation",
-        "delete Screen.prototype.orientation; DeviceOrientationEvent.requestPermission = async () => 'granted'",
+        "delete Screen.prototype.orientation;"
+        "DeviceOrientationEvent.requestPermission = async () => 'granted'",
     ],
     ids=["screen.orientation only", "window.orientation only, as on iOS"],
 )

@@ -15,6 +15,8 @@ from anywheel_renderer.geometry.mesh import Colour, Mesh
 Face = Literal["text", "display"]
 _FILES = {"text": "SourceSansPro-Semibold.ttf", "display": "SourceSansPro-BoldIt.ttf"}
 CAPITAL_HEIGHT = 0.66  # of the font size
+SUBPIXELS = 3
+"""Glyphs are drawn this much larger and then shrunk, so that letters are spaced evenly at small sizes."""
 
 
 @lru_cache(maxsize=32)
@@ -33,7 +35,7 @@ class Glyph:
     height: int
     left: int
     top: int
-    advance: int
+    advance: float
 
 
 class Atlas:
@@ -45,26 +47,30 @@ class Atlas:
         self._glyphs: dict[tuple[str, Face, int], Glyph] = {}
         self._x = self._y = self._row = 0
 
-    def glyph(self, character: str, face: Face, size_px: int) -> Glyph:
-        key = (character, face, size_px)
+    def glyph(self, character: str, face: Face, size_px: int, shift: int = 0) -> Glyph:
+        """`shift` moves it right by that many `SUBPIXELS`."""
+        key = (character, face, size_px, shift)
         if key not in self._glyphs:
-            self._glyphs[key] = self._add(character if character.isprintable() else " ", _font(face, size_px))
+            font = _font(face, size_px * SUBPIXELS)
+            self._glyphs[key] = self._add(character if character.isprintable() else " ", font, shift)
         return self._glyphs[key]
 
-    def _add(self, character: str, font: ImageFont.FreeTypeFont) -> Glyph:
-        left, top, right, bottom = (int(edge) for edge in font.getbbox(character, anchor="ls"))
+    def _add(self, character: str, font: ImageFont.FreeTypeFont, shift: int) -> Glyph:
+        left, top, right, bottom = (int(edge) // SUBPIXELS for edge in font.getbbox(character, anchor="ls"))
         left, top = left - self._margin, top - self._margin
-        width, height = right - left + self._margin, bottom - top + self._margin
+        width, height = right - left + self._margin + 1, bottom - top + self._margin
         if self._x + width > self.side:
             self._x, self._y, self._row = 0, self._y + self._row, 0
         if self._y + height > self.side:
             self._x = self._y = self._row = 0
             self._glyphs.clear()
             self.generation += 1
-        image = Image.new("L", (width, height))
-        ImageDraw.Draw(image).text((-left, -top), character, 255, font, anchor="ls")
-        self.texture.write(image.tobytes(), (self._x, self._y, width, height))
-        glyph = Glyph(self._x, self._y, width, height, left, top, round(font.getlength(character)))
+        image = Image.new("L", (width * SUBPIXELS, height * SUBPIXELS))
+        ImageDraw.Draw(image).text(
+            (shift - left * SUBPIXELS, -top * SUBPIXELS), character, 255, font, anchor="ls"
+        )
+        self.texture.write(image.reduce(SUBPIXELS).tobytes(), (self._x, self._y, width, height))
+        glyph = Glyph(self._x, self._y, width, height, left, top, font.getlength(character) / SUBPIXELS)
         self._x += width
         self._row = max(self._row, height)
         return glyph

@@ -6,7 +6,7 @@ from typing import Literal
 
 import moderngl
 
-from anywheel_renderer.graphics.glyphs import CAPITAL_HEIGHT, Atlas, Face
+from anywheel_renderer.graphics.glyphs import CAPITAL_HEIGHT, SUBPIXELS, Atlas, Face
 from anywheel_renderer.graphics.gpu import Gpu, set_uniform
 
 Ink = tuple[int, int, int, int]
@@ -79,9 +79,10 @@ class Hud:
             baseline = round(y * self._scale + size_px * CAPITAL_HEIGHT / 2)
             quads = []
             for letter in text:
-                g = self._atlas.glyph(letter, face, size_px)
+                whole, shift = divmod(round(pen * SUBPIXELS), SUBPIXELS)
+                g = self._atlas.glyph(letter, face, size_px, shift)
                 box = (
-                    round(pen) + g.left + g.width / 2,
+                    whole + g.left + g.width / 2,
                     baseline + g.top + g.height / 2,
                     g.width / 2,
                     g.height / 2,

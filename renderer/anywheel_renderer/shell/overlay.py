@@ -128,7 +128,7 @@ def draw_help(hud: Hud, scene: str, rows: Sequence[tuple[str, str]]) -> None:
     width = split + max(hud.measure(words, 19) for _, words in (*rows, *devices)) + 60
     height = pitch * (len(rows) + len(devices)) + 112
     x, y = (hud.width - width) / 2, (hud.height - height) / 2
-    hud.panel(x, y, width, height, (*PANEL[:3], 232), 16)
+    hud.panel(x, y, width, height, (*PANEL[:3], 245), 16)
     hud.text(hud.width / 2, y + 36, say("help.title"), 28, WHITE, "centre", "display")
     y += 80
     for group in (rows, devices):

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Self
 
 import micropython_microbit_fs as microbit_fs
+import universal_hex
 
 from tests.rigs.availability import require
 from tests.rigs.processes import wait_until
@@ -26,17 +27,26 @@ WHEEL_PROGRAM = Path(__file__).with_name("wheel_program.py.txt")
 PIN_A, PIN_B, PIN_SENSOR_READY = 17, 26, 28  # all active low
 I2C_RECEIVE, I2C_TRANSMIT = 0x40003518, 0x4000351C
 PROGRAM_COUNTER = 15
-X_HIGH, X_LOW, Z_HIGH, WHO_AM_I = 0x01, 0x02, 0x05, 0x0D  # the sensor's registers
+X_HIGH, X_LOW, Z_HIGH, Z_LOW, WHO_AM_I = 0x01, 0x02, 0x05, 0x06, 0x0D  # the sensor's registers
 MMA8653_ID = 0x5A
 MG_PER_COUNT = 4
+SAMPLE_EVERY_S = 0.02
+V1_BOARD_ID = 0x9900
 
 
 def build_hex(program: str) -> str:
-    """MicroPython for a V1 board with this main.py, in the record types that QEMU's loader accepts."""
+    """MicroPython for a V1 board with this main.py."""
     runtime = microbit_fs.get_bundled_hex(1).content
-    records = microbit_fs.add_files(runtime, [microbit_fs.File.from_text("main.py", program)]).split()
-    data_address_or_end = ("00", "01", "02", "04")
-    return "".join(f"{record}\n" for record in records if record[7:9] in data_address_or_end)
+    return microbit_fs.add_files(runtime, [microbit_fs.File.from_text("main.py", program)])
+
+
+def records_for(board_id: int, text: str) -> str:
+    """What that board's USB chip would take from a hex, in the record types that plain loaders accept."""
+    if universal_hex.is_uhex(text):
+        text = next(part.hex for part in universal_hex.separate_uhex(text) if part.board_id == board_id)
+    data_or_address = ("00", "02", "04")
+    records = [record for record in text.split() if record[7:9] in data_or_address]
+    return "\n".join([*records, ":00000001FF", ""])
 
 
 def _connect(path: Path) -> socket.socket:
@@ -71,18 +81,25 @@ class _Debugger:
 
 
 class Microbit:
-    """Entering powers the board, halted, so that a hub can open `.port`; `start` lets it run."""
+    """Entering powers the board, halted, so that a hub can open `.port`; `start` lets it run.
 
-    def __init__(self, program: Path = WHEEL_PROGRAM) -> None:
+    It runs a MicroPython `program`, or else `hex_file`: a V1 or universal hex, MicroPython's or MakeCode's.
+    """
+
+    def __init__(self, program: Path = WHEEL_PROGRAM, hex_file: Path | None = None) -> None:
         require(sys.platform != "win32" and shutil.which(QEMU) is not None, f"{QEMU} and a pty")
-        self._program = program
-        self._x_mg = 0
+        self._hex = Path(hex_file).read_text() if hex_file else build_hex(program.read_text())
+        self._x_mg = self._z_mg = 0
+        self._low: dict[int, bool] = {}
+        self._pulling = threading.RLock()
+        self._closed = threading.Event()
+        self._sampler = threading.Thread(target=self._offer_samples, daemon=True)
         self._sensor = threading.Thread(target=self._play_sensor, daemon=True)
 
     def __enter__(self) -> Self:
         with contextlib.ExitStack() as stack:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            (folder / "firmware.hex").write_text(build_hex(self._program.read_text()))
+            (folder / "firmware.hex").write_text(records_for(V1_BOARD_ID, self._hex))
             options = {
                 "-machine": "microbit,accel=tcg",
                 "-display": "none",
@@ -110,13 +127,19 @@ class Microbit:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._closed.set()
         self._stack.close()
 
     def start(self) -> None:
         self._sensor.start()
+        self._sampler.start()
 
-    def set(self, x: int | None = None, a: bool | None = None, b: bool | None = None) -> None:
-        """Tilts the board to x mg and holds or releases its buttons. What is left out stays as it is."""
+    def set(
+        self, x: int | None = None, a: bool | None = None, b: bool | None = None, z: int | None = None
+    ) -> None:
+        """Tilts the board to x and z mg and holds or releases its buttons. What is left out stays."""
+        if z is not None:
+            self._z_mg = z
         if x is not None:
             self._x_mg = x
         for pin, pressed in ((PIN_A, a), (PIN_B, b)):
@@ -124,14 +147,30 @@ class Microbit:
                 self._pull(pin, low=pressed)
 
     def _pull(self, pin: int, low: bool) -> None:
-        self._pins.sendall(f"set_irq_in /machine/nrf51 unnamed-gpio-in {pin} {0 if low else 1}\n".encode())
-        assert self._pins.recv(64).startswith(b"OK")
+        with self._pulling:
+            self._low[pin] = low
+            self._pins.sendall(f"set_irq_in /machine/nrf51 unnamed-gpio-in {pin} {int(not low)}\n".encode())
+            if not self._pins.recv(64).startswith(b"OK"):
+                raise ConnectionError("QEMU did not set the pin")
+
+    def _pull_again(self) -> None:
+        """MakeCode resets the chip as it boots. QEMU then forgets the pins, which reads as A and B held."""
+        with self._pulling:
+            for pin, low in self._low.items():
+                self._pull(pin, low)
+
+    def _offer_samples(self) -> None:
+        with contextlib.suppress(OSError):
+            while not self._closed.wait(SAMPLE_EVERY_S):
+                self._pull(PIN_SENSOR_READY, low=True)
 
     def _sensor_byte(self, register: int) -> int:
         # Ten bits, left-justified. The chip is mounted so that its x is the board's -x.
-        counts = max(-512, min(511, round(-self._x_mg / MG_PER_COUNT)))
-        high, low = (counts * 64).to_bytes(2, "big", signed=True)
-        return {X_HIGH: high, X_LOW: low, Z_HIGH: 0x40, WHO_AM_I: MMA8653_ID}.get(register, 0)
+        registers = {WHO_AM_I: MMA8653_ID}
+        for high, low, mg in ((X_HIGH, X_LOW, -self._x_mg), (Z_HIGH, Z_LOW, self._z_mg)):
+            counts = max(-512, min(511, round(mg / MG_PER_COUNT)))
+            registers[high], registers[low] = (counts * 64).to_bytes(2, "big", signed=True)
+        return registers.get(register, 0)
 
     def _play_sensor(self) -> None:
         cpu = self._debugger
@@ -146,6 +185,10 @@ class Microbit:
                 operand = int(cpu.ask(f"m{address:x},1"), 16) & 0b111  # Rt of a Thumb LDR or STR
                 if is_load:
                     cpu.set_register(operand, self._sensor_byte(selected))
+                    if selected == WHO_AM_I:
+                        self._pull_again()
+                    elif selected == Z_LOW:
+                        self._pull(PIN_SENSOR_READY, low=False)
                     selected += 1
                 else:
                     selected = cpu.register(operand) & 0xFF

@@ -1,0 +1,1 @@
+"""Builds the micro:bit's firmware and puts it on a board. The MicroPython sources are in firmware/."""

@@ -11,6 +11,8 @@ if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
     system_packages mmdebstrap
     scripts/monado_root.sh || echo "Monado could not be installed; carrying on without the VR tests."
 fi
+command -v node >/dev/null && command -v npm >/dev/null || system_packages nodejs npm
+scripts/makecode_tools.sh || echo "MakeCode could not be installed; carrying on without compiling the lesson."
 
 if [ $# = 0 ]; then
     .venv/bin/ruff check

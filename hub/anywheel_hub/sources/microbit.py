@@ -27,6 +27,8 @@ class Microbit(Source):
         self._intervals_s: deque[float] = deque(maxlen=8)
         self._round_ns: int | None = None
         self._skipped_in_a_row = 0
+        self.faults: Counter[Fault] = Counter()  # how often each has deserved its hint
+        self.is_slow = False  # of late
 
     def read(self, line: Line, now_ns: int) -> None:
         self._skipped_in_a_row = 0
@@ -47,6 +49,7 @@ class Microbit(Source):
         self._skipped_in_a_row += 1
         if fault is not Fault.GARBLED or self._skipped_in_a_row >= _GARBLED_BEFORE_HINT:
             self.hint(fault.value)
+            self.faults[fault] += 1
 
     def unplug(self, now_ns: int) -> None:
         """It may come back with another program, so what was learnt of this one is forgotten."""
@@ -54,6 +57,8 @@ class Microbit(Source):
         self._intervals_s.clear()
         self._round_ns = None
         self.hints.clear()
+        self.faults.clear()
+        self.is_slow = False
 
     def lose(self, now_ns: int) -> None:
         super().lose(now_ns)
@@ -73,7 +78,8 @@ class Microbit(Source):
     def _time_round(self, now_ns: int) -> None:
         if self._round_ns is not None:
             self._intervals_s.append((now_ns - self._round_ns) / 1e9)
-            if sum(interval_s > _SLOW_INTERVAL_S for interval_s in self._intervals_s) >= _ENOUGH_INTERVALS:
+            self.is_slow = sum(each_s > _SLOW_INTERVAL_S for each_s in self._intervals_s) >= _ENOUGH_INTERVALS
+            if self.is_slow:
                 self.hint("hint.slow")
         self._round_ns = now_ns
 

@@ -1,7 +1,8 @@
 // Translations. A page keeps en.json and es.json in its folder, each a flat map of key to text.
 
+// ?lang=es in the address comes before the browser's languages.
 export const language =
-  (navigator.languages ?? [navigator.language])
+  [new URLSearchParams(location.search).get("lang") ?? "", ...(navigator.languages ?? [navigator.language])]
     .map((tag) => tag.toLowerCase().split("-")[0])
     .find((name) => name === "en" || name === "es") ?? "en";
 

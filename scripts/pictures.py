@@ -5,10 +5,16 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.rigs.processes import Hub, Phone
-from tests.rigs.simulator import run_anywheel
+import numpy as np
+from PIL import Image
 
-SECONDS_INTO_THE_DRIVE = {"city": 6.2, "forest": 17.0, "mountain": 41.5}
+from anywheel_protocol import Client
+from tests.rigs.monado import Monado
+from tests.rigs.processes import Hub, Phone, wait_for_seat
+from tests.rigs.simulator import Simulator, run_anywheel
+from tests.rigs.vr_driver import VrDriver
+
+SECONDS_INTO_THE_DRIVE = {"city": 9.0, "forest": 17.0, "mountain": 44.5}
 VISITORS = {"Fox": 0.45, "Otter": 0.5, "Heron": 0.3}
 
 
@@ -17,6 +23,25 @@ def take(path: Path, hub: Hub, quality: str, *options: object) -> None:
     with tempfile.TemporaryDirectory() as folder:
         done = run_anywheel(folder, *common, "--screenshot", path.resolve(), *options)
     print(done.stderr or path)
+
+
+def take_in_vr(path: Path) -> None:
+    """This needs the tests' Monado, and root."""
+    options = ("--camera", "vr", "--size", "160x90", "--quality", "low", "--at", "forest", "--no-vignette")
+    with (
+        Monado(scale=110) as monado,
+        Hub() as hub,
+        Client(hub.address) as client,
+        Simulator(hub.address, *options, world="valley", prefix=monado.prefix, env=monado.env) as simulator,
+    ):
+        monado.eyes()
+        driver = VrDriver(monado, client)
+        driver.grab()
+        driver.turn(-25)
+        driver.set("right", trigger=0.5)
+        wait_for_seat(client, throttle=0.5)
+        simulator.wait_for(lambda row: row["speed_mps"] > 4, "the car to move")
+        Image.fromarray(np.hstack(monado.eyes()).astype(np.uint8)).save(path, quality=92)
 
 
 def main() -> None:
@@ -32,6 +57,7 @@ def main() -> None:
         for name, throttle in VISITORS.items():
             stack.enter_context(Phone(hub, name)).hold(y=throttle)
         take(folder / "open-day.jpg", hub, quality, "--at", "forest", "--seconds", 2.5)
+    take_in_vr(folder / "vr.jpg")
 
 
 if __name__ == "__main__":

@@ -36,4 +36,4 @@ class Announcer:
             if seated != self._seated.get(seat.number):
                 self._seated[seat.number] = seated
                 key = "seat.empty" if holder is None else "seat.live" if holder.live else "seat.lost"
-                self.tell(key, seat=seat.number, name=holder.name if holder else "")
+                self.tell(key, seat=seat.number + 1, name=holder.name if holder else "")

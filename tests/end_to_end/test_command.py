@@ -32,8 +32,9 @@ def test_one_command_starts_both_leaves_its_files_and_stops_both(tmp_path):
     assert stats["assists"] == {"abs": True, "traction": True, "steering": True}
     with Image.open(tmp_path / "a.png") as picture:
         assert picture.size == (320, 180)
-        red, _, blue = picture.getpixel((220, 2))
-        assert blue > red + 40, "the sky is at the top"
+        red, _, blue = np.asarray(picture).astype(int).transpose(2, 0, 1)
+    sky = (blue > 200) & (blue > red + 40)
+    assert sky[:40].mean() > 0.2 > 0.01 > sky[120:].mean()
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.1", port + 2))
 

@@ -5,8 +5,9 @@ import zxingcpp
 from PIL import Image
 
 from anywheel_protocol import Client
-from tests.rigs.processes import Hub, Phone
-from tests.rigs.simulator import Simulator
+from anywheel_renderer.scenes.drive.best_laps import BestLaps
+from tests.rigs.processes import Hub, Phone, wait_until
+from tests.rigs.simulator import SMALL, Simulator
 
 
 def test_with_nobody_driving_the_autopilot_does_behind_a_code_that_scans(hub, client, tmp_path):
@@ -18,6 +19,19 @@ def test_with_nobody_driving_the_autopilot_does_behind_a_code_that_scans(hub, cl
         assert [code.text for code in zxingcpp.read_barcodes(picture)] == [
             client.command("info")["join"]["url"]
         ]
+
+
+def test_the_host_clears_the_simulators_best_laps(hub, client, tmp_path):
+    def laps():
+        return BestLaps(tmp_path / "best-laps.json", "proving-ground/1/Sport")
+
+    laps().add("Blue", 80.0)
+    with Simulator(
+        hub.address, "--seats", 1, "--headless", *SMALL, env={"ANYWHEEL_CONFIG_DIR": str(tmp_path)}
+    ):
+        assert laps().laps
+        client.command("clear_laps")
+        wait_until(lambda: not laps().laps, 30, "the list to be emptied")
 
 
 def test_each_seat_drives_its_own_coloured_car_and_the_rest_queue(tmp_path):

@@ -132,7 +132,8 @@ def test_both_eyes_see_the_cockpit_in_depth_and_in_the_windows_colours(monado, s
     # The window shows a band of the right eye. A missing or doubled sRGB curve moves mid-tones by 50 or more.
     rows, columns = (174 + 1.5 * np.arange(180)).astype(int), (1.5 * np.arange(320)).astype(int)
     band = eyes[1][np.ix_(rows, columns)]
-    assert np.median(np.abs(window(monado) - band)) <= 3
+    between_the_overlays = np.s_[:, 50:265]
+    assert np.median(np.abs(window(monado) - band)[between_the_overlays]) <= 3
     assert band.std() > 20
 
 

@@ -62,6 +62,11 @@ def test_the_valley_has_its_three_places(valley):
     assert np.ptp(valley.loop.points[:, 0]) > 1700
 
 
+def test_the_autopilot_keeps_to_the_citys_limit(valley):
+    drive = new_drive(valley, autopilot=True)
+    assert 45 < max(hold(drive, 0.5).speed_mps for _ in range(20)) * 3.6 < 52
+
+
 def test_the_valley_has_no_edge_to_fall_off(valley):
     x, y = valley.side_m / 2 - 25, -300.0
     drive = new_drive(valley)

@@ -44,7 +44,7 @@ class Atlas:
         self.side, self._margin = side_px, margin_px
         self.generation = 0
         """Goes up when the atlas was full and began again, so that cached layouts can be dropped."""
-        self._glyphs: dict[tuple[str, Face, int], Glyph] = {}
+        self._glyphs: dict[tuple[str, Face, int, int], Glyph] = {}
         self._x = self._y = self._row = 0
 
     def glyph(self, character: str, face: Face, size_px: int, shift: int = 0) -> Glyph:

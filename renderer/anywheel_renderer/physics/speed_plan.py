@@ -24,7 +24,7 @@ class Pace:
 
 
 class SpeedPlan:
-    """The limits of bends and crests in the rightmost lane, with room to brake for each."""
+    """The limits of signs, bends and crests in the rightmost lane, with room to brake for each."""
 
     def __init__(self, road: Road, pace: Pace) -> None:
         self._road = road
@@ -39,7 +39,7 @@ class SpeedPlan:
         # Over a crest the tyres carry only g - v² k, and that is what the bend may use a share of.
         bend += np.maximum(-dip, 0.0) * pace.cornering_mps2 / GRAVITY_MPS2
         squared = np.minimum(pace.cornering_mps2 / (bend + 1e-9), _CREST_MPS2 / (np.abs(dip) + 1e-9))
-        squared = np.minimum(squared, pace.top_mps**2)
+        squared = np.minimum(squared, np.minimum(road.limits_mps(s), pace.top_mps) ** 2)
         if not road.closed:
             squared[s >= road.length - _END_GAP_M] = 0.0
         braking = np.maximum(pace.braking_mps2 + GRAVITY_MPS2 * np.minimum(grade, 0.0), _LEAST_BRAKING_MPS2)

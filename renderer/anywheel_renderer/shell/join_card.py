@@ -20,11 +20,14 @@ class JoinCard:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
         self._url = self._code = ""
+        self.unreached = False
+        """It has been on show for a while, and no phone has got through."""
         self._picture: moderngl.Texture | None = None
 
     def update(self, hub_info: Mapping[str, Any]) -> None:
         join = hub_info.get("join", {})
         url, self._code = join.get("url", ""), join.get("code", "")
+        self.unreached = bool(join.get("unreached"))
         if url != self._url:
             self._url, self._picture = url, None
             self._gpu.context.gc()

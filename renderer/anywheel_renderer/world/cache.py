@@ -56,7 +56,10 @@ def _write(world: World, path: Path) -> None:
         "side_m": world.side_m,
         "water_z": world.water_z,
         "cells_m": [level.cell_m for level in world.levels],
-        "roads": [{"closed": road.closed, "lanes": road.lanes, "name": road.name} for road in world.roads],
+        "roads": [
+            {"closed": road.closed, "lanes": road.lanes, "name": road.name, "limits": road.limits}
+            for road in world.roads
+        ],
         "plants": list(world.plants),
         "captions": [astuple(caption) for caption in world.captions],
     }

@@ -10,8 +10,14 @@ from anywheel_renderer.world.world import World
 WORLDS: dict[str, Callable[[int], World]] = {"valley": valley.build, "proving-ground": proving_ground.build}
 
 
-def load_world(name: str, seed: int = 1) -> World:
+def load_world(name: str, seed: int = 1, on_build: Callable[[], None] = lambda: None) -> World:
+    """`on_build` is called if the world is not in the cache, so that the user can be told of the wait."""
     key = name.strip().lower().replace("_", "-")
     if key not in WORLDS:
         raise UserError(f"There is no world called {name!r}. Give --world one of: {', '.join(WORLDS)}.")
-    return cached(f"{key}-{seed}", lambda: WORLDS[key](seed))
+
+    def build() -> World:
+        on_build()
+        return WORLDS[key](seed)
+
+    return cached(f"{key}-{seed}", build)

@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,10 +30,20 @@ class Road:
     """
 
     def __init__(
-        self, points: Array, width_m: float | Array, *, closed: bool = False, lanes: int = 2, name: str = ""
+        self,
+        points: Array,
+        width_m: float | Array,
+        *,
+        closed: bool = False,
+        lanes: int = 2,
+        name: str = "",
+        limits: Sequence[Sequence[float]] = (),
     ) -> None:
-        """`points` is (n, 3), with no two neighbours alike. A closed road does not repeat its first point."""
-        self.closed, self.lanes, self.name = closed, lanes, name
+        """`points` is (n, 3), with no two neighbours alike. A closed road does not repeat its first point.
+
+        `limits` has, in order, the station from which each speed limit holds, and that limit in km/h.
+        """
+        self.closed, self.lanes, self.name, self.limits = closed, lanes, name, limits
         self.points = np.asarray(points, dtype=float)
         self.widths = np.broadcast_to(np.asarray(width_m, dtype=float), len(self.points)).copy()
         if closed:
@@ -110,6 +121,13 @@ class Road:
         s = s % self.length if self.closed else s
         x, y, z, heading = (np.interp(s, self.stations, v) for v in (*self.points.T, self.headings))
         return np.column_stack([x - np.sin(heading) * offset, y + np.cos(heading) * offset, z])
+
+    def limits_mps(self, s: Array) -> Array:
+        """Before the first sign, a closed road keeps the limit of its last, and an open one has none."""
+        signed = [kmh / 3.6 for _, kmh in self.limits]
+        first = signed[-1] if signed and self.closed else math.inf
+        limits: Array = np.array([first, *signed])[np.searchsorted([at for at, _ in self.limits], s, "right")]
+        return limits
 
     def curvatures(self) -> Array:
         """At each point, in 1/m, positive in a left bend."""

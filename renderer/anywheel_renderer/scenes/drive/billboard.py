@@ -61,6 +61,11 @@ def draw_invitation(hud: Hud, card: JoinCard, reading: Reading, laps: Sequence[L
     shown = laps[:8]
     draw_best_laps(hud, shown, MARGIN, hud.height - MARGIN - 33 * (max(len(shown), 1) + 1.55), 330, 22)
     draw_notice(hud, say("open_day.press_to_start"), hud.height - 84)
+    if card.unreached:
+        hud.panel(hud.width - MARGIN - 340, (hud.height + card.height(340)) / 2 + 8, 340, 54, _DARK)
+        for row, key in enumerate(("join.trouble", "join.cure")):
+            y = (hud.height + card.height(340)) / 2 + 24 + 22 * row
+            hud.text(hud.width - MARGIN - 170, y, say(key), 16, MUTED, "centre")
 
 
 def draw_free_seat(hud: Hud, card: JoinCard, reading: Reading, seat: int) -> None:

@@ -13,6 +13,7 @@ from anywheel_renderer.scenes.drive.game import Drive, start_pose
 from anywheel_renderer.scenes.drive.view import DriveView
 from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.options import ShellOptions
+from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.world.catalogue import load_world
 
 
@@ -36,7 +37,7 @@ class DriveOptions:
 def prepare(shell: ShellOptions, options: DriveOptions) -> Callable[[], dict[str, object]]:
     """Check and load everything, and return the call that runs the drive and gives its statistics."""
     spec = load_car(options.car)
-    world = load_world(options.world, options.seed)
+    world = load_world(options.world, options.seed, lambda: print(say("drive.building"), flush=True))
     assists = Assists(options.anti_lock, options.traction_control, options.steering_assist)
     best_laps = None
     if options.seats or options.clear_laps:

@@ -50,13 +50,8 @@ def furnish(site: Site, route: Route) -> None:
         (returns - 620, "city"),
     ):
         furniture.signpost(site, beside(loop, station, -1, 3.6), f"place.{place}")
-    for station, limit in (
-        (leaves + 70, 110),
-        (route.climb[0] + 90, 60),
-        (route.climb[1] + 120, 90),
-        (returns - 25, 50),
-    ):
-        furniture.speed_sign(site, beside(loop, station, -1, 2.0), limit)
+    for station, limit in loop.limits:
+        furniture.speed_sign(site, beside(loop, station, -1, 2.0), round(limit))
 
 
 def _stretches(s: Array, chosen: Array) -> list[tuple[float, float]]:

@@ -92,11 +92,15 @@ def plan_route(random: np.random.Generator) -> Route:
     # Hairpins are wider, because the rear wheels cut the corner and beginners run wide.
     hairpin = smoothed((np.abs(flat.curvatures()[:-1]) > 1 / 30) * open_road, 50)
     widths = plan.STREET_M + (_COUNTRY_WIDTH_M - plan.STREET_M) * open_road + 1.6 * hairpin
+    foot, top = station(forest[-1]), station(climb[-1])
+    limits = [(leaves + 70, 110), (foot + 90, 80), (top + 60, 100), (returns - 25, 50)]
     return Route(
-        loop=Road(np.column_stack([line, heights * open_road]), widths, closed=True, name="loop"),
+        loop=Road(
+            np.column_stack([line, heights * open_road]), widths, closed=True, name="loop", limits=limits
+        ),
         country=(leaves, returns),
-        forest=(leaves + 60, station(forest[-1])),
-        climb=(station(forest[-1]), station(climb[-1])),
+        forest=(leaves + 60, foot),
+        climb=(foot, top),
         places={
             "city": flat.length - 24,
             "forest": station(forest[0]) + 70,

@@ -42,6 +42,11 @@ class Switchboard:
         self.sources[source.id] = source
         return True
 
+    def forget(self, source_id: str) -> None:
+        """Unless it is live, seated or in the queue."""
+        if self.sources.get(source_id) in self._forgettable():
+            del self.sources[source_id]
+
     def forward(self, sample: Sample, now_ns: int) -> bool:
         """Applies a program's sample. True if that changed a seat."""
         source_id = f"{sample.kind}:{sample.id}"

@@ -2,6 +2,7 @@
 
 QEMU's board has no usable accelerometer. The rig stops the CPU at each access to the I2C data registers,
 through QEMU's debugger port, and answers as an MMA8653 would. The buttons are GPIO pins, set through qtest.
+It has no radio either. The same trick lets firmware send packets, but none can be received.
 """
 
 import contextlib
@@ -26,6 +27,9 @@ WHEEL_PROGRAM = Path(__file__).with_name("wheel_program.py.txt")
 
 PIN_A, PIN_B, PIN_SENSOR_READY = 17, 26, 28  # all active low
 I2C_RECEIVE, I2C_TRANSMIT = 0x40003518, 0x4000351C
+RADIO_SEND, RADIO_PACKET = 0x40001000, 0x40001504
+RADIO_TUNING = (0x40001508, 0x40001510, 0x4000151C, 0x40001524)  # frequency, data rate, address and group
+RADIO_ANSWERS = {0x40001100: 1, 0x4000110C: 1, 0x40001110: 1, 0x40001518: 32}  # ready, sent, off, length
 PROGRAM_COUNTER = 15
 X_HIGH, X_LOW, Z_HIGH, Z_LOW, WHO_AM_I = 0x01, 0x02, 0x05, 0x06, 0x0D  # the sensor's registers
 MMA8653_ID = 0x5A
@@ -34,9 +38,9 @@ SAMPLE_EVERY_S = 0.02
 V1_BOARD_ID = 0x9900
 
 
-def build_hex(program: str) -> str:
-    """MicroPython for a V1 board with this main.py."""
-    runtime = microbit_fs.get_bundled_hex(1).content
+def build_hex(program: str, version: int = 1) -> str:
+    """MicroPython for a V1 or V2 board with this main.py."""
+    runtime = microbit_fs.get_bundled_hex(version).content
     return microbit_fs.add_files(runtime, [microbit_fs.File.from_text("main.py", program)])
 
 
@@ -89,6 +93,8 @@ class Microbit:
     def __init__(self, program: Path = WHEEL_PROGRAM, hex_file: Path | None = None) -> None:
         require(sys.platform != "win32" and shutil.which(QEMU) is not None, f"{QEMU} and a pty")
         self._hex = Path(hex_file).read_text() if hex_file else build_hex(program.read_text())
+        self.packets: list[tuple[tuple[int, ...], bytes]] = []  # sent by radio: the tuning and the bytes
+        self._radio = dict.fromkeys((RADIO_SEND, RADIO_PACKET, *RADIO_TUNING), 0)
         self._x_mg = self._z_mg = 0
         self._low: dict[int, bool] = {}
         self._pulling = threading.RLock()
@@ -172,18 +178,30 @@ class Microbit:
             registers[high], registers[low] = (counts * 64).to_bytes(2, "big", signed=True)
         return registers.get(register, 0)
 
+    def _store_in_radio(self, address: int, value: int) -> None:
+        self._radio[address] = value
+        if address == RADIO_SEND:
+            buffer = bytes.fromhex(self._debugger.ask(f"m{self._radio[RADIO_PACKET]:x},21"))
+            self.packets.append((tuple(self._radio[each] for each in RADIO_TUNING), buffer[: 1 + buffer[0]]))
+
     def _play_sensor(self) -> None:
         cpu = self._debugger
         selected = 0
         with contextlib.suppress(OSError, ValueError):  # QEMU was killed, perhaps in mid-answer
             cpu.ask("qXfer:features:read:target.xml:0,800")  # QEMU allows single registers only after this
-            cpu.ask(f"Z3,{I2C_RECEIVE:x},4")
-            cpu.ask(f"Z2,{I2C_TRANSMIT:x},4")
+            for loaded in (I2C_RECEIVE, *RADIO_ANSWERS):
+                cpu.ask(f"Z3,{loaded:x},4")
+            for stored in (I2C_TRANSMIT, *self._radio):
+                cpu.ask(f"Z2,{stored:x},4")
             while True:
-                is_load = "rwatch" in cpu.ask("c")
+                watched = int(cpu.ask("c").partition("watch:")[2].rstrip(";"), 16)
                 address = cpu.register(PROGRAM_COUNTER)
                 operand = int(cpu.ask(f"m{address:x},1"), 16) & 0b111  # Rt of a Thumb LDR or STR
-                if is_load:
+                if watched in RADIO_ANSWERS:
+                    cpu.set_register(operand, RADIO_ANSWERS[watched])
+                elif watched in self._radio:
+                    self._store_in_radio(watched, cpu.register(operand))
+                elif watched == I2C_RECEIVE:
                     cpu.set_register(operand, self._sensor_byte(selected))
                     if selected == WHO_AM_I:
                         self._pull_again()

@@ -7,7 +7,7 @@ only move bytes; all state is changed on the event loop.
 import asyncio
 import contextlib
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from time import perf_counter, perf_counter_ns
 
 import serial
@@ -15,8 +15,8 @@ from serial.tools import list_ports
 
 from anywheel_hub.announcer import Announcer
 from anywheel_hub.links import usb
-from anywheel_hub.sources.microbit import Microbit
-from anywheel_hub.sources.serial_lines import Fault, LineReader
+from anywheel_hub.links.serial_sources import SerialSources
+from anywheel_hub.sources.serial_lines import Greeting
 from anywheel_hub.switchboard import Switchboard
 
 BAUD = 115200
@@ -35,7 +35,7 @@ class Connection:
     def __init__(self, board: usb.Board, ports: "SerialPorts") -> None:
         self.board = board
         self.source_id: str | None = None  # once open
-        self.lines = LineReader()
+        self.sources: SerialSources | None = None
         self.consumed = threading.Event()
         self._ports = ports
         self._serial: serial.Serial | None = None
@@ -102,6 +102,11 @@ class SerialPorts:
         if given or search_usb:
             threading.Thread(target=self._scan, name="serial scan", daemon=True).start()
 
+    @property
+    def reports(self) -> Mapping[str, str]:
+        """The key of the last thing said of each port. It stays up to date."""
+        return self._reported
+
     def release(self, port: str | None, seconds: float) -> list[str]:
         """Closes that port, or all, and leaves it alone for a while. 0 seconds ends a release."""
         now_s = perf_counter()
@@ -128,23 +133,19 @@ class SerialPorts:
     def opened(self, connection: Connection) -> None:
         in_use = {each.source_id for each in self._connections.values() if each.source_id is not None}
         connection.source_id = usb.source_id_for(connection.board, in_use)
-        self._source(connection.source_id, perf_counter_ns())
-        self.report(connection.board.port, "serial.found")
+        port = connection.board.port
+
+        def greeted(greeting: Greeting) -> None:
+            self._announcer.tell(
+                f"serial.{greeting.role}", port=port, group=greeting.group, name=greeting.name
+            )
+
+        connection.sources = SerialSources(self._board, connection.source_id, greeted, perf_counter_ns())
+        self.report(port, "serial.found")
 
     def received(self, connection: Connection, data: bytes) -> None:
-        now_ns = perf_counter_ns()
         try:
-            source = self._source(connection.source_id, now_ns) if connection.source_id else None
-            if source is None:
-                return
-            changed = False
-            for line in connection.lines.feed(data, now_ns):
-                if isinstance(line, Fault):
-                    source.skip(line)
-                else:
-                    source.read(line, now_ns)
-                    changed |= self._board.heard(source, now_ns)
-            if changed:
+            if connection.sources is not None and connection.sources.feed(data, perf_counter_ns()):
                 self._publish()
         finally:
             connection.consumed.set()
@@ -155,9 +156,8 @@ class SerialPorts:
         if connection.source_id is None and failure is not None:
             self.report(port, usb.explain(failure), reason=failure)
             return
-        source = self._board.sources.get(connection.source_id or "")
-        if isinstance(source, Microbit):
-            source.unplug(perf_counter_ns())
+        if connection.sources is not None:
+            connection.sources.unplug(perf_counter_ns())
             self._publish()
         if not self._stopping.is_set():
             self.report(port, "serial.gone")
@@ -168,16 +168,6 @@ class SerialPorts:
         if key != previous and (previous, key) != ("serial.gone", "serial.missing"):
             self._reported[port] = key
             self._announcer.tell(key, port=port, reason=reason)
-
-    def _source(self, source_id: str, now_ns: int) -> Microbit | None:
-        source = self._board.sources.get(source_id)
-        if isinstance(source, Microbit):
-            return source
-        names = {other.name for other in self._board.sources.values()}
-        source = Microbit(source_id, self._board.settings)
-        numbered = (f"{source.name} {number}" if number > 1 else source.name for number in range(1, 100))
-        source.rename(next(name for name in numbered if name not in names))
-        return source if self._board.add(source, now_ns) else None
 
     def _scan(self) -> None:
         scans_without_port = 0

@@ -13,6 +13,8 @@ _LARGEST_MG = 1e6
 _LINE_END = re.compile(rb"[\r\n]")
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?")
 _NAME = re.compile(r"""["']?\b([^\W\d]\w*)["']?\s*[:=]""")
+_REMOTE = re.compile(r"@([A-Za-z0-9]{1,8}),(.+)")
+_GREETING = re.compile(r"#anywheel,1,(bridge|remote),([0-9]{1,3})(?:,([A-Za-z0-9]{1,8}))?")
 _TRUTHS = {"true": 1.0, "false": 0.0}
 
 
@@ -22,6 +24,15 @@ class Line(NamedTuple):
     y: float | None = None
     both: bool | None = None  # None from a program that does not send it
     starts_round: bool = True  # False for the later lines of a program that sends one value a line
+    remote: str = ""  # its name, if the line came through a bridge
+
+
+class Greeting(NamedTuple):
+    """What a board with the radio on says of itself."""
+
+    role: str
+    group: int
+    name: str
 
 
 class Fault(Enum):
@@ -42,9 +53,9 @@ class LineReader:
         self._skipping = True  # the port may have been opened in mid-line
         self._named: dict[str, tuple[float, int]] = {}
 
-    def feed(self, data: bytes, now_ns: int) -> list[Line | Fault]:
+    def feed(self, data: bytes, now_ns: int) -> list[Line | Greeting | Fault]:
         *lines, self._partial = _LINE_END.split(self._partial + data)
-        results: list[Line | Fault] = []
+        results: list[Line | Greeting | Fault] = []
         for line in lines:
             skip, self._skipping = self._skipping, False
             if b"<DAPLink:" in line:
@@ -60,7 +71,12 @@ class LineReader:
             results.append(Fault.NO_NEWLINE)
         return results
 
-    def _parse(self, text: str, now_ns: int) -> Line | Fault:
+    def _parse(self, text: str, now_ns: int) -> Line | Greeting | Fault:
+        if greeting := _GREETING.fullmatch(text):
+            return Greeting(greeting[1], int(greeting[2]), greeting[3] or "")
+        if remote := _REMOTE.fullmatch(text):
+            line = _listed(remote[2].lower())
+            return line._replace(remote=remote[1].upper()) if isinstance(line, Line) else line
         if text.startswith("Traceback"):
             return Fault.PROGRAM_STOPPED
         text = text.lower().replace("\u2212", "-")
@@ -69,15 +85,7 @@ class LineReader:
         before, *named = _NAME.split(text)
         if named and not before.strip():
             return self._parse_named(named[0::2], named[1::2], now_ns)
-        # Decimal commas are clear only where something else separates the values.
-        separator = next(
-            (mark for mark in ";|\t," if mark in text and (mark != "\t" or "," not in text)), None
-        )
-        words = text.removesuffix(separator or "").split(separator)
-        values = [value for word in words if (value := _number(word)) is not None]
-        if len(values) != len(words) or not 2 <= len(values) <= len(_FIELDS):
-            return Fault.GARBLED
-        return _line(dict(zip(_FIELDS, values, strict=False)), starts_round=True)
+        return _listed(text)
 
     def _parse_named(self, names: list[str], words: list[str], now_ns: int) -> Line | Fault:
         """A line such as `x:123` changes that value, and the others stay for as long as they are repeated."""
@@ -97,6 +105,16 @@ class LineReader:
         if isinstance(line, Line):
             self._named.update((name, (value, now_ns)) for name, value in given.items())
         return line
+
+
+def _listed(text: str) -> Line | Fault:
+    # Decimal commas are clear only where something else separates the values.
+    separator = next((mark for mark in ";|\t," if mark in text and (mark != "\t" or "," not in text)), None)
+    words = text.removesuffix(separator or "").split(separator)
+    values = [value for word in words if (value := _number(word)) is not None]
+    if len(values) != len(words) or not 2 <= len(values) <= len(_FIELDS):
+        return Fault.GARBLED
+    return _line(dict(zip(_FIELDS, values, strict=False)), starts_round=True)
 
 
 def _number(word: str) -> float | None:

@@ -8,12 +8,12 @@ import ssl
 from aiohttp import web
 
 from anywheel_hub.settings import default_path
-from anywheel_hub.web import controller, dashboard, files, guard, phone_socket, stream_socket
+from anywheel_hub.web import controller, dashboard, files, firmware, guard, lesson, phone_socket, stream_socket
 from anywheel_hub.web.site import Site
 from anywheel_hub.web.startup import first_caller
 
 # Each has `add_routes(app, site)`. A new page is one more module here, and a folder in static/.
-PAGES = (files, controller, dashboard, phone_socket, stream_socket)
+PAGES = (files, controller, dashboard, firmware, lesson, phone_socket, stream_socket)
 
 
 def build_app(site: Site) -> web.Application:

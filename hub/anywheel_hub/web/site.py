@@ -1,7 +1,9 @@
 """The parts of the hub that its pages work with. It does not import aiohttp, which loads later."""
 
 import zipfile
-from dataclasses import dataclass
+from collections.abc import Callable
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from anywheel_hub.commands import Commands
@@ -10,6 +12,9 @@ from anywheel_hub.links.stream import Stream
 from anywheel_hub.pairing import Pairing
 from anywheel_hub.switchboard import Switchboard
 from anywheel_protocol import UserError
+
+# Takes a role and a radio group (None is the usual one), and blocks. A wrong one is a UserError.
+BuildHex = Callable[[str, int | None], bytes]
 
 
 @dataclass
@@ -21,6 +26,8 @@ class Site:
     commands: Commands
     host_key: str
     apk: Path | None = None
+    build_hex: BuildHex | None = None
+    port_reports: Mapping[str, str] = field(default_factory=dict)
     reached: bool = False  # a request has come from another machine
 
 

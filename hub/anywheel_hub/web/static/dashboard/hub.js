@@ -38,10 +38,10 @@ addEventListener("hashchange", takeKey);
 export async function ask(path, options = {}) {
   if (!key) throw new NoHub("refused");
   const response = await fetch(`/dashboard/${path}`, {
+    signal: AbortSignal.timeout(PATIENCE_MS),
     ...options,
     headers: { Authorization: `Bearer ${key}` },
     cache: "no-store",
-    signal: AbortSignal.timeout(PATIENCE_MS),
   }).catch(() => null);
   if (!response?.ok) throw new NoHub(response?.status === 403 ? "refused" : "offline");
   return response;

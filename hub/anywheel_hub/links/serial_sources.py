@@ -1,0 +1,75 @@
+"""Hands each line of a serial port to its source: the board on the cable, or a remote behind a bridge."""
+
+from collections.abc import Callable
+
+from anywheel_hub.sources.microbit import Microbit
+from anywheel_hub.sources.serial_lines import Fault, Greeting, LineReader
+from anywheel_hub.switchboard import Switchboard
+
+MAX_REMOTES = 24  # live on one line. It carries far fewer, so more would be noise that fills the hub.
+
+
+class SerialSources:
+    """The sources of one opening of a port."""
+
+    def __init__(
+        self, board: Switchboard, source_id: str, greeted: Callable[[Greeting], None], now_ns: int
+    ) -> None:
+        self._board = board
+        self._own_id = source_id
+        self._greeted = greeted
+        self._lines = LineReader()
+        self._greeting: Greeting | None = None
+        self._remotes: dict[str, Microbit] = {}
+        self._own(now_ns)
+
+    def feed(self, data: bytes, now_ns: int) -> bool:
+        """True if that changed a seat."""
+        changed = False
+        for line in self._lines.feed(data, now_ns):
+            if isinstance(line, Greeting):
+                self._greet(line)
+            elif isinstance(line, Fault):
+                if self._greeting is not None and line is not Fault.PROGRAM_STOPPED:
+                    self._board.count_dropped(None)  # there is no telling whose it was
+                elif own := self._own(now_ns):
+                    own.skip(line)
+            elif source := (self._remote(line.remote, now_ns) if line.remote else self._own(now_ns)):
+                source.read(line, now_ns)
+                changed |= self._board.heard(source, now_ns)
+        return changed
+
+    def unplug(self, now_ns: int) -> None:
+        for source in (self._board.sources.get(self._own_id), *self._remotes.values()):
+            if isinstance(source, Microbit):
+                source.unplug(now_ns)
+
+    def _greet(self, greeting: Greeting) -> None:
+        if greeting != self._greeting:
+            self._greeting = greeting
+            self._greeted(greeting)
+        self._board.forget(self._own_id)  # a bridge, or a remote on its cable, does not drive by this line
+
+    def _own(self, now_ns: int) -> Microbit | None:
+        self._greeting = None
+        source = self._board.sources.get(self._own_id)
+        if isinstance(source, Microbit):
+            return source
+        names = {other.name for other in self._board.sources.values()}
+        source = Microbit(self._own_id, self._board.settings)
+        numbered = (f"{source.name} {number}" if number > 1 else source.name for number in range(1, 100))
+        source.rename(next(name for name in numbered if name not in names))
+        return source if self._board.add(source, now_ns) else None
+
+    def _remote(self, name: str, now_ns: int) -> Microbit | None:
+        """The port is no part of its id, so a remote stays the same source through another bridge."""
+        source_id = f"microbit:radio:{name}"
+        source = self._board.sources.get(source_id)
+        if not isinstance(source, Microbit):
+            self._remotes = {key: remote for key, remote in self._remotes.items() if remote.live}
+            source = Microbit(source_id, self._board.settings, f"micro:bit {name}")
+            if len(self._remotes) >= MAX_REMOTES or not self._board.add(source, now_ns):
+                self._board.count_dropped(None)
+                return None
+        self._remotes[name] = source
+        return source

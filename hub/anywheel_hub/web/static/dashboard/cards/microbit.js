@@ -1,0 +1,37 @@
+import { tell } from "../actions.js";
+import { ask } from "../hub.js";
+import { t } from "../words.js";
+
+const PATIENCE_MS = 120_000; // a school laptop's virus scanner can make the first build slow
+
+export default function (card) {
+  const download = async (role) => {
+    const group = card.group.valueAsNumber;
+    const query = new URLSearchParams(role === "wired" ? { role } : { role, group });
+    const response = await ask(`microbit.hex?${query}`, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    // A plain link could not carry the host's key.
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(await response.blob());
+    link.download = role === "wired" ? "anywheel-wired.hex" : `anywheel-${role}-group-${group}.hex`;
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), PATIENCE_MS);
+    return link.download;
+  };
+
+  card.form.onsubmit = (event) => event.preventDefault();
+  for (const role of ["wired", "remote", "bridge"]) {
+    card[role].onclick = async () => {
+      if (role !== "wired" && !card.group.reportValidity()) return;
+      card[role].disabled = true;
+      tell(t("microbit_building"));
+      try {
+        tell(t("microbit_downloaded", { file: await download(role) }));
+      } catch {
+        tell(t("not_sent"), "bad");
+      }
+      card[role].disabled = false;
+    };
+  }
+
+  return () => {};
+}

@@ -1,0 +1,74 @@
+"""Takes the user through writing or flashing a hex, in their language."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from anywheel.local_hub import hub_seats
+from anywheel_microbit import drives, flashing, proof
+from anywheel_microbit.build import build_hex
+from anywheel_microbit.problem import Problem
+from anywheel_microbit.roles import Program
+from anywheel_protocol import Address, Client, HubError, UserError
+from anywheel_protocol.language import Phrases, system_language
+from anywheel_protocol.text import printable
+
+_COPYING_S = 60.0  # more than the slowest board takes
+
+
+class Kit:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._phrases = Phrases(Path(__file__).with_name("phrases"), system_language())
+
+    def write(self, file: Path) -> None:
+        try:
+            file.write_bytes(build_hex(self._program))
+        except OSError as error:
+            raise UserError(self._words("unwritable", file=file, reason=error.strerror)) from None
+        print(self._words("written", file=file))
+
+    def flash(self, given: Path | None, serial: str | None, wait_s: float, hub_port: int, usb: bool) -> None:
+        def look() -> list[drives.Drive]:
+            if given is None:
+                return drives.drives_in(drives.system_places() if usb else [])
+            return drives.drives_in([given]) or drives.drives_in(drives.places_under(given))
+
+        try:
+            found = look()
+            if given is not None and not found:
+                raise Problem("not_a_drive", drive=given)
+            drive = drives.the_drive(found)
+            port = serial or (proof.port_of(drive) if usb else None)
+            print(self._words("copying", drive=drive.path), flush=True)
+            content = build_hex(self._program)
+            with _released(Address("127.0.0.1", hub_port), port, _COPYING_S + 2 * wait_s):
+                came_back = flashing.flash(drive, content, look, wait_s)
+                if port is None:
+                    print(self._words("no_port" if came_back else "unconfirmed"))
+                    return
+                print(self._words("listening"), flush=True)
+                name = proof.await_proof(port, self._program, wait_s)
+        except Problem as problem:
+            raise UserError(self._words(problem.key, **problem.values)) from None
+        print(self._words(f"ready_{self._program.role}", name=name, group=self._program.group))
+
+    def _words(self, key: str, **values: object) -> str:
+        texts = {name: printable(str(value), 400) for name, value in values.items()}
+        return self._phrases(f"microbit.{key}", **texts)
+
+
+@contextlib.contextmanager
+def _released(hub: Address, port: str | None, seconds: float) -> Iterator[None]:
+    """A running hub lets go of this one port meanwhile. Its other boards drive on."""
+    if port is None or not hub_seats(hub):
+        yield
+        return
+    with Client(hub) as client:
+        with contextlib.suppress(HubError):
+            client.command("release_port", timeout_s=5.0, port=port, seconds=seconds)
+        try:
+            yield
+        finally:
+            with contextlib.suppress(HubError):
+                client.command("release_port", timeout_s=5.0, port=port, seconds=0)

@@ -1,0 +1,9 @@
+"""The kit's one error."""
+
+
+class Problem(Exception):
+    """Something that the user can mend. The caller has the words for `key`, in the user's language."""
+
+    def __init__(self, key: str, **values: object) -> None:
+        super().__init__(key, values)
+        self.key, self.values = key, values

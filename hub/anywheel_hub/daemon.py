@@ -10,6 +10,7 @@ import traceback
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
 import zmq
 
@@ -22,6 +23,7 @@ from anywheel_hub.invitation import Invitation, follow_adapters, print_qr
 from anywheel_hub.join import Join
 from anywheel_hub.links.adapters import phone_adapters
 from anywheel_hub.links.binding import bind_udp
+from anywheel_hub.links.gamepads import Gamepads
 from anywheel_hub.links.phone_udp import PhoneUdp
 from anywheel_hub.links.requests import Requests
 from anywheel_hub.links.serial_ports import SerialPorts
@@ -30,7 +32,7 @@ from anywheel_hub.pairing import Pairing, pairing_code
 from anywheel_hub.settings import default_path, load_settings
 from anywheel_hub.settings_file import SettingsFile
 from anywheel_hub.switchboard import Switchboard
-from anywheel_hub.web.site import Site, checked_apk
+from anywheel_hub.web.site import BuildHex, Site, checked_apk
 from anywheel_hub.web.startup import WebPorts
 from anywheel_protocol.address import DEFAULT_PORT, Address
 from anywheel_protocol.language import Phrases, system_language
@@ -45,7 +47,9 @@ class Options:
     seats: int = 1
     settings: Path | None = None
     usb: bool = True
+    gamepads: bool | None = None  # None follows `usb`
     apk: Path | None = None
+    build_hex: BuildHex | None = None  # the micro:bit's firmware, for the dashboard
     child: bool = False  # stop when stdin closes, and print little
 
 
@@ -73,6 +77,10 @@ def run(options: Options) -> None:
         commands = Commands(board, phrases, join.describe, ports.release)
         saved = stack.enter_context(contextlib.closing(SettingsFile(options.settings or default_path())))
         HostCommands(commands, board, pairing, join, saved)
+        wanted = options.usb if options.gamepads is None else options.gamepads
+        gamepads = Gamepads(loop, board, commands, announcer, stream.publish, default_path().parent, wanted)
+        stack.callback(gamepads.close)
+        stream.before_tick.append(gamepads.tick)
         key = host_key(default_path().parent)
         dashboard = dashboard_link(bound, options.port, key)
         commands.info_fields["dashboard"] = lambda: (
@@ -82,6 +90,8 @@ def run(options: Options) -> None:
         stream.before_tick += [board.tick, commands.tick, phones.tick, lambda _: announcer.watch(board)]
         site = Site(board, pairing, join, stream, commands, key)
         site.apk = checked_apk(options.apk)
+        site.port_reports = ports.reports
+        site.build_hex = options.build_hex
         web.start(loop, site)
 
         def draw_qr(url: str) -> None:
@@ -97,6 +107,7 @@ def run(options: Options) -> None:
             announcer.tell("hub.started", stream=address.stream, requests=address.requests)
         announcer.tell("hub.phones", address=join.chosen.address, port=options.port, code=pairing.code)
         announcer.tell("hub.dashboard", link=dashboard)
+        announcer.tell("hub.lesson", link=urljoin(dashboard, "/lesson"))
         if board.settings.network.open_requests:
             announcer.tell("hub.open_requests")
         _stop_when_asked(loop, watch_stdin=options.child)

@@ -100,6 +100,15 @@ class XrShaping(Shaping, frozen=True):
             raise ValueError(f"dead_zone_deg must be below full_lock_deg, which is {self.full_lock_deg:g}")
 
 
+class GamepadShaping(Shaping, frozen=True):
+    stick_dead_zone: DeadZone = 0.1  # a wheel needs none, so this is apart from `dead_zone`
+    pedal_dead_zone: DeadZone = 0.05
+    wheel_range_deg: Annotated[float, Meta(ge=40, le=2880)] = 900.0  # from one stop to the other
+    rumble: Fraction = 1.0
+    centring: Fraction = 0.5  # of the wheel's strength
+    centring_full_mps: Annotated[float, Meta(ge=1, le=100)] = 25.0
+
+
 class Directions(Struct, frozen=True):
     """Where an axis presses and releases left, right, up and down."""
 
@@ -134,6 +143,7 @@ class Settings(Struct, frozen=True):
     microbit: MicrobitShaping = MicrobitShaping()
     xr: XrShaping = XrShaping()
     phone: Shaping = Shaping()
+    gamepad: GamepadShaping = GamepadShaping()
     script: Shaping = Shaping()
     directions: Directions = Directions()
     seats: SeatRules = SeatRules()

@@ -80,7 +80,7 @@ def write_changes(path: Path, changes: Changes) -> None:
         text = tomlkit.dumps(document)
         parse_toml(text, Settings, path)
         newline = "\r\n" if exists and b"\r" in path.read_bytes() else "\n"
-        _replace(path.resolve(), text.replace("\n", newline).encode())
+        replace_file(path.resolve(), text.replace("\n", newline).encode())
     except OSError as error:
         raise UserError(
             f"Cannot write {path}: {error.strerror}. Make it writable, or choose another with --settings."
@@ -96,7 +96,7 @@ def _merge(table: MutableMapping[str, Any], changes: Mapping[str, Any]) -> None:
             table[spelt] = value
 
 
-def _replace(path: Path, data: bytes) -> None:
+def replace_file(path: Path, data: bytes) -> None:
     """Whenever the power fails, the file is either the old one or the new one."""
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))

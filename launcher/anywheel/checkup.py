@@ -14,9 +14,13 @@ from serial.tools import list_ports
 
 from anywheel.local_hub import hub_seats
 from anywheel_hub.announcer import PHRASES_FOLDER
+from anywheel_hub.gamepads.fleet import role_of
+from anywheel_hub.gamepads.sdl_loader import load_sdl
+from anywheel_hub.gamepads.wheel_file import WheelFile
 from anywheel_hub.links import usb
 from anywheel_hub.links.adapters import phone_adapters
 from anywheel_hub.links.binding import bind_tcp, bind_udp
+from anywheel_hub.settings import default_path
 from anywheel_protocol import Address, UserError
 from anywheel_protocol.language import Phrases, system_language
 from anywheel_renderer.graphics.quality import is_software, quality_for
@@ -32,7 +36,10 @@ class Finding:
 
 
 class Checkup:
-    def __init__(self, port: int, bind: str, serial_ports: list[str], *, scan_usb: bool) -> None:
+    def __init__(
+        self, port: int, bind: str, serial_ports: list[str], *, scan_usb: bool, gamepads: bool | None = None
+    ) -> None:
+        self._read_gamepads = scan_usb if gamepads is None else gamepads
         self._port, self._bind, self._serial_ports, self._scan_usb = port, bind, serial_ports, scan_usb
         self.say = Phrases(Path(__file__).with_name("phrases"), system_language())
         self._hub_says = Phrases(PHRASES_FOLDER, system_language())
@@ -67,6 +74,27 @@ class Checkup:
             yield Finding("fail", self._hub_says("serial.drive_only"))
         elif not boards:
             yield Finding("note", self.say("doctor.no_microbit"))
+
+    def gamepads(self) -> Iterator[Finding]:
+        if not self._read_gamepads:
+            yield Finding("note", self.say("doctor.gamepads_off"))
+            return
+        try:
+            with closing(load_sdl()()) as joysticks:
+                devices = joysticks.read()
+        except Exception as error:  # a bad SDL can raise anything
+            yield Finding("note", self._hub_says("gamepad.no_sdl", reason=error))
+            return
+        wheels = WheelFile(default_path().parent)
+        if wheels.error:
+            yield Finding("fail", self._hub_says("gamepad.bad_file", reason=wheels.error))
+        for device in devices.values():
+            if role_of(device, wheels.layouts) == "unknown":
+                yield Finding("note", self._hub_says("hint.calibrate", name=device.name))
+            else:
+                yield Finding("ok", self._hub_says("gamepad.found", name=device.name))
+        if not devices:
+            yield Finding("note", self.say("doctor.no_gamepad"))
 
     def vr(self) -> Iterator[Finding]:
         try:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from anywheel.commands import demo, doctor, drive, hub, monitor, phone
+from anywheel.commands import calibrate, demo, doctor, drive, hub, microbit, monitor, phone
 from anywheel_protocol.errors import UserError
 
 app = typer.Typer(
@@ -14,8 +14,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (drive.drive, hub.hub, monitor.monitor, phone.phone, doctor.doctor, demo.demo):
+for command in (
+    drive.drive,
+    hub.hub,
+    monitor.monitor,
+    phone.phone,
+    calibrate.calibrate,
+    doctor.doctor,
+    demo.demo,
+):
     app.command()(command)
+app.add_typer(microbit.app, name="microbit")
 
 
 def main() -> None:

@@ -60,12 +60,20 @@ def wait_for_seat(client: Client, number: int = 0, timeout_s: float = 10.0, **wa
 
 
 def isolated_env(config_dir: Path | str) -> dict[str, str]:
-    """An environment in which Anywheel speaks English and ignores the user's settings and USB boards."""
-    return {**os.environ, "ANYWHEEL_CONFIG_DIR": str(config_dir), "ANYWHEEL_USB": "0", "ANYWHEEL_LANG": "en"}
+    """An environment in which Anywheel speaks English and ignores the user's settings and devices."""
+    return {
+        **os.environ,
+        "ANYWHEEL_CONFIG_DIR": str(config_dir),
+        "ANYWHEEL_USB": "0",
+        "ANYWHEEL_GAMEPADS": "0",
+        "ANYWHEEL_LANG": "en",
+    }
 
 
 class Hub:
     """`anywheel hub` with these arguments. Entering waits until it answers."""
+
+    command = ANYWHEEL
 
     def __init__(self, *args: str | Path, port: int | None = None, env: dict[str, str] | None = None) -> None:
         self.port = port or free_port()
@@ -80,7 +88,16 @@ class Hub:
         self._last_output = ""
         with self._log.open("wb") as log:
             self.process = subprocess.Popen(
-                [*ANYWHEEL, "hub", "--child", "--bind", "127.0.0.1", "--port", str(self.port), *self._args],
+                [
+                    *self.command,
+                    "hub",
+                    "--child",
+                    "--bind",
+                    "127.0.0.1",
+                    "--port",
+                    str(self.port),
+                    *self._args,
+                ],
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,

@@ -13,17 +13,26 @@ def doctor(
     bind: hub_options.Bind = None,
     serial: hub_options.Serial = None,
     usb: hub_options.Usb = True,
+    gamepads: hub_options.Gamepads = None,
 ) -> None:
-    """Check OpenGL, serial ports, VR, network ports and adapters."""
+    """Check OpenGL, serial ports, gamepads, VR, network ports and adapters."""
     from rich.console import Console
     from rich.text import Text
 
     from anywheel.checkup import Checkup
     from anywheel_protocol.text import printable
 
-    checkup, console = Checkup(port, bind or "0.0.0.0", serial or [], scan_usb=usb), Console(soft_wrap=True)
+    checkup = Checkup(port, bind or "0.0.0.0", serial or [], scan_usb=usb, gamepads=gamepads)
+    console = Console(soft_wrap=True)
     failures = 0
-    for check in (checkup.opengl, checkup.serial, checkup.vr, checkup.ports, checkup.network):
+    for check in (
+        checkup.opengl,
+        checkup.serial,
+        checkup.gamepads,
+        checkup.vr,
+        checkup.ports,
+        checkup.network,
+    ):
         for finding in check():
             failures += finding.verdict == "fail"
             verdict = (f"{checkup.say(f'verdict.{finding.verdict}'):6}", _COLOURS[finding.verdict])

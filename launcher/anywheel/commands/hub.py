@@ -41,7 +41,15 @@ Apk = Annotated[
     typer.Option("--apk", metavar="FILE", help="The Android app, to offer on the phones' page."),
 ]
 Usb = Annotated[
-    bool, typer.Option("--usb/--no-usb", envvar="ANYWHEEL_USB", help="Look for micro:bits on USB.")
+    bool, typer.Option("--usb/--no-usb", envvar="ANYWHEEL_USB", help="Look for micro:bits and gamepads.")
+]
+Gamepads = Annotated[
+    bool | None,
+    typer.Option(
+        "--gamepads/--no-gamepads",
+        envvar="ANYWHEEL_GAMEPADS",
+        help="Read gamepads and wheels. Default: as --usb.",
+    ),
 ]
 
 
@@ -53,10 +61,12 @@ def hub(
     seats: Seats = 1,
     settings: Settings = None,
     usb: Usb = True,
+    gamepads: Gamepads = None,
     apk: Apk = None,
     child: Annotated[bool, typer.Option("--child", hidden=True)] = False,
 ) -> None:
-    """Read micro:bits, phones and keys, and publish them as one stream of controls."""
+    """Read micro:bits, phones, gamepads and keys, and publish them as one stream of controls."""
+    from anywheel.hex_process import build_in_process
     from anywheel_hub.daemon import Options, run
 
     run(
@@ -68,7 +78,9 @@ def hub(
             seats=seats,
             settings=settings,
             usb=usb,
+            gamepads=gamepads,
             apk=apk,
+            build_hex=build_in_process,
             child=child,
         )
     )

@@ -1,0 +1,30 @@
+"""What passes between SDL and the rest of the hub."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Device:
+    """One plugged-in device at one moment."""
+
+    key: str  # its model, the same on any port; a second of that model gets a suffix
+    name: str
+    standard: bool  # SDL knows its layout, so axes and buttons are numbered as on every gamepad
+    axes: tuple[float | None, ...]  # -1 to 1; None until the axis has reported
+    buttons: frozenset[int] = frozenset()
+    hat: tuple[str, ...] = ()  # the directions held on a wheel's d-pad
+
+    def axis(self, number: int) -> float | None:
+        return self.axes[number] if number < len(self.axes) else None
+
+
+Devices = Mapping[str, Device]
+
+
+@dataclass(frozen=True)
+class Force:
+    """What a device should do to the hands, each from 0 to 1."""
+
+    rumble: float = 0.0
+    centring: float = 0.0

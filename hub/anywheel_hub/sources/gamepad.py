@@ -1,0 +1,58 @@
+"""A gamepad, or a wheel with its pedals."""
+
+from anywheel_hub.gamepads.device import Devices, Force
+from anywheel_hub.gamepads.layout import STICK_Y, Layout
+from anywheel_hub.settings import GamepadShaping
+from anywheel_hub.shaping.axis import shape_axis
+from anywheel_hub.sources.source import Source, known_buttons
+from anywheel_protocol import Feedback
+
+CAR_WHEEL_RANGE_DEG = 720.0
+
+_DELIBERATE_TURN = 0.05  # of full lock
+
+
+class Gamepad(Source):
+    kind = "gamepad"
+    shaping: GamepadShaping
+
+    _left_at: float | None = None  # where the wheel was last turned to
+
+    def read(self, layout: Layout, is_wheel: bool, devices: Devices, now_ns: int) -> None:
+        shaping, device = self.shaping, devices[layout.steering.device]
+        turn, throttle, brake = (
+            part.read(devices) for part in (layout.steering, layout.throttle, layout.brake)
+        )
+        raw = {"x": turn, "throttle": throttle, "brake": brake}
+        throttle, brake = (shape_axis(pedal, shaping.pedal_dead_zone) for pedal in (throttle, brake))
+        if is_wheel:
+            raw["wheel_deg"] = turn * shaping.wheel_range_deg / 2
+            # Degree for degree with the car's wheel, unless that would leave full lock out of reach.
+            steer = turn * max(1.0, shaping.wheel_range_deg / CAR_WHEEL_RANGE_DEG)
+            forward, steering = throttle - brake, self._is_turned(steer)
+        else:
+            steer = shape_axis(turn, shaping.stick_dead_zone)
+            forward, steering = -(device.axis(STICK_Y) or 0.0) + throttle - brake, steer != 0.0
+        buttons = (*device.hat, *(button.role for button in layout.buttons if button.is_down(devices)))
+        self._hear(now_ns, self.seq + 1, raw)
+        self._aim(steer, throttle, brake)
+        held = known_buttons(self._directions(self.steer.target, forward), buttons)
+        self._press(held, {}, acting=bool(steering or throttle or brake or buttons))
+
+    def rest(self, now_ns: int) -> None:
+        """Stays in its seat, with every control at rest."""
+        self._hear(now_ns, self.seq + 1, {})
+        self._aim(0.0, 0.0, 0.0)
+        self._press((), {}, acting=False)
+
+    def force(self, feedback: Feedback, is_wheel: bool) -> Force:
+        shaping = self.shaping
+        pace = min(1.0, abs(feedback.speed_mps) / shaping.centring_full_mps) if is_wheel else 0.0
+        return Force(max(0.0, min(1.0, feedback.rumble)) * shaping.rumble, pace * shaping.centring)
+
+    def _is_turned(self, steer: float) -> bool:
+        """A wheel stays where it is left, so only its movement shows that somebody is there."""
+        is_turned = self._left_at is not None and abs(steer - self._left_at) >= _DELIBERATE_TURN
+        if is_turned or self._left_at is None:
+            self._left_at = steer
+        return is_turned

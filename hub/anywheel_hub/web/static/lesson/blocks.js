@@ -6,7 +6,8 @@ import { language } from "../phrases.js";
 const LETTER = 9.6; // the width of one, in the blocks' monospaced type
 const GAP = 8;
 const INDENT = 16;
-const LOOP_FOOT = 28;
+const FOOT = 32;
+const SIGN = 32; // the room for a plus or a minus
 
 const description = await (await fetch("/static/lesson/blocks.json")).json();
 
@@ -75,7 +76,7 @@ function slot(value) {
   const height = inside.height + GAP;
   const tip = height / 2;
   const d = `M${tip} 0h${inside.width}l${tip} ${tip}l${-tip} ${tip}h${-inside.width}L0 ${tip}z`;
-  const node = svg("g", {}, svg("path", { d, class: `body ${drawer}` }), at(tip, GAP / 2, inside.node));
+  const node = svg("g", {}, svg("path", { d, class: `body pointed ${drawer}` }), at(tip, GAP / 2, inside.node));
   return { node, width: inside.width + height, height };
 }
 
@@ -93,7 +94,8 @@ const notch = (way) => `l${8 * way} 8h${16 * way}l${8 * way} -8`;
 function statement(first) {
   const { shape, drawer } = description.kinds[first.block[0]];
   const arms = [first, ...(first.otherwise ?? [])].map((arm) => ({ head: row(wording(arm.block)), body: arm.body }));
-  const width = Math.max(shape === "statement" ? 64 : 160, ...arms.map(({ head }) => head.width + 2 * GAP));
+  const margins = 2 * GAP + (first.otherwise ? SIGN : 0);
+  const width = Math.max(shape === "statement" ? 64 : 160, ...arms.map(({ head }) => head.width + margins));
   const outline = svg("path", { class: `body ${drawer}` });
   const node = svg("g", {}, outline);
   const down = (y) => `H${width - 4}q4 0 4 4V${y - 4}q0 4 -4 4`;
@@ -102,6 +104,7 @@ function statement(first) {
   for (const { head, body } of arms) {
     const height = Math.max(48, head.height + GAP);
     node.append(at(GAP, y + (height - head.height) / 2, head.node));
+    if (y > 0) node.append(at(width - SIGN, y + height / 2 - 12, sign(false).node));
     y += height;
     d += down(y);
     if (!body) continue;
@@ -112,8 +115,8 @@ function statement(first) {
     }
     d += `H${INDENT + 44}${notch(-1)}H${INDENT}V${y}H${INDENT + 12}${notch(1)}`;
   }
-  if (shape === "branch") node.append(at(GAP, y + 10, sign(true).node));
-  if (shape !== "statement") d += down((y += shape === "loop" ? LOOP_FOOT : 40));
+  if (shape === "branch") node.append(at(GAP, y + 5, sign(true).node));
+  if (shape !== "statement") d += down((y += FOOT));
   outline.setAttribute("d", `${d}${shape === "loop" ? "" : `H44${notch(-1)}`}H4q-4 0 -4 -4z`);
   return { node, width: widest, height: y };
 }

@@ -1,4 +1,4 @@
-// The panel beside the steps. It asks the hub a few times a second, and only while it can be seen.
+// The panel beside the steps. It goes on asking while hidden, since the last check is passed in the car's window.
 
 import { language } from "../phrases.js";
 import { element, rich } from "./markup.js";
@@ -16,10 +16,10 @@ let shownHints = "";
 /** Calls `pass` with the name of each check that the board passes. */
 export async function followBoard(say, pass) {
   for (;;) {
-    const feed = document.hidden ? null : await ask();
-    if (feed?.boards) showFeed(feed, say, pass);
-    else if (feed) show(feed.trouble, null, [say(`advice.${feed.trouble}`)], say);
-    await new Promise((resume) => setTimeout(resume, feed?.boards ? EVERY_MS : RETRY_MS));
+    const feed = await ask();
+    if (feed.boards) showFeed(feed, say, pass);
+    else show(feed.trouble, null, [say(`advice.${feed.trouble}`)], say);
+    await new Promise((resume) => setTimeout(resume, feed.boards ? EVERY_MS : RETRY_MS));
   }
 }
 
@@ -33,12 +33,13 @@ async function ask() {
 }
 
 function showFeed(feed, say, pass) {
-  if (!isPlugged(feed) || !feed.boards.length) {
+  if (!isPlugged(feed)) {
     watches.clear();
     const trouble = portTrouble(feed);
     return show(trouble, null, [say(`advice.${trouble}`)], say);
   }
   pass("plugged");
+  if (!feed.boards.length) return show("silent", null, [say("advice.silent")], say); // a radio bridge, alone
   const board = chosen(feed.boards);
   if (!watches.has(board.name)) watches.set(board.name, new Watch());
   const { hints, passed } = watches.get(board.name).see(board, performance.now(), say);

@@ -4,7 +4,7 @@ const STILL_MS = 8000;
 const TURNED_MG = 400;
 const MOVING_MPS = 3;
 // A program that never ends its lines takes several seconds to show it each time.
-const FAULT_LASTS_MS = { live: 2500, silent: 9000 };
+const FAULT_LASTS_MS = { live: 2500, silent: 15000 };
 const PORT_TROUBLES = ["busy", "denied", "failed"];
 
 export const isPlugged = ({ ports }) => ports.includes("found") || ports.includes("silent");

@@ -8,7 +8,16 @@ import ssl
 from aiohttp import web
 
 from anywheel_hub.settings import default_path
-from anywheel_hub.web import controller, dashboard, files, firmware, guard, lesson, phone_socket, stream_socket
+from anywheel_hub.web import (
+    controller,
+    dashboard,
+    files,
+    firmware,
+    guard,
+    lesson,
+    phone_socket,
+    stream_socket,
+)
 from anywheel_hub.web.site import Site
 from anywheel_hub.web.startup import first_caller
 

@@ -1,8 +1,7 @@
 """The parts of the hub that its pages work with. It does not import aiohttp, which loads later."""
 
 import zipfile
-from collections.abc import Callable
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 

@@ -31,19 +31,11 @@ def run_anywheel(folder, *args, env=None, command=ANYWHEEL):
 
 
 class Simulator:
-    """`anywheel drive` against the hub at an address. Entering waits for its first telemetry."""
+    """A scene against the hub at an address. Entering waits for its first telemetry."""
 
-    def __init__(self, address, *args, world="proving-ground", env=None, prefix=()):
-        self._command = [
-            *prefix,
-            *ANYWHEEL,
-            "drive",
-            "--hub",
-            str(address),
-            "--world",
-            world,
-            *map(str, args),
-        ]
+    def __init__(self, address, *args, scene="drive", world="proving-ground", env=None, prefix=()):
+        where = ("--world", world) if scene == "drive" else ()
+        self._command = [*prefix, *ANYWHEEL, scene, "--hub", str(address), *where, *map(str, args)]
         self._env = env or {}
 
     def __enter__(self):

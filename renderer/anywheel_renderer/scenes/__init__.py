@@ -1,4 +1,4 @@
 """One package for each scene."""
 
-SCENES = ("drive",)
+SCENES = ("drive", "crane", "rover", "ball", "blocks")
 """In the menu's order. Each is also a command, and a section of the phrases."""

@@ -10,9 +10,7 @@ import numpy as np
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.camera import boxes_in_view
 from anywheel_renderer.geometry.mesh import Mesh
-
-Runs = tuple[moderngl.VertexArray, list[list[int]]]
-"""A vertex array, and the first vertex and the count of each draw call on it."""
+from anywheel_renderer.graphics.gpu import Call
 
 
 @dataclass
@@ -43,17 +41,16 @@ class Selection:
             for first, count in zip(chunks.firsts[near].tolist(), chunks.counts[near].tolist(), strict=True)
         ]
 
-    def in_view(self, to_clip: Array) -> list[Runs]:
+    def in_view(self, to_clip: Array) -> list[list[Call]]:
         """For each layer. Neighbours in a buffer share a draw call."""
-        found: list[Runs] = [(array, []) for array in self._arrays]
-        for layer, first, count in compress(
-            self._pieces, boxes_in_view(to_clip, self._centres, self._halves).tolist()
-        ):
-            runs = found[layer][1]
-            if runs and runs[-1][0] + runs[-1][1] == first:
-                runs[-1][1] += count
-            else:
-                runs.append([first, count])
+        found: list[list[Call]] = [[] for _ in self._arrays]
+        seen = boxes_in_view(to_clip, self._centres, self._halves).tolist()
+        for layer, first, count in compress(self._pieces, seen):
+            calls = found[layer]
+            if calls and calls[-1][1] + calls[-1][2] == first:
+                _, before, first, _ = calls.pop()
+                count += before
+            calls.append((self._arrays[layer], count, first, 1))
         return found
 
 

@@ -3,6 +3,7 @@
 import re
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import moderngl
@@ -15,6 +16,9 @@ _MESH_ATTRIBUTES = (("3f", 12, "position"), ("3f", 12, "normal"), ("4f1", 4, "co
 
 # Windows counts a thread's time in steps of 15.6 ms, which is longer than a frame.
 thread_seconds = time.perf_counter if sys.platform == "win32" else time.thread_time
+
+Call = tuple[moderngl.VertexArray, int, int, int]
+"""What to draw from, how many vertices, from which, and how many instances."""
 
 
 class Stopwatch:
@@ -87,20 +91,27 @@ class Gpu:
             content.append((instances, "3f 4f 2f/i", "place", "turn", "size_tint"))
         return self.context.vertex_array(program, content, indices, 4)
 
-    def draw(self, array: moderngl.VertexArray, vertices: int, instances: int = 1) -> None:
+    def draw(
+        self,
+        array: moderngl.VertexArray,
+        vertices: int,
+        instances: int = 1,
+        uniforms: Sequence[tuple[moderngl.Uniform, bytes]] = (),
+    ) -> None:
         self.draw_calls += 1
         self.triangles += vertices // 3 * instances
         with self.in_gl:
+            for uniform, value in uniforms:
+                uniform.write(value)
             array.render(moderngl.TRIANGLES, vertices, 0, instances)
 
-    def draw_runs(self, array: moderngl.VertexArray, runs: list[list[int]]) -> None:
-        """A draw call for each first vertex and count. They share one reading of the clock."""
-        if runs:
-            self.draw_calls += len(runs)
-            self.triangles += sum(count for _, count in runs) // 3
-            with self.in_gl:
-                for first, count in runs:
-                    array.render(moderngl.TRIANGLES, count, first)
+    def draw_all(self, calls: Sequence[Call]) -> None:
+        """They share one reading of the clock, which costs more than a draw call does."""
+        self.draw_calls += len(calls)
+        self.triangles += sum([vertices * instances for _, vertices, _, instances in calls]) // 3
+        with self.in_gl:
+            for array, vertices, first, instances in calls:
+                array.render(moderngl.TRIANGLES, vertices, first, instances)
 
     def refill(self, buffer: moderngl.Buffer, data: bytes) -> None:
         """Replace a buffer's content without waiting for the draws that still read the old one."""

@@ -1,13 +1,15 @@
 """Meshes on the GPU, and the items that a frame draws."""
 
+import struct
 from dataclasses import dataclass
 from enum import Enum
+from typing import cast
 
 import moderngl
 
 from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.geometry.mesh import Mesh
-from anywheel_renderer.graphics.gpu import Gpu, set_uniform
+from anywheel_renderer.graphics.gpu import Call, Gpu
 
 
 class Material(Enum):
@@ -24,6 +26,7 @@ class Material(Enum):
 
 
 OPAQUE = (Material.SOLID, Material.PICTURE)
+_TINT, _GLOW = struct.Struct("3f"), struct.Struct("f")
 
 
 class Model:
@@ -42,23 +45,26 @@ class Model:
         self.buffer = gpu.context.buffer(mesh.vertices.tobytes())
         self.triangles = len(mesh)
         self._array = gpu.mesh_array(gpu.program(*material.value), self.buffer)
+        found = (self._array.program.get(name, None) for name in ("to_world", "tint", "glow"))
+        self._uniforms = [(i, each) for i, each in enumerate(found) if isinstance(each, moderngl.Uniform)]
         self._caster = None
         if casts_shadow and material is Material.SOLID and gpu.quality.shadow_px:
             self._caster = gpu.mesh_array(gpu.program("caster", "MOVING"), self.buffer)
 
     def draw(self, item: "Item") -> None:
-        program = self._array.program
-        set_uniform(program, "to_world", item.to_world.T.astype("f4").tobytes())
-        set_uniform(program, "tint", item.tint)
-        set_uniform(program, "glow", item.glow)
         if self.texture is not None:
             self.texture.use(0)
-        self._gpu.draw(self._array, self.triangles * 3)
+        values = (item.to_world.T.astype("f4").tobytes(), _TINT.pack(*item.tint), _GLOW.pack(item.glow))
+        self._gpu.draw(
+            self._array, self.triangles * 3, 1, [(uniform, values[i]) for i, uniform in self._uniforms]
+        )
 
     def cast(self, item: "Item") -> None:
         if self._caster is not None:
-            set_uniform(self._caster.program, "to_world", item.to_world.T.astype("f4").tobytes())
-            self._gpu.draw(self._caster, self.triangles * 3)
+            to_world = cast(moderngl.Uniform, self._caster.program["to_world"])
+            self._gpu.draw(
+                self._caster, self.triangles * 3, 1, [(to_world, item.to_world.T.astype("f4").tobytes())]
+            )
 
 
 @dataclass(slots=True)
@@ -88,10 +94,17 @@ class Copies:
         if self._count:
             self._gpu.refill(self._rows, rows.astype("f4", copy=False).tobytes())
 
+    def calls(self, *, casting: bool = False) -> list[Call]:
+        return (
+            [(self._caster if casting else self._array, self._vertices, 0, self._count)]
+            if self._count
+            else []
+        )
+
     def draw(self) -> None:
         if self._count:
-            self._gpu.draw(self._array, self._vertices, instances=self._count)
+            self._gpu.draw_all(self.calls())
 
     def cast(self) -> None:
         if self._count:
-            self._gpu.draw(self._caster, self._vertices, instances=self._count)
+            self._gpu.draw_all(self.calls(casting=True))

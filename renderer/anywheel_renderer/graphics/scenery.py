@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.camera import Camera
-from anywheel_renderer.graphics.chunks import Chunks, Runs, Selection, cut
-from anywheel_renderer.graphics.gpu import Gpu
+from anywheel_renderer.graphics.chunks import Chunks, Selection, cut
+from anywheel_renderer.graphics.gpu import Call, Gpu
 from anywheel_renderer.graphics.land import Land
 from anywheel_renderer.graphics.models import Copies
 from anywheel_renderer.world.plants import species
@@ -52,7 +53,9 @@ class Sight:
         }
         self._chosen_for: Camera | None = None
         self._near = Selection([])
-        self._runs: list[Runs] = []
+        self._near_plants: list[Call] = []
+        self._far_plants: list[Call] = []
+        self._calls: list[Call] = []
 
     def set_reach(self, reach: float) -> None:
         self._reach, self._chosen_for = reach, None
@@ -62,18 +65,12 @@ class Sight:
             self._chosen_for = camera
             self._choose_chunks(camera.position)
             self._choose_plants(camera)
-        self._runs = self._near.in_view(camera.matrix())
+        # Upright things go first and the land last, so that hidden pixels are seldom shaded.
+        *layers, land = self._near.in_view(camera.matrix())
+        self._calls = [*self._near_plants, *chain.from_iterable(layers), *self._far_plants, *land]
 
     def draw(self) -> None:
-        """Upright things go first and the land last, so that hidden pixels are seldom shaded."""
-        for levels in self._copies.values():
-            levels[0].draw()
-        for runs in self._runs[:-1]:
-            self._scenery.gpu.draw_runs(*runs)
-        for levels in self._copies.values():
-            for copies in levels[1:]:
-                copies.draw()
-        self._scenery.gpu.draw_runs(*self._runs[-1])
+        self._scenery.gpu.draw_all(self._calls)
 
     def _stale(self, camera: Camera) -> bool:
         old = self._chosen_for
@@ -94,6 +91,7 @@ class Sight:
         self._near = Selection([*chosen, (land.chunks, land.choose(point, self._reach, self._far_m * 3))])
 
     def _choose_plants(self, camera: Camera) -> None:
+        self._near_plants, self._far_plants = [], []
         widest = min(camera.half_angle + _STALE_TURN, 1.5)
         forward = camera.forward.astype("f4")
         # A cone whose tip is moved back holds every plant whose crown reaches into the true one.
@@ -108,8 +106,9 @@ class Sight:
             )
             seen = seen[np.argsort(squared[seen])]
             levels = np.split(rows.take(seen, axis=0), np.searchsorted(squared[seen], limits[:-1]))
-            for copies, chosen in zip(self._copies[name], levels, strict=True):
+            for level, (copies, chosen) in enumerate(zip(self._copies[name], levels, strict=True)):
                 copies.place(chosen)
+                (self._far_plants if level else self._near_plants).extend(copies.calls())
 
 
 class SunSight:
@@ -120,20 +119,18 @@ class SunSight:
         self._copies = {name: Copies(scenery.gpu, species()[name].meshes[0]) for name in scenery.plants}
         self._all = Selection([(chunks, np.arange(len(chunks.firsts))) for chunks in scenery.casters])
         self._shift = np.full(2, np.inf)
-        self._runs: list[Runs] = []
+        self._calls: list[Call] = []
 
     def look(self, to_shadow: Array) -> None:
         if np.abs(to_shadow[:2, 3] - self._shift).max() < 0.1:
             return
         self._shift = to_shadow[:2, 3]
         wider = to_shadow * np.array([[0.8], [0.8], [1.0], [1.0]])
-        self._runs = self._all.in_view(wider)
+        self._calls = list(chain.from_iterable(self._all.in_view(wider)))
         for name, (rows, by_axis) in self._scenery.plants.items():
             across = np.abs(wider[:2, :3].astype("f4") @ by_axis + wider[:2, 3:].astype("f4"))
             self._copies[name].place(rows[np.maximum(across[0], across[1]) < 1])
+            self._calls += self._copies[name].calls(casting=True)
 
     def cast(self) -> None:
-        for runs in self._runs:
-            self._scenery.gpu.draw_runs(*runs)
-        for copies in self._copies.values():
-            copies.cast()
+        self._scenery.gpu.draw_all(self._calls)

@@ -28,7 +28,7 @@ class Scenery:
         self.casters: list[Chunks] = []
         for name, layer in LAYERS.items():
             if len(world.layers[name]):
-                mesh, bounds = cut(world.layers[name], layer.cell_m * max(1.0, gpu.quality.reach / 2))
+                mesh, bounds = cut(world.layers[name], layer.cell_m * gpu.quality.reach**0.6)
                 vertices = gpu.context.buffer(mesh.vertices.tobytes())
                 chunks = Chunks(gpu.mesh_array(gpu.program(layer.shader), vertices), *bounds)
                 self.layers.append((chunks, layer))

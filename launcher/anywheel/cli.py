@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from anywheel.commands import calibrate, demo, doctor, drive, hub, microbit, monitor, phone
+from anywheel.commands import calibrate, demo, doctor, drive, hub, microbit, monitor, phone, rover
 from anywheel_protocol.errors import UserError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 for command in (
     drive.drive,
+    rover.rover,
     hub.hub,
     monitor.monitor,
     phone.phone,

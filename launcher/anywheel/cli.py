@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from anywheel.commands import calibrate, demo, doctor, drive, hub, microbit, monitor, phone, rover
+from anywheel.commands import ball, blocks, calibrate, demo, doctor, drive, hub, microbit, monitor, phone, rover
 from anywheel_protocol.errors import UserError
 
 app = typer.Typer(
@@ -17,6 +17,8 @@ app = typer.Typer(
 for command in (
     drive.drive,
     rover.rover,
+    blocks.blocks,
+    ball.ball,
     hub.hub,
     monitor.monitor,
     phone.phone,

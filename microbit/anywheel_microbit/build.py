@@ -13,6 +13,7 @@ _MODULES = {
     Role.WIRED: ("main", "wired", "wheel"),
     Role.REMOTE: ("main", "remote", "wheel", "air"),
     Role.BRIDGE: ("main", "bridge", "air"),
+    Role.MATRIX: ("main", "matrix"),
 }
 _BOARD_IDS = {1: 0x9900, 2: 0x9903}
 

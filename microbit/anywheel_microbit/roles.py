@@ -11,6 +11,7 @@ class Role(StrEnum):
     WIRED = "wired"
     REMOTE = "remote"
     BRIDGE = "bridge"
+    MATRIX = "matrix"
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ RoleOption = Annotated[
     typer.Option(
         "--role",
         case_sensitive=False,
-        help="A wheel on a cable, a wheel on batteries, or the USB board that hears those.",
+        help="A wheel on a cable, a wheel on batteries, the USB board that hears those, or an LED matrix.",
     ),
 ]
 Group = Annotated[

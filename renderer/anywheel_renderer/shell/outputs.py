@@ -7,12 +7,15 @@ from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
 
 from anywheel_protocol import UserError
-from anywheel_renderer.graphics.target import Target
+
+if TYPE_CHECKING:  # a scene in a terminal writes these files too, and loads no OpenGL
+    from anywheel_renderer.graphics.target import Target
 
 TELEMETRY_HZ = 60
 STATS_VERSION = 1
@@ -113,7 +116,7 @@ def save_stats(path: Path, stats: dict[str, object]) -> None:
         path.write_text(json.dumps({"version": STATS_VERSION, **stats}, indent=2) + "\n", encoding="utf-8")
 
 
-def save_screenshot(path: Path, target: Target) -> None:
+def save_screenshot(path: Path, target: "Target") -> None:
     picture = Image.frombytes("RGB", target.size, target.resolved.read()).transpose(
         Image.Transpose.FLIP_TOP_BOTTOM
     )

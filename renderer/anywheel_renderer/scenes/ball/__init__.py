@@ -1,0 +1,1 @@
+"""A wooden labyrinth whose ball rolls as the controller tilts."""

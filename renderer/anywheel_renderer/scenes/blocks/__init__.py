@@ -1,0 +1,1 @@
+"""Falling blocks on an 8x8 LED matrix."""

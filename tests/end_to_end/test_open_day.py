@@ -5,7 +5,7 @@ import zxingcpp
 from PIL import Image
 
 from anywheel_protocol import Client
-from anywheel_renderer.scenes.drive.best_laps import BestLaps
+from anywheel_renderer.shell.best_laps import BestLaps
 from tests.rigs.processes import Hub, Phone, wait_until
 from tests.rigs.simulator import SMALL, Simulator
 

@@ -9,7 +9,7 @@ from anywheel_renderer.scenes.ball.boards import BOARDS
 from anywheel_renderer.scenes.ball.game import Game
 from anywheel_renderer.scenes.ball.rolling import REBOUND
 from anywheel_renderer.scenes.ball.view import BallView
-from anywheel_renderer.scenes.drive.best_laps import BestLaps
+from anywheel_renderer.shell.best_laps import BestLaps
 from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.options import ShellOptions
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from anywheel_protocol import Reading
 from anywheel_renderer.geometry.mesh import rgba
 from anywheel_renderer.graphics.hud import ACCENT, BAD, MUTED, PANEL, WHITE, Hud, Ink
-from anywheel_renderer.scenes.drive.best_laps import Lap
 from anywheel_renderer.scenes.drive.instruments import lap_time
 from anywheel_renderer.scenes.drive.open_day import SEAT_COLOURS
+from anywheel_renderer.shell.best_laps import Lap
 from anywheel_renderer.shell.join_card import JoinCard
 from anywheel_renderer.shell.overlay import MARGIN, draw_input_label, draw_notice, shortened
 from anywheel_renderer.shell.phrases import say

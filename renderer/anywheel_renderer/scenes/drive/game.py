@@ -9,9 +9,9 @@ from anywheel_renderer.physics.assists import Assists
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.simulation import STEP_HZ, Simulation
 from anywheel_renderer.physics.spec import CarSpec
-from anywheel_renderer.scenes.drive.best_laps import BestLaps
 from anywheel_renderer.scenes.drive.driver import COLUMNS, Driver
 from anywheel_renderer.scenes.drive.open_day import OpenDay
+from anywheel_renderer.shell.best_laps import BestLaps
 from anywheel_renderer.world.road import Pose
 from anywheel_renderer.world.world import World
 

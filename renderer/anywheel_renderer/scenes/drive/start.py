@@ -8,9 +8,9 @@ from anywheel_renderer.folders import config_folder
 from anywheel_renderer.physics.assists import Assists
 from anywheel_renderer.physics.simulation import MAX_CARS
 from anywheel_renderer.physics.spec import load_car
-from anywheel_renderer.scenes.drive.best_laps import BestLaps
 from anywheel_renderer.scenes.drive.game import Drive, start_pose
 from anywheel_renderer.scenes.drive.view import DriveView
+from anywheel_renderer.shell.best_laps import BestLaps
 from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.phrases import say

@@ -27,10 +27,10 @@ _PLAN = """\
 |           |               |       |
 +---+---+---+---+---+---+---+---+---+""".splitlines()
 
-# Columns and rows from the top left. A hole beside the route leaves its middle line just clear. The early
-# ones spare a ball that leans on the outer wall of the last bend, and the later ones lie in wait for it.
+# Columns and rows from the top left. A hole beside the route leaves its middle line just clear, and the far
+# wall too. No bend has one, so a player with only keys or buttons can rest in each corner.
 _DEAD_ENDS = ((0, 4), (1, 1), (2, 2), (3, 0), (3, 4), (3, 5), (5, 4), (6, 1), (8, 3), (7, 5))
-_TRAPS = ((1, 3.2), (0.2, 1), (3, 0.8), (3.8, 3), (6.2, 3.6), (4.81, -0.19), (8.2, 1))
+_TRAPS = ((1, 3.2), (0.2, 1), (3, 0.8), (3.8, 3), (6.2, 3.6), (6, 0.2), (8.2, 1))
 _ROUTE = (
     *((0, 5), (2, 5), (2, 3), (0, 3), (0, 0), (2, 0), (2, 1), (4, 1), (4, 5), (6, 5)),
     *((6, 2), (5, 2), (5, 0), (8, 0), (8, 2), (7, 2), (7, 4), (8, 4), (8, 5)),

@@ -36,7 +36,10 @@ def draw_clock(hud: Hud, game: Game, x: float, y: float) -> None:
     hud.text(left, y + 19, say("ball.time"), 14, ACCENT)
     finished = game.phase is Phase.FINISHED
     hud.text(left, y + 49, _clock_text(game.timer_s), 34, GOOD if finished else WHITE, "left", "display")
-    rows = (("best", _clock_text(game.best_s), ACCENT), ("falls", str(game.falls), BAD if game.falls else WHITE))
+    rows = (
+        ("best", _clock_text(game.best_s), ACCENT),
+        ("falls", str(game.falls), BAD if game.falls else WHITE),
+    )
     for row, (label, value, ink) in enumerate(rows):
         hud.text(left, y + 85 + 23 * row, say(f"ball.{label}"), 16, MUTED)
         hud.text(right, y + 85 + 23 * row, value, 17, ink, "right")

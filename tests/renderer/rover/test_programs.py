@@ -46,7 +46,7 @@ def play(rover, seconds):
         ("motors(1, 'fast')", "bad_motor", 3, "'fast'"),
         ("wait(-1)", "bad_wait", 3, "-1"),
         ("bumper('back')", "bad_side", 3, "'back'"),
-        ("while True: pass", "endless", 3, "wait()"),
+        ("while bumper: pass", "endless", 3, "wait()"),
         ("while True: print('again')", "endless", 3, "wait()"),
         ("import os; os._exit(1)", "died", 3, "Python"),
     ],

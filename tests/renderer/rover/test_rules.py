@@ -145,7 +145,7 @@ def laps_along(path):
 
 
 def test_only_a_whole_lap_the_right_way_counts():
-    lap = [*arena.TRACK[1:], arena.START]
+    lap = arena.TRACK[1:-1]  # to the first point past the line
     assert laps_along(lap * 2).count == 2
     assert laps_along(lap).best_s == pytest.approx(len(lap) / 10)
     assert laps_along(lap[::-1] * 2).count == 0

@@ -1,0 +1,61 @@
+"""The five scenes together, and the menu that switches between them."""
+
+from contextlib import ExitStack
+
+import psutil
+
+from anywheel_protocol import Client, Sample
+from anywheel_renderer.scenes import SCENES
+from tests.rigs.desktop import Desktop
+from tests.rigs.processes import ANYWHEEL, Hub, Phone, free_port, isolated_env, wait_for_seat, wait_until
+from tests.rigs.simulator import Simulator
+
+WHAT_MOVES = {"drive": "x_m", "crane": "yaw_deg", "rover": "yaw_deg", "ball": "x_m", "blocks": "column"}
+
+
+def test_all_five_scenes_react_to_one_sample(tmp_path):
+    (tmp_path / "hub.toml").write_text("[script]\nlost_after_s = 10\n")
+    tiny = ("--headless", "--size", "96x54", "--quality", "low")
+    with Hub("--settings", tmp_path / "hub.toml") as hub, Client(hub.address) as client, ExitStack() as stack:
+        scenes = {name: stack.enter_context(Simulator(hub.address, *tiny, scene=name)) for name in SCENES}
+        before = {name: scene.rows()[-1][WHAT_MOVES[name]] for name, scene in scenes.items()}
+        wait_for_seat(client)
+        client.send(Sample("script", "one", 1, x=0.6, y=0.8))
+        wait_for_seat(client, steer=0.6)
+        for name, scene in scenes.items():
+            wait_until(
+                lambda name=name, scene=scene: any(
+                    abs(row[WHAT_MOVES[name]] - before[name]) > 0.005 for row in scene.rows()[-30:]
+                ),
+                30,
+                f"{name} to react",
+            )
+        assert [source["samples"] for source in client.command("info")["sources"]] == [1]
+
+
+def test_the_menu_switches_scenes_while_the_hub_and_a_phone_stay(tmp_path):
+    hub = Hub(port=free_port())
+    hub.code = "123456"
+    options = ("--port", hub.port, "--bind", "127.0.0.1", "--code", hub.code, "--size", "480x360")
+    with Desktop() as desktop, Client(hub.address) as client:
+        command = [*ANYWHEEL, "blocks", *map(str, options), "--quality", "low"]
+        launcher = psutil.Popen(command, env=isolated_env(tmp_path) | desktop.env)
+        try:
+            desktop.focus("Anywheel: Blocks")
+            with Phone(hub) as phone:
+                phone.hold(x=0.5)
+                source = wait_for_seat(client, kind="phone", status="live").source
+                run = client.latest().hub
+                for downs, title in ((2, "Rover"), (2, "Ball")):
+                    desktop.xdotool("key", "F2", *["Down"] * downs, "Return")
+                    desktop.focus(f"Anywheel: {title}")
+                    wait_for_seat(client, source=source, status="live", steer=0.5)
+                    assert client.latest().hub == run
+            children = launcher.children(recursive=True)
+            desktop.xdotool("key", "F2", "Up", "Return")
+            assert launcher.wait(30) == 0
+            assert len(children) == 2 and not psutil.wait_procs(children, 10)[1]
+        finally:
+            if launcher.poll() is None:
+                launcher.terminate()
+                launcher.wait(30)

@@ -18,6 +18,8 @@ _TIN: Ink = (190, 198, 206, 255)
 _SILK: Ink = (226, 238, 230, 235)
 _PLASTIC: Ink = (17, 18, 23, 255)
 _SHADOW: Ink = (0, 0, 0, 80)
+_MAT: Ink = (34, 68, 112, 255)
+_MAT_PITCH = 26
 
 
 def led_place(column: int, row: int) -> tuple[float, float]:
@@ -31,7 +33,20 @@ def draw_dark_led(hud: Hud, x: float, y: float, radius: float) -> None:
     hud.arc(x, y, radius * 0.8, radius * 0.13, (-65, -15), (255, 255, 255, 44))
 
 
+def draw_mat(hud: Hud) -> None:
+    """The cutting mat that it lies on, with every fifth line bolder."""
+    hud.panel(-2, -2, hud.width + 4, hud.height + 4, _MAT, 0)
+    reach = int(max(hud.width, hud.height) / 2 / _MAT_PITCH)
+    for number in range(-reach, reach + 1):
+        ink = (190, 220, 255, 14 if number % 5 else 38)
+        hud.panel(hud.width / 2 + number * _MAT_PITCH, 0, 1, hud.height, ink, 0)
+        hud.panel(0, hud.height / 2 + number * _MAT_PITCH, hud.width, 1, ink, 0)
+
+
 def draw_board(hud: Hud, x: float, y: float) -> None:
+    for spread in (3, 6, 9, 12):
+        size = WIDTH + 2 * spread, HEIGHT + 2 * spread
+        hud.panel(x - spread + 2, y - spread + 8, *size, (0, 0, 0, 22), 20 + spread)
     hud.panel(x, y + 5, WIDTH, HEIGHT, (8, 44, 33, 255), 20)
     hud.panel(x, y, WIDTH, HEIGHT, (36, 124, 90, 255), 20)
     hud.panel(x + 2, y + 2, WIDTH - 4, HEIGHT - 4, _MASK, 18)
@@ -62,8 +77,8 @@ def _via(hud: Hud, x: float, y: float) -> None:
 def _draw_traces(hud: Hud, x: float, y: float) -> None:
     for number in range(SIZE):
         start, end = led_place(number, 0)[0], _CHIP_X + _leg_x(number + 2)
-        lane, way = 467 + 7 * abs(number - 3.5), 6 if end > start else -6
-        bends = (start, lane - 6), (start + way, lane), (end - way, lane), (end, lane + 6)
+        lane, way = 467 + 7 * abs(number - 3.5), max(-6, min((end - start) / 2, 6))
+        bends = (start, lane - abs(way)), (start + way, lane), (end - way, lane), (end, lane + abs(way))
         _trace(hud, x, y, (start, _TOP + _SIDE), *bends, (end, _CHIP_Y))
         row = led_place(0, number)[1]
         _trace(hud, x, y, (WIDTH - _LEFT, row), (WIDTH - 28, row), (WIDTH - 18, row + 10))

@@ -58,8 +58,6 @@ class Blocks:
         self._repeater = Repeater()
         self._held: Sequence[str] = ()
         self._pressed: list[str] = []
-        self.touched = False
-        """Somebody has pressed something."""
         self.best = self._games = 0
         self.restart()
 
@@ -92,7 +90,6 @@ class Blocks:
         # A frame may have no step, so presses wait. Down is last, since it may land the piece.
         for button in ("reset", "action", "up", "left", "right", "down"):
             self._pressed += [button] * seat.presses.get(button, 0)
-        self.touched |= bool(self._pressed)
 
     def step(self) -> None:
         pressed, self._pressed = self._pressed, []

@@ -7,7 +7,7 @@ from anywheel_protocol.text import printable
 from anywheel_renderer.scenes.blocks.pieces import DRAWINGS, ROTATIONS, SIZE, Piece
 
 _FIELDS = (("shape", len(DRAWINGS)), ("rotation", ROTATIONS), ("column", SIZE))
-_ENTRY = re.compile(r"<[^<>]*>?|[^<\s,][^<]*")
+_ENTRY = re.compile(r"<[^<>]*>?|[^<\s,;][^<]*")
 _FORM = 'Write each piece as <shape,rotation,column>, and quote the line, as in --pieces "<3,2,5><1,1,1>".'
 
 

@@ -17,7 +17,7 @@ from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.scene import Frame, View
 
 _COLOURS = {Light.LANDED: (1.0, 0.2, 0.13), Light.FALLING: (1.0, 0.66, 0.12), Light.FLASH: (0.6, 1.0, 0.72)}
-_CARD: Ink = (26, 35, 55, 255)
+_CARD: Ink = (*PANEL[:3], 255)
 _CARD_WIDTH, _GAP = 196, 20
 _NEXT_HEIGHT, _NEXT_PITCH, _NEXT_LENS = 204, 46, 16
 _AFTERGLOW_S = 0.04
@@ -48,20 +48,16 @@ class BlocksView(View):
         x, y = round((hud.width - WIDTH) / 2), round((hud.height - HEIGHT) / 2) + 10
         backdrop = self._painted_backdrop(frame, x, y)
         frame.target.begin()
-        left, span = x + _LEFT - 2, WIDTH - 2 * _LEFT + 4
-        hud.picture(
-            (left, 0, span, hud.height),
-            backdrop.texture,
-            ((left + span / 2) / hud.width, 0.5),
-            (span / hud.width, 1),
-        )
+        hud.picture((0, 0, hud.width, hud.height), backdrop.texture)
         self._draw_landing_place(hud, x, y)
         self._glow.draw(hud, [*self._matrix_leds(x, y, frame.elapsed_s), *self._next_leds(x + _RIGHT, y)])
         self._draw_figures(hud, x + _RIGHT, y + _NEXT_HEIGHT + _GAP)
         self._draw_registers(hud, x + _LEFT, y)
         self._join.update(frame.hub_info)
         below = y + HEIGHT - JoinCard.height(_CARD_WIDTH)
-        if frame.hub_info.get("join") and (frame.help_open or self._game.ended or not self._game.touched):
+        seat = frame.reading.seat(0)
+        on_phone = seat.kind == "phone" and seat.status == "live"
+        if frame.hub_info.get("join") and (self._game.ended or not on_phone):
             self._join.draw(hud, x + _LEFT, below, _CARD_WIDTH)
         else:
             self._draw_points(hud, x + _LEFT, below)
@@ -74,6 +70,7 @@ class BlocksView(View):
             hud = frame.hud
             self._backdrop = Target(self._gpu, frame.target.size, most_samples=0)
             self._backdrop.begin()
+            circuit_board.draw_mat(hud)
             circuit_board.draw_board(hud, x, y)
             join_height = JoinCard.height(_CARD_WIDTH)
             for left, split in ((_LEFT, HEIGHT - join_height - _GAP), (_RIGHT, _NEXT_HEIGHT)):

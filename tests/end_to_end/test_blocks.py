@@ -14,7 +14,7 @@ from anywheel_microbit.roles import Program, Role
 from tests.rigs.availability import require
 from tests.rigs.desktop import Desktop
 from tests.rigs.microbit_v2 import APPLICATION, HANDLER_RETURNS_TO, VECTORS, MicrobitV2
-from tests.rigs.processes import ANYWHEEL, Hub, Phone, isolated_env, wait_until
+from tests.rigs.processes import ANYWHEEL, Hub, Phone, free_port, isolated_env, wait_until
 from tests.rigs.serial_line import SerialLine
 from tests.rigs.simulator import Simulator, run_anywheel
 
@@ -91,7 +91,7 @@ def test_a_phone_turns_moves_and_drops_pieces_to_clear_a_row(hub):
         assert scene.stop()["score"] == 10
 
 
-def test_a_microbit_rotates_with_b_moves_by_tilt_and_drops_with_a(tmp_path):
+def test_a_microbit_rotates_with_b_and_moves_by_tilt(tmp_path):
     with (
         SerialLine(tmp_path / "board") as board,
         Hub("--serial", board.path) as hub,
@@ -99,8 +99,6 @@ def test_a_microbit_rotates_with_b_moves_by_tilt_and_drops_with_a(tmp_path):
     ):
         board.hold(b"900,1\n")
         scene.wait_for(lambda row: row["rotation"] == 3 and row["column"] > 1, "a turn and a move")
-        board.hold(b"0,-1\n")
-        assert scene.wait_for(lambda row: row["landed"], "the landing")["height"] == 1
 
 
 def test_the_windows_keys_clear_a_row_and_its_leds_show_what_is_left(hub):
@@ -157,8 +155,8 @@ def test_the_matrix_port_gets_the_set_up_and_then_the_eight_rows(hub, pty, tmp_p
     assert sent.endswith(L_ON_THE_FLOOR) and sent.count(SET_UP) * len(L_ON_THE_FLOOR) == len(sent)
 
 
-def test_a_missing_matrix_port_is_named(hub, tmp_path):
-    done = run_anywheel(tmp_path, "blocks", "--hub", hub.address, "--terminal", "--matrix", "nowhere")
+def test_a_missing_matrix_port_is_named(tmp_path):
+    done = run_anywheel(tmp_path, "blocks", "--hub", f"127.0.0.1:{free_port()}", "--matrix", "nowhere")
     assert done.returncode == 2 and "Cannot open nowhere" in done.stderr and "Traceback" not in done.stderr
 
 

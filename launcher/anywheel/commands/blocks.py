@@ -18,7 +18,8 @@ def blocks(
         str | None,
         typer.Option(
             metavar="LINE",
-            help='Play these, such as "<3,2,5><1,1,1>": shape 1-5 (square, I, L, T, S), rotation 1-4, column 1-8.',
+            help='Play these, such as "<3,2,5><1,1,1>": shape 1-5 (square, I, L, T, S), '
+            "rotation 1-4, column 1-8.",
         ),
     ] = None,
     seed: Annotated[

@@ -58,6 +58,7 @@ class Blocks:
         self._repeater = Repeater()
         self._held: Sequence[str] = ()
         self._pressed: list[str] = []
+        self._steps = 0  # since the phase began, or the piece last fell
         self.best = self._games = 0
         self.restart()
 
@@ -147,7 +148,7 @@ class Blocks:
 
     def _begin(self, phase: Phase) -> None:
         self.phase = phase
-        self._steps: int = 0  # since the phase began, or the piece last fell
+        self._steps = 0
         self._repeater.start_again()
 
     def lights(self) -> dict[Cell, Light]:

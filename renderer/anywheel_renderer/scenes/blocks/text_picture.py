@@ -13,7 +13,7 @@ from anywheel_renderer.shell.phrases import phrases, say
 
 _AMBER, _GREEN, _RED, _DIM = "#ffbe3c", "#5cdc82", "#ff6054", "bright_black"
 _STYLES = {Light.LANDED: _RED, Light.FALLING: _AMBER, Light.FLASH: "bold bright_white"}
-_FANCY, _PLAIN = "●·─│╭╮╰╯", "#.-|++++"
+_FANCY, _PLAIN = tuple("●·─│╭╮╰╯"), tuple("#.-|++++")
 
 
 def board(game: Blocks, fancy: bool) -> Text:

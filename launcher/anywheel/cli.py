@@ -5,7 +5,20 @@ import sys
 
 import typer
 
-from anywheel.commands import ball, blocks, calibrate, demo, doctor, drive, hub, microbit, monitor, phone, rover
+from anywheel.commands import (
+    ball,
+    blocks,
+    calibrate,
+    crane,
+    demo,
+    doctor,
+    drive,
+    hub,
+    microbit,
+    monitor,
+    phone,
+    rover,
+)
 from anywheel_protocol.errors import UserError
 
 app = typer.Typer(
@@ -16,6 +29,7 @@ app = typer.Typer(
 )
 for command in (
     drive.drive,
+    crane.crane,
     rover.rover,
     blocks.blocks,
     ball.ball,

@@ -1,0 +1,1 @@
+"""A mobile tower crane in a yard of crates."""

@@ -47,6 +47,8 @@ class Game:
         """The one that the ball last dropped into."""
         self._seat = SeatState()
         self._rumble = 0.0
+        self.phase = Phase.WAITING
+        self.phase_s = 0.0
         self.restart()
 
     @property

@@ -109,7 +109,7 @@ def test_the_hook_takes_the_top_of_a_stack():
 
 def test_the_load_lags_swings_past_and_settles():
     crane = holding()
-    assert play(crane, 1, y=1)["hook_x_m"] < crane.joints.trolley[0] - 0.2
+    assert play(crane, 0.8, y=1)["hook_x_m"] < crane.joints.trolley[0] - 0.2
     assert max(play(crane, 0.1)["hook_x_m"] - crane.joints.trolley[0] for _ in range(30)) > 0.1
     assert play(crane, 8)["hook_x_m"] == pytest.approx(crane.joints.trolley[0], abs=0.01)
 
@@ -137,18 +137,18 @@ def test_a_snagged_load_is_lifted_over_the_crate():
 
 def test_a_stack_too_tall_to_clear_stops_the_trolley():
     crane = holding(*stack(HOOK_X + 0.7, 0, 6))
-    assert play(crane, 8, keys="t")["hook_x_m"] <= HOOK_X + 0.201 and crane.load.swing_m(crane.joints) < 0.3
+    assert play(crane, 8, keys="t")["hook_x_m"] <= HOOK_X + 0.201 and crane.load.swing_m(crane.joints) < 0.4
 
 
 def test_the_crane_stops_at_a_crate_and_can_back_away():
     crane = yard(Crate(0, 0))
     assert play(crane, 4, y=1)["x_m"] == pytest.approx(-HALF_LENGTH_M - CRATE_M / 2, abs=0.02)
     assert crane.feedback()[0].rumble
-    assert play(crane, 1, y=-1)["x_m"] < -1.8
+    assert play(crane, 1, y=-1)["x_m"] < -1.7
 
 
 def test_the_crane_stays_in_its_part_of_the_yard():
-    assert play(yard(), 10, y=1)["x_m"] == RANGE_X_M
+    assert play(yard(), 12, y=1)["x_m"] == RANGE_X_M
 
 
 @pytest.mark.parametrize(

@@ -24,8 +24,8 @@ MOST_CRATES = 60
 Refusal = Literal["on_crate", "on_crane", "outside", "full"]
 
 _STEP_S = 1 / STEP_HZ
-_DRIVE_MPS, _TROLLEY_MPS = 1.0, 0.8
-_TURN_RAD_PER_S, _SLEW_RAD_PER_S = 0.4, 0.35
+_DRIVE_MPS, _TROLLEY_MPS = 0.8, 0.7
+_TURN_RAD_PER_S, _SLEW_RAD_PER_S = 0.35, 0.28
 _RESPONSE_PER_S = 9.0
 _MOST_DRAG_M = 0.25
 _FIRST_HOOK_M = 1.7

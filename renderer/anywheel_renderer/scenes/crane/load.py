@@ -37,6 +37,7 @@ class Load:
         self.snagged = False
         """It is pressed against the side of a crate."""
         self._vx = self._vy = self._to_lift_m = 0.0
+        self._top = x, y
         self._ease = (0.0, 0.0, 0.0)
 
     @property
@@ -94,8 +95,11 @@ class Load:
         stiffness = GRAVITY_MPS2 / self.rope_m
         damping = 2 * _DAMPING_RATIO * math.sqrt(stiffness)
         top_x, top_y = joints.trolley
-        self._vx += (stiffness * (top_x - self.x) - damping * self._vx) * step_s
-        self._vy += (stiffness * (top_y - self.y) - damping * self._vy) * step_s
+        # Damped against the trolley, not the air, so that a steady load hangs under it and is easy to aim.
+        top_vx, top_vy = (top_x - self._top[0]) / step_s, (top_y - self._top[1]) / step_s
+        self._top = top_x, top_y
+        self._vx += (stiffness * (top_x - self.x) + damping * (top_vx - self._vx)) * step_s
+        self._vy += (stiffness * (top_y - self.y) + damping * (top_vy - self._vy)) * step_s
         dx, dy = self.x + self._vx * step_s - joints.x, self.y + self._vy * step_s - joints.y
         away = math.hypot(dx, dy)
         out = min(max(_CLEAR_OF_TOWER_M - away, 0.0), 2.0 * step_s) / away

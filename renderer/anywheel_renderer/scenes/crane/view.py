@@ -38,7 +38,7 @@ _CONTROLS = (
 )
 
 _ENLARGED = 4.0  # the stage's shadows are made for a street
-_TURNED = rotation("z", 0.9)  # so that shadows fall across the first view, where they show depth
+_TURNED = rotation("z", 0.4)  # so that shadows fall across the first view, where they show depth
 _TO_STAGE = _TURNED @ scaling(_ENLARGED, _ENLARGED, _ENLARGED)
 _TOP_EYE_M = 90.0
 _CARD_WIDTH = 170

@@ -1,4 +1,4 @@
-"""Makes the simulator's pictures in docs/pictures: `python -m scripts.pictures [QUALITY [FOLDER]]`."""
+"""Makes the scenes' pictures in docs/pictures: `python -m scripts.pictures [QUALITY [FOLDER]]`."""
 
 import sys
 import tempfile
@@ -15,13 +15,20 @@ from tests.rigs.simulator import Simulator, run_anywheel
 from tests.rigs.vr_driver import VrDriver
 
 SECONDS_INTO_THE_DRIVE = {"city": 9.0, "forest": 17.0, "mountain": 44.5}
+PIECES = "<2,1,1><2,1,4><1,1,7><1,1,1><4,3,3><5,2,5><4,1,2><2,2,1><1,1,2><2,2,7><5,2,5><2,2,8><4,1,3>"
+OTHER_SCENES = {
+    "crane": ("--seconds", 4),
+    "rover": ("--seconds", 9, "--program", "line-follower"),
+    "ball": ("--seconds", 4),
+    "blocks": ("--seconds", 66.4, "--pieces", PIECES),
+}
 VISITORS = {"Fox": 0.45, "Otter": 0.5, "Heron": 0.3}
 
 
-def take(path: Path, hub: Hub, quality: str, *options: object) -> None:
+def take(path: Path, hub: Hub, quality: str, *options: object, scene: str = "drive") -> None:
     common = ("--hub", hub.address, "--headless", "--frame-rate", 0.5, "--quality", quality)
     with tempfile.TemporaryDirectory() as folder:
-        done = run_anywheel(folder, *common, "--screenshot", path.resolve(), *options)
+        done = run_anywheel(folder, scene, *common, "--screenshot", path.resolve(), *options)
     print(done.stderr or path)
 
 
@@ -53,6 +60,8 @@ def main() -> None:
             for camera in ("chase", "cockpit"):
                 options = ("--autopilot", "--at", place, "--camera", camera, "--seconds", seconds)
                 take(folder / f"{place}-{camera}.jpg", hub, quality, *options)
+        for scene, arguments in OTHER_SCENES.items():
+            take(folder / f"{scene}.jpg", hub, quality, *arguments, scene=scene)
     with Hub("--seats", 4) as hub, ExitStack() as stack:
         for name, throttle in VISITORS.items():
             stack.enter_context(Phone(hub, name)).hold(y=throttle)

@@ -1,6 +1,7 @@
 """The five scenes together, and the menu that switches between them."""
 
 from contextlib import ExitStack
+from functools import partial
 
 import psutil
 
@@ -10,7 +11,7 @@ from tests.rigs.desktop import Desktop
 from tests.rigs.processes import ANYWHEEL, Hub, Phone, free_port, isolated_env, wait_for_seat, wait_until
 from tests.rigs.simulator import Simulator
 
-WHAT_MOVES = {"drive": "x_m", "crane": "yaw_deg", "rover": "yaw_deg", "ball": "x_m", "blocks": "column"}
+WHAT_MOVES = {"drive": "x_m", "crane": "yaw_deg", "rover": "yaw_deg", "ball": "x_m", "blocks": "rotation"}
 
 
 def test_all_five_scenes_react_to_one_sample(tmp_path):
@@ -18,18 +19,20 @@ def test_all_five_scenes_react_to_one_sample(tmp_path):
     tiny = ("--headless", "--size", "96x54", "--quality", "low")
     with Hub("--settings", tmp_path / "hub.toml") as hub, Client(hub.address) as client, ExitStack() as stack:
         scenes = {name: stack.enter_context(Simulator(hub.address, *tiny, scene=name)) for name in SCENES}
-        before = {name: scene.rows()[-1][WHAT_MOVES[name]] for name, scene in scenes.items()}
+
+        def reacted(name):
+            return any(
+                row[WHAT_MOVES[name]]
+                and abs(row[WHAT_MOVES[name]] - scenes[name].start[WHAT_MOVES[name]]) > 0.02
+                for row in scenes[name].rows()
+            )
+
+        assert not any(map(reacted, SCENES))
         wait_for_seat(client)
         client.send(Sample("script", "one", 1, x=0.6, y=0.8))
         wait_for_seat(client, steer=0.6)
-        for name, scene in scenes.items():
-            wait_until(
-                lambda name=name, scene=scene: any(
-                    abs(row[WHAT_MOVES[name]] - before[name]) > 0.005 for row in scene.rows()[-30:]
-                ),
-                30,
-                f"{name} to react",
-            )
+        for name in SCENES:
+            wait_until(partial(reacted, name), 30, f"{name} to react")
         assert [source["samples"] for source in client.command("info")["sources"]] == [1]
 
 

@@ -1,4 +1,4 @@
-"""What a scene gives the shell: rules that never draw, and a view that never changes them."""
+"""What a scene gives the shell: rules that never draw, and a view whose drawing never changes them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence

@@ -11,6 +11,7 @@ system_packages $GRAPHICS_PACKAGES
 case " $* " in
 *[\ =]vr\ *) python_packages "[vr]" ;;
 " phone "*) python_packages "[phone]" ;;
+" study "*) python_packages "[study,vr]" ;;
 *) python_packages "" ;;
 esac
 cd "$here"

@@ -17,7 +17,9 @@ from anywheel.commands import (
     microbit,
     monitor,
     phone,
+    replay,
     rover,
+    study,
 )
 from anywheel_protocol.errors import UserError
 
@@ -33,6 +35,7 @@ for command in (
     rover.rover,
     blocks.blocks,
     ball.ball,
+    replay.replay,
     hub.hub,
     monitor.monitor,
     phone.phone,
@@ -42,6 +45,7 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(microbit.app, name="microbit")
+app.add_typer(study.app, name="study")
 
 
 def main() -> None:

@@ -41,13 +41,14 @@ def _desktop_language() -> str:
 
 
 class Phrases:
-    """The phrases in a folder's en.toml and es.toml, called as `phrases("section.key", **values)`."""
+    """The phrases in a folder's [TOPIC.]en.toml and es.toml, called as `phrases("section.key", **values)`."""
 
     def __init__(self, folder: Path, language: str) -> None:
         self.language = language
         self._texts: dict[str, str] = {}
         for name in dict.fromkeys(("en", language)):
-            self._add(tomllib.loads((folder / f"{name}.toml").read_text(encoding="utf-8")), "")
+            for path in (folder / f"{name}.toml", *sorted(folder.glob(f"*.{name}.toml"))):
+                self._add(tomllib.loads(path.read_text(encoding="utf-8")), "")
 
     def __call__(self, key: str, /, **values: object) -> str:
         return self._texts[key].format(**values)

@@ -1,6 +1,7 @@
 """`anywheel drive`, which is also what plain `anywheel` does."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -47,6 +48,9 @@ def drive(
         int | None, typer.Option(min=1, max=4, metavar="N", help="An open day, with this many cars.")
     ] = None,
     clear_laps: Annotated[bool, typer.Option("--clear-laps", help="Forget this course's best laps.")] = False,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep the drive, for `anywheel replay`.")
+    ] = None,
 ) -> None:
     """Drive a car. This is what plain `anywheel` does; it starts a hub too, unless one is running."""
     of_hub = 0 if seats else hub_seats(launch.shell.hub)
@@ -57,7 +61,7 @@ def drive(
 
         view_and_assists = (camera.value, autopilot, anti_lock, traction, steering, vignette)
         return prepare(
-            launch.shell, DriveOptions(world, at, seed, car, *view_and_assists, open_day, clear_laps)
+            launch.shell, DriveOptions(world, at, seed, car, *view_and_assists, open_day, clear_laps, record)
         )
 
     launch.run(load, [f"--seats={seats}"] if seats else [])

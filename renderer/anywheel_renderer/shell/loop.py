@@ -3,9 +3,11 @@
 import gc
 import signal
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 
 from anywheel_renderer.graphics.gpu import thread_seconds
+from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.shell.link import Link
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.outputs import TELEMETRY_HZ, FrameLog, Telemetry, save_screenshot, save_stats
@@ -16,16 +18,20 @@ from anywheel_renderer.shell.screen import MakeView, Screen
 _HIDDEN_FRAME_S = 1 / 60
 
 
-def run(options: ShellOptions, game: Game, make_view: MakeView) -> dict[str, object]:
+def run(
+    options: ShellOptions, game: Game, make_view: MakeView, attendants: Sequence[Attendant] = ()
+) -> dict[str, object]:
     """Until the window closes, `--seconds` is up or the process is told to stop. Returns the statistics."""
     with ExitStack() as stack:
         link = stack.enter_context(closing(Link(options.hub)))
+        for attendant in attendants:
+            stack.callback(attendant.close)
         screen = telemetry = None
         if not options.fast:
             screen = stack.enter_context(closing(Screen(options, game.name, make_view, link)))
         if options.telemetry:
             telemetry = stack.enter_context(closing(Telemetry(options.telemetry, game.telemetry_columns)))
-        loop = _Loop(options, game, link, screen, telemetry)
+        loop = _Loop(options, game, link, screen, telemetry, attendants)
         for name in (signal.SIGINT, signal.SIGTERM):
             stack.callback(signal.signal, name, signal.signal(name, loop.stop))
         gc.freeze()  # the world lives to the end, and walking it in a full collection would cost a frame
@@ -47,10 +53,12 @@ class _Loop:
         link: Link,
         screen: Screen | None,
         telemetry: Telemetry | None,
+        attendants: Sequence[Attendant],
     ) -> None:
         self._game, self._link, self._screen, self._telemetry = game, link, screen, telemetry
         self._frame_rate = options.frame_rate or (TELEMETRY_HZ if options.fast else None)
         self._pacer = Pacer(game.step_hz, options.seconds)
+        self._attendants = attendants
         self._log = FrameLog()
         self._stopped = False
         self._wall_s = 0.0
@@ -68,7 +76,11 @@ class _Loop:
             now = time.perf_counter()
             elapsed_s = 1 / self._frame_rate if self._frame_rate else min(now - last, LONGEST_FRAME_S)
             last = now
+            for attendant in self._attendants:
+                attendant.send(self._link)
             self._game.receive(self._link.read(), self._link.hub_info)
+            for attendant in self._attendants:
+                attendant.heard(self._link)
             self._step(elapsed_s)
             self._link.send_feedback(self._game.feedback)
             if self._screen:
@@ -81,7 +93,10 @@ class _Loop:
         if self._screen:
             stats |= {"quality": self._screen.gpu.quality.name, "renderer": self._screen.renderer}
             stats |= self._screen.headset.stats() | {"next_scene": self._screen.next_scene}
-        return stats | self._game.stats()
+        stats |= self._game.stats()
+        for attendant in self._attendants:
+            stats |= attendant.stats()
+        return stats
 
     def _take_events(self, screen: Screen) -> None:
         events = screen.poll()
@@ -105,6 +120,11 @@ class _Loop:
             game.step()
             if self._telemetry and step % (game.step_hz // TELEMETRY_HZ) == 0:
                 self._telemetry.write(step / game.step_hz, game.telemetry())
+            for attendant in self._attendants:
+                attendant.stepped()
+            if any(attendant.finished for attendant in self._attendants):
+                self._stopped, self._pacer.steps = True, step
+                break
 
     def _draw(self, screen: Screen, elapsed_s: float, cpu_began: float) -> None:
         gpu = screen.gpu

@@ -1,42 +1,28 @@
 """Sets up a drive from its options."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from anywheel_renderer.folders import config_folder
 from anywheel_renderer.physics.assists import Assists
 from anywheel_renderer.physics.simulation import MAX_CARS
-from anywheel_renderer.physics.spec import load_car
+from anywheel_renderer.physics.spec import CarSpec, load_car
 from anywheel_renderer.scenes.drive.game import Drive, start_pose
+from anywheel_renderer.scenes.drive.options import DriveOptions
+from anywheel_renderer.scenes.drive.recorder import Recorder
 from anywheel_renderer.scenes.drive.view import DriveView
+from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.shell.best_laps import BestLaps
 from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.world.catalogue import load_world
 
-
-@dataclass(frozen=True)
-class DriveOptions:
-    world: str = "valley"
-    at: str | None = None
-    seed: int = 1
-    car: str = "sport"
-    camera: str = "chase"
-    autopilot: bool = False
-    anti_lock: bool = True
-    traction_control: bool = True
-    steering_assist: bool = True
-    vignette: bool = True
-    seats: int | None = None
-    """Any number makes it an open day."""
-    clear_laps: bool = False
+__all__ = ["DriveOptions", "build_drive", "prepare"]
 
 
-def prepare(shell: ShellOptions, options: DriveOptions) -> Callable[[], dict[str, object]]:
-    """Check and load everything, and return the call that runs the drive and gives its statistics."""
-    spec = load_car(options.car)
+def build_drive(options: DriveOptions, spec: CarSpec) -> Drive:
+    """The same options and car always give the same drive."""
     world = load_world(options.world, options.seed, lambda: print(say("drive.building"), flush=True))
     assists = Assists(options.anti_lock, options.traction_control, options.steering_assist)
     best_laps = None
@@ -45,7 +31,7 @@ def prepare(shell: ShellOptions, options: DriveOptions) -> Callable[[], dict[str
         if options.clear_laps:
             best_laps.clear()
     starts = [start_pose(world, options.at, seat) for seat in range(min(options.seats or 1, MAX_CARS))]
-    drive = Drive(
+    return Drive(
         world,
         spec,
         starts,
@@ -53,7 +39,13 @@ def prepare(shell: ShellOptions, options: DriveOptions) -> Callable[[], dict[str
         autopilot=options.autopilot,
         best_laps=best_laps if options.seats else None,
     )
+
+
+def prepare(shell: ShellOptions, options: DriveOptions) -> Callable[[], dict[str, object]]:
+    """Check and load everything, and return the call that runs the drive and gives its statistics."""
+    drive = build_drive(options, load_car(options.car))
+    attendants: list[Attendant] = [Recorder(options.record, drive, options)] if options.record else []
     view = partial(
         DriveView, drive=drive, camera=options.camera, audible=shell.audible, vignette=options.vignette
     )
-    return partial(run, shell, drive, view)
+    return partial(run, shell, drive, view, attendants)

@@ -1,0 +1,5 @@
+"""`anywheel replay`."""
+
+
+def replay() -> None:
+    """Watch a recorded drive."""

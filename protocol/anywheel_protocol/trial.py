@@ -1,0 +1,49 @@
+"""The tidy CSV of one trial, which the simulator writes and a study's report reads."""
+
+TRIAL_VERSION = 1
+
+TASKS = ("lane-keeping", "lane-change", "obstacle", "braking")
+
+TRIAL_COLUMNS = {
+    "time_s": "Simulated time since the countdown ended; 60 rows a second until the task ends",
+    "live": "1 while the seat's device is connected",
+    "frame_ms": "How long the frame that held this row took, by the clock",
+    "sample_seq": "The number of the device's newest sample",
+    "raw_x": "Steering before shaping, in the device's own unit; empty if it has none",
+    "raw": "All the device's values before shaping, as JSON",
+    "steer": "As the hub shaped it, from -1 (left) to 1 (right)",
+    "throttle": "As the hub shaped it, from 0 to 1",
+    "brake": "As the hub shaped it, from 0 to 1",
+    "handbrake": "0 or 1",
+    "wheel_deg": "The steering wheel's angle, clockwise",
+    "x_m": "East, of the ground point midway between the axles",
+    "y_m": "North",
+    "z_m": "Up",
+    "yaw_deg": "Where the car points, anticlockwise from east",
+    "course_deg": "Where it is going, anticlockwise from east",
+    "yaw_rate_dps": "Anticlockwise",
+    "speed_mps": "Negative in reverse",
+    "s_m": "Distance along the course from its start; it does not wrap round",
+    "road_offset_m": "Left of the road's centre line",
+    "lane_offset_m": "Left of the centre of the lane that the driver should be in",
+    "lane_width_m": "Of that lane",
+    "lane_heading_deg": "The lane's direction at the car, anticlockwise from east",
+    "lane_curvature_per_m": "Of that lane's centre, positive in a left bend",
+    "reference_offset_m": "The lane change task's reference path, left of the centre line; otherwise empty",
+    "cones_hit": "So far",
+    "collisions": "So far",
+    "event": "What happened since the last row, separated by spaces",
+}
+
+EVENTS = {
+    "start": "The first row",
+    "sign": "A lane change sign became readable",
+    "signal": "The signal turned red",
+    "brake": "The brake was first pressed after a signal",
+    "stopped": "The car came to rest after a signal",
+    "cone": "A cone was hit",
+    "collision": "The car hit something solid",
+    "reset": "The car was put back on the road",
+    "dropout": "The device went silent",
+    "end": "The last row of a finished trial",
+}

@@ -1,0 +1,22 @@
+"""All that decides a drive, apart from its controls."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class DriveOptions:
+    world: str = "valley"
+    at: str | None = None
+    seed: int = 1
+    car: str = "sport"
+    camera: str = "chase"
+    autopilot: bool = False
+    anti_lock: bool = True
+    traction_control: bool = True
+    steering_assist: bool = True
+    vignette: bool = True
+    seats: int | None = None
+    """Any number makes it an open day."""
+    clear_laps: bool = False
+    record: Path | None = None

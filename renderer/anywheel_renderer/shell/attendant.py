@@ -1,0 +1,25 @@
+"""What goes along with a run without being its rules or its picture: a recorder, a log, a scripted driver."""
+
+from anywheel_renderer.shell.link import Link
+
+
+class Attendant:
+    """The loop calls these in this order. Each does nothing until it is overridden."""
+
+    finished = False
+    """True ends the run, after the step under way."""
+
+    def send(self, link: Link) -> None:
+        """A frame begins: forward samples to the hub."""
+
+    def heard(self, link: Link) -> None:
+        """The game has received `link.reading`."""
+
+    def stepped(self) -> None:
+        """The game has taken a step."""
+
+    def stats(self) -> dict[str, object]:
+        return {}
+
+    def close(self) -> None:
+        """The run is over, however it ended."""

@@ -1,0 +1,68 @@
+"""The folder of results that `study run` fills and `study report` reads.
+
+FOLDER/study.toml                          the study file, as it was when the first participant began
+FOLDER/P01/sickness-CONDITION-before.json  a `Questionnaire`; likewise `after`
+FOLDER/P01/03-CONDITION-TASK/              a trial, numbered in the order in which it was driven
+    settings.json                          a `TrialSettings`
+    trial.csv, drive.awr, stats.json       the simulator's `--trial`, `--record` and `--stats`
+    result.json                            a `TrialResult`, written last: without it the trial is unfinished
+FOLDER/P01/unfinished/                     what attempts that were cut short left
+"""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+SSQ_ITEMS = (
+    *("general_discomfort", "fatigue", "headache", "eyestrain", "difficulty_focusing", "salivation"),
+    *("sweating", "nausea", "difficulty_concentrating", "fullness_of_head", "blurred_vision"),
+    *("dizzy_eyes_open", "dizzy_eyes_closed", "vertigo", "stomach_awareness", "burping"),
+)
+
+
+class Questionnaire(Struct):
+    participant: str
+    condition: str
+    when: Literal["before", "after"]
+    ratings: dict[str, int]
+    """0 to 3 for each of `SSQ_ITEMS`."""
+    simulated: bool = False
+    version: Literal[1] = 1
+
+
+class TrialSettings(Struct):
+    """What actually ran, as the hub and the simulator reported it."""
+
+    study: str
+    participant: str
+    number: int
+    condition: str
+    task: str
+    repeat: int
+    """From 1, counted apart for practice runs."""
+    practice: bool
+    device: str
+    camera: str
+    car: str
+    half_track_m: float
+    """From the car's middle to the outer edge of a front tyre."""
+    front_axle_m: float
+    """How far the front axle is ahead of the logged position."""
+    assists: dict[str, bool]
+    shaping: dict[str, Any]
+    task_options: dict[str, Any]
+    """All of them, defaults included."""
+    simulated: str | None
+    """A scripted driver's `NOISE,DELAY`, or None for a person."""
+    release: str
+    began: str
+    """ISO 8601."""
+    version: Literal[1] = 1
+
+
+class TrialResult(Struct):
+    flags: list[str]
+    """Any of dropout, slow_frames, reset, timed_out, camera_changed and repeated (after a crash)."""
+    dropout_s: float
+    slow_frames: int
+    version: Literal[1] = 1

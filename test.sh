@@ -19,5 +19,7 @@ if [ $# = 0 ]; then
     .venv/bin/ruff format --check
     .venv/bin/mypy
     .venv/bin/lint-imports --no-logo
+    .venv/bin/python -m pytest -n 2 --dist loadfile -m "not alone"
+    set -- -m alone
 fi
 exec .venv/bin/python -m pytest "$@"

@@ -4,7 +4,7 @@ import pytest
 
 from anywheel_protocol import Address, Client
 from tests.rigs.microbit import Microbit
-from tests.rigs.processes import Hub, Phone, free_port, wait_for_seat
+from tests.rigs.processes import Hub, Phone, free_port, wait_for_seat, wait_until
 from tests.rigs.simulator import SMALL, Simulator
 
 
@@ -13,10 +13,14 @@ def assert_moves_then_turns_right(simulator, steer_right):
     assert moving["x_m"] > simulator.start["x_m"]
     assert moving["yaw_deg"] == pytest.approx(0, abs=1)
     steer_right()
-    turned = simulator.wait_for(lambda row: abs(row["yaw_deg"]) > 20, "the car to turn")
+    wait_until(lambda: any(row["steer"] > 0.5 for row in simulator.rows()), 30, "the steering")
+    turned = wait_until(
+        lambda: next((row for row in simulator.rows() if abs(row["yaw_deg"]) > 20), None),
+        30,
+        "the car to turn",
+    )
     assert turned["yaw_deg"] < 0
     assert turned["y_m"] < simulator.start["y_m"]
-    assert turned["steer"] > 0.5
 
 
 def test_real_firmware_drives_the_car():

@@ -13,6 +13,8 @@ from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
 from tests.rigs.simulator import SMALL, Simulator
 from tests.rigs.vr_driver import VrDriver
 
+pytestmark = pytest.mark.alone
+
 EYES_APART_M = 0.063
 FOCAL_PX = 240 / math.tan(math.radians(85 / 2))  # Monado shows each eye's 85° in 480 pixels
 

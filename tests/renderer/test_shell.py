@@ -77,9 +77,10 @@ def test_the_help_shows_the_keys_that_the_hub_has_bound():
 
 def test_spanish_has_every_phrase_with_the_same_blanks():
     def blanks(language):
-        path = Path(anywheel_renderer.__file__).with_name("phrases") / f"{language}.toml"
+        paths = Path(anywheel_renderer.__file__).with_name("phrases").glob(f"*{language}.toml")
         return {
             (section, key): {field for _, field, _, _ in string.Formatter().parse(text) if field}
+            for path in paths
             for section, table in tomllib.loads(path.read_text("utf-8")).items()
             for key, text in table.items()
         }

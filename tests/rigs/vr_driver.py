@@ -60,7 +60,7 @@ class VrDriver:
         """Turns with the hands that hold the wheel, in steps that the wheel must follow."""
         steps = math.ceil(abs(by_deg) / _STEP_DEG)
         for _ in range(steps):
-            wheel = self.wheel()
+            wheel = wait_until(lambda: (now := self.wheel())["hands"] and now, 20, "a hand on the wheel")
             self.move_hands(by_deg / steps, wheel["hands"])
             self.wait_for_angle(wheel["wheel_deg"] + by_deg / steps)
 

@@ -1,0 +1,222 @@
+"""The append-only file that holds a hub's or a drive's recording. docs/recording-format.md gives its bytes."""
+
+import os
+import struct
+import threading
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO, Any
+
+import msgspec
+
+from anywheel_protocol.errors import UserError
+
+RECORDING_VERSION = 1
+SIGNATURE = msgspec.msgpack.encode("anywheel recording")
+MAX_RECORD_BYTES = 4 * 2**20
+MAX_WAITING_BYTES = 16 * 2**20
+WRITE_EVERY_S = 0.2
+CLOSE_WAIT_S = 5.0
+
+_OPENED_BY = {"hub": "anywheel hub --play", "drive": "anywheel replay"}
+
+# A frame is the msgpack array [uint32 checksum, bin32 record], so any msgpack library can walk the file.
+_FRAME = struct.Struct(">2sIcI")
+_ARRAY_AND_UINT32, _BIN32 = b"\x92\xce", b"\xc6"
+
+
+class _Label(msgspec.Struct):
+    """The first record. Its shape is the same in every version."""
+
+    version: int
+    kind: str
+    header: dict[str, Any]
+
+
+def check_new(path: Path | str) -> None:
+    """Raises UserError unless a new file can be made there. It leaves nothing behind."""
+    create_new(path).close()
+    Path(path).unlink()
+
+
+def create_new(path: Path | str) -> IO[bytes]:
+    """Opens a file that did not exist, unbuffered, or raises UserError."""
+    try:
+        return Path(path).open("xb", buffering=0)
+    except FileExistsError:
+        raise UserError(f"{path} already exists, and is never overwritten. Choose another name.") from None
+    except FileNotFoundError:
+        raise UserError(f"Cannot make {path}: its folder does not exist. Make the folder first.") from None
+    except OSError as error:
+        raise UserError(f"Cannot make {path}: {error.strerror}. Choose another place.") from None
+
+
+class Writer:
+    """Appends records from a thread of its own.
+
+    After any trouble it calls `warn` once, from either thread, and records no more: a file never has a gap.
+    """
+
+    def __init__(
+        self, path: Path | str, kind: str, header: dict[str, Any], warn: Callable[[str], None]
+    ) -> None:
+        self.path = Path(path)
+        self._warn = warn
+        self._encoder = msgspec.msgpack.Encoder(enc_hook=_plain)
+        start = SIGNATURE + _frame(self._encoder.encode(_Label(RECORDING_VERSION, kind, header)))
+        self._file = create_new(path)
+        self._waiting = deque([start])
+        # Each total has one writer, so the two threads need no lock for them.
+        self._queued_bytes, self._written_bytes = len(start), 0
+        self._failure = threading.Lock()
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="recording", daemon=True)
+        self._thread.start()
+
+    @property
+    def failed(self) -> bool:
+        """Whether the recording stopped early."""
+        return self._failure.locked()
+
+    def write(self, record: Any) -> None:
+        """Queues the record as it is now. It never waits for the disk and never raises."""
+        if self.failed or self._closing.is_set():
+            return
+        try:
+            data = self._encoder.encode(record)
+        except (TypeError, ValueError, OverflowError, RecursionError, msgspec.EncodeError) as error:
+            self._fail(f"a record cannot be stored ({error})")
+            return
+        if len(data) > MAX_RECORD_BYTES:
+            self._fail("a record is too large")
+        elif self._queued_bytes - self._written_bytes > MAX_WAITING_BYTES:
+            self._fail("the disk is too slow")
+        else:
+            self._queued_bytes += _FRAME.size + len(data)
+            self._waiting.append(_frame(data))
+
+    def close(self) -> None:
+        """Writes what is waiting, and the end mark. It gives up on a disk that hangs."""
+        if self._closing.is_set():
+            return
+        if not self.failed:
+            self._waiting.append(_frame(b""))
+        self._closing.set()
+        self._thread.join(CLOSE_WAIT_S)
+        if self._thread.is_alive():
+            self._fail("the disk does not answer")
+
+    def _run(self) -> None:
+        try:
+            with self._file:
+                self._drain()
+                while not self._closing.wait(WRITE_EVERY_S):
+                    self._drain()
+                self._drain()
+                # Only here: a slow sync would hold records back, and what is written outlives a kill anyway.
+                os.fsync(self._file.fileno())
+        except OSError as error:
+            self._fail(error.strerror or str(error))
+            self._waiting.clear()
+
+    def _drain(self) -> None:
+        rest = memoryview(b"".join([self._waiting.popleft() for _ in range(len(self._waiting))]))
+        while rest:
+            count = self._file.write(rest)
+            self._written_bytes += count
+            rest = rest[count:]
+
+    def _fail(self, cause: str) -> None:
+        if self._failure.acquire(blocking=False):
+            self._warn(
+                f"Recording to {self.path} has stopped: {cause}. "
+                "The file keeps what came before. Check the disk and its free space."
+            )
+
+
+class Reader:
+    """Iterates over the records, as plain values, any number of times. It holds one record at a time.
+
+    Once an iteration has ended, `cut` says whether the file stopped short of its end mark.
+    """
+
+    def __init__(self, path: Path | str, kind: str) -> None:
+        self.path = Path(path)
+        self.cut = False
+        with self._open() as file:
+            start = file.read(len(SIGNATURE))
+            if not SIGNATURE.startswith(start):
+                raise UserError(f"{path} is not an Anywheel recording. Name a file that --record made.")
+            try:
+                label = _decode(_read_frame(file) or b"", _Label)
+            except _UNREADABLE:
+                raise UserError(
+                    f"{path} is empty, or cut or damaged at its very start. Use another copy."
+                ) from None
+            self._first_record_at = file.tell()
+        if label.version > RECORDING_VERSION:
+            raise UserError(
+                f"{path} is a recording of version {label.version}, and this Anywheel reads up to version "
+                f"{RECORDING_VERSION}. Update Anywheel."
+            )
+        if label.kind != kind:
+            if label.kind not in _OPENED_BY:
+                raise UserError(f"{path} is a kind of recording that is unknown here. Update Anywheel.")
+            raise UserError(
+                f"{path} is a {label.kind} recording, not a {kind} recording. "
+                f"Open it with `{_OPENED_BY[label.kind]} {path}`."
+            )
+        self.header = label.header
+
+    def __iter__(self) -> Iterator[Any]:
+        with self._open() as file:
+            file.seek(self._first_record_at)
+            while data := _read_frame(file):
+                try:
+                    record = _decode(data, Any)
+                except _UNREADABLE:
+                    break
+                yield record
+            self.cut = data != b""
+
+    def _open(self) -> IO[bytes]:
+        try:
+            return self.path.open("rb")
+        except OSError as error:
+            raise UserError(f"Cannot read {self.path}: {error.strerror}. Check the name.") from None
+
+
+_UNREADABLE = (msgspec.DecodeError, ValueError, TypeError, OverflowError, RecursionError)
+
+
+def _frame(data: bytes) -> bytes:
+    return _FRAME.pack(_ARRAY_AND_UINT32, zlib.crc32(data), _BIN32, len(data)) + data
+
+
+def _read_frame(file: IO[bytes]) -> bytes | None:
+    """The next record's bytes: empty at the end mark, and None at a cut or damage."""
+    try:
+        opening, checksum, marker, size = _FRAME.unpack(file.read(_FRAME.size))
+        if (opening, marker) != (_ARRAY_AND_UINT32, _BIN32) or size > MAX_RECORD_BYTES:
+            return None
+        data = file.read(size)
+    except (struct.error, OSError):
+        return None
+    return data if len(data) == size and zlib.crc32(data) == checksum else None
+
+
+def _decode(data: bytes, shape: Any) -> Any:
+    # A first pass that builds nothing, so that a list cannot claim memory for items that are not there.
+    msgspec.msgpack.decode(data, type=msgspec.Raw)
+    return msgspec.msgpack.decode(data, type=shape)
+
+
+def _plain(value: Any) -> Any:
+    """Lets records hold paths, and numpy's numbers and arrays."""
+    if isinstance(value, Path):
+        return str(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"{type(value).__name__} is not a msgpack value")

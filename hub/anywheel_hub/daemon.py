@@ -51,6 +51,7 @@ class Options:
     apk: Path | None = None
     build_hex: BuildHex | None = None  # the micro:bit's firmware, for the dashboard
     child: bool = False  # stop when stdin closes, and print little
+    record: Path | None = None
 
 
 def run(options: Options) -> None:
@@ -65,7 +66,7 @@ def run(options: Options) -> None:
         stack.callback(context.destroy, linger=0)
         # The default loop on Windows cannot watch ZeroMQ's sockets.
         loop = stack.enter_context(contextlib.closing(asyncio.SelectorEventLoop()))
-        _report_faults(loop, console, announcer)
+        report_faults(loop, console, announcer)
         bound = udp.getsockname()[0]
         join = Join(phone_adapters(bound), options.port, pairing)
         web = stack.enter_context(contextlib.closing(WebPorts(bound, join.port, join.https_port)))
@@ -93,6 +94,13 @@ def run(options: Options) -> None:
         site.port_reports = ports.reports
         site.build_hex = options.build_hex
         web.start(loop, site)
+        if options.record is not None:  # last, so that a hub that cannot start leaves no file
+            from anywheel_hub.recording.recorder import Recorder
+
+            recorder = Recorder(options.record, board, stream, console.say)
+            stack.callback(recorder.close)
+            commands.info_fields["recording"] = recorder.describe
+            announcer.tell("record.started", file=options.record)
 
         def draw_qr(url: str) -> None:
             if not (options.child and join.chosen.address.startswith("127.")):  # no phone could use it
@@ -110,12 +118,12 @@ def run(options: Options) -> None:
         announcer.tell("hub.lesson", link=urljoin(dashboard, "/lesson"))
         if board.settings.network.open_requests:
             announcer.tell("hub.open_requests")
-        _stop_when_asked(loop, watch_stdin=options.child)
+        stop_when_asked(loop, watch_stdin=options.child)
         gc.freeze()  # a full collection of all that was imported would be a pause of milliseconds
         loop.run_forever()
 
 
-def _stop_when_asked(loop: asyncio.AbstractEventLoop, watch_stdin: bool) -> None:
+def stop_when_asked(loop: asyncio.AbstractEventLoop, watch_stdin: bool) -> None:
     def stop(*_: object) -> None:
         with contextlib.suppress(RuntimeError):  # it has stopped already
             loop.call_soon_threadsafe(loop.stop)
@@ -132,7 +140,7 @@ def _stop_when_asked(loop: asyncio.AbstractEventLoop, watch_stdin: bool) -> None
         threading.Thread(target=stop_at_end_of_stdin, name="stdin", daemon=True).start()
 
 
-def _report_faults(loop: asyncio.AbstractEventLoop, console: Console, announcer: Announcer) -> None:
+def report_faults(loop: asyncio.AbstractEventLoop, console: Console, announcer: Announcer) -> None:
     """A fault in one callback is printed once, through the console that cannot block, and the hub goes on."""
     seen: set[tuple[str, ...]] = set()
 

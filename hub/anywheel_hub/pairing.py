@@ -80,7 +80,7 @@ class Pairing:
             return Refused("removed")
         if paired.phone.read(message, now_ns):
             paired.peer, paired.link = peer, link
-            self.changed |= board.heard(paired.phone, now_ns)
+            self.changed |= board.heard(paired.phone, now_ns, message)
         return None
 
     def statuses(

@@ -1,6 +1,7 @@
 """The hub's whole state: its sources, its seats and the snapshots of them. No I/O, and no clock."""
 
 import secrets
+from collections.abc import Callable
 
 from anywheel_hub.kinds import KIND_TABLE
 from anywheel_hub.seats import Seating
@@ -8,6 +9,9 @@ from anywheel_hub.settings import Settings
 from anywheel_hub.sources.source import ForwardedSource, Source
 from anywheel_protocol import Feedback, Sample, Snapshot
 from anywheel_protocol.messages import Waiting
+from anywheel_protocol.phone_messages import PhoneSample
+
+Message = Sample | PhoneSample
 
 MAX_SOURCES = 64
 
@@ -22,6 +26,8 @@ class Switchboard:
         self.sources: dict[str, Source] = {}
         self.seating = Seating(seats, settings.seats)
         self.dropped = 0  # messages that belong to no source
+        self.after_sample: list[Callable[[Source, Message | None, int], None]] = []
+        self.after_configure: list[Callable[[Settings], None]] = []
         self._seq = 0
         self._feedback: dict[int, tuple[Feedback, int]] = {}
 
@@ -30,6 +36,8 @@ class Switchboard:
         self.seating.rules = settings.seats
         for source in self.sources.values():
             source.configure(settings)
+        for step in self.after_configure:
+            step(settings)
 
     def add(self, source: Source, now_ns: int) -> bool:
         """Makes room, if need be, by forgetting the source that has been lost longest. False if full."""
@@ -59,11 +67,13 @@ class Switchboard:
             self.dropped += 1
             return False
         source.read(sample, now_ns)
-        return self.heard(source, now_ns)
+        return self.heard(source, now_ns, sample)
 
-    def heard(self, source: Source, now_ns: int) -> bool:
+    def heard(self, source: Source, now_ns: int, message: Message | None = None) -> bool:
         """Call once a source has read a sample. True if it holds a seat, so that there is news to publish."""
         self.seating.heard(source, now_ns)
+        for step in self.after_sample:
+            step(source, message, now_ns)
         return source in self.seating.seat_of
 
     def count_dropped(self, source: Source | None) -> None:

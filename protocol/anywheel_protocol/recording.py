@@ -1,5 +1,6 @@
-"""The append-only file that holds a hub's or a drive's recording. docs/recording-format.md gives its bytes."""
+"""The append-only file of a hub's or a drive's recording. docs/recording-format.md gives its bytes."""
 
+import io
 import os
 import struct
 import threading
@@ -41,7 +42,7 @@ def check_new(path: Path | str) -> None:
     Path(path).unlink()
 
 
-def create_new(path: Path | str) -> IO[bytes]:
+def create_new(path: Path | str) -> io.FileIO:
     """Opens a file that did not exist, unbuffered, or raises UserError."""
     try:
         return Path(path).open("xb", buffering=0)

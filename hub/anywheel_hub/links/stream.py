@@ -26,6 +26,7 @@ class Stream:
     ) -> None:
         self.before_tick: list[Callable[[int], None]] = []
         self.after_publish: list[Callable[[Snapshot], None]] = []
+        self.on_reader: list[Callable[[], None]] = []
         self._loop = loop
         self._board = board
         # To readers XPUB is PUB. It also tells of each new one, which then gets a snapshot at once.
@@ -45,6 +46,10 @@ class Stream:
             step(snapshot)
         if not self._ramping and self._board.is_moving(now_ns):
             self._schedule(ramping=True)
+
+    def note_reader(self) -> None:
+        for step in self.on_reader:
+            step()
 
     def _schedule(self, ramping: bool) -> None:
         self._timer.cancel()
@@ -70,4 +75,5 @@ class Stream:
         while taken < _BATCH and self._socket.poll(0):
             self._socket.recv()
             taken += 1
+            self.note_reader()
         return taken > 0

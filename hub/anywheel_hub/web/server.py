@@ -28,7 +28,7 @@ PAGES = (files, controller, dashboard, firmware, lesson, phone_socket, stream_so
 def build_app(site: Site) -> web.Application:
     app = web.Application(middlewares=[guard.middleware(site)], client_max_size=4096)
     app.on_response_prepare.append(guard.add_headers)
-    for page in PAGES:
+    for page in (stream_socket,) if site.stream_only else PAGES:
         page.add_routes(app, site)
     return app
 

@@ -27,6 +27,7 @@ class Site:
     apk: Path | None = None
     build_hex: BuildHex | None = None
     port_reports: Mapping[str, str] = field(default_factory=dict)
+    stream_only: bool = False  # a hub that plays a recording has no pages
     reached: bool = False  # a request has come from another machine
 
 

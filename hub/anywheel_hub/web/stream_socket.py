@@ -27,6 +27,7 @@ def add_routes(app: web.Application, site: Site) -> None:
             raise web.HTTPServiceUnavailable(text=f"The stream has {_MAX_READERS} readers already.")
         async with Outbox(request) as reader:
             readers.add(reader)
+            site.stream.note_reader()
             try:
                 await reader.socket.receive()  # a reader has nothing to say, so any message ends it
             finally:

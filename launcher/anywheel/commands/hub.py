@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from anywheel_protocol.address import DEFAULT_PORT, HIGHEST_PORT
+from anywheel_protocol.errors import UserError
 
 Port = Annotated[
     int,
@@ -51,6 +52,19 @@ Gamepads = Annotated[
         help="Read gamepads and wheels. Default: as --usb.",
     ),
 ]
+Record = Annotated[
+    Path | None,
+    typer.Option("--record", metavar="FILE", help="Keep every sample and snapshot in a new .awr file."),
+]
+Play = Annotated[
+    Path | None,
+    typer.Option("--play", metavar="FILE", help="Publish a hub's recording instead of reading devices."),
+]
+Loop = Annotated[bool, typer.Option("--loop", help="With --play: start again at the end.")]
+Export = Annotated[
+    Path | None,
+    typer.Option("--export", metavar="FILE.csv", help="With --play: write the samples as CSV, and exit."),
+]
 
 
 def hub(
@@ -63,12 +77,31 @@ def hub(
     usb: Usb = True,
     gamepads: Gamepads = None,
     apk: Apk = None,
+    record: Record = None,
+    play: Play = None,
+    loop: Loop = False,
+    export: Export = None,
     child: Annotated[bool, typer.Option("--child", hidden=True)] = False,
 ) -> None:
     """Read micro:bits, phones, gamepads and keys, and publish them as one stream of controls."""
     from anywheel.hex_process import build_in_process
     from anywheel_hub.daemon import Options, run
 
+    if play is not None:
+        live = {"--record": record, "--serial": serial, "--code": code, "--apk": apk, "--seats": seats != 1}
+        if flag := next((flag for flag, given in live.items() if given), None):
+            raise UserError(f"{flag} is for a live hub, and --play reads no devices. Leave one of them out.")
+        if export is not None and loop:
+            raise UserError("--export writes the samples once, and plays nothing. Leave out --loop.")
+        if export is not None:
+            _export(play, export)
+        else:
+            from anywheel_hub.recording import playback
+
+            playback.play(play, Options(port=port, bind=bind, settings=settings, child=child), repeat=loop)
+        return
+    if loop or export is not None:
+        raise UserError(f"{'--loop' if loop else '--export'} needs a recording. Add --play FILE.")
     run(
         Options(
             port=port,
@@ -82,5 +115,19 @@ def hub(
             apk=apk,
             build_hex=build_in_process,
             child=child,
+            record=record,
         )
     )
+
+
+def _export(recording: Path, table: Path) -> None:
+    from rich.console import Console
+
+    from anywheel_hub.recording.export import export_csv
+    from anywheel_protocol.text import printable
+
+    with Console(stderr=True).status("Exporting") as status:
+        done = export_csv(recording, table, lambda samples: status.update(f"Exporting: {samples:,} samples"))
+    typer.echo(printable(f"Wrote {done.samples:,} samples to {table}."))
+    if done.cut:
+        typer.echo("The recording is cut or damaged, and was read up to there.")

@@ -1,0 +1,1 @@
+"""Records a hub, plays a recording into the stream, and exports its samples."""

@@ -1,0 +1,92 @@
+"""A switchboard whose seats and sources come from a recording. No I/O, and no clock."""
+
+from msgspec.structs import replace
+
+from anywheel_hub.recording.records import Configured, Header, Heard, Published, Record
+from anywheel_hub.settings import Network, Settings
+from anywheel_hub.sources.source import Source
+from anywheel_hub.switchboard import Switchboard
+from anywheel_protocol import KINDS, Sample, SeatState, Snapshot
+from anywheel_protocol.reading import SILENT_AFTER_NS
+
+_MAX_SEATS = 64
+
+
+class PlayedSource(Source):
+    """Shows a recorded source in `info`."""
+
+    def __init__(self, first: Heard, settings: Settings) -> None:
+        self.kind = first.kind  # type: ignore[misc]  # one class stands for every kind
+        super().__init__(first.source, settings, first.name)
+
+    def show(self, sample: Heard, now_ns: int) -> None:
+        self._hear(now_ns, sample.seq, sample.raw)
+        self.steer.jump(sample.steer)
+        self.throttle.jump(sample.throttle)
+        self.brake.jump(sample.brake)
+        self.held = tuple(sample.held)
+
+
+class PlayedBoard(Switchboard):
+    def __init__(self, header: Header, network: Network) -> None:
+        """`network` is this computer's: a file from elsewhere must not open the hub to the network."""
+        self._first_settings = replace(header.settings, network=network)
+        super().__init__(self._first_settings, max(1, min(header.seats, _MAX_SEATS)))
+        self._shown: Snapshot | None = None
+        self._shown_ns = 0
+        self._offset_ns = 0  # this hub's clock minus the recording's
+        self._earlier_presses: dict[int, dict[str, int]] = {}  # of the passes before this one
+
+    def start_pass(self, offset_ns: int) -> None:
+        self._offset_ns = offset_ns
+        self.configure(self._first_settings)
+
+    def end_pass(self) -> None:
+        """Puts the seats at rest. Their press totals go on from where they are."""
+        for seat in self.seating.seats:
+            self._earlier_presses[seat.number] = seat.presses.copy()
+        self._shown = None
+        self.seating.seat_of.clear()
+
+    def play(self, record: Record, now_ns: int) -> None:
+        match record:
+            case Configured():
+                self.configure(replace(record.settings, network=self.settings.network))
+            case Heard() if record.kind in KINDS:
+                if record.source not in self.sources:
+                    self.add(PlayedSource(record, self.settings), now_ns)
+                if isinstance(source := self.sources.get(record.source), PlayedSource):
+                    source.show(record, now_ns)
+            case Published():
+                self._show(record.snapshot, now_ns)
+
+    def forward(self, sample: Sample, now_ns: int) -> bool:
+        """A window goes on sending its keys, and nothing but the recording drives."""
+        return False
+
+    def tick(self, now_ns: int) -> None:
+        for source in self.sources.values():
+            source.tick(now_ns)
+
+    def snapshot(self, now_ns: int) -> Snapshot:
+        at_rest = super().snapshot(now_ns)
+        # Where the recorded hub stalled, its readers let go of the controls. So do these.
+        if self._shown is None or now_ns - self._shown_ns >= SILENT_AFTER_NS:
+            return at_rest
+        pairs = zip(self._shown.seats, self.seating.seats, strict=False)
+        seats = [self._moved(state, seat.presses, now_ns) for state, seat in pairs]
+        return replace(at_rest, seats=seats, queue=self._shown.queue)
+
+    def _show(self, snapshot: Snapshot, now_ns: int) -> None:
+        self._shown, self._shown_ns = snapshot, now_ns
+        self.seating.seat_of.clear()
+        for state, seat in zip(snapshot.seats, self.seating.seats, strict=False):
+            earlier = self._earlier_presses.get(seat.number, {})
+            for button, total in state.presses.items():
+                seat.presses[button] = earlier.get(button, 0) + total
+            if source := self.sources.get(state.source or ""):
+                self.seating.seat_of[source] = seat
+
+    def _moved(self, state: SeatState, presses: dict[str, int], now_ns: int) -> SeatState:
+        heard_ns = state.sample_time_ns and max(0, min(state.sample_time_ns + self._offset_ns, now_ns))
+        return replace(state, presses=presses, sample_time_ns=heard_ns)

@@ -1,14 +1,22 @@
 """`anywheel drive`, which is also what plain `anywheel` does."""
 
+import json
+from collections.abc import Mapping
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from anywheel.commands import scene
 from anywheel.launch import Launch, Run
 from anywheel.local_hub import hub_seats
+from anywheel_protocol import UserError
+from anywheel_protocol.trial import TASKS
+
+if TYPE_CHECKING:
+    from anywheel_renderer.scenes.drive.options import DriveOptions
 
 
 class CameraName(StrEnum):
@@ -20,7 +28,10 @@ class CameraName(StrEnum):
 @scene.command
 def drive(
     launch: Launch,
-    world: Annotated[str, typer.Option(metavar="NAME", help="valley or proving-ground.")] = "valley",
+    world: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="valley or proving-ground. Default: valley, or a task's course."),
+    ] = None,
     at: Annotated[
         str | None, typer.Option(metavar="PLACE", help="Where to start: city, forest or mountain.")
     ] = None,
@@ -51,17 +62,85 @@ def drive(
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep the drive, for `anywheel replay`.")
     ] = None,
+    task: Annotated[str | None, typer.Option(metavar="NAME", help=f"One of: {', '.join(TASKS)}.")] = None,
+    task_option: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=VALUE", help="A setting of the task. Give it once for each."),
+    ] = None,
+    trial: Annotated[
+        Path | None, typer.Option(metavar="FILE.csv", help="Log the task, in a new file.")
+    ] = None,
+    simulate: Annotated[
+        str | None, typer.Option(metavar="NOISE,DELAY[,SEED]", help="Let a scripted driver do the task.")
+    ] = None,
+    caption: Annotated[str, typer.Option(metavar="TEXT", help="A line above the task's instructions.")] = "",
+    check: Annotated[
+        bool, typer.Option("--check", help="Only check the task, and print its options.")
+    ] = False,
 ) -> None:
     """Drive a car. This is what plain `anywheel` does; it starts a hub too, unless one is running."""
+    from anywheel_renderer.scenes.drive.options import DriveOptions
+
+    view_and_assists = (camera.value, autopilot, anti_lock, traction, steering, vignette)
+    options = DriveOptions(world or "valley", at, seed, car, *view_and_assists, seats, clear_laps, record)
+    if task is not None:
+        _refuse(
+            "does not go with --task",
+            {"--autopilot": autopilot, "--seats": seats, "--clear-laps": clear_laps},
+        )
+        options = replace(options, world=world or "course", caption=caption)
+        _do_task(launch, options, task, task_option or [], trial, simulate, check=check)
+        return
+    of_tasks = {"--task-option": task_option, "--trial": trial, "--simulate": simulate}
+    _refuse("needs --task", of_tasks | {"--caption": caption, "--check": check})
     of_hub = 0 if seats else hub_seats(launch.shell.hub)
-    open_day = of_hub if of_hub > 1 else seats
 
     def load() -> Run:
-        from anywheel_renderer.scenes.drive.start import DriveOptions, prepare
+        from anywheel_renderer.scenes.drive.start import prepare
 
-        view_and_assists = (camera.value, autopilot, anti_lock, traction, steering, vignette)
-        return prepare(
-            launch.shell, DriveOptions(world, at, seed, car, *view_and_assists, open_day, clear_laps, record)
-        )
+        return prepare(launch.shell, replace(options, seats=of_hub if of_hub > 1 else seats))
 
     launch.run(load, [f"--seats={seats}"] if seats else [])
+
+
+def _refuse(reason: str, flags: Mapping[str, object]) -> None:
+    for flag, value in flags.items():
+        if value:
+            raise UserError(f"{flag} {reason}. See docs/tasks.md, or leave it out.")
+
+
+def _do_task(
+    launch: Launch,
+    options: "DriveOptions",
+    task: str,
+    pairs: list[str],
+    trial: Path | None,
+    simulate: str | None,
+    *,
+    check: bool,
+) -> None:
+    from anywheel_renderer.scenes.drive.tasks import settings
+
+    name, shell = settings.task_name(task), launch.shell
+    options = replace(options, task=name, task_options=settings.parse_task_options(name, pairs))
+    flaws = None if simulate is None else settings.parse_flaws(simulate)
+    others = (shell.telemetry, shell.stats, shell.screenshot, options.record)
+    if trial and any(other and other.resolve() == trial.resolve() for other in others):
+        raise UserError(f"{trial} is named for two outputs. Give --trial a file of its own.")
+    if check:
+        from anywheel_renderer.physics.spec import load_car
+
+        width_m = load_car(options.car).body.width_m
+        if options.world != settings.OWN_COURSE or options.at:
+            from anywheel_renderer.scenes.drive.tasks.layout import lay_out
+
+            lay_out(name, options, width_m, lambda: None)
+        print(json.dumps({"task_options": options.task_options}))
+        return
+
+    def load() -> Run:
+        from anywheel_renderer.scenes.drive.start import prepare
+
+        return prepare(shell, options, trial, flaws)
+
+    launch.run(load)

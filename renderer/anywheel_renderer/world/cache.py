@@ -20,7 +20,7 @@ from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.terrain import Terrain
 from anywheel_renderer.world.world import LAYERS, Caption, World
 
-_KEPT_FILES = 4
+_KEPT_FILES = 8
 
 
 def _version() -> str:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from anywheel_protocol import UserError
 from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.world.ground import Ground
@@ -73,6 +74,14 @@ class World:
     @property
     def loop(self) -> Road:
         return self.roads[0]
+
+    def station_of(self, place: str | None) -> float:
+        name = place.strip().lower() if place else next(iter(self.places))
+        if name not in self.places:
+            raise UserError(
+                f"{self.name} has no place called {place!r}. Give --at one of: {', '.join(self.places)}."
+            )
+        return self.places[name]
 
     def nearest_lane(self, x: float, y: float, yaw: float) -> Pose:
         """The middle of the nearest lane, facing the way of the two that is nearer to `yaw`.

@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from anywheel_protocol import Feedback, Reading, UserError
+from anywheel_protocol import Feedback, Reading
 from anywheel_renderer.physics.assists import Assists
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.simulation import STEP_HZ, Simulation
 from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.scenes.drive.driver import COLUMNS, Driver
 from anywheel_renderer.scenes.drive.open_day import OpenDay
+from anywheel_renderer.scenes.drive.tasks.task import Task
 from anywheel_renderer.shell.best_laps import BestLaps
 from anywheel_renderer.world.road import Pose
 from anywheel_renderer.world.world import World
@@ -21,12 +22,7 @@ _GRID_M = 10.0
 
 def start_pose(world: World, place: str | None, seat: int = 0) -> Pose:
     """Further seats start behind the first, in alternate lanes."""
-    name = place.strip().lower() if place else next(iter(world.places))
-    if name not in world.places:
-        raise UserError(
-            f"{world.name} has no place called {place!r}. Give --at one of: {', '.join(world.places)}."
-        )
-    return world.loop.pose(world.places[name] - seat * _GRID_M, lane=seat % 2)
+    return world.loop.pose(world.station_of(place) - seat * _GRID_M, lane=seat % 2)
 
 
 class Drive:
@@ -50,6 +46,7 @@ class Drive:
         )
         self.drivers = [Driver(world, self.simulation, seat, start) for seat, start in enumerate(starts)]
         self.open_day = OpenDay(self.drivers, best_laps) if best_laps and not autopilot else None
+        self.task: Task | None = None
         if autopilot:
             for driver in self.drivers:
                 driver.engage_autopilot()
@@ -66,6 +63,10 @@ class Drive:
                 driver.controls = Controls(
                     seat.steer, seat.throttle, seat.brake, "handbrake" in seat.held, live
                 )
+            if self.task:
+                driver.controls = self.task.admit(seat, driver.controls)
+                if self.task.phase != "running":
+                    continue
             if seat.presses.get("reset") or (driver.needs_reset and seat.presses.get("action")):
                 driver.recover()
 
@@ -74,18 +75,26 @@ class Drive:
             driver.before = driver.car.state()
 
     def step(self) -> None:
-        self.simulation.step([driver.next_controls() for driver in self.drivers])
+        controls = [driver.next_controls() for driver in self.drivers]
+        self.simulation.step([self.task.govern(controls[0])] if self.task else controls)
         if self.simulation.steps % _WATCH_STEPS == 0:
             for driver in self.drivers:
                 driver.watch()
+        if self.task:
+            self.task.advance()
 
     def restart(self) -> None:
+        if self.task:
+            self.task.refuse_restart()
+            return
         self.simulation.reset_cones()
         for driver in self.drivers:
             driver.restart(keep_times=True)
 
     def recover(self) -> None:
         """The first seat's car, and any other that is stranded."""
+        if self.task and self.task.phase != "running":
+            return
         for driver in self.drivers:
             if driver.seat == 0 or driver.needs_reset:
                 driver.recover()

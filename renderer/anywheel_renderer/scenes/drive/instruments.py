@@ -11,6 +11,7 @@ from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANE
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.scenes.drive.driver import Driver
 from anywheel_renderer.scenes.drive.game import Drive
+from anywheel_renderer.scenes.drive.tasks.card import draw_progress
 from anywheel_renderer.shell.overlay import MARGIN, draw_input_label, draw_notice
 from anywheel_renderer.shell.phrases import say
 
@@ -83,6 +84,9 @@ class Instruments:
         hud.text(x, y + 52, "R" if state.gear < 0 else str(state.gear), 28, ACCENT, "centre", "display")
 
     def _laps(self, hud: Hud, driver: Driver, x: float, y: float) -> None:
+        if self._drive.task:
+            draw_progress(hud, self._drive.task, x, y)
+            return
         laps = driver.laps
         if laps.began_s is None:
             title, figure = say("drive.to_start"), _distance(laps.to_line_m)
@@ -102,6 +106,8 @@ class Instruments:
         just_crossed = laps.began_s is not None and drive.simulation.time_s - laps.began_s < _CHEER_S
         if driver.needs_reset:
             draw_notice(hud, say("drive.stuck"), 170)
+        elif drive.task:
+            return
         elif laps.wrong_way:
             draw_notice(hud, say("drive.wrong_way"), 170, BAD, 28)
         elif just_crossed and laps.times and laps.times[-1] == laps.best_s:

@@ -1,6 +1,6 @@
 """All that decides a drive, apart from its controls."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 
@@ -20,3 +20,7 @@ class DriveOptions:
     """Any number makes it an open day."""
     clear_laps: bool = False
     record: Path | None = None
+    task: str | None = None
+    """With one, `world` may be "course", the task's own."""
+    task_options: dict[str, bool | int | float] = field(default_factory=dict)
+    caption: str = ""

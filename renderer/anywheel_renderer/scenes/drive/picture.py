@@ -23,6 +23,7 @@ from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.scenes.drive.instruments import DISPLAY_POINTS, Instruments
 from anywheel_renderer.scenes.drive.open_day import SEAT_COLOURS
 from anywheel_renderer.scenes.drive.skids import SkidMarks
+from anywheel_renderer.scenes.drive.tasks.props import Props
 from anywheel_renderer.shell.phrases import wording
 from anywheel_renderer.shell.scene import Frame
 from anywheel_renderer.world.furniture import cone
@@ -81,6 +82,9 @@ class Picture:
         self._cones = Copies(gpu, cone())
         self._skids = SkidMarks(gpu, drive.world.ground, [drive.spec] * len(drive.drivers))
         self._on_ground: list[Item] = []
+        self.task = drive.task
+        self._props = Props(gpu, drive.task) if drive.task else None
+        self._standing: list[Item] = []
         self.cars = []
         by_seat = drive.open_day or len(drive.drivers) > 1
         for driver in drive.drivers:
@@ -97,6 +101,7 @@ class Picture:
         self._skids.follow([car.state for car in self.cars])
         self._on_ground = [*self._skids.items(), *(Item(self._shade, car.ground_pose()) for car in self.cars)]
         self.landscape.stage.time_s = self._drive.simulation.time_s
+        self._standing = self._props.items() if self._props else []
         self._place_cones()
 
     def outside(self, camera: Camera, without: ShownCar | None = None) -> list[Item]:
@@ -128,10 +133,10 @@ class Picture:
     def cast_shadows(self, camera: Camera, sight: Sight) -> None:
         if self._gpu.quality.shadow_px:
             items = [item for car in self.cars for item in self.model.shadow_items(car.to_world, car.state)]
-            self.landscape.cast_shadows(camera, sight, items, [self._cones])
+            self.landscape.cast_shadows(camera, sight, [*self._standing, *items], [self._cones])
 
     def draw(self, camera: Camera, sight: Sight, items: Sequence[Item]) -> None:
-        self.landscape.draw(camera, sight, [*self._on_ground, *items], [self._cones])
+        self.landscape.draw(camera, sight, [*self._on_ground, *self._standing, *items], [self._cones])
 
     def _draw_mirror(self, car: ShownCar, to_world: Array) -> None:
         camera = Camera.centred(to_world @ self.model.mirror_pose, 16, MIRROR_ASPECT)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from anywheel_renderer.folders import config_folder
 from anywheel_renderer.physics.assists import Assists
@@ -10,6 +11,12 @@ from anywheel_renderer.physics.spec import CarSpec, load_car
 from anywheel_renderer.scenes.drive.game import Drive, start_pose
 from anywheel_renderer.scenes.drive.options import DriveOptions
 from anywheel_renderer.scenes.drive.recorder import Recorder
+from anywheel_renderer.scenes.drive.tasks.layout import lay_out
+from anywheel_renderer.scenes.drive.tasks.scripted import ScriptedDriver, ScriptedSource
+from anywheel_renderer.scenes.drive.tasks.settings import Flaws
+from anywheel_renderer.scenes.drive.tasks.task import Task
+from anywheel_renderer.scenes.drive.tasks.trial import Trial
+from anywheel_renderer.scenes.drive.tasks.trial_file import TrialFile
 from anywheel_renderer.scenes.drive.view import DriveView
 from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.shell.best_laps import BestLaps
@@ -21,10 +28,19 @@ from anywheel_renderer.world.catalogue import load_world
 __all__ = ["DriveOptions", "build_drive", "prepare"]
 
 
+def _announce_build() -> None:
+    print(say("drive.building"), flush=True)
+
+
 def build_drive(options: DriveOptions, spec: CarSpec) -> Drive:
     """The same options and car always give the same drive."""
-    world = load_world(options.world, options.seed, lambda: print(say("drive.building"), flush=True))
     assists = Assists(options.anti_lock, options.traction_control, options.steering_assist)
+    if options.task:
+        world, course = lay_out(options.task, options, spec.body.width_m, _announce_build)
+        drive = Drive(world, spec, [course.start_pose()], assists)
+        drive.task = Task(options.task, course, options.caption, drive.simulation, drive.drivers[0])
+        return drive
+    world = load_world(options.world, options.seed, _announce_build)
     best_laps = None
     if options.seats or options.clear_laps:
         best_laps = BestLaps(config_folder() / "best-laps.json", f"{world.name}/{options.seed}/{spec.name}")
@@ -41,11 +57,21 @@ def build_drive(options: DriveOptions, spec: CarSpec) -> Drive:
     )
 
 
-def prepare(shell: ShellOptions, options: DriveOptions) -> Callable[[], dict[str, object]]:
+def prepare(
+    shell: ShellOptions, options: DriveOptions, trial_path: Path | None = None, flaws: Flaws | None = None
+) -> Callable[[], dict[str, object]]:
     """Check and load everything, and return the call that runs the drive and gives its statistics."""
+    file = TrialFile(trial_path) if trial_path else None
     drive = build_drive(options, load_car(options.car))
     attendants: list[Attendant] = [Recorder(options.record, drive, options)] if options.record else []
     view = partial(
         DriveView, drive=drive, camera=options.camera, audible=shell.audible, vignette=options.vignette
     )
+    if drive.task:
+        real_time = not (shell.fast or shell.frame_rate)
+        trial = Trial(drive, drive.task, file, options.camera, real_time=real_time)
+        attendants.append(trial)
+        view = partial(view, on_camera=trial.note_camera)
+        if flaws:
+            attendants.append(ScriptedSource(ScriptedDriver(drive, drive.task, flaws), in_step=not real_time))
     return partial(run, shell, drive, view, attendants)

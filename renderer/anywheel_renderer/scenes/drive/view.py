@@ -1,6 +1,6 @@
 """Lays the drive out on the screen, and plays its sound."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.target import Viewport
@@ -10,6 +10,7 @@ from anywheel_renderer.scenes.drive.open_day import OpenDay
 from anywheel_renderer.scenes.drive.pane import Pane, split
 from anywheel_renderer.scenes.drive.picture import Picture
 from anywheel_renderer.scenes.drive.soundtrack import Soundtrack
+from anywheel_renderer.scenes.drive.tasks.card import draw_on_screen
 from anywheel_renderer.scenes.drive.vr_view import VrView
 from anywheel_renderer.shell.join_card import JoinCard
 from anywheel_renderer.shell.overlay import MARGIN
@@ -43,8 +44,10 @@ class DriveView(View):
         *,
         audible: bool = False,
         vignette: bool = True,
+        on_camera: Callable[[str], None] = lambda _: None,
     ) -> None:
-        self._drive, self._headset = drive, headset
+        """`on_camera` is told on each frame which camera the first seat is using."""
+        self._drive, self._headset, self._on_camera = drive, headset, on_camera
         self._picture = picture = Picture(gpu, drive)
         self._panes = [
             Pane(drive, picture, car, chasing=camera == "chase" or (camera == "vr" and car.driver.seat > 0))
@@ -75,6 +78,7 @@ class DriveView(View):
             self._speaker.close()
 
     def draw(self, frame: Frame) -> None:
+        self._on_camera("vr" if self._headset.active else "chase" if self._panes[0].chasing else "cockpit")
         self._picture.update(frame)
         self._card.update(frame.hub_info)
         self._vr.follow_seat(frame.reading)
@@ -97,6 +101,9 @@ class DriveView(View):
             frame.hud.begin(frame.target.size)
             if open_day:
                 self._draw_open_day(frame, open_day)
+            elif self._drive.task:
+                if not self._headset.stereo:
+                    draw_on_screen(frame.hud, self._drive.task, frame.reading.seat(0).kind)
             elif frame.help_open or self._panes[0].car.state.distance_m < _SET_OFF_M:
                 self._card.draw(frame.hud, frame.hud.width - MARGIN - _CARD_WIDTH, 142, _CARD_WIDTH)
         self._play()
@@ -117,7 +124,8 @@ class DriveView(View):
             self._picture.instruments.draw(hud, driver, pane.car.state, in_cockpit=not pane.chasing)
         if self.labels_inputs:
             billboard.draw_seat_label(hud, frame.reading, driver.seat)
-        billboard.draw_turn(hud, frame.reading, driver.seat)
+        if not self._drive.task:
+            billboard.draw_turn(hud, frame.reading, driver.seat)
         hud.flush()
 
     def _draw_open_day(self, frame: Frame, open_day: OpenDay) -> None:

@@ -18,6 +18,8 @@ from anywheel_renderer.scenes.drive.car import RIM_M
 from anywheel_renderer.scenes.drive.comfort import Comfort
 from anywheel_renderer.scenes.drive.hands import Hands
 from anywheel_renderer.scenes.drive.picture import Picture
+from anywheel_renderer.scenes.drive.tasks.card import card_for
+from anywheel_renderer.scenes.drive.tasks.headset_card import HeadsetCard
 from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.scene import Frame
 from anywheel_renderer.shell.xr.headset import Headset, Stereo
@@ -43,7 +45,7 @@ class VrView:
         self._holding: Sequence[str] = ()
         self._at_stop = self._screen_help = False
         self._collisions = 0
-        self._help = self._greeting = True
+        self._help = self._greeting = picture.task is None  # it would hide a task's instructions
         self._on_card: str | None = None
 
     @cached_property
@@ -64,6 +66,10 @@ class VrView:
         x, y, z = self._picture.model.eye
         at = (x + 0.6, y - 0.41, z - 0.06)
         return Panel(self._gpu, looking(at, (at[0] + 0.6, at[1] - 0.33, at[2])), _CARD_SIZE_M, 768)
+
+    @cached_property
+    def _task_card(self) -> HeadsetCard:
+        return HeadsetCard(self._gpu, self._picture.model.eye)
 
     def start(self, *, explain: bool) -> None:
         self._comfort.cut()
@@ -96,6 +102,8 @@ class VrView:
         items += picture.inside(frame, car, to_world, wheel_deg)
         if self._update_card(frame, stereo):
             items.append(self._card.item(to_world))
+        if picture.task and (card := card_for(picture.task, seat.kind)):
+            items.append(self._task_card.item(frame.hud, card, to_world))
         target = self._fit(stereo)
         self._sight.look(both)
         for index, eye in enumerate(eyes):

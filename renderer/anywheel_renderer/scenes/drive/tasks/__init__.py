@@ -1,0 +1,1 @@
+"""The driving tasks of a study: their rules, their log, their scenery and a scripted driver."""

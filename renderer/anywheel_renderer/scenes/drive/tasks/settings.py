@@ -1,0 +1,124 @@
+"""What `--task-option` and `--simulate` may say."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+import msgspec
+
+from anywheel_protocol import UserError
+from anywheel_renderer.physics.settings import Settings, within
+
+OWN_COURSE = "course"
+"""As the name of a world: the one that was made for the task."""
+
+Values = dict[str, bool | int | float]
+_SWITCHES = {"true": True, "yes": True, "on": True, "1": True}
+_SWITCHES |= {"false": False, "no": False, "off": False, "0": False}
+
+
+class TaskSettings(Settings, frozen=True):
+    seed: Annotated[int, within(0, 2**32)] = 1
+    hold_speed: bool = True
+    """The task works the throttle, so that a button and a pedal give the same speed."""
+    speed_kmh: Annotated[float, within(20, 100)] = 60.0
+
+
+class LaneKeepingSettings(TaskSettings, frozen=True):
+    seconds: Annotated[float, within(1, 3600)] = 180.0
+
+
+class LaneChangeSettings(TaskSettings, frozen=True):
+    signs: Annotated[int, within(1, 18)] = 18
+    ramp_m: Annotated[float, within(1, 100)] = 10.0
+    lane_width_m: Annotated[float, within(2.5, 5)] = 3.85
+
+
+class ObstacleSettings(TaskSettings, frozen=True):
+    speed_kmh: Annotated[float, within(20, 100)] = 40.0
+    runs: Annotated[int, within(1, 15)] = 5
+
+
+class BrakingSettings(TaskSettings, frozen=True):
+    signals: Annotated[int, within(1, 10)] = 8
+
+
+SETTINGS: dict[str, type[TaskSettings]] = {
+    "lane-keeping": LaneKeepingSettings,
+    "lane-change": LaneChangeSettings,
+    "obstacle": ObstacleSettings,
+    "braking": BrakingSettings,
+}
+
+
+def task_name(text: str) -> str:
+    name = text.strip().lower().replace("_", "-")
+    if name not in SETTINGS:
+        raise UserError(f"There is no task called {text!r}. The tasks are: {', '.join(SETTINGS)}.")
+    return name
+
+
+def settings_from(task: str, values: Mapping[str, object]) -> TaskSettings:
+    try:
+        return msgspec.convert(values, SETTINGS[task_name(task)])
+    except msgspec.ValidationError as error:
+        raise UserError(f"The options of {task} do not suit this release of Anywheel: {error}.") from None
+
+
+def parse_task_options(task: str, pairs: Sequence[str]) -> Values:
+    """Every option of the task, with the defaults for those that no KEY=VALUE names."""
+    described = msgspec.inspect.type_info(SETTINGS[task])
+    assert isinstance(described, msgspec.inspect.StructType)
+    kinds = {field.name: field.type for field in described.fields}
+    values: Values = {}
+    for pair in pairs:
+        key, equals, text = (part.strip() for part in pair.partition("="))
+        key = key.lower().replace("-", "_")
+        if not equals:
+            raise UserError(f"A task option is written KEY=VALUE, such as seed=2, not {pair!r}.")
+        if key not in kinds:
+            raise UserError(f"{task} has no option called {key!r}. Its options are: {', '.join(kinds)}.")
+        values[key] = _value(f"The option {key} of {task}", kinds[key], text)
+    return msgspec.structs.asdict(settings_from(task, values))
+
+
+def _value(subject: str, kind: msgspec.inspect.Type, text: str) -> bool | int | float:
+    if not isinstance(kind, msgspec.inspect.IntType | msgspec.inspect.FloatType):
+        if text.lower() not in _SWITCHES:
+            raise UserError(f"{subject} must be true or false, not {text!r}.")
+        return _SWITCHES[text.lower()]
+    number, whole = _number(text.replace(",", ".")), isinstance(kind, msgspec.inspect.IntType)
+    if not (kind.ge or 0) <= number <= (kind.le or 0) or (whole and not number.is_integer()):
+        wanted = "a whole number" if whole else "a number"
+        raise UserError(f"{subject} must be {wanted} from {kind.ge:.10g} to {kind.le:.10g}, not {text!r}.")
+    return int(number) if whole else number
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan
+
+
+@dataclass(frozen=True)
+class Flaws:
+    """Of a scripted driver."""
+
+    noise: float = 0.0
+    """The standard deviation of its steering error, as a share of full lock."""
+    delay_s: float = 0.0
+    seed: int = 1
+
+
+def parse_flaws(text: str) -> Flaws:
+    numbers = [_number(part) for part in text.split(",")]
+    if len(numbers) in (2, 3):
+        noise, delay_s, seed = (*numbers, 1.0)[:3]
+        if 0 <= noise <= 1 and 0 <= delay_s <= 5 and seed >= 0 and seed.is_integer():
+            return Flaws(noise, delay_s, int(seed))
+    raise UserError(
+        "--simulate takes a noise from 0 to 1, a delay from 0 to 5 seconds and perhaps a whole seed, "
+        f"such as 0.01,0.35 or 0.01,0.35,7, not {text!r}."
+    )

@@ -1,0 +1,1 @@
+"""The worlds of the driving tasks: a winding loop, and level straights."""

@@ -1,10 +1,12 @@
 """The folder of results that `study run` fills and `study report` reads.
 
 FOLDER/study.toml                          the study file, as it was when the first participant began
+FOLDER/origin.json                         an `Origin`
 FOLDER/P01/sickness-CONDITION-before.json  a `Questionnaire`; likewise `after`
 FOLDER/P01/03-CONDITION-TASK/              a trial, numbered in the order in which it was driven
     settings.json                          a `TrialSettings`
     trial.csv, drive.awr, stats.json       the simulator's `--trial`, `--record` and `--stats`
+    simulator.txt                          what the simulator printed
     result.json                            a `TrialResult`, written last: without it the trial is unfinished
 FOLDER/P01/unfinished/                     what attempts that were cut short left
 """
@@ -18,6 +20,17 @@ SSQ_ITEMS = (
     *("sweating", "nausea", "difficulty_concentrating", "fullness_of_head", "blurred_vision"),
     *("dizzy_eyes_open", "dizzy_eyes_closed", "vertigo", "stomach_awareness", "burping"),
 )
+
+
+class Origin(Struct):
+    """What all the results in a folder have in common. A run that differs may not add to them."""
+
+    simulated: bool
+    design: dict[str, Any]
+    """The study file as it was understood."""
+    cars: dict[str, str]
+    """The text of each car file that it names."""
+    version: Literal[1] = 1
 
 
 class Questionnaire(Struct):

@@ -1,8 +1,103 @@
 """`anywheel study`."""
 
+import signal
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
-from anywheel.commands import study_report
+from anywheel.commands import drive, scene, study_report
+from anywheel.commands import hub as hub_options
+from anywheel_protocol import UserError
+from anywheel_protocol.address import DEFAULT_PORT
 
 app = typer.Typer(help="Compare input devices.", no_args_is_help=True)
+
+
+@app.command()
+def new(file: Annotated[Path, typer.Argument(metavar="[FILE]")] = Path("study.toml")) -> None:
+    """Write a commented study file to start from."""
+    from anywheel_study.study_file import write_example
+
+    write_example(file)
+    shown = f'"{file}"' if " " in str(file) else file
+    print(f"Wrote {file}. Edit it, then rehearse it with: anywheel study run {shown} --simulate")
+
+
+@app.command()
+def run(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The study file.")],
+    participant: Annotated[
+        str | None,
+        typer.Option(metavar="CODE", help="Such as P01. Default: the unfinished one, or else the next."),
+    ] = None,
+    results: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Default: NAME-results or NAME-simulated, beside the file."),
+    ] = None,
+    check: Annotated[bool, typer.Option("--check", help="Only check the file, and show the orders.")] = False,
+    simulate: Annotated[bool, typer.Option("--simulate", help="Rehearse with scripted drivers.")] = False,
+    participants: Annotated[
+        int | None,
+        typer.Option(min=1, max=999, metavar="N", help="How many to simulate. Default: one for each order."),
+    ] = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Simulate in a window, and answer the questionnaire yourself.")
+    ] = False,
+    browser: Annotated[bool, typer.Option(help="Open the questionnaire. Its link is printed too.")] = True,
+    quality: scene.Quality = None,
+    size: scene.Size = None,
+    sound: scene.Sound = True,
+    headless: scene.Headless = False,
+    hub: scene.HubAddress = None,
+    port: hub_options.Port = DEFAULT_PORT,
+    bind: hub_options.Bind = None,
+    code: hub_options.Code = None,
+    serial: hub_options.Serial = None,
+    settings: hub_options.Settings = None,
+    usb: hub_options.Usb = True,
+    apk: hub_options.Apk = None,
+) -> None:
+    """Take one participant through a study, or resume where it stopped."""
+    from anywheel.study_lab import open_lab
+    from anywheel_study.runner import describe, run_study
+    from anywheel_study.sitting import Mode
+
+    if (participants or watch) and not simulate:
+        raise UserError(f"{'--watch' if watch else '--participants'} is for a rehearsal. Add --simulate.")
+    if participants and participant:
+        raise UserError("Give --participant for one code, or --participants for a number of them, not both.")
+    launch = scene._launch(
+        size=size,
+        hub=hub,
+        port=port,
+        bind=bind,
+        code=code,
+        serial=serial,
+        settings=settings,
+        usb=usb,
+        apk=apk,
+    )
+    drive_arguments = [f"--size={size}"] if size else []
+    drive_arguments += [f"--quality={quality}"] if quality else []
+    drive_arguments += ["--headless"] * headless + ["--no-sound"] * (not sound)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with open_lab(file, launch.shell.hub, launch.hub_arguments, drive_arguments) as lab:
+        if check:
+            describe(file, lab)
+        elif not run_study(file, lab, Mode(simulate, watch, browser), results, participant, participants):
+            raise typer.Exit(1)
+
+
+@app.command(hidden=True, context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def trial(context: typer.Context) -> None:
+    """`anywheel drive`, for as long as the runner that started it lives."""
+    from anywheel_study.tether import end_with_runner
+
+    end_with_runner()
+    alone = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    alone.command()(drive.drive)
+    alone(context.args, prog_name="anywheel drive")
+
+
 app.command()(study_report.report)

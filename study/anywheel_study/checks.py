@@ -1,0 +1,53 @@
+"""Finds every mistake in a study file before a participant sits down."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from anywheel_protocol import UserError
+from anywheel_protocol.toml_files import read_text
+from anywheel_study.results import Origin
+from anywheel_study.simulator import Simulator, task_arguments
+from anywheel_study.study_file import Study
+
+# Takes a kind and some of its settings, and returns them as the hub understands them.
+FitShaping = Callable[[str, dict[str, Any]], dict[str, Any]]
+
+_USUAL_CAR = "sport"
+
+
+def check_study(study: Study, path: Path, simulator: Simulator, fit_shaping: FitShaping) -> None:
+    """The hub and the simulator are the judges of their own settings. The shaping is tidied in place."""
+    faults = []
+    for number, condition in enumerate(study.conditions):
+        try:
+            condition.shaping = fit_shaping(condition.kind, condition.shaping)
+        except UserError as error:
+            faults.append(f"condition[{number}].shaping ({condition.name}): {error}")
+    questions = {
+        f"task[{number}].options ({task.name})": task_arguments(task.name, task.options)
+        for number, task in enumerate(study.tasks)
+    }
+    asked = {_USUAL_CAR}
+    for number, condition in enumerate(study.conditions):
+        if (car := simulator.car(condition.car)) not in asked:
+            asked.add(car)
+            arguments = [f"--task={study.tasks[0].name}", f"--car={car}"]
+            questions[f"condition[{number}].car ({condition.name})"] = arguments
+    with ThreadPoolExecutor(4) as pool:
+        complaints = zip(questions, pool.map(simulator.complaint, questions.values()), strict=True)
+        faults += [f"{key}: {complaint}" for key, complaint in complaints if complaint is not None]
+    if faults:
+        raise UserError("\n".join(f"{path}: {fault}" for fault in faults))
+
+
+def origin_of(study: Study, simulator: Simulator, simulated: bool) -> Origin:
+    design = msgspec.json.decode(msgspec.json.encode(study))
+    if not simulated:
+        for condition in design["condition"]:
+            del condition["simulated"]
+    files = {condition.car: Path(simulator.car(condition.car)) for condition in study.conditions}
+    return Origin(simulated, design, {car: read_text(file) for car, file in files.items() if file.suffix})

@@ -1,0 +1,160 @@
+"""Fills a folder of results. Nothing that a participant did is ever replaced or deleted."""
+
+import itertools
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from anywheel_protocol import UserError
+from anywheel_protocol.text import printable
+from anywheel_study.plan import Participant, Step, Trial, steps_for
+from anywheel_study.results import Origin
+from anywheel_study.study_file import Study
+
+_MOST_CHANGES = 8
+
+
+class Folder:
+    def __init__(self, path: Path, study: Study) -> None:
+        self.path, self._study = path, study
+
+    def place(self, step: Step) -> Path:
+        return self.path / str(step.participant) / step.name
+
+    def is_done(self, step: Step) -> bool:
+        return (self.place(step) / "result.json" if isinstance(step, Trial) else self.place(step)).exists()
+
+    def steps_left(self, participant: Participant) -> list[Step]:
+        return [step for step in steps_for(self._study, participant) if not self.is_done(step)]
+
+    def participants(self) -> list[Participant]:
+        found = []
+        for path in self.path.iterdir():
+            with suppress(UserError):
+                if path.is_dir() and str(participant := Participant.parse(path.name)) == path.name:
+                    found.append(participant)
+        return sorted(found)
+
+    def next_participant(self) -> Participant:
+        """Whoever came last, if unfinished; one who left for good must not hold up those who follow."""
+        known = self.participants()
+        if not known:
+            return Participant(1)
+        last = max(known, key=lambda one: ((self.path / str(one)).stat().st_mtime_ns, one))
+        return last if self.steps_left(last) else Participant(known[-1].number + 1, last.letter)
+
+    def begin(self, trial: Trial) -> bool:
+        """Makes the trial's folder, moving an earlier attempt aside. True if any of it was driven before."""
+        place = self.place(trial)
+        aside = place.with_name("unfinished")
+        if place.exists():
+            aside.mkdir(exist_ok=True)
+            names = (aside / f"{trial.name}-attempt-{number}" for number in itertools.count(1))
+            place.rename(next(name for name in names if not name.exists()))
+        place.mkdir(parents=True)
+        logs = aside.glob(f"{trial.name}-attempt-*/trial.csv")
+        return any(log.read_bytes().count(b"\n") > 1 for log in logs)
+
+    def adopt(self, text: str, source: Path, origin: Origin) -> None:
+        """Keeps the study file with its results, or checks that it is still the one that they came from."""
+        kept, marker = self.path / "study.toml", self.path / "origin.json"
+        if not self.participants():
+            if kept.exists() and (not marker.exists() or kept.samefile(source)):
+                raise UserError(f"{self.path} holds a study.toml already. Give --results an empty folder.")
+            save(marker, origin)
+            _write(kept, text.encode())
+            return
+        try:
+            was = msgspec.json.decode(marker.read_bytes(), type=Origin)
+        except (OSError, msgspec.DecodeError):
+            raise UserError(
+                f"{marker} is missing or damaged, so the results beside it cannot be added to. "
+                "Restore it, or give --results a new folder."
+            ) from None
+        if was.simulated != origin.simulated:
+            held, cure = ("simulated", "Add") if was.simulated else ("real", "Leave out")
+            raise UserError(
+                f"{self.path} holds {held} results, and real and simulated ones are never mixed. "
+                f"{cure} --simulate, or give --results another folder."
+            )
+        changes = list(_changes(was.design, origin.design, ""))
+        changes += [f"the file {car} was edited" for car in was.cars if _edited(car, was, origin)]
+        if changes:
+            listed = "".join(f"\n  {printable(change, 200)}" for change in changes[:_MOST_CHANGES])
+            raise UserError(
+                f"{source} has changed since the results in {self.path} began:{listed}\n"
+                f"Undo that ({kept} is the file as it was), or give --results a new folder."
+            )
+
+
+@contextmanager
+def claim(path: Path, study: Study) -> Iterator[Folder]:
+    """The system drops the lock however the runner ends."""
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(path / ".lock", timeout=0)
+        lock.acquire()
+    except Timeout:
+        raise UserError(
+            f"Another `anywheel study run` is using {path}. Let it finish, or stop it with Ctrl+C."
+        ) from None
+    except OSError as error:
+        raise UserError(f"Cannot use {path}: {error.strerror}. Give --results another folder.") from None
+    try:
+        yield Folder(path, study)
+    except OSError as error:
+        raise UserError(
+            f"Cannot write {error.filename or path}: {error.strerror}. Make room, or close the program that "
+            "has it open, then run the same command again: it resumes where it stopped."
+        ) from None
+    finally:
+        lock.release()
+
+
+def save(path: Path, record: msgspec.Struct) -> None:
+    _write(path, msgspec.json.format(msgspec.json.encode(record)) + b"\n")
+
+
+def flush_files(folder: Path) -> None:
+    """So that after a power cut no trial counts as done whose log never reached the disk."""
+    for path in folder.iterdir():
+        if path.is_file():
+            with path.open("ab") as file:
+                os.fsync(file.fileno())
+
+
+def _write(path: Path, data: bytes) -> None:
+    """The file appears whole or not at all."""
+    path.parent.mkdir(exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    with partial.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(path)
+
+
+def _edited(car: str, was: Origin, now: Origin) -> bool:
+    return car in now.cars and now.cars[car] != was.cars[car]
+
+
+def _changes(was: Any, now: Any, key: str) -> Iterator[str]:
+    if isinstance(was, dict) and isinstance(now, dict):
+        for name in was | now:
+            yield from _changes(was.get(name), now.get(name), f"{key}.{name}".lstrip("."))
+    elif key in ("condition", "task") and len(was) == len(now):
+        for number, pair in enumerate(zip(was, now, strict=True)):
+            yield from _changes(pair[0], pair[1], f"{key}[{number}]")
+    elif key in ("condition", "task"):
+        before, after = (", ".join(item["name"] for item in items) for items in (was, now))
+        yield f"the {key}s were {before}, and are now {after}"
+    elif was != now:
+        before, after = (
+            "not set" if one is None else msgspec.json.encode(one).decode() for one in (was, now)
+        )
+        yield f"{key} was {before}, and is now {after}"

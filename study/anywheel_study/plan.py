@@ -1,0 +1,97 @@
+"""What a participant does, and in which order."""
+
+import re
+import zlib
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from anywheel_protocol import UserError
+from anywheel_study.study_file import Condition, Study, Task
+
+# One letter only: two would let in initials.
+_CODE = re.compile(r"([A-Z]?)[-_ ]?([0-9]{1,4})")
+
+
+@dataclass(frozen=True, order=True)
+class Participant:
+    number: int
+    letter: str = "P"
+
+    @classmethod
+    def parse(cls, typed: str) -> Self:
+        match = _CODE.fullmatch(typed.strip().upper())
+        if match is None or int(match[2]) == 0:
+            raise UserError(
+                "A participant is a code, never a name or initials: one letter and a number from 1, such as "
+                "P01. Keep the list of who is who away from the results."
+            )
+        return cls(int(match[2]), match[1] or "P")
+
+    def __str__(self) -> str:
+        return f"{self.letter}{self.number:02}"
+
+
+@dataclass(frozen=True)
+class Asking:
+    participant: Participant
+    condition: Condition
+    when: Literal["before", "after"]
+
+    @property
+    def name(self) -> str:
+        return f"sickness-{self.condition.slug}-{self.when}.json"
+
+
+@dataclass(frozen=True)
+class Trial:
+    participant: Participant
+    number: int
+    condition: Condition
+    task: Task
+    repeat: int
+    practice: bool
+
+    @property
+    def name(self) -> str:
+        return f"{self.number:02}-{self.condition.slug}-{self.task.name}"
+
+    @property
+    def seed(self) -> int:
+        """Its own, so that nobody learns when the signals come, and the same on a second attempt."""
+        return zlib.crc32(f"{self.participant} {self.number}".encode()) % 1_000_000
+
+
+Step = Asking | Trial
+
+
+def balanced_square(count: int) -> list[list[int]]:
+    """Williams (1949): each condition comes equally often in each place, and straight after each other."""
+    first = [(place + 1) // 2 if place % 2 else -(place // 2) for place in range(count)]
+    rows = [[(item + shift) % count for item in first] for shift in range(count)]
+    return rows + [row[::-1] for row in rows] if count % 2 and count > 1 else rows
+
+
+def order_for(study: Study, participant: Participant) -> list[Condition]:
+    rows = balanced_square(len(study.conditions))
+    return [study.conditions[index] for index in rows[(participant.number - 1) % len(rows)]]
+
+
+def steps_for(study: Study, participant: Participant) -> list[Step]:
+    steps: list[Step] = []
+    number = 0
+    for condition in order_for(study, participant):
+        if study.questionnaire:
+            steps.append(Asking(participant, condition, "before"))
+        for task in study.tasks:
+            practice_runs = study.practice if task.practice is None else task.practice
+            for practice, runs in ((True, practice_runs), (False, task.repeats or study.repeats)):
+                for repeat in range(1, runs + 1):
+                    number += 1
+                    steps.append(Trial(participant, number, condition, task, repeat, practice))
+        if study.questionnaire:
+            steps.append(Asking(participant, condition, "after"))
+    return steps
+
+
+def count_trials(study: Study) -> int:
+    return sum(isinstance(step, Trial) for step in steps_for(study, Participant(1)))

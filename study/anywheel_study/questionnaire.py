@@ -1,0 +1,148 @@
+"""Asks the Simulator Sickness Questionnaire on a page that only this computer can open."""
+
+import base64
+import hashlib
+import html
+import os
+import secrets
+import socketserver
+import sys
+import threading
+import webbrowser
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler
+from pathlib import Path
+from string import Template
+from typing import Any, Self
+from urllib.parse import parse_qsl
+
+from anywheel_protocol.language import Phrases
+from anywheel_study.results import SSQ_ITEMS
+
+PHRASES_FOLDER = Path(__file__).with_name("phrases")
+_PAGE_FOLDER = Path(__file__).with_name("page")
+_RATINGS = ("0", "1", "2", "3")
+_MOST_BYTES = 4096
+
+
+class QuestionnairePage(socketserver.ThreadingTCPServer):
+    """One asking, with a link of its own, so that a tab left open cannot answer a later one."""
+
+    daemon_threads = True
+
+    def __init__(self, participant: str, when: str, language: str) -> None:
+        super().__init__(("127.0.0.1", 0), _Visit)
+        self.participant, self.when, self.language = participant, when, language
+        self.secret_path = f"/{secrets.token_urlsafe(16)}"
+        self.link = f"http://127.0.0.1:{self.server_address[1]}{self.secret_path}"
+        self.ratings: dict[str, int] = {}
+        self.answered = threading.Event()
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self.serve_forever, args=(0.05,), name="questionnaire", daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.shutdown()
+        self.server_close()
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), OSError):  # a browser that hangs up is no news
+            super().handle_error(request, client_address)
+
+    def open_in_browser(self) -> None:
+        # With no desktop, Python would start a text browser in the runner's own terminal.
+        if sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(os.environ):
+            threading.Thread(target=webbrowser.open, args=(self.link,), daemon=True).start()
+
+    def render(self, language: str, ticked: dict[str, int]) -> str:
+        phrases = Phrases(PHRASES_FOLDER, language)
+
+        def say(key: str) -> str:
+            return html.escape(phrases(key))
+
+        def row(item: str) -> str:
+            choices = "".join(
+                _fill("choice", item=item, rating=rating, word=say(f"rating.{rating}"), checked=checked)
+                for rating in _RATINGS
+                for checked in ["checked" if ticked.get(item) == int(rating) else ""]
+            )
+            hint = say(f"hint.{item}") if f"hint.{item}" in phrases else ""
+            return _fill("symptom", item=item, symptom=say(f"symptom.{item}"), hint=hint, choices=choices)
+
+        if self.ratings:
+            body = _fill("thanks", thanks=say("page.thanks"), next=say(f"page.next_{self.when}"))
+        else:
+            words = {key: say(f"page.{key}") for key in ("title", "lead", "send", "voluntary")}
+            other = "en" if language == "es" else "es"
+            words |= {"other": other, "other_name": say("page.other_language")}
+            words |= {"when": say(f"page.{self.when}"), "participant": html.escape(self.participant)}
+            body = _fill("form", rows="".join(map(row, SSQ_ITEMS)), **words)
+        return _fill("page", language=language, title=say("page.title"), style=_style(), body=body)
+
+
+def read_ratings(form: bytes) -> dict[str, int]:
+    """The items that have a valid rating."""
+    given = dict(parse_qsl(form.decode(errors="replace")))
+    return {item: int(given[item]) for item in SSQ_ITEMS if given.get(item) in _RATINGS}
+
+
+class _Visit(BaseHTTPRequestHandler):
+    server: QuestionnairePage
+    timeout = 30
+
+    def do_GET(self) -> None:
+        if self._is_invited():
+            self._reply(HTTPStatus.OK, {})
+
+    def do_POST(self) -> None:
+        length = self.headers.get("Content-Length", "")
+        form = self.rfile.read(min(int(length), _MOST_BYTES)) if length.isdecimal() else b""
+        if not self._is_invited():
+            return
+        ratings = read_ratings(form)
+        if len(ratings) < len(SSQ_ITEMS):
+            self._reply(HTTPStatus.BAD_REQUEST, ratings)
+            return
+        self.server.ratings = self.server.ratings or ratings
+        try:
+            self._reply(HTTPStatus.OK, ratings)
+        finally:
+            self.server.answered.set()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """The terminal is for the study's progress."""
+
+    def _is_invited(self) -> bool:
+        invited = secrets.compare_digest(
+            self.path.partition("?")[0].encode(), self.server.secret_path.encode()
+        )
+        if not invited:
+            self.send_error(HTTPStatus.NOT_FOUND, explain="Use the newest link that the study printed")
+        return invited
+
+    def _reply(self, status: HTTPStatus, ticked: dict[str, int]) -> None:
+        asked = self.path.partition("?")[2]
+        page = self.server.render(asked if asked in ("en", "es") else self.server.language, ticked).encode()
+        digest = base64.b64encode(hashlib.sha256(_style().encode()).digest()).decode()
+        self.send_response(status)
+        self.send_header("Content-Type", "text/html; charset=utf-8")
+        self.send_header("Content-Length", str(len(page)))
+        self.send_header("Cache-Control", "no-store")
+        self.send_header("Referrer-Policy", "no-referrer")
+        self.send_header(
+            "Content-Security-Policy",
+            f"default-src 'none'; style-src 'sha256-{digest}'; img-src data:; form-action 'self'; "
+            "base-uri 'none'; frame-ancestors 'none'",
+        )
+        self.end_headers()
+        self.wfile.write(page)
+
+
+def _style() -> str:
+    """It goes inside the page, because the server is gone once it has sent its thanks."""
+    return (_PAGE_FOLDER / "page.css").read_text(encoding="utf-8")
+
+
+def _fill(name: str, /, **values: str) -> str:
+    return Template((_PAGE_FOLDER / f"{name}.html").read_text(encoding="utf-8")).substitute(values)

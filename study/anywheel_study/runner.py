@@ -1,0 +1,96 @@
+"""`anywheel study run`: checks the file, claims the folder, and decides who is next."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from anywheel_protocol import Address, UserError
+from anywheel_protocol.extras import require_extra
+from anywheel_protocol.toml_files import read_text
+from anywheel_study.checks import FitShaping, check_study, origin_of
+from anywheel_study.folder import Folder, claim
+from anywheel_study.plan import Participant, balanced_square, count_trials, order_for
+from anywheel_study.seat import Seat
+from anywheel_study.simulator import Simulator
+from anywheel_study.sitting import Mode, Paused, Sitting, say
+from anywheel_study.study_file import Study, parse_study
+
+
+@dataclass(frozen=True)
+class Lab:
+    """What the launcher lends to a study."""
+
+    hub: Address
+    start_hub: Callable[[str | None], None]
+    """Starts one, with this pairing code, if none runs and that is up to us."""
+    simulator: Simulator
+    fit_shaping: FitShaping
+
+
+def describe(path: Path, lab: Lab) -> None:
+    study = parse_study(read_text(path), path)
+    check_study(study, path, lab.simulator, lab.fit_shaping)
+    say(f"{study.name}: {count_trials(study)} trials for each participant, practice included.")
+    for condition in study.conditions:
+        shaping = "".join(f", {key} {value}" for key, value in condition.shaping.items())
+        say(f"  {condition.name}: {condition.device}, {condition.camera} camera, {condition.car}{shaping}")
+    for task in study.tasks:
+        say(f"  {task.name}{''.join(f', {key} {value}' for key, value in task.options.items())}")
+    rows = len(balanced_square(len(study.conditions)))
+    say(f"The orders balance with a multiple of {rows} participants:")
+    for participant in map(Participant, range(1, rows + 1)):
+        say(f"  {participant}: {', '.join(condition.name for condition in order_for(study, participant))}")
+
+
+def run_study(
+    path: Path, lab: Lab, mode: Mode, results: Path | None, code: str | None, rehearsed: int | None
+) -> bool:
+    """False if it was stopped before the end. `rehearsed` is how many participants a rehearsal has."""
+    named = None if code is None else Participant.parse(code)
+    text = read_text(path)
+    study = parse_study(text, path)
+    check_study(study, path, lab.simulator, lab.fit_shaping)
+    if not mode.simulated and any(one.camera == "vr" for one in study.conditions) and not find_spec("xr"):
+        require_extra("vr", "pyopenxr")
+    results = results or path.with_name(f"{path.stem}-{'simulated' if mode.simulated else 'results'}")
+    with claim(results, study) as folder:
+        folder.adopt(text, path, origin_of(study, lab.simulator, mode.simulated))
+        participants = _who(study, folder, mode, named, rehearsed)
+        try:
+            lab.start_hub(None)
+            with closing(Seat(lab.hub, lab.start_hub)) as seat:
+                sitting = Sitting(study, folder, seat, lab.simulator, mode)
+                for participant in participants:
+                    sitting.run(participant)
+        except (KeyboardInterrupt, Paused):
+            say()
+            say("Stopped. All that was finished is kept, and the same command resumes from there.")
+            return False
+    shown = f'"{results}"' if " " in str(results) else results
+    say(f"For the {'simulated ' * mode.simulated}report: anywheel study report {shown}")
+    return True
+
+
+def _who(
+    study: Study, folder: Folder, mode: Mode, named: Participant | None, rehearsed: int | None
+) -> list[Participant]:
+    if named is not None:
+        if not folder.steps_left(named):
+            raise UserError(
+                f"{named} has already finished, and results are never overwritten. "
+                f"Leave out --participant to go on with {folder.next_participant()}."
+            )
+        return [named]
+    if mode.simulated:
+        count = rehearsed or len(balanced_square(len(study.conditions)))
+        left = [one for one in map(Participant, range(1, count + 1)) if folder.steps_left(one)]
+        if not left:
+            say("This rehearsal is complete. A larger --participants adds to it.")
+        return left
+    chosen = folder.next_participant()
+    for other in folder.participants():
+        if other != chosen and folder.steps_left(other):
+            say(f"{other} did not finish; --participant {other} would resume there.")
+    return [chosen]

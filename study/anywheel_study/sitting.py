@@ -1,0 +1,215 @@
+"""Takes participants through their questionnaires and trials."""
+
+import random
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from importlib.metadata import version
+from pathlib import Path
+
+from msgspec import structs
+
+from anywheel_protocol import UserError
+from anywheel_protocol.language import Phrases, system_language
+from anywheel_protocol.text import printable
+from anywheel_study.folder import Folder, flush_files, save
+from anywheel_study.plan import Asking, Participant, Trial, count_trials, order_for
+from anywheel_study.questionnaire import PHRASES_FOLDER, QuestionnairePage
+from anywheel_study.results import SSQ_ITEMS, Questionnaire, TrialResult, TrialSettings
+from anywheel_study.seat import Seat
+from anywheel_study.simulator import Outcome, Simulator, read_last_words, read_outcome
+from anywheel_study.study_file import Condition, Study
+
+_TEND_S = 0.05
+_PROMPT_AFTER_S = 1.0
+_ATTEMPTS = 3
+_SCRIPTED_SHAPING = ("dead_zone", "curve", "steer_ramp_per_s", "pedal_ramp_per_s", "pedal_release_per_s")
+_PROMPTS = {
+    "phone": "Waiting for a phone. Open {url} on it.",
+    "microbit": "Waiting for a micro:bit. Plug it in; `anywheel microbit flash` gives it its program.",
+    "gamepad": "Waiting for a gamepad or a wheel. Plug it in.",
+    "script": "Waiting for a program that sends `script` samples to the hub.",
+}
+
+
+class Paused(Exception):
+    """The simulator's window was closed before the trial's end."""
+
+
+@dataclass(frozen=True)
+class Mode:
+    simulated: bool = False
+    watched: bool = False
+    """A rehearsal in a window, at the speed of the clock, with the questionnaire's page."""
+    open_browser: bool = True
+
+
+def say(line: str = "") -> None:
+    print(printable(line), flush=True)
+
+
+class Sitting:
+    def __init__(self, study: Study, folder: Folder, seat: Seat, simulator: Simulator, mode: Mode) -> None:
+        self._study, self._folder, self._seat, self._simulator = study, folder, seat, simulator
+        self._mode = mode
+        self._count = count_trials(study)
+        self._phrases = Phrases(PHRASES_FOLDER, system_language())
+
+    def run(self, participant: Participant) -> None:
+        steps = self._folder.steps_left(participant)
+        is_resumed = participant in self._folder.participants()
+        order = ", ".join(condition.name for condition in order_for(self._study, participant))
+        say()
+        say(f"{participant}{' (simulated)' * self._mode.simulated}: {order}.")
+        if is_resumed:
+            done = self._count - sum(isinstance(step, Trial) for step in steps)
+            say(f"Resuming, with {done} of {self._count} trials done.")
+        for condition in self._study.conditions:  # a shaping that the hub refuses should show now
+            self._take_seat(condition)
+        if is_resumed:
+            self._seat.forget_pin()
+        for step in steps:
+            self._take_seat(step.condition)
+            if isinstance(step, Asking):
+                self._ask(step)
+            else:
+                self._complete(step)
+        say(f"{participant} has finished.")
+
+    def _take_seat(self, condition: Condition) -> None:
+        kind, shaping = condition.kind, condition.shaping
+        if self._mode.simulated:
+            kind, shaping = "script", {key: shaping[key] for key in _SCRIPTED_SHAPING if key in shaping}
+        self._seat.want(kind, shaping)
+        self._wait(lambda: None)
+
+    def _wait(self, missing: Callable[[], str | None]) -> None:
+        """Until the seat is ours and nothing is missing."""
+        began_s, said = time.monotonic(), None
+        while prompt := missing() if self._seat.tend() else f"Waiting for the seat. {self._seat.obstacle}":
+            if prompt != said and time.monotonic() - began_s > _PROMPT_AFTER_S:
+                say(f"  {prompt}")
+                said = prompt
+            time.sleep(_TEND_S)
+
+    def _missing_device(self, kind: str) -> str | None:
+        if self._seat.holder:
+            return None
+        if (name := self._seat.awaited) is not None:
+            return f"Waiting for {name} to come back. To use another device, press Ctrl+C and run this again."
+        return _PROMPTS[kind].format(url=self._seat.info["join"]["url"])
+
+    def _ask(self, asking: Asking) -> None:
+        participant, condition = str(asking.participant), asking.condition.name
+        if self._mode.simulated and not self._mode.watched:
+            dice = random.Random(f"{participant} {asking.name}")
+            ratings = {item: int(dice.random() < 0.15) for item in SSQ_ITEMS}
+        else:
+            with QuestionnairePage(participant, asking.when, self._phrases.language) as page:
+                say(f"Questionnaire {asking.when} {condition}: {page.link}")
+                if self._mode.open_browser:
+                    page.open_in_browser()
+                while not page.answered.wait(_TEND_S):
+                    self._seat.tend()
+            ratings = page.ratings
+        answers = Questionnaire(participant, condition, asking.when, ratings, self._mode.simulated)
+        save(self._folder.place(asking), answers)
+
+    def _complete(self, trial: Trial) -> None:
+        run = f"{'practice' if trial.practice else 'run'} {trial.repeat}"
+        say(f"Trial {trial.number} of {self._count}: {trial.condition.name}, {trial.task.name}, {run}")
+        for attempt in range(1, _ATTEMPTS + 1):
+            mishap = self._attempt(trial)
+            if mishap is None:
+                return
+            say(f"  {mishap}{' The trial starts again.' * (attempt < _ATTEMPTS)}")
+        raise UserError(
+            f"Trial {trial.number} was cut short {_ATTEMPTS} times; see simulator.txt in "
+            f"{self._folder.place(trial)}. Mend that, and the same command resumes here."
+        )
+
+    def _attempt(self, trial: Trial) -> str | None:
+        """What cut it short, if anything did."""
+        seat, place = self._seat, self._folder.place(trial)
+        kind = "script" if self._mode.simulated else trial.condition.kind
+        if self._mode.simulated or kind not in _PROMPTS:
+            self._wait(lambda: None)
+            seat.expect_new_window()
+        else:
+            self._wait(lambda: self._missing_device(kind))
+        is_repeated = self._folder.begin(trial)
+        began, breaks, seated = datetime.now().astimezone(), seat.breaks, None
+        if kind == "xr":
+            say("  Put on the headset and pick up its controllers. The trial waits for them.")
+        with self._simulator.drive(trial, place, self._arguments(trial)) as process:
+            while seat.breaks == breaks:
+                has_ended = process.poll() is not None
+                if seat.tend() and has_ended:  # only a hub that still answers vouches for the whole trial
+                    break
+                if seat.holder and seat.holder["source"] != seated and not self._mode.simulated:
+                    seated = seat.holder["source"]
+                    say(f"  The seat is locked to {seat.holder['name']}.")
+                time.sleep(_TEND_S)
+        if seat.breaks != breaks:
+            return "The hub was lost."
+        outcome = read_outcome(place)
+        if outcome is None and process.returncode == 2:
+            raise UserError(read_last_words(place))
+        if outcome is None:
+            return f"The simulator stopped with status {process.returncode}. {read_last_words(place)}".strip()
+        if not outcome.finished:
+            raise Paused
+        self._keep(trial, place, outcome, began, is_repeated)
+        return None
+
+    def _arguments(self, trial: Trial) -> list[str]:
+        key = "caption.practice" if trial.practice else "caption.trial"
+        arguments = [f"--caption={self._phrases(key, number=trial.number, count=self._count)}"]
+        if self._mode.simulated:
+            arguments.append(f"--simulate={_driver(trial)},{trial.seed}")
+            arguments += [] if self._mode.watched else ["--fast"]
+        return arguments
+
+    def _keep(self, trial: Trial, place: Path, outcome: Outcome, began: datetime, is_repeated: bool) -> None:
+        condition = trial.condition
+        assists = structs.asdict(condition.assists)
+        settings = TrialSettings(
+            study=self._study.name,
+            participant=str(trial.participant),
+            number=trial.number,
+            condition=condition.name,
+            task=trial.task.name,
+            repeat=trial.repeat,
+            practice=trial.practice,
+            device=outcome.device or condition.kind,
+            camera=outcome.camera,
+            car=condition.car,
+            half_track_m=outcome.half_track_m,
+            front_axle_m=outcome.front_axle_m,
+            assists=assists | ({"vignette": condition.vignette} if outcome.camera == "vr" else {}),
+            shaping=self._seat.info["shaping"]["script" if self._mode.simulated else condition.kind],
+            task_options=outcome.options,
+            simulated=_driver(trial) if self._mode.simulated else None,
+            release=version("anywheel"),
+            began=began.isoformat(timespec="seconds"),
+        )
+        raised = {
+            "dropout": outcome.dropout_s > 0,
+            "slow_frames": outcome.slow_frames > 0,
+            "reset": outcome.resets > 0,
+            "timed_out": outcome.timed_out,
+            "camera_changed": outcome.camera_changed or outcome.camera != condition.camera,
+            "repeated": is_repeated,
+        }
+        flags = [flag for flag, is_raised in raised.items() if is_raised]
+        flush_files(place)
+        save(place / "settings.json", settings)
+        save(place / "result.json", TrialResult(flags, outcome.dropout_s, outcome.slow_frames))
+        if flags:
+            sizes = {"dropout": f" ({outcome.dropout_s:.1f} s)", "slow_frames": f" ({outcome.slow_frames})"}
+            say(f"  Flagged: {', '.join(flag + sizes.get(flag, '') for flag in flags)}.")
+
+
+def _driver(trial: Trial) -> str:
+    return f"{trial.condition.simulated.noise:g},{trial.condition.simulated.delay_s:g}"

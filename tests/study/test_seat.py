@@ -1,0 +1,76 @@
+from contextlib import closing
+
+import pytest
+
+from anywheel_protocol import Sample
+from anywheel_study.seat import Seat
+from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
+
+
+def holder(seat):
+    return seat.holder["name"] if seat.tend() and seat.holder else None
+
+
+@pytest.fixture
+def seat(hub):
+    with closing(Seat(hub.address, lambda code: None)) as seat:
+        yield seat
+
+
+def test_an_intruding_phone_gets_no_seat_even_while_the_participants_is_silent(hub, client, seat):
+    with Phone(hub, "Ours") as ours, Phone(hub, "Intruder") as intruder:
+        ours.hold()
+        seat.want("phone", {})
+        wait_until(lambda: holder(seat) == "Ours")
+        intruder.hold(x=1, y=1)  # with no lock it would take an idle phone's seat at once
+        ours.go_silent()
+        wait_until(lambda: holder(seat) is None)
+        assert wait_for_seat(client, status="lost", name="Ours", locked=True).steer == 0
+
+        seat.want("keyboard", {})
+        wait_until(seat.tend)
+        seat.want("phone", {})
+        wait_until(seat.tend)
+        assert seat.holder is None and seat.awaited == "Ours"
+        ours.hold(x=0.5)
+        wait_until(lambda: holder(seat) == "Ours")
+        wait_for_seat(client, name="Ours", steer=0.5, locked=True)
+
+
+def test_the_keyboard_is_that_of_the_window_that_opens_for_the_trial(client, seat):
+    numbers = iter(range(1, 10**6))
+
+    def windows(*ids):
+        for window in ids:
+            client.send(Sample("keyboard", window, next(numbers), keys=["up"]))
+        return seat.tend() and len(seat.info["sources"]) == len(ids)
+
+    wait_until(lambda: windows("other"))
+    seat.want("keyboard", {})
+    seat.expect_new_window()
+    wait_until(lambda: windows("other", "trial") and seat.holder)
+    wait_for_seat(client, source="keyboard:trial", locked=True)
+
+
+def test_the_lock_the_pin_and_the_shaping_are_undone_at_the_end(hub, client):
+    client.command("pin", kind="gamepad")
+    before = client.command("info")["shaping"]
+    with closing(Seat(hub.address, lambda code: None)) as seat:
+        for kind in ("microbit", "phone"):
+            seat.want(kind, {"curve": 2.0})
+            wait_until(seat.tend)
+        assert client.command("info")["shaping"] == before | {"phone": before["phone"] | {"curve": 2.0}}
+        wait_for_seat(client, pinned="phone", locked=True)
+    wait_for_seat(client, pinned="gamepad", locked=False)
+    assert client.command("info")["shaping"] == before
+
+
+def test_a_hub_that_restarts_counts_as_a_break_and_is_set_up_again(hub, client, seat):
+    seat.want("phone", {"curve": 2.0})
+    wait_until(seat.tend)
+    breaks = seat.breaks
+    hub.kill()
+    with Hub(port=hub.port):
+        wait_until(seat.tend)
+        assert seat.breaks > breaks and seat.info["shaping"]["phone"]["curve"] == 2.0
+        wait_for_seat(client, pinned="phone", locked=True)

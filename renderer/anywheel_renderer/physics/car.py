@@ -30,6 +30,8 @@ class Car:
         self.chassis = Chassis()
         self.impacts = Impacts()
         self.distance_m = 0.0
+        self.shown: CarState | None = None
+        """What `state` reports in place of its own, in a replay."""
         self._ground = ground
         self._centre = spec.centre_of_mass()
         self._rear_m = spec.wheelbase_m * spec.body.front_weight
@@ -123,6 +125,8 @@ class Car:
         )
 
     def state(self) -> CarState:
+        if self.shown:
+            return self.shown
         chassis, drivetrain, steering = self.chassis, self._drivetrain, self.spec.steering
         wheels = tuple(self._wheel_state(wheel) for wheel in self._wheels)
         nose, side, roof = chassis.axes[6:]

@@ -45,6 +45,18 @@ def run(
         return stats
 
 
+def draw_frame(screen: Screen, log: FrameLog, between: float, elapsed_s: float, cpu_began: float) -> None:
+    """Draw, and log what the frame has cost since `thread_seconds` gave `cpu_began`."""
+    gpu = screen.gpu
+    gpu.draw_calls = gpu.triangles = 0
+    if screen.draw(between, elapsed_s):
+        gl_s, xr_s = gpu.in_gl.take(), screen.headset.in_xr.take()
+        cpu_s = thread_seconds() - cpu_began - gl_s - xr_s
+        log.add(time.perf_counter(), (cpu_s, gl_s, xr_s), gpu.draw_calls, gpu.triangles)
+    else:
+        time.sleep(_HIDDEN_FRAME_S)
+
+
 class _Loop:
     def __init__(
         self,
@@ -127,13 +139,6 @@ class _Loop:
                 break
 
     def _draw(self, screen: Screen, elapsed_s: float, cpu_began: float) -> None:
-        gpu = screen.gpu
-        gpu.draw_calls = gpu.triangles = 0
-        if screen.draw(self._pacer.between, elapsed_s):
-            gl_s, xr_s = gpu.in_gl.take(), screen.headset.in_xr.take()
-            cpu_s = thread_seconds() - cpu_began - gl_s - xr_s
-            self._log.add(time.perf_counter(), (cpu_s, gl_s, xr_s), gpu.draw_calls, gpu.triangles)
-        else:
-            time.sleep(_HIDDEN_FRAME_S)
+        draw_frame(screen, self._log, self._pacer.between, elapsed_s, cpu_began)
         if self._link.reading.seat(0).presses.get("camera"):
             screen.view.next_camera()

@@ -13,6 +13,7 @@ import numpy as np
 from PIL import Image
 
 from anywheel_protocol import UserError
+from anywheel_protocol.recording import SIGNATURE
 
 if TYPE_CHECKING:  # a scene in a terminal writes these files too, and loads no OpenGL
     from anywheel_renderer.graphics.target import Target
@@ -38,10 +39,18 @@ def check_writable(path: Path | None) -> None:
     """Find out before a run, and not after it, that its result cannot be saved."""
     if path is not None:
         with writing(path):
+            _spare_recording(path)
             existed = os.path.lexists(path)
             path.open("ab").close()
             if not existed:
                 path.unlink()
+
+
+def _spare_recording(path: Path) -> None:
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(len(SIGNATURE)) == SIGNATURE:
+                raise UserError(f"{path} is a recording, and is never overwritten. Choose another name.")
 
 
 class Telemetry:
@@ -113,6 +122,7 @@ class FrameLog:
 
 def save_stats(path: Path, stats: dict[str, object]) -> None:
     with writing(path):
+        _spare_recording(path)
         path.write_text(json.dumps({"version": STATS_VERSION, **stats}, indent=2) + "\n", encoding="utf-8")
 
 

@@ -120,8 +120,8 @@ def draw_legend(hud: Hud, scene: str, kind: str | None, rows: Sequence[tuple[str
         x += width
 
 
-def draw_help(hud: Hud, scene: str, rows: Sequence[tuple[str, str]]) -> None:
-    rows = [*rows, *help_rows(_WINDOW_KEYS, {})]
+def draw_help(hud: Hud, scene: str, rows: Sequence[tuple[str, str]], *, live: bool = True) -> None:
+    rows = [*rows, *help_rows([row for row in _WINDOW_KEYS if live or row[0] not in ("i", "f2")], {})]
     devices = [(_kind_name(kind), words) for kind in KINDS if (words := _device_help(scene, kind))]
     pitch = min(30, (hud.height - 130) / (len(rows) + len(devices)))
     split = max(hud.measure(keys, 19) for keys, _ in (*rows, *devices)) + 36

@@ -57,6 +57,8 @@ class View(ABC):
     """It draws an input label for each seat, so the shell draws none."""
     shows_legend = True
     """The shell keeps the active input's controls along the bottom, `overlay.LEGEND_HEIGHT` high."""
+    live = True
+    """It has a hub, so the shell offers the choice of input and the other scenes."""
 
     @abstractmethod
     def draw(self, frame: Frame) -> None:

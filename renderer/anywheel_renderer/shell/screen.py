@@ -10,11 +10,11 @@ from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.scenes import SCENES
 from anywheel_renderer.shell import overlay
 from anywheel_renderer.shell.display import Display, Events, Offscreen
-from anywheel_renderer.shell.link import Link
 from anywheel_renderer.shell.menu import Entry, Menu
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.scene import Frame, View
+from anywheel_renderer.shell.seat_feed import SeatFeed
 from anywheel_renderer.shell.xr.headset import Headset
 
 _HINT_S = 8.0
@@ -33,7 +33,7 @@ def _open_display(options: ShellOptions, title: str) -> Display:
 
 
 class Screen:
-    def __init__(self, options: ShellOptions, scene: str, make_view: MakeView, link: Link) -> None:
+    def __init__(self, options: ShellOptions, scene: str, make_view: MakeView, link: SeatFeed) -> None:
         self.display = _open_display(options, say(f"{scene}.title"))
         self._scene = scene
         self._menu: Menu | None = None
@@ -48,7 +48,7 @@ class Screen:
         self.view = make_view(self.gpu, self.headset)
         self._hud, self._link = Hud(self.gpu), link
         self._help = False
-        self._hint_left_s = 0.0 if options.headless else _HINT_S
+        self._hint_left_s = _HINT_S if self.view.live and not options.headless else 0.0
 
     def tell(self, line: str) -> None:
         """Say something in the terminal, and for a while in the window."""
@@ -91,7 +91,7 @@ class Screen:
         others = [
             Entry(say(f"{scene}.name"), partial(self._leave, scene))
             for scene in SCENES
-            if scene != self._scene
+            if scene != self._scene and self.view.live
         ]
         self._menu = Menu(
             [self.view.menu(), others, [Entry(say("help.quit"), partial(self._leave, None))]], at
@@ -141,7 +141,7 @@ class Screen:
         if self._notice_left_s > 0:
             overlay.draw_notice(hud, self._notice, 116, ACCENT, 19)
         if self._help:
-            overlay.draw_help(hud, self._scene, self._keys())
+            overlay.draw_help(hud, self._scene, self._keys(), live=self.view.live)
         if self._menu:
             self._menu.draw(hud)
         hud.flush()

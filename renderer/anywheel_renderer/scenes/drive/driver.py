@@ -7,6 +7,7 @@ from anywheel_protocol import Feedback
 from anywheel_renderer.physics.autopilot import Autopilot
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.simulation import STEP_HZ, Simulation
+from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.scenes.drive.laps import LapTimer
 from anywheel_renderer.world.road import Pose
 from anywheel_renderer.world.world import World
@@ -22,6 +23,17 @@ _RUMBLE_S = 0.25
 _HARD_IMPACT_MPS = 8.0
 _ROOM_M = 7.0  # a car is put down no nearer than this to another
 _CONVOY_GAP_S = 1.5
+
+
+def telemetry_row(state: CarState, controls: Controls) -> Sequence[float]:
+    return (
+        *state.position,
+        math.degrees(state.yaw),
+        state.speed_mps,
+        *(float(controls.steer), float(controls.throttle), float(controls.brake), int(controls.handbrake)),
+        *(math.degrees(angle) for angle in (state.roll, state.pitch, state.yaw_rate)),
+        *(state.gear, state.rpm, int(state.off_road), state.collisions),
+    )
 
 
 class Driver:
@@ -104,15 +116,7 @@ class Driver:
         return Feedback(self.seat, self.car.chassis.velocity[0], rumble)
 
     def telemetry(self) -> Sequence[float]:
-        state, controls = self.car.state(), self.controls
-        return (
-            *state.position,
-            math.degrees(state.yaw),
-            state.speed_mps,
-            *(controls.steer, controls.throttle, controls.brake, int(controls.handbrake)),
-            *(math.degrees(angle) for angle in (state.roll, state.pitch, state.yaw_rate)),
-            *(state.gear, state.rpm, int(state.off_road), state.collisions),
-        )
+        return telemetry_row(self.car.state(), self.controls)
 
     def stats(self) -> dict[str, object]:
         state = self.car.state()

@@ -11,8 +11,8 @@ from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.transforms import IDENTITY
 from anywheel_renderer.graphics.gpu import Gpu, Stopwatch
 from anywheel_renderer.graphics.target import Target
-from anywheel_renderer.shell.link import Link
 from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.shell.seat_feed import SeatFeed
 from anywheel_renderer.shell.xr.governor import STEPS, Governor
 from anywheel_renderer.shell.xr.library import NoHeadset, load_library
 from anywheel_renderer.shell.xr.tracking import Hand, head_of, to_seat
@@ -39,7 +39,7 @@ class Stereo:
 
 
 class Headset:
-    def __init__(self, gpu: Gpu, link: Link, tell: Callable[[str], None], *, has_window: bool) -> None:
+    def __init__(self, gpu: Gpu, link: SeatFeed, tell: Callable[[str], None], *, has_window: bool) -> None:
         """`tell` gives the user one line."""
         self._gpu, self._link, self._tell, self._has_window = gpu, link, tell, has_window
         self.in_xr = Stopwatch()

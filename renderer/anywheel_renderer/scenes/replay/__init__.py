@@ -1,0 +1,1 @@
+"""Plays a recorded drive. docs/recording.md is its manual."""

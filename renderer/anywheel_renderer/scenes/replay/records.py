@@ -1,0 +1,154 @@
+"""The records of a drive, as docs/recording.md gives them. Fields may only be added, at the end."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from anywheel_protocol.messages import Status
+from anywheel_renderer.physics.simulation import MAX_CARS
+
+DRIVE_VERSION = 1
+CHECKPOINT_HZ = 20
+WHEEL_NUMBERS = 11
+
+# The bounds also refuse NaN and the infinities.
+Number = Annotated[float, Meta(ge=-1e7, le=1e7)]
+Share = Annotated[float, Meta(ge=-2, le=2)]
+Count = Annotated[int, Meta(ge=0, le=2**40)]
+Seat = Annotated[int, Meta(ge=0, lt=MAX_CARS)]
+Vector = tuple[Number, Number, Number]
+
+
+class Header(Struct):
+    drive_version: int
+    release: str
+    system: str
+    step_hz: Annotated[int, Meta(ge=60, le=6000, multiple_of=60)]
+    options: dict[str, Any]
+    car: dict[str, Any]
+    assists: dict[str, Any]
+
+
+class Input(Struct, array_like=True, gc=False):
+    """A car's controls, from this step until the next that has any."""
+
+    step: Count
+    seat: Seat
+    steer: Share
+    throttle: Share
+    brake: Share
+    handbrake: bool
+    live: bool
+
+
+class Move(Struct, array_like=True):
+    """A car is put down or, with no pose, the cones are set up again, just before a step or after it."""
+
+    step: Count
+    after: bool
+    seat: Seat
+    pose: tuple[Number, Number, Number, Number] | None
+    speed_mps: Number
+
+
+class Body(Struct, array_like=True, gc=False):
+    """A `CarState`. Its wheels are only drawn, so they are packed as 32-bit floats."""
+
+    position: Vector
+    orientation: tuple[Share, Share, Share, Share]
+    velocity: Vector
+    yaw: Number
+    yaw_rate: Number
+    roll: Number
+    pitch: Number
+    speed_mps: Number
+    rpm: Number
+    gear: Annotated[int, Meta(ge=-1, le=99)]
+    engine_load: Number
+    braking: bool
+    steering_wheel_deg: Number
+    distance_m: Number
+    collisions: Count
+    impact: Annotated[float, Meta(ge=0, le=1e7)]
+    off_road: bool
+    needs_reset: bool
+    wheels: Annotated[bytes, Meta(min_length=16 * WHEEL_NUMBERS, max_length=16 * WHEEL_NUMBERS)]
+
+
+class Progress(Struct, array_like=True, gc=False):
+    """What the instruments say of a driver."""
+
+    placements: Count
+    autopilot: bool
+    along_m: Number
+    lap_began_s: Number | None
+    lap_cut: bool
+    wrong_way: bool
+    lap_times_s: list[Number]
+
+
+class TaskProgress(Struct, array_like=True, gc=False):
+    time_s: Number
+    along_m: Number
+    hold_share: Share
+
+
+class Checkpoint(Struct, array_like=True, gc=False):
+    step: Count
+    cars: Annotated[list[Body], Meta(min_length=1, max_length=MAX_CARS)]
+    progress: list[Progress]
+    cones: list[tuple[Count, tuple[Number, Number, Number, Share, Share, Share, Share]]]
+    """The number and pose of each cone that has moved since the last checkpoint. The first has them all."""
+    cones_hit: Count
+    task: TaskProgress | None = None
+
+
+class Steps(Struct, array_like=True, tag="steps"):
+    """The steps since the last checkpoint, up to and with this one's."""
+
+    inputs: list[Input]
+    moves: list[Move]
+    checkpoint: Checkpoint
+    asked: list[Input] = []
+    """What the driver asked for, in a task, which does not let all of it reach the car."""
+
+
+class Label(Struct):
+    status: Status = "waiting"
+    kind: str | None = None
+    name: str = ""
+    pinned: str | None = None
+    locked: bool = False
+
+
+class Seats(Struct, array_like=True, tag="seats"):
+    """Who drives, once this many steps have been taken."""
+
+    step: Count
+    connected: bool
+    labels: Annotated[list[Label], Meta(max_length=MAX_CARS)]
+
+
+class Shaping(Struct, array_like=True, tag="shaping"):
+    """The hub's settings for each kind of source, once this many steps have been taken."""
+
+    step: Count
+    kinds: dict[str, dict[str, Any]]
+
+
+class Scenery(Struct):
+    phase: Literal["instructions", "countdown", "running", "ended"] = "instructions"
+    phase_step: Count = 0
+    timed_out: bool = False
+    stop_wanted: bool = False
+    passed: Count = 0
+    """Signs shown, or signals done."""
+
+
+class TaskChange(Struct, array_like=True, tag="task"):
+    step: Count
+    scenery: Scenery
+
+
+Record = Steps | Seats | Shaping | TaskChange
+TAGS = ("steps", "seats", "shaping", "task")

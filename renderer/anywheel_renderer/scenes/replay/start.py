@@ -1,0 +1,135 @@
+"""Sets up a replay from its recording, runs it and leaves its files."""
+
+import gc
+import signal
+import time
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import msgspec
+
+from anywheel_protocol import UserError
+from anywheel_renderer.physics.spec import CarSpec
+from anywheel_renderer.scenes.drive.game import Drive
+from anywheel_renderer.scenes.drive.options import DriveOptions
+from anywheel_renderer.scenes.drive.start import build_drive
+from anywheel_renderer.scenes.replay.header import stored_car, stored_options
+from anywheel_renderer.scenes.replay.player import Player
+from anywheel_renderer.scenes.replay.playhead import Playhead
+from anywheel_renderer.scenes.replay.rerun import Rerun
+from anywheel_renderer.scenes.replay.staging import Staging
+from anywheel_renderer.scenes.replay.tape import Tape
+from anywheel_renderer.scenes.replay.view import ReplayView, clock
+from anywheel_renderer.shell.options import ShellOptions
+from anywheel_renderer.shell.outputs import Telemetry, check_writable, save_screenshot, save_stats
+from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.shell.screen import Screen
+
+
+def replay(
+    shell: ShellOptions, path: Path, camera: str | None = None, from_s: float = 0.0, world: str | None = None
+) -> None:
+    """With no camera, it begins with the one that the drive began with."""
+    tape = Tape(path)
+    playhead = Playhead(tape.steps / tape.step_hz, from_s)
+    if not 0 <= from_s <= playhead.length_s:
+        raise UserError(
+            f"--from must be from 0 to {playhead.length_s:g} seconds, the length of {path}, not {from_s:g}."
+        )
+    for output in (shell.screenshot, shell.telemetry, shell.stats):
+        check_writable(output)
+    options, spec = stored_options(tape.header, tape.cars), stored_car(tape.header, path)
+    options = replace(options, world=world or options.world)
+    drive = _build(options, spec, path)
+    if tape.cut:
+        print(say("replay.cut", path=path, time=clock(playhead.length_s)), flush=True)
+
+    with ExitStack() as stack:
+        telemetry = screen = None
+        if shell.telemetry:
+            telemetry = stack.enter_context(closing(Telemetry(shell.telemetry, drive.telemetry_columns)))
+        rerun = Rerun(tape, drive.simulation, telemetry)
+        player = Player(shell, tape, playhead, rerun)
+        for name in (signal.SIGINT, signal.SIGTERM):
+            stack.callback(signal.signal, name, signal.signal(name, player.stop))
+        began_s = time.perf_counter()
+        if not shell.fast:
+            shown = _build(options, spec, path)
+            staging = Staging(tape, shown)
+            view = partial(
+                ReplayView,
+                drive=shown,
+                camera=camera or options.camera,
+                tape=tape,
+                playhead=playhead,
+                rerun=rerun,
+                audible=shell.audible,
+                vignette=options.vignette,
+            )
+            with closing(Screen(shell, "replay", view, staging)) as screen:
+                gc.freeze()
+                player.watch(screen, staging)
+                if shell.screenshot and screen.target:
+                    save_screenshot(shell.screenshot, screen.target)
+        if shell.fast or shell.telemetry or shell.stats:
+            player.finish()
+        if shell.fast and not rerun.disagreement:
+            print(say("replay.agrees", time=clock(rerun.steps / tape.step_hz)))
+    if shell.stats:
+        stats = player.log.summary() | {"wall_s": round(time.perf_counter() - began_s, 3)}
+        if screen:
+            stats |= {"quality": screen.gpu.quality.name, "renderer": screen.renderer}
+            stats |= screen.headset.stats()
+        stats |= {"world": drive.world.name, "car": spec.name} | _drive_stats(tape, rerun.steps)
+        save_stats(shell.stats, stats | {"replay": _replay_stats(tape, rerun, playhead)})
+
+
+def _build(options: DriveOptions, spec: CarSpec, path: Path) -> Drive:
+    try:
+        return build_drive(options, spec)
+    except UserError as error:
+        cure = " If its map has moved, give --world FILE." if Path(options.world).suffix else ""
+        raise UserError(f"Cannot set up the drive in {path}. {error}{cure}") from None
+
+
+def _drive_stats(tape: Tape, steps: int) -> dict[str, object]:
+    checkpoint = tape.checkpoint(steps)
+    seats: list[dict[str, object]] = [
+        {
+            "distance_m": round(car.distance_m, 2),
+            "collisions": car.collisions,
+            "resets": progress.placements,
+            "lap_times_s": [round(time_s, 3) for time_s in progress.lap_times_s],
+        }
+        for car, progress in zip(tape.moment(steps).cars, checkpoint.progress, strict=True)
+    ]
+    return {
+        "seconds": steps / tape.step_hz,
+        "assists": _as_json(tape.header.assists),
+        "cones_hit": checkpoint.cones_hit,
+        **seats[0],
+        "further_seats": seats[1:],
+    }
+
+
+def _replay_stats(tape: Tape, rerun: Rerun, playhead: Playhead) -> dict[str, object]:
+    found = rerun.disagreement
+    return {
+        "agrees": found is None,
+        "disagrees_at_s": found and found.step / tape.step_hz,
+        "gap_m": found and found.gap_m,
+        "cut": tape.cut,
+        "length_s": playhead.length_s,
+        "playhead_s": round(playhead.time_s, 3),
+        "release": tape.header.release,
+        "system": tape.header.system,
+        "options": _as_json(tape.header.options),
+        "shaping": [{"time_s": it.step / tape.step_hz, "kinds": _as_json(it.kinds)} for it in tape.shapings],
+    }
+
+
+def _as_json(value: object) -> object:
+    """msgpack holds more than JSON does."""
+    return msgspec.to_builtins(value, enc_hook=repr, str_keys=True)

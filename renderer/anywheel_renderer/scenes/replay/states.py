@@ -1,0 +1,73 @@
+"""Turns cars' states into a checkpoint's bodies and back, and finds the states between two checkpoints."""
+
+import math
+import struct
+
+from anywheel_renderer.geometry.arrays import Vec3
+from anywheel_renderer.geometry.transforms import blend_orientations
+from anywheel_renderer.physics.state import CarState, WheelState
+from anywheel_renderer.scenes.replay.records import WHEEL_NUMBERS, Body
+from anywheel_renderer.world.ground import Surface
+
+_WHEEL = struct.Struct(f"<{WHEEL_NUMBERS}f")
+_LARGEST = 1e9
+_SURFACES = frozenset(Surface)
+
+
+def body_of(state: CarState) -> Body:
+    wheels = b"".join(
+        _WHEEL.pack(*w.centre, w.steer, w.spin, *w.contact, w.surface, w.load_n, w.skid) for w in state.wheels
+    )
+    return Body(
+        *(state.position, state.orientation, state.velocity),
+        *(state.yaw, state.yaw_rate, state.roll, state.pitch, state.speed_mps),
+        *(state.rpm, state.gear, state.engine_load, state.braking, state.steering_wheel_deg),
+        *(state.distance_m, state.collisions, state.impact, state.off_road, state.needs_reset),
+        wheels,
+    )
+
+
+def is_drawable(body: Body) -> bool:
+    return math.hypot(*body.orientation) > 0.5 and all(
+        math.hypot(*wheel) < _LARGEST and wheel[8] in _SURFACES for wheel in _WHEEL.iter_unpack(body.wheels)
+    )
+
+
+def state_between(a: Body, b: Body, share: float) -> CarState:
+    """At a share of 0 it is `a` to the last digit. What cannot be blended stays as in `a`."""
+
+    def mix(start: float, end: float) -> float:
+        return start + (end - start) * share if share else start
+
+    def turn(start: float, end: float) -> float:
+        return math.remainder(mix(start, start + math.remainder(end - start, math.tau)), math.tau)
+
+    def point(start: Vec3, end: Vec3) -> Vec3:
+        return mix(start[0], end[0]), mix(start[1], end[1]), mix(start[2], end[2])
+
+    wheels = []
+    for start, end in zip(_WHEEL.iter_unpack(a.wheels), _WHEEL.iter_unpack(b.wheels), strict=True):
+        x, y, z, steer, spin, east, north, up, _, load_n, skid = map(mix, start, end)
+        wheels.append(WheelState((x, y, z), steer, spin, (east, north, up), int(start[8]), load_n, skid))
+    w, x, y, z = blend_orientations(a.orientation, b.orientation, share) if share else a.orientation
+    return CarState(
+        position=point(a.position, b.position),
+        orientation=(w, x, y, z),
+        velocity=point(a.velocity, b.velocity),
+        yaw=turn(a.yaw, b.yaw),
+        yaw_rate=mix(a.yaw_rate, b.yaw_rate),
+        roll=turn(a.roll, b.roll),
+        pitch=mix(a.pitch, b.pitch),
+        speed_mps=mix(a.speed_mps, b.speed_mps),
+        rpm=mix(a.rpm, b.rpm),
+        gear=a.gear,
+        engine_load=mix(a.engine_load, b.engine_load),
+        braking=a.braking,
+        steering_wheel_deg=mix(a.steering_wheel_deg, b.steering_wheel_deg),
+        distance_m=mix(a.distance_m, b.distance_m),
+        collisions=a.collisions,
+        impact=a.impact,
+        off_road=a.off_road,
+        needs_reset=a.needs_reset,
+        wheels=tuple(wheels),
+    )

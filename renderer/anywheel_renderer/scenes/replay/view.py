@@ -1,0 +1,126 @@
+"""The drive's own picture, with a timeline over it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from anywheel_renderer.graphics.gpu import Gpu
+from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, MUTED, WHITE, Hud
+from anywheel_renderer.scenes.drive.game import Drive
+from anywheel_renderer.scenes.drive.view import DriveView
+from anywheel_renderer.scenes.replay.playhead import Playhead
+from anywheel_renderer.scenes.replay.rerun import Rerun
+from anywheel_renderer.scenes.replay.tape import Tape
+from anywheel_renderer.shell.overlay import MARGIN, help_rows
+from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.shell.scene import Frame
+from anywheel_renderer.shell.xr.headset import Headset
+
+_LEGEND = (
+    ("space", "replay.pause"),
+    ("left right", "replay.skip"),
+    ("up down", "replay.speed"),
+    ("c", "replay.camera"),
+    ("f1", "help.title"),
+)
+_HELP = (
+    *_LEGEND[:3],
+    (", .", "replay.nudge"),
+    ("home end", "replay.ends"),
+    ("click", "replay.click"),
+    ("c", "drive.camera"),
+)
+_BESIDE_DIALS = 190
+_HEIGHT = 88
+_PADDING = 18
+_MOST_MARKS = 200
+
+
+def clock(seconds: float) -> str:
+    minutes, tenths = divmod(int(seconds * 10 + 1e-6), 600)
+    return f"{minutes}:{tenths / 10:04.1f}"
+
+
+class ReplayView(DriveView):
+    live = False
+
+    def __init__(
+        self,
+        gpu: Gpu,
+        headset: Headset,
+        drive: Drive,
+        camera: str,
+        *,
+        tape: Tape,
+        playhead: Playhead,
+        rerun: Rerun,
+        audible: bool,
+        vignette: bool,
+    ) -> None:
+        super().__init__(gpu, headset, drive, camera, audible=audible, vignette=vignette)
+        self._playhead, self._rerun = playhead, rerun
+        self._blows = _blows(tape)
+        self._bar = (0.0, 0.0, 0.0, 0.0)
+        """Its left, top, right and bottom, as shares of the picture."""
+
+    def controls(self) -> Sequence[tuple[str, str]]:
+        return _HELP
+
+    def click(self, x: float, y: float) -> None:
+        left, top, right, bottom = self._bar
+        if top < y < bottom and left - 0.01 < x < right + 0.01:
+            self._playhead.seek((x - left) / (right - left) * self._playhead.length_s)
+
+    def draw(self, frame: Frame) -> None:
+        super().draw(replace(frame, elapsed_s=frame.elapsed_s * self._playhead.speed))
+        hud = frame.hud
+        width = min(hud.width - 2 * _BESIDE_DIALS, 860)
+        x, y = (hud.width - width) / 2, hud.height - MARGIN - _HEIGHT
+        hud.panel(x, y, width, _HEIGHT)
+        left, right = x + _PADDING, x + width - _PADDING
+        self._draw_status(hud, left, right, y + 20)
+        self._draw_bar(hud, left, right, y + 45)
+        _draw_legend(hud, left, right, y + 70)
+
+    def _draw_status(self, hud: Hud, left: float, right: float, y: float) -> None:
+        head = self._playhead
+        state = "replay.at_end" if head.at_end else "replay.paused" if head.paused else "replay.playing"
+        hud.text(left, y, say(state) + (f"  \u00d7{head.speed:g}" if head.speed != 1 else ""), 17, ACCENT)
+        if self._rerun.disagreement:
+            hud.text((left + right) / 2, y, say("replay.from_checkpoints"), 15, MUTED, "centre")
+        hud.text(right, y, f"{clock(head.time_s)} / {clock(head.length_s)}", 17, WHITE, "right")
+
+    def _draw_bar(self, hud: Hud, left: float, right: float, y: float) -> None:
+        played = (right - left) * self._playhead.time_s / self._playhead.length_s
+        hud.panel(left, y - 3, right - left, 6, FAINT, 3)
+        hud.panel(left, y - 3, max(played, 6), 6, ACCENT, 3)
+        for share in self._blows:
+            hud.panel(left + (right - left) * share - 1.5, y - 8, 3, 16, BAD, 1)
+        hud.dot(left + played, y, 8, WHITE)
+        self._bar = (left / hud.width, (y - 16) / hud.height, right / hud.width, (y + 16) / hud.height)
+
+    def _play(self) -> None:
+        """A speaker that is left alone falls silent."""
+        if self._playhead.playing:
+            super()._play()
+
+
+def _blows(tape: Tape) -> list[float]:
+    """Where a car crashed or hit a cone, as shares of the drive."""
+    marks = {
+        round(b.step / tape.steps * _MOST_MARKS)
+        for a, b in pairwise(tape.checkpoints)
+        if b.cones_hit > a.cones_hit
+        or any(now.collisions > before.collisions for before, now in zip(a.cars, b.cars, strict=True))
+    }
+    return [mark / _MOST_MARKS for mark in marks]
+
+
+def _draw_legend(hud: Hud, left: float, right: float, y: float) -> None:
+    rows = help_rows(_LEGEND, {})
+    widths = [hud.measure(keys, 15) + hud.measure(does, 15) + 7 for keys, does in rows]
+    gap = (right - left - sum(widths)) / (len(rows) - 1)
+    for (keys, does), width in zip(rows, widths, strict=True):
+        hud.text(left, y, keys, 15, ACCENT)
+        hud.text(left + width, y, does, 15, WHITE, "right")
+        left += width + gap

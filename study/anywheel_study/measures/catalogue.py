@@ -1,0 +1,138 @@
+"""Which measures each task has, and their values for one trial."""
+
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Literal
+
+import numpy as np
+
+from anywheel_study.measures import lane
+from anywheel_study.measures.braking import reactions
+from anywheel_study.measures.line_crossing import Lane, Motion, margin_m, time_to_line_crossing_s
+from anywheel_study.measures.series import Drive
+from anywheel_study.measures.sickness import SCALES
+from anywheel_study.measures.steering import Reversal, reversals_per_minute
+from anywheel_study.results import TrialSettings
+
+MOVING_MPS = 1.0
+TLC_PERCENTILE = 15
+
+
+@dataclass(frozen=True)
+class Measure:
+    title: str
+    unit: str
+    decimals: int
+    better: Literal["lower", "higher"] | None
+
+
+@dataclass(frozen=True)
+class Score:
+    """A missing value has a note that says why."""
+
+    value: float | None
+    note: str = ""
+
+
+MEASURES = {
+    "sdlp": Measure("Standard deviation of lane position", "m", 3, "lower"),
+    "tlc_p15": Measure("Time to line crossing, 15th percentile", "s", 2, "higher"),
+    "tlc_min": Measure("Time to line crossing, minimum", "s", 2, "higher"),
+    "lane_departures": Measure("Lane departures", "count", 1, "lower"),
+    "reversal_rate": Measure("Steering reversal rate", "1/min", 1, None),
+    "mean_deviation": Measure("Mean deviation from the reference path", "m", 3, "lower"),
+    "cones_hit": Measure("Cones hit", "count", 1, "lower"),
+    "reaction_time": Measure("Reaction time", "s", 3, "lower"),
+    "signals_missed": Measure("Signals missed", "count", 1, "lower"),
+    "signals_anticipated": Measure("Signals anticipated", "count", 1, "lower"),
+    "mean_speed": Measure("Mean speed", "km/h", 1, None),
+    **{
+        f"ssq_{scale}_{when}": Measure(f"{scale.capitalize()} score, {when}", "points", 1, "lower")
+        for scale in SCALES
+        for when in ("before", "after", "change")
+    },
+}
+
+TASK_MEASURES = {
+    "lane-keeping": ("sdlp", "tlc_p15", "tlc_min", "lane_departures", "reversal_rate", "mean_speed"),
+    "lane-change": ("mean_deviation", "reversal_rate", "mean_speed"),
+    "obstacle": ("cones_hit", "reversal_rate", "mean_speed"),
+    "braking": ("reaction_time", "signals_missed", "signals_anticipated"),
+}
+"""The first of each task's is its main measure, by which conditions are ranked."""
+
+_COMMON = ("time_s", "speed_mps", "s_m")
+TASK_COLUMNS = {
+    "lane-keeping": (
+        *(*_COMMON, "wheel_deg", "yaw_deg", "course_deg", "yaw_rate_dps"),
+        *("lane_offset_m", "lane_width_m", "lane_heading_deg", "lane_curvature_per_m"),
+    ),
+    "lane-change": (*_COMMON, "wheel_deg", "road_offset_m", "reference_offset_m"),
+    "obstacle": (*_COMMON, "wheel_deg", "road_offset_m", "cones_hit"),
+    "braking": _COMMON,
+}
+
+
+def score_trial(drive: Drive, settings: TrialSettings, reversal: Reversal) -> dict[str, Score]:
+    """One score for each of the task's measures."""
+    match settings.task:
+        case "braking":
+            return _braking(drive)
+        case "lane-keeping":
+            scores = _lane_keeping(drive, settings)
+        case "lane-change":
+            away_m = lane.mean_deviation_m(drive["s_m"], drive["road_offset_m"], drive["reference_offset_m"])
+            scores = {"mean_deviation": _or_why(away_m, "the car never moved")}
+        case _:
+            scores = {"cones_hit": Score(lane.hits(drive["cones_hit"]))}
+    time_s = drive["time_s"]
+    rate = reversals_per_minute(drive["wheel_deg"], (len(time_s) - 1) / (time_s[-1] - time_s[0]), reversal)
+    note = f"cutoff {reversal.cutoff_hz:g} Hz, gap {reversal.gap_deg:g} deg"
+    scores["reversal_rate"] = Score(rate, "too few rows to filter" if rate is None else note)
+    scores["mean_speed"] = Score(3.6 * float(np.abs(drive["speed_mps"]).mean()))
+    return scores
+
+
+def _or_why(value: float | None, why: str) -> Score:
+    return Score(value, why if value is None else "")
+
+
+def _lane_keeping(drive: Drive, settings: TrialSettings) -> dict[str, Score]:
+    moving = np.abs(drive["speed_mps"]) >= MOVING_MPS
+    if moving.sum() < 2:  # a parked car would have a perfect score
+        return dict.fromkeys(TASK_MEASURES["lane-keeping"][:4], Score(None, "the car never moved"))
+    heading_deg = drive["lane_heading_deg"][moving]
+    road = Lane(drive["lane_width_m"][moving], drive["lane_curvature_per_m"][moving])
+    car = Motion(
+        offset_m=drive["lane_offset_m"][moving],
+        yaw_rad=np.radians(drive["yaw_deg"][moving] - heading_deg),
+        course_rad=np.radians(drive["course_deg"][moving] - heading_deg),
+        speed_mps=np.abs(drive["speed_mps"][moving]),
+        yaw_rate_radps=np.radians(drive["yaw_rate_dps"][moving]),
+        half_track_m=settings.half_track_m,
+        front_axle_m=settings.front_axle_m,
+    )
+    times_s = time_to_line_crossing_s(car, road)
+    low_s, least_s = np.percentile(times_s, [TLC_PERCENTILE, 0], method="inverted_cdf").tolist()
+    return {
+        "sdlp": Score(lane.sdlp_m(car.offset_m)),
+        "tlc_p15": _or_why(low_s if np.isfinite(low_s) else None, "no crossing lay ahead"),
+        "tlc_min": _or_why(least_s if np.isfinite(least_s) else None, "no crossing lay ahead"),
+        "lane_departures": Score(lane.lane_departures(margin_m(car, road))),
+    }
+
+
+def _braking(drive: Drive) -> dict[str, Score]:
+    signals = drive.rows_of("signal")
+    if not signals:
+        return dict.fromkeys(TASK_MEASURES["braking"], Score(None, "no signal was shown"))
+    found = reactions(drive["time_s"], signals, drive.rows_of("brake"))
+    return {
+        "reaction_time": (
+            Score(fmean(found.times_s), f"{len(found.times_s)} of {len(signals)} signals")
+            if found.times_s
+            else Score(None, "every signal was missed or anticipated")
+        ),
+        "signals_missed": Score(found.missed),
+        "signals_anticipated": Score(found.anticipated),
+    }

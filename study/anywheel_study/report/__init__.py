@@ -1,0 +1,1 @@
+"""`anywheel study report`: from a folder of results to measures.csv and report.html."""

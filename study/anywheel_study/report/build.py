@@ -1,0 +1,63 @@
+"""Makes a study's measures.csv and report.html."""
+
+import contextlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from anywheel_protocol.errors import UserError
+from anywheel_study.measures.steering import Reversal
+from anywheel_study.report.folder import Progress, Results, find_trials, read_results
+from anywheel_study.report.page import render_page
+from anywheel_study.report.selection import Selection
+from anywheel_study.report.table import as_csv, measure_rows
+
+
+@dataclass(frozen=True)
+class Report:
+    table: Path
+    page: Path
+    results: Results
+
+
+def build_report(
+    folder: Path, reversal: Reversal, without_flagged: bool = False, progress: Progress = iter
+) -> Report:
+    trials = find_trials(folder)
+    table, page = folder / "measures.csv", folder / "report.html"
+    for path in (table, page):
+        _check_unlocked(path)
+    results = read_results(folder, progress(trials), reversal)
+    selection = Selection(results, without_flagged)
+    rows = measure_rows(results, selection)
+    html = render_page(folder.resolve().name, results, rows, selection, reversal)
+    _replace(table, as_csv(rows))
+    _replace(page, html)
+    return Report(table, page, results)
+
+
+def _check_unlocked(path: Path) -> None:
+    """Before the long work, and before either file changes."""
+    try:
+        path.open("r+b").close()
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        raise _cannot_write(path, error) from None
+
+
+def _replace(path: Path, text: str) -> None:
+    draft = path.with_name(f"{path.name}.part")
+    try:
+        draft.write_text(text, encoding="utf-8", errors="replace", newline="")
+        draft.replace(path)
+    except OSError as error:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+        raise _cannot_write(path, error) from None
+
+
+def _cannot_write(path: Path, error: OSError) -> UserError:
+    return UserError(
+        f"Cannot write {path}: {error.strerror}. If it is open in a spreadsheet or another program, close it;"
+        " otherwise check that the folder can be written to and the disk has room. Then try again."
+    )

@@ -1,0 +1,99 @@
+"""The report's plots, as SVG in data addresses."""
+
+import base64
+import io
+import textwrap
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import matplotlib
+import numpy as np
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from anywheel_protocol.text import printable
+from anywheel_study.report.comparison import Comparison
+from anywheel_study.report.trace import Trace
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
+_INK = "#1c2430"
+_ALONG = "Distance along the course (m)"
+_AXES = {
+    "lane-keeping": (_ALONG, "Left of the\nlane's centre (m)"),
+    "lane-change": (_ALONG, "Left of the\nroad's centre (m)"),
+    "obstacle": (_ALONG, "Left of the\nroad's centre (m)"),
+    "braking": ("Time since the signal (s)", "Speed (km/h)"),
+}
+
+
+@contextmanager
+def plot_style() -> Iterator[None]:
+    with matplotlib.rc_context(fname=Path(__file__).with_name("plots.mplstyle")), warnings.catch_warnings():
+        warnings.filterwarnings(
+            "ignore", "Glyph .* missing"
+        )  # the browser draws the text, with its own fonts
+        yield
+
+
+def points_plot(comparison: Comparison, colours: Mapping[str, str], simulated: bool) -> str:
+    """Each participant's points, joined across the conditions, beside each mean and its interval."""
+    figure = Figure(figsize=(4, 2.5))
+    axes = figure.add_axes((0.17, 0.17, 0.81, 0.75))
+    values = comparison.values
+    people = sorted({who for each in values.values() for who in each})
+    grid = np.array([[each.get(who, np.nan) for who in people] for each in values.values()])
+    spread = np.linspace(-0.07, 0.07, len(people)) if len(people) > 1 else np.zeros(len(people))
+    places = np.arange(len(values))[:, None] + spread
+    axes.plot(places, grid, color="#c9ced6", linewidth=0.6, zorder=1)
+    for index, (condition, mean) in enumerate(comparison.means.items()):
+        axes.plot(places[index], grid[index], "o", color=colours[condition], markersize=4, alpha=0.75)
+        if mean.mean is not None:
+            axes.plot([index + 0.22], [mean.mean], "D", color=_INK, markersize=4)
+        if mean.interval:
+            axes.plot([index + 0.22] * 2, mean.interval, color=_INK, linewidth=1.2)
+    width = max(6, 44 // len(values))
+    labels = [textwrap.fill(printable(name, 80), width, max_lines=2, placeholder="…") for name in values]
+    axes.set_xticks(range(len(values)), labels)
+    axes.set(xlim=(-0.5, len(values) - 0.4), ylabel=comparison.measure.unit)
+    return _address(figure, simulated)
+
+
+def trajectory_plot(
+    task: str, traces: Mapping[str, Sequence[Trace]], colours: Mapping[str, str], simulated: bool
+) -> str:
+    """One panel for each condition, on the same scales."""
+    height_in = 0.55 + 1.45 * len(traces)
+    figure = Figure(figsize=(9, height_in))
+    figure.subplots_adjust(0.08, 0.5 / height_in, 0.99, 1 - 0.3 / height_in, hspace=0.3)
+    panels = figure.subplots(len(traces), sharex=True, sharey=True, squeeze=False)[:, 0]
+    for axes, (condition, trials) in zip(panels, traces.items(), strict=True):
+        paths = [path for trace in trials for path in trace.paths]
+        alpha = max(0.25, 0.9 / max(1, len(paths)) ** 0.3)
+        axes.add_collection(LineCollection(paths, colors=colours[condition], linewidths=0.9, alpha=alpha))
+        if trials:
+            longest = max(trials, key=lambda trace: sum(np.ptp(guide[:, 0]) for guide in trace.guides))
+            # References that differ from trial to trial would hide the paths, and one alone would mislead.
+            if task != "lane-change" or same_reference(trials):
+                axes.add_collection(LineCollection(longest.guides, colors=_INK, linewidths=0.7, ls="--"))
+            axes.plot(*np.concatenate([trace.marks for trace in trials]).T, "x", color=_INK, markersize=4)
+        axes.autoscale_view()
+        axes.set_title(printable(condition, 80), y=1)
+        axes.set_ylabel(_AXES[task][1])
+    panels[-1].set_xlabel(_AXES[task][0])
+    return _address(figure, simulated)
+
+
+def same_reference(trials: Sequence[Trace]) -> bool:
+    first, *others = (trace.guides[0] for trace in trials)
+    return all(np.abs(np.interp(each[:, 0], *first.T) - each[:, 1]).mean() < 0.2 for each in others)
+
+
+def _address(figure: Figure, simulated: bool) -> str:
+    if simulated:  # a plot that is copied out of the page keeps its label
+        figure.text(0.98, 0.99, "SIMULATED", ha="right", va="top", color="#a8480a", size=7, weight="bold")
+    svg = io.BytesIO()
+    figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None, "Type": None})
+    return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()

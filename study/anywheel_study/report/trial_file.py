@@ -1,0 +1,95 @@
+"""Reads a trial's CSV, as the simulator wrote it or as a spreadsheet saved it again."""
+
+import codecs
+import csv
+import math
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from anywheel_protocol.errors import UserError
+from anywheel_protocol.text import printable
+from anywheel_study.measures.series import Drive
+
+_RESTORE = "Restore the file from a copy."
+_LONGEST_STEP_S = 0.1
+_LARGEST = 1e9
+_BLANK = ' \t,;|"\x1a'
+
+
+def parse_trial(data: bytes, columns: Sequence[str]) -> Drive:
+    """`columns` are the numbers that are needed, `time_s` among them. Any fault is a UserError."""
+    lines = _decode(data).splitlines()
+    top, delimiter, names = _header(lines)
+    if missing := [name for name in (*columns, "event") if name not in names]:
+        raise UserError(f"it has no column {', '.join(missing)}. {_RESTORE}")
+    places = [names.index(name) for name in (*columns, "event")]
+    rows = {number: line for number, line in enumerate(lines[top:], top + 1) if line.strip(_BLANK)}
+    if len(rows) < 2:
+        raise UserError(f"it is cut short, with fewer than two rows. {_RESTORE}")
+    kind = np.dtype([*((name, float) for name in columns), ("event", object)])
+    try:
+        table = np.loadtxt(
+            list(rows.values()), kind, comments=None, delimiter=delimiter, quotechar='"', usecols=places
+        )
+        if table.size != len(rows) or not all((np.abs(table[name]) < _LARGEST).all() for name in columns):
+            raise ValueError
+    except ValueError:
+        # Ten times slower, but it takes decimal commas and can name the line at fault.
+        last = max(rows)
+        table = np.array(
+            [_row(n, line, delimiter, names, places, n == last) for n, line in rows.items()], kind
+        )
+    steps_s = np.diff(table["time_s"])
+    if (jumps := np.flatnonzero((steps_s <= 0) | (steps_s > _LONGEST_STEP_S))).size:
+        before_s, after_s = table["time_s"][jumps[0] : jumps[0] + 2]
+        raise UserError(
+            f"time_s goes from {before_s:g} to {after_s:g} at line {list(rows)[jumps[0] + 1]}, so rows were"
+            f" removed, sorted or rounded. {_RESTORE}"
+        )
+    events = [(row, name) for row, cell in enumerate(table["event"]) if cell for name in cell.lower().split()]
+    return Drive({name: table[name].copy() for name in columns}, events)
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise UserError("it is a spreadsheet's workbook. Save it as CSV.")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    # The columns that are read hold only ASCII, so every other encoding gives the same.
+    return data.removeprefix(codecs.BOM_UTF8).decode("ascii", "replace")
+
+
+def _header(lines: list[str]) -> tuple[int, str, list[str]]:
+    """Its line's number, the delimiter and the names. A title may stand above it."""
+    for number, line in enumerate(lines[:20], 1):
+        delimiter = max(",;\t|", key=line.count)
+        names = [name.strip(' "').lower() for name in line.split(delimiter)]
+        if "time_s" in names:
+            return number, delimiter, names
+    cause = "it has no header row with time_s" if lines else "it is empty"
+    raise UserError(f"{cause}. {_RESTORE}")
+
+
+def _row(
+    number: int, line: str, delimiter: str, names: list[str], places: list[int], last: bool
+) -> tuple[float | str, ...]:
+    try:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:
+        cells = []
+    if len(cells) == places[-1] == len(names) - 1:  # some programs drop an empty last cell
+        cells.append("")
+    if len(cells) <= max(places):
+        cause = f"it is cut short in line {number}" if last else f"line {number} lacks some of its cells"
+        raise UserError(f"{cause}. {_RESTORE}")
+    values = []
+    for place in places[:-1]:
+        cell = cells[place].strip()
+        plain = re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", cell)
+        values.append(float(cell.replace(",", ".")) if plain else math.inf)
+        if abs(values[-1]) >= _LARGEST:
+            shown = f"`{printable(cell, 30)}`" if cell else "nothing"
+            raise UserError(f"line {number} has {shown} for {names[place]}, not a usable number. {_RESTORE}")
+    return (*values, cells[places[-1]])

@@ -1,0 +1,77 @@
+"""Folders of results made from formulas, for the report's tests and benchmark. No simulator runs."""
+
+import csv
+import io
+
+import msgspec
+import numpy as np
+
+from anywheel_protocol.trial import TRIAL_COLUMNS
+from anywheel_study.results import SSQ_ITEMS, Questionnaire, TrialResult, TrialSettings
+
+
+def trial_csv(task="lane-keeping", seconds=5, sway_m=0.2, reaction_s=0.5, cones=0):
+    """A car at 20 m/s that sways at 0.2 Hz, with a signal every 5 s if the task is braking."""
+    time_s = np.arange(round(seconds * 60)) / 60
+    pace = 2 * np.pi * 0.2
+    offset_m = sway_m * np.sin(pace * time_s)
+    yaw_deg = np.degrees(sway_m * pace * np.cos(pace * time_s) / 20)
+    wheel_deg = 25 * offset_m
+    events = [[] for _ in time_s]
+    events[0].append("start")
+    if task == "braking":
+        for row in range(60, len(time_s) - 120, 300):
+            events[row].append("signal")
+            if reaction_s is not None:
+                events[row + round(reaction_s * 60)].append("brake")
+    for cone in range(cones):
+        events[10 + cone].append("cone")
+    events[-1].append("end")
+    numbers = {
+        **dict.fromkeys(("raw_x", "steer"), wheel_deg / 450),
+        **dict.fromkeys(("x_m", "s_m"), 20 * time_s),
+        **dict.fromkeys(("y_m", "road_offset_m", "lane_offset_m"), offset_m),
+        **dict.fromkeys(("yaw_deg", "course_deg"), yaw_deg),
+        **{"time_s": time_s, "wheel_deg": wheel_deg, "yaw_rate_dps": np.degrees(-offset_m * pace**2 / 20)},
+        **{"frame_ms": 16.7, "throttle": 0.3, "speed_mps": 20, "lane_width_m": 3.5},
+    }
+    cells = {
+        name: [f"{value:.5f}" for value in np.broadcast_to(numbers.get(name, 0), time_s.shape).tolist()]
+        for name in TRIAL_COLUMNS
+    }
+    cells["sample_seq"] = range(len(time_s))
+    cells["live"] = [1] * len(time_s)
+    cells["raw"] = [f'{{"x":{x},"y":0.3,"buttons":[]}}' for x in cells["raw_x"]]
+    cells["cones_hit"] = np.cumsum(["cone" in names for names in events])
+    cells["event"] = map(" ".join, events)
+    if task != "lane-change":
+        cells["reference_offset_m"] = [""] * len(time_s)
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([list(cells), *zip(*cells.values(), strict=True)])
+    return text.getvalue()
+
+
+def add_trial(folder, participant, condition, text, task="lane-keeping", flags=(), **settings):
+    """The participant's next trial. Returns its folder."""
+    number = len(list(folder.glob(f"{participant}/[0-9]*"))) + 1
+    path = folder / participant / f"{number:02}-condition-{task}"
+    path.mkdir(parents=True)
+    usual = {
+        **{"study": "Formulas", "repeat": 1, "practice": False, "device": "script", "camera": "chase"},
+        **{"car": "hatchback", "half_track_m": 0.85, "front_axle_m": 1.3, "assists": {"abs": True}},
+        **{"shaping": {"deadzone": 0.05}, "task_options": {"seed": 1}, "simulated": "0.01,0.1"},
+        **{"release": "0.1.0", "began": "2026-01-05T10:00:00+00:00"},
+    }
+    ran = TrialSettings(
+        participant=participant, number=number, condition=condition, task=task, **usual | settings
+    )
+    (path / "settings.json").write_bytes(msgspec.json.encode(ran))
+    (path / "trial.csv").write_text(text, encoding="utf-8", newline="")
+    result = TrialResult(list(flags), 1.5 * ("dropout" in flags), 0)
+    (path / "result.json").write_bytes(msgspec.json.encode(result))
+    return path
+
+
+def add_questionnaire(folder, participant, condition, when, **ratings):
+    answers = Questionnaire(participant, condition, when, dict.fromkeys(SSQ_ITEMS, 0) | ratings, True)
+    (folder / participant / f"sickness-{condition}-{when}.json").write_bytes(msgspec.json.encode(answers))

@@ -8,7 +8,7 @@ from typing import Any
 from anywheel_protocol import Address, Client, HubError, UserError
 
 _LAPSES_S = 5.0  # the hub drops the lock and the shaping of a program that is silent for so long
-_GONE_S = 4.0
+_GONE_S = 3.0
 
 
 class Seat:

@@ -32,10 +32,13 @@ class Outcome(msgspec.Struct):
     resets: int
     device: str | None = None
     shaping: dict[str, Any] | None = None
+    log_failed: bool = False
+    recording_failed: bool = False
 
 
 class _Stats(msgspec.Struct):
     task: Outcome
+    recording_failed: bool = False
 
 
 @dataclass(frozen=True)
@@ -107,9 +110,10 @@ def task_arguments(task: str, options: dict[str, Any]) -> list[str]:
 def read_outcome(place: Path) -> Outcome | None:
     """None if the simulator did not live to write it."""
     try:
-        return msgspec.json.decode((place / "stats.json").read_bytes(), type=_Stats).task
+        stats = msgspec.json.decode((place / "stats.json").read_bytes(), type=_Stats)
     except (FileNotFoundError, msgspec.DecodeError):
         return None
+    return msgspec.structs.replace(stats.task, recording_failed=stats.recording_failed)
 
 
 def read_last_words(place: Path) -> str:

@@ -25,6 +25,11 @@ _TEND_S = 0.05
 _PROMPT_AFTER_S = 1.0
 _ATTEMPTS = 3
 _SCRIPTED_SHAPING = ("dead_zone", "curve", "steer_ramp_per_s", "pedal_ramp_per_s", "pedal_release_per_s")
+# These devices reach the hub through the simulator, so it has to start first.
+_WINDOWS_OWN = {
+    "keyboard": "The trial waits for the keyboard. Click on its window if the keys do nothing.",
+    "xr": "The trial waits for the VR controllers. Put on the headset, and pick them up.",
+}
 _PROMPTS = {
     "phone": "Waiting for a phone. Open {url} on it.",
     "microbit": "Waiting for a micro:bit. Plug it in; `anywheel microbit flash` gives it its program.",
@@ -77,11 +82,14 @@ class Sitting:
                 self._complete(step)
         say(f"{participant} has finished.")
 
+    def _kind(self, condition: Condition) -> str:
+        return "script" if self._mode.simulated else condition.kind
+
     def _take_seat(self, condition: Condition) -> None:
-        kind, shaping = condition.kind, condition.shaping
+        shaping = condition.shaping
         if self._mode.simulated:
-            kind, shaping = "script", {key: shaping[key] for key in _SCRIPTED_SHAPING if key in shaping}
-        self._seat.want(kind, shaping)
+            shaping = {key: shaping[key] for key in _SCRIPTED_SHAPING if key in shaping}
+        self._seat.want(self._kind(condition), shaping)
         self._wait(lambda: None)
 
     def _wait(self, missing: Callable[[], str | None]) -> None:
@@ -132,16 +140,16 @@ class Sitting:
     def _attempt(self, trial: Trial) -> str | None:
         """What cut it short, if anything did."""
         seat, place = self._seat, self._folder.place(trial)
-        kind = "script" if self._mode.simulated else trial.condition.kind
-        if self._mode.simulated or kind not in _PROMPTS:
+        kind = self._kind(trial.condition)
+        if self._mode.simulated or kind in _WINDOWS_OWN:
             self._wait(lambda: None)
             seat.expect_new_window()
         else:
             self._wait(lambda: self._missing_device(kind))
         is_repeated = self._folder.begin(trial)
         began, breaks, seated = datetime.now().astimezone(), seat.breaks, None
-        if kind == "xr":
-            say("  Put on the headset and pick up its controllers. The trial waits for them.")
+        if kind in _WINDOWS_OWN:
+            say(f"  {_WINDOWS_OWN[kind]}")
         with self._simulator.drive(trial, place, self._arguments(trial)) as process:
             while seat.breaks == breaks:
                 has_ended = process.poll() is not None
@@ -160,6 +168,10 @@ class Sitting:
             return f"The simulator stopped with status {process.returncode}. {read_last_words(place)}".strip()
         if not outcome.finished:
             raise Paused
+        if outcome.log_failed:
+            raise UserError(f"{read_last_words(place)} Make room, and the same command repeats this trial.")
+        if outcome.device not in (None, kind):
+            return "Another device had the seat."
         self._keep(trial, place, outcome, began, is_repeated)
         return None
 
@@ -172,7 +184,7 @@ class Sitting:
         return arguments
 
     def _keep(self, trial: Trial, place: Path, outcome: Outcome, began: datetime, is_repeated: bool) -> None:
-        condition = trial.condition
+        condition, kind = trial.condition, self._kind(trial.condition)
         assists = structs.asdict(condition.assists)
         settings = TrialSettings(
             study=self._study.name,
@@ -182,13 +194,13 @@ class Sitting:
             task=trial.task.name,
             repeat=trial.repeat,
             practice=trial.practice,
-            device=outcome.device or condition.kind,
+            device=kind,
             camera=outcome.camera,
             car=condition.car,
             half_track_m=outcome.half_track_m,
             front_axle_m=outcome.front_axle_m,
             assists=assists | ({"vignette": condition.vignette} if outcome.camera == "vr" else {}),
-            shaping=self._seat.info["shaping"]["script" if self._mode.simulated else condition.kind],
+            shaping=outcome.shaping or self._seat.info["shaping"][kind],
             task_options=outcome.options,
             simulated=_driver(trial) if self._mode.simulated else None,
             release=version("anywheel"),
@@ -206,6 +218,8 @@ class Sitting:
         flush_files(place)
         save(place / "settings.json", settings)
         save(place / "result.json", TrialResult(flags, outcome.dropout_s, outcome.slow_frames))
+        if outcome.recording_failed:
+            say("  Its recording could not be written to the end. Its log is whole.")
         if flags:
             sizes = {"dropout": f" ({outcome.dropout_s:.1f} s)", "slow_frames": f" ({outcome.slow_frames})"}
             say(f"  Flagged: {', '.join(flag + sizes.get(flag, '') for flag in flags)}.")

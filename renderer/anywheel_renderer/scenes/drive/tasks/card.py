@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from anywheel_renderer.graphics.hud import ACCENT, FAINT, GOOD, MUTED, PANEL, WHITE, Hud
 from anywheel_renderer.scenes.drive.tasks.task import Task
-from anywheel_renderer.shell.overlay import draw_notice, shortened
+from anywheel_renderer.shell.overlay import MARGIN, draw_notice, shortened
 from anywheel_renderer.shell.phrases import phrases, say
 
 CARD_POINTS = (640, 330)
@@ -68,7 +68,7 @@ def paint(hud: Hud, card: Card, x: float, y: float, radius: float = 18) -> None:
 
 def draw_on_screen(hud: Hud, task: Task, device: str | None) -> None:
     if card := card_for(task, device):
-        paint(hud, card, (hud.width - card.points[0]) / 2, 96 if card.body else 76)
+        paint(hud, card, (hud.width - card.points[0]) / 2, 130 if card.body else MARGIN)
     if task.refusing:
         draw_notice(hud, say("task.no_restart"), hud.height - 90, ACCENT, 19)
 

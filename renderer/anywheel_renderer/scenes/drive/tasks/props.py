@@ -16,7 +16,7 @@ from anywheel_renderer.scenes.drive.tasks.task import Task
 from anywheel_renderer.world import palette
 
 _BEHIND_M, _AHEAD_M = 60.0, 330.0
-_GANTRY_EVERY_M = 60
+_GANTRY_EVERY_M = 40
 _FIELD_M, _SIGN_Z = 1.6, 2.7
 _LIT = (0, 1, 0)
 

@@ -68,12 +68,14 @@ class Task:
 
     def admit(self, seat: SeatState, controls: Controls) -> Controls:
         """Parks the car until the driver is ready. The first live controls then start the countdown."""
-        if not self._ready:
+        if self.phase == "instructions":
             if seat.throttle < _HELD_THROTTLE:
                 self._released_step = self._simulation.steps
             self.hold_share = (self._simulation.steps - self._released_step) / STEP_HZ / _HOLD_S
-            self._ready = self.hold_share >= 1 or bool(seat.presses.get("action"))
-        return controls if self._ready else PARKED
+            self._ready |= self.hold_share >= 1 or bool(seat.presses.get("action"))
+            if not self._ready:
+                return PARKED
+        return controls
 
     def govern(self, asked: Controls) -> Controls:
         """What reaches the car of what the driver asks. Call it once before each step."""

@@ -22,7 +22,9 @@ def trial_csv(task="lane-keeping", seconds=5, sway_m=0.2, reaction_s=0.5, cones=
     if task == "braking":
         for row in range(60, len(time_s) - 120, 300):
             events[row].append("signal")
-            if reaction_s is not None:
+            if reaction_s is None:
+                events[row + 100].append("missed")
+            else:
                 events[row + round(reaction_s * 60)].append("brake")
     for cone in range(cones):
         events[10 + cone].append("cone")
@@ -32,8 +34,13 @@ def trial_csv(task="lane-keeping", seconds=5, sway_m=0.2, reaction_s=0.5, cones=
         **dict.fromkeys(("x_m", "s_m"), 20 * time_s),
         **dict.fromkeys(("y_m", "road_offset_m", "lane_offset_m"), offset_m),
         **dict.fromkeys(("yaw_deg", "course_deg"), yaw_deg),
-        **{"time_s": time_s, "wheel_deg": wheel_deg, "yaw_rate_dps": np.degrees(-offset_m * pace**2 / 20)},
-        **{"frame_ms": 16.7, "throttle": 0.3, "speed_mps": 20, "lane_width_m": 3.5},
+        "time_s": time_s,
+        "wheel_deg": wheel_deg,
+        "yaw_rate_dps": np.degrees(-offset_m * pace**2 / 20),
+        "frame_ms": 16.7,
+        "throttle": 0.3,
+        "speed_mps": 20,
+        "lane_width_m": 3.5,
     }
     cells = {
         name: [f"{value:.5f}" for value in np.broadcast_to(numbers.get(name, 0), time_s.shape).tolist()]
@@ -57,10 +64,20 @@ def add_trial(folder, participant, condition, text, task="lane-keeping", flags=(
     path = folder / participant / f"{number:02}-condition-{task}"
     path.mkdir(parents=True)
     usual = {
-        **{"study": "Formulas", "repeat": 1, "practice": False, "device": "script", "camera": "chase"},
-        **{"car": "hatchback", "half_track_m": 0.85, "front_axle_m": 1.3, "assists": {"abs": True}},
-        **{"shaping": {"deadzone": 0.05}, "task_options": {"seed": 1}, "simulated": "0.01,0.1"},
-        **{"release": "0.1.0", "began": "2026-01-05T10:00:00+00:00"},
+        "study": "Formulas",
+        "repeat": 1,
+        "practice": False,
+        "device": "script",
+        "camera": "chase",
+        "car": "hatchback",
+        "half_track_m": 0.85,
+        "front_axle_m": 1.3,
+        "assists": {"abs": True},
+        "shaping": {"deadzone": 0.05},
+        "task_options": {"seed": 1},
+        "simulated": "0.01,0.1",
+        "release": "0.1.0",
+        "began": "2026-01-05T10:00:00+00:00",
     }
     ran = TrialSettings(
         participant=participant, number=number, condition=condition, task=task, **usual | settings

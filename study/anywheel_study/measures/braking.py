@@ -1,7 +1,6 @@
 """Reactions to the braking task's signals."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from anywheel_study.measures.series import Series
 
@@ -16,15 +15,19 @@ class Reactions:
     missed: int = 0
 
 
-def reactions(time_s: Series, signal_rows: list[int], brake_rows: list[int]) -> Reactions:
-    """Each signal is answered by the first press between it and the next signal."""
+def reactions(time_s: Series, events: list[tuple[int, str]]) -> Reactions:
+    """`events` are (row, name). A signal that the trial's end left unanswered counts for nothing."""
     found = Reactions()
-    for signal, following in pairwise([*signal_rows, len(time_s)]):
-        press = next((row for row in brake_rows if signal <= row < following), None)
-        if press is None:
-            found.missed += 1
-        elif (taken_s := round(float(time_s[press] - time_s[signal]), 6)) < QUICKEST_S:
-            found.anticipated += 1
-        else:
-            found.times_s.append(taken_s)
+    signal: int | None = None
+    for row, name in events:
+        if name == "signal":
+            signal = row
+        elif signal is not None and name in ("brake", "anticipation", "missed"):
+            taken_s, signal = round(float(time_s[row] - time_s[signal]), 4), None
+            if name == "missed":
+                found.missed += 1
+            elif name == "anticipation" or taken_s < QUICKEST_S:
+                found.anticipated += 1
+            else:
+                found.times_s.append(taken_s)
     return found

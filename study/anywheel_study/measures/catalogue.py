@@ -47,9 +47,9 @@ MEASURES = {
     "signals_anticipated": Measure("Signals anticipated", "count", 1, "lower"),
     "mean_speed": Measure("Mean speed", "km/h", 1, None),
     **{
-        f"ssq_{scale}_{when}": Measure(f"{scale.capitalize()} score, {when}", "points", 1, "lower")
+        f"ssq_{scale}_{when}": Measure(f"{scale.capitalize()} score {wording}", "points", 1, "lower")
         for scale in SCALES
-        for when in ("before", "after", "change")
+        for when, wording in {"before": "before", "after": "after", "change": "after minus before"}.items()
     },
 }
 
@@ -68,7 +68,7 @@ TASK_COLUMNS = {
         *("lane_offset_m", "lane_width_m", "lane_heading_deg", "lane_curvature_per_m"),
     ),
     "lane-change": (*_COMMON, "wheel_deg", "road_offset_m", "reference_offset_m"),
-    "obstacle": (*_COMMON, "wheel_deg", "road_offset_m", "cones_hit"),
+    "obstacle": (*_COMMON, "wheel_deg", "road_offset_m", "lane_offset_m", "lane_width_m", "cones_hit"),
     "braking": _COMMON,
 }
 
@@ -123,13 +123,13 @@ def _lane_keeping(drive: Drive, settings: TrialSettings) -> dict[str, Score]:
 
 
 def _braking(drive: Drive) -> dict[str, Score]:
-    signals = drive.rows_of("signal")
+    found = reactions(drive["time_s"], drive.events)
+    signals = len(found.times_s) + found.missed + found.anticipated
     if not signals:
-        return dict.fromkeys(TASK_MEASURES["braking"], Score(None, "no signal was shown"))
-    found = reactions(drive["time_s"], signals, drive.rows_of("brake"))
+        return dict.fromkeys(TASK_MEASURES["braking"], Score(None, "the trial ended before any signal"))
     return {
         "reaction_time": (
-            Score(fmean(found.times_s), f"{len(found.times_s)} of {len(signals)} signals")
+            Score(fmean(found.times_s), f"{len(found.times_s)} of {signals} signals")
             if found.times_s
             else Score(None, "every signal was missed or anticipated")
         ),

@@ -15,7 +15,8 @@ class Setting:
 
     @property
     def differed(self) -> bool:
-        return len(self.values) > 1
+        """Seeds are meant to differ, so that nobody can learn the order of signs and signals."""
+        return len(self.values) > 1 and self.name != "seed"
 
 
 def condition_settings(trials: Sequence[TrialSettings]) -> dict[str, list[Setting]]:
@@ -30,12 +31,17 @@ def task_settings(trials: Sequence[TrialSettings]) -> list[Setting]:
 
 
 def _of_condition(ran: TrialSettings) -> dict[str, Mapping[str, object]]:
-    driver = "a person" if ran.simulated is None else f"a script with noise and delay {ran.simulated}"
+    driver = "human" if ran.simulated is None else _script(ran.simulated)
     return {
         "setup": {"driver": driver, "device": ran.device, "camera": ran.camera, "car": ran.car},
         "assists": ran.assists,
         "shaping": ran.shaping,
     }
+
+
+def _script(flaws: str) -> str:
+    noise, _, delay_s = flaws.partition(",")
+    return f"scripted (steering noise {noise} of full lock, delay {delay_s} s)"
 
 
 def _tally(trials: list[dict[str, str]]) -> list[Setting]:

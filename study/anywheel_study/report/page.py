@@ -37,6 +37,13 @@ def render_page(
     asked = any(row.task == SICKNESS and row.analysed for row in rows)
     with plots.plot_style():
         sections = [_section(task, rows, counted, colours) for task in tasks + [SICKNESS] * asked]
+    by_condition = {
+        condition: methods.condition_settings(own)
+        for condition in conditions
+        if (own := [each for each in ran if each.condition == condition])
+    }
+    by_task = {task: methods.task_settings([each for each in ran if each.task == task]) for task in tasks}
+    tallies = [*by_task.values(), *(tally for groups in by_condition.values() for tally in groups.values())]
     templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -65,14 +72,10 @@ def render_page(
         },
         gaps=_gaps(results.trials, counted),
         orders=_orders(results.trials, counted),
-        condition_settings={
-            condition: methods.condition_settings(own)
-            for condition in conditions
-            if (own := [each for each in ran if each.condition == condition])
-        },
-        task_settings={
-            task: methods.task_settings([one for one in ran if one.task == task]) for task in tasks
-        },
+        condition_settings=by_condition,
+        task_settings=by_task,
+        settings_differed=any(setting.differed for tally in tallies for setting in tally),
+        signals_lost=any(row.analysed and row.value for row in rows if row.measure.startswith("signals_")),
         release=version("anywheel"),
         moving_mps=catalogue.MOVING_MPS,
         back_in_lane_m=lane.BACK_IN_LANE_M,
@@ -99,7 +102,7 @@ def _section(task: str, rows: list[Row], counted: list[Trial], colours: dict[str
 
 
 def _gaps(trials: Sequence[Trial], counted: Sequence[Trial]) -> dict[str, list[tuple[str, str, int, int]]]:
-    """For each participant who has fewer trials than another: the condition, the task, how many, of how many."""
+    """Where a participant has fewer trials than another: the condition, the task, how many, of how many."""
     have = Counter((one.settings.participant, one.settings.condition, one.settings.task) for one in counted)
     most: dict[tuple[str, str], int] = {}
     for (_, condition, task), count in have.items():

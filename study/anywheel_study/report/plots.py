@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 
 from anywheel_protocol.text import printable
 from anywheel_study.report.comparison import Comparison
-from anywheel_study.report.trace import Trace
+from anywheel_study.report.trace import Trace, from_reference, share_a_reference
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
@@ -58,6 +58,10 @@ def points_plot(comparison: Comparison, colours: Mapping[str, str], simulated: b
     labels = [textwrap.fill(printable(name, 80), width, max_lines=2, placeholder="…") for name in values]
     axes.set_xticks(range(len(values)), labels)
     axes.set(xlim=(-0.5, len(values) - 0.4), ylabel=comparison.measure.unit)
+    if not comparison.name.startswith("ssq") and axes.get_ylim()[0] < 0:
+        # An interval from a few participants can reach below zero, where none of these measures can be.
+        top = axes.get_ylim()[1] if np.nanmax(grid) > 0 else 1
+        axes.set_ylim(-0.05 * top, top)
     return _address(figure, simulated)
 
 
@@ -65,6 +69,10 @@ def trajectory_plot(
     task: str, traces: Mapping[str, Sequence[Trace]], colours: Mapping[str, str], simulated: bool
 ) -> str:
     """One panel for each condition, on the same scales."""
+    across, up = _AXES[task]
+    if task == "lane-change" and not share_a_reference([each for own in traces.values() for each in own]):
+        traces = {condition: [from_reference(each) for each in own] for condition, own in traces.items()}
+        up = "Left of the\nreference (m)"
     height_in = 0.55 + 1.45 * len(traces)
     figure = Figure(figsize=(9, height_in))
     figure.subplots_adjust(0.08, 0.5 / height_in, 0.99, 1 - 0.3 / height_in, hspace=0.3)
@@ -75,20 +83,13 @@ def trajectory_plot(
         axes.add_collection(LineCollection(paths, colors=colours[condition], linewidths=0.9, alpha=alpha))
         if trials:
             longest = max(trials, key=lambda trace: sum(np.ptp(guide[:, 0]) for guide in trace.guides))
-            # References that differ from trial to trial would hide the paths, and one alone would mislead.
-            if task != "lane-change" or same_reference(trials):
-                axes.add_collection(LineCollection(longest.guides, colors=_INK, linewidths=0.7, ls="--"))
+            axes.add_collection(LineCollection(longest.guides, colors=_INK, linewidths=0.7, ls="--"))
             axes.plot(*np.concatenate([trace.marks for trace in trials]).T, "x", color=_INK, markersize=4)
         axes.autoscale_view()
         axes.set_title(printable(condition, 80), y=1)
-        axes.set_ylabel(_AXES[task][1])
-    panels[-1].set_xlabel(_AXES[task][0])
+        axes.set_ylabel(up)
+    panels[-1].set_xlabel(across)
     return _address(figure, simulated)
-
-
-def same_reference(trials: Sequence[Trace]) -> bool:
-    first, *others = (trace.guides[0] for trace in trials)
-    return all(np.abs(np.interp(each[:, 0], *first.T) - each[:, 1]).mean() < 0.2 for each in others)
 
 
 def _address(figure: Figure, simulated: bool) -> str:

@@ -1,5 +1,6 @@
 """The little of a trial that its trajectory plot needs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -37,8 +38,20 @@ def trace_of(drive: Drive, task: str) -> Trace:
     offset_m = drive["road_offset_m"]
     if task == "lane-change":
         return Trace([_thin(s_m, offset_m)], [_thin(s_m, drive["reference_offset_m"])])
-    cones = drive.rows_of("cone")
-    return Trace([_thin(s_m, offset_m)], marks=np.column_stack([s_m[cones], offset_m[cones]]))
+    cones, middle_m = drive.rows_of("cone"), offset_m - drive["lane_offset_m"]
+    bounds = [_thin(s_m, middle_m + side * drive["lane_width_m"]) for side in (-0.5, 0.5)]
+    return Trace([_thin(s_m, offset_m)], bounds, np.column_stack([s_m[cones], offset_m[cones]]))
+
+
+def share_a_reference(traces: Sequence[Trace]) -> bool:
+    """Whether these lane change trials had their signs in the same order."""
+    first, *others = sorted((trace.guides[0] for trace in traces), key=lambda guide: -guide[-1, 0])
+    return all(np.abs(np.interp(each[:, 0], *first.T) - each[:, 1]).max() < 1.5 for each in others)
+
+
+def from_reference(trace: Trace) -> Trace:
+    (s_m, offset_m), (_, reference_m) = trace.paths[0].T, trace.guides[0].T
+    return Trace([np.column_stack([s_m, offset_m - reference_m])], [np.array([[s_m[0], 0], [s_m[-1], 0]])])
 
 
 def _thin(x: Series, y: Series, points: int = _POINTS) -> Series:

@@ -1,0 +1,215 @@
+"""`anywheel study report`, on folders whose right answers are known."""
+
+import csv
+import html
+import math
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from anywheel_protocol import UserError
+from anywheel_study.measures.steering import Reversal
+from anywheel_study.report.build import build_report
+from tests.rigs.browser import chromium, open_page
+from tests.rigs.study_results import add_questionnaire, add_trial, trial_csv
+
+ODD_NAME = "=<b>$\\phone$ 手机"
+
+
+def command(*arguments):
+    line = [sys.executable, "-m", "anywheel", "study", "report", *map(str, arguments)]
+    return subprocess.run(line, capture_output=True, text=True, timeout=120)
+
+
+def table(folder, **wanted):
+    with (folder / "measures.csv").open(encoding="utf-8-sig", newline="") as file:
+        return [row for row in csv.DictReader(file) if wanted.items() <= row.items()]
+
+
+def words(folder, element):
+    """The text of the page's element with this id."""
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    inside = re.search(rf'<(\w+) id="{element}">(.*?)</\1>', page, re.DOTALL)[2]
+    return " ".join(html.unescape(re.sub(r"<.*?>", "", re.sub(r"</t[dh]>", " ", inside))).split())
+
+
+def add_braking(folder, participant, condition, reaction_s, **more):
+    text = trial_csv("braking", 4, reaction_s=reaction_s)
+    return add_trial(folder, participant, condition, text, "braking", **more)
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    """Three participants, for whom the wheel is better in lane keeping alone, and a fourth's wreckage."""
+    folder = tmp_path_factory.mktemp("study")
+    for index, code in enumerate(["P01", "P02", "P03"]):
+        add_trial(folder, code, "wheel", trial_csv(sway_m=1.5), practice=True)
+        for condition, sway_m in (("wheel", 0.2), (ODD_NAME, 1.0 + 0.1 * index)):
+            add_trial(folder, code, condition, trial_csv(sway_m=sway_m), camera=["chase", "vr"][index == 2])
+            add_trial(folder, code, condition, trial_csv("lane-change"), "lane-change")
+            cones = index if condition == "wheel" else 1
+            add_trial(folder, code, condition, trial_csv("obstacle", cones=cones), "obstacle")
+        add_questionnaire(folder, code, "wheel", "before", fatigue=1)
+    add_questionnaire(folder, "P01", "wheel", "after", fatigue=1, nausea=2)
+    add_questionnaire(folder, "P02", "wheel", "after", nausea=7)
+    add_trial(folder, "P04", "wheel", "".join(trial_csv().splitlines(keepends=True)[:122]))
+    (add_trial(folder, "P04", "wheel", trial_csv()) / "settings.json").write_text('{"study": ')
+    (add_trial(folder, "P04", "wheel", trial_csv()) / "trial.csv").unlink()
+    (add_trial(folder, "P04", "wheel", trial_csv()) / "result.json").unlink()
+    shutil.copytree(folder / "P01/02-condition-lane-keeping", folder / "P01/02-condition-lane-keeping copy")
+    done = command(folder, "--reversal-gap", 2.5, "--reversal-cutoff", 2)
+    assert done.returncode == 0, done.stderr
+    (folder / "printed.txt").write_text(done.stderr + done.stdout, encoding="utf-8")
+    return folder
+
+
+def test_the_table_holds_each_trials_measures(study):
+    rows = table(study, participant="P02", condition="wheel", practice="FALSE", simulated="TRUE")
+    values = {row["measure"]: float(row["value"]) for row in rows if row["value"]}
+    assert values["sdlp"] == pytest.approx(0.2 / math.sqrt(2), rel=0.01)
+    assert values["mean_deviation"] == pytest.approx(0.4 / math.pi, rel=0.01)
+    assert (values["cones_hit"], values["lane_departures"], values["mean_speed"]) == (1, 0, 72)
+
+
+def test_practice_is_in_the_table_but_not_in_the_means(study):
+    (row,) = table(study, participant="P01", practice="TRUE", measure="lane_departures")
+    assert (row["value"], row["analysed"]) == ("2", "FALSE")
+    assert "wheel 3 0.142" in words(study, "lane-keeping-sdlp")
+
+
+def test_the_summary_ranks_only_what_the_data_support(study):
+    keeping, others = words(study, "summary").split("Lane change task")
+    assert f"wheel did better than {ODD_NAME}, by 0.637 m (95 % CI 0.462 to 0.813; n = 3)" in keeping
+    assert "did better" not in others
+    assert others.count("These data do not rank the conditions") == 2
+
+
+def test_sickness_changes_need_both_questionnaires(study):
+    changes = [(row["value"], row["note"]) for row in table(study, measure="ssq_total_change")]
+    assert changes == [("14.96", ""), ("", "no questionnaire after"), ("", "no questionnaire after")]
+    assert "wheel: 2 values missing (no questionnaire after)" in words(study, "sickness-ssq_total_change")
+
+
+def test_what_cannot_be_read_is_listed_with_its_cause(study):
+    listed, printed = words(study, "damaged"), (study / "printed.txt").read_text(encoding="utf-8")
+    causes = [
+        "stops at 2.0 s",
+        "settings.json is damaged",
+        "trial.csv cannot be read",
+        "second copy",
+        "nausea",
+    ]
+    assert all(cause in listed and cause in printed for cause in causes)
+    assert "P04/04-condition-lane-keeping" in words(study, "unfinished")
+    assert not table(study, participant="P04")
+
+
+def test_the_methods_state_the_settings_and_where_they_differed(study):
+    methods = words(study, "methods")
+    assert "camera differed between trials (chase in 8; vr in 1)" in methods
+    assert "deadzone 0.05" in methods and "modelled on ISO 26022" in methods and "conform" not in methods
+    assert "gap of 2.5°" in methods and "low-pass at 2 Hz" in methods
+    assert {row["note"] for row in table(study, measure="reversal_rate")} == {"cutoff 2 Hz, gap 2.5 deg"}
+    assert "Some settings differed" in words(study, "summary")
+
+
+def test_a_name_is_no_formula_in_the_table(study):
+    assert {row["condition"] for row in table(study)} == {"wheel", f"'{ODD_NAME}"}
+
+
+def test_the_command_shows_progress_and_says_that_it_was_simulated(study):
+    printed = (study / "printed.txt").read_text(encoding="utf-8")
+    assert "Measuring trial 1 of 26" in printed and "SIMULATED" in printed
+
+
+def test_the_page_stands_alone_in_a_browser(study):
+    with chromium() as browser, open_page(browser, "about:blank") as page:
+        asked = []
+        page.on("request", lambda request: asked.append(request.url))
+        page.goto((study / "report.html").as_uri())
+        assert [url for url in asked if not url.startswith("data:")] == [page.url]
+        assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 19
+        assert page.locator("#simulated").bounding_box()["y"] < 200
+        assert ODD_NAME in page.inner_text("#summary") and not page.locator("b").count()
+
+
+def test_repeats_are_averaged_and_differences_use_only_those_with_both(tmp_path):
+    for code, condition, reaction_s in [
+        *[("P01", "a", 0.4), ("P01", "a", 0.6), ("P01", "a", 0.8), ("P01", "b", 0.5)],
+        *[("P02", "a", 1.0), ("P02", "b", None)],
+    ]:
+        add_braking(tmp_path, code, condition, reaction_s)
+    build_report(tmp_path, Reversal())
+    shown = words(tmp_path, "braking-reaction_time")
+    assert "a 2 0.800" in shown and "a \N{MINUS SIGN} b 1 0.100 \N{EN DASH} none: n = 1" in shown
+    assert "b: 1 value missing (every signal was missed or anticipated)" in shown
+    assert "too few to rank" in words(tmp_path, "summary")
+    assert "Some signals were missed" in words(tmp_path, "summary")
+    assert "P02 a, braking to a signal: 1 of 3" in words(tmp_path, "gaps")
+
+
+@pytest.mark.parametrize(("without", "mean", "analysed"), [(False, "0.750", "yes"), (True, "0.500", "no")])
+def test_flagged_trials_are_listed_and_can_be_left_out(tmp_path, without, mean, analysed):
+    add_braking(tmp_path, "P01", "a", 0.5, simulated=None)
+    add_braking(tmp_path, "P01", "a", 1.0, simulated=None, flags=["dropout"])
+    build_report(tmp_path, Reversal(), without)
+    assert f"a 1 {mean}" in words(tmp_path, "braking-reaction_time")
+    assert f"silent for 1.5 s {analysed}" in words(tmp_path, "flagged")
+    assert len(table(tmp_path, flags="dropout", simulated="FALSE")) == 3
+    assert 'id="simulated"' not in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_script_is_never_averaged_with_people(tmp_path):
+    add_braking(tmp_path, "P01", "a", 0.5, simulated=None)
+    add_braking(tmp_path, "S01", "a", 1.0)
+    build_report(tmp_path, Reversal())
+    assert "a 1 0.500" in words(tmp_path, "braking-reaction_time")
+    assert "Partly simulated" in words(tmp_path, "simulated")
+
+
+@pytest.mark.parametrize(
+    ("text", "measure", "note"),
+    [
+        (trial_csv(sway_m=0), "tlc_min", "no crossing lay ahead"),
+        (trial_csv(seconds=0.5).replace("20.00000", "0"), "sdlp", "the car never moved"),
+    ],
+    ids=["straight", "parked"],
+)
+def test_a_measure_without_a_value_says_why(tmp_path, text, measure, note):
+    add_trial(tmp_path, "P01", "a", text, practice=True)
+    build_report(tmp_path, Reversal())
+    assert [(row["value"], row["note"]) for row in table(tmp_path, measure=measure)] == [("", note)]
+    assert "No trial can be analysed yet" in words(tmp_path, "summary")
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ("nowhere", "does not exist"),
+        ("empty", "holds no study's trials"),
+        ("results/P01", "one participant's"),
+        ("results/P01/01-condition-braking/trial.csv", "is a file"),
+        (".", "Did you mean .*results"),
+    ],
+)
+def test_the_wrong_folder_gets_a_message(tmp_path, given, message):
+    add_braking(tmp_path / "results", "P01", "a", 0.5)
+    (tmp_path / "empty").mkdir()
+    with pytest.raises(UserError, match=message):
+        build_report(tmp_path / given, Reversal())
+
+
+def test_a_table_that_cannot_be_opened_stops_the_report_before_anything_changes(tmp_path):
+    add_braking(tmp_path, "P01", "a", 0.5)
+    (tmp_path / "measures.csv").mkdir()  # on Windows this fails just as a file held by Excel does
+    with pytest.raises(UserError, match=r"measures\.csv.*open in a spreadsheet"):
+        build_report(tmp_path, Reversal())
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["P01", "measures.csv"]
+
+
+def test_an_impossible_cutoff_gets_one_message(tmp_path):
+    done = command(tmp_path, "--reversal-cutoff", 30)
+    assert done.returncode == 2 and "under 30 Hz" in done.stderr and "Traceback" not in done.stderr

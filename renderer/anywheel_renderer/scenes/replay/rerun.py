@@ -23,8 +23,9 @@ class Disagreement:
 class Rerun:
     """After a disagreement the physics rests, and the telemetry comes from the checkpoints."""
 
-    def __init__(self, tape: Tape, simulation: Simulation, telemetry: Telemetry | None) -> None:
-        self._tape, self._simulation, self._telemetry = tape, simulation, telemetry
+    def __init__(self, tape: Tape, simulation: Simulation) -> None:
+        self._tape, self._simulation = tape, simulation
+        self.telemetry: Telemetry | None = None
         self.steps = 0
         self.disagreement = None if tape.step_hz == STEP_HZ else Disagreement(0, 0.0)
         self._check(tape.checkpoint(0))
@@ -50,9 +51,9 @@ class Rerun:
                     self._make(move)
             if (checkpoint := tape.checkpoint(step)).step == step:
                 self._check(checkpoint)
-        if self._telemetry and step % (tape.step_hz // TELEMETRY_HZ) == 0:
+        if self.telemetry and step % (tape.step_hz // TELEMETRY_HZ) == 0:
             rows = map(telemetry_row, self.moment(step).cars, tape.asked(step))
-            self._telemetry.write(step / tape.step_hz, [value for row in rows for value in row])
+            self.telemetry.write(step / tape.step_hz, [value for row in rows for value in row])
 
     def _make(self, move: Move) -> None:
         if move.pose:

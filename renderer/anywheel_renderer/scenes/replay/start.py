@@ -43,18 +43,17 @@ def replay(
     options, spec = stored_options(tape.header, tape.cars), stored_car(tape.header, path)
     options = replace(options, world=world or options.world)
     drive = _build(options, spec, path)
+    if len(drive.drivers) != tape.cars:
+        raise UserError(f"{path} has more cars than this Anywheel gives such a drive. Update Anywheel.")
     if tape.cut:
         print(say("replay.cut", path=path, time=clock(playhead.length_s)), flush=True)
 
     with ExitStack() as stack:
-        telemetry = screen = None
-        if shell.telemetry:
-            telemetry = stack.enter_context(closing(Telemetry(shell.telemetry, drive.telemetry_columns)))
-        rerun = Rerun(tape, drive.simulation, telemetry)
+        rerun, screen = Rerun(tape, drive.simulation), None
         player = Player(shell, tape, playhead, rerun)
         for name in (signal.SIGINT, signal.SIGTERM):
             stack.callback(signal.signal, name, signal.signal(name, player.stop))
-        began_s = time.perf_counter()
+        window = stack.enter_context(ExitStack())
         if not shell.fast:
             shown = _build(options, spec, path)
             staging = Staging(tape, shown)
@@ -68,11 +67,17 @@ def replay(
                 audible=shell.audible,
                 vignette=options.vignette,
             )
-            with closing(Screen(shell, "replay", view, staging)) as screen:
-                gc.freeze()
-                player.watch(screen, staging)
-                if shell.screenshot and screen.target:
-                    save_screenshot(shell.screenshot, screen.target)
+            screen = window.enter_context(closing(Screen(shell, "replay", view, staging)))
+        if shell.telemetry:
+            telemetry = Telemetry(shell.telemetry, drive.telemetry_columns)
+            rerun.telemetry = stack.enter_context(closing(telemetry))
+        gc.freeze()  # the tape and the world live to the end, and walking them would cost a frame
+        began_s = time.perf_counter()
+        if screen:
+            player.watch(screen, staging)
+            if shell.screenshot and screen.target:
+                save_screenshot(shell.screenshot, screen.target)
+        window.close()
         if shell.fast or shell.telemetry or shell.stats:
             player.finish()
         if shell.fast and not rerun.disagreement:

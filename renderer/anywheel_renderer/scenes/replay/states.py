@@ -18,13 +18,7 @@ def body_of(state: CarState) -> Body:
     wheels = b"".join(
         _WHEEL.pack(*w.centre, w.steer, w.spin, *w.contact, w.surface, w.load_n, w.skid) for w in state.wheels
     )
-    return Body(
-        *(state.position, state.orientation, state.velocity),
-        *(state.yaw, state.yaw_rate, state.roll, state.pitch, state.speed_mps),
-        *(state.rpm, state.gear, state.engine_load, state.braking, state.steering_wheel_deg),
-        *(state.distance_m, state.collisions, state.impact, state.off_road, state.needs_reset),
-        wheels,
-    )
+    return Body(**{name: getattr(state, name) for name in Body.__struct_fields__} | {"wheels": wheels})
 
 
 def is_drawable(body: Body) -> bool:

@@ -23,8 +23,8 @@ Moment = Callable[[Task], bool]
 
 SHOTS: dict[str, tuple[str, Moment]] = {
     "lane-keeping": ("cockpit", lambda task: task.now.s_m > 420),
-    "lane-change": ("chase", lambda task: task.now.s_m > 200),
-    "obstacle": ("chase", lambda task: task.now.s_m > 94),
+    "lane-change": ("chase", lambda task: task.now.s_m > 196),
+    "obstacle": ("chase", lambda task: task.now.s_m > 103),
     "braking": ("chase", lambda task: task.course.stop_wanted and task.now.speed_mps < 13),
 }
 

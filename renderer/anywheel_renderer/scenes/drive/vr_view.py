@@ -45,7 +45,7 @@ class VrView:
         self._holding: Sequence[str] = ()
         self._at_stop = self._screen_help = False
         self._collisions = 0
-        self._help = self._greeting = picture.task is None  # it would hide a task's instructions
+        self._help = self._greeting = True
         self._on_card: str | None = None
 
     @cached_property

@@ -8,7 +8,7 @@ from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.scenes.drive.tasks.settings import TaskSettings
 from anywheel_renderer.world.road import Pose, Road
 
-_GRACE_S = 30.0
+_GRACE_S = 20.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,7 @@ _MOST_CORRECTION_MPS2 = 4.0
 _PREVIEW_S = 0.09  # about how long a car takes to answer its steering
 _SLOW_MPS = 5.0
 _NOISE_S = 0.5
+_NOTICING_S = 0.25  # before its delay; a report takes a much quicker answer to a signal for a guess
 _ASTRAY_M = 12.0
 _ECHO_S, _RETRY_S, _RETRIES = 0.002, 0.2, 75
 
@@ -30,7 +31,7 @@ class ScriptedDriver:
         self._drive, self._task, self._flaws = drive, task, flaws
         self._chance, self._cruise = random.Random(flaws.seed), Cruise()
         self._decided: deque[tuple[float, float, float]] = deque([(-math.inf, 0.0, 0.0)])
-        self._time_s = self._tremor = 0.0
+        self._time_s = self._tremor = self._red_s = 0.0
 
     @property
     def lost(self) -> bool:
@@ -55,7 +56,8 @@ class ScriptedDriver:
 
     def _pedal(self, elapsed_s: float) -> float:
         course, now = self._task.course, self._task.now
-        if course.stop_wanted:
+        self._red_s = self._red_s + elapsed_s if course.stop_wanted else 0.0
+        if self._red_s > _NOTICING_S - 1e-9:
             return -1.0
         if course.settings.hold_speed:
             return 0.0

@@ -148,7 +148,7 @@ def test_repeats_are_averaged_and_differences_use_only_those_with_both(tmp_path)
     assert "b: 1 value missing (every signal was missed or anticipated)" in shown
     assert "too few to rank" in words(tmp_path, "summary")
     assert "Some signals were missed" in words(tmp_path, "summary")
-    assert "P02 a, braking to a signal: 1 of 3" in words(tmp_path, "gaps")
+    assert "P02 a: braking to a signal 1 of 3" in words(tmp_path, "gaps")
 
 
 @pytest.mark.parametrize(("without", "mean", "analysed"), [(False, "0.750", "yes"), (True, "0.500", "no")])
@@ -160,6 +160,13 @@ def test_flagged_trials_are_listed_and_can_be_left_out(tmp_path, without, mean, 
     assert f"silent for 1.5 s {analysed}" in words(tmp_path, "flagged")
     assert len(table(tmp_path, flags="dropout", simulated="FALSE")) == 3
     assert 'id="simulated"' not in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_only_a_person_can_be_too_quick(tmp_path):
+    add_braking(tmp_path, "P01", "a", 0.05, simulated=None, practice=True)
+    add_braking(tmp_path, "S01", "a", 0.05, practice=True)
+    build_report(tmp_path, Reversal())
+    assert [row["value"] for row in table(tmp_path, measure="reaction_time")] == ["", "0.05"]
 
 
 def test_a_script_is_never_averaged_with_people(tmp_path):

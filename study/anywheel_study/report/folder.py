@@ -1,6 +1,7 @@
 """Reads a folder of results one trial at a time, keeping only each trial's scores and a thinned path."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -13,7 +14,7 @@ from anywheel_study.measures.catalogue import TASK_COLUMNS, Score, score_trial
 from anywheel_study.measures.steering import Reversal
 from anywheel_study.report.trace import Trace, trace_of
 from anywheel_study.report.trial_file import parse_trial
-from anywheel_study.results import SSQ_ITEMS, Questionnaire, TrialResult, TrialSettings
+from anywheel_study.results import SSQ_ITEMS, Origin, Questionnaire, TrialResult, TrialSettings
 
 T = TypeVar("T")
 Progress = Callable[[Sequence[Path]], Iterable[Path]]
@@ -39,6 +40,8 @@ class Results:
     questionnaires: list[Questionnaire] = field(default_factory=list)
     damaged: list[Unusable] = field(default_factory=list)
     unfinished: list[Unusable] = field(default_factory=list)
+    planned: list[str] = field(default_factory=list)
+    """The conditions in the study file's order, if that is known."""
 
 
 def find_trials(folder: Path) -> list[Path]:
@@ -64,6 +67,9 @@ def _trials_in(folder: Path, depth: str) -> list[Path]:
 
 def read_results(folder: Path, trials: Iterable[Path], reversal: Reversal) -> Results:
     results = Results()
+    with suppress(UserError, LookupError, TypeError):
+        design = _read_json(folder / "origin.json", Origin).design
+        results.planned = [str(condition["name"]) for condition in design["condition"]]
     seen: dict[tuple[object, ...], str] = {}
 
     def claim(place: str, *key: object) -> None:

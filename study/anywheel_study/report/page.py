@@ -31,7 +31,8 @@ def render_page(
     counted = [trial for trial in results.trials if not selection.left_out_as(trial)]
     ran = [trial.settings for trial in counted]
     every = [trial.settings for trial in results.trials]
-    conditions = sorted({row.condition for row in rows if not row.practice}, key=str.casefold)
+    met = {row.condition for row in rows if not row.practice}
+    conditions = [each for each in dict.fromkeys(results.planned + sorted(met)) if each in met]
     colours = {each: plots.COLOURS[index % len(plots.COLOURS)] for index, each in enumerate(conditions)}
     tasks = [task for task in catalogue.TASK_MEASURES if any(each.task == task for each in ran)]
     asked = any(row.task == SICKNESS and row.analysed for row in rows)

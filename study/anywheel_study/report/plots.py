@@ -14,6 +14,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from anywheel_protocol.text import printable
+from anywheel_study.measures.series import Series
 from anywheel_study.report.comparison import Comparison
 from anywheel_study.report.trace import Trace, from_reference, share_a_reference
 
@@ -58,11 +59,18 @@ def points_plot(comparison: Comparison, colours: Mapping[str, str], simulated: b
     labels = [textwrap.fill(printable(name, 80), width, max_lines=2, placeholder="…") for name in values]
     axes.set_xticks(range(len(values)), labels)
     axes.set(xlim=(-0.5, len(values) - 0.4), ylabel=comparison.measure.unit)
-    if not comparison.name.startswith("ssq") and axes.get_ylim()[0] < 0:
-        # An interval from a few participants can reach below zero, where none of these measures can be.
-        top = axes.get_ylim()[1] if np.nanmax(grid) > 0 else 1
-        axes.set_ylim(-0.05 * top, top)
+    axes.set_ylim(_limits(comparison, grid, axes.get_ylim()))
     return _address(figure, simulated)
+
+
+def _limits(comparison: Comparison, grid: Series, everything: tuple[float, float]) -> tuple[float, float]:
+    """A few participants' huge interval must not squash the points, nor rounding noise fill the plot."""
+    least, most = float(np.nanmin(grid)), float(np.nanmax(grid))
+    span = max(most - least, 10.0 ** (1 - comparison.measure.decimals))
+    low = min(max(everything[0], least - span), most - span) - 0.02 * span
+    high = max(min(everything[1], most + span), least + span) + 0.02 * span
+    can_be_negative = comparison.name.endswith("_change")
+    return low if can_be_negative else max(low, -0.05 * high), high
 
 
 def trajectory_plot(

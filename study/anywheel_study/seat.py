@@ -3,12 +3,34 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from anywheel_protocol import Address, Client, HubError, UserError
+from anywheel_study.study_file import DEVICES
 
 _LAPSES_S = 5.0  # the hub drops the lock and the shaping of a program that is silent for so long
 _GONE_S = 3.0
+
+
+@dataclass(frozen=True)
+class Wanted:
+    device: str
+    """One of `DEVICES`."""
+    name: str = ""
+    """Part of its name, to tell it from others like it."""
+
+    @property
+    def kind(self) -> str:
+        return DEVICES[self.device]
+
+    def admits(self, source: dict[str, Any]) -> bool:
+        if source["kind"] != self.kind or source["status"] != "live" or source["removed"]:
+            return False
+        # To the hub a wheel is a gamepad, but one whose angle it knows.
+        if self.kind == "gamepad" and ("wheel_deg" in source["raw"]) != (self.device == "wheel"):
+            return False
+        return self.name.casefold() in source["name"].casefold()
 
 
 class Seat:
@@ -23,28 +45,28 @@ class Seat:
         """The wanted device as `info` describes it, while it is seated and live."""
         self.info: dict[str, Any] = {}
         self._client, self._revive_hub = Client(address), revive_hub
-        self._kind: str | None = None
+        self._wanted: Wanted | None = None
         self._shaping: dict[str, Any] = {}
         self._shaped_kind: str | None = None
         self._applied = False
         self._pinned_before: str | None = None
-        self._chosen: dict[str | None, dict[str, Any]] = {}
-        self._strangers: dict[str | None, set[str]] = {}
+        self._chosen: dict[Wanted | None, dict[str, Any]] = {}
+        self._strangers: dict[Wanted | None, set[str]] = {}
         self._heard_s = time.monotonic()
 
-    def want(self, kind: str, shaping: dict[str, Any]) -> None:
-        if (kind, shaping) != (self._kind, self._shaping):
-            self._kind, self._shaping, self._applied, self.holder = kind, shaping, False, None
+    def want(self, wanted: Wanted, shaping: dict[str, Any]) -> None:
+        if (wanted, shaping) != (self._wanted, self._shaping):
+            self._wanted, self._shaping, self._applied, self.holder = wanted, shaping, False, None
 
     def expect_new_window(self) -> None:
         """The wanted device will come with the next simulator, so any that is live now is not it."""
         ours = {source["source"] for source in self._chosen.values()}
-        self._strangers[self._kind] = {source["source"] for source in self._live()} - ours
+        self._strangers[self._wanted] = {source["source"] for source in self._live()} - ours
 
     @property
     def awaited(self) -> str | None:
-        """The name of the device of the wanted kind that this participant has been using."""
-        return self._chosen[self._kind]["name"] if self._kind in self._chosen else None
+        """The wanted device's name, if this participant has used it already."""
+        return self._chosen[self._wanted]["name"] if self._wanted in self._chosen else None
 
     def tend(self) -> bool:
         """True if the hub has just answered, and the seat is ours."""
@@ -61,9 +83,10 @@ class Seat:
             self._break()
         self.info, self._heard_s = info, time.monotonic()
         try:
-            if not self._applied and self._kind:
-                self._apply(self._kind)
-            self._seat_device()
+            if self._wanted:
+                if not self._applied:
+                    self._apply(self._wanted.kind)
+                self._seat_device(self._wanted)
         except HubError as error:
             self.obstacle = str(error)
             return False
@@ -104,22 +127,20 @@ class Seat:
         self.info, self._applied = command("info"), True
 
     def _live(self) -> list[dict[str, Any]]:
-        return [
-            source
-            for source in self.info["sources"]
-            if source["kind"] == self._kind and source["status"] == "live" and not source["removed"]
-        ]
+        return [source for source in self.info["sources"] if self._wanted and self._wanted.admits(source)]
 
-    def _seat_device(self) -> None:
-        live, chosen = self._live(), self._chosen.get(self._kind)
-        strangers = self._strangers.setdefault(self._kind, set())
-        candidates = [source for source in live if chosen and source["source"] == chosen["source"]]
-        # A cable that is plugged in again may get a new id, but a phone keeps its own.
-        if not candidates and not (chosen and self._kind == "phone"):
+    def _seat_device(self, wanted: Wanted) -> None:
+        live, chosen = self._live(), self._chosen.get(wanted)
+        strangers = self._strangers.setdefault(wanted, set())
+        # A hub that has restarted gives out new ids.
+        mark = "source" if chosen and chosen["hub"] == self.info["hub"] else "name"
+        candidates = [source for source in live if chosen and source[mark] == chosen[mark]]
+        # A cable that is plugged in again may get a new id too, but a phone keeps its own.
+        if not candidates and not (chosen and wanted.kind == "phone"):
             candidates = [source for source in live if source["source"] not in strangers]
         if candidates:
-            source = min(candidates, key=lambda source: source["seat"] != 0)
+            source = min(candidates, key=lambda source: (source["source"] in strangers, source["seat"] != 0))
             if source["seat"] != 0:
                 self._client.command("lock", source=source["source"])
-            self.holder = self._chosen[self._kind] = source
+            self.holder = self._chosen[wanted] = source | {"hub": self.info["hub"]}
             strangers |= {other["source"] for other in live if other is not source}

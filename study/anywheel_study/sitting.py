@@ -17,7 +17,7 @@ from anywheel_study.folder import Folder, flush_files, save
 from anywheel_study.plan import Asking, Participant, Trial, count_trials, order_for
 from anywheel_study.questionnaire import PHRASES_FOLDER, QuestionnairePage
 from anywheel_study.results import SSQ_ITEMS, Questionnaire, TrialResult, TrialSettings
-from anywheel_study.seat import Seat
+from anywheel_study.seat import Seat, Wanted
 from anywheel_study.simulator import Outcome, Simulator, read_last_words, read_outcome
 from anywheel_study.study_file import Condition, Study
 
@@ -31,10 +31,11 @@ _WINDOWS_OWN = {
     "xr": "The trial waits for the VR controllers. Put on the headset, and pick them up.",
 }
 _PROMPTS = {
-    "phone": "Waiting for a phone. Open {url} on it.",
-    "microbit": "Waiting for a micro:bit. Plug it in; `anywheel microbit flash` gives it its program.",
-    "gamepad": "Waiting for a gamepad or a wheel. Plug it in.",
-    "script": "Waiting for a program that sends `script` samples to the hub.",
+    "phone": "Waiting for a phone{named}. Open {url} on it.",
+    "microbit": "Waiting for a micro:bit{named}. Plug it in; `anywheel microbit flash` gives it its program.",
+    "gamepad": "Waiting for a gamepad{named}. Plug it in.",
+    "wheel": "Waiting for a wheel{named}. Plug it in; a new one needs `anywheel calibrate`.",
+    "script": "Waiting for a program{named} that sends `script` samples to the hub.",
 }
 
 
@@ -86,10 +87,11 @@ class Sitting:
         return "script" if self._mode.simulated else condition.kind
 
     def _take_seat(self, condition: Condition) -> None:
-        shaping = condition.shaping
+        wanted, shaping = Wanted(condition.device, condition.device_name), condition.shaping
         if self._mode.simulated:
+            wanted = Wanted("script")
             shaping = {key: shaping[key] for key in _SCRIPTED_SHAPING if key in shaping}
-        self._seat.want(self._kind(condition), shaping)
+        self._seat.want(wanted, shaping)
         self._wait(lambda: None)
 
     def _wait(self, missing: Callable[[], str | None]) -> None:
@@ -101,12 +103,13 @@ class Sitting:
                 said = prompt
             time.sleep(_TEND_S)
 
-    def _missing_device(self, kind: str) -> str | None:
+    def _missing_device(self, condition: Condition) -> str | None:
         if self._seat.holder:
             return None
         if (name := self._seat.awaited) is not None:
             return f"Waiting for {name} to come back. To use another device, press Ctrl+C and run this again."
-        return _PROMPTS[kind].format(url=self._seat.info["join"]["url"])
+        named = f" with {condition.device_name!r} in its name" if condition.device_name else ""
+        return _PROMPTS[condition.device].format(named=named, url=self._seat.info["join"]["url"])
 
     def _ask(self, asking: Asking) -> None:
         participant, condition = str(asking.participant), asking.condition.name
@@ -145,7 +148,7 @@ class Sitting:
             self._wait(lambda: None)
             seat.expect_new_window()
         else:
-            self._wait(lambda: self._missing_device(kind))
+            self._wait(lambda: self._missing_device(trial.condition))
         is_repeated = self._folder.begin(trial)
         began, breaks, seated = datetime.now().astimezone(), seat.breaks, None
         if kind in _WINDOWS_OWN:

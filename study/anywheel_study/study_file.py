@@ -49,6 +49,7 @@ class ScriptedDriver(Struct, frozen=True):
 class Condition(Struct):
     name: str
     device: str
+    device_name: str = ""
     camera: Literal["chase", "cockpit", "vr"] = "cockpit"
     car: str = "sport"
     vignette: bool = True
@@ -121,6 +122,10 @@ def _tidy_condition(condition: Condition, key: str, earlier: list[Condition]) ->
     condition.device = _choose(_OTHER_SPELLINGS.get(device, condition.device), [*DEVICES], f"{key}.device")
     if condition.device == "vr" and condition.camera != "vr":
         raise UserError(f'{key}.device is "vr", which needs the headset. Add camera = "vr".')
+    if condition.device_name:
+        if condition.device in ("keyboard", "vr"):
+            raise UserError(f"{key}.device_name does not go with {condition.device}. Leave it out.")
+        condition.device_name = _name(condition.device_name, f"{key}.device_name", _LONGEST_NAME)
     if not condition.car.strip() or printable(condition.car) != condition.car:
         raise UserError(f"{key}.car must be a car's name or the path of its file, with / between folders.")
     condition.shaping = _plain_keys(condition.shaping, f"{key}.shaping")

@@ -18,7 +18,9 @@ def body_of(state: CarState) -> Body:
     wheels = b"".join(
         _WHEEL.pack(*w.centre, w.steer, w.spin, *w.contact, w.surface, w.load_n, w.skid) for w in state.wheels
     )
-    return Body(**{name: getattr(state, name) for name in Body.__struct_fields__} | {"wheels": wheels})
+    fields = {name: getattr(state, name) for name in Body.__struct_fields__}
+    fields["wheels"] = wheels
+    return Body(**fields)
 
 
 def is_drawable(body: Body) -> bool:

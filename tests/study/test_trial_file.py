@@ -40,6 +40,10 @@ def test_a_file_saved_again_reads_the_same(delimiter, point, ending, encoding, q
     assert read(text.getvalue().encode(encoding)) == read(TEXT.encode())
 
 
+def test_a_typographic_minus_is_a_minus():
+    assert "-" in TEXT and read(TEXT.replace("-", "\N{MINUS SIGN}").encode()) == read(TEXT.encode())
+
+
 @given(st.integers(0, len(TEXT)), st.integers(0, 300), st.binary(max_size=8) | st.just(b'"'))
 def test_damage_anywhere_gives_numbers_or_a_message(at, length, junk):
     data = TEXT.encode()

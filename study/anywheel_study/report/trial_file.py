@@ -20,7 +20,7 @@ _BLANK = ' \t,;|"\x1a'
 
 def parse_trial(data: bytes, columns: Sequence[str]) -> Drive:
     """`columns` are the numbers that are needed, `time_s` among them. Any fault is a UserError."""
-    lines = _decode(data).splitlines()
+    lines = _decode(data).replace("\N{MINUS SIGN}", "-").splitlines()
     top, delimiter, names = _header(lines)
     if missing := [name for name in (*columns, "event") if name not in names]:
         raise UserError(f"it has no column {', '.join(missing)}. {_RESTORE}")
@@ -58,7 +58,7 @@ def _decode(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace")
     # The columns that are read hold only ASCII, so every other encoding gives the same.
-    return data.removeprefix(codecs.BOM_UTF8).decode("ascii", "replace")
+    return data.decode("utf-8-sig", "replace")
 
 
 def _header(lines: list[str]) -> tuple[int, str, list[str]]:

@@ -22,6 +22,7 @@ OTHER_SCENES = {
     "ball": ("--seconds", 4),
     "blocks": ("--seconds", 66.4, "--pieces", PIECES),
 }
+RECORDING = Path(__file__).resolve().parents[1] / "tests/data/recordings/drive-version-1.awr"
 VISITORS = {"Fox": 0.45, "Otter": 0.5, "Heron": 0.3}
 
 
@@ -66,6 +67,9 @@ def main() -> None:
         for name, throttle in VISITORS.items():
             stack.enter_context(Phone(hub, name)).hold(y=throttle)
         take(folder / "open-day.jpg", hub, quality, "--at", "forest", "--seconds", 2.5)
+    moment = ("--from", 0.6, "--seconds", 0.15, "--frame-rate", 20, "--headless", "--quality", quality)
+    with tempfile.TemporaryDirectory() as scratch:
+        run_anywheel(scratch, "replay", RECORDING, *moment, "--screenshot", folder.resolve() / "replay.jpg")
     take_in_vr(folder / "vr.jpg")
 
 

@@ -55,6 +55,8 @@ class Frame:
 class View(ABC):
     labels_inputs = False
     """It draws an input label for each seat, so the shell draws none."""
+    hints = True
+    """Without a legend, the shell names the help and the menu for the first seconds."""
     shows_legend = True
     """The shell keeps the active input's controls along the bottom, `overlay.LEGEND_HEIGHT` high."""
     live = True

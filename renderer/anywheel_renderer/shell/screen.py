@@ -48,7 +48,7 @@ class Screen:
         self.view = make_view(self.gpu, self.headset)
         self._hud, self._link = Hud(self.gpu), link
         self._help = False
-        self._hint_left_s = _HINT_S if self.view.live and not options.headless else 0.0
+        self._hint_left_s = _HINT_S if self.view.live and self.view.hints and not options.headless else 0.0
 
     def tell(self, line: str) -> None:
         """Say something in the terminal, and for a while in the window."""

@@ -98,6 +98,8 @@ class Picture:
             car.update(frame.between)
             if car.jumped:
                 self._skids.cut(car.driver.seat)
+        if self._drive.simulation.time_s < self.landscape.stage.time_s:  # a replay went back
+            self._skids.clear()
         self._skids.follow([car.state for car in self.cars])
         self._on_ground = [*self._skids.items(), *(Item(self._shade, car.ground_pose()) for car in self.cars)]
         self.landscape.stage.time_s = self._drive.simulation.time_s

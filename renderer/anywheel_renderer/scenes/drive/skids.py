@@ -57,6 +57,9 @@ class SkidMarks:
     def items(self) -> list[Item]:
         return [Item(self._model, IDENTITY)] if self._laid else []
 
+    def clear(self) -> None:
+        self._tips, self._laid = [[None] * 4 for _ in self._tips], 0
+
     def cut(self, car: int) -> None:
         """End a car's ribbons, because it has been lifted and put down elsewhere."""
         self._tips[car] = [None] * 4

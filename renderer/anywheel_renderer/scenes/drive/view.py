@@ -54,6 +54,7 @@ class DriveView(View):
             for car in picture.cars
         ]
         self.labels_inputs = drive.open_day is not None or len(self._panes) > 1
+        self.hints = drive.task is None
         self._card = JoinCard(gpu)
         self._soundtracks = [Soundtrack(drive.spec.engine) for _ in picture.cars]
         self._speaker = Speaker(self._soundtracks[0].sounds) if audible else None

@@ -10,8 +10,8 @@ from anywheel_renderer.scenes.replay.records import Scenery, TaskProgress
 def scenery_of(task: Task) -> Scenery:
     course = task.course
     passed = course.shown if isinstance(course, LaneChange) else 0
-    passed = course._done if isinstance(course, Braking) else passed
-    return Scenery(task.phase, task._phase_step, task.timed_out, course.stop_wanted, passed)
+    passed = course.answered if isinstance(course, Braking) else passed
+    return Scenery(task.phase, task.phase_step, task.timed_out, course.stop_wanted, passed)
 
 
 def progress_of(task: Task) -> TaskProgress:
@@ -20,10 +20,10 @@ def progress_of(task: Task) -> TaskProgress:
 
 def show(task: Task, scenery: Scenery, progress: TaskProgress) -> None:
     course = task.course
-    task.phase, task._phase_step, task.timed_out = scenery.phase, scenery.phase_step, scenery.timed_out
+    task.phase, task.phase_step, task.timed_out = scenery.phase, scenery.phase_step, scenery.timed_out
     task.now, task.hold_share = Moment(progress.time_s, progress.along_m, 0.0, False), progress.hold_share
     course.stop_wanted = scenery.stop_wanted
     if isinstance(course, LaneChange):
         course.shown = scenery.passed
     elif isinstance(course, Braking):
-        course._done = scenery.passed
+        course.answered = scenery.passed

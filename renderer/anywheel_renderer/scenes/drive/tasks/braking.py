@@ -25,7 +25,7 @@ class Braking(Course):
         extras = [-_MEAN_EXTRA_M * math.log(1 - kept * chance.random()) for _ in range(settings.signals)]
         self.places_m = list(accumulate(_LEAST_GAP_M + extra for extra in extras))
         self.length_m = self.places_m[-1]
-        self._done = 0
+        self.answered = 0
         self._changed_s = 0.0
         self._stopped_s: float | None = None
 
@@ -36,7 +36,7 @@ class Braking(Course):
     def advance(self, now: Moment) -> list[str]:
         if self.stop_wanted:
             return self._while_red(now)
-        due = self._done < len(self.places_m) and now.s_m >= self.places_m[self._done]
+        due = self.answered < len(self.places_m) and now.s_m >= self.places_m[self.answered]
         if due and now.speed_mps > _MOVING_MPS and now.time_s - self._changed_s >= _LEAST_GREEN_S:
             self.stop_wanted, self.coasting = True, now.braking
             self._changed_s, self._stopped_s = now.time_s, None
@@ -58,12 +58,12 @@ class Braking(Course):
         if over:
             events.append("green" if self.coasting else "missed")
             self.stop_wanted = self.coasting = False
-            self._done, self._changed_s = self._done + 1, now.time_s
+            self.answered, self._changed_s = self.answered + 1, now.time_s
         return events
 
     def progress(self, now: Moment) -> float:
         """By signals, because a share of the distance would give their places away."""
-        return self._done / len(self.places_m)
+        return self.answered / len(self.places_m)
 
     def tally(self, now: Moment) -> str:
-        return f"{self._done} / {len(self.places_m)}"
+        return f"{self.answered} / {len(self.places_m)}"

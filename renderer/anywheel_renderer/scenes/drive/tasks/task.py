@@ -43,13 +43,13 @@ class Task:
         """How much of the time that starts the task the throttle has been held for."""
         self._cruise = Cruise()
         self._station = course.start_m
-        self._phase_step = self._released_step = self._refused_until_step = 0
+        self.phase_step = self._released_step = self._refused_until_step = 0
         self._ready = False
         self._counts = self._count()
 
     @property
     def _phase_s(self) -> float:
-        return (self._simulation.steps - self._phase_step) / STEP_HZ
+        return (self._simulation.steps - self.phase_step) / STEP_HZ
 
     @property
     def countdown_s(self) -> float:
@@ -101,11 +101,11 @@ class Task:
         if self.phase == "countdown" and self.countdown_s <= 0:
             self._enter("running")
             self._counts = self._count()
-        if self.phase == "running" and (self._simulation.steps - self._phase_step) % _ROW_STEPS == 0:
+        if self.phase == "running" and (self._simulation.steps - self.phase_step) % _ROW_STEPS == 0:
             self._take_row()
 
     def _enter(self, phase: Phase) -> None:
-        self.phase, self._phase_step = phase, self._simulation.steps
+        self.phase, self.phase_step = phase, self._simulation.steps
 
     def _count(self) -> dict[str, int]:
         driver = self._driver

@@ -71,6 +71,7 @@ class Folder:
             return
         try:
             was = msgspec.json.decode(marker.read_bytes(), type=Origin)
+            changes = list(_changes(_filled(was.design), _filled(origin.design), ""))
         except (OSError, msgspec.DecodeError):
             raise UserError(
                 f"{marker} is missing or damaged, so the results beside it cannot be added to. "
@@ -82,7 +83,6 @@ class Folder:
                 f"{self.path} holds {held} results, and real and simulated ones are never mixed. "
                 f"{cure} --simulate, or give --results another folder."
             )
-        changes = list(_changes(was.design, origin.design, ""))
         changes += [f"the file {car} was edited" for car in was.cars if _edited(car, was, origin)]
         if changes:
             listed = "".join(f"\n  {printable(change, 200)}" for change in changes[:_MOST_CHANGES])
@@ -137,6 +137,11 @@ def _write(path: Path, data: bytes) -> None:
         file.flush()
         os.fsync(file.fileno())
     partial.replace(path)
+
+
+def _filled(design: dict[str, Any]) -> Any:
+    """With the defaults, so that a key that a later release adds is no change."""
+    return msgspec.to_builtins(msgspec.convert(design, Study))
 
 
 def _edited(car: str, was: Origin, now: Origin) -> bool:

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,15 @@ def test_a_change_after_that_is_explained_and_a_comment_is_not_a_change(tmp_path
     with pytest.raises(UserError, match=r"condition\[1\].shaping.dead_zone was 0.02, and is now 0.2"):
         adopt(tmp_path, TEXT.replace("dead_zone = 0.02", "dead_zone = 0.2"))
     assert kept.read_text("utf-8") == TEXT
+
+
+def test_a_key_that_a_later_release_added_is_not_a_change(tmp_path):
+    do(adopt(tmp_path), 1, steps=1)
+    marker = tmp_path / "results/origin.json"
+    older = json.loads(marker.read_bytes())
+    del older["design"]["condition"][0]["vignette"]
+    marker.write_text(json.dumps(older))
+    assert adopt(tmp_path).next_participant() == Participant(1)
 
 
 def test_an_edited_car_is_a_change(tmp_path):

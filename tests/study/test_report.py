@@ -162,13 +162,6 @@ def test_flagged_trials_are_listed_and_can_be_left_out(tmp_path, without, mean, 
     assert 'id="simulated"' not in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-def test_only_a_person_can_be_too_quick(tmp_path):
-    add_braking(tmp_path, "P01", "a", 0.05, simulated=None, practice=True)
-    add_braking(tmp_path, "S01", "a", 0.05, practice=True)
-    build_report(tmp_path, Reversal())
-    assert [row["value"] for row in table(tmp_path, measure="reaction_time")] == ["", "0.05"]
-
-
 def test_a_script_is_never_averaged_with_people(tmp_path):
     add_braking(tmp_path, "P01", "a", 0.5, simulated=None)
     add_braking(tmp_path, "S01", "a", 1.0)

@@ -15,7 +15,7 @@ class Reactions:
     missed: int = 0
 
 
-def reactions(time_s: Series, events: list[tuple[int, str]], quickest_s: float = QUICKEST_S) -> Reactions:
+def reactions(time_s: Series, events: list[tuple[int, str]]) -> Reactions:
     """`events` are (row, name). A signal that the trial's end left unanswered counts for nothing."""
     found = Reactions()
     signal: int | None = None
@@ -26,7 +26,7 @@ def reactions(time_s: Series, events: list[tuple[int, str]], quickest_s: float =
             taken_s, signal = round(float(time_s[row] - time_s[signal]), 4), None
             if name == "missed":
                 found.missed += 1
-            elif name == "anticipation" or taken_s < quickest_s:
+            elif name == "anticipation" or taken_s < QUICKEST_S:
                 found.anticipated += 1
             else:
                 found.times_s.append(taken_s)

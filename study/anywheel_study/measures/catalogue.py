@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from anywheel_study.measures import lane
-from anywheel_study.measures.braking import QUICKEST_S, reactions
+from anywheel_study.measures.braking import reactions
 from anywheel_study.measures.line_crossing import Lane, Motion, margin_m, time_to_line_crossing_s
 from anywheel_study.measures.series import Drive
 from anywheel_study.measures.sickness import SCALES
@@ -77,7 +77,7 @@ def score_trial(drive: Drive, settings: TrialSettings, reversal: Reversal) -> di
     """One score for each of the task's measures."""
     match settings.task:
         case "braking":
-            return _braking(drive, QUICKEST_S if settings.simulated is None else 0)  # scripts never guess
+            return _braking(drive)
         case "lane-keeping":
             scores = _lane_keeping(drive, settings)
         case "lane-change":
@@ -122,8 +122,8 @@ def _lane_keeping(drive: Drive, settings: TrialSettings) -> dict[str, Score]:
     }
 
 
-def _braking(drive: Drive, quickest_s: float) -> dict[str, Score]:
-    found = reactions(drive["time_s"], drive.events, quickest_s)
+def _braking(drive: Drive) -> dict[str, Score]:
+    found = reactions(drive["time_s"], drive.events)
     signals = len(found.times_s) + found.missed + found.anticipated
     if not signals:
         return dict.fromkeys(TASK_MEASURES["braking"], Score(None, "the trial ended before any signal"))

@@ -36,7 +36,7 @@ def parse_trial(data: bytes, columns: Sequence[str]) -> Drive:
         if table.size != len(rows) or not all((np.abs(table[name]) < _LARGEST).all() for name in columns):
             raise ValueError
     except ValueError:
-        # Ten times slower, but it takes decimal commas and can name the line at fault.
+        # Slower, but it takes decimal commas and can name the line at fault.
         last = max(rows)
         table = np.array(
             [_row(n, line, delimiter, names, places, n == last) for n, line in rows.items()], kind

@@ -56,7 +56,7 @@ Stats = Annotated[
 ]
 
 
-def _launch(
+def shared_options(
     quality: Quality = None,
     size: Size = None,
     sound: Sound = True,
@@ -105,11 +105,11 @@ def _launch(
 
 def command(scene: Callable[..., None]) -> Callable[..., None]:
     """Give a scene's command the shared options too. They reach it as a `Launch`, its first argument."""
-    shared = inspect.signature(_launch).parameters
+    shared = inspect.signature(shared_options).parameters
     parameters = [*list(inspect.signature(scene).parameters.values())[1:], *shared.values()]
 
     def with_shared(**options: Any) -> None:
-        scene(_launch(**{name: options.pop(name) for name in shared}), **options)
+        scene(shared_options(**{name: options.pop(name) for name in shared}), **options)
 
     with_shared.__name__, with_shared.__doc__ = scene.__name__, scene.__doc__
     with_shared.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

@@ -67,7 +67,7 @@ def run(
         raise UserError(f"{'--watch' if watch else '--participants'} is for a rehearsal. Add --simulate.")
     if participants and participant:
         raise UserError("Give --participant for one code, or --participants for a number of them, not both.")
-    launch = scene._launch(
+    launch = scene.shared_options(
         size=size,
         hub=hub,
         port=port,

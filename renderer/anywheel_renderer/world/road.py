@@ -38,12 +38,15 @@ class Road:
         lanes: int = 2,
         name: str = "",
         limits: Sequence[Sequence[float]] = (),
+        one_way: bool = False,
+        left_hand: bool = False,
     ) -> None:
         """`points` is (n, 3), with no two neighbours alike. A closed road does not repeat its first point.
 
         `limits` has, in order, the station from which each speed limit holds, and that limit in km/h.
         """
         self.closed, self.lanes, self.name, self.limits = closed, lanes, name, limits
+        self.one_way, self.left_hand = one_way, left_hand
         self.points = np.asarray(points, dtype=float)
         self.widths = np.broadcast_to(np.asarray(width_m, dtype=float), len(self.points)).copy()
         if closed:
@@ -110,8 +113,9 @@ class Road:
         return a[4] + (b[4] - a[4]) * t
 
     def lane_offset(self, s: float, lane: int = 0) -> float:
-        """The offset of a lane's centre. Lane 0 is the rightmost."""
-        return self.width(s) * ((lane + 0.5) / self.lanes - 0.5)
+        """The offset of a lane's centre. Lane 0 is the rightmost, or in left-hand traffic the leftmost."""
+        offset = self.width(s) * ((lane + 0.5) / self.lanes - 0.5)
+        return -offset if self.left_hand else offset
 
     def pose(self, s: float, lane: int = 0) -> Pose:
         return Pose(*self.to_world(s, self.lane_offset(s, lane)), self.heading(s))

@@ -1,7 +1,7 @@
 """A finished world: everything that the physics and the picture need."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from anywheel_protocol import UserError
 from anywheel_renderer.geometry.arrays import Array, Vec3
@@ -47,6 +47,14 @@ class Caption:
     colour: str
 
 
+@dataclass(frozen=True)
+class Note:
+    """A line of an import's summary."""
+
+    phrase: str
+    values: dict[str, str | int | float]
+
+
 @dataclass
 class World:
     name: str
@@ -70,6 +78,10 @@ class World:
     side_m: float
     """Of the square about the origin that `shade` and `chart` cover."""
     water_z: float = -math.inf
+    timed: bool = True
+    """False in a town, whose loop is only the autopilot's tour of the other roads."""
+    credit: str = ""
+    notes: list[Note] = field(default_factory=list)
 
     @property
     def loop(self) -> Road:

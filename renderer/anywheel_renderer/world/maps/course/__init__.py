@@ -1,0 +1,1 @@
+"""One road from a file: a race track or a GPX route."""

@@ -1,0 +1,1 @@
+"""A town from an OpenStreetMap file: read it, plan its streets, pave them, then fill the land between."""

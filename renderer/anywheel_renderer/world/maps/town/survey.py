@@ -1,0 +1,71 @@
+"""What a map says of a town, in metres east and north of its middle. Tags end here."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from shapely import Polygon
+
+from anywheel_renderer.geometry.arrays import Array
+
+
+@dataclass
+class Way:
+    """A drivable piece of road. Ways meet where they share a node, and nowhere else."""
+
+    nodes: list[int]
+    points: Array
+    """(n, 2), with no two neighbours alike. A one-way road runs in its direction of travel."""
+    name: str
+    rank: int
+    """0 motorway or trunk, 1 primary, 2 secondary, 3 tertiary, 4 residential, 5 service road."""
+    width_m: float
+    lanes_forward: int
+    lanes_back: int
+    """0 on a one-way road. A single-track road has 1 of each, and `marked` false."""
+    marked: bool
+    limit_kmh: float
+    roundabout: bool = False
+    structure: Literal["ground", "bridge", "tunnel", "passage"] = "ground"
+    """A passage goes through a building, or under a roof, at ground level."""
+    layer: int = 0
+    """Where ways cross without a node, the higher is on top."""
+
+
+@dataclass
+class Outline:
+    """A building. Its holes are courtyards."""
+
+    shape: Polygon
+    kind: str
+    """The map's word for it, in lower case: house, school, church, roof, yes and so on."""
+    height_m: float | None = None
+    storeys: int | None = None
+    base_m: float = 0.0
+    """How far above the ground it begins."""
+    roof: str | None = None
+    colour: str | None = None
+    roof_colour: str | None = None
+    """Both as #rrggbb."""
+    name: str = ""
+
+
+@dataclass
+class Patch:
+    shape: Polygon
+    cover: Literal["water", "park", "wood", "scrub", "field", "pitch", "sand", "square", "parking", "rail"]
+    """Water includes the sea, and rivers that are mapped only as lines."""
+
+
+@dataclass
+class Survey:
+    bounds: tuple[float, float, float, float]
+    """West, south, east and north. Everything is cropped to it, and every shape is valid."""
+    ways: list[Way]
+    trees: Array
+    """(n, 2)."""
+    crossings: set[int] = field(default_factory=set)
+    """The nodes that are marked pedestrian crossings."""
+    buildings: list[Outline] = field(default_factory=list)
+    patches: list[Patch] = field(default_factory=list)
+    paths: list[Array] = field(default_factory=list)
+    """Footpaths and cycle paths at ground level that are not pavements or crossings, each (n, 2)."""

@@ -1,6 +1,7 @@
 """`anywheel drive`, which is also what plain `anywheel` does."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from enum import StrEnum
@@ -30,11 +31,25 @@ def drive(
     launch: Launch,
     world: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="valley or proving-ground. Default: valley, or a task's course."),
+        typer.Option(
+            metavar="NAME|FILE",
+            help="valley (the default), proving-ground, or an OpenStreetMap, GPX or track file.",
+        ),
     ] = None,
     at: Annotated[
-        str | None, typer.Option(metavar="PLACE", help="Where to start: city, forest or mountain.")
+        str | None,
+        typer.Option(metavar="PLACE", help="Where to start: city, forest, mountain, or a street of a map."),
     ] = None,
+    centre: Annotated[
+        str | None,
+        typer.Option("--centre", "--center", metavar="LAT,LON", help="Crop a map round this spot."),
+    ] = None,
+    radius: Annotated[
+        float | None, typer.Option(min=50, max=100_000, metavar="METRES", help="How much of a map to keep.")
+    ] = None,
+    left_hand: Annotated[
+        bool, typer.Option("--left-hand", help="Drive on the left of a map's roads.")
+    ] = False,
     seed: Annotated[
         int, typer.Option(min=0, max=2**32, metavar="N", help="Another number, another world.")
     ] = 1,
@@ -79,10 +94,14 @@ def drive(
     ] = False,
 ) -> None:
     """Drive a car. This is what plain `anywheel` does; it starts a hub too, unless one is running."""
-    from anywheel_renderer.scenes.drive.options import DriveOptions
+    from anywheel_renderer.scenes.drive.options import DriveOptions, parse_centre
 
     view_and_assists = (camera.value, autopilot, anti_lock, traction, steering, vignette)
     options = DriveOptions(world or "valley", at, seed, car, *view_and_assists, seats, clear_laps, record)
+    if radius is not None and math.isnan(radius):
+        raise UserError("--radius takes metres, such as 800.")
+    spot = None if centre is None else parse_centre(centre)
+    options = replace(options, centre=spot, radius_m=radius, left_hand=left_hand)
     if task is not None:
         _refuse(
             "does not go with --task",

@@ -18,9 +18,10 @@ from anywheel_renderer.world.ground import Ground
 from anywheel_renderer.world.obstacles import Obstacles
 from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.terrain import Terrain
-from anywheel_renderer.world.world import LAYERS, Caption, World
+from anywheel_renderer.world.world import LAYERS, Caption, Note, World
 
 _KEPT_FILES = 8
+_OF_A_ROAD = ("closed", "lanes", "name", "limits", "one_way", "left_hand")
 
 
 def _version() -> str:
@@ -56,15 +57,15 @@ def _write(world: World, path: Path) -> None:
         "side_m": world.side_m,
         "water_z": world.water_z,
         "cells_m": [level.cell_m for level in world.levels],
-        "roads": [
-            {"closed": road.closed, "lanes": road.lanes, "name": road.name, "limits": road.limits}
-            for road in world.roads
-        ],
+        "roads": [{name: getattr(road, name) for name in _OF_A_ROAD} for road in world.roads],
+        "timed": world.timed,
+        "credit": world.credit,
+        "notes": [astuple(note) for note in world.notes],
         "plants": list(world.plants),
         "captions": [astuple(caption) for caption in world.captions],
     }
     arrays: dict[str, Any] = {
-        "facts": np.array(json.dumps(facts)),
+        "facts": np.array(json.dumps(facts, default=lambda number: number.tolist())),
         "paving": world.ground.paving,
         "surfaces": world.ground.surfaces,
         "land_colours": world.land_colours,
@@ -75,8 +76,10 @@ def _write(world: World, path: Path) -> None:
         **{f"layer {name}": mesh.vertices for name, mesh in world.layers.items()},
         **{f"plants {name}": rows for name, rows in world.plants.items()},
     }
-    for i, road in enumerate(world.roads):
-        arrays[f"road {i}"] = np.column_stack([road.points, road.widths])[: -1 if road.closed else None]
+    lines = [
+        np.column_stack([road.points, road.widths])[: -1 if road.closed else None] for road in world.roads
+    ]
+    arrays |= {"roads": np.concatenate(lines), "road ends": np.cumsum([len(line) for line in lines])}
     with path.open("wb") as file:
         np.savez(file, **arrays)
 
@@ -85,7 +88,7 @@ def _read(path: Path) -> World:
     with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
         facts = json.loads(arrays["facts"].item())
         levels = [Terrain(cell_m, arrays[f"level {i}"]) for i, cell_m in enumerate(facts["cells_m"])]
-        lines = [arrays[f"road {i}"] for i in range(len(facts["roads"]))]
+        lines = np.split(arrays["roads"], arrays["road ends"][:-1])
         return World(
             name=facts["name"],
             roads=[
@@ -104,4 +107,7 @@ def _read(path: Path) -> World:
             chart=arrays["chart"],
             side_m=facts["side_m"],
             water_z=facts["water_z"],
+            timed=facts["timed"],
+            credit=facts["credit"],
+            notes=[Note(*note) for note in facts["notes"]],
         )

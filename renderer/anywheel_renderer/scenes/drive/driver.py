@@ -9,6 +9,7 @@ from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.simulation import STEP_HZ, Simulation
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.scenes.drive.laps import LapTimer
+from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.road import Pose
 from anywheel_renderer.world.world import World
 
@@ -23,6 +24,7 @@ _RUMBLE_S = 0.25
 _HARD_IMPACT_MPS = 8.0
 _ROOM_M = 7.0  # a car is put down no nearer than this to another
 _CONVOY_GAP_S = 1.5
+_ASTRAY_M = 4.0
 
 
 def telemetry_row(state: CarState, controls: Controls) -> Sequence[float]:
@@ -46,12 +48,21 @@ class Driver:
         self.before = self.car.state()
         self.placements = 0
         """Goes up whenever the car is lifted and put down, so that a view can cut instead of following."""
-        self.needs_reset = False
+        self.needs_reset = self.on_task = False
         self._sets_off_at = self._watched = self._off_road = self._collisions = 0
         self._rumble, self._rumble_until_s = 0.0, 0.0
 
     def engage_autopilot(self) -> None:
         """Autopilots do not see each other, so they set off one after another."""
+        if not self._world.timed:  # it knows only its tour, and would drive through buildings to reach it
+            state = self.car.state()
+            pose = self._lane_near(*state.position, state.yaw, on_loop=True)
+            if (
+                math.dist(state.position, (pose.x, pose.y, pose.z)) > _ASTRAY_M
+                or math.cos(pose.yaw - state.yaw) < 0.5
+            ):
+                self.autopilot = None
+                self._place(self._clear_of_others(pose, on_loop=True))
         self.autopilot = Autopilot(self._world.loop, self.car)
         self._sets_off_at = self._simulation.steps + round(self.seat * _CONVOY_GAP_S * STEP_HZ)
 
@@ -72,16 +83,23 @@ class Driver:
             self.laps.times = finished
 
     def recover(self) -> None:
-        state = self.car.state()
-        self._place(self._clear_of_others(self._world.nearest_lane(*state.position[:2], state.yaw)))
+        state, on_loop = self.car.state(), self.autopilot is not None or self.on_task
+        pose = self._lane_near(*state.position, state.yaw, on_loop=on_loop)
+        self._place(self._clear_of_others(pose, on_loop=on_loop))
 
-    def _clear_of_others(self, pose: Pose) -> Pose:
+    def _lane_near(self, x: float, y: float, z: float, yaw: float, *, on_loop: bool) -> Pose:
+        world = self._world
+        if on_loop and not world.timed:
+            return world.loop.pose(world.station_near((x, y, z), yaw))
+        return world.nearest_lane(x, y, yaw, z)
+
+    def _clear_of_others(self, pose: Pose, *, on_loop: bool = False) -> Pose:
         others = [car.state().position[:2] for car in self._simulation.cars if car is not self.car]
         for _ in range(4 * len(others)):
             if all(math.dist(other, (pose.x, pose.y)) >= _ROOM_M for other in others):
                 break
             behind = pose.x - _ROOM_M * math.cos(pose.yaw), pose.y - _ROOM_M * math.sin(pose.yaw)
-            pose = self._world.nearest_lane(*behind, pose.yaw)
+            pose = self._lane_near(*behind, pose.z, pose.yaw, on_loop=on_loop)
         return pose
 
     def _place(self, pose: Pose) -> None:
@@ -96,7 +114,8 @@ class Driver:
         """Call it several times a simulated second."""
         state, time_s = self.car.state(), self._simulation.time_s
         x, y, z = state.position
-        self.laps.update(x, y, time_s)
+        if self._world.timed:
+            self.laps.update(x, y, time_s)
         self._watched += 1
         self._off_road += state.off_road
         self.needs_reset = state.needs_reset
@@ -106,7 +125,9 @@ class Driver:
                 min(0.3 + state.impact / _HARD_IMPACT_MPS, 1.0),
                 time_s + _RUMBLE_S,
             )
-        if z < self._world.water_z - _DROWNED_M or (self.needs_reset and self.autopilot):
+        sunk = z < self._world.water_z - _DROWNED_M  # as is a car in a tunnel, but that is paved
+        drowned = sunk and all(wheel.surface == Surface.GRASS for wheel in state.wheels)
+        if drowned or (self.needs_reset and self.autopilot):
             self.recover()
 
     def feedback(self) -> Feedback:

@@ -22,7 +22,7 @@ _GRID_M = 10.0
 
 def start_pose(world: World, place: str | None, seat: int = 0) -> Pose:
     """Further seats start behind the first, in alternate lanes."""
-    return world.loop.pose(world.station_of(place) - seat * _GRID_M, lane=seat % 2)
+    return world.start_at(place, seat * _GRID_M, lane=seat % 2)
 
 
 class Drive:

@@ -1,7 +1,10 @@
 """All that decides a drive, apart from its controls."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from anywheel_protocol import UserError
 
 
 @dataclass(frozen=True)
@@ -24,3 +27,22 @@ class DriveOptions:
     """With one, `world` may be "course", the task's own."""
     task_options: dict[str, bool | int | float] = field(default_factory=dict)
     caption: str = ""
+    centre: tuple[float, float] | None = None
+    """With `radius_m`, the part of a map to keep."""
+    radius_m: float | None = None
+    left_hand: bool = False
+
+
+def parse_centre(text: str) -> tuple[float, float]:
+    """As maps give it to copy: `60.17, 24.94`, `60,17; 24,94`, `60.17/24.94` or `60.17 N, 24.94 E`."""
+    number = r"([-+]?[0-9]{1,3}(?:[.,][0-9]+)?)\s*\u00b0?\s*"
+    plain = text[:100].strip().upper().replace("\u2212", "-")
+    match = re.fullmatch(rf"{number}([NS])?\s*[,;/\s]\s*{number}([EWO])?", plain)
+    if match:
+        latitude, longitude = (float(match[i].replace(",", ".")) for i in (1, 3))
+        if abs(latitude) <= 90 and abs(longitude) <= 180:
+            return -latitude if match[2] == "S" else latitude, -longitude if match[4] in (
+                "W",
+                "O",
+            ) else longitude
+    raise UserError(f"--centre takes a latitude and a longitude, such as 60.17,24.94, and not {text!r}.")

@@ -9,6 +9,7 @@ from anywheel_renderer.physics.assists import Assists
 from anywheel_renderer.physics.simulation import MAX_CARS
 from anywheel_renderer.physics.spec import CarSpec, load_car
 from anywheel_renderer.scenes.drive.game import Drive, start_pose
+from anywheel_renderer.scenes.drive.importing import summary, world_for
 from anywheel_renderer.scenes.drive.options import DriveOptions
 from anywheel_renderer.scenes.drive.recorder import Recorder
 from anywheel_renderer.scenes.drive.tasks.layout import lay_out
@@ -22,25 +23,20 @@ from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.shell.best_laps import BestLaps
 from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.options import ShellOptions
-from anywheel_renderer.shell.phrases import say
-from anywheel_renderer.world.catalogue import load_world
 
 __all__ = ["DriveOptions", "build_drive", "prepare"]
-
-
-def _announce_build() -> None:
-    print(say("drive.building"), flush=True)
 
 
 def build_drive(options: DriveOptions, spec: CarSpec) -> Drive:
     """The same options and car always give the same drive."""
     assists = Assists(options.anti_lock, options.traction_control, options.steering_assist)
     if options.task:
-        world, course = lay_out(options.task, options, spec.body.width_m, _announce_build)
+        world, course = lay_out(options.task, options, spec.body.width_m)
         drive = Drive(world, spec, [course.start_pose()], assists)
+        drive.drivers[0].on_task = True
         drive.task = Task(options.task, course, options.caption, drive.simulation, drive.drivers[0])
         return drive
-    world = load_world(options.world, options.seed, _announce_build)
+    world = world_for(options)
     best_laps = None
     if options.seats or options.clear_laps:
         best_laps = BestLaps(config_folder() / "best-laps.json", f"{world.name}/{options.seed}/{spec.name}")
@@ -63,6 +59,8 @@ def prepare(
     """Check and load everything, and return the call that runs the drive and gives its statistics."""
     file = TrialFile(trial_path) if trial_path else None
     drive = build_drive(options, load_car(options.car))
+    for line in summary(drive.world):
+        print(line, flush=True)
     attendants: list[Attendant] = [Recorder(options.record, drive, options)] if options.record else []
     view = partial(
         DriveView, drive=drive, camera=options.camera, audible=shell.audible, vignette=options.vignette

@@ -29,8 +29,8 @@ def format_of(path: Path) -> Format:
         return "town"
     if path.suffix.lower() not in _BY_SUFFIX:
         raise UserError(
-            f"{path} is not a map that Anywheel reads. Give an OpenStreetMap file (.osm, .osm.gz, .osm.bz2 or "
-            ".osm.pbf), a race track (.csv) or a GPX track (.gpx)."
+            f"{path} is not a map that Anywheel reads. Give an OpenStreetMap file (.osm, .osm.gz, .osm.bz2 "
+            "or .osm.pbf), a race track (.csv) or a GPX track (.gpx)."
         )
     return _BY_SUFFIX[path.suffix.lower()]
 

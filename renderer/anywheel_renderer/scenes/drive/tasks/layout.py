@@ -6,17 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from anywheel_protocol import UserError
+from anywheel_renderer.scenes.drive.importing import announce_build, world_for
 from anywheel_renderer.scenes.drive.options import DriveOptions
 from anywheel_renderer.scenes.drive.tasks import braking, lane_change, obstacle
 from anywheel_renderer.scenes.drive.tasks import settings as of
 from anywheel_renderer.scenes.drive.tasks.course import Course
 from anywheel_renderer.scenes.drive.tasks.lane_keeping import LaneKeeping
-from anywheel_renderer.world.catalogue import load_course, load_world
+from anywheel_renderer.world.catalogue import load_course
 from anywheel_renderer.world.world import World
 
 
 def lay_out(
-    task: str, options: DriveOptions, car_width_m: float, on_build: Callable[[], None]
+    task: str, options: DriveOptions, car_width_m: float, on_build: Callable[[], None] = announce_build
 ) -> tuple[World, Course]:
     settings = of.settings_from(task, options.task_options)
     if options.world != of.OWN_COURSE and not isinstance(settings, of.LaneKeepingSettings):
@@ -42,6 +43,6 @@ def lay_out(
             if options.world == of.OWN_COURSE:
                 world = load_course(None, options.seed, on_build)
             else:
-                world = load_world(options.world, options.seed, on_build)
+                world = world_for(options)
             course = LaneKeeping(settings, world.loop, world.station_of(options.at))
     return world, course

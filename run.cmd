@@ -15,7 +15,7 @@ goto failed
 fc /b "%~dp0constraints.txt" "%VENV%\constraints.txt" >nul 2>nul && fc /b "%~dp0pyproject.toml" "%VENV%\installed.toml" >nul 2>nul && goto start
 echo Installing Anywheel's Python packages into .venv; this takes a minute, once. No system package is needed.
 pushd "%~dp0"
-"%PYTHON%" -m pip install --quiet --disable-pip-version-check -c constraints.txt -e .
+"%PYTHON%" -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[maps,study,vr]"
 set "RESULT=%errorlevel%"
 popd
 if not "%RESULT%"=="0" (

@@ -9,10 +9,10 @@ project=$(pwd)
 # shellcheck disable=SC2086
 system_packages $GRAPHICS_PACKAGES
 case " $* " in
-*[\ =]vr\ *) python_packages "[vr]" ;;
+*[\ =]vr\ *) python_packages "[maps,vr]" ;;
 " phone "*) python_packages "[phone]" ;;
-" study "*) python_packages "[study,vr]" ;;
-*) python_packages "" ;;
+" study "*) python_packages "[maps,study,vr]" ;;
+*) python_packages "[maps]" ;;
 esac
 cd "$here"
 

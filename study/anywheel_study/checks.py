@@ -1,5 +1,6 @@
 """Finds every mistake in a study file before a participant sits down."""
 
+import hashlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -29,6 +30,7 @@ def check_study(study: Study, path: Path, simulator: Simulator, fit_shaping: Fit
             faults.append(f"condition[{number}].shaping ({condition.name}): {error}")
     questions = {
         f"task[{number}].options ({task.name})": task_arguments(task.name, task.options)
+        + simulator.place(task)
         for number, task in enumerate(study.tasks)
     }
     asked = {_USUAL_CAR}
@@ -50,4 +52,9 @@ def origin_of(study: Study, simulator: Simulator, simulated: bool) -> Origin:
         for condition in design["condition"]:
             del condition["simulated"]
     files = {condition.car: Path(simulator.car(condition.car)) for condition in study.conditions}
-    return Origin(simulated, design, {car: read_text(file) for car, file in files.items() if file.suffix})
+    kept = {car: read_text(file) for car, file in files.items() if file.suffix}
+    for task in study.tasks:
+        if (file := Path(simulator.car(task.world or "course"))).suffix:
+            with file.open("rb") as content:
+                kept[task.world] = f"sha256 = {hashlib.file_digest(content, 'sha256').hexdigest()!r}"
+    return Origin(simulated, design, kept)

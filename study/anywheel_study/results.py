@@ -70,6 +70,8 @@ class TrialSettings(Struct):
     release: str
     began: str
     """ISO 8601."""
+    world: str = ""
+    """Empty for the task's own course."""
     version: Literal[1] = 1
 
 

@@ -12,6 +12,7 @@ import msgspec
 
 from anywheel_protocol.text import printable
 from anywheel_study.plan import Trial
+from anywheel_study.study_file import Task
 
 _STOP_S = 5.0
 _UTF8 = {"PYTHONIOENCODING": "utf-8"}
@@ -53,6 +54,11 @@ class Simulator:
         path = self.cars_in / name
         return str(path.absolute()) if path.suffix else name.strip().lower()
 
+    def place(self, task: Task) -> list[str]:
+        """The arguments for where a task is driven. A map is looked for where a car is."""
+        arguments = [f"--world={self.car(task.world)}"] if task.world else []
+        return arguments + [f"--at={task.at}"] * bool(task.at) + ["--left-hand"] * task.left_hand
+
     def complaint(self, arguments: Sequence[str]) -> str | None:
         """What the simulator has against these arguments, if anything."""
         with subprocess.Popen(
@@ -77,6 +83,7 @@ class Simulator:
         }
         arguments = [
             *task_arguments(trial.task.name, {"seed": trial.seed} | trial.task.options),
+            *self.place(trial.task),
             *(f"--{name}" if on else f"--no-{name}" for name, on in switches.items()),
             f"--car={self.car(condition.car)}",
             f"--camera={condition.camera}",

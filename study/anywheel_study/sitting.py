@@ -205,6 +205,7 @@ class Sitting:
             assists=assists | ({"vignette": condition.vignette} if outcome.camera == "vr" else {}),
             shaping=outcome.shaping or self._seat.info["shaping"][kind],
             task_options=outcome.options,
+            world=Path(trial.task.world).name,
             simulated=_driver(trial) if self._mode.simulated else None,
             release=version("anywheel"),
             began=began.isoformat(timespec="seconds"),

@@ -72,6 +72,9 @@ class Task(Struct):
     options: dict[str, Any] = {}
     practice: Practice | None = None
     repeats: Repeats | None = None
+    world: str = ""
+    at: str = ""
+    left_hand: bool = False
 
 
 class Study(Struct):
@@ -135,6 +138,8 @@ def _tidy_task(task: Task, key: str, earlier: list[Task]) -> None:
     task.name = _choose(task.name, list(TASKS), f"{key}.name")
     if any(task.name == other.name for other in earlier):
         raise UserError(f"{key}.name is {task.name!r} again. List each task once, and set its repeats.")
+    if printable(task.world + task.at) != task.world + task.at:
+        raise UserError(f"{key}.world and .at must each be one line, with / between folders.")
     task.options = _plain_keys(task.options, f"{key}.options")
     for name, value in task.options.items():
         is_text = isinstance(value, str) and printable(value, 100) == value

@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
 import moderngl
@@ -21,6 +22,7 @@ class Events:
     """Where the mouse has moved to, as shares of the width and height from the top left."""
     clicks: list[tuple[str, float, float]] = field(default_factory=list)
     """The button, left or right, and where."""
+    dropped: Path | None = None
     held: list[tuple[str, ...]] | None = None
     """The other keys that were down after each change, in order. None where there is no keyboard."""
 

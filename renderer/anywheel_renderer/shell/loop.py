@@ -35,6 +35,7 @@ def run(
         for name in (signal.SIGINT, signal.SIGTERM):
             stack.callback(signal.signal, name, signal.signal(name, loop.stop))
         gc.freeze()  # the world lives to the end, and walking it in a full collection would cost a frame
+        stack.callback(gc.unfreeze)
         loop.run()
 
         stats = loop.stats()

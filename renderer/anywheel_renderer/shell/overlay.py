@@ -70,6 +70,16 @@ def shortened(hud: Hud, text: str, size: float, width: float) -> str:
     return text
 
 
+def wrapped(hud: Hud, text: str, size: float, width: float) -> list[str]:
+    lines: list[str] = []
+    for word in text.split():
+        if lines and hud.measure(f"{lines[-1]} {word}", size) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
 def draw_notice(hud: Hud, text: str, y: float, ink: Ink = WHITE, size: float = 22) -> None:
     """One centred line on a pill. A long one shrinks to fit."""
     size = min(size, int(size * (hud.width - 80) / max(hud.measure(text, size), 1)))

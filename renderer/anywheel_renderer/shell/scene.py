@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Protocol
 
 from anywheel_protocol import Feedback, Reading
@@ -82,6 +83,10 @@ class View(ABC):
 
     def click(self, x: float, y: float) -> None:
         """A left click, as shares of the picture's width and height from the top left."""
+        return
+
+    def drop(self, path: Path) -> None:
+        """A file was dropped on the window."""
         return
 
     def close(self) -> None:

@@ -59,6 +59,8 @@ class Screen:
         """Work the help, the menu and the mouse, and return the events with the keys that are left."""
         events = self.display.poll(in_menu=self._menu is not None)
         self.leaving |= events.closed
+        if events.dropped:
+            self.view.drop(events.dropped)
         if self._menu and events.pointer:
             self._menu.point_at(*events.pointer)
         for button, x, y in events.clicks:

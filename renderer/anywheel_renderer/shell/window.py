@@ -1,6 +1,7 @@
 """A desktop window and its keyboard."""
 
 import time
+from pathlib import Path
 
 import moderngl
 import pyglet
@@ -8,6 +9,7 @@ import pyglet
 from anywheel_protocol import UserError
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.shell.display import DEFAULT_SIZE, Events, no_opengl
+from anywheel_renderer.shell.x11_drops import mend_drops
 
 pyglet.options.shadow_window = False
 pyglet.options.debug_gl = False
@@ -34,7 +36,7 @@ class Window:
             config = pyglet.gl.Config(
                 major_version=3, minor_version=3, double_buffer=True, forward_compatible=True
             )  # type: ignore[abstract]
-            self.native = pyglet.window.Window(*size, title, resizable=True, config=config)
+            self.native = pyglet.window.Window(*size, title, resizable=True, file_drops=True, config=config)
             self.context = moderngl.create_context(330)
         except Exception as error:
             raise no_opengl(error) from None
@@ -44,6 +46,7 @@ class Window:
         self._in_menu = False
         self._presented_s = 0.0
         self.native.push_handlers(self)
+        mend_drops(self.native)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -97,6 +100,9 @@ class Window:
         side = {pyglet.window.mouse.LEFT: "left", pyglet.window.mouse.RIGHT: "right"}.get(button)
         if side:
             self._events.clicks.append((side, *self._shares(x, y)))
+
+    def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
+        self._events.dropped = Path(paths[0]) if paths else None
 
     def on_deactivate(self) -> None:
         self._down.clear()

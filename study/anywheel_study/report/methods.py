@@ -27,7 +27,9 @@ def condition_settings(trials: Sequence[TrialSettings]) -> dict[str, list[Settin
 
 
 def task_settings(trials: Sequence[TrialSettings]) -> list[Setting]:
-    return _tally([dict(_flatten(ran.task_options)) for ran in trials])
+    return _tally(
+        [dict(_flatten(ran.task_options)) | ({"world": ran.world} if ran.world else {}) for ran in trials]
+    )
 
 
 def _of_condition(ran: TrialSettings) -> dict[str, Mapping[str, object]]:

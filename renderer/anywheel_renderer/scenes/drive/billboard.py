@@ -53,13 +53,16 @@ def draw_queue(hud: Hud, reading: Reading, y: float) -> None:
         draw_notice(hud, say("open_day.queue", name=name, count=len(reading.queue)), y, WHITE, 17)
 
 
-def draw_invitation(hud: Hud, card: JoinCard, reading: Reading, laps: Sequence[Lap], seats: int) -> None:
-    """Over the whole picture, while the autopilot drives."""
+def draw_invitation(
+    hud: Hud, card: JoinCard, reading: Reading, laps: Sequence[Lap] | None, seats: int
+) -> None:
+    """Over the whole picture, while the autopilot drives. A town has no laps."""
     for seat in range(seats):
         draw_seat_label(hud, reading, seat, MARGIN + 62 * seat)
     card.draw(hud, hud.width - MARGIN - 340, (hud.height - card.height(340)) / 2, 340)
-    shown = laps[:8]
-    draw_best_laps(hud, shown, MARGIN, hud.height - MARGIN - 33 * (max(len(shown), 1) + 1.55), 330, 22)
+    if laps is not None:
+        shown = laps[:8]
+        draw_best_laps(hud, shown, MARGIN, hud.height - MARGIN - 33 * (max(len(shown), 1) + 1.55), 330, 22)
     draw_notice(hud, say("open_day.press_to_start"), hud.height - 84)
     if card.unreached:
         hud.panel(hud.width - MARGIN - 340, (hud.height + card.height(340)) / 2 + 8, 340, 54, _DARK)

@@ -6,13 +6,14 @@ import moderngl
 import numpy as np
 
 from anywheel_protocol import Reading
+from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.scenes.drive.driver import Driver
 from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.scenes.drive.tasks.card import draw_progress
-from anywheel_renderer.shell.overlay import MARGIN, draw_input_label, draw_notice
+from anywheel_renderer.shell.overlay import MARGIN, draw_input_label, draw_notice, shortened
 from anywheel_renderer.shell.phrases import say
 
 DISPLAY_POINTS = (380, 232)
@@ -20,6 +21,7 @@ _RADIUS = 78
 _SWEEP_DEG = 125
 _MAP_SPAN_M = 520.0
 _CHEER_S = 5.0
+_RENAME_M, _BESIDE_M = 5.0, 8.0
 
 
 def lap_time(seconds: float | None) -> str:
@@ -32,6 +34,7 @@ def lap_time(seconds: float | None) -> str:
 class Instruments:
     def __init__(self, gpu: Gpu, drive: Drive) -> None:
         self._drive = drive
+        self._street_names: dict[int, tuple[Vec3, str]] = {}
         chart = drive.world.chart
         self._chart: moderngl.Texture = gpu.context.texture(
             chart.shape[:2], 3, np.ascontiguousarray(chart).data
@@ -49,7 +52,7 @@ class Instruments:
         )
         if not in_cockpit:
             self._map(hud, state, MARGIN + _RADIUS, hud.height - MARGIN - _RADIUS)
-            self._laps(hud, driver, hud.width - MARGIN - 176, MARGIN)
+            self._laps(hud, driver, hud.width - MARGIN - 176, MARGIN, hud.width * 0.34)
         self._notice(hud, driver)
 
     def draw_display(self, hud: Hud, driver: Driver, state: CarState, reading: Reading) -> None:
@@ -83,9 +86,12 @@ class Instruments:
         hud.text(x, y + 21, "km/h", 15, MUTED, "centre")
         hud.text(x, y + 52, "R" if state.gear < 0 else str(state.gear), 28, ACCENT, "centre", "display")
 
-    def _laps(self, hud: Hud, driver: Driver, x: float, y: float) -> None:
+    def _laps(self, hud: Hud, driver: Driver, x: float, y: float, widest: float = 176) -> None:
         if self._drive.task:
             draw_progress(hud, self._drive.task, x, y)
+            return
+        if not self._drive.world.timed:
+            self._street(hud, driver, x, y, widest)
             return
         laps = driver.laps
         if laps.began_s is None:
@@ -100,6 +106,23 @@ class Instruments:
             for row, key, seconds in ((76, "drive.last", laps.times[-1]), (97, "drive.best", laps.best_s)):
                 hud.text(x + 14, y + row, say(key), 16, MUTED)
                 hud.text(x + 162, y + row, lap_time(seconds), 17, align="right")
+
+    def _street(self, hud: Hud, driver: Driver, x: float, y: float, widest: float) -> None:
+        """In the place of the lap times. A long name shrinks, and widens the panel to the left."""
+        state = driver.before
+        spot, name = self._street_names.get(driver.seat, ((math.inf,) * 3, ""))
+        if math.dist(spot, state.position) > _RENAME_M:
+            road, s, offset = self._drive.world.streets.nearest(state.position)
+            on_it = abs(offset) < road.width(s) / 2 + _BESIDE_M
+            name = road.name or say("maps.no_name") if on_it else say("maps.off_road")
+            self._street_names[driver.seat] = (state.position, name)
+        size = 24 if hud.measure(name, 24) <= widest - 28 else 17
+        name = shortened(hud, name, size, widest - 28)
+        width = max(hud.measure(name, size) + 28, 176)
+        x += 176 - width
+        hud.panel(x, y, width, 62)
+        hud.text(x + 14, y + 22, name, size)
+        hud.text(x + 14, y + 46, say("maps.driven", distance=_distance(state.distance_m)), 14, ACCENT)
 
     def _notice(self, hud: Hud, driver: Driver) -> None:
         drive, laps = self._drive, driver.laps

@@ -10,6 +10,7 @@ from anywheel_renderer.physics.simulation import MAX_CARS
 from anywheel_renderer.physics.spec import CarSpec, load_car
 from anywheel_renderer.scenes.drive.game import Drive, start_pose
 from anywheel_renderer.scenes.drive.importing import summary, world_for
+from anywheel_renderer.scenes.drive.map_drop import MapDrop
 from anywheel_renderer.scenes.drive.options import DriveOptions
 from anywheel_renderer.scenes.drive.recorder import Recorder
 from anywheel_renderer.scenes.drive.tasks.layout import lay_out
@@ -62,8 +63,14 @@ def prepare(
     for line in summary(drive.world):
         print(line, flush=True)
     attendants: list[Attendant] = [Recorder(options.record, drive, options)] if options.record else []
+    drop = MapDrop(options, allowed=not (options.task or options.record or shell.telemetry))
     view = partial(
-        DriveView, drive=drive, camera=options.camera, audible=shell.audible, vignette=options.vignette
+        DriveView,
+        drive=drive,
+        camera=options.camera,
+        audible=shell.audible,
+        vignette=options.vignette,
+        drop=drop,
     )
     if drive.task:
         real_time = not (shell.fast or shell.frame_rate)
@@ -72,4 +79,10 @@ def prepare(
         view = partial(view, on_camera=trial.note_camera)
         if flaws:
             attendants.append(ScriptedSource(ScriptedDriver(drive, drive.task, flaws), in_step=not real_time))
-    return partial(run, shell, drive, view, attendants)
+    runs = [partial(run, shell, drive, view, [*attendants, drop])]
+
+    def run_each_map() -> dict[str, object]:
+        stats = runs.pop()()  # popped, so that its world is freed before the next is loaded
+        return prepare(shell, drop.next_options)() if drop.next_options else stats
+
+    return run_each_map

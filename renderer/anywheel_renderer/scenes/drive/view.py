@@ -1,11 +1,14 @@
 """Lays the drive out on the screen, and plays its sound."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.target import Viewport
 from anywheel_renderer.scenes.drive import billboard
 from anywheel_renderer.scenes.drive.game import Drive
+from anywheel_renderer.scenes.drive.map_cards import MapCards
+from anywheel_renderer.scenes.drive.map_drop import MapDrop
 from anywheel_renderer.scenes.drive.open_day import OpenDay
 from anywheel_renderer.scenes.drive.pane import Pane, split
 from anywheel_renderer.scenes.drive.picture import Picture
@@ -45,6 +48,7 @@ class DriveView(View):
         audible: bool = False,
         vignette: bool = True,
         on_camera: Callable[[str], None] = lambda _: None,
+        drop: MapDrop | None = None,
     ) -> None:
         """`on_camera` is told on each frame which camera the first seat is using."""
         self._drive, self._headset, self._on_camera = drive, headset, on_camera
@@ -56,6 +60,8 @@ class DriveView(View):
         self.labels_inputs = drive.open_day is not None or len(self._panes) > 1
         self.hints = drive.task is None
         self._card = JoinCard(gpu)
+        self._drop = drop
+        self._map_cards = MapCards(drive.world, drop, greets=self.live and not (drive.task or drive.open_day))
         self._soundtracks = [Soundtrack(drive.spec.engine) for _ in picture.cars]
         self._speaker = Speaker(self._soundtracks[0].sounds) if audible else None
         self._vr = VrView(gpu, headset, picture, vignette=vignette)
@@ -74,6 +80,10 @@ class DriveView(View):
         if not self._panes[0].chasing:
             self._vr.start(explain=False)
 
+    def drop(self, path: Path) -> None:
+        if self._drop:
+            self._drop.offer(path)
+
     def close(self) -> None:
         if self._speaker:
             self._speaker.close()
@@ -91,9 +101,8 @@ class DriveView(View):
         if open_day and open_day.attracting and not self._headset.stereo:
             self._panes[-1].draw(frame, whole, from_outside=True)
             frame.hud.begin(frame.target.size)
-            billboard.draw_invitation(
-                frame.hud, self._card, frame.reading, open_day.best_laps.laps, len(self._panes)
-            )
+            laps = open_day.best_laps.laps if self._drive.world.timed else None
+            billboard.draw_invitation(frame.hud, self._card, frame.reading, laps, len(self._panes))
         else:
             viewports = split(frame.target.size, len(self._panes))
             for pane, viewport in zip(self._panes, viewports, strict=False):
@@ -107,6 +116,7 @@ class DriveView(View):
                     draw_on_screen(frame.hud, self._drive.task, frame.reading.seat(0).kind)
             elif frame.help_open or self._panes[0].car.state.distance_m < _SET_OFF_M:
                 self._card.draw(frame.hud, frame.hud.width - MARGIN - _CARD_WIDTH, 142, _CARD_WIDTH)
+        self._map_cards.draw(frame.hud, frame.elapsed_s)
         self._play()
 
     def _draw_pane(self, frame: Frame, pane: Pane, viewport: Viewport) -> None:
@@ -132,16 +142,17 @@ class DriveView(View):
     def _draw_open_day(self, frame: Frame, open_day: OpenDay) -> None:
         """Where it hides least: in the spare quarter, on the dividing line, or at the side."""
         hud, laps, seats = frame.hud, open_day.best_laps.laps, len(self._panes)
+        draw_laps = billboard.draw_best_laps if self._drive.world.timed else lambda *_: None
         free_seat = not all(map(open_day.is_driven, range(seats)))
         if seats == 3:
             x, y = hud.width / 2 + 2 * MARGIN, hud.height / 2 + 2 * MARGIN
             self._card.draw(hud, hud.width - 2 * MARGIN - 210, y, 210)
-            billboard.draw_best_laps(hud, laps[:8], x, y, hud.width / 2 - 5 * MARGIN - 210, 20)
+            draw_laps(hud, laps[:8], x, y, hud.width / 2 - 5 * MARGIN - 210, 20)
         elif seats == 1:
             self._card.draw(hud, hud.width - MARGIN - _CARD_WIDTH, 300, _CARD_WIDTH)
-            billboard.draw_best_laps(hud, laps[:5], MARGIN, 90, 230, 17)
+            draw_laps(hud, laps[:5], MARGIN, 90, 230, 17)
         else:
-            billboard.draw_best_laps(
+            draw_laps(
                 hud, laps[:3], hud.width / 2 - 100, hud.height * (0.19 if seats == 2 else 0.11), 200, 15
             )
             if not free_seat:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from anywheel_renderer.graphics.hud import ACCENT, FAINT, GOOD, MUTED, PANEL, WHITE, Hud
 from anywheel_renderer.scenes.drive.tasks.task import Task
-from anywheel_renderer.shell.overlay import MARGIN, draw_notice, shortened
+from anywheel_renderer.shell.overlay import MARGIN, draw_notice, shortened, wrapped
 from anywheel_renderer.shell.phrases import phrases, say
 
 CARD_POINTS = (640, 330)
@@ -36,7 +36,8 @@ def card_for(task: Task, device: str | None) -> Card | None:
     if task.phase == "instructions":
         speed = say("task.held" if settings.hold_speed else "task.free", speed=round(settings.speed_kmh))
         prompt = f"task.start.{device}" if f"task.start.{device}" in phrases() else "task.start.other"
-        body = f"{say(f'task.{task.name}.instructions')} {speed}"
+        instructions = "maps.follow" if task.course.signposted else f"task.{task.name}.instructions"
+        body = f"{say(instructions)} {speed}"
         return Card(say(f"task.{task.name}.title"), task.caption, body, say(prompt), task.hold_share)
     if task.phase == "countdown":
         return Card(str(math.ceil(task.countdown_s)))
@@ -57,7 +58,7 @@ def paint(hud: Hud, card: Card, x: float, y: float, radius: float = 18) -> None:
     if card.caption:
         hud.text(middle, y + 27, shortened(hud, card.caption, 20, width - 60), 20, MUTED, "centre")
     hud.text(middle, y + (64 if card.caption else 52), card.title, 42, WHITE, "centre", "display")
-    lines = _wrapped(hud, card.body, width - 64)
+    lines = wrapped(hud, card.body, _TEXT, width - 64)
     for row, line in enumerate(lines):
         hud.text(middle, y + 178 + 30 * (row - (len(lines) - 1) / 2), line, _TEXT, WHITE, "centre")
     hud.text(middle, y + height - 50, card.prompt, 21, ACCENT, "centre")
@@ -83,13 +84,3 @@ def draw_progress(hud: Hud, task: Task, x: float, y: float) -> None:
     hud.panel(x + 14, y + 66, 148 * min(max(course.progress(task.now), 0.03), 1.0), 4, ACCENT, 2)
     if course.settings.hold_speed:
         hud.text(x + 14, y + 86, say("task.holding", speed=round(course.settings.speed_kmh)), 14, MUTED)
-
-
-def _wrapped(hud: Hud, text: str, width: float) -> list[str]:
-    lines: list[str] = []
-    for word in text.split():
-        if lines and hud.measure(f"{lines[-1]} {word}", _TEXT) <= width:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return lines

@@ -25,6 +25,8 @@ class Course(ABC):
     length_m: float
     stop_wanted = False
     """A red signal shows."""
+    signposted = False
+    """It turns at junctions, so arrows show the way."""
     coasting = False
     """The speed is not to be held just now."""
 

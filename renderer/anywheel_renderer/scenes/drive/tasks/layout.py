@@ -45,4 +45,5 @@ def lay_out(
             else:
                 world = world_for(options)
             course = LaneKeeping(settings, world.loop, world.station_of(options.at))
+            course.signposted = not world.timed
     return world, course

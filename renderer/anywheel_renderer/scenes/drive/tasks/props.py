@@ -17,6 +17,7 @@ from anywheel_renderer.world import palette
 
 _BEHIND_M, _AHEAD_M = 60.0, 330.0
 _GANTRY_EVERY_M = 40
+_ARROW_EVERY_M, _ARROWS_AHEAD_M = 9, 70.0
 _FIELD_M, _SIGN_Z = 1.6, 2.7
 _LIT = (0, 1, 0)
 
@@ -59,11 +60,18 @@ def gantry(half_road_m: float, *, red: bool) -> Mesh:
     return Mesh.join(parts)
 
 
+def route_arrow() -> Mesh:
+    """It floats above the lane, where it shows the way without being a line to steer along."""
+    arms = [box((1.3, 0.3, 0.14), palette.YELLOW, (-0.5, 0, 0)).turned("z", side * 0.7) for side in (-1, 1)]
+    return Mesh.join(arms).with_params(_LIT).moved(0, 0, 3.4)
+
+
 class Props:
     def __init__(self, gpu: Gpu, task: Task) -> None:
         self._task, course = task, task.course
         half_m = course.road.width(course.start_m) / 2
         self._models: dict[int | None, Model] = {}
+        self._ahead_m = _AHEAD_M
         places: list[float] = []
         if isinstance(course, LaneChange):
             self._models = {lane: Model(gpu, sign_pair(half_m, lane)) for lane in (None, *range(LANES))}
@@ -71,6 +79,11 @@ class Props:
         elif isinstance(course, Braking):
             self._models = {red: Model(gpu, gantry(half_m, red=red)) for red in (False, True)}
             places = [*range(_GANTRY_EVERY_M // 2, int(course.road.length - course.start_m), _GANTRY_EVERY_M)]
+        elif course.signposted:
+            self._models, self._ahead_m = {False: Model(gpu, route_arrow())}, _ARROWS_AHEAD_M
+            places = [
+                *range(0, int(course.time_limit_s * course.speed_mps + _ARROWS_AHEAD_M), _ARROW_EVERY_M)
+            ]
         self._places = [(s_m, self._pose(s_m)) for s_m in places]
 
     def _pose(self, s_m: float) -> Array:
@@ -84,7 +97,7 @@ class Props:
         return [
             Item(self._models[self._showing(index)], pose)
             for index, (s_m, pose) in enumerate(self._places)
-            if -_BEHIND_M < s_m - here_m < _AHEAD_M
+            if -min(_BEHIND_M, self._ahead_m / 6) < s_m - here_m < self._ahead_m
         ]
 
     def _showing(self, index: int) -> int | None:

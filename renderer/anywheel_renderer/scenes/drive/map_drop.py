@@ -1,0 +1,50 @@
+"""A map that is dropped on the window is imported while the drive goes on, and then ends it."""
+
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+from anywheel_protocol import UserError
+from anywheel_protocol.text import printable
+from anywheel_renderer.scenes.drive.options import DriveOptions
+from anywheel_renderer.shell.attendant import Attendant
+from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.world.maps.importing import import_map
+from anywheel_renderer.world.maps.job import Job
+
+
+class MapDrop(Attendant):
+    def __init__(self, options: DriveOptions, *, allowed: bool) -> None:
+        self._options, self._allowed = options, allowed
+        self.progress: tuple[str, str, float] | None = None
+        """The file's name, the stage and the share done."""
+        self.trouble: str | None = None
+        """For the view to take and show."""
+        self.next_options: DriveOptions | None = None
+
+    def offer(self, path: Path) -> None:
+        if not self._allowed:
+            self._refuse(say("maps.not_now"))
+        elif self.progress is None:
+            self.progress = (printable(path.name), say("maps.reading"), 0.0)
+            threading.Thread(target=self._load, args=(path,), name="import", daemon=True).start()
+
+    def _load(self, path: Path) -> None:
+        def note_progress(stage: str, share: float) -> None:
+            self.progress = (printable(path.name), say(stage), share)
+
+        before = self._options
+        try:
+            import_map(Job(path, left_hand=before.left_hand, seed=before.seed, progress=note_progress))
+            self.next_options = replace(
+                before, world=str(path), at=None, centre=None, radius_m=None, clear_laps=False
+            )
+            self.finished = True
+        except UserError as error:
+            self._refuse(printable(str(error)))
+        finally:
+            self.progress = self.progress if self.finished else None
+
+    def _refuse(self, reason: str) -> None:
+        print(reason, flush=True)
+        self.trouble = reason

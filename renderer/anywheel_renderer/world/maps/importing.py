@@ -1,6 +1,7 @@
 """Imports a file, or takes it from the cache."""
 
 import hashlib
+from importlib import import_module
 
 from anywheel_protocol.extras import require_extra
 from anywheel_protocol.text import printable
@@ -9,6 +10,7 @@ from anywheel_renderer.world.maps.formats import Format, format_of
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.world import World
 
+_IMPORTERS = {"town": "town.build", "gpx": "course.gpx", "track": "course.track"}
 _WHOLLY_HASHED_BYTES = 32 * 2**20
 
 
@@ -21,13 +23,7 @@ def import_map(job: Job) -> World:
 
 def _build(kind: Format, job: Job) -> World:
     require_extra("maps", "osmium", "shapely", "mapbox-earcut", "gpxpy")
-    if kind == "town":
-        from anywheel_renderer.world.maps.town.build import build
-    elif kind == "gpx":
-        from anywheel_renderer.world.maps.course.gpx import build
-    else:
-        from anywheel_renderer.world.maps.course.track import build
-    world = build(job)
+    world: World = import_module(f"{__package__}.{_IMPORTERS[kind]}").build(job)
     world.notes = job.notes
     return world
 

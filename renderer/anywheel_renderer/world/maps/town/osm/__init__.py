@@ -1,0 +1,1 @@
+"""OpenStreetMap's files, tags and shapes."""

@@ -1,0 +1,59 @@
+"""Reads the binary format, with osmium."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import osmium
+from osmium.filter import TagFilter
+from osmium.io import File, FileBuffer
+from osmium.osm import NODE, RELATION, WAY, Node, Relation, Way
+
+from anywheel_renderer.world.maps.town.osm.elements import Elements
+
+
+def scan_pbf(path: Path, into: Elements, kinds: str) -> None:
+    """Offers the `kinds` asked for: any of n, w and r."""
+    with _reachable(path) as file:
+        try:
+            _scan(file, into, kinds)
+        except (RuntimeError, IndexError) as error:
+            raise ValueError(str(error)) from error
+
+
+def _scan(file: File | FileBuffer, into: Elements, kinds: str) -> None:
+    if "n" in kinds:
+        nodes = osmium.FileProcessor(file, NODE)
+        box = nodes.header.box()
+        if box.valid():
+            into.corners += [(corner.lat, corner.lon) for corner in (box.bottom_left, box.top_right)]
+        for node in nodes:
+            assert isinstance(node, Node)
+            place = node.location
+            into.add_node(node.id, place.lat_without_check(), place.lon_without_check())
+        wanted = TagFilter(("natural", "tree"), ("highway", "crossing"))
+        for node in osmium.FileProcessor(file, NODE).with_filter(wanted):
+            into.tag_node(node.id, {tag.k: tag.v for tag in node.tags})
+    if "w" in kinds:
+        for way in osmium.FileProcessor(file, WAY):
+            assert isinstance(way, Way)
+            into.add_way(way.id, [node.ref for node in way.nodes], way.tags)
+    if "r" in kinds:
+        for area in osmium.FileProcessor(file, RELATION).with_filter(TagFilter(("type", "multipolygon"))):
+            assert isinstance(area, Relation)
+            into.add_relation(area.id, [(m.ref, m.role) for m in area.members if m.type == "w"], area.tags)
+
+
+@contextmanager
+def _reachable(path: Path) -> Iterator[File | FileBuffer]:
+    """On Windows osmium cannot be relied on to open a path that is not ASCII."""
+    if str(path.resolve()).isascii():
+        yield File(str(path.resolve()), "pbf")
+    elif tempfile.gettempdir().isascii():
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            yield File(str(shutil.copyfile(path, Path(folder, "map.pbf"))), "pbf")
+    else:
+        content = path.read_bytes()
+        yield FileBuffer(content, "pbf")

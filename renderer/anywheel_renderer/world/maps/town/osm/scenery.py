@@ -1,0 +1,124 @@
+"""All of a sheet but its roads: buildings, water, greenery and paths."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+from shapely import Geometry, Polygon, STRtree
+
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world.maps.town.osm import area_tags, road_tags, shapes, shores
+from anywheel_renderer.world.maps.town.osm.elements import Tags
+from anywheel_renderer.world.maps.town.osm.extent import within
+from anywheel_renderer.world.maps.town.osm.sheet import Sheet
+from anywheel_renderer.world.maps.town.survey import Patch, Survey
+
+_TREE_SPACING_M = 8.0
+
+
+def read_scenery(sheet: Sheet, survey: Survey, counts: Counter[str]) -> None:
+    """Fills in a survey that has its roads. Adds what is skipped to `counts`."""
+    frame = shapely.box(*survey.bounds)
+    shapely.prepare(frame)
+    cut_waters = []
+    for tags, shape, chains in _areas(sheet):
+        if not area_tags.is_building(tags):
+            cover = area_tags.cover(tags)
+            if cover == "water" and chains:
+                cut_waters.append((chains, shape))
+            elif cover:
+                survey.patches += [Patch(part, cover) for part in shapes.cropped(shape, frame)]
+        elif parts := shapes.cropped(shape, frame):
+            if area_tags.is_underground(tags):
+                counts["underground"] += 1
+            else:
+                survey.buildings += [area_tags.outline(tags, part) for part in parts]
+
+    coast, rivers, trees = _read_lines(sheet, survey, frame)
+    waters = []
+    if coast or cut_waters:
+        dry = _dry_land(survey)
+        waters += shores.sea(coast, frame, dry)
+        for chains, rings in cut_waters:
+            # A whole ring is an island if it is in that water, and more water if it is not.
+            waters.append(shores.cut_water(chains, frame, dry).symmetric_difference(rings))
+    survey.patches += [Patch(part, "water") for water in waters for part in shapes.cropped(water, frame)]
+    _add_rivers(rivers, survey, frame)
+    points = np.concatenate([sheet.points(sorted(sheet.elements.trees)), *trees])
+    survey.trees = points[within(points, survey.bounds)]
+
+
+def _areas(sheet: Sheet) -> Iterator[tuple[Tags, Geometry, list[Array]]]:
+    """Each area's tags and shape, and for water the parts of its shore that do not close."""
+    ways = sheet.elements.ways
+    outlined = set()
+    for _, (members, tags) in sorted(sheet.elements.relations.items()):
+        present = [(way, role) for way, role in dict(members).items() if way in ways]
+        outers = [way for way, role in present if role != "inner"]
+        if tags.keys() == {"type"} and len(outers) == 1:
+            tags = ways[outers[0]][1]  # The old style, with the tags on the outer way.
+        if not (meaning := _meaning(tags)):
+            continue
+        outlined |= {way for way, _ in present if _meaning(ways[way][1]) == meaning and way in outers}
+        outer, chains = shapes.join([line for way in outers for line in sheet.lines(ways[way][0])])
+        inner = [line for way, role in present if role == "inner" for line in sheet.lines(ways[way][0])]
+        holes, cut_holes = shapes.join(inner)
+        if meaning == "water" and chains:
+            yield tags, shapes.nested(list(map(shapes.enclosed, outer + holes)), []), chains + cut_holes
+        else:
+            # Where the export has cut a ring, a straight line closes it.
+            outer, holes = outer + chains, holes + cut_holes
+            yield tags, shapes.nested(*(list(map(shapes.enclosed, rings)) for rings in (outer, holes))), []
+    for way, (nodes, tags) in sorted(ways.items()):
+        if len(nodes) > 3 and nodes[0] == nodes[-1] and way not in outlined and _meaning(tags):
+            yield tags, shapes.enclosed(sheet.points(nodes)), []
+
+
+def _meaning(tags: Tags) -> str | None:
+    return "building" if area_tags.is_building(tags) else area_tags.cover(tags)
+
+
+def _read_lines(
+    sheet: Sheet, survey: Survey, frame: Polygon
+) -> tuple[list[Array], list[Geometry], list[Array]]:
+    """Adds the paths, and returns the coast, the rivers and the rows of trees."""
+    coast, rivers, trees = [], [], []
+    for _, (nodes, tags) in sorted(sheet.elements.ways.items()):
+        if tags.get("natural") == "coastline":
+            coast += sheet.lines(nodes)
+        elif width_m := area_tags.river_width_m(tags):
+            rivers += [
+                shapely.linestrings(line).buffer(width_m / 2, quad_segs=2) for line in sheet.lines(nodes)
+            ]
+        elif tags.get("natural") == "tree_row":
+            trees += [_row(part) for line in sheet.lines(nodes) for part in shapes.cropped_lines(line, frame)]
+        elif "highway" in tags and road_tags.is_path(tags):
+            survey.paths += [
+                part for line in sheet.lines(nodes) for part in shapes.cropped_lines(line, frame)
+            ]
+    return coast, rivers, trees
+
+
+def _row(points: Array) -> Array:
+    line = shapely.linestrings(points)
+    stations_m = np.linspace(0, line.length, round(line.length / _TREE_SPACING_M) + 1)
+    trees: Array = shapely.get_coordinates(shapely.line_interpolate_point(line, stations_m))
+    return trees
+
+
+def _dry_land(survey: Survey) -> STRtree:
+    roads = [way.points for way in survey.ways if way.structure == "ground"]
+    buildings = shapely.get_coordinates(shapely.centroid([building.shape for building in survey.buildings]))
+    return STRtree(shapely.points(np.concatenate([*roads, buildings])))
+
+
+def _add_rivers(rivers: list[Geometry], survey: Survey, frame: Polygon) -> None:
+    """A river's line adds water only where its banks are not mapped."""
+    banks = STRtree([patch.shape for patch in survey.patches if patch.cover == "water"])
+    for river in rivers:
+        mapped = shapely.union_all(banks.geometries[banks.query(river, predicate="intersects")])
+        for part in shapes.cropped(river.difference(mapped), frame):
+            # What is left beside a narrow bank is a sliver along it.
+            if part.exterior.intersection(mapped.buffer(0.1)).length < 0.35 * part.exterior.length:
+                survey.patches.append(Patch(part, "water"))

@@ -1,0 +1,116 @@
+"""An OpenStreetMap file becomes a survey of its town."""
+
+from collections import Counter
+
+import numpy as np
+
+from anywheel_protocol.errors import UserError
+from anywheel_renderer.world.maps.job import Job
+from anywheel_renderer.world.maps.projection import Projection
+from anywheel_renderer.world.maps.town.osm import extent, limits
+from anywheel_renderer.world.maps.town.osm.area_tags import is_building
+from anywheel_renderer.world.maps.town.osm.elements import Degrees, Elements
+from anywheel_renderer.world.maps.town.osm.extent import Box
+from anywheel_renderer.world.maps.town.osm.road_tags import is_road
+from anywheel_renderer.world.maps.town.osm.roads import read_roads
+from anywheel_renderer.world.maps.town.osm.scenery import read_scenery
+from anywheel_renderer.world.maps.town.osm.sheet import Sheet
+from anywheel_renderer.world.maps.town.osm.source import EXPORT, Source
+from anywheel_renderer.world.maps.town.survey import Survey
+
+_OUTSKIRTS_M = 300.0
+_TRUSTED_SHARE = 0.1
+"""A file's own bounds are believed if they hold this much of its roads and buildings."""
+
+
+def read_survey(job: Job) -> Survey:
+    """With a centre, that is the origin of the survey's metres."""
+    radius_m = _checked_radius_m(job)
+    source = Source(job.path)
+    elements = limits.load(source, job.centre, radius_m)
+    hub = _hub(source, elements, job.centre)
+    sheet = Sheet(elements, Projection(*(job.centre or hub)))
+    bounds = _bounds(sheet, find_town=job.centre is None)
+    if job.centre is None:
+        middle = np.add(bounds[:2], bounds[2:]) / 2
+        sheet.move_origin(middle)
+        bounds = extent.around(np.reshape(bounds, (2, 2)) - middle)
+    if cropping := job.centre is not None or job.radius_m is not None:
+        bounds = extent.overlap(bounds, (-radius_m, -radius_m, radius_m, radius_m))
+    _check_area(source, bounds, hub)
+
+    counts: Counter[str] = Counter()
+    ways = read_roads(sheet, bounds, counts)
+    if not ways and cropping:
+        raise UserError(
+            f"{source.name} has no roads within {radius_m:.0f} m of the centre, which is given latitude first."
+            f" There are roads at: {limits.crop_option(hub)}"
+        )
+    if not ways:
+        raise _no_roads(source)
+    crossings = elements.crossings & {node for way in ways for node in way.nodes}
+    survey = Survey(bounds, ways, np.empty((0, 2)), crossings)
+    read_scenery(sheet, survey, counts)
+
+    size = {"width": round(bounds[2] - bounds[0]), "height": round(bounds[3] - bounds[1])}
+    job.note("osm.cropped" if cropping else "osm.size", **size)
+    for topic in ("broken", "indoors", "closed", "driveways", "underground"):
+        if counts[topic]:
+            job.note(f"osm.{topic}", count=counts[topic])
+    return survey
+
+
+def _checked_radius_m(job: Job) -> float:
+    if job.centre and not (abs(job.centre[0]) < 90 and abs(job.centre[1]) <= 180):
+        raise UserError("--centre takes a latitude and then a longitude, in degrees, such as 60.17,24.94.")
+    radius_m = limits.DEFAULT_RADIUS_M if job.radius_m is None else job.radius_m
+    if not limits.MIN_RADIUS_M <= radius_m <= limits.MAX_RADIUS_M:
+        raise UserError(f"--radius takes metres, from {limits.MIN_RADIUS_M} to {limits.MAX_RADIUS_M}.")
+    return radius_m
+
+
+def _no_roads(source: Source) -> UserError:
+    return UserError(f"{source.name} has no roads that a car can use. {EXPORT} of an area with streets.")
+
+
+def _hub(source: Source, elements: Elements, centre: Degrees | None) -> Degrees:
+    """A point on a road, where the roads are thickest."""
+    nodes = [node for _, (nodes, tags) in sorted(elements.ways.items()) if is_road(tags) for node in nodes]
+    if known := [elements.nodes[node] for node in nodes if node in elements.nodes]:
+        return extent.busiest(np.array(known))
+    if nodes:
+        raise UserError(
+            f"{source.name} has roads but not their points. In Overpass, end the query with (._;>;); out;"
+        )
+    if centre and source.size_bytes > limits.MAX_FILE_MB[source.format] * 1e6:
+        raise UserError(
+            f"{source.name} has no roads near {centre[0]:.5f},{centre[1]:.5f}. Latitude comes first."
+            " Leave out --centre to be offered one."
+        )
+    raise _no_roads(source)
+
+
+def _bounds(sheet: Sheet, find_town: bool) -> Box:
+    ways = sheet.elements.ways.values()
+    lines = [sheet.points(nodes) for nodes, tags in ways if is_road(tags) or is_building(tags)]
+    lines = [line for line in lines if len(line)]
+    points = np.concatenate(lines)
+    if len(sheet.corners):
+        stated = extent.around(sheet.corners, extent.MARGIN_M)
+        if extent.within(points, stated).mean() >= _TRUSTED_SHARE:
+            # A regional extract's box can be mostly sea.
+            town = extent.find_town(lines) if find_town else extent.around(points)
+            return extent.overlap(stated, extent.around(np.reshape(town, (2, 2)), _OUTSKIRTS_M))
+    return extent.find_town(lines) if find_town else extent.around(points, extent.MARGIN_M)
+
+
+def _check_area(source: Source, bounds: Box, hub: Degrees) -> None:
+    width_km, height_km = (bounds[2] - bounds[0]) / 1000, (bounds[3] - bounds[1]) / 1000
+    if min(width_km, height_km) > 0 and (
+        width_km * height_km > limits.MAX_AREA_KM2 or max(width_km, height_km) > limits.MAX_SIDE_KM
+    ):
+        raise limits.too_large(
+            f"{source.name} covers {width_km:.1f} by {height_km:.1f} km, and the limit is"
+            f" {limits.MAX_AREA_KM2} square km, or {limits.MAX_SIDE_KM} km on a side.",
+            hub,
+        )

@@ -1,0 +1,161 @@
+"""Takes streets over and under each other, and leaves the rest of the town on the ground."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world.maps.town.height_rules import Heights, Rules
+from anywheel_renderer.world.maps.town.network import LEVEL_M
+from anywheel_renderer.world.maps.town.overlaps import SPACING_M, Overlaps, Samples, find_overlaps
+from anywheel_renderer.world.maps.town.street_graph import Piece, parts, without_blind_tunnels
+
+GRADES = (0.09, 0.12, 0.16)
+"""A ramp is steepened only where the gentler grade does not fit."""
+_PARALLEL = 0.94  # the cosine within which overlapping streets can climb side by side
+_SHORTEST_TUNNEL_M = 40.0  # a shorter one stays on the ground, unless a street crosses it
+_SMOOTHING_PASSES = 5
+
+Profile = tuple[Array, Array]
+"""Stations along a piece, and its heights there."""
+
+
+def find_heights(pieces: Sequence[Piece]) -> tuple[list[Piece], list[Profile]]:
+    """The pieces that can be made drivable, and their heights."""
+    kept = without_blind_tunnels(pieces)
+    while any(piece.level for piece in kept):
+        levels = _Levels(kept)
+        hopeless = levels.reconcile()
+        if not hopeless:
+            z, samples = levels.solve(), levels.samples
+            hopeless = set(samples.piece[samples.dead_ends[np.abs(z[samples.dead_ends]) > 0.3]].tolist())
+            if not hopeless:
+                return kept, list(zip(samples.stations, np.split(z, samples.first[1:]), strict=True))
+            # A street that ends in the air or in a pit goes, back to its last junction.
+            strands = samples.strand[samples.first]
+            off = np.maximum.reduceat(np.abs(z), samples.first) > 0.3
+            hopeless = set(np.flatnonzero(off & np.isin(strands, strands[list(hopeless)])).tolist())
+        kept = without_blind_tunnels([piece for i, piece in enumerate(kept) if i not in hopeless])
+    kept = kept or list(pieces)  # a map of nothing but tunnels is brought to the surface
+    return kept, [(np.zeros(1), np.zeros(1)) for _ in kept]
+
+
+class _Levels:
+    def __init__(self, pieces: Sequence[Piece]) -> None:
+        self._pieces = pieces
+        self.samples = Samples(pieces)
+        self._overlaps: Overlaps = find_overlaps(self.samples)
+        self._grade = np.full(len(self.samples.point), GRADES[0])
+        self._write_rules()
+
+    def _write_rules(self) -> None:
+        """Three sorts, in this order: one street is under another, beside another, or runs on."""
+        samples, pairs = self.samples, self._overlaps
+        self._over = np.flatnonzero(pairs.above > 0)
+        itself = pairs.joined & (samples.strand[pairs.a] == samples.strand[pairs.b])
+        tied = (pairs.above == 0) & (pairs.gap_m < 0.5) & ~itself
+        a, b = pairs.a[tied], pairs.b[tied]
+        turn = (samples.along[a] * samples.along[b].conj()).real
+        way = samples.along[a] + np.sign(turn) * samples.along[b]
+        beside = np.abs(((samples.point[a] - samples.point[b]) * way.conj()).real) / 2
+        beside *= np.abs(turn) > _PARALLEL
+        nearest = beside < 0.6 * SPACING_M
+        self._ties = np.array([a[nearest], b[nearest]])
+        here, there = samples.links
+        a, b = np.hstack([self._ties, samples.links])
+        run_m = np.append(beside[nearest], np.abs(samples.point[here] - samples.point[there]))
+        run_m *= np.minimum(samples.ease[a], samples.ease[b])
+        self._run_m = np.append(np.zeros(len(self._over)), run_m)
+        rise_m = run_m * np.maximum(self._grade[a], self._grade[b])
+        self._rules = Rules(
+            len(samples.point),
+            np.append(pairs.a[self._over], a),
+            np.append(pairs.b[self._over], b),
+            np.append(np.full(len(self._over), -LEVEL_M), rise_m),
+        )
+
+    def reconcile(self) -> set[int]:
+        """Steepen ramps, and level streets that only brush each other. Returns the pieces that must still go."""
+        hopeless: set[int] = set()
+        while not hopeless and (conflicts := self._rules.conflicts()):
+            for conflict in conflicts:
+                hopeless |= self._give_way(np.array(conflict), hopeless)
+            self._write_rules()
+        return hopeless
+
+    def _give_way(self, conflict: Array, gone: set[int]) -> set[int]:
+        samples, pairs, rules = self.samples, self._overlaps, self._rules
+        touched = np.append(rules.a[conflict], rules.b[conflict])
+        if gone.intersection(samples.piece[touched].tolist()):
+            return set()
+        stacked = self._over[conflict[conflict < len(self._over)]]
+        run_m = self._run_m[conflict].sum()
+        for grade in GRADES[1:]:
+            if grade * run_m > LEVEL_M * len(stacked) > rules.rise_m[conflict].clip(0).sum() and (
+                self._grade[touched].min() < grade
+            ):
+                ramps = np.isin(samples.piece, samples.piece[touched])
+                self._grade[ramps] = np.maximum(self._grade[ramps], grade)
+                return set()
+        for patch in np.unique(pairs.patch[stacked]):
+            within = np.flatnonzero(pairs.patch == patch)
+            a, b = pairs.a[within], pairs.b[within]
+            if np.abs(samples.point[a] - samples.point[b]).min() > SPACING_M:
+                count = len(samples.point)
+                pairs.above[within] = 0
+                pairs.above[np.searchsorted(pairs.a * count + pairs.b, b * count + a)] = 0
+                return set()
+        crossing = samples.piece[np.append(pairs.a[stacked], pairs.b[stacked])].tolist()
+        return {max(crossing, key=self._expendable)}
+
+    def _expendable(self, i: int) -> tuple[float, float]:
+        piece = self._pieces[i]
+        return piece.way.rank + (1.5 if piece.level else 0.0), -piece.length_m
+
+    def solve(self) -> Array:
+        samples, rules = self.samples, self._rules
+        upper, lower = rules.a[: len(self._over)], rules.b[: len(self._over)]
+        structure = np.array([piece.way.structure for piece in self._pieces])[samples.piece]
+        tunnel, bridge = structure == "tunnel", structure == "bridge"
+        whole = parts(self._pieces, lambda piece: piece.way.structure)[samples.piece]
+        sunken = samples.level[lower] < 0
+        anchor = samples.ease == 0.0
+        anchor[samples.dead_ends] = True
+        anchor &= ~tunnel & ~bridge
+        everything = np.ones(rules.count, dtype=bool)
+
+        heights = Heights(rules)
+        heights.at_most(tunnel | self._mask(upper[sunken & ~bridge[upper]]), 0.0)
+        heights.at_least(anchor | bridge | self._mask(lower[~sunken]), 0.0)
+        heights.at_most(anchor, 0.0)
+        # With the junctions fixed, tunnels and flyovers keep to their level wherever they can reach it.
+        long = np.bincount(whole)[whole] * SPACING_M > _SHORTEST_TUNNEL_M
+        heights.at_most(tunnel & long & (heights.low <= -LEVEL_M), -LEVEL_M)
+        flyover = bridge & np.isin(whole, whole[upper[~sunken]])
+        heights.at_least(flyover & (heights.high >= LEVEL_M), LEVEL_M)
+        heights.at_least(everything, 0.0)
+        heights.at_most(everything, 0.0)
+        return self._smoothed(heights.high, self._mask(np.append(upper, lower)))
+
+    def _mask(self, chosen: Array) -> Array:
+        mask: Array = np.bincount(chosen, minlength=self._rules.count) > 0
+        return mask
+
+    def _smoothed(self, z: Array, crossing: Array) -> Array:
+        """Round the crests and dips. A steady grade stays as it is, and so does all that must be level."""
+        samples, rules = self.samples, self._rules
+        a, b = samples.links
+        length_m = np.abs(samples.point[a] - samples.point[b])
+        joint = samples.piece[a] != samples.piece[b]
+        node = np.arange(rules.count)
+        np.minimum.at(node, a[joint], b[joint])
+        fixed = crossing | (samples.ease == 0.0) | self._mask(samples.dead_ends)
+        fixed |= self._mask(
+            rules.a[(rules.rise_m == 0.0) & (samples.strand[rules.a] != samples.strand[rules.b])]
+        )
+        free = ~self._mask(node[fixed])
+        a, b, weight = node[a[~joint]], node[b[~joint]], 1 / length_m[~joint]
+        total = np.maximum(np.bincount(a, weight, rules.count), 1e-9)
+        for _ in range(_SMOOTHING_PASSES):
+            z = np.where(free, (z + np.bincount(a, weight * z[b], rules.count) / total) / 2, z)
+        return np.where(np.abs(z[node]) < 0.01, 0.0, z[node])

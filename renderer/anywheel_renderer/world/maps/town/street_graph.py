@@ -1,0 +1,119 @@
+"""How streets join: where ways are split, which streets run on into which, and what hangs together."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world.maps.town.survey import Way
+
+Leg = tuple[int, bool]
+"""A piece's index, and whether it is taken from its start to its end."""
+
+
+@dataclass
+class Piece:
+    """A way from one junction or end to the next, on the flat."""
+
+    way: Way
+    start: int
+    end: int
+    points: Array
+
+    @property
+    def length_m(self) -> float:
+        return float(np.hypot(*np.diff(self.points, axis=0).T).sum())
+
+    @property
+    def level(self) -> int:
+        """The map's layer. Mappers often leave it off bridges and tunnels."""
+        layer, structure = self.way.layer, self.way.structure
+        return {"bridge": max(layer, 1), "tunnel": min(layer, -1)}.get(structure, layer)
+
+
+def split_ways(ways: Sequence[Way]) -> list[Piece]:
+    """No piece ends where it starts, and a stretch that is mapped twice is kept once."""
+    uses = Counter(node for way in ways for node in way.nodes)
+    pieces: dict[tuple[int, ...], Piece] = {}
+    for way in sorted(ways, key=lambda way: way.rank):
+        last = len(way.nodes) - 1
+        cuts = [i for i, node in enumerate(way.nodes) if uses[node] > 1 or i in (0, last)]
+        cuts += [(a + b) // 2 for a, b in pairwise(cuts) if way.nodes[a] == way.nodes[b]]
+        for a, b in pairwise(sorted(set(cuts))):
+            nodes = tuple(way.nodes[a : b + 1])
+            piece = Piece(way, nodes[0], nodes[-1], np.array(way.points[a : b + 1], dtype=float))
+            if piece.start != piece.end and piece.length_m > 0.0:
+                pieces.setdefault(min(nodes, nodes[::-1]), piece)
+    return list(pieces.values())
+
+
+def legs_from(pieces: Sequence[Piece]) -> dict[int, list[Leg]]:
+    """For each node, the legs that leave it, whatever the one-way rules."""
+    legs: dict[int, list[Leg]] = defaultdict(list)
+    for i, piece in enumerate(pieces):
+        legs[piece.start].append((i, True))
+        legs[piece.end].append((i, False))
+    return legs
+
+
+def chains(count: int, joints: Iterable[Sequence[Leg]]) -> list[list[Leg]]:
+    """String pieces together. A joint is two legs that leave one node, and that run on into each other."""
+    partner: dict[Leg, Leg] = {}
+    for a, b in joints:
+        partner[a], partner[b] = b, a
+    ends = [(i, ahead) for ahead in (True, False) for i in range(count) if (i, ahead) not in partner]
+    taken: set[int] = set()
+    found = []
+    for first in [*ends, *((i, True) for i in range(count))]:  # what has no end is a ring
+        chain = []
+        leg: Leg | None = first
+        while leg is not None and leg[0] not in taken:
+            taken.add(leg[0])
+            chain.append(leg)
+            leg = partner.get((leg[0], not leg[1]))
+        if chain:
+            found.append(chain)
+    return found
+
+
+def components(count: int, a: Array, b: Array) -> Array:
+    """Label each of `count` things with the lowest index that the links from `a` to `b` join it to."""
+    labels = np.arange(count)
+    while (apart := labels[a] != labels[b]).any():
+        a, b = a[apart], b[apart]
+        np.minimum.at(labels, np.maximum(labels[a], labels[b]), np.minimum(labels[a], labels[b]))
+        while (labels[labels] != labels).any():
+            labels = labels[labels]
+    return labels
+
+
+def parts(pieces: Sequence[Piece], sort: Callable[[Piece], object] = lambda piece: None) -> Array:
+    """Label the pieces that hang together, and are of one sort."""
+    first: dict[tuple[int, object], int] = {}
+    hubs = [
+        first.setdefault((node, sort(piece)), i)
+        for i, piece in enumerate(pieces)
+        for node in (piece.start, piece.end)
+    ]
+    return components(len(pieces), np.repeat(np.arange(len(pieces)), 2), np.array(hubs, dtype=int))
+
+
+def without_blind_tunnels(pieces: Sequence[Piece]) -> list[Piece]:
+    """Leave out tunnels that lead nowhere, such as those into car parks, or that cannot be reached."""
+    legs = legs_from(pieces)
+    ends = [node for node, leaving in legs.items() if len(leaving) == 1]
+    gone = set()
+    while ends:
+        for i, ahead in legs[ends.pop()]:
+            if pieces[i].way.structure == "tunnel":
+                gone.add(i)
+                far = pieces[i].end if ahead else pieces[i].start
+                legs[far].remove((i, not ahead))
+                if len(legs[far]) == 1:
+                    ends.append(far)
+    labels = parts(pieces).tolist()
+    lit = {label for label, piece in zip(labels, pieces, strict=True) if piece.way.structure != "tunnel"}
+    return [piece for i, piece in enumerate(pieces) if i not in gone and labels[i] in lit]

@@ -1,0 +1,121 @@
+"""Draws a route as one smooth line in the middle of its lanes. Points are east + i north."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world.maps.town.tour_lanes import Lane
+from anywheel_renderer.world.maps.town.turning_circles import APPROACH_M, DRIVEN_M, Circle
+
+STEP_M = 1.5
+_RADIUS_M, _TIGHTEST_M = 6.3, 5.3
+_STRAY_M = 1.6  # how far beyond a street's edge the line may cut a corner, which the paving rounds too
+_KERB_M = 1.5  # the least from the line to the street's edge
+_SWING = 0.3  # the share of a correction that swings wide of a corner instead of cutting it
+_TURNING_KMH = 20.0
+
+
+@dataclass
+class Line:
+    points: Array
+    z: Array
+    width_m: Array
+    limit_kmh: Array
+    place: Array
+    """The index in the route of the lane that each point is on, plus the share of that lane behind it."""
+    faulty: Array
+    """Where it is too tight, or too far from the street."""
+
+
+def draw_line(
+    lanes: Sequence[Lane], route: list[int], circles: Mapping[tuple[int, int], Circle], *, left_hand: bool
+) -> Line:
+    centre, rows = _centre_line(lanes, route, circles, left_hand)
+    stations = _stations(centre)
+    points, s = _relaxed(centre, stations[:-1], stations[-1])
+
+    def column(k: int) -> Array:
+        values: Array = np.interp(s, stations[:-1], rows[:, k], period=stations[-1])
+        return values
+
+    width, count = column(1), column(2)
+    offset = np.clip(np.minimum(width / 2 * (1 - 1 / count), width / 2 - _KERB_M), 0.0, _TIGHTEST_M)
+    # The car moves over before the street narrows, and after it widens.
+    offset = _blurred(np.minimum.reduce([np.roll(offset, k) for k in range(-4, 5)]), 16)
+    along = np.exp(1j * np.angle(np.roll(points, -1) - np.roll(points, 1)))
+    points, s = _relaxed(_blurred(points + along * offset * (1j if left_hand else -1j), 2), s, stations[-1])
+    points = _blurred(points, 1)
+
+    nearby = np.interp(s[:, None] + np.arange(-9.0, 10.0), stations[:-1], centre, period=stations[-1])
+    gaps = np.abs(nearby - points[:, None])
+    width = column(1)
+    faulty = np.abs(curvatures(points)) > 1 / _TIGHTEST_M
+    faulty |= gaps.min(axis=1) > np.maximum.reduce([np.roll(width, k) for k in range(-5, 6)]) / 2 + _STRAY_M
+    row = np.searchsorted(stations, s % stations[-1], "right") - 1
+    lane_m = np.clip(width / column(2), 2 * _KERB_M, 3.75)
+    place = np.interp(s % stations[-1], stations[:-1], rows[:, 4])
+    return Line(points, column(0), _blurred(lane_m, 8), rows[row % len(rows), 3], place, faulty)
+
+
+def curvatures(points: Array) -> Array:
+    before, after = points - np.roll(points, 1), np.roll(points, -1) - points
+    bends: Array = 2 * np.angle(after * before.conj()) / (np.abs(before) + np.abs(after) + 1e-9)
+    return bends
+
+
+def _centre_line(
+    lanes: Sequence[Lane], route: list[int], circles: Mapping[tuple[int, int], Circle], left_hand: bool
+) -> tuple[Array, Array]:
+    """The streets' centre lines end to end, and for each point its lane's facts and its place."""
+    points, rows = [], []
+    for k, i in enumerate(route):
+        lane = lanes[i]
+        behind, ahead = circles.get((route[k - 1], i)), circles.get((i, route[(k + 1) % len(route)]))
+        first = min(behind.setback_m + APPROACH_M, lane.length_m * 0.49) if behind else 0.0
+        last = max(lane.length_m - ahead.setback_m - APPROACH_M, first + 0.01) if ahead else lane.length_m
+        s = np.array([first, *lane.stations[(lane.stations > first) & (lane.stations < last)], last])
+        facts = [np.interp(s, lane.stations, fact) for fact in lane.facts.T]
+        facts[3] = lane.facts[np.searchsorted(lane.stations, s, "right") - 1, 3]
+        points.append(lane.at(s))
+        rows.append(np.column_stack([*facts, k + 0.999 * s / lane.length_m]))
+        if ahead:
+            angles = np.linspace(-2.1, 2.1, 19) * (-1 if left_hand else 1)
+            points.append(ahead.centre + DRIVEN_M * ahead.along * np.exp(1j * angles))
+            rows.append(np.tile([0.0, 3.5, 1.0, _TURNING_KMH, k + 0.999], (len(angles), 1)))
+    return np.concatenate(points), np.vstack(rows)
+
+
+def _stations(ring: Array) -> Array:
+    return np.concatenate([[0.0], np.cumsum(np.abs(np.roll(ring, -1) - ring))])
+
+
+def _relaxed(points: Array, s: Array, period_m: float) -> tuple[Array, Array]:
+    """Open out the bends that are too tight. `s` is each point's station on the centre line, and stays with it."""
+    for _ in range(12):
+        stations = _stations(points)
+        even = np.linspace(0.0, stations[-1], max(round(stations[-1] / STEP_M), 8), endpoint=False)
+        s = np.interp(even, stations, np.append(s, s[0] + period_m))
+        points = np.interp(even, stations, np.append(points, points[0]))
+        tight = np.abs(curvatures(points)) > 1.02 / _RADIUS_M
+        if not tight.any():
+            break
+        near = np.flatnonzero(np.logical_or.reduce([np.roll(tight, k) for k in range(-8, 9)]))
+        before, after = near - 1, (near + 1) % len(points)
+        for _ in range(10):
+            chord = points[after] - points[before]
+            across = 1j * chord / (np.abs(chord) + 1e-9)
+            sag = ((points[before] + chord / 2 - points[near]) * across.conj()).real
+            most = np.abs(chord) ** 2 / 8 / _RADIUS_M
+            push = 0.5 * (sag - np.clip(sag, -most, most)) * across
+            points[near] += push
+            points[before] -= _SWING * push
+            points[after] -= _SWING * push
+    return points, s
+
+
+def _blurred(ring: Array, passes: int) -> Array:
+    for _ in range(passes):
+        ring = (np.roll(ring, 1) + 2 * ring + np.roll(ring, -1)) / 4
+    return ring

@@ -1,5 +1,6 @@
 """Pictures of a world from above: the shade on its ground, and its map."""
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -15,6 +16,12 @@ from anywheel_renderer.world.terrain import Terrain
 
 _SHADE_PX = 4096
 _CHART_PX = 1536
+CHART_LAND = "#2c4a44"
+_CHART_STREET = "#9aa7b6"
+CHART_WATER = "#2f6f96"
+CHART_PARK = "#35684a"
+CHART_YARD = "#36444f"
+CHART_BUILDING = "#56677a"
 
 
 def _pixels(points: Array, side_m: float, side_px: int) -> Array:
@@ -33,8 +40,14 @@ def _sunward(mesh: Mesh) -> Array:
     return triangles
 
 
-def bake_shade(terrain: Terrain, casters: Iterable[Mesh], plants: dict[str, Array], side_m: float) -> Array:
-    """Project buildings and trees along the sun's rays onto the ground."""
+def bake_shade(
+    terrain: Terrain,
+    casters: Iterable[Mesh],
+    plants: dict[str, Array],
+    side_m: float,
+    floor_z: float = -math.inf,
+) -> Array:
+    """Project buildings and trees along the sun's rays onto the ground, which is never below `floor_z`."""
     image = Image.new("L", (_SHADE_PX, _SHADE_PX), 255)
     slant = TO_SUN / TO_SUN[2]
     for name, rows in plants.items():
@@ -45,26 +58,47 @@ def bake_shade(terrain: Terrain, casters: Iterable[Mesh], plants: dict[str, Arra
             _fill(image, rows[:, None, None, :3] + outline * rows[:, 7, None, None, None], side_m, 25)
     for mesh in casters:
         shape = _sunward(mesh)
-        above = np.maximum(shape[..., 2] - terrain.height(shape[..., 0], shape[..., 1]), 0)
-        _fill(image, shape - above[..., None] * slant, side_m, 0)
+        shape = shape[shape[..., 2].max(axis=1) > floor_z]  # what is in a tunnel casts no shade
+        ground = np.maximum(terrain.height(shape[..., 0], shape[..., 1]), floor_z)
+        _fill(image, shape - np.maximum(shape[..., 2] - ground, 0)[..., None] * slant, side_m, 0)
     return np.asarray(image.filter(ImageFilter.BoxBlur(0.7)))
+
+
+def _relief(terrain: Terrain, water_z: float, side_m: float, floor_z: float = -math.inf) -> Image.Image:
+    """The ground of a chart, at twice its final size."""
+    axis = np.linspace(-side_m / 2, side_m / 2, _CHART_PX // 2)
+    x, y = np.meshgrid(axis, axis)
+    height = terrain.height(x, y)
+    north, east = np.gradient(np.maximum(height, floor_z), axis[1] - axis[0])
+    relief = np.clip(1 - 0.8 * (east * TO_SUN[0] + north * TO_SUN[1]), 0.6, 1.5)
+    land = np.where(
+        (height < water_z)[..., None], rgba(CHART_WATER)[:3], rgba(CHART_LAND)[:3] * relief[..., None]
+    )
+    return Image.fromarray(land.astype(np.uint8)).resize((_CHART_PX * 2,) * 2, Image.Resampling.BILINEAR)
+
+
+def _trace(image: Image.Image, road: Road, side_m: float, ink: str, width_m: float) -> None:
+    line = _pixels(road.points, side_m, image.width).ravel().tolist()
+    ImageDraw.Draw(image).line(line, ink, round(width_m / side_m * image.width), joint="curve")
 
 
 def draw_chart(terrain: Terrain, water_z: float, roofs: Array, roads: list[Road], side_m: float) -> Array:
     """Relief, water, buildings and roads, with the loop picked out."""
-    axis = np.linspace(-side_m / 2, side_m / 2, _CHART_PX // 2)
-    x, y = np.meshgrid(axis, axis)
-    height = terrain.height(x, y)
-    north, east = np.gradient(height, axis[1] - axis[0])
-    relief = np.clip(1 - 0.8 * (east * TO_SUN[0] + north * TO_SUN[1]), 0.6, 1.5)
-    land = np.where(
-        (height < water_z)[..., None], rgba("#2f6f96")[:3], rgba("#2c4a44")[:3] * relief[..., None]
-    )
-    image = Image.fromarray(land.astype(np.uint8)).resize((_CHART_PX * 2,) * 2, Image.Resampling.BILINEAR)
-    _fill(image, roofs, side_m, "#56677a")
-    draw = ImageDraw.Draw(image)
+    image = _relief(terrain, water_z, side_m)
+    _fill(image, roofs, side_m, CHART_BUILDING)
     for road in reversed(roads):
-        ink, width_m = (palette.WHITE, 13) if road is roads[0] else ("#9aa7b6", 8)
-        line = _pixels(road.points, side_m, image.width).ravel().tolist()
-        draw.line(line, ink, round(width_m / side_m * image.width), joint="curve")
+        _trace(image, road, side_m, *((palette.WHITE, 13) if road is roads[0] else (_CHART_STREET, 8)))
+    return np.asarray(image.reduce(2))
+
+
+def draw_town_chart(
+    terrain: Terrain, water_z: float, areas: Iterable[tuple[str, Array]], streets: list[Road], side_m: float
+) -> Array:
+    """Relief, then triangles in their inks, then streets: the wide ones brighter and on top."""
+    image = _relief(terrain, water_z, side_m, floor_z=0.0)
+    for ink, triangles in areas:
+        _fill(image, triangles, side_m, ink)
+    for street in sorted(streets, key=lambda street: float(street.widths[0])):
+        width_m = float(street.widths[0])
+        _trace(image, street, side_m, "#c9d1da" if width_m > 6.4 else _CHART_STREET, width_m + 1.5)
     return np.asarray(image.reduce(2))

@@ -16,14 +16,14 @@ from anywheel_renderer.world.site import Site
 T = TypeVar("T")
 
 STOREY_M = 3.2
-_SHOP_M = 4.0
+SHOP_M = 4.0
 _PLINTH_M = 0.5
-_PLASTER = ("#f0dfc0", "#e9b872", "#d9835f", "#b9604c", "#f3ede2", "#a9c4b0", "#9db8d2", "#e8b3a3", "#d8c9a3")
-_CLADDING = ("#e6e9ec", "#56697f", "#c9b79c", "#8fa3b3", "#3f4f63")
-_TILES = ("#b8573c", "#c96f47", "#9a4a3a", "#5a6473")
-_AWNINGS = ("#d9402f", "#2f8f6b", "#2d68b0", "#f0b232")
-_SHOPFRONTS = ("#3d4654", "#6b4a3a", "#2f5551", "#ddd6c8", "#7d3b38")
-_FLAT_ROOF = "#8d8f93"
+PLASTER = ("#f0dfc0", "#e9b872", "#d9835f", "#b9604c", "#f3ede2", "#a9c4b0", "#9db8d2", "#e8b3a3", "#d8c9a3")
+CLADDING = ("#e6e9ec", "#56697f", "#c9b79c", "#8fa3b3", "#3f4f63")
+TILES = ("#b8573c", "#c96f47", "#9a4a3a", "#5a6473")
+AWNINGS = ("#d9402f", "#2f8f6b", "#2d68b0", "#f0b232")
+SHOPFRONTS = ("#3d4654", "#6b4a3a", "#2f5551", "#ddd6c8", "#7d3b38")
+FLAT_ROOF = "#8d8f93"
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,10 @@ class Windows:
     """In fifteenths of a storey."""
 
 
-_NONE = Windows(3.0, 0, 0)
-_SHOP = Windows(4.2, 12, 10)
-_HOMES = (Windows(3.0, 6, 8), Windows(2.6, 6, 9), Windows(3.6, 8, 7), Windows(3.2, 5, 9))
-_OFFICES = (Windows(2.2, 13, 12), Windows(3.0, 15, 8), Windows(2.0, 9, 15), Windows(3.4, 12, 10))
+NO_WINDOWS = Windows(3.0, 0, 0)
+SHOP_WINDOWS = Windows(4.2, 12, 10)
+HOMES = (Windows(3.0, 6, 8), Windows(2.6, 6, 9), Windows(3.6, 8, 7), Windows(3.2, 5, 9))
+OFFICES = (Windows(2.2, 13, 12), Windows(3.0, 15, 8), Windows(2.0, 9, 15), Windows(3.4, 12, 10))
 
 
 def _outline(width: float, depth: float, z: float, margin: float = 0.0) -> Array:
@@ -68,20 +68,20 @@ class Building:
         self._parts: dict[str, list[Mesh]] = {"facades": [], "solids": [], "trim": []}
 
     def house(self) -> None:
-        colour = self._pick(_PLASTER)
+        colour = self._pick(PLASTER)
         self._parts["facades"].append(
-            walls(self._ring(-2.5), 2.5 + _PLINTH_M, 1, dimmed(colour, 0.8), _NONE, 0)
+            walls(self._ring(-2.5), 2.5 + _PLINTH_M, 1, dimmed(colour, 0.8), NO_WINDOWS, 0)
         )
         self._top = _PLINTH_M
-        self._storeys(int(self._random.integers(1, 3)), colour, self._pick(_HOMES))
-        self._parts["trim"].append(box((1.3, 0.3, 2.4), self._pick(_AWNINGS), (0, -self._depth / 2, 1.2)))
+        self._storeys(int(self._random.integers(1, 3)), colour, self._pick(HOMES))
+        self._parts["trim"].append(box((1.3, 0.3, 2.4), self._pick(AWNINGS), (0, -self._depth / 2, 1.2)))
         self._pitched_roof(colour, hipped=self._random.random() < 0.4)
         self._finish()
 
     def terrace(self, storeys: int) -> None:
-        colour = self._pick(_PLASTER)
+        colour = self._pick(PLASTER)
         self._shops()
-        self._storeys(storeys - 1, colour, self._pick(_HOMES))
+        self._storeys(storeys - 1, colour, self._pick(HOMES))
         if self._random.random() < 0.6:
             self._cornice(dimmed(colour, 1.12), 0.3)
             self._pitched_roof(colour, hipped=self._random.random() < 0.5)
@@ -90,13 +90,13 @@ class Building:
         self._finish()
 
     def tower(self, storeys: int) -> None:
-        colour, windows = self._pick(_CLADDING), self._pick(_OFFICES)
+        colour, windows = self._pick(CLADDING), self._pick(OFFICES)
         self._shops()
         upper = int(storeys * self._random.choice([0, 0.3, 0.5]))
         self._storeys(storeys - upper - 1, colour, windows)
         self._solid()
         if upper:
-            self._parts["solids"].append(fan(self._ring(self._top), _FLAT_ROOF))
+            self._parts["solids"].append(fan(self._ring(self._top), FLAT_ROOF))
             self._width, self._depth = self._width - 5, self._depth - 5
             self._storeys(upper, colour, windows)
         self._flat_roof(colour)
@@ -105,11 +105,11 @@ class Building:
         self._finish()
 
     def clock_tower(self) -> None:
-        stone = _PLASTER[0]
+        stone = PLASTER[0]
         self._storeys(7, stone, Windows(self._width, 3, 8))
         self._cornice(palette.WHITE, 0.4)
         hour = self._top + 2.8
-        self._parts["facades"].append(walls(self._ring(self._top), 5.6, 1, stone, _NONE, 0))
+        self._parts["facades"].append(walls(self._ring(self._top), 5.6, 1, stone, NO_WINDOWS, 0))
         dial = lathe([(2.2, 0.1), (0, 0.1)], 14, palette.NIGHT) + lathe(
             [(1.95, 0.16), (0, 0.16)], 14, palette.WHITE
         )
@@ -130,17 +130,17 @@ class Building:
         return _outline(self._width, self._depth, z, margin)
 
     def _storeys(self, count: int, colour: Colour, windows: Windows, each_m: float = STOREY_M) -> None:
-        glass = self._random.random() ** 2 if windows not in _OFFICES else self._random.uniform(0.5, 1)
+        glass = self._random.random() ** 2 if windows not in OFFICES else self._random.uniform(0.5, 1)
         self._parts["facades"].append(
             walls(self._ring(self._top), count * each_m, count, colour, windows, glass)
         )
         self._top += count * each_m
 
     def _shops(self) -> None:
-        self._storeys(1, self._pick(_SHOPFRONTS), _SHOP, _SHOP_M)
+        self._storeys(1, self._pick(SHOPFRONTS), SHOP_WINDOWS, SHOP_M)
         self._cornice(palette.KERB, 0.18)
         if self._random.random() < 0.55:
-            colour, front = self._pick(_AWNINGS), -self._depth / 2
+            colour, front = self._pick(AWNINGS), -self._depth / 2
             edges = np.linspace(-0.4, 0.4, 8) * self._width
             rows = [[(x, front - out, z) for x in edges] for out, z in ((1.5, 2.65), (1.5, 2.95), (0, 3.6))]
             awning = loft(rows, colour, closed=False)
@@ -160,7 +160,7 @@ class Building:
 
     def _flat_roof(self, colour: Colour) -> None:
         cap = [self._ring(self._top, 0.0), self._ring(self._top + 0.9, 0.35)]
-        self._parts["solids"] += [loft(cap, dimmed(colour, 1.1)), fan(cap[1], _FLAT_ROOF)]
+        self._parts["solids"] += [loft(cap, dimmed(colour, 1.1)), fan(cap[1], FLAT_ROOF)]
         x, y = self._random.uniform(-0.2, 0.2, 2) * (self._width, self._depth)
         plant_room = box(
             (self._width * 0.3, self._depth * 0.3, 2.6),
@@ -176,7 +176,7 @@ class Building:
         ridge = _outline(
             max(self._width - self._depth, 0) if hipped else self._width + 1, 0, self._top + rise
         )
-        roof = loft([eaves, ridge], self._pick(_TILES))
+        roof = loft([eaves, ridge], self._pick(TILES))
         gable = np.abs(roof.normals[:, :1, 2:]) < 0.01
         self._parts["solids"] += [roof.painted(np.where(gable, rgba(wall), roof.vertices["colour"]))]
         self._parts["solids"].append(fan(eaves[::-1], palette.WHITE))

@@ -42,6 +42,8 @@ class Site:
         self.captions: list[Caption] = []
         self.cones: list[Vec3] = []
         self.water_z = -math.inf
+        self.chart_areas: list[tuple[str, Array]] = []
+        """Inks, and the triangles that a town's chart shows in them."""
         self._meshes: dict[str, list[Mesh]] = {name: [] for name in LAYERS}
         self._paving: list[Array] = []
         self._surfaces: list[Array] = []
@@ -67,19 +69,24 @@ class Site:
         self._paving.append(level)
         self._surfaces.append(np.full(len(level), surface, np.uint8))
         if surface is not Surface.GRASS:
-            self._paved_points.append(points := points_on(level))
-            keep_below(self.terrain, points, 0.1)
+            self._cut_away(level)
 
     def block(self, centre: Vec3, size: Vec3, yaw: float = 0.0) -> None:
         """Make a box solid."""
         self._boxes.append((*centre, size[0] / 2, size[1] / 2, size[2] / 2, yaw))
 
+    def block_all(self, centres: Array, sizes: Array, yaws: Array) -> None:
+        """Make many boxes solid: (n, 3), (n, 3) and (n,)."""
+        self._boxes += map(tuple, np.column_stack([centres, sizes / 2, yaws]).tolist())
+
     def post(self, foot: Vec3, radius: float, height: float) -> None:
         """Make an upright cylinder solid."""
         self._posts.append(np.array([[*foot, radius, height]]))
 
-    def plant(self, name: str, spots: Array, sizes: tuple[float, float] = (0.8, 1.25)) -> None:
-        """Plant one species at (n, 3) spots, or on the land at (n, 2) ones."""
+    def plant(
+        self, name: str, spots: Array, sizes: tuple[float | Array, float | Array] = (0.8, 1.25)
+    ) -> None:
+        """Plant one species at (n, 3) spots, or on the land at (n, 2) ones, between two sizes."""
         count = len(spots)
         if count == 0:
             return
@@ -97,7 +104,6 @@ class Site:
         self._fence()
         layers = {name: Mesh.join(meshes) for name, meshes in self._meshes.items()}
         plants = {name: np.concatenate(rows) for name, rows in self._plants.items()}
-        solids = layers["solids"]
         return World(
             name=self.name,
             roads=self.roads,
@@ -106,22 +112,30 @@ class Site:
             obstacles=Obstacles(
                 np.array(self._boxes), np.concatenate(self._posts), np.array(self.cones).reshape(-1, 3)
             ),
-            levels=coarser_levels(self.terrain, np.concatenate(self._paved_points)[::3], _LEVELS),
+            levels=self._levels(),
             land_colours=np.clip(self.land_colours, 0, 255).astype(np.uint8),
             layers=layers,
             plants=plants,
             captions=self.captions,
-            shade=bake_shade(self.terrain, (layers["facades"], solids), plants, self.side_m),
-            chart=draw_chart(
-                self.terrain,
-                self.water_z,
-                solids.positions[solids.normals[:, 0, 2] > 0.5],
-                self.roads,
-                self.side_m,
-            ),
+            shade=self._shade((layers["facades"], layers["solids"]), plants),
+            chart=self._chart(layers["solids"]),
             side_m=self.side_m,
             water_z=self.water_z,
         )
+
+    def _cut_away(self, paving: Array) -> None:
+        self._paved_points.append(points := points_on(paving))
+        keep_below(self.terrain, points, 0.1)
+
+    def _levels(self) -> list[Terrain]:
+        return coarser_levels(self.terrain, np.concatenate(self._paved_points)[::3], _LEVELS)
+
+    def _shade(self, casters: tuple[Mesh, ...], plants: dict[str, Array]) -> Array:
+        return bake_shade(self.terrain, casters, plants, self.side_m)
+
+    def _chart(self, solids: Mesh) -> Array:
+        roofs = solids.positions[solids.normals[:, 0, 2] > 0.5]
+        return draw_chart(self.terrain, self.water_z, roofs, self.roads, self.side_m)
 
     def _fence(self) -> None:
         """The hills stop most cars; this stops the rest, well inside the land that is drawn."""

@@ -1,33 +1,73 @@
 """Everything in a town that is not street."""
 
 import numpy as np
-import shapely
 
+from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.mesh import Mesh
-from anywheel_renderer.world import palette
-from anywheel_renderer.world.ground import Surface
+from anywheel_renderer.world.baking import bake_shade, draw_town_chart
+from anywheel_renderer.world.earthworks import coarser_levels
 from anywheel_renderer.world.maps.job import Job
+from anywheel_renderer.world.maps.town import outskirts
+from anywheel_renderer.world.maps.town.covers import divide_ground, lay_ground
+from anywheel_renderer.world.maps.town.facades import find_walls, raise_walls
+from anywheel_renderer.world.maps.town.greenery import plant_town
+from anywheel_renderer.world.maps.town.landmarks import add_landmarks
 from anywheel_renderer.world.maps.town.network import Footprint
+from anywheel_renderer.world.maps.town.plots import built_shares, lay_out_plots, yards_round
+from anywheel_renderer.world.maps.town.roofs import add_roofs
 from anywheel_renderer.world.maps.town.survey import Survey
-from anywheel_renderer.world.paving import marked
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.terrain import Terrain
 
+_ROAMING_M = 120.0  # how far a car may drive into the country
+_UNSHADED_M = 40.0
+
+
+class TownSite(Site):
+    """Its ground is paving at a height of 0, and the terrain lies out of sight below that."""
+
+    def height(self, x: float, y: float) -> float:
+        return max(super().height(x, y), 0.0)
+
+    def _cut_away(self, paving: Array) -> None:
+        """The terrain is already lower than any tunnel."""
+
+    def _levels(self) -> list[Terrain]:
+        return coarser_levels(self.terrain, np.zeros((0, 3)), outskirts.LEVELS)
+
+    def _shade(self, casters: tuple[Mesh, ...], plants: dict[str, Array]) -> Array:
+        # Shade on the picture's edge would be smeared over all the hills beyond it.
+        reach_m = self.side_m / 2 - _UNSHADED_M
+        within = {name: rows[np.abs(rows[:, :2]).max(axis=1) < reach_m] for name, rows in plants.items()}
+        return bake_shade(self.terrain, casters, within, self.side_m, floor_z=0.0)
+
+    def _chart(self, solids: Mesh) -> Array:
+        return draw_town_chart(self.terrain, self.water_z, self.chart_areas, self.roads[1:], self.side_m)
+
 
 def open_site(job: Job, survey: Survey) -> Site:
-    side_m = 2 * max(abs(edge) for edge in survey.bounds) + 200
-    terrain = Terrain.flat(side_m * 2, side_m / 64)
-    terrain.heights -= 20
-    return Site(job.path.name.split(".")[0], terrain, np.random.default_rng(job.seed), side_m)
+    terrain = outskirts.blank_terrain(survey.bounds)
+    side_m = 2 * (max(map(abs, outskirts.apron(terrain, survey.bounds))) + _ROAMING_M)
+    site = TownSite(job.path.name.split(".")[0], terrain, np.random.default_rng(job.seed), side_m)
+    site.water_z = outskirts.WATER_Z
+    outskirts.shape_outskirts(site, survey)
+    return site
 
 
 def fill_land(job: Job, site: Site, survey: Survey, footprint: Footprint) -> None:
-    west, south, east, north = survey.bounds
-    streets = shapely.STRtree(footprint.covered)
-    for x in np.arange(west, east, 100):
-        for y in np.arange(south, north, 100):
-            tile = shapely.box(x, y, x + 100, y + 100)
-            free = tile - shapely.union_all(streets.geometries[streets.query(tile)])
-            parts = shapely.get_parts(shapely.orient_polygons(shapely.constrained_delaunay_triangles(free)))
-            corners = np.nan_to_num(shapely.get_coordinates(parts, include_z=True)).reshape(-1, 4, 3)[:, :3]
-            site.pave(Mesh.of(corners, marked(palette.MEADOW)), Surface.GRASS)
+    shares = built_shares(survey.buildings)
+    pieces = divide_ground(site, survey, footprint.covered, yards_round(survey.buildings, shares))
+    lay_ground(site, survey, pieces)
+
+    plots = lay_out_plots(survey.buildings, shares, footprint, site.random)
+    walls = find_walls(plots, footprint.covered)
+    raise_walls(site, plots, walls)
+    add_roofs(site, plots)
+    add_landmarks(site, plots, walls)
+    plant_town(site, survey, pieces, footprint.kept_clear, [plot.shape for plot in plots])
+
+    built = {id(plot.outline): plot.outline for plot in plots}.values()
+    if guessed := sum(not (outline.height_m or outline.storeys) for outline in built):
+        job.note("land.guessed", count=guessed)
+    if dropped := len(survey.buildings) - len(built):
+        job.note("land.dropped", count=dropped)

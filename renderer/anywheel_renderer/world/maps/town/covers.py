@@ -1,0 +1,163 @@
+"""The ground between the streets, cut so that each spot has exactly one cover."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.geometry.mesh import Mesh
+from anywheel_renderer.world import palette
+from anywheel_renderer.world.baking import CHART_LAND, CHART_PARK, CHART_WATER, CHART_YARD
+from anywheel_renderer.world.ground import Surface
+from anywheel_renderer.world.maps.town import outskirts
+from anywheel_renderer.world.maps.town.flats import Edges, areas_m2, polygons_in, raised, triangles_of
+from anywheel_renderer.world.maps.town.survey import Survey
+from anywheel_renderer.world.paving import Marking, marked
+from anywheel_renderer.world.site import Site
+
+
+@dataclass(frozen=True)
+class Cover:
+    colour: str
+    surface: Surface
+    ink: str | None = None
+    """On the chart."""
+    marking: Marking = Marking.NONE
+
+
+COVERS = {
+    "grass": Cover(palette.MEADOW, Surface.GRASS),
+    "park": Cover("#7fae4e", Surface.GRASS, CHART_PARK),
+    "wood": Cover(palette.FOREST_FLOOR, Surface.GRASS, CHART_PARK),
+    "scrub": Cover(palette.HEATH, Surface.GRASS),
+    "field": Cover("#b9bd62", Surface.GRASS),
+    "pitch": Cover("#5da04c", Surface.GRASS, CHART_PARK),
+    "line": Cover(palette.WHITE, Surface.GRASS),
+    "sand": Cover(palette.SAND, Surface.GRAVEL),
+    "path": Cover("#cdbf9f", Surface.GRAVEL),
+    "rail": Cover("#948a7d", Surface.GRAVEL, CHART_YARD),
+    "parking": Cover("#74767c", Surface.ASPHALT, CHART_YARD),
+    "square": Cover("#c9bca6", Surface.PAVEMENT, CHART_YARD, Marking.SLABS),
+    "yard": Cover("#b0aba1", Surface.PAVEMENT, CHART_YARD),
+}
+_CROSSED_BY_PATHS = ("grass", "park", "wood", "scrub", "field")
+_PATH_M = 2.2
+_SMALL_M2 = 60.0  # a smaller triangle is a pixel or two at the distance at which verges are dropped
+_QUAY = "#a39d92"
+_BANK = "#7d8a4c"
+
+Pieces = dict[str, Array]
+"""The polygons of each cover, and of "water"."""
+
+
+def divide_ground(site: Site, survey: Survey, streets: list[Geometry], yards: list[Geometry]) -> Pieces:
+    """Tile by tile. Water comes first, then smaller patches before larger ones, then yards, then grass."""
+    patches = sorted(survey.patches, key=lambda patch: (patch.cover != "water", patch.shape.area))
+    claims: list[tuple[str, Geometry]] = [("water", outskirts.water_beyond(survey))]
+    for patch in patches:
+        if patch.cover == "pitch":
+            claims.append(("line", _pitch_lines(patch.shape)))
+        claims.append((patch.cover, patch.shape if patch.cover == "water" else patch.shape.simplify(0.3)))
+    lines = shapely.simplify([shapely.LineString(path) for path in survey.paths if len(path) > 1], 0.5)
+    paths = shapely.buffer(lines, _PATH_M / 2, cap_style="square", join_style="mitre", mitre_limit=1.5)
+    claimed = shapely.STRtree([shape for _, shape in claims])
+    street_index, yard_index, path_index = map(shapely.STRtree, (streets, yards, paths))
+
+    pieces: dict[str, list[Geometry]] = defaultdict(list)
+    for tile in _tiles(site, survey):
+        free = _area(tile - _near(street_index, tile)).simplify(0.004)
+        taken: list[tuple[str, Geometry]] = []
+        for index in np.sort(claimed.query(free, "intersects")).tolist():
+            cover, shape = claims[index]
+            taken.append((cover, _area(free & shape)))
+            free = _area(free - shape)
+        yard = _near(yard_index, tile).simplify(1.0)
+        taken += [("yard", _area(free & yard)), ("grass", _area(free - yard))]
+        green = [shape for cover, shape in taken if cover in _CROSSED_BY_PATHS]
+        trodden = shapely.union_all(paths[np.unique(path_index.query(green, "intersects")[1])])
+        for cover, shape in taken:
+            if cover in _CROSSED_BY_PATHS and shape.intersects(trodden):
+                pieces["path"].append(shape & trodden)
+                pieces[cover].append(shape - trodden)
+            else:
+                pieces[cover].append(shape)
+    return {cover: polygons_in(np.array(pieces[cover], object)) for cover in (*COVERS, "water")}
+
+
+def _tiles(site: Site, survey: Survey) -> Array:
+    west, south, east, north = outskirts.apron(site.terrain, survey.bounds)
+    step = outskirts.tile_m(site.terrain)
+    x, y = np.meshgrid(np.arange(west, east, step), np.arange(south, north, step))
+    tiles: Array = shapely.box(x, y, x + step, y + step).ravel()
+    return tiles
+
+
+def _near(index: shapely.STRtree, tile: Geometry) -> Geometry:
+    return shapely.union_all(index.geometries[np.sort(index.query(tile, "intersects"))])
+
+
+def _area(shape: Geometry) -> Geometry:
+    """Without the lines and points that a cut leaves where shapes touch."""
+    if shape.geom_type in ("Polygon", "MultiPolygon"):
+        return shape
+    return shapely.MultiPolygon(polygons_in(shape).tolist())
+
+
+def _pitch_lines(pitch: Geometry) -> Geometry:
+    """Touchlines and a halfway line, on a pitch that is a rectangle."""
+    frame = shapely.oriented_envelope(pitch)
+    if pitch.area < max(0.9 * frame.area, 150) or (court := frame.buffer(-1.2)).is_empty:
+        return shapely.Polygon()
+    sides = Edges.of([shapely.oriented_envelope(court)])
+    halfway = shapely.LineString(sides.at(0.5)[int(sides.lengths_m[1] > sides.lengths_m[0]) :: 2])
+    return (court.boundary | halfway).buffer(0.1, cap_style="flat", join_style="mitre") & pitch
+
+
+def lay_ground(site: Site, survey: Survey, pieces: Pieces) -> None:
+    level = shapely.box(*outskirts.apron(site.terrain, survey.bounds))
+    site.chart_areas.append((CHART_LAND, triangles_of(level)))
+    for name, cover in COVERS.items():
+        triangles = raised(triangles_of(pieces[name]), 0.0)
+        mesh = Mesh.of(triangles, marked(cover.colour, cover.marking), triangles)
+        small = areas_m2(triangles) < _SMALL_M2
+        site.pave(mesh.only(small), cover.surface, "verges")
+        site.pave(mesh.only(~small), cover.surface)
+        if cover.ink:
+            site.chart_areas.append((cover.ink, triangles))
+    water = triangles_of(pieces["water"])
+    site.add("water", Mesh.of(raised(water, outskirts.WATER_Z), palette.WATER))
+    site.chart_areas.append((CHART_WATER, water))
+    _add_shores(site, pieces)
+    _add_rim(site, level, pieces)
+
+
+def _add_shores(site: Site, pieces: Pieces) -> None:
+    """Banks where the land is green, and quay walls elsewhere."""
+    edges = Edges.of(pieces["water"])
+    edges = edges.only(~_on_grid(site, edges))
+    green = shapely.STRtree(np.concatenate([pieces[cover] for cover in _CROSSED_BY_PATHS]))
+    soft = np.unique(green.query(shapely.points(edges.at(0.5, 0.3)), "within")[0])
+    bed_z = outskirts.WATER_Z - 0.3
+    colours = np.where(np.isin(np.arange(len(edges.owner)), soft)[:, None], marked(_BANK), marked(_QUAY))
+    # Every bank has a wall behind it, which closes the gaps at its ends.
+    site.add("solids", Mesh.quads(edges.band((0, 0.0), (0, bed_z)), colours[:, None]))
+    site.add("verges", Mesh.quads(edges.only(soft).band((0, 0.0), (-1.0, bed_z)), marked(_BANK)))
+
+
+def _on_grid(site: Site, edges: Edges) -> Array:
+    """Which edges are only where a tile ends."""
+    steps = edges.ends / outskirts.tile_m(site.terrain)
+    line = np.round(steps[:, :1])
+    on_grid: Array = (np.abs(steps - line) < 1e-8).all(axis=1).any(axis=1)
+    return on_grid
+
+
+def _add_rim(site: Site, level: Geometry, pieces: Pieces) -> None:
+    """Where the apron's grass ends, a bank down to the terrain, which is a little lower or under the sea."""
+    edges = Edges.of(pieces["grass"])
+    edges = edges.only(~shapely.intersects_xy(level, *edges.at(0.5, 0.01).T) & _on_grid(site, edges))
+    bank = edges.band((4.0, outskirts.WATER_Z - 0.3), (0, 0.0))
+    site.add("paving", Mesh.quads(bank, marked(palette.MEADOW)))

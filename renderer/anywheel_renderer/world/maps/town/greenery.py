@@ -1,0 +1,110 @@
+"""A town's trees: those on the map, and likely ones in its parks, woods and gardens."""
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from anywheel_renderer.geometry.arrays import Array, smoothstep, unit
+from anywheel_renderer.world.maps.town.covers import Pieces
+from anywheel_renderer.world.maps.town.survey import Survey
+from anywheel_renderer.world.noise import Noise
+from anywheel_renderer.world.plants import species
+from anywheel_renderer.world.site import Site
+
+_M2_EACH = {"wood": 130.0, "park": 420.0, "scrub": 600.0, "grass": 800.0}
+_TOWN_MIX = {"oak": 0.6, "birch": 0.25, "maple": 0.15}
+_WOOD_MIX = {"oak": 0.4, "birch": 0.15, "pine": 0.3, "spruce": 0.15}
+_SMALLEST = 0.5
+_ROOM_M = 8.0  # enough for any crown
+_APART_M = 5.0
+
+
+class _Room:
+    """How wide a crown may be at a spot."""
+
+    def __init__(self, site: Site, kept_clear: list[Geometry], taken: list[Geometry]) -> None:
+        streets = site.roads[1:]
+        self._lines = shapely.STRtree([shapely.LineString(road.points[:, :2]) for road in streets])
+        self._halves_m = np.array([road.widths.max() / 2 for road in streets])
+        self._clear, self._taken = shapely.STRtree(kept_clear), shapely.STRtree(taken)
+
+    def radius_m(self, spots: Array) -> Array:
+        """A crown may hang over a pavement and touch a wall, but stays off the road. 0 is no room."""
+        points = shapely.points(spots)
+        radius = np.full(len(spots), _ROOM_M)
+        spot, line, gaps = _gaps(self._lines, points, _ROOM_M + self._halves_m.max(initial=0))
+        np.minimum.at(radius, spot, gaps - self._halves_m[line])
+        for index in (self._clear, self._taken):
+            spot, _, gaps = _gaps(index, points, _ROOM_M)
+            np.minimum.at(radius, spot, np.where(gaps < 0.5, 0, gaps + 1.2))
+        return radius
+
+    def off_the_road(self, spots: Array) -> Array:
+        """Widths are often guesses, so a mapped tree that is in the way steps back, by up to 3 m."""
+        spots = spots.copy()
+        for _ in range(3 if len(self._halves_m) else 0):
+            tight = np.flatnonzero(self.radius_m(spots) < 1.7)
+            points = shapely.points(spots[tight])
+            lines = shapely.shortest_line(self._lines.geometries[self._lines.nearest(points)], points)
+            ends = shapely.get_coordinates(lines).reshape(-1, 2, 2)
+            spots[tight] += unit(ends[:, 1] - ends[:, 0])
+        return spots
+
+
+def _gaps(index: shapely.STRtree, points: Array, reach_m: float) -> tuple[Array, Array, Array]:
+    """For each point and shape that are near each other: their indices, and the distance between them."""
+    x, y = shapely.get_coordinates(points).T
+    spot, shape = index.query(shapely.box(x - reach_m, y - reach_m, x + reach_m, y + reach_m))
+    return spot, shape, shapely.distance(points[spot], index.geometries[shape])
+
+
+def plant_town(
+    site: Site, survey: Survey, pieces: Pieces, kept_clear: list[Geometry], buildings: list[Geometry]
+) -> int:
+    """Returns how many of the mapped trees found room."""
+    room = _Room(site, kept_clear, [*buildings, *pieces["water"]])
+    mapped = room.off_the_road(np.reshape(survey.trees, (-1, 2)).astype(float))
+    # Of a crowd of mapped trees, such as a hedge, one to a square is enough.
+    mapped = mapped[np.sort(np.unique(np.floor(mapped / _APART_M), axis=0, return_index=True)[1])]
+    planted = _plant(site, room, mapped, _TOWN_MIX)
+    known, noise = shapely.STRtree(shapely.points(mapped)), Noise(site.random)
+    for cover, each_m2 in _M2_EACH.items():
+        spots = _spots_in(site, pieces[cover], each_m2 / (1 if cover == "wood" else 2))
+        if cover != "wood":  # in groves, with lawns between
+            spots = spots[site.random.random(len(spots)) < smoothstep(-0.4, 0.5, noise(*spots.T, 70))]
+        spots = np.delete(spots, known.query(shapely.points(spots), "dwithin", 3 * _APART_M)[0], axis=0)
+        _plant(site, room, spots, _WOOD_MIX if cover == "wood" else _TOWN_MIX)
+    for cover, each_m2 in (("scrub", 60.0), ("park", 500.0)):
+        spots = _spots_in(site, pieces[cover], each_m2)
+        site.plant("bush", np.pad(spots[room.radius_m(spots) > 3.5], ((0, 0), (0, 1))))
+    return planted
+
+
+def _spots_in(site: Site, polygons: Array, each_m2: float) -> Array:
+    """From a shaken grid."""
+    step = each_m2**0.5
+    found = [np.zeros((0, 2))]
+    for polygon in polygons[shapely.area(polygons) > 12]:
+        west, south, east, north = np.array(polygon.bounds) // step
+        cells = np.stack(np.meshgrid(np.arange(west, east + 1), np.arange(south, north + 1)), axis=-1)
+        spots = ((cells + site.random.uniform(0.12, 0.88, cells.shape)) * step).reshape(-1, 2)
+        found.append(spots[shapely.contains_xy(polygon, *spots.T)])
+    return np.concatenate(found)
+
+
+def _crown_m(name: str) -> float:
+    return float(np.linalg.norm(species()[name].meshes[0].positions[..., :2], axis=-1).max())
+
+
+def _plant(site: Site, room: _Room, spots: Array, mix: dict[str, float]) -> int:
+    """Each as large as its room allows. Where that is little, it is a birch."""
+    radius = room.radius_m(spots)
+    names = site.random.choice(list(mix), len(spots), p=list(mix.values()))
+    names[radius < 2.8] = "birch"
+    count = 0
+    for name in mix:
+        sizes = np.minimum(site.random.uniform(0.85, 1.3, len(spots)), radius / _crown_m(name))
+        chosen = (names == name) & (sizes >= _SMALLEST)
+        site.plant(name, np.pad(spots[chosen], ((0, 0), (0, 1))), (sizes[chosen], sizes[chosen]))
+        count += int(chosen.sum())
+    return count

@@ -27,6 +27,20 @@ class Marking(IntEnum):
     SOLID = 2
     ZEBRA = 3
     SLABS = 4
+    GIVE_WAY = 5
+
+
+class Lighting(IntEnum):
+    """Added to a marking. The baked shade is a picture from above, and is wrong off the ground."""
+
+    BAKED = 0
+    SKY = 64
+    LAMPS = 128
+
+
+def lane_marking(left: int, right: int) -> int:
+    """For this many lanes on each side of a centre line. With none on the left, the road is one-way."""
+    return 8 + 8 * min(left, 6) + min(right, 7)
 
 
 def marked(colour: Colour, marking: Marking = Marking.NONE) -> Array:

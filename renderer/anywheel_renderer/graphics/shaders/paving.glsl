@@ -1,12 +1,15 @@
 // Roads and pavements. Markings are computed, not laid on top, so they neither flicker nor alias.
 // params: metres left of the centre line, metres along it, and the edge lines' offset.
-// Alpha is a `world.paving.Marking`.
+// Alpha is a `world.paving.Marking` or a `lane_marking`, plus a `Lighting`. With lanes, the third
+// of the params is their width, which is negative where there are no edge lines.
 #include "light.glsl"
 between vec4 across_along_shade;
 between vec4 air;
 flat between vec3 albedo;
 flat between vec3 lit;
+flat between vec3 unlit;
 between float edge;
+flat between vec4 lanes;    // width, how many lie right (negative) and left of the centre line, the zebra's end
 flat between vec3 pattern;  // the centre line's duty, zebra, slabs
 #ifdef RICH
 between vec3 in_shadow_map;
@@ -14,15 +17,24 @@ between vec3 in_shadow_map;
 
 #ifdef VERTEX
 #include "inputs.glsl"
+const vec3 LAMPLIGHT = vec3(0.92, 0.84, 0.70);
+
 void main() {
-    int marking = int(colour.a * 255.0 + 0.5);
+    int code = int(colour.a * 255.0 + 0.5) % 255, marking = code & 63, lighting = code >> 6;
     float duty = marking == 1 ? 0.375 : marking == 2 ? 1.0 : 0.0;
     edge = params.z > 0.0 ? params.z : -1e3;
-    pattern = vec3(duty, marking == 3, marking == 4);
+    lanes = vec4(0.0, 0.0, 0.0, marking == 5 ? 0.0 : 1e3);
+    if (marking >= 8) {
+        lanes.xyz = vec3(abs(params.z), -(marking & 7), marking / 8 - 1);
+        duty = lanes.z == 0.0 ? 0.0 : lanes.z - lanes.y > 2.0 ? 1.0 : 0.375;
+        edge = params.z > 0.0 ? 0.5 * (lanes.z - lanes.y) * lanes.x - 0.1 : -1e3;
+    }
+    pattern = vec3(duty, marking == 3 || marking == 5, marking == 4);
     across_along_shade = vec4(params.xy, shade_point(position));
     air = haze(position);
     albedo = colour.rgb;
-    lit = light(normal, 1.0);
+    lit = lighting == 2 ? LAMPLIGHT * (0.9 + 0.1 * normal.z + 0.07 * normal.x) : light(normal, 1.0);
+    unlit = lighting == 0 ? sqrt(SKYLIGHT) * vec3(1.24, 1.17, 1.10) : lit;
 #ifdef RICH
     in_shadow_map = shadow_point(position, normal);
 #endif
@@ -36,11 +48,25 @@ float line(float x, float blur) {
     return max(min(x + 0.5 * blur, 0.075) - max(x - 0.5 * blur, -0.075), 0.0) / blur;
 }
 
+// The lines between lanes that go the same way, and on a one-way road an arrow in each lane.
+float lane_paint(vec2 metres, vec2 blur) {
+    float lane = metres.x / lanes.x, divider = floor(lane + 0.5);
+    float dashes = float(divider != 0.0 && divider > lanes.y && divider < lanes.z)
+        * line(metres.x - divider * lanes.x, blur.x) * stripes(metres.y * 0.125, 0.375, blur.y * 0.125);
+    float aside = abs(lane - clamp(floor(lane), lanes.y, -1.0) - 0.5) * lanes.x;
+    float ahead = mod(metres.y + 24.0, 48.0) - 24.0;
+    float width = ahead > 0.6 ? 0.5 * (2.2 - ahead) : 0.18;
+    float arrow = clamp((0.5 * width - aside) / blur.x + 0.5, 0.0, min(max(width, 0.0) / blur.x, 1.0))
+        * clamp((2.2 - abs(ahead)) / blur.y + 0.5, 0.0, min(4.4 / blur.y, 1.0));
+    return dashes + float(lanes.z == 0.0) * arrow;
+}
+
 void main() {
     vec2 metres = across_along_shade.xy, blur = fwidth(metres) + 1e-3;
-    float paint = line(abs(metres.x) - edge, blur.x)
+    float paint = line(abs(metres.x - 0.5 * (lanes.y + lanes.z) * lanes.x) - edge, blur.x)
         + line(metres.x, blur.x) * stripes(metres.y * 0.125, pattern.x, blur.y * 0.125)
-        + pattern.y * stripes(metres.x + 0.25, 0.5, blur.x);
+        + pattern.y * step(metres.x, lanes.w) * stripes(metres.x + 0.25, 0.5, blur.x);
+    if (lanes.x > 0.0) paint += lane_paint(metres, blur);
     vec3 surface = mix(albedo, PAINT, paint);
     float sun = texture(baked_shade, across_along_shade.zw).r;
 #ifdef RICH
@@ -52,6 +78,6 @@ void main() {
     surface *= 0.96 + 0.07 * noise(spot * 0.22) + 0.07 * near * (noise(spot * 11.0) - 0.5)
         - 0.2 * pattern.z * joints + 0.022 * worn;
 #endif
-    pixel = vec4(surface * mix(sqrt(SKYLIGHT) * vec3(1.24, 1.17, 1.10), lit, sun) * air.a + air.rgb, 1.0);
+    pixel = vec4(surface * mix(unlit, lit, sun) * air.a + air.rgb, 1.0);
 }
 #endif

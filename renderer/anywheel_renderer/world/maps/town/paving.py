@@ -1,21 +1,96 @@
-"""From a town's streets to the paving that is drawn and driven on."""
+"""From a town's streets to the paving that is drawn and driven on.
 
+The asphalt is first outlined on the map, as one shape for each tile of the ground and for each sheet above
+or below it. Each shape is then cut into triangles once, so that nothing overlaps and nothing is missed.
+"""
+
+import numpy as np
 import shapely
 
-from anywheel_renderer.world import palette
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town.network import Footprint, Network
+from anywheel_renderer.world.maps.town.roadworks.decks import Deck, Kind, lay_out_decks
+from anywheel_renderer.world.maps.town.roadworks.figures import Lines, Shapes, areas, band, merged
+from anywheel_renderer.world.maps.town.roadworks.ground_level import Sides, bridge_edges, outline_asphalt
+from anywheel_renderer.world.maps.town.roadworks.markings import Ribbons, plan_paint
+from anywheel_renderer.world.maps.town.roadworks.stretches import GROUND_M, cut
+from anywheel_renderer.world.maps.town.roadworks.walls import DECK_M, Walls
 from anywheel_renderer.world.maps.town.survey import Survey
-from anywheel_renderer.world.paving import marked, strip
+from anywheel_renderer.world.paving import Lighting
 from anywheel_renderer.world.site import Site
+
+_BUILT_UP_M = 30.0
+_FASTEST_KERBED_KMH = 70.0
+_LIGHTING = {
+    Kind.EMBANKMENT: Lighting.SKY,
+    Kind.SPAN: Lighting.SKY,
+    Kind.CUTTING: Lighting.BAKED,
+    Kind.TUNNEL: Lighting.LAMPS,
+}
 
 
 def pave_streets(job: Job, site: Site, survey: Survey, network: Network) -> Footprint:
-    shapes = []
-    for street in network.streets:
-        road, half = street.road, street.way.width_m / 2
-        edges = [road.line(road.stations, side * half) for side in (-1, 1)]
-        site.pave(strip(edges, marked(palette.ASPHALT)), Surface.ASPHALT)
-        shapes.append(shapely.LineString(road.points[:, :2]).buffer(half, cap_style="flat"))
-    return Footprint(shapes, shapes, [])
+    stretches = [stretch for street in network.streets for stretch in cut(street.road, street)]
+    stretches += cut(network.tour, None)
+    level = [stretch for stretch in stretches if stretch.level]
+    circles = [
+        (shapely.Point(x, y).buffer(radius, quad_segs=6), z) for (x, y, z), radius in network.turning_circles
+    ]
+    discs = [disc for disc, z in circles if abs(z) <= GROUND_M]
+    buildings = Shapes([building.shape for building in survey.buildings if building.base_m < 2])
+    kerbed = _kerbed(network, buildings)
+    paint = plan_paint(network.streets, survey.crossings, kerbed)
+    traffic = Lines([stretch.points for stretch in stretches])
+
+    tiles = outline_asphalt(level, discs)
+    asphalt = Shapes(shapely.get_parts([shape for _, shape in tiles]))
+    decks = lay_out_decks(stretches, [c for c in circles if abs(c[1]) > GROUND_M], asphalt, traffic)
+    walls = Walls(site, decks, traffic, asphalt)
+    for deck in decks:
+        mesh = Ribbons(deck.sheet.stretches, paint).asphalt(
+            deck.shape, _LIGHTING[deck.kind], deck.sheet.heights
+        )
+        site.pave(mesh, Surface.ASPHALT)
+        walls.enclose(deck)
+
+    ramps = Shapes([deck.shape for deck in decks if deck.replaces_land])
+    ribbons, sides = Ribbons(level, paint), Sides(level, kerbed, discs, buildings)
+    pavements, covered = [], []
+    for tile, shape in tiles:
+        ramp = ramps.within(tile)
+        site.pave(ribbons.asphalt(areas(shape - ramp), Lighting.BAKED), Surface.ASPHALT)
+        pavement, paved = sides.lay(site, tile, merged([shape, ramp]))
+        pavements += shapely.get_parts(pavement).tolist()
+        covered += shapely.get_parts(paved).tolist()
+    covered += [deck.shape for deck in decks if deck.replaces_land]
+
+    edges = bridge_edges(level, Shapes(covered))
+    walls.parapet(edges, np.zeros((len(edges), 2)), np.full((len(edges), 2), -DECK_M))
+    structures = [_with_walls(deck) for deck in decks if deck.kind is not Kind.TUNNEL]
+    sides.light(site, Shapes(pavements), Shapes([*structures, *shapely.get_parts([s for _, s in tiles])]))
+    passages = [
+        band(stretch.line, stretch.half_m + 0.5)
+        for stretch in level
+        if stretch.street and stretch.street.way.structure in ("passage", "tunnel")
+    ]
+    return Footprint(covered, covered + structures, passages)
+
+
+def _kerbed(network: Network, buildings: Shapes) -> set[int]:
+    """The `id` of each street that has pavements: those near buildings, but for fast and service roads."""
+    streets = [s for s in network.streets if s.way.rank < 5 and s.way.limit_kmh <= _FASTEST_KERBED_KMH]
+    lines = np.array([shapely.linestrings(street.road.points[:, :2]) for street in streets], object)
+    near = buildings.reach(shapely.simplify(lines, 2.0), _BUILT_UP_M)
+    # A street between two that have pavements has them too, or they would stop and start.
+    nodes = {
+        node
+        for street, built in zip(streets, near, strict=True)
+        if built
+        for node in (street.start, street.end)
+    }
+    return {id(street) for street in streets if street.start in nodes and street.end in nodes}
+
+
+def _with_walls(deck: Deck) -> shapely.Geometry:
+    return shapely.simplify(deck.shape, 0.1).buffer(0.6, join_style="bevel")

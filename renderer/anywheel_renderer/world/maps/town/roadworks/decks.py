@@ -1,0 +1,176 @@
+"""The outlines of streets that are off the ground: ramps, bridges, cuttings and tunnels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world.maps.town.network import HEADROOM_M
+from anywheel_renderer.world.maps.town.roadworks.figures import Lines, Shapes, areas, band, mended, merged
+from anywheel_renderer.world.maps.town.roadworks.stretches import SWEPT_M, Stretch, joints, rounded
+
+ROOF_M = 0.35
+"""The least ground over a tunnel's ceiling."""
+_PIECE_M = 8.0
+_EDGE_M = 5.0
+_STACKED_M = 2.6  # streets that are further apart in height than this pass over each other
+_STEP_M = 0.45  # a ramp that is nearer than this to the ground yields to the streets there
+_SHEET_PIECES = 600
+
+
+class Kind(Enum):
+    EMBANKMENT = auto()
+    SPAN = auto()
+    CUTTING = auto()
+    TUNNEL = auto()
+
+
+@dataclass
+class Sheet:
+    """Stretches that join and never pass over each other, so that each spot has one height."""
+
+    stretches: list[Stretch]
+    lines: Lines
+    ground: Geometry
+    """The asphalt on the ground that it meets."""
+
+    def heights(self, points: Array) -> Array:
+        z = self.lines.heights(points)
+        low = np.abs(z) < 2 * _STEP_M
+        z[low] *= ~shapely.dwithin(self.ground, shapely.points(points[low]), 0.02)
+        return z
+
+
+@dataclass
+class Deck:
+    shape: Geometry
+    kind: Kind
+    sheet: Sheet
+
+    @property
+    def replaces_land(self) -> bool:
+        return self.kind in (Kind.EMBANKMENT, Kind.CUTTING)
+
+
+def lay_out_decks(
+    stretches: Sequence[Stretch], circles: Sequence[tuple[Geometry, float]], asphalt: Shapes, traffic: Lines
+) -> list[Deck]:
+    """`asphalt` is what lies on the ground, and `circles` are turning circles with their heights."""
+    pieces = [piece for stretch in stretches if not stretch.level for piece in stretch.pieces(_PIECE_M)]
+    if not pieces:
+        return []
+    z = np.array([piece.points[:, 2].mean() for piece in pieces])
+    shapes = shapely.buffer([piece.line for piece in pieces], [piece.half_m for piece in pieces], quad_segs=2)
+    sheet_of, seams = _group(pieces, shapes)
+    stacked = _stacked(pieces, z, traffic)
+    level = [piece.line for stretch in stretches if stretch.level for piece in stretch.pieces(60.0)]
+    lanes = shapely.STRtree(level)
+    decks, outlines = [], {}
+    for number in np.unique(sheet_of).tolist():
+        members = np.flatnonzero(sheet_of == number)
+        runs = _runs([pieces[i] for i in members])
+        hulls, corners = joints(runs)
+        lines = Lines([run.points for run in runs if run.street] or [run.points for run in runs])
+        near = merged(shapes[members])
+        discs = [
+            disc
+            for disc, height in circles
+            if near.contains(disc.centroid)
+            and abs(lines.heights(shapely.get_coordinates(disc.centroid))[0] - height) < 1
+        ]
+        longer = [run.between(run.start_m - 0.3, run.end_m + 0.3).shape for run in runs]
+        shape = rounded(merged([*longer, *hulls, *discs]), merged(corners))
+        ground = asphalt.near(shape)
+        shapely.prepare(ground)
+        shape = areas(
+            shape
+            - areas(
+                ground
+                & merged(shapely.buffer(shapes[members[np.abs(z[members]) < _STEP_M]], 2.0, quad_segs=2))
+            )
+        )
+        # A ramp that is mapped too near to a street on the ground leaves it room for a car.
+        beside = merged(
+            shapely.buffer(lanes.geometries[lanes.query(shape, "dwithin", 2.0)], 2.0, quad_segs=2)
+        )
+        ramps = members[~stacked[members] & (np.abs(z[members]) >= _STEP_M)]
+        if len(ramps) and not beside.is_empty:
+            own = merged(shapely.buffer([pieces[i].line for i in ramps], SWEPT_M / 2, quad_segs=2))
+            tight = merged([band(run.line, run.half_m + 1.0) for run in _runs([pieces[i] for i in ramps])])
+            shape = areas(shape - areas(areas(beside & tight) - own))
+        for other in np.unique(sheet_of[seams[1][sheet_of[seams[0]] == number]]).tolist():
+            if other < number:
+                theirs = seams[1][(sheet_of[seams[0]] == number) & (sheet_of[seams[1]] == other)]
+                shape = areas(shape - areas(outlines[other] & merged(shapes[theirs])))
+        outlines[number] = shape = areas(shape, 1.0)
+        sheet = Sheet(runs, lines, ground)
+        decks += _divide(shape, sheet, [pieces[i] for i in members], stacked[members])
+    return decks
+
+
+def _group(pieces: list[Stretch], shapes: Array) -> tuple[Array, Array]:
+    """The sheet of each piece, and the pairs of pieces that meet at one level."""
+    pairs = shapely.STRtree(shapes).query(shapes, "intersects")
+    starts, ends = (np.array([piece.points[end] for piece in pieces]) for end in (0, -1))
+    middles = (starts + ends) / 2
+    rise = np.abs(middles[pairs[0], 2] - middles[pairs[1], 2])
+    sides = np.sign(middles[:, 2])
+    joined = (rise < _STACKED_M) & (sides[pairs[0]] == sides[pairs[1]])
+    barred: list[set[int]] = [set() for _ in pieces]
+    for a, b in pairs[:, rise >= _STACKED_M].T.tolist():
+        barred[a].add(b)
+    sheet_of, members = list(range(len(pieces))), [{i} for i in range(len(pieces))]
+    seams = pairs[:, joined]
+    for a, b in seams[:, np.argsort(rise[joined], kind="stable")].T.tolist():
+        small, large = sorted((sheet_of[a], sheet_of[b]), key=lambda sheet: len(members[sheet]))
+        fits = len(members[small]) + len(members[large]) <= _SHEET_PIECES
+        if small != large and fits and barred[small].isdisjoint(members[large]):
+            for piece in members[small]:
+                sheet_of[piece] = large
+            members[large] |= members[small]
+            barred[large] |= barred[small]
+    return np.array(sheet_of), seams
+
+
+def _stacked(pieces: list[Stretch], z: Array, traffic: Lines) -> Array:
+    """Which pieces are in a tunnel or on a span: the deep, the high, and those that others cross."""
+    stacked = (z < -HEADROOM_M - ROOF_M) | (z > HEADROOM_M)
+    ends = np.array([piece.points[[0, -1], :2] for piece in pieces])
+    halves = np.array([piece.half_m for piece in pieces])
+    piece, other = traffic.passing(ends, halves + 2.5)
+    below = (z[piece] > 0) & (other < z[piece] - _STACKED_M) & (other > -HEADROOM_M - ROOF_M)
+    stacked[piece[below]] = True
+    piece, other = traffic.passing(ends, halves + 0.5)
+    stacked[piece[(z[piece] < -_STACKED_M - 0.4) & (np.abs(other) < _STEP_M)]] = True
+    result: Array = stacked
+    return result
+
+
+def _runs(pieces: Sequence[Stretch]) -> list[Stretch]:
+    runs: list[Stretch] = []
+    for piece in pieces:
+        if runs and runs[-1].road is piece.road and runs[-1].end_m == piece.start_m:
+            runs[-1] = runs[-1].between(runs[-1].start_m, piece.end_m)
+        else:
+            runs.append(piece)
+    return runs
+
+
+def _divide(shape: Geometry, sheet: Sheet, pieces: list[Stretch], stacked: Array) -> list[Deck]:
+    """Into the part that takes the land's place, and the part over or under the land."""
+    streets = [(piece, flag) for piece, flag in zip(pieces, stacked, strict=True) if piece.street]
+    ramps, rest = (_runs([piece for piece, flag in streets if flag == wanted]) for wanted in (False, True))
+    parts = shapely.get_parts(areas(shape - merged([band(run.line, run.half_m + 2.0) for run in ramps]), 1.0))
+    apart = merged(parts[Shapes([run.line for run in rest]).reach(parts, 0.1)])
+    sunk = pieces[0].points[:, 2].mean() < 0
+    kinds = (Kind.CUTTING, Kind.TUNNEL) if sunk else (Kind.EMBANKMENT, Kind.SPAN)
+    ramp = areas(shape - apart, 0.01) if ramps or not rest else areas(shapely.Point())
+    return [
+        Deck(areas(mended(shapely.segmentize(part, _EDGE_M))), kind, sheet)
+        for part, kind in zip((ramp, apart if ramps or not rest else shape), kinds, strict=True)
+        if not part.is_empty
+    ]

@@ -1,0 +1,217 @@
+"""Where a street's lines, arrows and crossings go. The paving shader paints them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from anywheel_renderer.geometry.arrays import Array, unit
+from anywheel_renderer.geometry.mesh import Mesh
+from anywheel_renderer.world import palette
+from anywheel_renderer.world.maps.town.network import Street
+from anywheel_renderer.world.maps.town.roadworks.figures import areas, band, merged, triangles
+from anywheel_renderer.world.maps.town.roadworks.stretches import Stretch
+from anywheel_renderer.world.paving import Lighting, Marking, lane_marking, marked
+
+_OVERLAP_M = 0.8  # streets may overlap by twice this and still keep their lines
+_SETBACK_M = 3.6
+_ZEBRA_M = 3.0
+_SHORTEST_M = 5.0
+_DASH_M, _ARROW_M = 8.0, 48.0  # the shader's periods
+_SERVICE = 5
+
+
+@dataclass
+class Paint:
+    """One pattern along part of a street."""
+
+    start_m: float
+    end_m: float
+    marking: int
+    along: tuple[float, float] = (0.0, 0.0)
+    """The pattern's own metres at the start and at the end."""
+    zero_m: float = 0.0
+    """The offset from which the pattern is laid out."""
+    scale: float = 1.0
+    size_m: float = 0.0
+
+
+def plan_paint(streets: Sequence[Street], crossings: set[int], kerbed: set[int]) -> dict[int, list[Paint]]:
+    """By the `id` of each street. Those in `kerbed` have no edge lines."""
+    whole = [Stretch(street.road, 0.0, street.road.length, street, level=True) for street in streets]
+    unpainted, plan = set(crossings), {}
+    for street, stretch, (junctions, yields) in zip(streets, whole, _junctions(streets, whole), strict=True):
+        way, road = street.way, street.road
+        clear = _gaps(junctions, road.length)
+        paints = plan[id(street)] = []
+        for node, point in zip(way.nodes, way.points, strict=True):
+            if (
+                node in unpainted
+                and way.rank < _SERVICE
+                and stretch.line.distance(shapely.Point(point)) < 1.5
+            ):
+                start = _fit_zebra(road.from_world(*point)[0], clear)
+                if start is not None:
+                    unpainted.remove(node)
+                    paints.append(Paint(start, start + _ZEBRA_M, Marking.ZEBRA))
+                    junctions.append((start - 1.5, start + _ZEBRA_M + 1.5))
+                    clear = _gaps(junctions, road.length)
+        if way.rank == _SERVICE or (way.lanes_back and not way.marked):
+            continue
+        for i, (start, end) in enumerate(clear):
+            if end - start < _SHORTEST_M:
+                continue
+            lanes = _lanes(street, start, end, id(street) in kerbed)
+            if street.end in yields and i == len(clear) - 1 and end < road.length:
+                paints.append(_give_way(street, end, lanes.zero_m, 1))
+            if street.start in yields and i == 0 and start > 0 and way.lanes_back:
+                paints.append(_give_way(street, start - 0.4, lanes.zero_m, -1))
+            paints.append(lanes)
+    return plan
+
+
+def _junctions(
+    streets: Sequence[Street], whole: list[Stretch]
+) -> list[tuple[list[tuple[float, float]], set[int]]]:
+    """For each street, the stations between which others cut it, and the nodes at which it gives way."""
+    lines = np.array([stretch.line for stretch in whole])
+    cores = band(lines, np.array([max(street.way.width_m / 2 - _OVERLAP_M, 0.5) for street in streets]))
+    meeting: dict[int, int] = defaultdict(int)
+    for street in streets:
+        meeting[street.start] += 1
+        meeting[street.end] += 1
+    found: list[tuple[list[tuple[float, float]], set[int]]] = [([], set()) for _ in streets]
+    for i, j in shapely.STRtree(cores).query(cores, "intersects").T.tolist():
+        own, other = streets[i], streets[j]
+        shared = {own.start, own.end} & {other.start, other.end}
+        carries_on = shared and all(meeting[node] == 2 for node in shared)
+        if i == j or own.way is other.way or carries_on or _has_priority(own, other):
+            continue
+        if own.way.rank == other.way.rank and shared and _straight_on(own, other, min(shared)):
+            continue
+        for part in shapely.get_parts(cores[i] & cores[j]):
+            points = shapely.get_coordinates(part)
+            s = shapely.line_locate_point(lines[i], shapely.points(points))
+            if not shared:
+                level = other.road.to_world(other.road.from_world(*points[0])[0])[2]
+                if abs(own.road.to_world(s[0])[2] - level) > 2.5:
+                    continue
+            halves = (
+                (s[s < own.road.length / 2], s[s >= own.road.length / 2]) if own.start == own.end else (s,)
+            )
+            found[i][0].extend((h.min() - _SETBACK_M, h.max() + _SETBACK_M) for h in halves if len(h))
+        if not own.way.roundabout and (other.way.roundabout or other.way.rank < own.way.rank):
+            found[i][1].update(shared)
+    return found
+
+
+def _has_priority(own: Street, other: Street) -> bool:
+    """Its lines run on past the other's mouth."""
+    if own.way.roundabout:
+        return True
+    return other.way.rank >= min(max(own.way.rank + 2, 4), _SERVICE) and not other.way.roundabout
+
+
+def _straight_on(own: Street, other: Street, node: int) -> bool:
+    a, b = (
+        street.road.heading(0.0) if street.start == node else street.road.heading(street.road.length) + np.pi
+        for street in (own, other)
+    )
+    return bool(np.cos(a - b) < -0.8)
+
+
+def _gaps(taken: list[tuple[float, float]], length_m: float) -> list[tuple[float, float]]:
+    gaps, reached = [], 0.0
+    for start, end in [*sorted(taken), (length_m, length_m)]:
+        if start > reached:
+            gaps.append((reached, start))
+        reached = max(reached, end)
+    return gaps
+
+
+def _fit_zebra(station: float, clear: list[tuple[float, float]]) -> float | None:
+    """Where a crossing starts, once it is moved out of any junction."""
+    wanted = station - _ZEBRA_M / 2
+    starts = [min(max(wanted, start), end - _ZEBRA_M) for start, end in clear if end - start >= _ZEBRA_M]
+    return min((s for s in starts if abs(s - wanted) < 6), key=lambda s: abs(s - wanted), default=None)
+
+
+def _lanes(street: Street, start: float, end: float, kerbed: bool) -> Paint:
+    way, length = street.way, end - start
+    lane_m = way.width_m / (way.lanes_forward + way.lanes_back)
+    left, right = way.lanes_back, way.lanes_forward
+    if left and street.road.left_hand:
+        left, right = right, left
+    if left:  # whole dashes
+        along = (-2.5, max(round(length / _DASH_M), 1) * _DASH_M - 2.5)
+    elif way.roundabout or length < 14:  # between two arrows
+        along = (4.0, 4.0 + min(length, _ARROW_M - 8))
+    else:  # whole arrows
+        first = ((max(round(length / _ARROW_M), 1) - 1) * _ARROW_M - length) / 2
+        along = (first, first + length)
+    zero_m = way.width_m / 2 - left * lane_m
+    return Paint(start, end, lane_marking(left, right), along, zero_m, size_m=-lane_m if kerbed else lane_m)
+
+
+def _give_way(street: Street, start: float, zero_m: float, direction: int) -> Paint:
+    side = -direction if street.road.left_hand and street.way.lanes_back else direction
+    return Paint(start, start + 0.4, Marking.GIVE_WAY, zero_m=zero_m, scale=1.3 * side)
+
+
+class Ribbons:
+    """The painted parts of some stretches."""
+
+    def __init__(self, stretches: Sequence[Stretch], plan: dict[int, list[Paint]]) -> None:
+        self._parts = [
+            (paint, stretch.between(max(paint.start_m, stretch.start_m), min(paint.end_m, stretch.end_m)))
+            for stretch in stretches
+            for paint in plan.get(id(stretch.street), ())
+            if min(paint.end_m, stretch.end_m) - max(paint.start_m, stretch.start_m) > 0.2
+        ]
+        # They reach past the edge of the asphalt, so that no sliver is left beside them.
+        self._shapes = np.array([band(part.line, part.half_m + 0.7) for _, part in self._parts], object)
+        self._tree = shapely.STRtree(self._shapes)
+
+    def asphalt(
+        self, shape: Geometry, lighting: Lighting, heights: Callable[[Array], Array] | None = None
+    ) -> Mesh:
+        """Triangles that cover a shape once."""
+        near = np.sort(self._tree.query(shape, "intersects"))
+        shapes = self._shapes[near]
+        later, earlier = shapely.STRtree(shapes).query(shapes, "intersects")
+        corners = [triangles(areas(shape - merged(shapes)))]
+        params, markings = [np.zeros_like(corners[0])], [0]
+        for i, (index, piece) in enumerate(zip(near, shapely.intersection(shapes, shape), strict=True)):
+            own = areas(piece)
+            for other in shapes[earlier[(later == i) & (earlier < i)]]:
+                own = areas(own - other)
+            paint, part = self._parts[index]
+            corners.append(triangles(own))
+            params.append(_params(corners[-1].reshape(-1, 3)[:, :2], paint, part).reshape(-1, 3, 3))
+            markings.append(paint.marking)
+        positions = np.concatenate(corners)
+        if heights:
+            positions[..., 2] = heights(positions[..., :2])
+        colours = np.tile(marked(palette.ASPHALT), (len(positions), 1, 1))
+        colours[:, 0, 3] = np.repeat(markings, [len(found) for found in corners]) + lighting
+        mesh = Mesh.of(positions, colours, np.concatenate(params))
+        mesh.vertices["normal"] = (0, 0, 1)  # lit evenly, however a slope is cut up
+        return mesh
+
+
+def _params(points: Array, paint: Paint, part: Stretch) -> Array:
+    line = shapely.get_coordinates(part.line)
+    steps = np.diff(line, axis=0)
+    lengths, along, reach = np.linalg.norm(steps, axis=1), unit(steps), points[:, None] - line[:-1]
+    forward, left = (reach * along).sum(axis=2), reach[..., 1] * along[:, 0] - reach[..., 0] * along[:, 1]
+    clamped = np.clip(forward, 0, lengths)
+    distance = np.hypot(forward - clamped, left)
+    step = distance.argmin(axis=1)
+    best = np.arange(len(points)), step
+    s = part.start_m + (np.cumsum(lengths) - lengths)[step] + clamped[best]
+    across = (np.copysign(distance[best], left[best]) - paint.zero_m) * paint.scale
+    y = np.interp(s, (paint.start_m, paint.end_m), paint.along)
+    return np.column_stack([across, y, np.full_like(y, paint.size_m)])

@@ -1,0 +1,140 @@
+"""Streets cut where they leave the ground, and the outline of the asphalt that they need."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world.maps.town.network import Street
+from anywheel_renderer.world.maps.town.roadworks.figures import (
+    NOTHING,
+    areas,
+    band,
+    mended,
+    merged,
+    without_holes,
+)
+from anywheel_renderer.world.road import Road
+
+GROUND_M = 0.02
+"""A street that is no further than this from the ground is on it."""
+SWEPT_M = 3.2
+"""The width of the asphalt that follows the tour."""
+_GUTTER_M = 0.3
+_WALL_GAP_M = 0.9
+_CORNER_M = 4.5
+_TAPER_M = 14.0
+_STRAYING_M = 0.06
+
+
+@dataclass(eq=False)
+class Stretch:
+    road: Road
+    start_m: float
+    end_m: float
+    street: Street | None
+    """None on the tour."""
+    level: bool
+
+    @cached_property
+    def points(self) -> Array:
+        s = self.road.stations
+        inner = s[np.searchsorted(s, self.start_m + 0.01) : np.searchsorted(s, self.end_m - 0.01)]
+        return self.road.line(np.concatenate([[self.start_m], inner, [self.end_m]]))
+
+    @cached_property
+    def line(self) -> Geometry:
+        return shapely.simplify(shapely.linestrings(self.points[:, :2]), _STRAYING_M)
+
+    @property
+    def half_m(self) -> float:
+        """To the edge of the asphalt."""
+        if self.street is None:
+            return SWEPT_M / 2 + _STRAYING_M
+        return self.street.way.width_m / 2 + (_GUTTER_M if self.level else _WALL_GAP_M)
+
+    @cached_property
+    def shape(self) -> Geometry:
+        if self.street is None:
+            return shapely.buffer(self.line, self.half_m, quad_segs=3)
+        return band(self.line, self.half_m)
+
+    def between(self, start_m: float, end_m: float) -> "Stretch":
+        return Stretch(self.road, max(start_m, 0.0), min(end_m, self.road.length), self.street, self.level)
+
+    def pieces(self, longest_m: float) -> list["Stretch"]:
+        s = np.linspace(self.start_m, self.end_m, int((self.end_m - self.start_m) / longest_m) + 2).tolist()
+        return [self.between(a, b) for a, b in zip(s, s[1:], strict=False)]
+
+
+def cut(road: Road, street: Street | None) -> list[Stretch]:
+    """Into stretches that are all on the ground or all off it."""
+    off = np.abs(road.points[:, 2]) > GROUND_M
+    off = off[:-1] | off[1:]
+    cuts = [0, *(np.flatnonzero(off[1:] != off[:-1]) + 1).tolist(), len(off)]
+    s = road.stations
+    return [
+        Stretch(road, float(s[a]), float(s[b]), street, not off[a])
+        for a, b in zip(cuts, cuts[1:], strict=False)
+    ]
+
+
+@dataclass
+class _Mouth:
+    """Where a stretch meets a node."""
+
+    stretch: Stretch
+    at_m: float
+    inward: int
+
+    @property
+    def heading(self) -> float:
+        return self.stretch.road.heading(self.at_m) + (self.inward < 0) * math.pi
+
+    def section(self, along_m: float) -> list[tuple[float, ...]]:
+        stretch = self.stretch
+        s = self.at_m + self.inward * min(along_m, stretch.end_m - stretch.start_m)
+        return [stretch.road.to_world(s, side * stretch.half_m)[:2] for side in (-1, 1)]
+
+
+def joints(stretches: Sequence[Stretch]) -> tuple[list[Geometry], list[Geometry]]:
+    """The asphalt that joins streets at their nodes, and the places where corners are rounded."""
+    mouths: dict[int, list[_Mouth]] = defaultdict(list)
+    for stretch in stretches:
+        if stretch.street and stretch.start_m == 0:
+            mouths[stretch.street.start].append(_Mouth(stretch, 0.0, 1))
+        if stretch.street and stretch.end_m == stretch.road.length:
+            mouths[stretch.street.end].append(_Mouth(stretch, stretch.end_m, -1))
+    hulls, corners = [], []
+    for meeting in mouths.values():
+        if len(meeting) < 2:
+            continue
+        hulls.append([point for mouth in meeting for point in mouth.section(0.0) + mouth.section(0.3)])
+        rounded = len(meeting) > 2
+        for pair in combinations(meeting, 2):
+            narrow, wide = sorted(pair, key=lambda mouth: mouth.stretch.half_m)
+            if math.cos(narrow.heading - wide.heading) > -0.85:
+                rounded = True
+            elif wide.stretch.half_m - narrow.stretch.half_m > 0.05:
+                hulls.append(wide.section(0.0) + wide.section(0.3) + narrow.section(_TAPER_M))
+        if rounded:
+            middle = shapely.Point(meeting[0].stretch.road.to_world(meeting[0].at_m)[:2])
+            corners.append(middle.buffer(max(m.stretch.half_m for m in meeting) + 2 * _CORNER_M, quad_segs=3))
+    shapes = [shapely.convex_hull(shapely.linestrings(points)) for points in hulls]
+    return [shape for shape in shapes if shape.area > 0], corners
+
+
+def rounded(asphalt: Geometry, corners: Geometry, islands: Geometry = NOTHING) -> Geometry:
+    """With arcs in the corners of junctions, and no cracks between streets that nearly touch."""
+    if not corners.is_empty:
+        closed = asphalt.buffer(_CORNER_M, quad_segs=3).buffer(-_CORNER_M - 0.02, quad_segs=5)
+        asphalt = merged([asphalt, areas(areas(mended(closed) & corners) - islands)])
+    closed = asphalt.buffer(0.5, join_style="mitre").buffer(-0.5, join_style="mitre")
+    return areas(mended(shapely.simplify(without_holes(mended(closed), 3.0), 0.04)))

@@ -1,0 +1,163 @@
+"""Parapets, retaining walls, piers, portals and the insides of tunnels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.geometry.mesh import Mesh, dimmed
+from anywheel_renderer.geometry.shapes import box
+from anywheel_renderer.world import palette
+from anywheel_renderer.world.maps.town.network import HEADROOM_M
+from anywheel_renderer.world.maps.town.roadworks.decks import ROOF_M, Deck, Kind
+from anywheel_renderer.world.maps.town.roadworks.figures import Edges, Lines, Shapes, triangles
+from anywheel_renderer.world.maps.town.roadworks.stretches import Stretch
+from anywheel_renderer.world.paving import Lighting, marked
+from anywheel_renderer.world.site import Site
+
+DECK_M = 0.8
+_PARAPET_M = 0.95
+_THICK_M = 0.35
+_FOOTING_M = 0.4
+_CAR_HALF_M, _CAR_HEIGHT_M = 1.35, 1.7
+_PIER_GAP_M = 24.0
+_LAMP_GAP_M = 11.0
+_TILES, _DADO, _CEILING, _LAMP = "#e6dcc3", "#4f7f92", "#6b6760", "#fff3cf"
+
+
+def _ceiling(floor: Array) -> Array:
+    height: Array = np.minimum(floor + HEADROOM_M, -ROOF_M)
+    return height
+
+
+class Walls:
+    """Builds along edges, but never across a line that cars follow."""
+
+    def __init__(self, site: Site, decks: Sequence[Deck], traffic: Lines, asphalt: Shapes) -> None:
+        self._site, self._decks, self._traffic, self._asphalt = site, decks, traffic, asphalt
+        self._tree = shapely.STRtree([deck.shape for deck in decks])
+
+    def enclose(self, deck: Deck) -> None:
+        edges = Edges.of(deck.shape)
+        z = deck.sheet.heights(edges.ends)
+        beyond = self._neighbours(edges.beyond(0.15), z.mean(axis=1))
+        free = ~np.logical_or.reduce(list(beyond.values()))
+        if deck.kind is Kind.TUNNEL:
+            self._line_tunnel(edges.only(free), z[free])
+            self._roof(deck)
+        elif deck.kind is Kind.SPAN:
+            self.parapet(edges.only(free), z[free], z[free] - DECK_M)
+            underside = triangles(deck.shape)[:, ::-1]
+            underside[..., 2] = deck.sheet.heights(underside[..., :2]) - DECK_M
+            self._site.add("solids", Mesh.of(underside, dimmed(palette.CONCRETE, 0.85)))
+            self._piers(deck)
+        else:
+            low = np.abs(z).max(axis=1) < 0.2
+            self._ledge(edges.only(free & low), z[free & low])
+            walled = free & ~low
+            self._wall(
+                edges.only(walled),
+                np.minimum(z[walled], 0) - _FOOTING_M,
+                np.maximum(z[walled], 0) + _PARAPET_M,
+            )
+            portal, abutment = beyond[Kind.TUNNEL], beyond[Kind.SPAN] & (z.min(axis=1) > DECK_M + 0.5)
+            self._wall(edges.only(portal), _ceiling(z[portal]) - 0.1, 0 * z[portal] + _PARAPET_M)
+            self._wall(edges.only(abutment), 0 * z[abutment] - _FOOTING_M, z[abutment] - DECK_M + 0.1)
+
+    def parapet(self, edges: Edges, floor: Array, bottom: Array) -> None:
+        self._wall(edges, bottom, floor + _PARAPET_M)
+
+    def _neighbours(self, points: Array, z: Array) -> dict[Kind, Array]:
+        """For each kind of deck, the points that are on one at about their own height."""
+        found = {kind: np.zeros(len(points), bool) for kind in Kind}
+        point, deck = self._tree.query(shapely.points(points), "intersects")
+        for number in np.unique(deck).tolist():
+            other, on = self._decks[number], point[deck == number]
+            found[other.kind][on[np.abs(other.sheet.heights(points[on]) - z[on]) < 1.0]] = True
+        low = np.flatnonzero(np.abs(z) < 0.05)
+        found[Kind.EMBANKMENT][low[self._asphalt.reach(shapely.points(points[low]), 0.01)]] = True
+        return found
+
+    def _clear(self, ends: Array, bottom: Array, top: Array, half_m: float = _CAR_HALF_M) -> Array:
+        edge, z = self._traffic.passing(ends, half_m)
+        blocked = (z < top.min(axis=1)[edge] - 0.25) & (z + _CAR_HEIGHT_M > bottom.min(axis=1)[edge])
+        return ~np.isin(np.arange(len(ends)), edge[blocked])
+
+    def _ledge(self, edges: Edges, z: Array) -> None:
+        quads = edges.swept([(0.0, z), (0.0, np.maximum(z, 0) + 0.02), (_THICK_M, -0.01)])
+        self._site.add("verges", Mesh.quads(quads, marked(palette.CONCRETE)))
+
+    def _wall(self, edges: Edges, bottom: Array, top: Array) -> None:
+        clear = self._clear(edges.ends + edges.mitres * _THICK_M / 2, bottom, top)
+        edges, bottom, top = edges.only(clear), bottom[clear], top[clear]
+        sides = edges.swept([(0.0, bottom), (0.0, top), (_THICK_M, top), (_THICK_M, bottom)])
+        count = len(edges)
+        inner, outer = sides[:count], sides[2 * count :]
+        keys = edges.ends @ (1, 1j)
+        first, last = ~np.isin(keys[:, 0], keys[:, 1]), ~np.isin(keys[:, 1], keys[:, 0])
+        caps = [
+            np.stack([inner[:, 1], inner[:, 0], outer[:, 1], outer[:, 0]], axis=1)[first],
+            np.stack([inner[:, 3], inner[:, 2], outer[:, 3], outer[:, 2]], axis=1)[last],
+        ]
+        soffit = edges.swept([(_THICK_M, bottom), (0.0, bottom)])
+        self._site.add("solids", Mesh.quads(np.concatenate([sides, *caps]), palette.CONCRETE))
+        self._site.add("trim", Mesh.quads(soffit, palette.CONCRETE))
+        self._block(edges, bottom, top)
+
+    def _block(self, edges: Edges, bottom: Array, top: Array) -> None:
+        steps, low, high = edges.ends[:, 1] - edges.ends[:, 0], bottom.mean(axis=1), top.mean(axis=1)
+        rows = np.column_stack(
+            [edges.beyond(0.25), low, high, np.hypot(*steps.T), np.arctan2(*steps.T[::-1])]
+        )
+        for x, y, z0, z1, length, yaw in rows[rows[:, 4] > 0.3].tolist():
+            self._site.block((x, y, (z0 + z1) / 2), (length, 0.5, z1 - z0), yaw)
+
+    def _line_tunnel(self, edges: Edges, floor: Array) -> None:
+        clear = self._clear(edges.ends, floor, _ceiling(floor))
+        edges, floor = edges.only(clear), floor[clear]
+        bottom, top = floor - _FOOTING_M, _ceiling(floor) + 0.1
+        # In a layer that casts no shade: the baked picture would show it on the ground above.
+        for low, high, colour in ((bottom, floor + 1.0, _DADO), (floor + 1.0, top, _TILES)):
+            tone = marked(colour)
+            tone[3] = Lighting.LAMPS
+            self._site.add("verges", Mesh.quads(edges.swept([(0.0, low), (0.0, high)]), tone))
+        self._block(edges, bottom, top - 0.1)
+
+    def _roof(self, deck: Deck) -> None:
+        roof = triangles(deck.shape)[:, ::-1]
+        roof[..., 2] = _ceiling(deck.sheet.heights(roof[..., :2]))
+        self._site.add("solids", Mesh.of(roof, _CEILING, (0, 0.8, 0)))
+        for stretch in deck.sheet.stretches:
+            s = _spaced(stretch, _LAMP_GAP_M)
+            corners = ((-1.0, -0.16), (-1.0, 0.16), (1.0, 0.16), (1.0, -0.16))
+            lamps = np.stack([stretch.road.line(s + along, across) for along, across in corners], axis=1)
+            lamps = lamps[shapely.contains_xy(deck.shape, lamps[..., 0], lamps[..., 1]).all(axis=1)]
+            lamps[..., 2] = _ceiling(lamps[..., 2]) - 0.15
+            self._site.add("solids", Mesh.quads(lamps, _LAMP, (0, 1, 0)))
+
+    def _piers(self, deck: Deck) -> None:
+        for stretch in deck.sheet.stretches:
+            s = _spaced(stretch, _PIER_GAP_M / 6)
+            tops = stretch.road.line(s) - (0, 0, DECK_M - 0.1)
+            half = max(stretch.half_m - 2.2, 0.6)
+            ends = np.stack([stretch.road.line(s, side * half)[:, :2] for side in (-1, 1)], axis=1)
+            heights = np.repeat(tops[:, 2:], 2, axis=1)
+            lines = shapely.linestrings(ends)
+            fits = shapely.contains_xy(deck.shape, *tops.T[:2]) & ~self._asphalt.reach(lines, 1.2)
+            fits &= self._clear(ends, 0 * heights - HEADROOM_M, heights - 1.0, 6.0) & (tops[:, 2] > 1.5)
+            last = -np.inf
+            for station, (x, y, z) in zip(s[fits].tolist(), tops[fits].tolist(), strict=True):
+                if station - last >= _PIER_GAP_M:
+                    # It reaches below the land, to stand in water.
+                    last, yaw, size = station, stretch.road.heading(station), (0.9, 2 * half, z + 3.0)
+                    self._site.add(
+                        "solids", box(size, palette.CONCRETE, bottom=False).at(x, y, (z - 3.0) / 2, yaw)
+                    )
+                    self._site.block((x, y, z / 2), (0.9, 2 * half, z), yaw)
+
+
+def _spaced(stretch: Stretch, gap_m: float) -> Array:
+    """Stations along a street. The tour has none, because it runs on streets."""
+    count = round((stretch.end_m - stretch.start_m) / gap_m) if stretch.street else 0
+    return np.linspace(stretch.start_m, stretch.end_m, 2 * count + 1)[1::2]

@@ -75,7 +75,7 @@ class _Levels:
         )
 
     def reconcile(self) -> set[int]:
-        """Steepen ramps, and level streets that only brush each other. Returns the pieces that must still go."""
+        """Steepen ramps, and level streets that only brush each other. Returns the pieces that must go."""
         hopeless: set[int] = set()
         while not hopeless and (conflicts := self._rules.conflicts()):
             for conflict in conflicts:

@@ -64,7 +64,7 @@ def plan_tour(job: Job, survey: Survey, pieces: Sequence[Piece], streets: list[S
 
 
 def _best_tour(job: Job, survey: Survey, pieces: Sequence[Piece], streets: list[Street]) -> _Tour:
-    """Keep to the rules if that gives a tour worth driving. Else take room to turn, then ignore one-way signs."""
+    """If keeping to the rules gives too short a tour, take room to turn, then ignore one-way signs."""
     labels = parts(pieces)
     lengths = np.bincount(labels, [street.road.length for street in streets])
     enough_m = min(_ENOUGH_M, _ENOUGH_SHARE * lengths.max())
@@ -152,7 +152,7 @@ def _forbid(lanes: Sequence[Lane], turns: Turns, route: list[int], place: float)
 
 
 def _start(survey: Survey, tour: _Tour) -> int:
-    """The point of the line that is straight, level, on a proper street, among buildings and near the middle."""
+    """A point of the line: straight, level, on a proper street, among buildings and near the middle."""
     line = tour.line
     spots = np.arange(0, len(line.points), 4)
     window = (spots[:, None] + np.arange(-_BEHIND_M // STEP_M, _AHEAD_M // STEP_M, dtype=int)) % len(

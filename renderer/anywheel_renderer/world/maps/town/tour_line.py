@@ -13,7 +13,7 @@ STEP_M = 1.5
 _RADIUS_M, _TIGHTEST_M = 6.3, 5.3
 _STRAY_M = 1.6  # how far beyond a street's edge the line may cut a corner, which the paving rounds too
 _KERB_M = 1.5  # the least from the line to the street's edge
-_SWING = 0.3  # the share of a correction that swings wide of a corner instead of cutting it
+_SWING = 0.45  # the share of a correction that swings wide of a corner instead of cutting it
 _TURNING_KMH = 20.0
 
 
@@ -42,8 +42,9 @@ def draw_line(
 
     width, count = column(1), column(2)
     offset = np.clip(np.minimum(width / 2 * (1 - 1 / count), width / 2 - _KERB_M), 0.0, _TIGHTEST_M)
-    # The car moves over before the street narrows, and after it widens.
-    offset = _blurred(np.minimum.reduce([np.roll(offset, k) for k in range(-4, 5)]), 16)
+    # The car moves over before the street narrows and after it widens, but keeps its lane up to a corner.
+    turning = _nearby(np.abs(curvatures(points)), 3).max(axis=0) > 0.7 / _RADIUS_M
+    offset = _blurred(np.where(turning, offset, _nearby(offset, 4).min(axis=0)), 12)
     along = np.exp(1j * np.angle(np.roll(points, -1) - np.roll(points, 1)))
     points, s = _relaxed(_blurred(points + along * offset * (1j if left_hand else -1j), 2), s, stations[-1])
     points = _blurred(points, 1)
@@ -52,7 +53,7 @@ def draw_line(
     gaps = np.abs(nearby - points[:, None])
     width = column(1)
     faulty = np.abs(curvatures(points)) > 1 / _TIGHTEST_M
-    faulty |= gaps.min(axis=1) > np.maximum.reduce([np.roll(width, k) for k in range(-5, 6)]) / 2 + _STRAY_M
+    faulty |= gaps.min(axis=1) > _nearby(width, 5).max(axis=0) / 2 + _STRAY_M
     row = np.searchsorted(stations, s % stations[-1], "right") - 1
     lane_m = np.clip(width / column(2), 2 * _KERB_M, 3.75)
     place = np.interp(s % stations[-1], stations[:-1], rows[:, 4])
@@ -92,7 +93,7 @@ def _stations(ring: Array) -> Array:
 
 
 def _relaxed(points: Array, s: Array, period_m: float) -> tuple[Array, Array]:
-    """Open out the bends that are too tight. `s` is each point's station on the centre line, and stays with it."""
+    """Open out the bends that are too tight. Each point keeps its `s`, a station on the centre line."""
     for _ in range(12):
         stations = _stations(points)
         even = np.linspace(0.0, stations[-1], max(round(stations[-1] / STEP_M), 8), endpoint=False)
@@ -101,18 +102,23 @@ def _relaxed(points: Array, s: Array, period_m: float) -> tuple[Array, Array]:
         tight = np.abs(curvatures(points)) > 1.02 / _RADIUS_M
         if not tight.any():
             break
-        near = np.flatnonzero(np.logical_or.reduce([np.roll(tight, k) for k in range(-8, 9)]))
+        near = np.flatnonzero(_nearby(tight, 8).any(axis=0))
         before, after = near - 1, (near + 1) % len(points)
-        for _ in range(10):
+        for _ in range(20):
             chord = points[after] - points[before]
             across = 1j * chord / (np.abs(chord) + 1e-9)
             sag = ((points[before] + chord / 2 - points[near]) * across.conj()).real
             most = np.abs(chord) ** 2 / 8 / _RADIUS_M
-            push = 0.5 * (sag - np.clip(sag, -most, most)) * across
+            push = 0.42 * (sag - np.clip(sag, -most, most)) * across
             points[near] += push
             points[before] -= _SWING * push
             points[after] -= _SWING * push
     return points, s
+
+
+def _nearby(ring: Array, steps: int) -> Array:
+    """A column for each value, of those within so many steps of it."""
+    return np.array([np.roll(ring, k) for k in range(-steps, steps + 1)])
 
 
 def _blurred(ring: Array, passes: int) -> Array:

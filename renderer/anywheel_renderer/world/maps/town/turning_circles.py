@@ -12,8 +12,8 @@ from anywheel_renderer.world.maps.town.survey import Survey
 from anywheel_renderer.world.maps.town.tour_lanes import Lane
 
 PAVED_M = 8.5
-DRIVEN_M = 6.2
-APPROACH_M = 12.0
+DRIVEN_M = 6.6
+APPROACH_M = 13.0
 """A car leaves its lane this far before the circle's centre."""
 _ROOM_M = PAVED_M + 1.5
 _SETBACKS_M = np.arange(0.0, 61.0, 4.0)

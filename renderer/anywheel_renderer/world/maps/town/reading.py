@@ -43,7 +43,7 @@ def read_survey(job: Job) -> Survey:
     ways = read_roads(sheet, bounds, counts)
     if not ways and cropping:
         raise UserError(
-            f"{source.name} has no roads within {radius_m:.0f} m of the centre, which is given latitude first."
+            f"{source.name} has no roads within {radius_m:.0f} m of the centre (latitude first)."
             f" There are roads at: {limits.crop_option(hub)}"
         )
     if not ways:

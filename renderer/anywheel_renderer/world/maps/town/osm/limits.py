@@ -40,7 +40,7 @@ def load(source: Source, centre: Degrees | None, radius_m: float) -> Elements:
     if not oversize or centre is None:
         elements = Elements(_SAMPLE_NODES if oversize else MAX_NODES)
         with contextlib.suppress(Full):
-            source.scan(elements)
+            source.scan(elements, "n" if oversize else "nwr")
             if not oversize or not elements.nodes:
                 return elements
         if centre is None:

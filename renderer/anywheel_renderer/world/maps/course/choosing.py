@@ -1,0 +1,86 @@
+"""Picks the one line of a file to drive, in metres, within the limits."""
+
+import numpy as np
+
+from anywheel_protocol import UserError
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world.maps.course.lines import rows_at, runs, stations_of
+from anywheel_renderer.world.maps.course.trace import Piece, Trace
+from anywheel_renderer.world.maps.job import Job
+from anywheel_renderer.world.maps.projection import Projection
+
+MAX_EXTENT_M = 8000.0
+_RADIUS_M = 3000.0
+_JOIN_M = 300.0
+
+
+def choose(job: Job, trace: Trace) -> Piece:
+    """Pieces that follow on from each other are joined, and the longest line wins."""
+    if trace.empty_tracks:
+        job.note("course.empty", count=trace.empty_tracks)
+    cropping = job.centre is not None or job.radius_m is not None
+    if not trace.in_degrees:
+        if cropping:
+            job.note("course.not_cropped")
+        _check_extent(job, trace.pieces[0].points, "Check that x and y are in metres.")
+        return trace.pieces[0]
+
+    chains = _joined(trace.pieces)
+    best = max(chains, key=lambda chain: stations_of(_in_metres(chain.points))[-1])
+    middle = _middle(best.points)
+    cure = f"Drive a part of it with --centre {middle[0]:.5f},{middle[1]:.5f} --radius {_RADIUS_M:.0f}"
+    if cropping:
+        centre, radius_m = job.centre or middle, job.radius_m or _RADIUS_M
+        parts = [
+            Piece(part, chain.name)
+            for chain in chains
+            for part in _within(_in_metres(chain.points, centre), radius_m)
+        ]
+        if not parts:
+            raise UserError(f"{job.path} has no line within {radius_m:g} m of that centre. {cure}")
+        best = max(parts, key=lambda part: stations_of(part.points)[-1])
+        job.note("course.cropped", radius=round(radius_m))
+    else:
+        best = Piece(_in_metres(best.points, middle), best.name)
+    _check_extent(job, best.points, cure)
+    if len(chains) > 1:
+        job.note("course.apart", count=len(chains) - 1)
+    return best
+
+
+def _check_extent(job: Job, points: Array, cure: str) -> None:
+    extent_m = np.ptp(points[:, :2], axis=0).max()
+    if extent_m > MAX_EXTENT_M:
+        raise UserError(
+            f"{job.path} is {extent_m / 1000:.1f} km across, and the limit is {MAX_EXTENT_M / 1000:g} km. {cure}"
+        )
+
+
+def _in_metres(points: Array, origin: tuple[float, float] | None = None) -> Array:
+    projection = Projection(*(origin or points[0, :2].tolist()))
+    return np.column_stack([projection.to_metres(points[:, :2]), points[:, 2:]])
+
+
+def _middle(points: Array) -> tuple[float, float]:
+    """The recorded point that is nearest to half way."""
+    stations = stations_of(_in_metres(points))
+    latitude, longitude = points[np.abs(stations - stations[-1] / 2).argmin(), :2].tolist()
+    return latitude, longitude
+
+
+def _joined(pieces: list[Piece]) -> list[Piece]:
+    chains = [[pieces[0]]]
+    for piece in pieces[1:]:
+        gap = _in_metres(np.array([chains[-1][-1].points[-1], piece.points[0]]))
+        if stations_of(gap)[-1] < _JOIN_M:
+            chains[-1].append(piece)
+        else:
+            chains.append([piece])
+    return [Piece(np.vstack([piece.points for piece in chain]), chain[0].name) for chain in chains]
+
+
+def _within(points: Array, radius_m: float) -> list[Array]:
+    stations = stations_of(points)
+    dense = rows_at(points, np.union1d(stations, np.arange(0, stations[-1], max(40, stations[-1] / 1e5))))
+    inside = np.hypot(dense[:, 0], dense[:, 1]) <= radius_m
+    return [dense[first : last + 1] for first, last in runs(inside) if last > first]

@@ -1,0 +1,70 @@
+"""A line as a file gives it, and the reading that both kinds of file share."""
+
+import codecs
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from anywheel_protocol import UserError
+from anywheel_protocol.text import printable
+from anywheel_renderer.geometry.arrays import Array
+
+MAX_MEGABYTES = 30
+MAX_HEIGHT_M = 20_000.0
+
+
+@dataclass
+class Piece:
+    points: Array
+    """Rows of x and y (or latitude and longitude), height, right width and left width. NaN is not given."""
+    name: str = ""
+
+
+@dataclass
+class Trace:
+    pieces: list[Piece]
+    in_degrees: bool
+    credit: str = ""
+    empty_tracks: int = 0
+    unused_columns: list[str] = field(default_factory=list)
+
+
+def read_trace(path: Path, parse: Callable[[bytes], Trace]) -> Trace:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_MEGABYTES * 2**20 + 1)
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}. Check the file's name and place.") from None
+    if len(data) > MAX_MEGABYTES * 2**20:
+        raise UserError(f"{path} is larger than {MAX_MEGABYTES} MB. Export one track, or fewer points.")
+    try:
+        return parse(data)
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+
+
+def decoded(data: bytes, kind: str, declared: str = "utf-8") -> str:
+    """The text in whatever encoding it was saved, with plain line ends."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encodings = ["utf-32"]
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif b"\0" in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    else:
+        encodings = ["utf-8", declared, "cp1252", "latin-1"]
+    for encoding in encodings:
+        try:
+            text = data.decode(encoding)
+        except (UnicodeError, LookupError):
+            continue
+        if "\0" not in text and not text.startswith(("{\\rtf", "PK\x03")):
+            if not text.strip("\ufeff \t\r\n"):
+                raise UserError(f"the file is empty. Export it again as {kind}.")
+            return re.sub(r"\r+\n?", "\n", text).replace("\ufeff", "").rstrip("\x1a")
+    raise UserError(f"this is not a {kind} file, or it is damaged. Export it again as {kind}.")
+
+
+def one_line(text: str, max_length: int = 60) -> str:
+    return printable(" ".join(text.split()), max_length)

@@ -1,0 +1,31 @@
+"""A race track from a CSV centre line with widths."""
+
+from anywheel_renderer.world.maps.course.choosing import choose
+from anywheel_renderer.world.maps.course.circuit import build_circuit
+from anywheel_renderer.world.maps.course.country import build_road
+from anywheel_renderer.world.maps.course.csv_file import parse_csv
+from anywheel_renderer.world.maps.course.layout import Layout, Style, lay_out
+from anywheel_renderer.world.maps.course.trace import one_line, read_trace
+from anywheel_renderer.world.maps.job import Job
+from anywheel_renderer.world.world import World
+
+_SURVEYED = Style(width_m=11.0, stop_m=0.5, blur_m=1.2, height_blur_m=8.0, closing_m=30.0, gap_m=0.5)
+
+
+def plan(job: Job) -> Layout:
+    job.progress("maps.reading", 0.0)
+    trace = read_trace(job.path, parse_csv)
+    piece = choose(job, trace)
+    piece.name = one_line(job.path.stem)
+    job.progress("maps.planning", 0.1)
+    layout = lay_out(job, piece, _SURVEYED, racing=True)
+    if trace.unused_columns:
+        job.note("course.columns", names=", ".join(trace.unused_columns[:6]))
+    return layout
+
+
+def build(job: Job) -> World:
+    layout = plan(job)
+    world = build_circuit(job, layout) if layout.road.closed else build_road(job, layout)
+    world.notes = job.notes
+    return world

@@ -1,0 +1,73 @@
+"""The turning circles at the ends of an open road, and the line that goes out and back round them."""
+
+import math
+
+import numpy as np
+
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world.alignment import STEP_M
+from anywheel_renderer.world.maps.course.lines import resampled
+from anywheel_renderer.world.road import Road
+
+_MARGIN_M = 4.5  # of asphalt outside the line that is driven
+_SWING_M = 14.0  # the radius of the bend out of the lane
+
+
+def radius_m(width_m: float) -> float:
+    return max(9.0, width_m / 2 + 2.0) + _MARGIN_M
+
+
+def neck_m(width_m: float) -> float:
+    """From where the road starts to widen to the circle's centre, which is the road's end."""
+    return 2 * radius_m(width_m)
+
+
+def rim(road: Road, end: int) -> Array:
+    """The asphalt's edge round the last (1) or first (-1) end, anticlockwise: (n, 3)."""
+    width_m = road.widths[-1 if end > 0 else 0]
+    radius, neck = radius_m(width_m), neck_m(width_m)
+    reach = math.hypot(neck, width_m / 2)
+    tangent = math.pi - math.atan2(width_m / 2, neck) - math.acos(radius / reach)
+    angles = np.linspace(-tangent, tangent, 25)
+    arc = _placed(road, end, radius * np.column_stack([np.cos(angles), np.sin(angles)]))
+    s = road.length - neck if end > 0 else neck
+    right, left = (road.to_world(s, side * end * road.width(s) / 2) for side in (-1, 1))
+    return np.vstack([right, arc, left])
+
+
+def out_and_back(road: Road) -> Road:
+    """A closed line along the middle of one lane, round the far circle, and back along the other."""
+    side = 1 if road.left_hand else -1
+    first, last = neck_m(road.widths[0]), road.length - neck_m(road.widths[-1])
+    s = np.linspace(first, last, round((last - first) / STEP_M) + 2)
+    offsets = side * np.interp(s, road.stations, road.widths) / 4
+    parts = [road.line(s, offsets), _turn(road, 1, side), road.line(s, -offsets)[::-1], _turn(road, -1, side)]
+    return Road(
+        resampled(np.vstack(parts), STEP_M, closed=True),
+        float(road.widths.min()) / 2,
+        closed=True,
+        lanes=1,
+        name=road.name,
+        left_hand=road.left_hand,
+    )
+
+
+def _turn(road: Road, end: int, side: int) -> Array:
+    """Swing out of the lane, go round the circle and swing back: three arcs that touch."""
+    width_m = road.widths[-1 if end > 0 else 0]
+    radius, lane = radius_m(width_m) - _MARGIN_M, width_m / 4
+    swing = math.acos((lane + _SWING_M) / (radius + _SWING_M))
+    out = np.linspace(0, swing, 12, endpoint=False)
+    begin = (radius + _SWING_M) * math.sin(swing)
+    entry = np.column_stack([_SWING_M * np.sin(out) - begin, lane + _SWING_M * (1 - np.cos(out))])
+    angles = np.linspace(math.pi / 2 + swing, -math.pi / 2 - swing, 60)
+    circle = radius * np.column_stack([np.cos(angles), np.sin(angles)])
+    return _placed(road, end, np.vstack([entry, circle, entry[::-1] * (1, -1)]) * (1, side))
+
+
+def _placed(road: Road, end: int, local: Array) -> Array:
+    """From metres beyond and to the left of an end."""
+    s = road.length if end > 0 else 0.0
+    cos, sin = end * math.cos(road.heading(s)), end * math.sin(road.heading(s))
+    placed: Array = local @ np.array([[cos, sin, 0], [-sin, cos, 0]]) + road.to_world(s)
+    return placed

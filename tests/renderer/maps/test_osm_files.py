@@ -194,6 +194,15 @@ def test_too_large_an_area_is_refused_with_a_crop_that_works(tmp_path):
     assert read(tmp_path, text, **offered(error)).ways
 
 
+def test_a_long_file_with_wide_bounds_is_refused_before_its_end_is_read(tmp_path, monkeypatch):
+    town = grid(3500, 500)
+    town.bounds = (-3500, -3500, 3500, 3500)
+    monkeypatch.setattr(limits, "_SAMPLE_NODES", 20)
+    monkeypatch.setattr(limits, "_SLOW_SHARE", 0)
+    with pytest.raises(UserError, match=r"covers 7\.0 by 7\.0 km"):
+        read(tmp_path, town.xml()[:-100])
+
+
 @pytest.mark.parametrize("kind", ["xml", "pbf"])
 def test_too_large_a_file_is_refused_with_a_crop_that_works(tmp_path, monkeypatch, kind):
     content = village().xml() if kind == "xml" else as_pbf(village(), tmp_path)

@@ -121,6 +121,13 @@ def test_a_river_that_the_export_cut_is_water_between_its_banks(town, tmp_path):
     assert water(read_survey(town.job(tmp_path))).area == pytest.approx(500 * 60 - 400, rel=0.01)
 
 
+def test_a_cut_wood_that_wraps_round_the_town_stays_outside_it(town, tmp_path):
+    edge = town.way((-400, -400), (-230, 0), (230, 0), (400, -400))
+    town.multipolygon([edge, 999], landuse="forest")
+    (wood,) = read_survey(town.job(tmp_path)).patches
+    assert shapely.contains_xy(wood.shape, [(0, 100), (0, -100)]).tolist() == [True, False]
+
+
 def test_a_river_mapped_as_a_line_is_water_except_in_a_culvert(town, tmp_path):
     town.way((-400, 0), (400, 0), waterway="river", width="20 m")
     town.way((-400, 90), (400, 90), waterway="stream", tunnel="culvert")

@@ -27,7 +27,7 @@ def read_survey(job: Job) -> Survey:
     """With a centre, that is the origin of the survey's metres."""
     radius_m = _checked_radius_m(job)
     source = Source(job.path)
-    elements = limits.load(source, job.centre, radius_m)
+    elements = limits.load(job, source, radius_m)
     hub = _hub(source, elements, job.centre)
     sheet = Sheet(elements, Projection(*(job.centre or hub)))
     bounds = _bounds(sheet, find_town=job.centre is None)
@@ -37,7 +37,7 @@ def read_survey(job: Job) -> Survey:
         bounds = extent.around(np.reshape(bounds, (2, 2)) - middle)
     if cropping := job.centre is not None or job.radius_m is not None:
         bounds = extent.overlap(bounds, (-radius_m, -radius_m, radius_m, radius_m))
-    _check_area(source, bounds, hub)
+    limits.check_area(source, bounds, hub)
 
     counts: Counter[str] = Counter()
     ways = read_roads(sheet, bounds, counts)
@@ -82,7 +82,7 @@ def _hub(source: Source, elements: Elements, centre: Degrees | None) -> Degrees:
         raise UserError(
             f"{source.name} has roads but not their points. In Overpass, end the query with (._;>;); out;"
         )
-    if centre and source.size_bytes > limits.MAX_FILE_MB[source.format] * 1e6:
+    if centre and limits.is_oversize(source):
         raise UserError(
             f"{source.name} has no roads near {centre[0]:.5f},{centre[1]:.5f}. Latitude comes first."
             " Leave out --centre to be offered one."
@@ -102,15 +102,3 @@ def _bounds(sheet: Sheet, find_town: bool) -> Box:
             town = extent.find_town(lines) if find_town else extent.around(points)
             return extent.overlap(stated, extent.around(np.reshape(town, (2, 2)), _OUTSKIRTS_M))
     return extent.find_town(lines) if find_town else extent.around(points, extent.MARGIN_M)
-
-
-def _check_area(source: Source, bounds: Box, hub: Degrees) -> None:
-    width_km, height_km = (bounds[2] - bounds[0]) / 1000, (bounds[3] - bounds[1]) / 1000
-    if min(width_km, height_km) > 0 and (
-        width_km * height_km > limits.MAX_AREA_KM2 or max(width_km, height_km) > limits.MAX_SIDE_KM
-    ):
-        raise limits.too_large(
-            f"{source.name} covers {width_km:.1f} by {height_km:.1f} km, and the limit is"
-            f" {limits.MAX_AREA_KM2} square km, or {limits.MAX_SIDE_KM} km on a side.",
-            hub,
-        )

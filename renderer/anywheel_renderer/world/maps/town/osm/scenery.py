@@ -15,18 +15,20 @@ from anywheel_renderer.world.maps.town.osm.sheet import Sheet
 from anywheel_renderer.world.maps.town.survey import Patch, Survey
 
 _TREE_SPACING_M = 8.0
+_WIDE = ("water", "wood", "scrub", "field", "park")
+"""These can wrap round a town, so a straight line across the cut could cover it."""
 
 
 def read_scenery(sheet: Sheet, survey: Survey, counts: Counter[str]) -> None:
     """Fills in a survey that has its roads. Adds what is skipped to `counts`."""
     frame = shapely.box(*survey.bounds)
     shapely.prepare(frame)
-    cut_waters = []
+    cut = []
     for tags, shape, chains in _areas(sheet):
         if not area_tags.is_building(tags):
             cover = area_tags.cover(tags)
-            if cover == "water" and chains:
-                cut_waters.append((chains, shape))
+            if cover and chains:
+                cut.append((chains, shape, cover))
             elif cover:
                 survey.patches += [Patch(part, cover) for part in shapes.cropped(shape, frame)]
         elif parts := shapes.cropped(shape, frame):
@@ -36,21 +38,19 @@ def read_scenery(sheet: Sheet, survey: Survey, counts: Counter[str]) -> None:
                 survey.buildings += [area_tags.outline(tags, part) for part in parts]
 
     coast, rivers, trees = _read_lines(sheet, survey, frame)
-    waters = []
-    if coast or cut_waters:
-        dry = _dry_land(survey)
-        waters += shores.sea(coast, frame, dry)
-        for chains, rings in cut_waters:
-            # A whole ring is an island if it is in that water, and more water if it is not.
-            waters.append(shores.cut_water(chains, frame, dry).symmetric_difference(rings))
-    survey.patches += [Patch(part, "water") for water in waters for part in shapes.cropped(water, frame)]
+    dry = _dry_land(survey)
+    found: list[tuple[Geometry, area_tags.Cover]] = [(sea, "water") for sea in shores.sea(coast, frame, dry)]
+    for chains, rings, cover in cut:
+        # A whole ring is an island if it is in that area, and more of the area if it is not.
+        found.append((shores.cut_area(chains, frame, dry).symmetric_difference(rings), cover))
+    survey.patches += [Patch(part, cover) for shape, cover in found for part in shapes.cropped(shape, frame)]
     _add_rivers(rivers, survey, frame)
     points = np.concatenate([sheet.points(sorted(sheet.elements.trees)), *trees])
     survey.trees = points[within(points, survey.bounds)]
 
 
 def _areas(sheet: Sheet) -> Iterator[tuple[Tags, Geometry, list[Array]]]:
-    """Each area's tags and shape, and for water the parts of its shore that do not close."""
+    """Each area's tags and shape, and the parts of a wide one's edge that do not close."""
     ways = sheet.elements.ways
     outlined = set()
     for _, (members, tags) in sorted(sheet.elements.relations.items()):
@@ -64,7 +64,7 @@ def _areas(sheet: Sheet) -> Iterator[tuple[Tags, Geometry, list[Array]]]:
         outer, chains = shapes.join([line for way in outers for line in sheet.lines(ways[way][0])])
         inner = [line for way, role in present if role == "inner" for line in sheet.lines(ways[way][0])]
         holes, cut_holes = shapes.join(inner)
-        if meaning == "water" and chains:
+        if meaning in _WIDE and chains:
             yield tags, shapes.nested(list(map(shapes.enclosed, outer + holes)), []), chains + cut_holes
         else:
             # Where the export has cut a ring, a straight line closes it.

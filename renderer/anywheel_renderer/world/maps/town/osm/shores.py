@@ -1,4 +1,4 @@
-"""Water whose shore leaves the map: the sea, and lakes and rivers that the export cut."""
+"""Areas whose shore leaves the map: the sea, and the lakes, rivers and woods that an export cuts."""
 
 import math
 
@@ -33,13 +33,13 @@ def sea(coast: list[Array], frame: Polygon, dry: STRtree) -> list[Polygon]:
     return [f for f, vote in zip(faces, votes, strict=True) if vote > 0 and not _is_town(f, frame, dry)]
 
 
-def cut_water(chains: list[Array], frame: Polygon, dry: STRtree) -> Geometry:
-    """A multipolygon's lines have no direction, so the water is on the side with less built on it."""
+def cut_area(chains: list[Array], frame: Polygon, dry: STRtree) -> Geometry:
+    """A multipolygon's lines have no direction, so its inside is the side with less built on it."""
     faces = _faces(_reaching_the_edge(chains, frame, directed=False), frame)
     if len(faces) < 2:
         return Polygon()
     crowding = [len(dry.query(face, predicate="contains")) / face.area for face in faces]
-    # Land and water alternate from face to face, starting from the most built up.
+    # Outside and inside alternate from face to face, starting from the most built up.
     wet, queue = {int(np.argmax(crowding)): False}, [int(np.argmax(crowding))]
     for index in queue:
         for other, face in enumerate(faces):

@@ -92,7 +92,7 @@ def test_a_study_measures_lane_keeping_on_it_and_replays_it(town, hub, tmp_path)
     assert max(row["off_road"] for row in read_telemetry(tmp_path / "again.csv")) == 0
 
 
-def test_a_wrong_file_dropped_on_the_window_is_explained_and_a_map_is_loaded(town, hub, tmp_path):
+def test_a_wrong_file_dropped_on_the_window_is_explained_and_a_map_is_loaded(town, hub, client, tmp_path):
     (tmp_path / "holiday.png").write_bytes(b"\x89PNG")
     command = [*ANYWHEEL, "--hub", str(hub.address), "--world", "proving-ground", *SMALL, "--stats", "s.json"]
     with Desktop() as desktop, (tmp_path / "said.txt").open("wb") as log:
@@ -110,6 +110,9 @@ def test_a_wrong_file_dropped_on_the_window_is_explained_and_a_map_is_loaded(tow
                 lambda: set(desktop.xdotool("search", "--name", "Anywheel").split()) - {first}, 60, "the town"
             )
             desktop.focus("Anywheel")
+            wait_until(
+                lambda: desktop.xdotool("key", "Return") or client.latest().seat(0).presses, 30, "a key"
+            )
             desktop.xdotool("key", "F2", "Up", "Return")
             assert process.wait(30) == 0
         finally:

@@ -18,6 +18,7 @@ from anywheel_renderer.world.world import LAYERS, Layer, World
 _STALE_M = 7.0  # a viewpoint chooses its levels of detail again after moving this far
 _STALE_TURN = math.radians(9)  # or turning this much
 _PLANT_RADIUS_M = 14.0
+_SORTED_M = 300.0
 
 
 class Scenery:
@@ -86,7 +87,9 @@ class Sight:
         for chunks, layer in self._scenery.layers:
             distances = chunks.distances(point)
             near = np.flatnonzero(distances < min(layer.far_m * self._reach, self._far_m))
-            chosen.append((chunks, near[np.argsort(distances[near])] if layer.near_first else near))
+            if layer.near_first:  # the far ones keep their order, in which neighbours share a draw call
+                near = near[np.argsort(np.minimum(distances[near], _SORTED_M * self._reach), kind="stable")]
+            chosen.append((chunks, near))
         land = self._scenery.land
         self._near = Selection([*chosen, (land.chunks, land.choose(point, self._reach, self._far_m * 3))])
 

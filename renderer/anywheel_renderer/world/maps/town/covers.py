@@ -150,8 +150,7 @@ def _add_shores(site: Site, pieces: Pieces) -> None:
 def _on_grid(site: Site, edges: Edges) -> Array:
     """Which edges are only where a tile ends."""
     steps = edges.ends / outskirts.tile_m(site.terrain)
-    line = np.round(steps[:, :1])
-    on_grid: Array = (np.abs(steps - line) < 1e-8).all(axis=1).any(axis=1)
+    on_grid: Array = np.abs(steps - np.round(steps[:, :1])).max(axis=1).min(axis=1) < 1e-8
     return on_grid
 
 

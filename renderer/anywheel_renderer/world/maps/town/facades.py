@@ -1,4 +1,4 @@
-"""The walls of all a town's buildings at once: windows, shopfronts, cornices, and the boxes that stop a car."""
+"""The walls of all a town's buildings at once: windows, shopfronts, cornices and solid boxes."""
 
 from dataclasses import dataclass
 
@@ -97,6 +97,7 @@ def raise_walls(site: Site, plots: list[Plot], walls: Walls) -> None:
         _windows(shops, floor, np.array([[0, 1]]), SHOP_WINDOWS.bay_m, fronts[shop], panes, glass[shop]),
     )
     _add_cornices(site, shops, ground_m[shop], rgba(palette.KERB), 0.18)
+    _add_signs(site, shops.only(~bridged[shop]))
     _add_awnings(site, shops.only(~bridged[shop]))
     crowned = np.array([style.use in ("block", "school", "church") for style in styles], bool)[walls.plot]
     crowned &= (high == eaves) & walls.on_street
@@ -131,12 +132,27 @@ def _windows(
     params[..., 1], params[..., 2] = levels[:, [0, 0, 1, 1]], glass[:, None]
     painted = np.minimum(colours[:, None] * np.array([0.92, 0.92, 1.03, 1.03])[:, None], 255)
     painted[..., 3] = np.where(bays < 0.6, 0, panes)[:, None]
+    params[painted[..., 3] == 0] = 0  # or each bay would have a speck of window frame
     return Mesh.quads(edges.band((0, span_m[0]), (0, span_m[1])), painted, params)
 
 
 def _add_cornices(site: Site, edges: Edges, z: Array, colour: Array, out_m: float) -> None:
     for low, high in (((0.0, z - 0.35), (out_m, z - 0.15)), ((out_m, z - 0.15), (out_m, z + 0.1))):
         site.add("trim", Mesh.quads(edges.band(low, high), colour))
+
+
+def _add_signs(site: Site, shops: Edges) -> None:
+    """A coloured fascia over every few windows, so that a long front reads as a row of shops."""
+    counts = np.round(shops.lengths_m / SHOP_WINDOWS.bay_m).astype(int) // 2
+    wall = np.repeat(np.arange(len(counts)), counts)
+    place = np.arange(len(wall)) - np.searchsorted(wall, wall)
+    edges = shops.only(wall)
+    bays = np.round(edges.lengths_m / SHOP_WINDOWS.bay_m)
+    left, right = (edges.at((2 * place + share) / bays, 0.05) for share in (0.1, 1.9))
+    corners = [raised(left, 3.05), raised(right, 3.05), raised(right, 3.62), raised(left, 3.62)]
+    paints = np.array([rgba(colour) for colour in (*AWNINGS, palette.WHITE, palette.NIGHT)])
+    signs = Mesh.quads(np.stack(corners, axis=1), site.random.choice(paints, len(wall))[:, None], (0, 0.2, 0))
+    site.add("trim", signs)
 
 
 def _add_awnings(site: Site, shops: Edges) -> None:

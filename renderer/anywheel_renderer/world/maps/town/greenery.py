@@ -6,12 +6,16 @@ from shapely import Geometry
 
 from anywheel_renderer.geometry.arrays import Array, smoothstep, unit
 from anywheel_renderer.world.maps.town.covers import Pieces
+from anywheel_renderer.world.maps.town.flats import raised
 from anywheel_renderer.world.maps.town.survey import Survey
 from anywheel_renderer.world.noise import Noise
 from anywheel_renderer.world.plants import species
 from anywheel_renderer.world.site import Site
 
-_M2_EACH = {"wood": 130.0, "park": 420.0, "scrub": 600.0, "grass": 800.0}
+_M2_EACH = {"wood": 130.0, "park": 170.0, "scrub": 300.0, "grass": 400.0}
+_BUSH_M2_EACH = {"scrub": 60.0, "park": 500.0, "grass": 130.0}
+_MOST_OF_A_KIND = 30_000
+_IN_SIGHT_M = 110.0
 _TOWN_MIX = {"oak": 0.6, "birch": 0.25, "maple": 0.15}
 _WOOD_MIX = {"oak": 0.4, "birch": 0.15, "pine": 0.3, "spruce": 0.15}
 _SMALLEST = 0.5
@@ -39,6 +43,10 @@ class _Room:
             np.minimum.at(radius, spot, np.where(gaps < 0.5, 0, gaps + 1.2))
         return radius
 
+    def by_a_street(self, shapes: Array) -> Array:
+        boxes = shapely.box(*(shapely.bounds(shapes) + np.array([-1, -1, 1, 1]) * _IN_SIGHT_M).T)
+        return np.isin(np.arange(len(shapes)), self._lines.query(boxes)[0])
+
     def off_the_road(self, spots: Array) -> Array:
         """Widths are often guesses, so a mapped tree that is in the way steps back, by up to 3 m."""
         spots = spots.copy()
@@ -60,31 +68,41 @@ def _gaps(index: shapely.STRtree, points: Array, reach_m: float) -> tuple[Array,
 
 def plant_town(
     site: Site, survey: Survey, pieces: Pieces, kept_clear: list[Geometry], buildings: list[Geometry]
-) -> int:
-    """Returns how many of the mapped trees found room."""
+) -> None:
     room = _Room(site, kept_clear, [*buildings, *pieces["water"]])
     mapped = room.off_the_road(np.reshape(survey.trees, (-1, 2)).astype(float))
     # Of a crowd of mapped trees, such as a hedge, one to a square is enough.
     mapped = mapped[np.sort(np.unique(np.floor(mapped / _APART_M), axis=0, return_index=True)[1])]
-    planted = _plant(site, room, mapped, _TOWN_MIX)
+    _plant(site, room, mapped, _TOWN_MIX)
     known, noise = shapely.STRtree(shapely.points(mapped)), Noise(site.random)
     for cover, each_m2 in _M2_EACH.items():
-        spots = _spots_in(site, pieces[cover], each_m2 / (1 if cover == "wood" else 2))
+        spots = _spots_in(site, room, pieces[cover], each_m2)
         if cover != "wood":  # in groves, with lawns between
-            spots = spots[site.random.random(len(spots)) < smoothstep(-0.4, 0.5, noise(*spots.T, 70))]
-        spots = np.delete(spots, known.query(shapely.points(spots), "dwithin", 3 * _APART_M)[0], axis=0)
+            spots = spots[
+                site.random.random(len(spots)) < smoothstep(-0.4, 0.5, noise(spots[:, 0], spots[:, 1], 70))
+            ]
+        spots = np.delete(spots, known.query(shapely.points(spots), "dwithin", 2 * _APART_M)[0], axis=0)
         _plant(site, room, spots, _WOOD_MIX if cover == "wood" else _TOWN_MIX)
-    for cover, each_m2 in (("scrub", 60.0), ("park", 500.0)):
-        spots = _spots_in(site, pieces[cover], each_m2)
-        site.plant("bush", np.pad(spots[room.radius_m(spots) > 3.5], ((0, 0), (0, 1))))
-    return planted
+    # The apron round the map is wooded, so that streets do not end at an empty lawn.
+    mapped_land = shapely.box(*survey.bounds)
+    apron = pieces["grass"][~shapely.within(pieces["grass"], mapped_land)]
+    spots = _spots_in(site, room, apron, 2 * _M2_EACH["wood"])
+    beyond = ~shapely.contains_xy(mapped_land, *spots.T) & (noise(spots[:, 0], spots[:, 1], 160) > -0.1)
+    _plant(site, room, spots[beyond], _WOOD_MIX)
+    for cover, each_m2 in _BUSH_M2_EACH.items():
+        spots = _spots_in(site, room, pieces[cover][room.by_a_street(pieces[cover])], each_m2)
+        radius = room.radius_m(spots)
+        wanted = radius < (_ROOM_M if cover == "grass" else np.inf)  # gardens have them along their edges
+        site.plant("bush", raised(spots[wanted & (radius > 3.2)], 0.0), (0.6, 1.0))
 
 
-def _spots_in(site: Site, polygons: Array, each_m2: float) -> Array:
-    """From a shaken grid."""
-    step = each_m2**0.5
+def _spots_in(site: Site, room: _Room, polygons: Array, each_m2: float) -> Array:
+    """From a shaken grid. It is wider far from the streets, and wherever there would be too many."""
+    polygons = polygons[shapely.area(polygons) > 12]
+    shares_m2 = np.where(room.by_a_street(polygons), each_m2, each_m2 * 3)
+    shares_m2 *= max((shapely.area(polygons) / shares_m2).sum() / _MOST_OF_A_KIND, 1.0)
     found = [np.zeros((0, 2))]
-    for polygon in polygons[shapely.area(polygons) > 12]:
+    for polygon, step in zip(polygons, np.sqrt(shares_m2), strict=True):
         west, south, east, north = np.array(polygon.bounds) // step
         cells = np.stack(np.meshgrid(np.arange(west, east + 1), np.arange(south, north + 1)), axis=-1)
         spots = ((cells + site.random.uniform(0.12, 0.88, cells.shape)) * step).reshape(-1, 2)
@@ -96,15 +114,12 @@ def _crown_m(name: str) -> float:
     return float(np.linalg.norm(species()[name].meshes[0].positions[..., :2], axis=-1).max())
 
 
-def _plant(site: Site, room: _Room, spots: Array, mix: dict[str, float]) -> int:
+def _plant(site: Site, room: _Room, spots: Array, mix: dict[str, float]) -> None:
     """Each as large as its room allows. Where that is little, it is a birch."""
     radius = room.radius_m(spots)
     names = site.random.choice(list(mix), len(spots), p=list(mix.values()))
     names[radius < 2.8] = "birch"
-    count = 0
     for name in mix:
         sizes = np.minimum(site.random.uniform(0.85, 1.3, len(spots)), radius / _crown_m(name))
         chosen = (names == name) & (sizes >= _SMALLEST)
-        site.plant(name, np.pad(spots[chosen], ((0, 0), (0, 1))), (sizes[chosen], sizes[chosen]))
-        count += int(chosen.sum())
-    return count
+        site.plant(name, raised(spots[chosen], 0.0), (sizes[chosen], sizes[chosen]))

@@ -56,7 +56,9 @@ def open_site(job: Job, survey: Survey) -> Site:
 
 def fill_land(job: Job, site: Site, survey: Survey, footprint: Footprint) -> None:
     shares = built_shares(survey.buildings)
-    pieces = divide_ground(site, survey, footprint.covered, yards_round(survey.buildings, shares))
+    yards = yards_round(survey.buildings, shares)
+    outskirts.tint_under(site, [*footprint.covered, *yards])
+    pieces = divide_ground(site, survey, footprint.covered, yards)
     lay_ground(site, survey, pieces)
 
     plots = lay_out_plots(survey.buildings, shares, footprint, site.random)

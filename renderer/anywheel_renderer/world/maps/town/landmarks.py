@@ -1,6 +1,7 @@
 """What makes buildings recognisable: a church's tower, a school's name, a house's front door."""
 
 import math
+import re
 import textwrap
 
 import numpy as np
@@ -18,11 +19,10 @@ from anywheel_renderer.world.world import Caption
 
 _COPPER = "#4f9a86"
 _LETTER_WIDTH = 0.8  # of a capital's height, on average
-_LAST_LETTER = "\u052f"  # the font has Latin, Greek and Cyrillic
+_IN_THE_FONT = re.compile(r"[ -\u052f\u1e00-\u1eff\u2010-\u201e\u2116]+")  # Latin, Greek and Cyrillic
 
 
-def add_landmarks(site: Site, plots: list[Plot], walls: Walls) -> int:
-    """Returns how many schools have their name up."""
+def add_landmarks(site: Site, plots: list[Plot], walls: Walls) -> None:
     # A building's front is its longest wall on a street, or else its longest.
     order = np.lexsort((walls.edges.lengths_m * np.where(walls.on_street, 3, 1), walls.plot))
     fronts = {int(walls.plot[wall]): wall for wall in order.tolist() if walls.low_m[wall] == 0}
@@ -38,8 +38,9 @@ def add_landmarks(site: Site, plots: list[Plot], walls: Walls) -> int:
             and _add_name(site, plot, walls, fronts[index])
         ):
             named.add(plot.outline.name)
-    _add_doors(site, walls, [wall for index, wall in fronts.items() if plots[index].style.use == "house"])
-    return len(named)
+    _add_doors(
+        site, plots, walls, [wall for index, wall in fronts.items() if plots[index].style.use == "house"]
+    )
 
 
 def _add_tower(site: Site, plot: Plot) -> None:
@@ -61,7 +62,7 @@ def _add_tower(site: Site, plot: Plot) -> None:
     foot_z = style.eaves_m - 1
     tower = buildings.walls(
         raised(square, foot_z), belfry_z - foot_z, 1, style.colour, buildings.NO_WINDOWS, 0
-    )
+    ).with_params((0, 0, 0))
     tower += buildings.walls(
         raised(square, belfry_z), side_m, 1, style.colour, buildings.Windows(side_m / 2, 6, 9), 0
     )
@@ -74,12 +75,8 @@ def _add_tower(site: Site, plot: Plot) -> None:
 
 def _add_name(site: Site, plot: Plot, walls: Walls, wall: int) -> bool:
     """On a blue board at the top of the front wall, low enough to read from a car."""
-    name = textwrap.shorten(plot.outline.name, 60, placeholder="\u2026")
-    if (
-        not name
-        or max(name.replace("\u2019", "").replace("\u2013", "").replace("\u2026", ""), default="~")
-        > _LAST_LETTER
-    ):
+    name = textwrap.shorten(plot.outline.name, 60, placeholder="...")
+    if not _IN_THE_FONT.fullmatch(name):
         return False
     edge = walls.edges.only(np.array([wall]))
     letter_m = min(1.1, (float(edge.lengths_m[0]) - 1.5) / (len(name) * _LETTER_WIDTH))
@@ -95,12 +92,18 @@ def _add_name(site: Site, plot: Plot, walls: Walls, wall: int) -> bool:
     return True
 
 
-def _add_doors(site: Site, walls: Walls, fronts: list[int]) -> None:
+def _add_doors(site: Site, plots: list[Plot], walls: Walls, fronts: list[int]) -> None:
     """Each takes the place of a ground-floor window."""
-    edges = walls.edges.only(np.array(fronts, int))
-    edges = edges.only(edges.lengths_m > 3)
-    half = 0.7 / edges.lengths_m
-    left, right = edges.at(0.5 - half, 0.06), edges.at(0.5 + half, 0.06)
-    quads = np.stack([raised(left, 0), raised(right, 0), raised(right, 2.4), raised(left, 2.4)], axis=1)
-    colours = np.array([rgba(colour) for colour in buildings.AWNINGS])
-    site.add("trim", Mesh.quads(quads, site.random.choice(colours, len(quads))[:, None]))
+    chosen = np.array(fronts, int)
+    chosen = chosen[walls.edges.lengths_m[chosen] > 3]
+    edges, windows = walls.edges.only(chosen), [plots[index].style.windows for index in walls.plot[chosen]]
+    bays = np.maximum(np.round(edges.lengths_m / np.array([each.bay_m for each in windows])), 1)
+    middle, frame = (bays // 2 + 0.5) / bays, (np.array([each.width for each in windows]) + 1.2) / 30 / bays
+    paints = site.random.choice(np.array([rgba(colour) for colour in buildings.AWNINGS]), len(bays))[:, None]
+    for half, out_m, top_m, colour in (
+        (frame, 0.04, 2.65, rgba(palette.WHITE)),
+        (np.minimum(0.55 / edges.lengths_m, frame * 0.85), 0.08, 2.3, paints),
+    ):
+        left, right = edges.at(middle - half, out_m), edges.at(middle + half, out_m)
+        corners = [raised(left, 0), raised(right, 0), raised(right, top_m), raised(left, top_m)]
+        site.add("trim", Mesh.quads(np.stack(corners, axis=1), colour))

@@ -30,7 +30,7 @@ _WIDEST_CELL_M = 40.0
 _HORIZON_M = 5000.0
 _OPEN_WATER_M = 90.0  # less water than this along the map's edge is a stream or a pond, and ends there
 _WOODS_M = 650.0
-_UNDER_THE_TOWN = "#8b8d84"  # seen where small pieces of far ground are not drawn
+_UNDER_STREETS = "#8b8a86"
 
 
 def blank_terrain(bounds: Bounds) -> Terrain:
@@ -103,13 +103,24 @@ def shape_outskirts(site: Site, survey: Survey) -> None:
     site.tint(palette.HEATH, fields * smoothstep(0.2, 0.6, noise(y, x, 240)))
     site.tint(palette.FOREST_FLOOR, fields * woods)
     site.tint(palette.SAND, smoothstep(30, 0, shore_m))
-    site.tint(_UNDER_THE_TOWN, under * 1.0)
 
     density = (0.02 + 0.7 * woods) * smoothstep(_WOODS_M, _WOODS_M / 2, town_m)
     high = smoothstep(5, 40, heights)
     mix: dict[str, Array | float] = {"oak": 1.05 - high, "birch": 0.15, "pine": 0.3 + high, "spruce": high}
     scatter(site, density, 19.0, mix, np.minimum(terrain.heights + 0.3, town_m - 4), (1.0, 1.6))
     _add_sea(site, level)
+
+
+def tint_under(site: Site, paved: list[Geometry]) -> None:
+    """The sunken terrain shows where far ground is not drawn, so it is grey under the streets."""
+    x, y = site.terrain.grid()
+    reach_m = site.terrain.cell_m / 3
+    near = shapely.STRtree(paved).query(
+        shapely.box(x - reach_m, y - reach_m, x + reach_m, y + reach_m).ravel()
+    )
+    share = np.zeros(x.size)
+    share[near[0]] = 1
+    site.tint(_UNDER_STREETS, share.reshape(x.shape) * (site.terrain.heights == _SUNKEN_Z))
 
 
 def _from_shore(sea: Geometry, x: Array, y: Array) -> Array:
@@ -119,7 +130,8 @@ def _from_shore(sea: Geometry, x: Array, y: Array) -> Array:
     if sea.is_empty:
         return np.full(x.shape, _HORIZON_M)
     gaps = shapely.distance(sea.boundary, shapely.points(x, y))
-    return np.where(shapely.contains_xy(sea, x, y), -gaps, gaps)
+    inland: Array = np.where(shapely.contains_xy(sea, x, y), -gaps, gaps)
+    return inland
 
 
 def _add_sea(site: Site, level: Bounds) -> None:

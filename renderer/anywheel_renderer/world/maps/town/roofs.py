@@ -82,11 +82,15 @@ def _ridged(site: Site, plot: Plot, frame: Polygon, neighbours: shapely.STRtree)
     a, b, c, d = raised(corners + out + np.roll(out, 1, axis=0), style.eaves_m)
     ends = middles[[3, 1]] + out[[3, 1]] - outward[[3, 1]] * hips[:, None]
     e, f = raised(ends, style.eaves_m + style.rise_m)
-    tiles = style.roof_colour
-    colours = [tiles] * 4 + [tiles if hip else style.colour for hip in hips] + [dimmed(palette.WHITE, 1)] * 2
-    faces = [(a, b, f), (a, f, e), (c, d, e), (c, e, f), (d, a, e), (b, c, f), (a, c, b), (a, d, c)]
-    roof = Mesh.of(np.array(faces), np.array(colours)[:, None])
-    site.add("solids", roof)
+    hipped = [face for face, hip in zip(((d, a, e), (b, c, f)), hips, strict=True) if hip]
+    slopes = Mesh.of(np.array([(a, b, f), (a, f, e), (c, d, e), (c, e, f), *hipped]), style.roof_colour)
+    site.add("solids", slopes)
+    site.add("trim", slopes.inside_out().painted(palette.WHITE))
+    heads = raised(middles[[3, 1]], style.eaves_m + style.rise_m)
+    feet = raised(corners + np.repeat(out[[0, 2]], 2, axis=0), style.eaves_m)
+    gables = np.array([(feet[3], feet[0], heads[0]), (feet[1], feet[2], heads[1])])[hips == 0]
+    site.add("solids", Mesh.of(gables, dimmed(style.colour, 1.03)))
+    site.add("solids", Mesh.quads(feet[::-1], palette.WHITE))
     if style.use == "house":
         x, y, z = e + (f - e) * site.random.uniform(0.2, 0.8)
         site.add("trim", _CHIMNEY.at(x, y, z, math.atan2(*outward[1, ::-1])))
@@ -102,6 +106,10 @@ def _sloped(site: Site, plot: Plot) -> None:
     inner = shapely.distance(shape.boundary, shapely.points(slopes)) > 0.01
     site.add("solids", Mesh.of(raised(slopes, np.where(inner, top_z, style.eaves_m)), style.roof_colour))
     site.add("solids", Mesh.of(raised(triangles_of(top), top_z), dimmed(style.roof_colour, 0.94)))
+    if style.use == "house":
+        edges, eaves = Edges.of([shape]), (_OVERHANG_M, style.eaves_m - 0.15)
+        site.add("trim", Mesh.quads(edges.band(eaves, (0, style.eaves_m)), style.roof_colour))
+        site.add("trim", Mesh.quads(edges.band((0, style.eaves_m - 0.3), eaves), palette.WHITE))
 
 
 def _canopy(site: Site, plot: Plot, plan: Array) -> None:

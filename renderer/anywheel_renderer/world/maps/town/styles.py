@@ -1,4 +1,4 @@
-"""What a building looks like: what the map says, and a guess from its kind, size and neighbours for the rest."""
+"""What a building looks like: what the map says, or else a guess from its kind, size and neighbours."""
 
 import math
 from dataclasses import dataclass

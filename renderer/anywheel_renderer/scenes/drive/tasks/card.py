@@ -35,6 +35,7 @@ def card_for(task: Task, device: str | None) -> Card | None:
     settings = task.course.settings
     if task.phase == "instructions":
         speed = say("task.held" if settings.hold_speed else "task.free", speed=round(settings.speed_kmh))
+        speed = say("maps.held") if settings.hold_speed and task.course.signposted else speed
         prompt = f"task.start.{device}" if f"task.start.{device}" in phrases() else "task.start.other"
         instructions = "maps.follow" if task.course.signposted else f"task.{task.name}.instructions"
         body = f"{say(instructions)} {speed}"
@@ -83,4 +84,5 @@ def draw_progress(hud: Hud, task: Task, x: float, y: float) -> None:
     hud.panel(x + 14, y + 66, 148, 4, FAINT, 2)
     hud.panel(x + 14, y + 66, 148 * min(max(course.progress(task.now), 0.03), 1.0), 4, ACCENT, 2)
     if course.settings.hold_speed:
-        hud.text(x + 14, y + 86, say("task.holding", speed=round(course.settings.speed_kmh)), 14, MUTED)
+        held_kmh = round(course.wanted_mps(task.now.s_m) * 3.6)
+        hud.text(x + 14, y + 86, say("task.holding", speed=held_kmh), 14, MUTED)

@@ -61,9 +61,9 @@ def gantry(half_road_m: float, *, red: bool) -> Mesh:
 
 
 def route_arrow() -> Mesh:
-    """It floats above the lane, where it shows the way without being a line to steer along."""
-    arms = [box((1.3, 0.3, 0.14), palette.YELLOW, (-0.5, 0, 0)).turned("z", side * 0.7) for side in (-1, 1)]
-    return Mesh.join(arms).with_params(_LIT).moved(0, 0, 3.4)
+    """It lies just clear of the lane, even on a ramp."""
+    arms = [box((1.3, 0.3, 0.02), palette.YELLOW, (-0.5, 0, 0)).turned("z", side * 0.7) for side in (-1, 1)]
+    return Mesh.join(arms).with_params(_LIT).moved(0.5, 0, 0.09)
 
 
 class Props:

@@ -7,14 +7,14 @@ import numpy as np
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.maps.town.height_rules import Heights, Rules
 from anywheel_renderer.world.maps.town.network import LEVEL_M
-from anywheel_renderer.world.maps.town.overlaps import SPACING_M, Overlaps, Samples, find_overlaps
-from anywheel_renderer.world.maps.town.street_graph import Piece, parts, without_blind_tunnels
+from anywheel_renderer.world.maps.town.overlaps import SPACING_M, TOUCHING_M, Overlaps, Samples, find_overlaps
+from anywheel_renderer.world.maps.town.street_graph import Piece, components, parts, without_blind_tunnels
 
 GRADES = (0.09, 0.12, 0.16)
 """A ramp is steepened only where the gentler grade does not fit."""
-_PARALLEL = 0.94  # the cosine within which overlapping streets can climb side by side
+_PARALLEL = 0.96  # the cosine within which overlapping streets can climb side by side
 _SHORTEST_TUNNEL_M = 40.0  # a shorter one stays on the ground, unless a street crosses it
-_SMOOTHING_PASSES = 5
+_SMOOTHING_PASSES = 8
 
 Profile = tuple[Array, Array]
 """Stations along a piece, and its heights there."""
@@ -47,13 +47,20 @@ class _Levels:
         self._overlaps: Overlaps = find_overlaps(self.samples)
         self._grade = np.full(len(self.samples.point), GRADES[0])
         self._write_rules()
+        # Where there is room, a ramp eases into what smoothing may not touch.
+        here, there = self.samples.links
+        fixed = self._fixed() & (self.samples.ease > 0.0)
+        edge = self._mask(self.samples.links[:, fixed[here] != fixed[there]].ravel())
+        self._grade[there[edge[here]]] *= 0.7
+        self._grade[edge] = GRADES[0] * 0.3
+        self._write_rules()
 
     def _write_rules(self) -> None:
         """Three sorts, in this order: one street is under another, beside another, or runs on."""
         samples, pairs = self.samples, self._overlaps
         self._over = np.flatnonzero(pairs.above > 0)
         itself = pairs.joined & (samples.strand[pairs.a] == samples.strand[pairs.b])
-        tied = (pairs.above == 0) & (pairs.gap_m < 0.5) & ~itself
+        tied = (pairs.above == 0) & (pairs.joined | (pairs.gap_m < TOUCHING_M)) & ~itself
         a, b = pairs.a[tied], pairs.b[tied]
         turn = (samples.along[a] * samples.along[b].conj()).real
         way = samples.along[a] + np.sign(turn) * samples.along[b]
@@ -90,7 +97,7 @@ class _Levels:
             return set()
         stacked = self._over[conflict[conflict < len(self._over)]]
         run_m = self._run_m[conflict].sum()
-        for grade in GRADES[1:]:
+        for grade in GRADES:
             if grade * run_m > LEVEL_M * len(stacked) > rules.rise_m[conflict].clip(0).sum() and (
                 self._grade[touched].min() < grade
             ):
@@ -113,6 +120,20 @@ class _Levels:
         return piece.way.rank + (1.5 if piece.level else 0.0), -piece.length_m
 
     def solve(self) -> Array:
+        """Ramps that would take junctions off the ground are made steeper, so that they take fewer."""
+        z, anchor = self._fit()
+        a, b = self.samples.links
+        off = np.abs(z) > 0.01
+        ramp = components(len(z), a[off[a] & off[b]], b[off[a] & off[b]])
+        steeper = np.isin(ramp, ramp[off & anchor]) & (self._grade < GRADES[1])
+        if steeper.any():
+            self._grade[steeper] *= GRADES[1] / GRADES[0]
+            self._write_rules()
+            z, _ = self._fit()
+        return self._smoothed(z)
+
+    def _fit(self) -> tuple[Array, Array]:
+        """The heights, and which samples are junctions or ends that belong on the ground."""
         samples, rules = self.samples, self._rules
         upper, lower = rules.a[: len(self._over)], rules.b[: len(self._over)]
         structure = np.array([piece.way.structure for piece in self._pieces])[samples.piece]
@@ -135,27 +156,42 @@ class _Levels:
         heights.at_least(flyover & (heights.high >= LEVEL_M), LEVEL_M)
         heights.at_least(everything, 0.0)
         heights.at_most(everything, 0.0)
-        return self._smoothed(heights.high, self._mask(np.append(upper, lower)))
+        return heights.high, anchor
 
     def _mask(self, chosen: Array) -> Array:
         mask: Array = np.bincount(chosen, minlength=self._rules.count) > 0
         return mask
 
-    def _smoothed(self, z: Array, crossing: Array) -> Array:
-        """Round the crests and dips. A steady grade stays as it is, and so does all that must be level."""
+    def _fixed(self) -> Array:
+        """The samples that are in a junction, over or under a street, or where streets meet at an angle."""
         samples, rules = self.samples, self._rules
-        a, b = samples.links
-        length_m = np.abs(samples.point[a] - samples.point[b])
-        joint = samples.piece[a] != samples.piece[b]
-        node = np.arange(rules.count)
-        np.minimum.at(node, a[joint], b[joint])
-        fixed = crossing | (samples.ease == 0.0) | self._mask(samples.dead_ends)
-        fixed |= self._mask(
-            rules.a[(rules.rise_m == 0.0) & (samples.strand[rules.a] != samples.strand[rules.b])]
+        held = (rules.rise_m < 0.0) | (self._run_m == 0.0) & (
+            samples.strand[rules.a] != samples.strand[rules.b]
         )
-        free = ~self._mask(node[fixed])
-        a, b, weight = node[a[~joint]], node[b[~joint]], 1 / length_m[~joint]
-        total = np.maximum(np.bincount(a, weight, rules.count), 1e-9)
+        fixed: Array = self._mask(np.append(rules.a[held], rules.b[held])) | (samples.ease == 0.0)
+        return fixed
+
+    def _smoothed(self, z: Array) -> Array:
+        """Round the crests and dips, and draw streets that climb side by side to one height."""
+        samples, count = self.samples, self._rules.count
+        a, b = samples.links
+        joint = samples.piece[a] != samples.piece[b]
+        node = np.arange(count)
+        np.minimum.at(node, a[joint], b[joint])
+        free = ~self._mask(node[self._fixed() | self._mask(samples.dead_ends)])
+        step = (samples.point[b] - samples.point[a])[~joint]
+        a, b, weight = node[a[~joint]], node[b[~joint]], 1 / np.maximum(np.abs(step), 1e-3)
+        total = np.maximum(np.bincount(a, weight, count), 1e-9)
+        forward = np.sign((step * samples.along[a].conj()).real)
+        mine, other = node[self._ties]
+        past_m = ((samples.point[mine] - samples.point[other]) * samples.along[other].conj()).real
+        partners = 1 + np.bincount(mine, minlength=count)
         for _ in range(_SMOOTHING_PASSES):
-            z = np.where(free, (z + np.bincount(a, weight * z[b], rules.count) / total) / 2, z)
+            z = np.where(free, (z + np.bincount(a, weight * z[b], count) / total) / 2, z)
+            grade = np.bincount(a, (z[b] - z[a]) * weight * forward, count) / 2
+            z = np.where(free, (z + np.bincount(mine, z[other] + grade[other] * past_m, count)) / partners, z)
+        most_m = np.maximum(np.maximum(self._grade[a], self._grade[b]), GRADES[1]) / weight
+        for _ in range(4 * _SMOOTHING_PASSES):  # drawing them together can have made a stretch too steep
+            rise_m = z[b] - z[a]
+            z += free * np.bincount(a, rise_m - np.clip(rise_m, -most_m, most_m), count) / 2
         return np.where(np.abs(z[node]) < 0.01, 0.0, z[node])

@@ -11,7 +11,8 @@ from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.maps.town.street_graph import Piece, chains, components, legs_from
 
 SPACING_M = 3.0
-_MARGIN_M = 1.5  # streets this near count as overlapping, for their kerbs and walls
+TOUCHING_M = 0.5
+_MARGIN_M = 2.0  # streets that touch have not parted until there is this much room for their walls
 _CORNER_M = 3.0  # a junction is level this far beyond the edge of its widest street
 _EASE_M = 8.0  # and a ramp takes this long to reach its grade
 
@@ -102,7 +103,7 @@ def find_overlaps(samples: Samples) -> Overlaps:
     patch = components(len(keys), np.append(pair, mirror[pair]), np.append(moved, mirror[moved]))
 
     joined = np.bincount(patch, a == b)[patch] > 0
-    real = np.bincount(patch, gap_m < 0.5)[patch] > 0
+    real = np.bincount(patch, gap_m < TOUCHING_M)[patch] > 0
     above = np.sign(np.bincount(patch, np.sign(samples.level[a] - samples.level[b])))[patch] * ~joined
     return Overlaps(a[real], b[real], gap_m[real], patch[real], joined[real], above[real])
 

@@ -13,6 +13,7 @@ from anywheel_renderer.world import palette
 from anywheel_renderer.world.baking import CHART_LAND, CHART_PARK, CHART_WATER, CHART_YARD
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.town import outskirts
+from anywheel_renderer.world.maps.town.cuts import merged, merged_on, shared, without
 from anywheel_renderer.world.maps.town.flats import Edges, areas_m2, polygons_in, raised, triangles_of
 from anywheel_renderer.world.maps.town.survey import Survey
 from anywheel_renderer.world.paving import Marking, marked
@@ -56,7 +57,7 @@ Pieces = dict[str, Array]
 def divide_ground(site: Site, survey: Survey, streets: list[Geometry], yards: list[Geometry]) -> Pieces:
     """Tile by tile. Water comes first, then smaller patches before larger ones, then yards, then grass."""
     patches = sorted(survey.patches, key=lambda patch: (patch.cover != "water", patch.shape.area))
-    claims: list[tuple[str, Geometry]] = [("water", outskirts.water_beyond(survey))]
+    claims = [("yard", pier) for pier in _in_water(survey)] + [("water", outskirts.water_beyond(survey))]
     for patch in patches:
         if patch.cover == "pitch":
             claims.append(("line", _pitch_lines(patch.shape)))
@@ -68,23 +69,30 @@ def divide_ground(site: Site, survey: Survey, streets: list[Geometry], yards: li
 
     pieces: dict[str, list[Geometry]] = defaultdict(list)
     for tile in _tiles(site, survey):
-        free = _area(tile - _near(street_index, tile)).simplify(0.004)
+        free = without(tile, merged_on(street_index, tile)).simplify(1e-4)
         taken: list[tuple[str, Geometry]] = []
         for index in np.sort(claimed.query(free, "intersects")).tolist():
             cover, shape = claims[index]
-            taken.append((cover, _area(free & shape)))
-            free = _area(free - shape)
-        yard = _near(yard_index, tile).simplify(1.0)
-        taken += [("yard", _area(free & yard)), ("grass", _area(free - yard))]
+            taken.append((cover, shared(free, shape)))
+            free = without(free, shape)
+        yard = merged_on(yard_index, tile).simplify(1.0)
+        taken += [("yard", shared(free, yard)), ("grass", without(free, yard))]
         green = [shape for cover, shape in taken if cover in _CROSSED_BY_PATHS]
-        trodden = shapely.union_all(paths[np.unique(path_index.query(green, "intersects")[1])])
+        trodden = merged(paths[np.unique(path_index.query(green, "intersects")[1])])
         for cover, shape in taken:
             if cover in _CROSSED_BY_PATHS and shape.intersects(trodden):
-                pieces["path"].append(shape & trodden)
-                pieces[cover].append(shape - trodden)
+                pieces["path"].append(shared(shape, trodden))
+                pieces[cover].append(without(shape, trodden))
             else:
                 pieces[cover].append(shape)
     return {cover: polygons_in(np.array(pieces[cover], object)) for cover in (*COVERS, "water")}
+
+
+def _in_water(survey: Survey) -> list[Geometry]:
+    """The buildings that would have nothing to stand on."""
+    standing = shapely.STRtree([outline.shape for outline in survey.buildings if not outline.base_m])
+    waters = np.array([patch.shape for patch in survey.patches if patch.cover == "water"], object)
+    return list(standing.geometries[np.unique(standing.query(waters, "intersects")[1])])
 
 
 def _tiles(site: Site, survey: Survey) -> Array:
@@ -95,17 +103,6 @@ def _tiles(site: Site, survey: Survey) -> Array:
     return tiles
 
 
-def _near(index: shapely.STRtree, tile: Geometry) -> Geometry:
-    return shapely.union_all(index.geometries[np.sort(index.query(tile, "intersects"))])
-
-
-def _area(shape: Geometry) -> Geometry:
-    """Without the lines and points that a cut leaves where shapes touch."""
-    if shape.geom_type in ("Polygon", "MultiPolygon"):
-        return shape
-    return shapely.MultiPolygon(polygons_in(shape).tolist())
-
-
 def _pitch_lines(pitch: Geometry) -> Geometry:
     """Touchlines and a halfway line, on a pitch that is a rectangle."""
     frame = shapely.oriented_envelope(pitch)
@@ -113,7 +110,7 @@ def _pitch_lines(pitch: Geometry) -> Geometry:
         return shapely.Polygon()
     sides = Edges.of([shapely.oriented_envelope(court)])
     halfway = shapely.LineString(sides.at(0.5)[int(sides.lengths_m[1] > sides.lengths_m[0]) :: 2])
-    return (court.boundary | halfway).buffer(0.1, cap_style="flat", join_style="mitre") & pitch
+    return shared((court.boundary | halfway).buffer(0.1, cap_style="flat", join_style="mitre"), pitch)
 
 
 def lay_ground(site: Site, survey: Survey, pieces: Pieces) -> None:
@@ -130,14 +127,17 @@ def lay_ground(site: Site, survey: Survey, pieces: Pieces) -> None:
     water = triangles_of(pieces["water"])
     site.add("water", Mesh.of(raised(water, outskirts.WATER_Z), palette.WATER))
     site.chart_areas.append((CHART_WATER, water))
-    _add_shores(site, pieces)
+    _add_shores(site, level, pieces)
     _add_rim(site, level, pieces)
 
 
-def _add_shores(site: Site, pieces: Pieces) -> None:
+def _add_shores(site: Site, level: Geometry, pieces: Pieces) -> None:
     """Banks where the land is green, and quay walls elsewhere."""
     edges = Edges.of(pieces["water"])
-    edges = edges.only(~_on_grid(site, edges))
+    beyond = edges.at(0.5, 0.05)
+    dry = shapely.contains_xy(level, *beyond.T)
+    dry[shapely.STRtree(pieces["water"]).query(shapely.points(beyond), "intersects")[0]] = False
+    edges = edges.only(dry)
     green = shapely.STRtree(np.concatenate([pieces[cover] for cover in _CROSSED_BY_PATHS]))
     soft = np.unique(green.query(shapely.points(edges.at(0.5, 0.3)), "within")[0])
     bed_z = outskirts.WATER_Z - 0.3
@@ -147,16 +147,9 @@ def _add_shores(site: Site, pieces: Pieces) -> None:
     site.add("verges", Mesh.quads(edges.only(soft).band((0, 0.0), (-1.0, bed_z)), marked(_BANK)))
 
 
-def _on_grid(site: Site, edges: Edges) -> Array:
-    """Which edges are only where a tile ends."""
-    steps = edges.ends / outskirts.tile_m(site.terrain)
-    on_grid: Array = np.abs(steps - np.round(steps[:, :1])).max(axis=1).min(axis=1) < 1e-8
-    return on_grid
-
-
 def _add_rim(site: Site, level: Geometry, pieces: Pieces) -> None:
     """Where the apron's grass ends, a bank down to the terrain, which is a little lower or under the sea."""
     edges = Edges.of(pieces["grass"])
-    edges = edges.only(~shapely.intersects_xy(level, *edges.at(0.5, 0.01).T) & _on_grid(site, edges))
+    edges = edges.only(~shapely.intersects_xy(level, *edges.at(0.5, 0.01).T))
     bank = edges.band((4.0, outskirts.WATER_Z - 0.3), (0, 0.0))
     site.add("paving", Mesh.quads(bank, marked(palette.MEADOW)))

@@ -10,6 +10,7 @@ from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.mesh import Mesh, rgba
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.buildings import AWNINGS, SHOP_M, SHOP_WINDOWS
+from anywheel_renderer.world.maps.town.cuts import without
 from anywheel_renderer.world.maps.town.flats import Edges, polygons_in, raised, triangles_of
 from anywheel_renderer.world.maps.town.plots import CEILING_M, Plot
 from anywheel_renderer.world.site import Site
@@ -38,7 +39,7 @@ def find_walls(plots: list[Plot], streets: list[Geometry]) -> Walls:
         if plot.style.use == "canopy":
             continue
         if plot.passage is not None:
-            beside = polygons_in(plot.shape - plot.passage, 1.0)
+            beside = polygons_in(without(plot.shape, plot.passage), 1.0)
             tiers += [(piece, index, plot.base_m, CEILING_M) for piece in beside]
         tiers.append(
             (plot.shape, index, plot.base_m if plot.passage is None else CEILING_M, plot.style.eaves_m)

@@ -26,11 +26,12 @@ def add_landmarks(site: Site, plots: list[Plot], walls: Walls) -> None:
     # A building's front is its longest wall on a street, or else its longest.
     order = np.lexsort((walls.edges.lengths_m * np.where(walls.on_street, 3, 1), walls.plot))
     fronts = {int(walls.plot[wall]): wall for wall in order.tolist() if walls.low_m[wall] == 0}
-    named, towered = set(), set()
+    named: set[str] = set()
+    churches: list[Plot] = []
     for index in sorted(fronts, key=lambda index: -plots[index].shape.area):
         plot = plots[index]
-        if plot.style.use == "church" and id(plot.outline) not in towered:
-            towered.add(id(plot.outline))
+        if plot.style.use == "church" and all(plot.shape.distance(other.shape) > 15 for other in churches):
+            churches.append(plot)  # one that is mapped in several parts gets one tower
             _add_tower(site, plot)
         if (
             plot.style.use == "school"

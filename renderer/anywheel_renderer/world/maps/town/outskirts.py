@@ -10,6 +10,7 @@ from anywheel_renderer.geometry.arrays import Array, smoothstep
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.geometry.shapes import grid_quads
 from anywheel_renderer.world import palette
+from anywheel_renderer.world.maps.town.cuts import merged, without
 from anywheel_renderer.world.maps.town.flats import raised
 from anywheel_renderer.world.maps.town.survey import Survey
 from anywheel_renderer.world.noise import Noise
@@ -58,7 +59,7 @@ def water_beyond(survey: Survey) -> Geometry:
     waters = [patch.shape for patch in survey.patches if patch.cover == "water"]
     if inner.is_empty or not waters:
         return Polygon()
-    shores = shapely.union_all(shapely.buffer(shapely.intersection(waters, inner.exterior), 0.1))
+    shores = merged(shapely.buffer(shapely.intersection(waters, inner.exterior), 0.1))
     stretches = shapely.get_parts(
         shapely.line_merge(shapely.MultiLineString(_lines(inner.exterior & shores)))
     )
@@ -74,7 +75,7 @@ def water_beyond(survey: Survey) -> Geometry:
         far = points + (away + 0.3 * (points - (low + high) / 2) / (high - low)) * 3 * _HORIZON_M
         quads = np.stack([points[:-1], points[1:], far[1:], far[:-1]], axis=1)
         pieces += shapely.convex_hull(shapely.multipoints(quads)).tolist()
-    return shapely.union_all(pieces) - inner
+    return without(merged(pieces), inner)
 
 
 def _lines(shape: Geometry) -> list[Geometry]:
@@ -126,7 +127,7 @@ def tint_under(site: Site, paved: list[Geometry]) -> None:
 def _from_shore(sea: Geometry, x: Array, y: Array) -> Array:
     """Metres inland, which are negative at sea."""
     parts = shapely.get_parts(sea)
-    sea = shapely.union_all(parts[shapely.area(parts) > _HORIZON_M * _OPEN_WATER_M])
+    sea = merged(parts[shapely.area(parts) > _HORIZON_M * _OPEN_WATER_M])
     if sea.is_empty:
         return np.full(x.shape, _HORIZON_M)
     gaps = shapely.distance(sea.boundary, shapely.points(x, y))

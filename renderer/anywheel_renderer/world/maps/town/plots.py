@@ -7,6 +7,7 @@ import shapely
 from shapely import Geometry, Polygon
 
 from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world.maps.town.cuts import merged, merged_on, shared, without
 from anywheel_renderer.world.maps.town.flats import polygons_in
 from anywheel_renderer.world.maps.town.network import HEADROOM_M, Footprint
 from anywheel_renderer.world.maps.town.styles import DOWNTOWN, Style, choose_style
@@ -74,44 +75,42 @@ def lay_out_plots(
         outline, style, shape = outlines[index], styles[index], shapes[index]
         base_m = outline.base_m if style.use != "canopy" else 0.0
         if base_m:  # it may stand on or in a lower part, whose walls it must not share
+            if style.use == "church":  # a dome or a turret, for which the tower stands
+                continue
             shape = shape.buffer(-0.15, join_style="mitre")
+            below = [other for other in others.query(shape, "within") if not outlines[other].base_m]
+            base_m = min([base_m, *(styles[other].eaves_m - 1 for other in below)])
         taller = [
             shapes[other]
             for other in np.sort(others.query(shape, "intersects"))
             if rank[other] < rank[index] and outlines[other].base_m <= base_m
         ]
-        over, street = _touching(passages, shape), _touching(clear, shape.buffer(0.05, quad_segs=1))
-        shape = _without(shape, shapely.union_all(taller))
+        over, street = merged_on(passages, shape), merged_on(clear, shape.buffer(0.05, quad_segs=1))
+        shape = _beside(shape, merged(taller))
         if not street.is_empty:
-            shape = _trimmed(shape, street - over.buffer(0.05, join_style="mitre"))
+            shape = _trimmed(shape, without(street, over.buffer(0.05, join_style="mitre")))
         for piece in polygons_in(shape, _SMALLEST_M2):
             plot = Plot(outline, style, piece, base_m)
-            if base_m < CEILING_M and (piece & over).area > 0.1:
-                plot.passage = piece - _trimmed(piece, over | street)
+            if base_m < CEILING_M and shared(piece, over).area > 0.1:
+                plot.passage = without(piece, _trimmed(piece, merged([over, street])))
                 style.eaves_m = max(style.eaves_m, CEILING_M + 1.0)
             plots.append(plot)
     return plots
 
 
-def _touching(index: shapely.STRtree, shape: Geometry) -> Geometry:
-    found = index.geometries[np.sort(index.query(shape, "intersects"))]
-    return shapely.union_all(found) if len(found) else Polygon()
-
-
-def _without(shape: Geometry, other: Geometry) -> Geometry:
-    return shape if other.is_empty or (shape & other).area < 0.01 else _solid(shape - other)
+def _beside(shape: Geometry, other: Geometry) -> Geometry:
+    return shape if other.is_empty or shared(shape, other).area < 0.01 else _solid(without(shape, other))
 
 
 def _trimmed(shape: Geometry, street: Geometry) -> Geometry:
     """Set back a little further than it must be, so that its new walls can be few and straight."""
-    near = shapely.MultiPolygon(polygons_in(street & shape.buffer(1.0, join_style="mitre")).tolist())
-    if (shape & near).area < 1e-4:
+    near = shared(street, shape.buffer(1.0, join_style="mitre"))
+    if shared(shape, near).area < 1e-4:
         return shape
-    return _solid(shape - near.buffer(0.3, join_style="mitre", mitre_limit=2).simplify(0.22))
+    return _solid(without(shape, near.buffer(0.3, join_style="mitre", mitre_limit=2).simplify(0.22)))
 
 
 def _solid(shape: Geometry) -> Geometry:
     """Without slivers."""
     core = shape.buffer(-_THINNEST_M / 2, join_style="mitre")
-    whole = core.buffer(_THINNEST_M / 2 - 0.01, join_style="mitre") & shape
-    return shapely.MultiPolygon(polygons_in(whole.simplify(0.04)).tolist())
+    return shared(core.buffer(_THINNEST_M / 2 - 0.01, join_style="mitre"), shape).simplify(0.04)

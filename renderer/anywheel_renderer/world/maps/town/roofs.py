@@ -11,8 +11,9 @@ from anywheel_renderer.geometry.mesh import Mesh, dimmed
 from anywheel_renderer.geometry.shapes import box
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.baking import CHART_BUILDING
+from anywheel_renderer.world.maps.town.cuts import without
 from anywheel_renderer.world.maps.town.facades import PARAPET_M
-from anywheel_renderer.world.maps.town.flats import Edges, polygons_in, raised, triangles_of
+from anywheel_renderer.world.maps.town.flats import Edges, raised, triangles_of
 from anywheel_renderer.world.maps.town.plots import Plot
 from anywheel_renderer.world.site import Site
 
@@ -100,9 +101,9 @@ def _sloped(site: Site, plot: Plot) -> None:
     """Slopes from every wall up to the outline shrunk, which on a narrow wing is nearly a ridge."""
     style, shape = plot.style, plot.shape
     run_m = min(0.95 * shape.area / shape.length, 6.0)
-    top = shapely.MultiPolygon(polygons_in(shape.buffer(-run_m, join_style="mitre").simplify(0.2)).tolist())
+    top = shape.buffer(-run_m, join_style="mitre").simplify(0.2)
     top_z = style.eaves_m + min(style.rise_m, run_m * 0.85)
-    slopes = triangles_of(shape - top)
+    slopes = triangles_of(without(shape, top))
     inner = shapely.distance(shape.boundary, shapely.points(slopes)) > 0.01
     site.add("solids", Mesh.of(raised(slopes, np.where(inner, top_z, style.eaves_m)), style.roof_colour))
     site.add("solids", Mesh.of(raised(triangles_of(top), top_z), dimmed(style.roof_colour, 0.94)))
@@ -120,7 +121,7 @@ def _canopy(site: Site, plot: Plot, plan: Array) -> None:
     site.add("solids", Mesh.of(raised(plan, top_z), plot.style.roof_colour))
     site.add("solids", Mesh.of(raised(plan[:, ::-1], low_z), palette.WHITE, (0, 0.25, 0)))
     site.add("solids", Mesh.quads(fascia, plot.style.colour))
-    standing = plot.shape if plot.passage is None else plot.shape - plot.passage
+    standing = plot.shape if plot.passage is None else without(plot.shape, plot.passage)
     inner = standing.buffer(-0.45, join_style="mitre").simplify(1.0)
     feet = np.unique(shapely.get_coordinates(inner.segmentize(12.0)), axis=0)
     post = box((0.22, 0.22, low_z), palette.STEEL, (0, 0, low_z / 2), bottom=False)

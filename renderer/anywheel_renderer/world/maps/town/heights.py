@@ -182,12 +182,13 @@ class _Levels:
         step = (samples.point[b] - samples.point[a])[~joint]
         a, b, weight = node[a[~joint]], node[b[~joint]], 1 / np.maximum(np.abs(step), 1e-3)
         total = np.maximum(np.bincount(a, weight, count), 1e-9)
+        give = free * np.where(self._mask(a[~free[b]]), 0.1, 0.5)  # or the kink would move to what is fixed
         forward = np.sign((step * samples.along[a].conj()).real)
         mine, other = node[self._ties]
         past_m = ((samples.point[mine] - samples.point[other]) * samples.along[other].conj()).real
         partners = 1 + np.bincount(mine, minlength=count)
         for _ in range(_SMOOTHING_PASSES):
-            z = np.where(free, (z + np.bincount(a, weight * z[b], count) / total) / 2, z)
+            z = z + give * (np.bincount(a, weight * z[b], count) / total - z)
             grade = np.bincount(a, (z[b] - z[a]) * weight * forward, count) / 2
             z = np.where(free, (z + np.bincount(mine, z[other] + grade[other] * past_m, count)) / partners, z)
         most_m = np.maximum(np.maximum(self._grade[a], self._grade[b]), GRADES[1]) / weight

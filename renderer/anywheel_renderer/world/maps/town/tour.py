@@ -79,6 +79,8 @@ def _best_tour(job: Job, survey: Survey, pieces: Sequence[Piece], streets: list[
             halves = {labels[lanes[j].streets[0]] for i, j in circles if i in largest} | {lengths.argmax()}
             both = [i for i, lane in enumerate(lanes) if labels[lane.streets[0]] in halves]
             choices += [(both, circles)] if len(halves) > 1 else []
+        elif not found:
+            choices.append((list(range(len(lanes))), circles))
         for chosen, allowed in choices:
             if drawn := _draw(survey, lanes, _turns(lanes, chosen, allowed), circles, job.left_hand):
                 found.append(_Tour(lanes, circles, *drawn, lawful))

@@ -51,7 +51,7 @@ def walk(lanes: Sequence[Lane], turns: Turns, circuit: set[int], first: int) -> 
     route = [first]
     while (length_m := sum(lanes[i].length_m for i in route)) < _LENGTH_M:
         visits = Counter(route)
-        best, stage = 0.0, []
+        best, stage = 0.0, list[int]()
         for path, cost, gain in _paths(lanes, turns, circuit, route[-1], visits):
             if stage and cost > _HORIZON_M:
                 break

@@ -7,9 +7,10 @@ import numpy as np
 import shapely
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.town.network import Street
+from anywheel_renderer.world.maps.town.network import HEADROOM_M, Street
 from anywheel_renderer.world.maps.town.survey import Survey
 from anywheel_renderer.world.maps.town.tour_lanes import Lane
+from anywheel_renderer.world.road import Road
 
 PAVED_M = 8.5
 DRIVEN_M = 6.6
@@ -63,8 +64,7 @@ def find_circles(
         for spot, k in lines.query(spots, "dwithin", _ROOM_M + 4.0).T.tolist():
             if k not in lane.streets and k not in back.streets:
                 roomy[spot] = False
-                heights = np.abs(streets[k].road.points[:, 2])
-                level[spot] &= heights.max() == 0.0 or heights.min() > 5.0
+                level[spot] &= _leaves_ground_free(streets[k].road, x[spot], y[spot])
         if level.any():
             k = int(np.argmax(4 * level + 2 * roomy + inside))
             along = complex(np.exp(1j * np.angle(centres[k] - before[k])))
@@ -73,13 +73,22 @@ def find_circles(
     return circles
 
 
+def _leaves_ground_free(road: Road, x: float, y: float) -> bool:
+    """Whether near a spot the road is on the ground, or else well over or under it."""
+    if not road.points[:, 2].any():
+        return True
+    s, _ = road.from_world(x, y)
+    z = np.abs(road.line(s + np.array([-_ROOM_M, 0.0, _ROOM_M]))[:, 2])
+    return bool(z.max() == 0.0 or z.min() > HEADROOM_M)
+
+
 def _way_back(lanes: Sequence[Lane], i: int, sources: list[int], mouths: Array) -> int | None:
     """The same street's other lane, or else a one-way street that begins beside this one's end."""
     lane = lanes[i]
     if lane.opposite is not None:
         return lane.opposite
     gaps = np.abs(mouths - lane.line[-1])
-    for k in np.argsort(gaps)[: np.count_nonzero(gaps < _WIDEST_M)]:
+    for k in map(int, np.argsort(gaps)[: np.count_nonzero(gaps < _WIDEST_M)]):
         back = lanes[sources[k]]
         if back.opposite is None and (back.entry * lane.exit.conjugate()).real < -0.8:
             return sources[k]

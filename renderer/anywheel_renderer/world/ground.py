@@ -88,6 +88,13 @@ class Ground:
         nz = 1.0 / math.sqrt(nx * nx + ny * ny + 1.0)
         return land, nx * nz, ny * nz, nz, _GRASS
 
+    def over(self, x: float, y: float, z: float) -> float:
+        """The height of the lowest paving above a point, such as a bridge. Under the sky it is infinite."""
+        lowest = math.inf
+        while z < (height := self.under(x, y, lowest - 0.01)[0]) < lowest - 0.005:
+            lowest = height
+        return lowest if lowest > self.under(x, y, -math.inf)[0] else math.inf
+
     def _index_block(self, key: tuple[int, int]) -> list[_Facet]:
         if len(self._cells) > _KEPT_BLOCKS * _BLOCK * _BLOCK:
             self._cells.clear()

@@ -17,7 +17,7 @@ between vec3 in_shadow_map;
 
 #ifdef VERTEX
 #include "inputs.glsl"
-const vec3 LAMPLIGHT = vec3(0.92, 0.84, 0.70);
+const vec3 LAMPLIGHT = vec3(0.90, 0.85, 0.77);
 
 void main() {
     int code = int(colour.a * 255.0 + 0.5) % 255, marking = code & 63, lighting = code >> 6;

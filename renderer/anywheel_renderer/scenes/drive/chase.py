@@ -13,6 +13,7 @@ from anywheel_renderer.world.world import World
 _PIVOT_M = 1.25  # above the car's origin: what the camera looks toward, and the root of its boom
 _RISE_M = 1.15
 _CLEARANCE_M = 0.45
+_ROOF_M = 1.4  # from a road down to where the camera clears what carries it
 _NEARBY_M = 30.0
 _SHORTEST_BOOM = 0.08
 
@@ -54,7 +55,11 @@ class ChaseCamera:
         self._boom = min(free, self._boom + (free - self._boom) * _eased(3.0, elapsed_s))
         eye = [start + reach * self._boom for start, reach in zip(pivot, boom, strict=True)]
         eye[2] += (1 - self._boom) * 1.3  # backed against a wall, look over the roof
-        eye[2] = max(eye[2], self._ground.under(eye[0], eye[1], eye[2] + 2.0)[0] + 0.8)
+        # Whatever is paved well above the car is a bridge or a tunnel's roof: stay under it, not on it.
+        roof = self._ground.over(eye[0], eye[1], max(pivot[2] + _RISE_M, pivot[2] + boom[2] * self._boom))
+        eye[2] = min(eye[2], roof - _ROOF_M)
+        floor = self._ground.under(eye[0], eye[1], min(eye[2] + 2.0, roof - 0.1))[0]
+        eye[2] = max(eye[2], floor + 0.8)
         ahead = 2.0 + 4.0 * (1 - self._boom)
         target = (
             x + ahead * math.cos(self._yaw),

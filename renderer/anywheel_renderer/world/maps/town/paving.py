@@ -10,8 +10,8 @@ import shapely
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town.network import Footprint, Network
-from anywheel_renderer.world.maps.town.roadworks.decks import Deck, Kind, lay_out_decks
-from anywheel_renderer.world.maps.town.roadworks.figures import Lines, Shapes, areas, band, merged
+from anywheel_renderer.world.maps.town.roadworks.decks import Kind, lay_out_decks
+from anywheel_renderer.world.maps.town.roadworks.figures import Lines, Shapes, areas, band, mended
 from anywheel_renderer.world.maps.town.roadworks.ground_level import Sides, bridge_edges, outline_asphalt
 from anywheel_renderer.world.maps.town.roadworks.markings import Ribbons, plan_paint
 from anywheel_renderer.world.maps.town.roadworks.stretches import GROUND_M, cut
@@ -20,6 +20,7 @@ from anywheel_renderer.world.maps.town.survey import Survey
 from anywheel_renderer.world.paving import Lighting
 from anywheel_renderer.world.site import Site
 
+_MARGIN_M = 0.6  # beside the asphalt, where nothing stands
 _BUILT_UP_M = 30.0
 _FASTEST_KERBED_KMH = 70.0
 _LIGHTING = {
@@ -44,7 +45,8 @@ def pave_streets(job: Job, site: Site, survey: Survey, network: Network) -> Foot
     traffic = Lines([stretch.points for stretch in stretches])
 
     tiles = outline_asphalt(level, discs)
-    asphalt = Shapes(shapely.get_parts([shape for _, shape in tiles]))
+    flats = [part for _, shape in tiles for part in shapely.get_parts(shape)]
+    asphalt = Shapes(flats)
     decks = lay_out_decks(stretches, [c for c in circles if abs(c[1]) > GROUND_M], asphalt, traffic)
     walls = Walls(site, decks, traffic, asphalt)
     for deck in decks:
@@ -59,22 +61,25 @@ def pave_streets(job: Job, site: Site, survey: Survey, network: Network) -> Foot
     pavements, covered = [], []
     for tile, shape in tiles:
         ramp = ramps.within(tile)
-        site.pave(ribbons.asphalt(areas(shape - ramp), Lighting.BAKED), Surface.ASPHALT)
-        pavement, paved = sides.lay(site, tile, merged([shape, ramp]))
+        flat = areas(shape - ramp)
+        site.pave(ribbons.asphalt(flat, Lighting.BAKED), Surface.ASPHALT)
+        pavement, paved = sides.lay(site, tile, flat, ramp)
         pavements += shapely.get_parts(pavement).tolist()
         covered += shapely.get_parts(paved).tolist()
     covered += [deck.shape for deck in decks if deck.replaces_land]
 
     edges = bridge_edges(level, Shapes(covered))
     walls.parapet(edges, np.zeros((len(edges), 2)), np.full((len(edges), 2), -DECK_M))
-    structures = [_with_walls(deck) for deck in decks if deck.kind is not Kind.TUNNEL]
-    sides.light(site, Shapes(pavements), Shapes([*structures, *shapely.get_parts([s for _, s in tiles])]))
+    structures = [_with_margin(deck.shape) for deck in decks if deck.kind is not Kind.TUNNEL]
+    sides.light(site, Shapes(pavements), Shapes([*structures, *flats]))
     passages = [
-        band(stretch.line, stretch.half_m + 0.5)
+        band(stretch.line, stretch.half_m + _MARGIN_M + 0.3)
         for stretch in level
         if stretch.street and stretch.street.way.structure in ("passage", "tunnel")
     ]
-    return Footprint(covered, covered + structures, passages)
+    # Trees and the buildings of a narrow street may stand on the pavement.
+    carriageways = [_with_margin(part) for part in flats]
+    return Footprint(covered, carriageways + structures, passages)
 
 
 def _kerbed(network: Network, buildings: Shapes) -> set[int]:
@@ -92,5 +97,5 @@ def _kerbed(network: Network, buildings: Shapes) -> set[int]:
     return {id(street) for street in streets if street.start in nodes and street.end in nodes}
 
 
-def _with_walls(deck: Deck) -> shapely.Geometry:
-    return shapely.simplify(deck.shape, 0.1).buffer(0.6, join_style="bevel")
+def _with_margin(shape: shapely.Geometry) -> shapely.Geometry:
+    return mended(shapely.simplify(shape, 0.15).buffer(_MARGIN_M, join_style="mitre", mitre_limit=1.5))

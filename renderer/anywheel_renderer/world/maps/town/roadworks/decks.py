@@ -10,15 +10,26 @@ from shapely import Geometry
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.maps.town.network import HEADROOM_M
-from anywheel_renderer.world.maps.town.roadworks.figures import Lines, Shapes, areas, band, mended, merged
-from anywheel_renderer.world.maps.town.roadworks.stretches import SWEPT_M, Stretch, joints, rounded
+from anywheel_renderer.world.maps.town.roadworks.figures import (
+    Lines,
+    Shapes,
+    areas,
+    band,
+    mended,
+    merged,
+    subdivided,
+)
+from anywheel_renderer.world.maps.town.roadworks.stretches import Stretch, joints, rounded
 
 ROOF_M = 0.35
 """The least ground over a tunnel's ceiling."""
 _PIECE_M = 8.0
-_EDGE_M = 5.0
+_EDGE_M = 6.0
 _STACKED_M = 2.6  # streets that are further apart in height than this pass over each other
 _STEP_M = 0.45  # a ramp that is nearer than this to the ground yields to the streets there
+_LEDGE_M = 0.3  # streets side by side that differ by more than this have a wall between them
+_SLIT_M = 0.6
+_NARROWEST_M = 1.7  # from the middle of a street to such a wall
 _SHEET_PIECES = 600
 
 
@@ -67,49 +78,66 @@ def lay_out_decks(
     shapes = shapely.buffer([piece.line for piece in pieces], [piece.half_m for piece in pieces], quad_segs=2)
     sheet_of, seams = _group(pieces, shapes)
     stacked = _stacked(pieces, z, traffic)
-    level = [piece.line for stretch in stretches if stretch.level for piece in stretch.pieces(60.0)]
-    lanes = shapely.STRtree(level)
-    decks, outlines = [], {}
+    streets = Lines([stretch.points for stretch in stretches if stretch.street])
+    decks: list[Deck] = []
+    outlines: dict[int, Geometry] = {}
     for number in np.unique(sheet_of).tolist():
         members = np.flatnonzero(sheet_of == number)
         runs = _runs([pieces[i] for i in members])
-        hulls, corners = joints(runs)
         lines = Lines([run.points for run in runs if run.street] or [run.points for run in runs])
-        near = merged(shapes[members])
-        discs = [
-            disc
-            for disc, height in circles
-            if near.contains(disc.centroid)
-            and abs(lines.heights(shapely.get_coordinates(disc.centroid))[0] - height) < 1
-        ]
-        longer = [run.between(run.start_m - 0.3, run.end_m + 0.3).shape for run in runs]
-        shape = rounded(merged([*longer, *hulls, *discs]), merged(corners))
+        shape = _outline(runs, _circles_on(circles, shapes[members], lines), streets)
         ground = asphalt.near(shape)
         shapely.prepare(ground)
-        shape = areas(
-            shape
-            - areas(
-                ground
-                & merged(shapely.buffer(shapes[members[np.abs(z[members]) < _STEP_M]], 2.0, quad_segs=2))
-            )
+        feet = merged(
+            [
+                run.between(run.start_m - 2, run.end_m + 2).shape.buffer(1.0, quad_segs=2)
+                for run in _runs([pieces[i] for i in members if abs(z[i]) < _STEP_M])
+            ]
         )
-        # A ramp that is mapped too near to a street on the ground leaves it room for a car.
-        beside = merged(
-            shapely.buffer(lanes.geometries[lanes.query(shape, "dwithin", 2.0)], 2.0, quad_segs=2)
-        )
-        ramps = members[~stacked[members] & (np.abs(z[members]) >= _STEP_M)]
-        if len(ramps) and not beside.is_empty:
-            own = merged(shapely.buffer([pieces[i].line for i in ramps], SWEPT_M / 2, quad_segs=2))
-            tight = merged([band(run.line, run.half_m + 1.0) for run in _runs([pieces[i] for i in ramps])])
-            shape = areas(shape - areas(areas(beside & tight) - own))
-        for other in np.unique(sheet_of[seams[1][sheet_of[seams[0]] == number]]).tolist():
+        shape = areas(shape - areas(ground & feet))
+        met = seams[1][sheet_of[seams[0]] == number]
+        for other in np.unique(sheet_of[met]).tolist():
             if other < number:
-                theirs = seams[1][(sheet_of[seams[0]] == number) & (sheet_of[seams[1]] == other)]
-                shape = areas(shape - areas(outlines[other] & merged(shapes[theirs])))
+                shape = areas(shape - areas(outlines[other] & merged(shapes[met[sheet_of[met] == other]])))
         outlines[number] = shape = areas(shape, 1.0)
-        sheet = Sheet(runs, lines, ground)
-        decks += _divide(shape, sheet, [pieces[i] for i in members], stacked[members])
+        decks += _divide(shape, Sheet(runs, lines, ground), [pieces[i] for i in members], stacked[members])
     return decks
+
+
+def _circles_on(circles: Sequence[tuple[Geometry, float]], shapes: Array, lines: Lines) -> list[Geometry]:
+    return [
+        disc
+        for disc, z in circles
+        if shapely.contains(shapes, disc.centroid).any()
+        and abs(lines.heights(shapely.get_coordinates(disc.centroid))[0] - z) < 1
+    ]
+
+
+def _outline(runs: list[Stretch], circles: list[Geometry], streets: Lines) -> Geometry:
+    """Where streets at two heights are mapped too close, each keeps to its side of a slit for the wall."""
+    hulls, corners = joints(runs)
+    shapes, slits, tour = [], [], []
+    for run in runs:
+        longer = run.between(run.start_m - 0.3, run.end_m + 0.3)
+        if run.street is None:
+            tour.append(run.shape)
+            continue
+        shape = longer.shape
+        s = np.linspace(longer.start_m, longer.end_m, int((run.end_m - run.start_m) / 3) + 2)
+        middle = run.road.line(s)
+        for side in (-1, 1):
+            aside = (run.road.line(s, side) - middle)[:, :2]
+            room = streets.alongside(middle, aside, 2 * run.half_m + 3, (_LEDGE_M, HEADROOM_M))
+            tight = np.flatnonzero((room > _NARROWEST_M) & (room < run.half_m + 0.6))
+            for span in np.split(tight, np.flatnonzero(np.diff(tight) > 1) + 1):
+                if len(span) > 1:
+                    line = middle[span, :2] + aside[span] * room[span, None]
+                    edge = middle[span, :2] + aside[span] * (run.half_m + 1.0)
+                    shape = areas(shape - mended(shapely.Polygon([*line, *edge[::-1]])))
+                    slits.append(band(shapely.linestrings(line), _SLIT_M / 2))
+        shapes.append(shape)
+    shape = rounded(merged([*shapes, *hulls, *circles, *tour]), merged(corners))
+    return areas(shape - areas(merged(slits) - merged(tour)), 1.0)
 
 
 def _group(pieces: list[Stretch], shapes: Array) -> tuple[Array, Array]:
@@ -164,13 +192,14 @@ def _divide(shape: Geometry, sheet: Sheet, pieces: list[Stretch], stacked: Array
     """Into the part that takes the land's place, and the part over or under the land."""
     streets = [(piece, flag) for piece, flag in zip(pieces, stacked, strict=True) if piece.street]
     ramps, rest = (_runs([piece for piece, flag in streets if flag == wanted]) for wanted in (False, True))
-    parts = shapely.get_parts(areas(shape - merged([band(run.line, run.half_m + 2.0) for run in ramps]), 1.0))
-    apart = merged(parts[Shapes([run.line for run in rest]).reach(parts, 0.1)])
+    zone = merged([band(run.line, run.half_m + 2.0) for run in ramps])
+    parts = shapely.get_parts(areas(shape - zone))
+    apart = Shapes([run.line for run in rest]).reach(parts, 0.1) | (bool(rest) and not ramps)
+    shapes = merged([areas(shape & zone), *parts[~apart]]), merged(parts[apart])
     sunk = pieces[0].points[:, 2].mean() < 0
     kinds = (Kind.CUTTING, Kind.TUNNEL) if sunk else (Kind.EMBANKMENT, Kind.SPAN)
-    ramp = areas(shape - apart, 0.01) if ramps or not rest else areas(shapely.Point())
     return [
-        Deck(areas(mended(shapely.segmentize(part, _EDGE_M))), kind, sheet)
-        for part, kind in zip((ramp, apart if ramps or not rest else shape), kinds, strict=True)
+        Deck(subdivided(part, _EDGE_M), kind, sheet)
+        for part, kind in zip(shapes, kinds, strict=True)
         if not part.is_empty
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -16,14 +17,14 @@ def areas(shape: Geometry, least_m2: float = 1e-6) -> Geometry:
     """Without the lines, points and crumbs that overlays leave."""
     if isinstance(shape, shapely.Polygon):
         return shape if shape.area > least_m2 else NOTHING
-    parts = shapely.get_parts(shape)
+    parts = shapely.get_parts(shapely.get_parts(shape))  # a collection may hold a multipolygon
     parts = parts[shapely.area(parts) > least_m2]
     return shapely.multipolygons(parts) if len(parts) else NOTHING
 
 
 def mended(shape: Geometry) -> Geometry:
     """Buffers now and then cross themselves by a hair, which stops the next overlay."""
-    return shape if shape.is_valid else shapely.make_valid(shape, method="structure", keep_collapsed=False)
+    return shape if shape.is_valid else areas(shapely.make_valid(shape))
 
 
 def merged(shapes: Sequence[Geometry] | Array) -> Geometry:
@@ -39,6 +40,12 @@ def without_holes(shape: Geometry, below_m2: float) -> Geometry:
         for part in shapely.get_parts(areas(shape))
     ]
     return merged(filled)
+
+
+def subdivided(shape: Geometry, longest_m: float) -> Geometry:
+    """With no longer edge. Ring by ring, because `segmentize` can lose a part of a polygon."""
+    rings = [shapely.segmentize(shapely.get_rings(part), longest_m) for part in shapely.get_parts(shape)]
+    return merged([mended(shapely.Polygon(outer, holes)) for outer, *holes in rings])
 
 
 def band(lines: Geometry | Array, half_m: float | Array) -> Geometry:
@@ -66,7 +73,7 @@ class Shapes:
         return np.isin(np.arange(len(shapes)), self._tree.query(shapes, "dwithin", distance_m)[0])
 
 
-def triangles(shape: Geometry) -> Array:
+def triangles(shape: Geometry | Array) -> Array:
     """(n, 3, 3) at a height of 0, anticlockwise. Delaunay's are short, so they follow a slope."""
     found = [np.zeros((0, 2))]
     for part in shapely.get_parts(shape):
@@ -126,10 +133,7 @@ class Edges:
             for out, z in profile
         ]
         return np.concatenate(
-            [
-                np.stack([a[:, 0], b[:, 0], b[:, 1], a[:, 1]], axis=1)
-                for a, b in zip(lines, lines[1:], strict=False)
-            ]
+            [np.stack([a[:, 0], b[:, 0], b[:, 1], a[:, 1]], axis=1) for a, b in pairwise(lines)]
         )
 
 
@@ -151,6 +155,21 @@ class Lines:
         """For every line that passes this near to one of (n, 2, 2) edges: which edge, and at what height."""
         edge, step = self._tree.query(shapely.linestrings(ends), "dwithin", distance_m)
         return edge, self._height(ends[edge].mean(axis=1), step)
+
+    def alongside(self, points: Array, aside: Array, reach_m: float, rises_m: tuple[float, float]) -> Array:
+        """From (n, 3) points in (n, 2) directions, how far it is to the middle between each and a line
+        that runs beside it, higher or lower by between `rises_m`. It is infinite where none does."""
+        rays = np.stack([points[:, :2], points[:, :2] + aside * reach_m], axis=1)
+        ray, step = self._tree.query(shapely.linestrings(rays), "intersects")
+        across = unit(self._steps[step, 1, :2] - self._steps[step, 0, :2])[:, ::-1] * (1, -1)
+        cosine = np.abs((across * aside[ray]).sum(axis=1))
+        gap = np.abs(((self._steps[step, 0, :2] - points[ray, :2]) * across).sum(axis=1))
+        met = points[ray, :2] + aside[ray] * (gap / np.maximum(cosine, 0.1))[:, None]
+        rise = np.abs(self._height(met, step) - points[ray, 2])
+        chosen = (cosine > 0.7) & (rise > rises_m[0]) & (rise < rises_m[1])
+        middles = np.full(len(points), np.inf)
+        np.minimum.at(middles, ray[chosen], (gap / (1 + cosine))[chosen])
+        return middles
 
     def _height(self, points: Array, step: Array) -> Array:
         start, reach = self._steps[step, 0], self._steps[step, 1] - self._steps[step, 0]

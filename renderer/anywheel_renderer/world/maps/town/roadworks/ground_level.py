@@ -13,12 +13,14 @@ from anywheel_renderer.world import palette
 from anywheel_renderer.world.furniture import street_lamp
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.town.roadworks.figures import (
+    NOTHING,
     Edges,
     Shapes,
     areas,
     band,
     mended,
     merged,
+    subdivided,
     triangles,
     without_holes,
 )
@@ -32,6 +34,10 @@ PAVEMENT_M = 2.4
 _TILE_M = 192.0
 _MARGIN_M = 12.0  # of its neighbours that a tile looks at, so that both round a corner alike
 _LAMP_GAP_M = 30.0
+
+
+def _frame(tile: Geometry) -> Geometry:
+    return tile.buffer(_MARGIN_M, join_style="mitre")
 
 
 def outline_asphalt(
@@ -55,7 +61,7 @@ def outline_asphalt(
     tiles = []
     for i, j in sorted(cells):
         tile = shapely.box(i * _TILE_M, j * _TILE_M, (i + 1) * _TILE_M, (j + 1) * _TILE_M)
-        frame = tile.buffer(_MARGIN_M, join_style="mitre")
+        frame = _frame(tile)
         if not (asphalt := paved.within(frame)).is_empty:
             tiles.append((tile, areas(rounded(asphalt, rounding.near(frame), islands.near(frame)) & tile)))
     return tiles
@@ -79,10 +85,14 @@ class Sides:
         )
         self._buildings = buildings
 
-    def lay(self, site: Site, tile: Geometry, taken: Geometry) -> tuple[Geometry, Geometry]:
+    def lay(
+        self, site: Site, tile: Geometry, asphalt: Geometry, ramps: Geometry
+    ) -> tuple[Geometry, Geometry]:
         """Returns the tile's pavements, and all that it now covers."""
-        wanted = without_holes(merged([self._pavements.within(tile), taken]), 30.0)
-        pavement = areas(areas(wanted - taken) - self._buildings.near(wanted), 1.0)
+        taken = merged([asphalt, ramps])
+        wanted = mended(shapely.simplify(self._pavements.within(_frame(tile)), 0.25))
+        wanted = without_holes(merged([areas(wanted & tile), taken]), 30.0)
+        pavement = areas(wanted - taken, 1.0)
         covered = merged([taken, pavement])
         gravel = areas(self._shoulders.within(tile) - covered, 0.5)
         site.pave(Mesh.of(triangles(gravel), marked(palette.GRAVEL)), Surface.GRAVEL)
@@ -91,13 +101,13 @@ class Sides:
             Mesh.of(slabs, marked(palette.PAVEMENT, Marking.SLABS), slabs * (1, 1, 0)), Surface.PAVEMENT
         )
         edges = Edges.of(pavement)
-        shapely.prepare(taken)
+        shapely.prepare(asphalt)
         edges = edges.only(shapely.contains_xy(tile, *edges.beyond(1e-3).T))
-        kerb = shapely.contains_xy(taken, *edges.beyond(0.02).T)
+        kerb = shapely.contains_xy(asphalt, *edges.beyond(0.02).T)
         stones = edges.only(kerb).swept([(0.0, KERB_M), (0.2, KERB_M), (0.25, -0.01)])
         site.pave(Mesh.quads(stones, marked(palette.KERB)), Surface.PAVEMENT, "verges")
         backs = edges.only(~kerb).swept([(0.0, KERB_M), (0.03, -0.01)])
-        site.pave(Mesh.quads(backs, marked(palette.PAVEMENT)), Surface.PAVEMENT, "verges")
+        site.add("trim", Mesh.quads(backs, palette.PAVEMENT))
         return pavement, merged([covered, gravel])
 
     def light(self, site: Site, pavements: Shapes, in_the_way: Shapes) -> None:
@@ -122,9 +132,9 @@ def bridge_edges(stretches: Sequence[Stretch], covered: Shapes) -> Edges:
     """The outer edges of the bridges that stay level."""
     bridges = [s for s in stretches if s.street and s.street.way.structure == "bridge"]
     zone = merged([band(bridge.line, bridge.half_m + PAVEMENT_M + 1.0) for bridge in bridges])
-    found = [Edges.of(areas(zone - zone))]
+    found = [Edges.of(NOTHING)]
     for part in shapely.get_parts(zone):
         paved = covered.within(part.envelope.buffer(1.0, join_style="mitre")).buffer(0.01, join_style="mitre")
-        edges = Edges.of(shapely.segmentize(areas(shapely.simplify(mended(paved) & part, 0.02)), 12.0))
+        edges = Edges.of(subdivided(areas(shapely.simplify(mended(paved) & part, 0.02)), 12.0))
         found.append(edges.only(~shapely.contains_xy(paved, *edges.beyond(0.1).T)))
     return Edges(np.concatenate([e.ends for e in found]), np.concatenate([e.mitres for e in found]))

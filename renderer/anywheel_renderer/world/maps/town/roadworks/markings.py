@@ -12,7 +12,7 @@ from anywheel_renderer.geometry.arrays import Array, unit
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.maps.town.network import Street
-from anywheel_renderer.world.maps.town.roadworks.figures import areas, band, merged, triangles
+from anywheel_renderer.world.maps.town.roadworks.figures import band, triangles
 from anywheel_renderer.world.maps.town.roadworks.stretches import Stretch
 from anywheel_renderer.world.paving import Lighting, Marking, lane_marking, marked
 
@@ -179,17 +179,25 @@ class Ribbons:
         self, shape: Geometry, lighting: Lighting, heights: Callable[[Array], Array] | None = None
     ) -> Mesh:
         """Triangles that cover a shape once."""
+        if shape.is_empty:
+            return Mesh.join([])
         near = np.sort(self._tree.query(shape, "intersects"))
         shapes = self._shapes[near]
-        later, earlier = shapely.STRtree(shapes).query(shapes, "intersects")
-        corners = [triangles(areas(shape - merged(shapes)))]
+        rims = shapely.boundary(shapes)
+        # Cutting along every rim at once gives neighbours the same corners, so a slope has no cracks.
+        cuts = shapely.union_all([shape.boundary, *(shapely.segmentize(rims, 5.0) if heights else rims)])
+        faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(cuts)))
+        spots = shapely.point_on_surface(faces)
+        shapely.prepare(shape)
+        inside = shapely.contains(shape, spots)
+        faces, owners = faces[inside], np.full(inside.sum(), len(near))
+        face, ribbon = shapely.STRtree(shapes).query(spots[inside], "intersects")
+        np.minimum.at(owners, face, ribbon)
+        corners = [triangles(faces[owners == len(near)])]
         params, markings = [np.zeros_like(corners[0])], [0]
-        for i, (index, piece) in enumerate(zip(near, shapely.intersection(shapes, shape), strict=True)):
-            own = areas(piece)
-            for other in shapes[earlier[(later == i) & (earlier < i)]]:
-                own = areas(own - other)
-            paint, part = self._parts[index]
-            corners.append(triangles(own))
+        for owner in np.unique(owners[owners < len(near)]).tolist():
+            paint, part = self._parts[near[owner]]
+            corners.append(triangles(faces[owners == owner]))
             params.append(_params(corners[-1].reshape(-1, 3)[:, :2], paint, part).reshape(-1, 3, 3))
             markings.append(paint.marking)
         positions = np.concatenate(corners)

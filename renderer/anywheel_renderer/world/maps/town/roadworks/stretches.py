@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import shapely
@@ -31,7 +31,7 @@ _GUTTER_M = 0.3
 _WALL_GAP_M = 0.9
 _CORNER_M = 4.5
 _TAPER_M = 14.0
-_STRAYING_M = 0.06
+_STRAYING_M = 0.1
 
 
 @dataclass(eq=False)
@@ -57,7 +57,7 @@ class Stretch:
     def half_m(self) -> float:
         """To the edge of the asphalt."""
         if self.street is None:
-            return SWEPT_M / 2 + _STRAYING_M
+            return SWEPT_M / 2 + 2 * _STRAYING_M
         return self.street.way.width_m / 2 + (_GUTTER_M if self.level else _WALL_GAP_M)
 
     @cached_property
@@ -71,7 +71,7 @@ class Stretch:
 
     def pieces(self, longest_m: float) -> list["Stretch"]:
         s = np.linspace(self.start_m, self.end_m, int((self.end_m - self.start_m) / longest_m) + 2).tolist()
-        return [self.between(a, b) for a, b in zip(s, s[1:], strict=False)]
+        return [self.between(a, b) for a, b in pairwise(s)]
 
 
 def cut(road: Road, street: Street | None) -> list[Stretch]:
@@ -80,10 +80,7 @@ def cut(road: Road, street: Street | None) -> list[Stretch]:
     off = off[:-1] | off[1:]
     cuts = [0, *(np.flatnonzero(off[1:] != off[:-1]) + 1).tolist(), len(off)]
     s = road.stations
-    return [
-        Stretch(road, float(s[a]), float(s[b]), street, not off[a])
-        for a, b in zip(cuts, cuts[1:], strict=False)
-    ]
+    return [Stretch(road, float(s[a]), float(s[b]), street, not off[a]) for a, b in pairwise(cuts)]
 
 
 @dataclass
@@ -137,4 +134,7 @@ def rounded(asphalt: Geometry, corners: Geometry, islands: Geometry = NOTHING) -
         closed = asphalt.buffer(_CORNER_M, quad_segs=3).buffer(-_CORNER_M - 0.02, quad_segs=5)
         asphalt = merged([asphalt, areas(areas(mended(closed) & corners) - islands)])
     closed = asphalt.buffer(0.5, join_style="mitre").buffer(-0.5, join_style="mitre")
-    return areas(mended(shapely.simplify(without_holes(mended(closed), 3.0), 0.04)))
+    closed = mended(closed)
+    if closed.area < asphalt.area - 1.0:  # a buffer can lose a whole part
+        closed = merged([closed, asphalt])
+    return areas(mended(shapely.simplify(without_holes(closed, 3.0), 0.06)))

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.geometry.mesh import Mesh, dimmed
+from anywheel_renderer.geometry.mesh import Mesh, dimmed, rgba
 from anywheel_renderer.geometry.shapes import box
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.maps.town.network import HEADROOM_M
@@ -23,7 +23,15 @@ _FOOTING_M = 0.4
 _CAR_HALF_M, _CAR_HEIGHT_M = 1.35, 1.7
 _PIER_GAP_M = 24.0
 _LAMP_GAP_M = 11.0
-_TILES, _DADO, _CEILING, _LAMP = "#e6dcc3", "#4f7f92", "#6b6760", "#fff3cf"
+_GLOW = (0, 0.2, 0)  # concrete is never as dark as a wall that nothing lights
+_TILES, _DADO, _CEILING, _LAMP = "#ece6d6", "#4f7f92", "#6b6760", "#fff3cf"
+
+
+def _panels(colour: str, count: int, contrast: float = 0.05) -> Array:
+    """A colour for each edge. Every other one is darker, which shows a driver's speed."""
+    colours = np.tile(rgba(colour), (count, 1, 1))
+    colours[::2, :, :3] *= 1 - contrast
+    return colours
 
 
 def _ceiling(floor: Array) -> Array:
@@ -56,17 +64,20 @@ class Walls:
             low = np.abs(z).max(axis=1) < 0.2
             self._ledge(edges.only(free & low), z[free & low])
             walled = free & ~low
-            self._wall(
-                edges.only(walled),
-                np.minimum(z[walled], 0) - _FOOTING_M,
-                np.maximum(z[walled], 0) + _PARAPET_M,
-            )
+            rising = np.minimum(1.2 * np.abs(z[walled]) + 0.1, _PARAPET_M)
+            upper, lower = np.maximum(z[walled], 0), np.minimum(z[walled], 0)
+            self.parapet(edges.only(walled), upper, lower - _FOOTING_M, rising)
             portal, abutment = beyond[Kind.TUNNEL], beyond[Kind.SPAN] & (z.min(axis=1) > DECK_M + 0.5)
-            self._wall(edges.only(portal), _ceiling(z[portal]) - 0.1, 0 * z[portal] + _PARAPET_M)
+            self.parapet(edges.only(portal), 0 * z[portal], _ceiling(z[portal]) - 0.1)
             self._wall(edges.only(abutment), 0 * z[abutment] - _FOOTING_M, z[abutment] - DECK_M + 0.1)
 
-    def parapet(self, edges: Edges, floor: Array, bottom: Array) -> None:
-        self._wall(edges, bottom, floor + _PARAPET_M)
+    def parapet(
+        self, edges: Edges, floor: Array, bottom: Array, height_m: float | Array = _PARAPET_M
+    ) -> None:
+        """Where a street passes at the upper level, only the wall below that level is built."""
+        top = floor + height_m
+        clear = self._clear(edges.ends + edges.mitres * _THICK_M / 2, bottom, top)
+        self._wall(edges, bottom, np.where(clear[:, None], top, floor - 0.05))
 
     def _neighbours(self, points: Array, z: Array) -> dict[Kind, Array]:
         """For each kind of deck, the points that are on one at about their own height."""
@@ -101,17 +112,18 @@ class Walls:
             np.stack([inner[:, 3], inner[:, 2], outer[:, 3], outer[:, 2]], axis=1)[last],
         ]
         soffit = edges.swept([(_THICK_M, bottom), (0.0, bottom)])
-        self._site.add("solids", Mesh.quads(np.concatenate([sides, *caps]), palette.CONCRETE))
+        panels = np.concatenate([_panels(palette.CONCRETE, count), _panels(palette.KERB, count, 0.0)])
+        self._site.add("solids", Mesh.quads(sides, np.concatenate([panels, panels[:count]]), _GLOW))
+        self._site.add("trim", Mesh.quads(np.concatenate(caps), palette.CONCRETE, _GLOW))
         self._site.add("trim", Mesh.quads(soffit, palette.CONCRETE))
         self._block(edges, bottom, top)
 
     def _block(self, edges: Edges, bottom: Array, top: Array) -> None:
         steps, low, high = edges.ends[:, 1] - edges.ends[:, 0], bottom.mean(axis=1), top.mean(axis=1)
-        rows = np.column_stack(
-            [edges.beyond(0.25), low, high, np.hypot(*steps.T), np.arctan2(*steps.T[::-1])]
-        )
-        for x, y, z0, z1, length, yaw in rows[rows[:, 4] > 0.3].tolist():
-            self._site.block((x, y, (z0 + z1) / 2), (length, 0.5, z1 - z0), yaw)
+        centres = np.column_stack([edges.beyond(0.25), (low + high) / 2])
+        sizes = np.column_stack([np.hypot(*steps.T), np.full(len(edges), 0.5), high - low])
+        solid = (sizes[:, 0] > 0.3) & (sizes[:, 2] > 0.1)
+        self._site.block_all(centres[solid], sizes[solid], np.arctan2(*steps.T[::-1])[solid])
 
     def _line_tunnel(self, edges: Edges, floor: Array) -> None:
         clear = self._clear(edges.ends, floor, _ceiling(floor))
@@ -119,8 +131,8 @@ class Walls:
         bottom, top = floor - _FOOTING_M, _ceiling(floor) + 0.1
         # In a layer that casts no shade: the baked picture would show it on the ground above.
         for low, high, colour in ((bottom, floor + 1.0, _DADO), (floor + 1.0, top, _TILES)):
-            tone = marked(colour)
-            tone[3] = Lighting.LAMPS
+            tone = _panels(colour, len(edges))
+            tone[..., 3] = Lighting.LAMPS
             self._site.add("verges", Mesh.quads(edges.swept([(0.0, low), (0.0, high)]), tone))
         self._block(edges, bottom, top - 0.1)
 

@@ -75,7 +75,9 @@ def water_beyond(survey: Survey) -> Geometry:
         far = points + (away + 0.3 * (points - (low + high) / 2) / (high - low)) * 3 * _HORIZON_M
         quads = np.stack([points[:-1], points[1:], far[1:], far[:-1]], axis=1)
         pieces += shapely.convex_hull(shapely.multipoints(quads)).tolist()
-    return without(merged(pieces), inner)
+    # A pier or a headland that the map cuts off ends there, instead of running on to the horizon.
+    closed = merged(pieces).buffer(_OPEN_WATER_M, quad_segs=3).buffer(-_OPEN_WATER_M, quad_segs=3)
+    return without(merged([*pieces, without(closed, inner.buffer(15))]), inner)
 
 
 def _lines(shape: Geometry) -> list[Geometry]:

@@ -3,6 +3,7 @@
 from anywheel_renderer.world.road import Road
 
 _OFF_COURSE_M = 22.0  # further than this from the centre line, the car is not following the loop
+_RUN_OFF_M = 16.0  # on a wide track, it is this far beyond the edge instead
 _SHORT_CUT_M = 50.0  # a lap that skips more than this does not count
 _WRONG_WAY_M = 25.0
 
@@ -10,6 +11,7 @@ _WRONG_WAY_M = 25.0
 class LapTimer:
     def __init__(self, road: Road, x: float, y: float) -> None:
         self._road = road
+        self._course_m = max(_OFF_COURSE_M, float(road.widths.max()) / 2 + _RUN_OFF_M)
         self.s, self.offset = road.from_world(x, y)
         self.times: list[float] = []
         self.began_s: float | None = None
@@ -38,9 +40,9 @@ class LapTimer:
         """Call it several times a second."""
         road, was_on_course = self._road, self._on_course
         s, self.offset = road.from_world(x, y, self.s)
-        if abs(self.offset) > _OFF_COURSE_M:
+        if abs(self.offset) > self._course_m:
             s, self.offset = road.from_world(x, y)
-        self._on_course = abs(self.offset) <= _OFF_COURSE_M
+        self._on_course = abs(self.offset) <= self._course_m
         since_s, self._time_s = time_s - self._time_s, time_s
         if not self._on_course:
             return

@@ -52,7 +52,8 @@ def _check_extent(job: Job, points: Array, cure: str) -> None:
     extent_m = np.ptp(points[:, :2], axis=0).max()
     if extent_m > MAX_EXTENT_M:
         raise UserError(
-            f"{job.path} is {extent_m / 1000:.1f} km across, and the limit is {MAX_EXTENT_M / 1000:g} km. {cure}"
+            f"{job.path} is {extent_m / 1000:.1f} km across, "
+            f"and the limit is {MAX_EXTENT_M / 1000:g} km. {cure}"
         )
 
 

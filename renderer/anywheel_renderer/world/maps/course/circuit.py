@@ -10,7 +10,7 @@ from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.course import paddock, roadway
 from anywheel_renderer.world.maps.course.land import open_land, plant
 from anywheel_renderer.world.maps.course.layout import Layout
-from anywheel_renderer.world.maps.course.lines import blurred, near_pairs, runs, windows
+from anywheel_renderer.world.maps.course.lines import blurred, near_pairs, runs, widened, windows
 from anywheel_renderer.world.maps.course.roadway import BANK_M, band, edge
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.paving import marked, paint
@@ -33,7 +33,7 @@ def build_circuit(job: Job, layout: Layout) -> World:
     site = land.site
     site.roads.append(road)
     curvatures = blurred(road.curvatures(), 2.0, closed=True)
-    kerbed = windows(np.abs(curvatures) > _KERBED, 6, closed=True).any(axis=1)
+    kerbed = widened(np.abs(curvatures) > _KERBED, 6, closed=True)
     s = roadway.cuts(layout, 0.0, road.length)
     stripes = np.linspace(0, road.length, round(road.length / _STRIPE_M) + 1)
     plain = (layout.along(kerbed, s) < 0.5) | (layout.along(layout.bridged, s) > 0) | (s == 0) | (s == s[-1])
@@ -63,7 +63,7 @@ def build_circuit(job: Job, layout: Layout) -> World:
 def _wall_gaps(layout: Layout, curvatures: Array, side: int, plots: list[paddock.Plot]) -> Array:
     """From the edge to the wall, for each point. It is wide outside a bend and after it."""
     road = layout.road
-    outside = np.roll(windows(curvatures * side < -_TRAPPED, 22, closed=True).any(axis=1), 8)
+    outside = np.roll(widened(curvatures * side < -_TRAPPED, 22, closed=True), 8)
     wanted = np.where(outside, _TRAP_M, _RUN_OFF_M)
     for station in (0.0, *(plot.s for plot in plots if plot.side == side)):
         away_m = np.abs((road.stations - station + road.length / 2) % road.length - road.length / 2)

@@ -12,7 +12,7 @@ from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.course import roadway, turning
 from anywheel_renderer.world.maps.course.land import Land, open_land, plant
 from anywheel_renderer.world.maps.course.layout import Layout
-from anywheel_renderer.world.maps.course.lines import left_normals, runs, windows
+from anywheel_renderer.world.maps.course.lines import left_normals, runs, widened
 from anywheel_renderer.world.maps.course.roadway import BANK_M, DROP_M, band, edge
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.paving import SHOULDER_M, Marking, marked
@@ -48,10 +48,8 @@ def build_road(job: Job, layout: Layout) -> World:
     for which in () if road.closed else (-1, 1):
         rim = turning.rim(road, which)
         _turning_circle(site, rim)
-        room_m = np.minimum(
-            room_m,
-            np.hypot(x - rim[:, 0].mean(), y - rim[:, 1].mean()) - np.ptp(rim[:, :2], axis=0).max() / 2 - 8,
-        )
+        for spot_x, spot_y, _ in rim[::3].tolist():
+            room_m = np.minimum(room_m, np.hypot(x - spot_x, y - spot_y) - SHOULDER_M - BANK_M - 3)
 
     job.progress("maps.building", 0.55)
     for side in (-1, 1):
@@ -94,7 +92,7 @@ def _rails(site: Site, layout: Layout, side: int, start: float, end: float) -> N
     for gap_m, drop_m in ((5.0, 1.5), (18.0, 3.5)):
         beyond = edge(road, road.stations, side, gap_m)
         risky |= beyond[:, 2] - site.terrain.height(beyond[:, 0], beyond[:, 1]) > drop_m
-    risky = windows(risky, 9, road.closed).any(axis=1) & (road.stations >= start) & (road.stations <= end)
+    risky = widened(risky, 9, road.closed) & (road.stations >= start) & (road.stations <= end)
     for first, last in runs(risky):
         if last - first > 5:
             furniture.guard_rail(site, road, road.stations[first], road.stations[last], side)
@@ -123,7 +121,8 @@ def _houses(land: Land, layout: Layout) -> Array:
         gap_m = np.hypot(x - spot.x, y - spot.y)
         plot = gap_m < max(11.0, site.terrain.cell_m)
         level = np.ptp(site.terrain.heights[plot]) < 2.2 and land.woods[plot].mean() < 0.5
-        if level and layout.along(layout.room_m[side], np.array(s)) > 30:
+        clear = land.road_m[gap_m < 9].min(initial=99) > road.width(s) / 2 + 6
+        if level and clear and layout.along(layout.room_m[side], np.array(s)) > 30:
             pose = Pose(
                 spot.x, spot.y, site.height(spot.x, spot.y) + 0.3, spot.yaw + (math.pi if side > 0 else 0)
             )

@@ -40,7 +40,8 @@ _RANGES = {
 _UNITS_M = {"km": 1000.0, "cm": 0.01, "mm": 0.001, "ft": 0.3048, "feet": 0.3048}
 _NUMBERS = {
     mark: re.compile(
-        rf"[-+]?(\d+[{mark}]?|\d*[{mark}]\d+|[1-9]\d{{0,2}}([{group} '\u2019]\d{{3}})+[{mark}]\d+)(e[-+]?\d+)?",
+        rf"[-+]?(\d+[{mark}]?|\d*[{mark}]\d+|[1-9]\d{{0,2}}([{group} '\u2019]\d{{3}})+[{mark}]\d+)"
+        r"(e[-+]?\d+)?",
         re.ASCII | re.IGNORECASE,
     )
     for mark, group in (".,", ",.")
@@ -61,7 +62,7 @@ def parse_csv(data: bytes) -> Trace:
     separator = max("\t;,| ", key=lambda mark: _share_of_numbers(sample, mark))
     rows = [(number, _cells(line, separator)) for number, line in lines]
     first, heading, columns = _find_columns(rows)
-    body = [(n, cells) for n, cells in rows[first:] if cells != heading and not cells[0].startswith("#")]
+    body = [(n, cells) for n, cells in rows[first:] if cells != heading and not _is_remark(cells)]
     if len(body) < 2:
         raise UserError(f"it has fewer than two points. {_EXPECTED}")
 
@@ -92,7 +93,13 @@ def _cells(line: str, separator: str) -> list[str]:
     return cells
 
 
+def _is_remark(cells: list[str]) -> bool:
+    """A spreadsheet's error, such as #REF!, is a bad value and not a comment."""
+    return cells[0].startswith(("#", "```")) and not re.fullmatch(r"#(N/A|#+|\S+[!?])", cells[0])
+
+
 def _number(cell: str, mark: str) -> float:
+    cell = cell.removesuffix("m").rstrip()
     if len(cell) > 40 or not _NUMBERS[mark].fullmatch(cell):
         return math.nan
     return float(re.sub(rf"[^-+\deE{mark}]", "", cell).replace(",", "."))
@@ -114,7 +121,7 @@ def _find_columns(rows: list[tuple[int, list[str]]]) -> tuple[int, list[str], di
     for index, (number, cells) in enumerate(rows[:_SAMPLE_ROWS]):
         filled = [i for i, cell in enumerate(cells) if cell]
         numbers = sum(_is_number(cells[i]) for i in filled)
-        if cells[0].startswith("#") or numbers < 2:
+        if _is_remark(cells) or numbers < 2:
             if named := _named(cells):
                 heading, columns = cells, named
         elif columns:

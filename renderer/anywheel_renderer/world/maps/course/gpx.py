@@ -23,5 +23,5 @@ def plan(job: Job) -> tuple[Layout, str]:
 def build(job: Job) -> World:
     layout, credit = plan(job)
     world = build_road(job, layout)
-    world.credit, world.notes = credit, job.notes
+    world.credit = credit
     return world

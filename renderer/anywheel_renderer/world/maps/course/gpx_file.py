@@ -1,4 +1,4 @@
-"""Reads GPX 1.0 and 1.1. It streams with expat, which knows each point's line and skips what is not needed."""
+"""Reads GPX 1.0 and 1.1. It streams with expat, which is quick and knows each point's line."""
 
 import math
 import re

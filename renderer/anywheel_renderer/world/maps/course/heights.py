@@ -22,7 +22,7 @@ def graded(road: Road, crossings: list[Meeting], level_ends_m: float) -> tuple[A
     s, z, step_m = road.stations[:count], road.points[:count, 2], road.length / (len(road.points) - 1)
     # The inner lane of a bend is shorter, and so steeper, than the centre line.
     bend = windows(np.abs(road.curvatures() * road.widths / 4)[:count], 12, closed).max(axis=1)
-    rises = 0.99 * MAX_GRADE * step_m * (1 - np.minimum(bend, 0.5))
+    rises = 0.98 * MAX_GRADE * step_m * (1 - np.minimum(bend, 0.5))
     too_steep_m = float((np.abs(np.diff(z)) > MAX_GRADE * step_m).sum() * step_m)
     if not closed:
         rises[np.minimum(s, road.length - s) < level_ends_m + 16] = 0.0

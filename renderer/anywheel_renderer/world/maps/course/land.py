@@ -40,19 +40,27 @@ def open_land(job: Job, layout: Layout, flat_m: float) -> Land:
     cells = min(128 * math.ceil(size_m / _CELL_M / 128), _MOST_CELLS)
     cell_m = max(math.ceil(size_m / cells), _CELL_M)
     terrain, noise = Terrain.flat(cells * cell_m, cell_m), Noise(random)
-    site = Site(job.path.stem, terrain, random, side_m=size_m - _BORDER_M)
+    site = Site(job.path.stem, terrain, random, side_m=size_m - _BORDER_M / 2)
     x, y = terrain.grid()
 
     grounded = road.points[~layout.bridged]
-    far_m, base = (field.height(x, y) for field in _spread(terrain, grounded))
+    rugged = float(np.clip(np.abs(np.diff(road.points[:, 2])).sum() / road.length / 0.08, 0, 1))
+
+    def hills(x: Array, y: Array) -> Array:
+        heights: Array = rugged**2 * (75 * noise(x, y, 310) + 16 * noise(x, y, 105))
+        return heights
+
+    # The hills are bent to meet the road, so that it runs along their sides and not on a shelf of its own.
+    misfit = grounded - np.outer(hills(grounded[:, 0], grounded[:, 1]), (0, 0, 1))
+    far_m, base = (field.height(x, y) for field in _spread(terrain, misfit))
+    base += hills(x, y)
     near_m, _ = nearness(terrain, road.points[::2], _NEAR_M)
     road_m = np.where(near_m < _NEAR_M - 1, near_m, np.maximum(far_m, _NEAR_M))
-    rugged = float(np.clip(np.abs(np.diff(road.points[:, 2])).sum() / road.length / 0.08, 0, 1))
     ridges = 1 - 2 * np.abs(noise(x, y, 520, 2))
-    rim = smoothstep(120, 750, far_m) * smoothstep(0.3, 0.9, np.hypot(x, y) / terrain.half_m)
-    terrain.heights = base + rim * (75 + 90 * rugged) * (1 + 0.45 * ridges + 0.25 * noise(x, y, 210, 3))
-    terrain.heights += smoothstep(flat_m, 260, road_m) * (9 + 42 * rugged) * noise(x, y, 330, 3)
-    terrain.heights += smoothstep(flat_m, flat_m + 45, road_m) * (1 + 8 * rugged) * noise(x, y, 120, 2)
+    rim = smoothstep(100, 850, far_m) * smoothstep(0.3, 0.9, np.hypot(x, y) / terrain.half_m)
+    terrain.heights = base + rim * (85 + 50 * rugged) * (1 + 0.45 * ridges + 0.25 * noise(x, y, 210, 3))
+    terrain.heights += smoothstep(flat_m, 260, road_m) * (9 + 12 * rugged) * noise(x, y, 330, 3)
+    terrain.heights += smoothstep(flat_m, flat_m + 45, road_m) * (1 + 3 * rugged) * noise(x, y, 60, 2)
     grade(terrain, grounded[::2], flat_m + cell_m / 2, 22)
     for end in () if road.closed else (road.points[:1], road.points[-1:]):
         ring = np.hypot(x - end[0, 0], y - end[0, 1])
@@ -73,7 +81,8 @@ def open_land(job: Job, layout: Layout, flat_m: float) -> Land:
         site.tint(colour, 0.9 * (farmland & (crops == index)))
     site.tint(palette.HEATH, smoothstep(60, 190, terrain.heights - base))
     site.tint(palette.FOREST_FLOOR, woods * 0.9)
-    site.tint(palette.ROCK, smoothstep(0.6, 0.85, slope + 0.14 * noise(x, y, 50, 2)) * (road_m > flat_m + 4))
+    bare = smoothstep(0.6, 0.85, slope + 0.14 * noise(x, y, 50, 2))
+    site.tint(palette.ROCK, bare * np.maximum(road_m > flat_m + 4, smoothstep(0.8, 1.3, slope)))
     return Land(site, road_m, woods, rugged)
 
 
@@ -91,8 +100,10 @@ def plant(land: Land, room_m: Array) -> None:
     }
     # Trees stand close where drivers see trunks, and apart where they see only crowns.
     close = room_m < 32
+    # Shade that reached the border of its picture would be smeared over the hills beyond.
+    room_m = np.minimum(room_m, site.side_m / 2 - 40 - np.maximum(np.abs(x), np.abs(y)))
     far = (0.5 * woods + 0.012) * ~close * smoothstep(620, 250, road_m)
-    for density, spacing_m in (((0.75 * woods + 0.03) * close, 10.0), (far, 17.0)):
+    for density, spacing_m in (((0.7 * woods + 0.07) * close, 10.0), (far, 17.0)):
         expected = density.sum() * (site.terrain.cell_m / spacing_m) ** 2
         scatter(site, density * min(_MOST_TREES / 2 / (expected + 1), 1), spacing_m, mix, room_m, (0.85, 1.5))
     scatter(site, close * (0.12 + 0.2 * woods), 13.0, {"bush": 1.0}, room_m, (0.5, 1.1))

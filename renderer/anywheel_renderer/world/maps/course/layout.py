@@ -49,9 +49,10 @@ class Layout:
 
 
 def lay_out(job: Job, piece: Piece, style: Style, *, racing: bool) -> Layout:
-    line, closed = _smoothed(job, piece.points, style)
+    line, closed, repeated_m = _smoothed(job, piece.points, style)
     for bridges in (True, False):
         plan, is_loop, bends, cut = _buildable(job, line, closed, style.gap_m, bridges)
+        plan = _starting_straight(plan) if is_loop and not racing else plan
         crossings = [each for each in tangles.meetings(plan, is_loop, style.gap_m)[0] if each.crosses]
         plan[:, 2] = lines.blurred(plan[:, 2], style.height_blur_m / STEP_M, is_loop)
         level = graded(
@@ -72,7 +73,7 @@ def lay_out(job: Job, piece: Piece, style: Style, *, racing: bool) -> Layout:
         left_hand=job.left_hand,
     )
     job.note("course.lap" if is_loop else "course.open", metres=round(road.length))
-    left_out_m = round(lines.stations_of(line)[-1] - road.length, -1) if cut else 0
+    left_out_m = round(repeated_m + cut * (lines.stations_of(line)[-1] - road.length), -1)
     for phrase, count in (
         ("course.left_out", left_out_m),
         ("course.bends", bends),
@@ -85,8 +86,8 @@ def lay_out(job: Job, piece: Piece, style: Style, *, racing: bool) -> Layout:
     return Layout(road, bridged, _room(road, bridged))
 
 
-def _smoothed(job: Job, points: Array, style: Style) -> tuple[Array, bool]:
-    """The middle of the road, evenly spaced, and whether it closes."""
+def _smoothed(job: Job, points: Array, style: Style) -> tuple[Array, bool, float]:
+    """The middle of the road, whether it closes, and the metres of further laps that were dropped."""
     points = points.copy()
     stations, known = lines.stations_of(points), ~np.isnan(points[:, 2])
     if known.any():
@@ -101,24 +102,26 @@ def _smoothed(job: Job, points: Array, style: Style) -> tuple[Array, bool]:
     _check_length(job, points)
     gap_m = float(np.hypot(*(points[0, :2] - points[-1, :2])))
     usual_step_m = np.percentile(np.diff(stations), 75)
-    closed = bool(gap_m < min(max(style.closing_m, 1.5 * usual_step_m), 0.45 * stations[-1]))
+    share = gap_m / stations[-1]
+    closed = bool((gap_m < style.closing_m and share < 0.1) or (gap_m < 1.5 * usual_step_m and share < 0.45))
     points = points[:-1] if gap_m < style.stop_m else points
 
     points = lines.cut_corners(points, closed)
     if stations[-1] > 10 * _MAX_LENGTH_M:
         points, closed = points[lines.stations_of(points) < 10 * _MAX_LENGTH_M], False
     points = lines.resampled(points, tangles.STEP_M, closed)
-    kept = tangles.without_repeats(points)[: round(_MAX_LENGTH_M / tangles.STEP_M)]
-    if len(kept) < len(points):
-        job.note("course.shortened", metres=round(len(kept) * tangles.STEP_M))
-        points, closed = kept, False
+    kept, most = tangles.without_repeats(points), round(_MAX_LENGTH_M / tangles.STEP_M)
+    repeated_m = (len(points) - len(kept)) * tangles.STEP_M
+    if len(kept) > most:
+        job.note("course.shortened", km=round(_MAX_LENGTH_M / 1000))
+    points, closed = kept[:most], closed and len(kept[:most]) == len(points)
     points = lines.blurred(points, style.blur_m / tangles.STEP_M, closed)
     right, left = lines.blurred(points[:, 3:], 1.5, closed).T
     if (right + left).min() < _MIN_WIDTH_M - 0.01:
         job.note("course.widened", metres=round(_MIN_WIDTH_M))
     middle = points[:, :2] + lines.left_normals(points, closed) * ((left - right) / 2)[:, None]
     heights = np.median(lines.windows(points[:, 2], 3, closed), axis=1)
-    return np.column_stack([middle, heights, np.maximum(right + left, _MIN_WIDTH_M)]), closed
+    return np.column_stack([middle, heights, np.maximum(right + left, _MIN_WIDTH_M)]), closed, repeated_m
 
 
 def _buildable(
@@ -127,20 +130,30 @@ def _buildable(
     """The line, whether it closes, how many bends were eased and whether any of it was left out."""
     bends, any_cut = 0, False
     for attempt in range(12):  # easing a bend can bring it too near another part
-        straightened, closed, cut = tangles.untangled(line, closed, gap_m, bridges=bridges)
+        opened = lines.with_open_hairpins(line, MIN_RADIUS_M, closed)
+        straightened, closed, cut = tangles.untangled(opened, closed, gap_m, bridges=bridges)
         if attempt and not cut:
-            line = straightened if closed else line
             break
         _check_length(job, straightened)
         line, eased = lines.rounded(straightened, MIN_RADIUS_M, closed)
         bends, any_cut = bends + eased, any_cut or cut
     else:
         raise _too_tangled(job)
-    line = lines.blurred(lines.resampled(line, STEP_M, closed), 1.1, closed)
+    line = lines.blurred(lines.resampled(line, STEP_M, closed), 1.6, closed)
     _check_length(job, line)
     if not closed:
         line = _with_neck(job, _with_neck(job, line, gap_m)[::-1], gap_m)[::-1]
     return lines.resampled(line, STEP_M, closed), closed, bends, any_cut
+
+
+def _starting_straight(line: Array) -> Array:
+    """A recording starts in a yard or a car park, so the start moves on to the straightest part near by."""
+    bends = np.abs(Road(line[:, :3], line[:, 3], closed=True).curvatures()[:-1])
+    cost = lines.windows(bends, 30, closed=True).mean(axis=1) + np.arange(len(line)) * STEP_M / 40_000
+    i, j, _ = lines.near_pairs(line, line[::4], 40.0)
+    apart = np.abs(i - 4 * j)
+    cost[i[np.minimum(apart, len(line) - apart) * STEP_M > 100]] += 1.0
+    return np.roll(line, -int(cost.argmin()), axis=0)
 
 
 def _with_neck(job: Job, line: Array, gap_m: float) -> Array:

@@ -6,8 +6,9 @@ import shapely
 from anywheel_renderer.geometry.arrays import Array, unit
 
 _CORNER_CUT_M = 14.0
-_ROUNDING_STEP_M = 3.0
-_SPREADING_PASSES, _ROUNDING_PASSES = 25, 400
+_ROUNDING_STEP_M = 4.0
+_LEG_STEPS = 40
+_SPREADING_PASSES, _ROUNDING_PASSES = 30, 120
 
 
 def stations_of(line: Array) -> Array:
@@ -39,6 +40,11 @@ def windows(values: Array, half: int, closed: bool) -> Array:
     """For each value, a row of those within `half` places of it."""
     padded = np.pad(values, half, "wrap") if closed else np.pad(values, half, "edge")
     return np.lib.stride_tricks.sliding_window_view(padded, 2 * half + 1)
+
+
+def widened(chosen: Array, places: int, closed: bool) -> Array:
+    """True within so many places of a true value."""
+    return np.asarray(windows(chosen, places, closed).any(axis=1))
 
 
 def runs(chosen: Array) -> list[tuple[int, int]]:
@@ -84,6 +90,25 @@ def cut_corners(line: Array, closed: bool) -> Array:
     return line
 
 
+def with_open_hairpins(line: Array, radius_m: float, closed: bool) -> Array:
+    """Moves the legs of each hairpin that is too tight apart, so that the bend fits where it is."""
+    line = resampled(line, _ROUNDING_STEP_M, closed)
+    tight = _bulges(line, closed)[1] * radius_m > 1
+    legs = np.flatnonzero(widened(tight, _LEG_STEPS, closed))
+    wanted_m = 2 * radius_m + 5
+    i, j, gaps = near_pairs(line[legs], line[legs], wanted_m)
+    i, j, normals = legs[i], legs[j], left_normals(line, closed)
+    apart = np.minimum(np.abs(i - j), len(line) - np.abs(i - j)) if closed else np.abs(i - j)
+    facing = np.flatnonzero(((normals[i] * normals[j]).sum(axis=1) < -0.8) & (apart < 2 * _LEG_STEPS))
+    facing = facing[np.argsort(-gaps[facing])]  # so that the nearest is written last
+    i, j = i[facing], j[facing]
+    across = ((line[i, :2] - line[j, :2]) * normals[i]).sum(axis=1)
+    pushes = np.zeros(len(line))
+    pushes[i] = np.sign(across) * (wanted_m - gaps[facing]) / 2
+    line[:, :2] += blurred(normals * pushes[:, None], 3.0, closed)
+    return line
+
+
 def rounded(line: Array, radius_m: float, closed: bool) -> tuple[Array, int]:
     """The line with no bend tighter than a radius or than its own width allows, and how many were."""
     count = 0
@@ -91,18 +116,18 @@ def rounded(line: Array, radius_m: float, closed: bool) -> tuple[Array, int]:
         line = resampled(line, _ROUNDING_STEP_M, closed)
         least_m = np.maximum(radius_m, line[:, 3] / 2 + 2.0)
         tightness = _bulges(line, closed)[1] * least_m
-        count = count if attempt else len(runs(windows(tightness > 1, 3, closed).any(axis=1)))
-        if tightness.max() < 0.95 or len(line) < 8:
+        count = count if attempt else len(runs(widened(tightness > 1, 3, closed)))
+        if tightness.max() < 0.88 or len(line) < 8:
             break
-        for _ in range(6):
+        for _ in range(40 if attempt < _SPREADING_PASSES else 6):
             bulges, curvatures = _bulges(line, closed)
-            excess = np.maximum(1 - 0.85 / np.maximum(curvatures * least_m, 1e-9), 0)[:, None]
+            excess = np.maximum(1 - 0.78 / np.maximum(curvatures * least_m, 1e-9), 0)[:, None]
             if attempt < _SPREADING_PASSES:  # pushing the neighbours out widens a hairpin where it is
                 push = 0.4 * bulges * excess
                 spread = np.roll(push, 1, axis=0) + np.roll(push, -1, axis=0)
                 line[:, :2] += push - spread / 2
             else:  # what is still too tight is drawn back until it fits
-                line[:, :2] += 0.5 * bulges * windows(excess[:, 0] > 0, 2, closed).any(axis=1)[:, None]
+                line[:, :2] += 0.5 * bulges * widened(excess[:, 0] > 0.1, 2, closed)[:, None]
     return line, count
 
 

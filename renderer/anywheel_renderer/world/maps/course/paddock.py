@@ -14,7 +14,7 @@ from anywheel_renderer.world.buildings import Windows, walls
 from anywheel_renderer.world.furniture import beside
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.course.layout import Layout
-from anywheel_renderer.world.maps.course.lines import windows
+from anywheel_renderer.world.maps.course.lines import widened, windows
 from anywheel_renderer.world.paving import area, marked
 from anywheel_renderer.world.road import Pose, Road
 from anywheel_renderer.world.site import Site
@@ -32,6 +32,7 @@ _SHIRTS = (
     "#3f9a6a",
     palette.NIGHT,
 )
+_SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 _SKINS = ("#f0c8a0", "#c98f62", "#8a5a3c")
 
 
@@ -47,7 +48,7 @@ def find_plots(layout: Layout) -> list[Plot]:
     road, half = layout.road, round(LENGTH_M / 2 / STEP_M) + 2
     bend = np.abs(windows(road.curvatures(), half, closed=True)).mean(axis=1)
     rise = np.ptp(windows(road.points[:, 2], half, closed=True), axis=1)
-    suits = (bend < 1 / 300) & (rise < 2.5) & ~windows(layout.bridged, 3 * half, closed=True).any(axis=1)
+    suits = (bend < 1 / 300) & (rise < 2.5) & ~widened(layout.bridged, 3 * half, closed=True)
     inside = 1 if road.headings[-1] > road.headings[0] else -1
     away_m = np.abs((road.stations - 30 + road.length / 2) % road.length - road.length / 2)
     plots: list[Plot] = []
@@ -103,11 +104,7 @@ def _pits() -> list[tuple[str, Mesh]]:
     for bay, x in enumerate(((np.arange(_BAYS) + 0.5) / _BAYS - 0.5) * length):
         parts.append(box((5.8, 0.2, 3.2), palette.IRON, (x, 9, 1.6), bottom=False))
         parts.append(box((5.8, 0.3, 0.7), _SHIRTS[bay % 2 * 3 + bay % 4 // 2], (x, 9, 3.6)))
-    tower = np.array([(-3.5, -3.5, 0), (3.5, -3.5, 0), (3.5, 3.5, 0), (-3.5, 3.5, 0)]) + (
-        length / 2 - 6,
-        14.5,
-        8.4,
-    )
+    tower = np.array([(length / 2 - 6 + x, 14.5 + y, 8.4) for x, y in _SQUARE * 3.5])
     glass = Windows(2.4, 13, 11)
     offices = walls(outline, 3.4, 1, "#e6e9ec", glass, 0.7) + walls(tower, 6.4, 2, "#e6e9ec", glass, 0.8)
     return [("solids", Mesh.join(parts).with_params((0, 0.2, 0))), ("facades", offices)]

@@ -1,6 +1,7 @@
 """What tracks and roads are both built of: asphalt, bands beside it, banks, walls and bridges."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,6 +21,7 @@ DROP_M = 0.04
 BANK_M = 5.0
 _DECK_M = 1.0
 _WALL_M = 0.45
+_ALOFT = "paving"  # this layer casts no baked shade, which would fall on the deck as well as under it
 
 
 def cuts(layout: Layout, start: float, end: float) -> Array:
@@ -27,6 +29,8 @@ def cuts(layout: Layout, start: float, end: float) -> Array:
     road = layout.road
     ends = road.stations[np.array(runs(layout.bridged), int).reshape(-1, 2)]
     extra = np.concatenate([ends.ravel(), (ends + np.array([-2.0, 2.0])).ravel()])
+    if road.closed and np.ptp(road.points[:, 2]) > 0:  # paint at the start would sink into long flat pieces
+        extra = np.concatenate([extra, [1.0], road.length - np.arange(1.0, 120.0, 5.0)])
     return np.union1d(stations(road, start, end), extra[(extra > start) & (extra < end)])
 
 
@@ -71,7 +75,7 @@ def add_bank(site: Site, top: Array, foot: Array, side: int, aloft: Array) -> No
     tall = np.maximum(fall[1:], fall[:-1]) > 1.5  # it would be missed from afar
     for layer, chosen in (("verges", ~tall), ("paving", tall)):
         site.pave(band(top, foot, side, tones, chosen & ~built), Surface.GRASS, layer)
-    site.add("solids", band(top, foot, side, rgba(palette.CONCRETE), built))
+    site.add(_ALOFT, band(top, foot, side, marked(palette.CONCRETE), built))
 
 
 def add_bridges(site: Site, layout: Layout, gap_m: float) -> None:
@@ -85,7 +89,7 @@ def add_bridges(site: Site, layout: Layout, gap_m: float) -> None:
             x, y, z = road.to_world(station)
             height = z - site.height(x, y) + 5.0
             size, centre = (1.6, road.width(station) + 2 * gap_m + 0.3, height), (x, y, z - 0.5 - height / 2)
-            site.add("solids", box(size, palette.CONCRETE).at(*centre, road.heading(station)))
+            site.add(_ALOFT, box(size, marked(palette.CONCRETE)).at(*centre, road.heading(station)))
             site.block(centre, size, road.heading(station))
 
 
@@ -101,9 +105,13 @@ def add_wall(site: Site, face: Array, side: int, colours: Colour, height_m: floa
     ends = loft([rings[0, :2], rings[0, :1:-1]], palette.CONCRETE) + loft(
         [rings[-1, :2], rings[-1, :1:-1]], palette.CONCRETE
     )
-    site.add("solids", (mesh + ends).with_params((0, 0.25, 0)))
+    mesh += ends
+    x, y, z = mesh.positions.mean(axis=1).T
+    aloft = z - site.terrain.height(x, y) > 2.5
+    site.add("solids", mesh.only(~aloft).with_params((0, 0.25, 0)))
+    site.add(_ALOFT, mesh.painted(marked(mesh.vertices["colour"])).only(aloft))
     middle = (face + outward / 2).tolist()
-    for a, b in zip(middle[:-1], middle[1:], strict=True):
+    for a, b in pairwise(middle):
         centre = ((a[0] + b[0]) / 2, (a[1] + b[1]) / 2, (a[2] + b[2]) / 2 + 0.4)
         size = (math.dist(a, b) + 0.1, _WALL_M, 1.8 + abs(a[2] - b[2]))
         site.block(centre, size, math.atan2(b[1] - a[1], b[0] - a[0]))

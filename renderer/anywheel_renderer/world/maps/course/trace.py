@@ -1,9 +1,13 @@
 """A line as a file gives it, and the reading that both kinds of file share."""
 
+import bz2
 import codecs
+import gzip
 import re
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from io import BufferedReader
 from pathlib import Path
 
 from anywheel_protocol import UserError
@@ -33,7 +37,7 @@ class Trace:
 def read_trace(path: Path, parse: Callable[[bytes], Trace]) -> Trace:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_MEGABYTES * 2**20 + 1)
+            data = _unpacked(path, file)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the file's name and place.") from None
     if len(data) > MAX_MEGABYTES * 2**20:
@@ -42,6 +46,19 @@ def read_trace(path: Path, parse: Callable[[bytes], Trace]) -> Trace:
         return parse(data)
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
+
+
+def _unpacked(path: Path, file: BufferedReader) -> bytes:
+    """Up to a byte more than the limit. Fitness services export their tracks compressed."""
+    most = MAX_MEGABYTES * 2**20 + 1
+    for magic, unpack in ((b"\x1f\x8b", gzip.open), (b"BZh", bz2.open)):
+        if file.peek(3).startswith(magic):
+            try:
+                with unpack(file) as inner:
+                    return bytes(inner.read(most))
+            except (OSError, EOFError, zlib.error):
+                raise UserError(f"{path} is damaged or cut short. Download or export it again.") from None
+    return file.read(most)
 
 
 def decoded(data: bytes, kind: str, declared: str = "utf-8") -> str:

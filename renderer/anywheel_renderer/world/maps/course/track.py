@@ -5,7 +5,7 @@ from anywheel_renderer.world.maps.course.circuit import build_circuit
 from anywheel_renderer.world.maps.course.country import build_road
 from anywheel_renderer.world.maps.course.csv_file import parse_csv
 from anywheel_renderer.world.maps.course.layout import Layout, Style, lay_out
-from anywheel_renderer.world.maps.course.trace import one_line, read_trace
+from anywheel_renderer.world.maps.course.trace import read_trace
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.world import World
 
@@ -16,7 +16,6 @@ def plan(job: Job) -> Layout:
     job.progress("maps.reading", 0.0)
     trace = read_trace(job.path, parse_csv)
     piece = choose(job, trace)
-    piece.name = one_line(job.path.stem)
     job.progress("maps.planning", 0.1)
     layout = lay_out(job, piece, _SURVEYED, racing=True)
     if trace.unused_columns:
@@ -26,6 +25,4 @@ def plan(job: Job) -> Layout:
 
 def build(job: Job) -> World:
     layout = plan(job)
-    world = build_circuit(job, layout) if layout.road.closed else build_road(job, layout)
-    world.notes = job.notes
-    return world
+    return build_circuit(job, layout) if layout.road.closed else build_road(job, layout)

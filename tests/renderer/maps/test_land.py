@@ -119,6 +119,14 @@ def test_the_sea_runs_on_to_the_horizon_and_hills_close_the_other_side(town):
     assert town.ground.under(0, 1400, 500)[0] > 30
 
 
+def test_a_wall_lines_the_shore_and_none_crosses_the_open_sea(town):
+    corners = town.layers["solids"].positions
+    quays = corners[corners[..., 2].min(axis=1) < town.water_z]
+    along = shapely.union_all(shapely.linestrings(quays[..., :2])).buffer(0.01)
+    assert along.contains(shapely.LineString([(-290, -120), (290, -120)]))
+    assert not along.intersects(box(-350, -1000, 350, -125))
+
+
 def test_a_car_can_drive_from_the_town_into_the_country(town):
     heights = [town.ground.under(-250, y, 50)[0] for y in np.arange(100, town.side_m / 2, 0.5)]
     assert np.abs(np.diff(heights)).max() < 0.15

@@ -1,7 +1,7 @@
 """The ground between the streets, cut so that each spot has exactly one cover."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -144,7 +144,9 @@ def _add_shores(site: Site, level: Geometry, pieces: Pieces) -> None:
     colours = np.where(np.isin(np.arange(len(edges.owner)), soft)[:, None], marked(_BANK), marked(_QUAY))
     # Every bank has a wall behind it, which closes the gaps at its ends.
     site.add("solids", Mesh.quads(edges.band((0, 0.0), (0, bed_z)), colours[:, None]))
-    site.add("verges", Mesh.quads(edges.only(soft).band((0, 0.0), (-1.0, bed_z)), marked(_BANK)))
+    banks = edges.only(soft)  # in a bay, or where a tile ends, they overlap instead of meeting in a mitre
+    banks = replace(banks, mitres=np.where(banks.turns[..., None] > 0, banks.outward[:, None], banks.mitres))
+    site.add("verges", Mesh.quads(banks.band((0, 0.0), (-1.0, bed_z)), marked(_BANK)))
 
 
 def _add_rim(site: Site, level: Geometry, pieces: Pieces) -> None:

@@ -29,6 +29,7 @@ _STACKED_M = 2.6  # streets that are further apart in height than this pass over
 _STEP_M = 0.45  # a ramp that is nearer than this to the ground yields to the streets there
 _LEDGE_M = 0.3  # streets side by side that differ by more than this have a wall between them
 _SLIT_M = 0.6
+_REACH_M = 3.0  # how far past its streets a sheet knows its heights
 _NARROWEST_M = 1.7  # from the middle of a street to such a wall
 _SHEET_PIECES = 600
 
@@ -84,7 +85,8 @@ def lay_out_decks(
     for number in np.unique(sheet_of).tolist():
         members = np.flatnonzero(sheet_of == number)
         runs = _runs([pieces[i] for i in members])
-        lines = Lines([run.points for run in runs if run.street] or [run.points for run in runs])
+        guides = [run for run in runs if run.street] or runs
+        lines = Lines([run.between(run.start_m - _REACH_M, run.end_m + _REACH_M).points for run in guides])
         shape = _outline(runs, _circles_on(circles, shapes[members], lines), streets)
         ground = asphalt.near(shape)
         shapely.prepare(ground)
@@ -120,7 +122,7 @@ def _outline(runs: list[Stretch], circles: list[Geometry], streets: Lines) -> Ge
     for run in runs:
         longer = run.between(run.start_m - 0.3, run.end_m + 0.3)
         if run.street is None:
-            tour.append(run.shape)
+            tour.append(band(longer.line, run.half_m))
             continue
         shape = longer.shape
         s = np.linspace(longer.start_m, longer.end_m, int((run.end_m - run.start_m) / 3) + 2)
@@ -136,8 +138,11 @@ def _outline(runs: list[Stretch], circles: list[Geometry], streets: Lines) -> Ge
                     shape = areas(shape - mended(shapely.Polygon([*line, *edge[::-1]])))
                     slits.append(band(shapely.linestrings(line), _SLIT_M / 2))
         shapes.append(shape)
-    shape = rounded(merged([*shapes, *hulls, *circles, *tour]), merged(corners))
-    return areas(shape - areas(merged(slits) - merged(tour)), 1.0)
+    shape = merged([*shapes, *hulls, *circles])
+    # The tour is cut into pieces at other spots, and must not carry this sheet on over the next.
+    swept = areas(merged(tour) & mended(shape.buffer(_REACH_M, quad_segs=2)))
+    shape = rounded(merged([shape, swept]), merged(corners))
+    return areas(shape - areas(merged(slits) - swept), 1.0)
 
 
 def _group(pieces: list[Stretch], shapes: Array) -> tuple[Array, Array]:
@@ -149,7 +154,9 @@ def _group(pieces: list[Stretch], shapes: Array) -> tuple[Array, Array]:
     sides = np.sign(middles[:, 2])
     joined = (rise < _STACKED_M) & (sides[pairs[0]] == sides[pairs[1]])
     barred: list[set[int]] = [set() for _ in pieces]
-    for a, b in pairs[:, rise >= _STACKED_M].T.tolist():
+    close = shapely.STRtree(shapes).query(shapes, "dwithin", 2 * _REACH_M)
+    towering = np.abs(middles[close[0], 2] - middles[close[1], 2]) > HEADROOM_M
+    for a, b in np.hstack([pairs[:, rise >= _STACKED_M], close[:, towering]]).T.tolist():
         barred[a].add(b)
     sheet_of, members = list(range(len(pieces))), [{i} for i in range(len(pieces))]
     seams = pairs[:, joined]

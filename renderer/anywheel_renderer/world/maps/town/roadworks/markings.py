@@ -40,9 +40,10 @@ class Paint:
 
 
 def plan_paint(streets: Sequence[Street], crossings: set[int], kerbed: set[int]) -> dict[int, list[Paint]]:
-    """By the `id` of each street. Those in `kerbed` have no edge lines."""
+    """By the `id` of each street. Those in `kerbed` need no edge lines."""
     whole = [Stretch(street.road, 0.0, street.road.length, street, level=True) for street in streets]
-    unpainted, plan = set(crossings), {}
+    unpainted, edgeless = set(crossings), kerbed - _beside_oncoming(streets)
+    plan: dict[int, list[Paint]] = {}
     for street, stretch, (junctions, yields) in zip(streets, whole, _junctions(streets, whole), strict=True):
         way, road = street.way, street.road
         clear = _gaps(junctions, road.length)
@@ -64,7 +65,7 @@ def plan_paint(streets: Sequence[Street], crossings: set[int], kerbed: set[int])
         for i, (start, end) in enumerate(clear):
             if end - start < _SHORTEST_M:
                 continue
-            lanes = _lanes(street, start, end, id(street) in kerbed)
+            lanes = _lanes(street, start, end, id(street) in edgeless)
             if street.end in yields and i == len(clear) - 1 and end < road.length:
                 paints.append(_give_way(street, end, lanes.zero_m, 1))
             if street.start in yields and i == 0 and start > 0 and way.lanes_back:
@@ -108,6 +109,21 @@ def _junctions(
     return found
 
 
+def _beside_oncoming(streets: Sequence[Street]) -> set[int]:
+    """The halves of dual carriageways that have no room for a kerb between them."""
+    roads = [(id(street), street.road) for street in streets if street.road.one_way]
+    middles = [shapely.Point(road.to_world(road.length / 2)[:2]) for _, road in roads]
+    shapes = [band(shapely.linestrings(road.points[:, :2]), road.width(0) / 2) for _, road in roads]
+    reach = np.array([road.width(0) / 2 + 1.6 for _, road in roads])
+    found = set()
+    for i, j in shapely.STRtree(shapes).query(np.array(middles, object), "dwithin", reach).T.tolist():
+        (key, own), other = roads[i], roads[j][1]
+        s = other.from_world(middles[i].x, middles[i].y)[0]
+        if np.cos(own.heading(own.length / 2) - other.heading(s)) < -0.9:
+            found.add(key)
+    return found
+
+
 def _has_priority(own: Street, other: Street) -> bool:
     """Its lines run on past the other's mouth."""
     if own.way.roundabout:
@@ -139,7 +155,7 @@ def _fit_zebra(station: float, clear: list[tuple[float, float]]) -> float | None
     return min((s for s in starts if abs(s - wanted) < 6), key=lambda s: abs(s - wanted), default=None)
 
 
-def _lanes(street: Street, start: float, end: float, kerbed: bool) -> Paint:
+def _lanes(street: Street, start: float, end: float, edgeless: bool) -> Paint:
     way, length = street.way, end - start
     lane_m = way.width_m / (way.lanes_forward + way.lanes_back)
     left, right = way.lanes_back, way.lanes_forward
@@ -153,7 +169,7 @@ def _lanes(street: Street, start: float, end: float, kerbed: bool) -> Paint:
         first = ((max(round(length / _ARROW_M), 1) - 1) * _ARROW_M - length) / 2
         along = (first, first + length)
     zero_m = way.width_m / 2 - left * lane_m
-    return Paint(start, end, lane_marking(left, right), along, zero_m, size_m=-lane_m if kerbed else lane_m)
+    return Paint(start, end, lane_marking(left, right), along, zero_m, size_m=-lane_m if edgeless else lane_m)
 
 
 def _give_way(street: Street, start: float, zero_m: float, direction: int) -> Paint:
@@ -174,6 +190,8 @@ class Ribbons:
         # They reach past the edge of the asphalt, so that no sliver is left beside them.
         self._shapes = np.array([band(part.line, part.half_m + 0.7) for _, part in self._parts], object)
         self._tree = shapely.STRtree(self._shapes)
+        sloping = [s for s in stretches if s.street and not s.level and np.ptp(s.points[:, 2]) > 0.1]
+        self._ridges = [stretch.between(stretch.start_m - 3, stretch.end_m + 3).line for stretch in sloping]
 
     def asphalt(
         self, shape: Geometry, lighting: Lighting, heights: Callable[[Array], Array] | None = None
@@ -183,7 +201,8 @@ class Ribbons:
             return Mesh.join([])
         near = np.sort(self._tree.query(shape, "intersects"))
         shapes = self._shapes[near]
-        rims = shapely.boundary(shapes)
+        # The middle of a sloping street is cut too, so that it keeps its height beside another.
+        rims = [*shapely.boundary(shapes), *self._ridges]
         # Cutting along every rim at once gives neighbours the same corners, so a slope has no cracks.
         cuts = shapely.union_all([shape.boundary, *(shapely.segmentize(rims, 5.0) if heights else rims)])
         faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(cuts)))

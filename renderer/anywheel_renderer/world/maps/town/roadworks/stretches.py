@@ -75,9 +75,9 @@ class Stretch:
 
 
 def cut(road: Road, street: Street | None) -> list[Stretch]:
-    """Into stretches that are all on the ground or all off it."""
-    off = np.abs(road.points[:, 2]) > GROUND_M
-    off = off[:-1] | off[1:]
+    """Into stretches that are all on the ground, all above it or all below it."""
+    z = road.points[:, 2]
+    off = np.copysign(np.maximum(np.abs(z[:-1]), np.abs(z[1:])) > GROUND_M, z[:-1] + z[1:])
     cuts = [0, *(np.flatnonzero(off[1:] != off[:-1]) + 1).tolist(), len(off)]
     s = road.stations
     return [Stretch(road, float(s[a]), float(s[b]), street, not off[a]) for a, b in pairwise(cuts)]

@@ -17,6 +17,7 @@ from anywheel_renderer.world.site import Site
 
 PARAPET_M = 0.5
 _THICKNESS_M = 0.6
+_THIN_M = 0.2
 _AWNING_M = 1.2
 
 
@@ -109,7 +110,7 @@ def raise_walls(site: Site, plots: list[Plot], walls: Walls) -> None:
     inside = edges.only(flat).band((0, high[flat]), (-0.3, high[flat] - PARAPET_M))
     site.add("trim", Mesh.quads(inside, _lighter(colours[flat])))
     _add_ceilings(site, plots)
-    _make_solid(site, walls)
+    _make_solid(site, plots, walls)
 
 
 def _lighter(colours: Array) -> Array:
@@ -186,14 +187,19 @@ def _add_ceilings(site: Site, plots: list[Plot]) -> None:
                     site.add("solids", Mesh.of(raised(triangles_of(shape)[:, ::-1], z), palette.CONCRETE))
 
 
-def _make_solid(site: Site, walls: Walls) -> None:
-    """A box just inside each wall. It stops short of a sharp corner, where it would stick out."""
+def _make_solid(site: Site, plots: list[Plot], walls: Walls) -> None:
+    """A box just inside each wall. Where it would stick out, it stops short of a corner or is thinner."""
     edges = walls.edges
     short = _THICKNESS_M * np.tan(np.clip(edges.turns - np.pi / 2, 0, 1.5))
     lengths = edges.lengths_m - short.sum(axis=1)
-    middles = edges.at((short[:, 0] + lengths / 2) / edges.lengths_m, -_THICKNESS_M / 2)
+    shapes = np.array([plot.shape for plot in plots], object)[walls.plot]
+    thickness = np.full(len(lengths), _THICKNESS_M)
+    for along_m in (short[:, 0] + 0.1, short[:, 0] + lengths - 0.1):
+        backs = edges.at(along_m / edges.lengths_m, -_THICKNESS_M)
+        thickness[~shapely.intersects_xy(shapes, *backs.T)] = _THIN_M
+    middles = edges.at((short[:, 0] + lengths / 2) / edges.lengths_m) - edges.outward * thickness[:, None] / 2
     centres = raised(middles, (walls.low_m + walls.high_m) / 2)
-    sizes = np.column_stack([lengths, np.full(len(lengths), _THICKNESS_M), walls.high_m - walls.low_m])
+    sizes = np.column_stack([lengths, thickness, walls.high_m - walls.low_m])
     yaws = np.arctan2(edges.outward[:, 0], -edges.outward[:, 1])
     kept = (lengths > 0.3) & (walls.low_m < 12)
     site.block_all(centres[kept], sizes[kept], yaws[kept])

@@ -1,6 +1,6 @@
 """A driver that follows the rightmost lane at a safe speed."""
 
-from math import atan, atan2, copysign, cos, hypot, pi, remainder, sin, sqrt, tau
+from math import atan, atan2, copysign, cos, hypot, pi, remainder, sin, sqrt, tan, tau
 
 import numpy as np
 
@@ -18,6 +18,10 @@ _LOOK_M, _LOOK_S = 3.2, 0.36
 _FORESIGHT_S = 0.4
 _ASTRAY_M = 1.5
 _SEARCHING_MPS, _TURNING_MPS = 9.0, 4.0
+_THREADING_MPS = (7.0, 11.0)  # on a road of one lane, threading gives way to pursuit between these speeds
+_GUIDE_SHARE = 0.85  # of the wheelbase: with this point on the line, nose and rear wheel leave it equally
+_CLOSING_M, _STEERING_S = 2.5, 0.03
+_SAME_SPOT_M = 1.0
 _BLOCKED_S, _BACKING_S = 1.5, 2.5
 
 
@@ -50,7 +54,7 @@ class Autopilot:
         s = np.arange(0.0, road.length, 2.0)
         gaps = np.linalg.norm(road.line(s) - chassis.position, axis=1)
         gaps += 2.0 * (1.0 - np.cos(np.interp(s, road.stations, road.headings) - chassis.yaw()))
-        self._s = float(s[gaps.argmin()])
+        self._s = float(s[np.argmax(gaps < gaps.min() + _SAME_SPOT_M)])  # or else it is the first
         self._calls = 0
         self._effort = self._blocked_s = self._backing_s = 0.0
 
@@ -71,7 +75,11 @@ class Autopilot:
         goal_x, goal_y, _ = road.to_world(ahead, road.lane_offset(ahead))
         distance = max(hypot(goal_x - x, goal_y - y), _LOOK_M)
         bearing = remainder(atan2(goal_y - y, goal_x - x) - car.chassis.yaw(), tau)
-        steer = car.steer_for(pursuit_angle(car.spec, bearing, distance, speed))
+        angle = pursuit_angle(car.spec, bearing, distance, speed)
+        if road.lanes == 1 and astray < _ASTRAY_M and cos(bearing) > 0.5:
+            share = float(np.interp(speed, _THREADING_MPS, (1.0, 0.0)))
+            angle += share * (self._threading_angle(x, y, speed) - angle)
+        steer = car.steer_for(angle)
 
         middle = self._s + car.spec.wheelbase_m / 2
         wanted = min(self._plan.at(middle), self._plan.at(middle + _FORESIGHT_S * max(speed, 0.0)))
@@ -83,6 +91,14 @@ class Autopilot:
         if self._backs_out(speed, wanted):
             return Controls(steer=copysign(1.0, bearing), brake=0.5)
         return self._pedals(steer, speed, wanted)
+
+    def _threading_angle(self, x: float, y: float, speed: float) -> float:
+        """Hoffmann's Stanley control. Pursuit cuts a town's tight corners, and this does not."""
+        road, yaw = self._road, self._car.chassis.yaw()
+        reach_m = _GUIDE_SHARE * self._car.spec.wheelbase_m
+        s, offset = road.from_world(x + reach_m * cos(yaw), y + reach_m * sin(yaw), self._s)
+        course = remainder(road.heading(s + _STEERING_S * speed) - yaw, tau) - atan(offset / _CLOSING_M)
+        return atan(tan(min(max(course, -1.0), 1.0)) / _GUIDE_SHARE)
 
     def _backs_out(self, speed: float, wanted: float) -> bool:
         """When something blocks the way, reverse for a moment on the opposite lock."""

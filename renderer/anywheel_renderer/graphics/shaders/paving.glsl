@@ -7,7 +7,7 @@ between vec4 across_along_shade;
 between vec4 air;
 flat between vec3 albedo;
 flat between vec3 lit;
-flat between vec3 unlit;
+flat between vec4 unlit;    // the light in shade; 1 where the baked shade does not hold
 between float edge;
 flat between vec4 lanes;    // width, how many lie right (negative) and left of the centre line, the zebra's end
 flat between vec3 pattern;  // the centre line's duty, zebra, slabs
@@ -34,7 +34,7 @@ void main() {
     air = haze(position);
     albedo = colour.rgb;
     lit = lighting == 2 ? LAMPLIGHT * (0.9 + 0.1 * normal.z + 0.07 * normal.x) : light(normal, 1.0);
-    unlit = lighting == 0 ? sqrt(SKYLIGHT) * vec3(1.24, 1.17, 1.10) : lit;
+    unlit = vec4(lighting == 2 ? lit : sqrt(SKYLIGHT) * vec3(1.24, 1.17, 1.10), lighting != 0);
 #ifdef RICH
     in_shadow_map = shadow_point(position, normal);
 #endif
@@ -68,7 +68,7 @@ void main() {
         + pattern.y * step(metres.x, lanes.w) * stripes(metres.x + 0.25, 0.5, blur.x);
     if (lanes.x > 0.0) paint += lane_paint(metres, blur);
     vec3 surface = mix(albedo, PAINT, paint);
-    float sun = texture(baked_shade, across_along_shade.zw).r;
+    float sun = max(texture(baked_shade, across_along_shade.zw).r, unlit.a);
 #ifdef RICH
     sun = sunshine(in_shadow_map, sun);
     vec2 spot = across_along_shade.zw / to_sun.w;
@@ -78,6 +78,6 @@ void main() {
     surface *= 0.96 + 0.07 * noise(spot * 0.22) + 0.07 * near * (noise(spot * 11.0) - 0.5)
         - 0.2 * pattern.z * joints + 0.022 * worn;
 #endif
-    pixel = vec4(surface * mix(unlit, lit, sun) * air.a + air.rgb, 1.0);
+    pixel = vec4(surface * mix(unlit.rgb, lit, sun) * air.a + air.rgb, 1.0);
 }
 #endif

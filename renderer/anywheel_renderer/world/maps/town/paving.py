@@ -41,7 +41,7 @@ def pave_streets(job: Job, site: Site, survey: Survey, network: Network) -> Foot
     discs = [disc for disc, z in circles if abs(z) <= GROUND_M]
     buildings = Shapes([building.shape for building in survey.buildings if building.base_m < 2])
     kerbed = _kerbed(network, buildings)
-    paint = plan_paint(network.streets, survey.crossings, kerbed)
+    paint = plan_paint(network, survey.crossings, kerbed)
     traffic = Lines([stretch.points for stretch in stretches])
 
     tiles = outline_asphalt(level, discs)

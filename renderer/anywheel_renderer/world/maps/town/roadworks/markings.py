@@ -11,7 +11,7 @@ from shapely import Geometry
 from anywheel_renderer.geometry.arrays import Array, unit
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.world import palette
-from anywheel_renderer.world.maps.town.network import Street
+from anywheel_renderer.world.maps.town.network import Network, Street
 from anywheel_renderer.world.maps.town.roadworks.figures import band, triangles
 from anywheel_renderer.world.maps.town.roadworks.stretches import Stretch
 from anywheel_renderer.world.paving import Lighting, Marking, lane_marking, marked
@@ -39,12 +39,18 @@ class Paint:
     size_m: float = 0.0
 
 
-def plan_paint(streets: Sequence[Street], crossings: set[int], kerbed: set[int]) -> dict[int, list[Paint]]:
+def plan_paint(network: Network, crossings: set[int], kerbed: set[int]) -> dict[int, list[Paint]]:
     """By the `id` of each street. Those in `kerbed` need no edge lines."""
+    streets = network.streets
     whole = [Stretch(street.road, 0.0, street.road.length, street, level=True) for street in streets]
     unpainted, edgeless = set(crossings), kerbed - _beside_oncoming(streets)
     plan: dict[int, list[Paint]] = {}
-    for street, stretch, (junctions, yields) in zip(streets, whole, _junctions(streets, whole), strict=True):
+    found, lines = _junctions(streets, whole), shapely.STRtree([stretch.line for stretch in whole])
+    for (x, y, _), radius in network.turning_circles:
+        for i in lines.query(shapely.Point(x, y), "dwithin", radius / 2).tolist():
+            s = streets[i].road.from_world(x, y)[0]
+            found[i][0].append((s - radius - 2, s + radius + 2))
+    for street, stretch, (junctions, yields) in zip(streets, whole, found, strict=True):
         way, road = street.way, street.road
         clear = _gaps(junctions, road.length)
         paints = plan[id(street)] = []

@@ -12,7 +12,7 @@ from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.course import roadway, turning
 from anywheel_renderer.world.maps.course.land import Land, open_land, plant
 from anywheel_renderer.world.maps.course.layout import Layout
-from anywheel_renderer.world.maps.course.lines import left_normals, runs, widened
+from anywheel_renderer.world.maps.course.lines import left_normals, runs, widened, windows
 from anywheel_renderer.world.maps.course.roadway import BANK_M, DROP_M, band, edge
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.paving import SHOULDER_M, Marking, marked
@@ -53,7 +53,8 @@ def build_road(job: Job, layout: Layout) -> World:
 
     job.progress("maps.building", 0.55)
     for side in (-1, 1):
-        reach = np.clip(layout.along(layout.room_m[side], s), SHOULDER_M + 0.2, SHOULDER_M + BANK_M)
+        least_m = windows(layout.room_m[side], 8, road.closed).min(axis=1)  # over a whole piece
+        reach = np.clip(layout.along(least_m, s), SHOULDER_M + 0.2, SHOULDER_M + BANK_M)
         aloft = layout.along(layout.bridged, s) > 0.99
         roadway.add_bank(site, edge(road, s, side, SHOULDER_M), edge(road, s, side, reach), side, aloft)
         _rails(site, layout, side, start, end)

@@ -17,6 +17,8 @@ MIN_RADIUS_M = 8.0
 _MIN_LENGTH_M, _MAX_LENGTH_M = 80.0, 40_000.0
 _MIN_WIDTH_M = 6.0
 _MOST_ROOM_M = 40.0
+_CIRCLE_GAP_M = 10.0  # for the shoulder and the bank round a turning circle
+_SHOULDERS_M = 4.0  # an open line becomes a country road, whose passes need this much between them
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,11 @@ class Layout:
 
 def lay_out(job: Job, piece: Piece, style: Style, *, racing: bool) -> Layout:
     line, closed, repeated_m = _smoothed(job, piece.points, style)
+    gap_m = style.gap_m if closed else max(style.gap_m, _SHOULDERS_M)
     for bridges in (True, False):
-        plan, is_loop, bends, cut = _buildable(job, line, closed, style.gap_m, bridges)
+        plan, is_loop, bends, cut = _buildable(job, line, closed, gap_m, bridges)
         plan = _starting_straight(plan) if is_loop and not racing else plan
-        crossings = [each for each in tangles.meetings(plan, is_loop, style.gap_m)[0] if each.crosses]
+        crossings = [each for each in tangles.meetings(plan, is_loop, gap_m)[0] if each.crosses]
         plan[:, 2] = lines.blurred(plan[:, 2], style.height_blur_m / STEP_M, is_loop)
         level = graded(
             Road(plan[:, :3], plan[:, 3], closed=is_loop), crossings, turning.neck_m(plan[:, 3].max())
@@ -142,7 +145,7 @@ def _buildable(
     line = lines.blurred(lines.resampled(line, STEP_M, closed), 1.6, closed)
     _check_length(job, line)
     if not closed:
-        line = _with_neck(job, _with_neck(job, line, gap_m)[::-1], gap_m)[::-1]
+        line = _with_neck(job, _with_neck(job, line)[::-1])[::-1]
     return lines.resampled(line, STEP_M, closed), closed, bends, any_cut
 
 
@@ -156,13 +159,13 @@ def _starting_straight(line: Array) -> Array:
     return np.roll(line, -int(cost.argmin()), axis=0)
 
 
-def _with_neck(job: Job, line: Array, gap_m: float) -> Array:
+def _with_neck(job: Job, line: Array) -> Array:
     """Ends the line with a straight into a turning circle, as late as there is room for one."""
     for end in range(len(line), round(_MIN_LENGTH_M / STEP_M / 2), -2):
         last, width_m = line[end - 1], line[end - 1, 3]
         step = np.array([*unit(last[:2] - line[end - 2, :2]), 0, 0]) * turning.neck_m(width_m)
-        rest = line[: max(end - round(width_m + gap_m), 1)]
-        clear_m = turning.radius_m(width_m) + rest[:, 3] / 2 + gap_m + 2
+        rest = line[: max(end - round(width_m + _CIRCLE_GAP_M), 1)]
+        clear_m = turning.radius_m(width_m) + rest[:, 3] / 2 + _CIRCLE_GAP_M
         if all((np.hypot(*(rest - last - step * share)[:, :2].T) > clear_m).all() for share in (0.5, 1)):
             return np.vstack([line[:end], last + step])
     raise _too_tangled(job)

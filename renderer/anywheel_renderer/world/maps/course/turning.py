@@ -44,7 +44,7 @@ def out_and_back(road: Road) -> Road:
     parts = [road.line(s, offsets), _turn(road, 1, side), road.line(s, -offsets)[::-1], _turn(road, -1, side)]
     return Road(
         resampled(np.vstack(parts), STEP_M, closed=True),
-        float(road.widths.min()) / 2,
+        min(float(road.widths.min()) / 2, 2 * _MARGIN_M - 1),
         closed=True,
         lanes=1,
         name=road.name,

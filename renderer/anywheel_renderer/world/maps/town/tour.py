@@ -67,18 +67,20 @@ def _best_tour(job: Job, survey: Survey, pieces: Sequence[Piece], streets: list[
     """If keeping to the rules gives too short a tour, take room to turn, then ignore one-way signs."""
     labels = parts(pieces)
     lengths = np.bincount(labels, [street.road.length for street in streets])
-    enough_m = min(_ENOUGH_M, _ENOUGH_SHARE * lengths.max())
-    found = []
+    chief = int(lengths.argmax())
+    enough_m = min(_ENOUGH_M, _ENOUGH_SHARE * lengths[chief])
+    found: list[_Tour] = []
     for lawful in (True, False):
         lanes = find_lanes(pieces, streets, lawful=lawful)
         circles = find_circles(survey, streets, lanes)
-        largest = [i for i, lane in enumerate(lanes) if labels[lane.streets[0]] == lengths.argmax()]
+        part = [int(labels[lane.streets[0]]) for lane in lanes]
+        largest = [i for i in range(len(lanes)) if part[i] == chief]
         roomy = {turn: circle for turn, circle in circles.items() if circle.roomy}
         choices = [(largest, roomy), (largest, circles)]
         if lawful:  # the halves of a dual carriageway may meet only at their turning circles
-            halves = {labels[lanes[j].streets[0]] for i, j in circles if i in largest} | {lengths.argmax()}
-            both = [i for i, lane in enumerate(lanes) if labels[lane.streets[0]] in halves]
-            choices += [(both, circles)] if len(halves) > 1 else []
+            halves = {chief, *(part[j] for i, j in circles if part[i] == chief)}
+            if len(halves) > 1:
+                choices.append(([i for i in range(len(lanes)) if part[i] in halves], circles))
         elif not found:
             choices.append((list(range(len(lanes))), circles))
         for chosen, allowed in choices:

@@ -112,6 +112,10 @@ def drive(
         return
     of_tasks = {"--task-option": task_option, "--trial": trial, "--simulate": simulate}
     _refuse("needs --task", of_tasks | {"--caption": caption, "--check": check})
+    if world:
+        from anywheel_renderer.scenes.drive.importing import import_early
+
+        import_early(options)
     of_hub = 0 if seats else hub_seats(launch.shell.hub)
 
     def load() -> Run:

@@ -7,6 +7,7 @@ import os
 import zipfile
 from collections.abc import Callable
 from dataclasses import astuple
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ _KEPT_FILES = 8
 _OF_A_ROAD = ("closed", "lanes", "name", "limits", "one_way", "left_hand")
 
 
+@cache
 def _version() -> str:
     """A digest of the code that builds and stores worlds: any change to it makes a new format."""
     package = Path(__file__).parents[1]
@@ -31,9 +33,13 @@ def _version() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
 
 
+def cache_file(key: str) -> Path:
+    return cache_folder() / "worlds" / f"{key}-{_version()}.npz"
+
+
 def cached(key: str, build: Callable[[], World]) -> World:
-    folder = cache_folder() / "worlds"
-    path = folder / f"{key}-{_version()}.npz"
+    path = cache_file(key)
+    folder = path.parent
     with contextlib.suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return _read(path)
     world = build()

@@ -176,3 +176,16 @@ def test_any_scribble_gives_valid_shapes_within_the_bounds(tmp_path_factory, scr
     )
     for line in [way.points for way in survey.ways] + survey.paths:
         assert frame.contains(shapely.LineString(line)) and np.diff(line, axis=0).any(axis=1).all()
+
+
+def test_buildings_in_a_schools_grounds_take_its_name(tmp_path):
+    town = OsmMap()
+    town.road((0, 0), (200, 0))
+    town.area(*square(50, 50, 30), amenity="school", name="Colegio Cervantes")
+    town.area(*square(50, 50, 10), building="yes")
+    town.area(*square(150, 50, 10), building="yes")
+    survey = read_survey(town.job(tmp_path))
+    assert [(one.kind, one.name) for one in survey.buildings] == [
+        ("school", "Colegio Cervantes"),
+        ("yes", ""),
+    ]

@@ -3,13 +3,15 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
 
 from anywheel_protocol import UserError
 from anywheel_protocol.text import printable
 from anywheel_renderer.scenes.drive.options import DriveOptions
 from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.world.catalogue import load_world, map_file
-from anywheel_renderer.world.maps.importing import import_map
+from anywheel_renderer.world.maps.importing import import_map, is_imported
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.world import World
 
@@ -27,9 +29,17 @@ def world_for(options: DriveOptions) -> World:
             raise UserError("--centre, --radius and --left-hand are for a map. Give one with --world FILE.")
         return load_world(options.world, options.seed, announce_build)
     with _progress() as progress:
-        return import_map(
-            Job(path, options.centre, options.radius_m, options.left_hand, options.seed, progress)
-        )
+        return import_map(replace(_job(path, options), progress=progress))
+
+
+def import_early(options: DriveOptions) -> None:
+    """Call it before a hub starts, whose QR code would bury the progress or the error."""
+    if (path := map_file(options.world)) and not is_imported(_job(path, options)):
+        world_for(options)
+
+
+def _job(path: Path, options: DriveOptions) -> Job:
+    return Job(path, options.centre, options.radius_m, options.left_hand, options.seed)
 
 
 def summary(world: World) -> list[str]:

@@ -1,11 +1,12 @@
 """Imports a file, or takes it from the cache."""
 
 import hashlib
+import os
 from importlib import import_module
 
 from anywheel_protocol.extras import require_extra
 from anywheel_protocol.text import printable
-from anywheel_renderer.world.cache import cached
+from anywheel_renderer.world.cache import cache_file, cached
 from anywheel_renderer.world.maps.formats import Format, format_of
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.world import World
@@ -16,22 +17,28 @@ _WHOLLY_HASHED_BYTES = 32 * 2**20
 
 def import_map(job: Job) -> World:
     kind = format_of(job.path)
-    world = cached(f"map-{_digest(job)}", lambda: _build(kind, job))
+    world = cached(_key(job), lambda: _build(kind, job))
     world.name = printable(job.path.name)
     return world
 
 
+def is_imported(job: Job) -> bool:
+    return job.path.is_file() and os.access(job.path, os.R_OK) and cache_file(_key(job)).exists()
+
+
 def _build(kind: Format, job: Job) -> World:
-    require_extra("maps", "osmium", "shapely", "mapbox-earcut", "gpxpy")
+    require_extra("maps", "osmium", "shapely", "mapbox-earcut")
     world: World = import_module(f"{__package__}.{_IMPORTERS[kind]}").build(job)
     world.notes = job.notes
     return world
 
 
-def _digest(job: Job) -> str:
+def _key(job: Job) -> str:
     """Of the content, so that a map that is moved or renamed is not built again."""
     facts = job.path.stat()
     changed_ns = facts.st_mtime_ns if facts.st_size > _WHOLLY_HASHED_BYTES else 0
     asked = (facts.st_size, changed_ns, job.centre, job.radius_m, job.left_hand, job.seed)
     with job.path.open("rb") as file:
-        return hashlib.sha256(repr(asked).encode() + file.read(_WHOLLY_HASHED_BYTES)).hexdigest()[:16]
+        return (
+            "map-" + hashlib.sha256(repr(asked).encode() + file.read(_WHOLLY_HASHED_BYTES)).hexdigest()[:16]
+        )

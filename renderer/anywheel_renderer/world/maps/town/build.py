@@ -5,7 +5,7 @@ from anywheel_renderer.world.maps.town.land import fill_land, open_site
 from anywheel_renderer.world.maps.town.paving import pave_streets
 from anywheel_renderer.world.maps.town.planning import plan_network
 from anywheel_renderer.world.maps.town.reading import read_survey
-from anywheel_renderer.world.world import World
+from anywheel_renderer.world.world import Note, World
 
 CREDIT = "\u00a9 OpenStreetMap contributors"
 
@@ -21,6 +21,9 @@ def build(job: Job) -> World:
     footprint = pave_streets(job, site, survey, network)
     job.progress("maps.building", 0.55)
     fill_land(job, site, survey, footprint)
+    road_km = sum(street.road.length for street in network.streets) / 1000
+    counts = {"buildings": len(survey.buildings), "trees": len(survey.trees)}
+    job.notes.insert(1, Note("maps.used", {"km": f"{road_km:.1f}", **counts}))
     job.progress("maps.finishing", 0.85)
     world = site.finish(network.places)
     world.credit, world.timed = CREDIT, False

@@ -46,6 +46,10 @@ def is_building(tags: Tags) -> bool:
     return says(tags, "building")
 
 
+def is_school(tags: Tags) -> bool:
+    return tags.get("amenity") in ("school", "kindergarten", "college")
+
+
 def is_underground(tags: Tags) -> bool:
     if "underground" in (tags.get("location"), tags.get("parking"), tags.get("building")):
         return True
@@ -64,6 +68,8 @@ def outline(tags: Tags, shape: Polygon) -> Outline:
     kind = tags["building"]
     if kind == "yes" and tags.get("amenity") in ("school", "kindergarten", "university", "hospital"):
         kind = tags["amenity"]
+    elif kind == "yes" and (tags.get("amenity"), tags.get("religion")) == ("place_of_worship", "christian"):
+        kind = "church"
     return Outline(
         shape,
         kind=values.name(kind),

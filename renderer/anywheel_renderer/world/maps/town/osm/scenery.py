@@ -8,7 +8,7 @@ import shapely
 from shapely import Geometry, Polygon, STRtree
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.town.osm import area_tags, road_tags, shapes, shores
+from anywheel_renderer.world.maps.town.osm import area_tags, road_tags, shapes, shores, values
 from anywheel_renderer.world.maps.town.osm.elements import Tags
 from anywheel_renderer.world.maps.town.osm.extent import within
 from anywheel_renderer.world.maps.town.osm.sheet import Sheet
@@ -23,10 +23,12 @@ def read_scenery(sheet: Sheet, survey: Survey, counts: Counter[str]) -> None:
     """Fills in a survey that has its roads. Adds what is skipped to `counts`."""
     frame = shapely.box(*survey.bounds)
     shapely.prepare(frame)
-    cut = []
+    cut, schools = [], []
     for tags, shape, chains in _areas(sheet):
         if not area_tags.is_building(tags):
             cover = area_tags.cover(tags)
+            if area_tags.is_school(tags):
+                schools.append((shape, values.name(tags.get("name", ""))))
             if cover and chains:
                 cut.append((chains, shape, cover))
             elif cover:
@@ -37,6 +39,7 @@ def read_scenery(sheet: Sheet, survey: Survey, counts: Counter[str]) -> None:
             else:
                 survey.buildings += [area_tags.outline(tags, part) for part in parts]
 
+    _name_schools(schools, survey)
     coast, rivers, trees = _read_lines(sheet, survey, frame)
     dry = _dry_land(survey)
     found: list[tuple[Geometry, area_tags.Cover]] = [(sea, "water") for sea in shores.sea(coast, frame, dry)]
@@ -76,7 +79,21 @@ def _areas(sheet: Sheet) -> Iterator[tuple[Tags, Geometry, list[Array]]]:
 
 
 def _meaning(tags: Tags) -> str | None:
-    return "building" if area_tags.is_building(tags) else area_tags.cover(tags)
+    return (
+        "building"
+        if area_tags.is_building(tags)
+        else area_tags.cover(tags) or ("school" if area_tags.is_school(tags) else None)
+    )
+
+
+def _name_schools(schools: list[tuple[Geometry, str]], survey: Survey) -> None:
+    """A school's name is usually on its grounds, and not on its buildings."""
+    middles = STRtree([building.shape.representative_point() for building in survey.buildings])
+    for grounds, name in schools:
+        for index in middles.query(grounds, predicate="contains").tolist():
+            building = survey.buildings[index]
+            if building.kind in ("yes", "school"):
+                building.kind, building.name = "school", building.name or name
 
 
 def _read_lines(

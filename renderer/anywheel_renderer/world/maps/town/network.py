@@ -42,6 +42,6 @@ class Footprint:
     covered: list[Geometry]
     """The land ends here: streets on the ground with their pavements, and open cuttings."""
     kept_clear: list[Geometry]
-    """Nothing may stand here: those, and ramps and bridges."""
+    """Nothing may stand here: the asphalt, cuttings, ramps and bridges."""
     passages: list[Geometry]
     """Buildings may span these, above `HEADROOM_M`."""

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from anywheel_protocol import Address, Client, UserError
 from anywheel_renderer.physics import wheel
+from anywheel_renderer.scenes.drive.recording.header import stored_car, stored_options
 from anywheel_renderer.scenes.drive.start import build_drive
 from anywheel_renderer.scenes.drive.tasks.card import card_for
-from anywheel_renderer.scenes.replay.header import stored_car, stored_options
 from anywheel_renderer.scenes.replay.playhead import Playhead
 from anywheel_renderer.scenes.replay.staging import Staging
 from anywheel_renderer.scenes.replay.start import replay

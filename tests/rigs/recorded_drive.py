@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from anywheel_protocol import Reading, SeatState
 from anywheel_protocol.recording import Reader, Writer
 from anywheel_renderer.physics.spec import load_car
-from anywheel_renderer.scenes.drive.recorder import Recorder
+from anywheel_renderer.scenes.drive.recording.recorder import Recorder
 from anywheel_renderer.scenes.drive.start import DriveOptions, build_drive
 from anywheel_renderer.shell.outputs import Telemetry
 from anywheel_renderer.world.road import Pose

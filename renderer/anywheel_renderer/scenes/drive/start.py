@@ -12,7 +12,7 @@ from anywheel_renderer.scenes.drive.game import Drive, start_pose
 from anywheel_renderer.scenes.drive.importing import summary, world_for
 from anywheel_renderer.scenes.drive.map_drop import MapDrop
 from anywheel_renderer.scenes.drive.options import DriveOptions
-from anywheel_renderer.scenes.drive.recorder import Recorder
+from anywheel_renderer.scenes.drive.recording.recorder import Recorder
 from anywheel_renderer.scenes.drive.tasks.layout import lay_out
 from anywheel_renderer.scenes.drive.tasks.scripted import ScriptedDriver, ScriptedSource
 from anywheel_renderer.scenes.drive.tasks.settings import Flaws

@@ -7,7 +7,7 @@ from functools import partial
 
 from anywheel_protocol.text import printable
 from anywheel_renderer.graphics.gpu import thread_seconds
-from anywheel_renderer.scenes.replay.header import this_release
+from anywheel_renderer.scenes.drive.recording.header import this_release
 from anywheel_renderer.scenes.replay.playhead import Playhead
 from anywheel_renderer.scenes.replay.rerun import Rerun
 from anywheel_renderer.scenes.replay.staging import Staging

@@ -7,7 +7,7 @@ import numpy as np
 
 from anywheel_renderer.physics.simulation import STEP_HZ, Simulation
 from anywheel_renderer.scenes.drive.driver import telemetry_row
-from anywheel_renderer.scenes.replay.records import Checkpoint, Move
+from anywheel_renderer.scenes.drive.recording.records import Checkpoint, Move
 from anywheel_renderer.scenes.replay.tape import Moment, Tape
 from anywheel_renderer.shell.outputs import TELEMETRY_HZ, Telemetry
 from anywheel_renderer.world.road import Pose

@@ -9,8 +9,8 @@ from anywheel_renderer.physics.autopilot import Autopilot
 from anywheel_renderer.physics.simulation import STEP_HZ
 from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.scenes.drive.laps import LapTimer
-from anywheel_renderer.scenes.replay import task_scenery
-from anywheel_renderer.scenes.replay.records import Progress
+from anywheel_renderer.scenes.drive.recording import task_scenery
+from anywheel_renderer.scenes.drive.recording.records import Progress
 from anywheel_renderer.scenes.replay.tape import Moment, Tape
 from anywheel_renderer.world.road import Road
 

@@ -14,8 +14,8 @@ from anywheel_protocol import UserError
 from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.scenes.drive.options import DriveOptions
+from anywheel_renderer.scenes.drive.recording.header import stored_car, stored_options
 from anywheel_renderer.scenes.drive.start import build_drive
-from anywheel_renderer.scenes.replay.header import stored_car, stored_options
 from anywheel_renderer.scenes.replay.player import Player
 from anywheel_renderer.scenes.replay.playhead import Playhead
 from anywheel_renderer.scenes.replay.rerun import Rerun

@@ -16,7 +16,7 @@ from anywheel_renderer.geometry.transforms import blend_orientations
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.scenes.drive.driver import PARKED
-from anywheel_renderer.scenes.replay.records import (
+from anywheel_renderer.scenes.drive.recording.records import (
     DRIVE_VERSION,
     TAGS,
     Checkpoint,
@@ -30,7 +30,7 @@ from anywheel_renderer.scenes.replay.records import (
     Steps,
     TaskChange,
 )
-from anywheel_renderer.scenes.replay.states import is_drawable, state_between
+from anywheel_renderer.scenes.drive.recording.states import is_drawable, state_between
 
 _STEP = attrgetter("step")
 

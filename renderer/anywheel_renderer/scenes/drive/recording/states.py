@@ -6,7 +6,7 @@ import struct
 from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.geometry.transforms import blend_orientations
 from anywheel_renderer.physics.state import CarState, WheelState
-from anywheel_renderer.scenes.replay.records import WHEEL_NUMBERS, Body
+from anywheel_renderer.scenes.drive.recording.records import WHEEL_NUMBERS, Body
 from anywheel_renderer.world.ground import Surface
 
 _WHEEL = struct.Struct(f"<{WHEEL_NUMBERS}f")

@@ -12,7 +12,7 @@ from anywheel_protocol import UserError
 from anywheel_renderer.physics.spec import CarSpec, find_faults
 from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.scenes.drive.options import DriveOptions
-from anywheel_renderer.scenes.replay.records import DRIVE_VERSION, Header
+from anywheel_renderer.scenes.drive.recording.records import DRIVE_VERSION, Header
 
 _LARGEST_SEED = 2**32
 

@@ -1,10 +1,10 @@
 """What a task shows: its cards, signs and signals. It is recorded, so that a seek need not rerun it."""
 
+from anywheel_renderer.scenes.drive.recording.records import Scenery, TaskProgress
 from anywheel_renderer.scenes.drive.tasks.braking import Braking
 from anywheel_renderer.scenes.drive.tasks.course import Moment
 from anywheel_renderer.scenes.drive.tasks.lane_change import LaneChange
 from anywheel_renderer.scenes.drive.tasks.task import Task
-from anywheel_renderer.scenes.replay.records import Scenery, TaskProgress
 
 
 def scenery_of(task: Task) -> Scenery:

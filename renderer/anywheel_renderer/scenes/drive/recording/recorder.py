@@ -14,9 +14,9 @@ from anywheel_renderer.physics.simulation import Intervention
 from anywheel_renderer.scenes.drive.driver import Driver
 from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.scenes.drive.options import DriveOptions
-from anywheel_renderer.scenes.replay import task_scenery
-from anywheel_renderer.scenes.replay.header import make_header
-from anywheel_renderer.scenes.replay.records import (
+from anywheel_renderer.scenes.drive.recording import task_scenery
+from anywheel_renderer.scenes.drive.recording.header import make_header
+from anywheel_renderer.scenes.drive.recording.records import (
     CHECKPOINT_HZ,
     Checkpoint,
     Input,
@@ -30,7 +30,7 @@ from anywheel_renderer.scenes.replay.records import (
     Steps,
     TaskChange,
 )
-from anywheel_renderer.scenes.replay.states import body_of
+from anywheel_renderer.scenes.drive.recording.states import body_of
 from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.shell.link import Link
 

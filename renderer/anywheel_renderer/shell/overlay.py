@@ -1,10 +1,11 @@
-"""What the shell draws over every scene: the input label, notices and the help."""
+"""What the shell draws over every scene: the input label, the legend and the help."""
 
 from collections.abc import Mapping, Sequence
 
 from anywheel_protocol import KINDS, Reading, SeatState
 from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, Ink
 from anywheel_renderer.shell.phrases import phrases, say
+from anywheel_renderer.shell.widgets import shortened
 
 MARGIN = 16
 LEGEND_HEIGHT = 52
@@ -61,31 +62,6 @@ def _draw_controls(hud: Hud, seat: SeatState, x: float, y: float) -> None:
         hud.panel(left, y + 10, 6, 34, FAINT, 3)
         if value > 0.02:
             hud.panel(left, y + 44 - 34 * value, 6, 34 * value, ink, 3)
-
-
-def shortened(hud: Hud, text: str, size: float, width: float) -> str:
-    """As much of a name as fits."""
-    while len(text) > 1 and hud.measure(text, size) > width:
-        text = text[:-2] + "\u2026"
-    return text
-
-
-def wrapped(hud: Hud, text: str, size: float, width: float) -> list[str]:
-    lines: list[str] = []
-    for word in text.split():
-        if lines and hud.measure(f"{lines[-1]} {word}", size) <= width:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return lines
-
-
-def draw_notice(hud: Hud, text: str, y: float, ink: Ink = WHITE, size: float = 22) -> None:
-    """One centred line on a pill. A long one shrinks to fit."""
-    size = min(size, int(size * (hud.width - 80) / max(hud.measure(text, size), 1)))
-    width = hud.measure(text, size) + 2 * size
-    hud.panel((hud.width - width) / 2, y - size, width, 2 * size, PANEL, size)
-    hud.text(hud.width / 2, y, text, size, ink, "centre")
 
 
 def help_rows(

@@ -15,6 +15,7 @@ from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.scene import Frame, View
 from anywheel_renderer.shell.seat_feed import SeatFeed
+from anywheel_renderer.shell.widgets import draw_notice
 from anywheel_renderer.shell.xr.headset import Headset
 
 _HINT_S = 8.0
@@ -138,10 +139,10 @@ class Screen:
         if self.view.shows_legend:
             overlay.draw_legend(hud, self._scene, self._link.reading.seat(0).kind, self._keys())
         elif self._hint_left_s > 0:
-            overlay.draw_notice(hud, say("help.hint"), hud.height - 34, MUTED, 17)
+            draw_notice(hud, say("help.hint"), hud.height - 34, MUTED, 17)
         self._notice_left_s -= elapsed_s
         if self._notice_left_s > 0:
-            overlay.draw_notice(hud, self._notice, 116, ACCENT, 19)
+            draw_notice(hud, self._notice, 116, ACCENT, 19)
         if self._help:
             overlay.draw_help(hud, self._scene, self._keys(), live=self.view.live)
         if self._menu:

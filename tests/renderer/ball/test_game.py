@@ -7,7 +7,7 @@ import pytest
 
 from anywheel_protocol import Reading, SeatState
 from anywheel_renderer.scenes.ball.boards import MAZE, OPEN
-from anywheel_renderer.scenes.ball.game import DROP_S, RESULT_S, STEP_HZ, Game, Phase
+from anywheel_renderer.scenes.ball.game import DROP_S, RESULT_S, STEP_HZ, Labyrinth, Phase
 from anywheel_renderer.scenes.ball.level import FULL_AXIS_G
 from anywheel_renderer.scenes.ball.rolling import BALL_RADIUS_M, CLEARANCE_M, REBOUND, Ball, distance_to
 from anywheel_renderer.shell.best_laps import BestLaps
@@ -17,7 +17,7 @@ from anywheel_renderer.shell.pacing import Pacer
 @pytest.fixture
 def new_game(tmp_path):
     def make(board=MAZE, mode="roll"):
-        return Game(board, mode, {each: BestLaps(tmp_path / f"{each}.json", "maze") for each in REBOUND})
+        return Labyrinth(board, mode, {each: BestLaps(tmp_path / f"{each}.json", "maze") for each in REBOUND})
 
     return make
 

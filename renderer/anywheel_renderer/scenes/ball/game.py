@@ -28,7 +28,7 @@ class Phase(IntEnum):
     FINISHED = 3
 
 
-class Game:
+class Labyrinth:
     name = "ball"
     step_hz = STEP_HZ
     telemetry_columns: Sequence[str] = (

@@ -3,9 +3,10 @@
 import math
 
 from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, Ink
-from anywheel_renderer.scenes.ball.game import RESULT_S, Game, Phase
+from anywheel_renderer.scenes.ball.game import RESULT_S, Labyrinth, Phase
 from anywheel_renderer.scenes.ball.layout import CLOCK_HEIGHT, LEVEL_HEIGHT, PANEL_WIDTH
 from anywheel_renderer.scenes.ball.rolling import REBOUND, Point
+from anywheel_renderer.shell.clock_text import stopwatch_text
 from anywheel_renderer.shell.phrases import say
 
 _RAISED: Ink = (29, 39, 60, 255)  # the usual panel would vanish against the table
@@ -16,14 +17,7 @@ _BUBBLE = 13
 _VIAL_G = 0.45
 
 
-def _clock_text(seconds: float | None) -> str:
-    if seconds is None:
-        return "\u2013"
-    minutes, hundredths = divmod(round(seconds * 100), 6000)
-    return f"{minutes}:{hundredths / 100:05.2f}"
-
-
-def draw_clock(hud: Hud, game: Game, x: float, y: float) -> None:
+def draw_clock(hud: Hud, game: Labyrinth, x: float, y: float) -> None:
     """The open board has no goal, so there it shows the speed."""
     left, right = x + 14, x + PANEL_WIDTH - 14
     if not game.board.goal:
@@ -35,9 +29,9 @@ def draw_clock(hud: Hud, game: Game, x: float, y: float) -> None:
     hud.panel(x, y, PANEL_WIDTH, CLOCK_HEIGHT, _RAISED, 12)
     hud.text(left, y + 19, say("ball.time"), 14, ACCENT)
     finished = game.phase is Phase.FINISHED
-    hud.text(left, y + 49, _clock_text(game.timer_s), 34, GOOD if finished else WHITE, "left", "display")
+    hud.text(left, y + 49, stopwatch_text(game.timer_s), 34, GOOD if finished else WHITE, "left", "display")
     rows = (
-        ("best", _clock_text(game.best_s), ACCENT),
+        ("best", stopwatch_text(game.best_s), ACCENT),
         ("falls", str(game.falls), BAD if game.falls else WHITE),
     )
     for row, (label, value, ink) in enumerate(rows):
@@ -50,7 +44,7 @@ def draw_clock(hud: Hud, game: Game, x: float, y: float) -> None:
         hud.panel(left + stage * pitch, y + 129, pitch - 4, 7, ink, 3.5)
 
 
-def draw_level(hud: Hud, game: Game, x: float, y: float) -> None:
+def draw_level(hud: Hud, game: Labyrinth, x: float, y: float) -> None:
     """A bull's-eye level, whose bubble rises to the high side, above the two modes."""
     hud.panel(x, y, PANEL_WIDTH, LEVEL_HEIGHT, _RAISED, 12)
     (right, forward), cx, cy = game.level.tilt, x + PANEL_WIDTH / 2, y + 104
@@ -81,10 +75,10 @@ def draw_level(hud: Hud, game: Game, x: float, y: float) -> None:
         hud.text(left + half / 2, y + 201, say(f"ball.{mode}"), 16, _DARK if chosen else MUTED, "centre")
 
 
-def draw_result(hud: Hud, game: Game, middle: Point) -> None:
+def draw_result(hud: Hud, game: Labyrinth, middle: Point) -> None:
     x, y = middle
     hud.panel(x - 170, y - 88, 340, 176, (*PANEL[:3], 240), 18)
     title, ink = ("ball.record", GOOD) if game.is_record else ("ball.finished", ACCENT)
     hud.text(x, y - 54, say(title), 26, ink, "centre", "display")
-    hud.text(x, y - 2, _clock_text(game.last_s), 60, WHITE, "centre", "display")
+    hud.text(x, y - 2, stopwatch_text(game.last_s), 60, WHITE, "centre", "display")
     hud.text(x, y + 55, say("ball.again", seconds=math.ceil(RESULT_S - game.phase_s)), 17, MUTED, "centre")

@@ -6,7 +6,7 @@ from functools import partial
 
 from anywheel_renderer.folders import config_folder
 from anywheel_renderer.scenes.ball.boards import BOARDS
-from anywheel_renderer.scenes.ball.game import Game
+from anywheel_renderer.scenes.ball.game import Labyrinth
 from anywheel_renderer.scenes.ball.rolling import REBOUND
 from anywheel_renderer.scenes.ball.view import BallView
 from anywheel_renderer.shell.best_laps import BestLaps
@@ -23,5 +23,5 @@ class BallOptions:
 def prepare(shell: ShellOptions, options: BallOptions) -> Callable[[], dict[str, object]]:
     """Load the best times, and return the call that runs the scene and gives its statistics."""
     best_times = {mode: BestLaps(config_folder() / f"best-maze-{mode}.json", "maze") for mode in REBOUND}
-    game = Game(BOARDS[options.board], options.mode, best_times)
+    game = Labyrinth(BOARDS[options.board], options.mode, best_times)
     return partial(run, shell, game, lambda gpu, _: BallView(gpu, game))

@@ -10,7 +10,7 @@ from anywheel_renderer.geometry.transforms import pose_matrix, rotation
 from anywheel_renderer.graphics.gpu import Gpu, set_uniform
 from anywheel_renderer.graphics.hud import GOOD
 from anywheel_renderer.scenes.ball.boards import HALF_SIZE_M, HOLE_RADIUS_M, Board
-from anywheel_renderer.scenes.ball.game import DROP_S, Game, Phase
+from anywheel_renderer.scenes.ball.game import DROP_S, Labyrinth, Phase
 from anywheel_renderer.scenes.ball.layout import Layout
 from anywheel_renderer.scenes.ball.rolling import BALL_RADIUS_M, WALL_HALF_M, Ball, Point
 from anywheel_renderer.shell.scene import Frame
@@ -30,7 +30,7 @@ def _padded(values: Sequence[object], floats: int) -> bytes:
 
 
 class Table:
-    def __init__(self, gpu: Gpu, game: Game) -> None:
+    def __init__(self, gpu: Gpu, game: Labyrinth) -> None:
         self._gpu, self._game = gpu, game
         self._painter = gpu.context.vertex_array(gpu.program("labyrinth_wood"), [])
         self._board = gpu.context.vertex_array(gpu.program("labyrinth"), [])

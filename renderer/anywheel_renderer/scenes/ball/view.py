@@ -7,7 +7,7 @@ from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import PANEL, WHITE, Hud
 from anywheel_renderer.scenes.ball import instruments
 from anywheel_renderer.scenes.ball.boards import BOARDS
-from anywheel_renderer.scenes.ball.game import DROP_S, Game, Phase
+from anywheel_renderer.scenes.ball.game import DROP_S, Labyrinth, Phase
 from anywheel_renderer.scenes.ball.layout import BOARD_HALF_M, PANEL_WIDTH, Layout, lay_out
 from anywheel_renderer.scenes.ball.table import Table
 from anywheel_renderer.shell.join_card import JoinCard
@@ -25,7 +25,7 @@ _LEVELLED_S = 1.5
 
 
 class BallView(View):
-    def __init__(self, gpu: Gpu, game: Game) -> None:
+    def __init__(self, gpu: Gpu, game: Labyrinth) -> None:
         self._game, self._table, self._card = game, Table(gpu, game), JoinCard(gpu)
         self._levellings, self._levelled_left_s = game.levellings, 0.0
 

@@ -28,4 +28,4 @@ def prepare(shell: ShellOptions, options: BlocksOptions) -> Callable[[], dict[st
     from anywheel_renderer.scenes.blocks.view import BlocksView
     from anywheel_renderer.shell.loop import run
 
-    return partial(run, shell, game, lambda gpu, _headset: BlocksView(gpu, game))
+    return partial(run, shell, game, lambda gpu, _: BlocksView(gpu, game))

@@ -4,25 +4,24 @@ import math
 from collections.abc import Sequence
 
 from anywheel_renderer.graphics.gpu import Gpu
-from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, Ink
+from anywheel_renderer.graphics.hud import ACCENT, PANEL, Hud, Ink
 from anywheel_renderer.graphics.target import Target
-from anywheel_renderer.scenes.blocks import circuit_board
+from anywheel_renderer.scenes.blocks import circuit_board, instruments
 from anywheel_renderer.scenes.blocks.circuit_board import HEIGHT, LENS, WIDTH, draw_dark_led, led_place
-from anywheel_renderer.scenes.blocks.game import POINTS, Blocks, Light, Phase
+from anywheel_renderer.scenes.blocks.game import Blocks, Light
 from anywheel_renderer.scenes.blocks.glow import Glow, Led
-from anywheel_renderer.scenes.blocks.max7219 import row_values
-from anywheel_renderer.scenes.blocks.pieces import SIZE, Cell, outline
+from anywheel_renderer.scenes.blocks.instruments import CARD_WIDTH
+from anywheel_renderer.scenes.blocks.pieces import Cell, outline
 from anywheel_renderer.shell.join_card import JoinCard
-from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.scene import Frame, View
 
 _COLOURS = {Light.LANDED: (1.0, 0.2, 0.13), Light.FALLING: (1.0, 0.66, 0.12), Light.FLASH: (0.6, 1.0, 0.72)}
 _CARD: Ink = (*PANEL[:3], 255)
-_CARD_WIDTH, _GAP = 196, 20
+_GAP = 20
 _NEXT_HEIGHT, _NEXT_PITCH, _NEXT_LENS = 204, 46, 16
 _AFTERGLOW_S = 0.04
 _RIGHT = WIDTH + _GAP
-_LEFT = -_GAP - _CARD_WIDTH
+_LEFT = -_GAP - CARD_WIDTH
 
 
 class BlocksView(View):
@@ -51,18 +50,18 @@ class BlocksView(View):
         hud.picture((0, 0, hud.width, hud.height), backdrop.texture)
         self._draw_landing_place(hud, x, y)
         self._glow.draw(hud, [*self._matrix_leds(x, y, frame.elapsed_s), *self._next_leds(x + _RIGHT, y)])
-        self._draw_figures(hud, x + _RIGHT, y + _NEXT_HEIGHT + _GAP)
-        self._draw_registers(hud, x + _LEFT, y)
+        instruments.draw_figures(hud, self._game, x + _RIGHT, y + _NEXT_HEIGHT + _GAP)
+        instruments.draw_registers(hud, self._game, x + _LEFT, y)
         self._join.update(frame.hub_info)
-        below = y + HEIGHT - JoinCard.height(_CARD_WIDTH)
+        below = y + HEIGHT - JoinCard.height(CARD_WIDTH)
         seat = frame.reading.seat(0)
         on_phone = seat.kind == "phone" and seat.status == "live"
         if frame.hub_info.get("join") and (self._game.ended or not on_phone):
-            self._join.draw(hud, x + _LEFT, below, _CARD_WIDTH)
+            self._join.draw(hud, x + _LEFT, below, CARD_WIDTH)
         else:
-            self._draw_points(hud, x + _LEFT, below)
+            instruments.draw_points(hud, x + _LEFT, below)
         if self._game.ended:
-            self._draw_ending(hud, x + WIDTH / 2, y + HEIGHT - 66)
+            instruments.draw_ending(hud, self._game, x + WIDTH / 2, y + HEIGHT - 66)
 
     def _painted_backdrop(self, frame: Frame, x: float, y: float) -> Target:
         """What never changes is painted once, since software GL cannot afford its many layers."""
@@ -72,12 +71,12 @@ class BlocksView(View):
             self._backdrop.begin()
             circuit_board.draw_mat(hud)
             circuit_board.draw_board(hud, x, y)
-            join_height = JoinCard.height(_CARD_WIDTH)
+            join_height = JoinCard.height(CARD_WIDTH)
             for left, split in ((_LEFT, HEIGHT - join_height - _GAP), (_RIGHT, _NEXT_HEIGHT)):
-                hud.panel(x + left, y, _CARD_WIDTH, split, _CARD)
-                hud.panel(x + left, y + split + _GAP, _CARD_WIDTH, HEIGHT - split - _GAP, _CARD)
-            _draw_title(hud, x + _LEFT, y, "blocks.registers")
-            _draw_title(hud, x + _RIGHT, y, "blocks.next")
+                hud.panel(x + left, y, CARD_WIDTH, split, _CARD)
+                hud.panel(x + left, y + split + _GAP, CARD_WIDTH, HEIGHT - split - _GAP, _CARD)
+            instruments.draw_title(hud, x + _LEFT, y, "blocks.registers")
+            instruments.draw_title(hud, x + _RIGHT, y, "blocks.next")
             for cell in range(9):
                 draw_dark_led(hud, *_next_place(x + _RIGHT, y, *divmod(cell, 3)), _NEXT_LENS)
             hud.flush()
@@ -108,46 +107,6 @@ class BlocksView(View):
                 across, down = led_place(column, row)
                 hud.arc(x + across, y + down, LENS, 2.5, (-180, 180), (*ACCENT[:3], 130))
 
-    def _draw_figures(self, hud: Hud, x: float, y: float) -> None:
-        game = self._game
-        _draw_title(hud, x, y, "blocks.score")
-        ink = GOOD if game.phase is Phase.CLEARING else WHITE
-        hud.text(x + _CARD_WIDTH / 2, y + 92, str(game.score), 68, ink, "centre", "display")
-        figures = (("rows", game.rows_cleared), ("level", game.level), ("best", game.best))
-        for number, (key, value) in enumerate(figures):
-            _draw_entry(hud, x, y + 192 + 66 * number, say(f"blocks.{key}"), str(value))
-
-    def _draw_points(self, hud: Hud, x: float, y: float) -> None:
-        _draw_title(hud, x, y, "blocks.points")
-        for rows, points in enumerate(POINTS[1:], 1):
-            name = say("blocks.one_row") if rows == 1 else say("blocks.some_rows", count=rows)
-            _draw_entry(hud, x, y + 32 + 66 * rows, name, str(points))
-
-    def _draw_registers(self, hud: Hud, x: float, y: float) -> None:
-        for row, value in enumerate(row_values(self._game.lights())):
-            down = y + 62 + 30 * row
-            hud.text(x + 18, down, str(row + 1), 16, MUTED)
-            for bit in range(SIZE):
-                on = value >> (SIZE - 1 - bit) & 1
-                hud.text(x + 48 + 12.5 * bit, down, str(on), 17, ACCENT if on else FAINT, "centre")
-            hud.text(x + _CARD_WIDTH - 18, down, f"{value:02X}", 17, WHITE if value else FAINT, "right")
-
-    def _draw_ending(self, hud: Hud, x: float, y: float) -> None:
-        title, ink = ("blocks.over", BAD) if self._game.phase is Phase.OVER else ("blocks.finished", GOOD)
-        hud.panel(x - 232, y - 52, 464, 104, (*PANEL[:3], 250), 16)
-        hud.text(x, y - 16, say(title), 42, ink, "centre", "display")
-        hud.text(x, y + 27, say("blocks.again"), 18, WHITE, "centre")
-
 
 def _next_place(x: float, y: float, column: int, row: int) -> tuple[float, float]:
-    return x + _CARD_WIDTH / 2 + (column - 1) * _NEXT_PITCH, y + 70 + row * _NEXT_PITCH
-
-
-def _draw_title(hud: Hud, x: float, y: float, phrase: str) -> None:
-    hud.text(x + 18, y + 26, say(phrase).upper(), 16, ACCENT)
-
-
-def _draw_entry(hud: Hud, x: float, y: float, name: str, value: str) -> None:
-    hud.panel(x + 18, y - 33, _CARD_WIDTH - 36, 1, FAINT, 0)
-    hud.text(x + 18, y, name, 20, MUTED)
-    hud.text(x + _CARD_WIDTH - 20, y, value, 30, WHITE, "right", "display")
+    return x + CARD_WIDTH / 2 + (column - 1) * _NEXT_PITCH, y + 70 + row * _NEXT_PITCH

@@ -15,7 +15,7 @@ from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import BAD, WHITE, Hud
 from anywheel_renderer.graphics.models import Item, Material, Model
 from anywheel_renderer.graphics.stage import Stage
-from anywheel_renderer.scenes.crane import meshes, panels, yard
+from anywheel_renderer.scenes.crane import instruments, meshes, yard
 from anywheel_renderer.scenes.crane.crates import CRATE_M, FENCE_X_M, FENCE_Y_M, HALF_CRATE_M
 from anywheel_renderer.scenes.crane.game import Crane, Refusal
 from anywheel_renderer.scenes.crane.joints import JIB_Z_M
@@ -23,9 +23,10 @@ from anywheel_renderer.scenes.crane.levers import KEYS
 from anywheel_renderer.scenes.crane.load import SLING_M
 from anywheel_renderer.shell.join_card import JoinCard
 from anywheel_renderer.shell.menu import Entry
-from anywheel_renderer.shell.overlay import LEGEND_HEIGHT, MARGIN, draw_notice
+from anywheel_renderer.shell.overlay import LEGEND_HEIGHT, MARGIN
 from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.scene import Frame, View
+from anywheel_renderer.shell.widgets import draw_notice
 
 _CONTROLS = (
     ("left right up down", "crane.move"),
@@ -126,7 +127,7 @@ class CraneView(View):
             items += [Item(self._flat_shadows[item.model], _FLATTENED @ item.to_world) for item in items]
         frame.target.begin()
         self._stage.draw(camera, [*items, Item(self._land, _TO_STAGE), *self._marker(hook)])
-        self._draw_panels(frame)
+        self._draw_instruments(frame)
 
     def _items(self, joints: Array, hook: Array) -> list[Item]:
         x, y, yaw, slew, trolley_m = joints
@@ -162,14 +163,16 @@ class CraneView(View):
         plumb = _stretched(np.array([hook[0], hook[1], z]), np.array([hook[0], hook[1], load.z]), 0)
         return [Item(ring, _TO_STAGE @ translation(*spot)), Item(line, _TO_STAGE @ plumb)]
 
-    def _draw_panels(self, frame: Frame) -> None:
+    def _draw_instruments(self, frame: Frame) -> None:
         hud, crane, kind = frame.hud, self._crane, frame.reading.seat(0).kind
-        panels.draw_modes(hud, crane, kind, hud.width - MARGIN - panels.WIDTH, MARGIN)
+        instruments.draw_modes(hud, crane, kind, hud.width - MARGIN - instruments.WIDTH, MARGIN)
         self._card.update(frame.hub_info)
         if frame.help_open or not crane.begun:
-            self._card.draw(hud, hud.width - MARGIN - _CARD_WIDTH, MARGIN + panels.HEIGHT + 8, _CARD_WIDTH)
+            self._card.draw(
+                hud, hud.width - MARGIN - _CARD_WIDTH, MARGIN + instruments.HEIGHT + 8, _CARD_WIDTH
+            )
         self._refusal_left_s -= frame.elapsed_s
-        words, ink = panels.advice(crane, kind)
+        words, ink = instruments.advice(crane, kind)
         if self._refusal and self._refusal_left_s > 0:
             words, ink = say(f"crane.{self._refusal}"), BAD
         elif self._from_top and ink == WHITE and kind in (None, "keyboard"):
@@ -179,10 +182,10 @@ class CraneView(View):
 
 def _above(hud: Hud) -> Camera:
     """North is up. Its frustum is off centre, to fit the yard into what the panels leave free."""
-    width, height = hud.width - panels.WIDTH - 3 * MARGIN, hud.height - MARGIN - LEGEND_HEIGHT
+    width, height = hud.width - instruments.WIDTH - 3 * MARGIN, hud.height - MARGIN - LEGEND_HEIGHT
     k = 2 * max((FENCE_X_M + 0.4) / width, (FENCE_Y_M + 0.4) / height) / _TOP_EYE_M
     x, y = (
-        min(hud.width / 2, hud.width - panels.WIDTH - 2 * MARGIN - FENCE_X_M / _TOP_EYE_M / k),
+        min(hud.width / 2, hud.width - instruments.WIDTH - 2 * MARGIN - FENCE_X_M / _TOP_EYE_M / k),
         MARGIN + height / 2,
     )
     tangents = (-x * k, (hud.width - x) * k, (y - hud.height) * k, y * k)

@@ -8,9 +8,11 @@ from anywheel_renderer.graphics.hud import ACCENT, BAD, MUTED, PANEL, WHITE, Hud
 from anywheel_renderer.scenes.drive.instruments import lap_time
 from anywheel_renderer.scenes.drive.open_day import SEAT_COLOURS
 from anywheel_renderer.shell.best_laps import Lap
+from anywheel_renderer.shell.clock_text import clock_text
 from anywheel_renderer.shell.join_card import JoinCard
-from anywheel_renderer.shell.overlay import MARGIN, draw_input_label, draw_notice, shortened
+from anywheel_renderer.shell.overlay import MARGIN, draw_input_label
 from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.shell.widgets import draw_notice, shortened
 
 _DARK = (*PANEL[:3], 215)
 _HURRY_S = 10
@@ -30,8 +32,8 @@ def draw_seat_label(hud: Hud, reading: Reading, seat: int, y: float = MARGIN) ->
 
 def draw_turn(hud: Hud, reading: Reading, seat: int) -> None:
     if (left_s := reading.seat(seat).turn_left_s) is not None:
-        clock = "{}:{:02}".format(*divmod(round(left_s), 60))
-        draw_notice(hud, say("open_day.turn", time=clock), 104, BAD if left_s < _HURRY_S else WHITE, 19)
+        words = say("open_day.turn", time=clock_text(left_s))
+        draw_notice(hud, words, 104, BAD if left_s < _HURRY_S else WHITE, 19)
 
 
 def draw_best_laps(hud: Hud, laps: Sequence[Lap], x: float, y: float, width: float, size: float) -> None:

@@ -13,8 +13,10 @@ from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.scenes.drive.driver import Driver
 from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.scenes.drive.tasks.card import draw_progress
-from anywheel_renderer.shell.overlay import MARGIN, draw_input_label, draw_notice, shortened
+from anywheel_renderer.shell.clock_text import clock_text
+from anywheel_renderer.shell.overlay import MARGIN, draw_input_label
 from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.shell.widgets import draw_notice, shortened
 
 DISPLAY_POINTS = (380, 232)
 _RADIUS = 78
@@ -27,8 +29,7 @@ _RENAME_M, _BESIDE_M = 5.0, 8.0
 def lap_time(seconds: float | None) -> str:
     if seconds is None:
         return "\u2013:\u2013\u2013.\u2013\u2013"
-    minutes, hundredths = divmod(int(seconds * 100), 6000)
-    return f"{minutes}:{hundredths / 100:05.2f}"
+    return clock_text(int(seconds * 100) / 100, 2)
 
 
 class Instruments:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, PANEL, WHITE, Hud, Ink
+from anywheel_renderer.graphics.hud import ACCENT, BAD, PANEL, WHITE, Hud, Ink
 from anywheel_renderer.scenes.drive.importing import summary
 from anywheel_renderer.scenes.drive.map_drop import MapDrop
-from anywheel_renderer.shell.overlay import MARGIN, shortened, wrapped
+from anywheel_renderer.shell.overlay import MARGIN
 from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.shell.widgets import draw_bar, shortened, wrapped
 from anywheel_renderer.world.world import World
 
 _SHOWN_S = 12.0
@@ -24,17 +25,13 @@ class MapCards:
     def draw(self, hud: Hud, elapsed_s: float) -> None:
         drop = self._drop
         if drop and drop.trouble:
-            self._card, self._left_s, drop.trouble = (
-                (say("maps.not_loaded"), [drop.trouble], BAD),
-                _SHOWN_S,
-                None,
-            )
+            self._card, self._left_s = (say("maps.not_loaded"), [drop.trouble], BAD), _SHOWN_S
+            drop.trouble = None
         self._left_s -= elapsed_s
         if progress := drop and drop.progress:
             name, stage, share = progress
             bottom = _draw_card(hud, name, [stage, ""], ACCENT)
-            hud.panel(MARGIN + 14, bottom - 20, _WIDTH - 28, 6, FAINT, 3)
-            hud.panel(MARGIN + 14, bottom - 20, (_WIDTH - 28) * max(share, 0.03), 6, ACCENT, 3)
+            draw_bar(hud, MARGIN + 14, bottom - 20, _WIDTH - 28, max(share, 0.03))
         elif self._left_s > 0:
             _draw_card(hud, *self._card)
         if self._world.credit:
@@ -46,9 +43,8 @@ class MapCards:
 
 def _draw_card(hud: Hud, title: str, paragraphs: Sequence[str], ink: Ink) -> float:
     """Returns where it ends."""
-    lines = [line for text in paragraphs for line in wrapped(hud, text, 15, _WIDTH - 28) or [""]][
-        :_MOST_LINES
-    ]
+    lines = [line for text in paragraphs for line in wrapped(hud, text, 15, _WIDTH - 28) or [""]]
+    del lines[_MOST_LINES:]
     height = 44 + 20 * len(lines)
     hud.panel(MARGIN, _TOP, _WIDTH, height)
     hud.text(MARGIN + 14, _TOP + 20, shortened(hud, title, 18, _WIDTH - 28), 18, ink)

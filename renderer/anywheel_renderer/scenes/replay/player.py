@@ -8,11 +8,10 @@ from functools import partial
 from anywheel_protocol.text import printable
 from anywheel_renderer.graphics.gpu import thread_seconds
 from anywheel_renderer.scenes.drive.recording.header import this_release
-from anywheel_renderer.scenes.replay.playhead import Playhead
+from anywheel_renderer.scenes.replay.playhead import Playhead, position_text
 from anywheel_renderer.scenes.replay.rerun import Rerun
 from anywheel_renderer.scenes.replay.staging import Staging
 from anywheel_renderer.scenes.replay.tape import Tape
-from anywheel_renderer.scenes.replay.view import clock
 from anywheel_renderer.shell.loop import draw_frame
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.outputs import FrameLog
@@ -79,7 +78,7 @@ class Player:
                 print(say("replay.progress", percent=100 * rerun.steps // last_step), file=sys.stderr)
         self._tell_of_disagreement(print)
         if rerun.steps < last_step:
-            print(say("replay.given_up", time=clock(rerun.steps / self._tape.step_hz)))
+            print(say("replay.given_up", time=position_text(rerun.steps / self._tape.step_hz)))
 
     def _last_step(self) -> int:
         return round(self.end_s * self._tape.step_hz)
@@ -114,6 +113,6 @@ class Player:
     def _tell_of_disagreement(self, tell: Callable[[str], None]) -> None:
         if self._rerun.disagreement and not self._told:
             self._told, header = True, self._tape.header
-            tell(say("replay.disagrees", time=clock(self._rerun.disagreement.step / header.step_hz)))
+            tell(say("replay.disagrees", time=position_text(self._rerun.disagreement.step / header.step_hz)))
             release, system = printable(header.release, 40), printable(header.system, 40)
             print(say("replay.made_with", release=release, system=system, ours=this_release()), flush=True)

@@ -1,5 +1,7 @@
 """Where in a recording the viewer is, and how it moves."""
 
+from anywheel_renderer.shell.clock_text import clock_text
+
 SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 
 
@@ -41,3 +43,8 @@ class Playhead:
 
     def change_speed(self, notches: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + notches, 0), len(SPEEDS) - 1)]
+
+
+def position_text(seconds: float) -> str:
+    """A place in a recording, to the last whole tenth of a second."""
+    return clock_text(int(seconds * 10 + 1e-6) / 10, 1)

@@ -17,11 +17,11 @@ from anywheel_renderer.scenes.drive.options import DriveOptions
 from anywheel_renderer.scenes.drive.recording.header import stored_car, stored_options
 from anywheel_renderer.scenes.drive.start import build_drive
 from anywheel_renderer.scenes.replay.player import Player
-from anywheel_renderer.scenes.replay.playhead import Playhead
+from anywheel_renderer.scenes.replay.playhead import Playhead, position_text
 from anywheel_renderer.scenes.replay.rerun import Rerun
 from anywheel_renderer.scenes.replay.staging import Staging
 from anywheel_renderer.scenes.replay.tape import Tape
-from anywheel_renderer.scenes.replay.view import ReplayView, clock
+from anywheel_renderer.scenes.replay.view import ReplayView
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.outputs import Telemetry, check_writable, save_screenshot, save_stats
 from anywheel_renderer.shell.phrases import say
@@ -46,7 +46,7 @@ def replay(
     if len(drive.drivers) != tape.cars:
         raise UserError(f"{path} has more cars than this Anywheel gives such a drive. Update Anywheel.")
     if tape.cut:
-        print(say("replay.cut", path=path, time=clock(playhead.length_s)), flush=True)
+        print(say("replay.cut", path=path, time=position_text(playhead.length_s)), flush=True)
 
     with ExitStack() as stack:
         rerun, screen = Rerun(tape, drive.simulation), None
@@ -81,7 +81,7 @@ def replay(
         if shell.fast or shell.telemetry or shell.stats:
             player.finish()
         if shell.fast and not rerun.disagreement:
-            print(say("replay.agrees", time=clock(rerun.steps / tape.step_hz)))
+            print(say("replay.agrees", time=position_text(rerun.steps / tape.step_hz)))
     if shell.stats:
         stats = player.log.summary() | {"wall_s": round(time.perf_counter() - began_s, 3)}
         if screen:

@@ -5,15 +5,16 @@ from dataclasses import replace
 from itertools import pairwise
 
 from anywheel_renderer.graphics.gpu import Gpu
-from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, MUTED, WHITE, Hud
+from anywheel_renderer.graphics.hud import ACCENT, BAD, MUTED, WHITE, Hud
 from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.scenes.drive.view import DriveView
-from anywheel_renderer.scenes.replay.playhead import Playhead
+from anywheel_renderer.scenes.replay.playhead import Playhead, position_text
 from anywheel_renderer.scenes.replay.rerun import Rerun
 from anywheel_renderer.scenes.replay.tape import Tape
 from anywheel_renderer.shell.overlay import MARGIN, help_rows
 from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.scene import Frame
+from anywheel_renderer.shell.widgets import draw_bar
 from anywheel_renderer.shell.xr.headset import Headset
 
 _LEGEND = (
@@ -34,11 +35,6 @@ _BESIDE_DIALS = 190
 _HEIGHT = 88
 _PADDING = 18
 _MOST_MARKS = 200
-
-
-def clock(seconds: float) -> str:
-    minutes, tenths = divmod(int(seconds * 10 + 1e-6), 600)
-    return f"{minutes}:{tenths / 10:04.1f}"
 
 
 class ReplayView(DriveView):
@@ -88,12 +84,13 @@ class ReplayView(DriveView):
         hud.text(left, y, say(state) + (f"  \u00d7{head.speed:g}" if head.speed != 1 else ""), 17, ACCENT)
         if self._rerun.disagreement:
             hud.text((left + right) / 2, y, say("replay.from_checkpoints"), 15, MUTED, "centre")
-        hud.text(right, y, f"{clock(head.time_s)} / {clock(head.length_s)}", 17, WHITE, "right")
+        hud.text(
+            right, y, f"{position_text(head.time_s)} / {position_text(head.length_s)}", 17, WHITE, "right"
+        )
 
     def _draw_bar(self, hud: Hud, left: float, right: float, y: float) -> None:
         played = (right - left) * self._playhead.time_s / self._playhead.length_s
-        hud.panel(left, y - 3, right - left, 6, FAINT, 3)
-        hud.panel(left, y - 3, max(played, 6), 6, ACCENT, 3)
+        draw_bar(hud, left, y - 3, right - left, max(played, 6) / (right - left))
         for share in self._blows:
             hud.panel(left + (right - left) * share - 1.5, y - 8, 3, 16, BAD, 1)
         hud.dot(left + played, y, 8, WHITE)

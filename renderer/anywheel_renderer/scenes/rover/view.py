@@ -11,7 +11,7 @@ from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import Hud
 from anywheel_renderer.graphics.models import Item, Material, Model
 from anywheel_renderer.graphics.stage import Stage
-from anywheel_renderer.scenes.rover import meshes, panels
+from anywheel_renderer.scenes.rover import instruments, meshes
 from anywheel_renderer.scenes.rover.arena import HALF_DEPTH_M, HALF_WIDTH_M, WALL_M
 from anywheel_renderer.scenes.rover.bodies import PUCK_RADIUS_M, ROBOT_RADIUS_M
 from anywheel_renderer.scenes.rover.game import Rover
@@ -78,11 +78,11 @@ class RoverView(View):
             self._stage.cast_shadows(items, ())
         frame.target.begin()
         self._stage.draw(camera, items)
-        self._draw_panels(frame, robot_is_south=poses[0][1] < 0)
+        self._draw_instruments(frame, robot_is_south=poses[0][1] < 0)
 
     def _camera(self, hud: Hud, robot: Sequence[float]) -> Camera:
         """Its frustum is off centre, to fit the arena into what the panels leave free."""
-        width, height = hud.width - panels.WIDTH - 3 * MARGIN, hud.height - _TOP - LEGEND_HEIGHT
+        width, height = hud.width - instruments.WIDTH - 3 * MARGIN, hud.height - _TOP - LEGEND_HEIGHT
         half_x, half_y = HALF_WIDTH_M + WALL_M + 0.04, HALF_DEPTH_M + WALL_M + 0.03
         metres_a_point = max(2 * half_x / width, 2 * half_y / height)
         x = y = 0.0
@@ -119,18 +119,18 @@ class RoverView(View):
             items += [Item(self._puck_shadow, puck.to_world) for puck in pucks]
         return items
 
-    def _draw_panels(self, frame: Frame, *, robot_is_south: bool) -> None:
+    def _draw_instruments(self, frame: Frame, *, robot_is_south: bool) -> None:
         hud, rover, program = frame.hud, self._rover, self._rover.program
-        x, y = hud.width - MARGIN - panels.WIDTH, MARGIN
-        panels.draw_laps(hud, rover.laps, x, y)
-        y += panels.LAPS_HEIGHT + _GAP
-        panels.draw_sensors(hud, rover, x, y)
-        y += panels.SENSORS_HEIGHT + _GAP
+        x, y = hud.width - MARGIN - instruments.WIDTH, MARGIN
+        instruments.draw_laps(hud, rover.laps, x, y)
+        y += instruments.LAPS_HEIGHT + _GAP
+        instruments.draw_sensors(hud, rover, x, y)
+        y += instruments.SENSORS_HEIGHT + _GAP
         self._card.update(frame.hub_info)
         if frame.help_open or (not program and rover.distance_m < _SET_OFF_M):
-            self._card.draw(hud, x + (panels.WIDTH - _CARD_WIDTH) / 2, y, _CARD_WIDTH)
+            self._card.draw(hud, x + (instruments.WIDTH - _CARD_WIDTH) / 2, y, _CARD_WIDTH)
         elif program:
-            panels.draw_program(hud, program, x, y, min(hud.height - LEGEND_HEIGHT - y - 4, 290))
+            instruments.draw_program(hud, program, x, y, min(hud.height - LEGEND_HEIGHT - y - 4, 290))
         if program and program.ending:
             top = _TOP + 30 if robot_is_south or self._close_up else hud.height - LEGEND_HEIGHT - 270
-            panels.draw_ending(hud, program.place, program.ending, x / 2, top)
+            instruments.draw_ending(hud, program.place, program.ending, x / 2, top)

@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass
 
-from anywheel_renderer.graphics.hud import ACCENT, FAINT, GOOD, MUTED, PANEL, WHITE, Hud
+from anywheel_renderer.graphics.hud import ACCENT, GOOD, MUTED, PANEL, WHITE, Hud
 from anywheel_renderer.scenes.drive.tasks.task import Task
-from anywheel_renderer.shell.overlay import MARGIN, draw_notice, shortened, wrapped
+from anywheel_renderer.shell.overlay import MARGIN
 from anywheel_renderer.shell.phrases import phrases, say
+from anywheel_renderer.shell.widgets import draw_bar, draw_notice, shortened, wrapped
 
 CARD_POINTS = (640, 330)
 BADGE_POINTS = (300, 130)
@@ -63,9 +64,7 @@ def paint(hud: Hud, card: Card, x: float, y: float, radius: float = 18) -> None:
     for row, line in enumerate(lines):
         hud.text(middle, y + 178 + 30 * (row - (len(lines) - 1) / 2), line, _TEXT, WHITE, "centre")
     hud.text(middle, y + height - 50, card.prompt, 21, ACCENT, "centre")
-    hud.panel(middle - 110, y + height - 26, 220, 6, FAINT, 3)
-    if card.held > 0.03:
-        hud.panel(middle - 110, y + height - 26, 220 * min(card.held, 1.0), 6, GOOD, 3)
+    draw_bar(hud, middle - 110, y + height - 26, 220, card.held if card.held > 0.03 else 0.0, GOOD)
 
 
 def draw_on_screen(hud: Hud, task: Task, device: str | None) -> None:
@@ -81,8 +80,7 @@ def draw_progress(hud: Hud, task: Task, x: float, y: float) -> None:
     hud.panel(x, y, 176, 102 if course.settings.hold_speed else 80)
     hud.text(x + 14, y + 17, say(f"task.{task.name}.title"), 14, ACCENT)
     hud.text(x + 14, y + 43, course.tally(task.now), 34, face="display")
-    hud.panel(x + 14, y + 66, 148, 4, FAINT, 2)
-    hud.panel(x + 14, y + 66, 148 * min(max(course.progress(task.now), 0.03), 1.0), 4, ACCENT, 2)
+    draw_bar(hud, x + 14, y + 66, 148, max(course.progress(task.now), 0.03), height=4)
     if course.settings.hold_speed:
         held_kmh = round(course.wanted_mps(task.now.s_m) * 3.6)
         hud.text(x + 14, y + 86, say("task.holding", speed=held_kmh), 14, MUTED)

@@ -5,6 +5,7 @@ import math
 from anywheel_renderer.physics.speed_plan import Pace, SpeedPlan
 from anywheel_renderer.scenes.drive.tasks.course import Course, Moment
 from anywheel_renderer.scenes.drive.tasks.settings import LaneKeepingSettings
+from anywheel_renderer.shell.clock_text import clock_text
 from anywheel_renderer.world.road import Road
 
 _CORNERING_MPS2, _BRAKING_MPS2 = 3.5, 2.0
@@ -32,4 +33,4 @@ class LaneKeeping(Course):
         return max(now.time_s / self._seconds, now.s_m / self.length_m)
 
     def tally(self, now: Moment) -> str:
-        return "{}:{:02}".format(*divmod(max(math.ceil(self._seconds - now.time_s), 0), 60))
+        return clock_text(max(math.ceil(self._seconds - now.time_s), 0))

@@ -5,8 +5,9 @@ from anywheel_renderer.scenes.rover.game import Rover
 from anywheel_renderer.scenes.rover.laps import Laps
 from anywheel_renderer.scenes.rover.program import Ending, Program
 from anywheel_renderer.scenes.rover.sensors import BUMPER_DEG
-from anywheel_renderer.shell.overlay import shortened
+from anywheel_renderer.shell.clock_text import stopwatch_text
 from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.shell.widgets import draw_bar, shortened, wrapped
 
 WIDTH = 244
 LAPS_HEIGHT, SENSORS_HEIGHT = 112, 252
@@ -15,24 +16,15 @@ _PAD = 14
 _MOST_ROWS = 5
 
 
-def _time(seconds: float | None) -> str:
-    if seconds is None:
-        return "\u2013"
-    minutes, hundredths = divmod(round(seconds * 100), 6000)
-    return f"{minutes}:{hundredths / 100:05.2f}"
-
-
 def draw_laps(hud: Hud, laps: Laps, x: float, y: float) -> None:
     right = x + WIDTH - _PAD
     hud.panel(x, y, WIDTH, LAPS_HEIGHT)
     hud.text(x + _PAD, y + 20, say("rover.lap", number=laps.count + 1), 15, ACCENT)
-    hud.text(x + _PAD, y + 56, _time(laps.running_s), 32, WHITE, face="display")
+    hud.text(x + _PAD, y + 56, stopwatch_text(laps.running_s), 32, WHITE, face="display")
     for row, (phrase, seconds, ink) in enumerate((("last", laps.last_s, WHITE), ("best", laps.best_s, GOOD))):
         hud.text(right, y + 18 + row * 37, say(f"rover.{phrase}"), 13, MUTED, "right")
-        hud.text(right, y + 35 + row * 37, _time(seconds), 17, ink, "right")
-    hud.panel(x + _PAD, y + 92, WIDTH - 2 * _PAD, 6, FAINT, 3)
-    if laps.passed:
-        hud.panel(x + _PAD, y + 92, (WIDTH - 2 * _PAD) * laps.progress, 6, ACCENT, 3)
+        hud.text(right, y + 35 + row * 37, stopwatch_text(seconds), 17, ink, "right")
+    draw_bar(hud, x + _PAD, y + 92, WIDTH - 2 * _PAD, laps.progress)
 
 
 def draw_sensors(hud: Hud, rover: Rover, x: float, y: float) -> None:
@@ -75,20 +67,11 @@ def draw_program(hud: Hud, program: Program, x: float, y: float, height: float) 
         hud.text(x + _PAD, y + 78, say("rover.no_output"), 15, (*MUTED[:3], 130))
 
 
-def _wrapped(hud: Hud, text: str, size: float, width: float) -> list[str]:
-    rows: list[str] = []
-    for word in text.split():
-        if rows and hud.measure(f"{rows[-1]} {word}", size) <= width:
-            rows[-1] += f" {word}"
-        else:
-            rows.append(shortened(hud, word[-90:], size, width))
-    return rows[:_MOST_ROWS]
-
-
 def draw_ending(hud: Hud, place: str, ending: Ending, middle: float, top: float) -> None:
     width, ink = 600, BAD if ending.failed else ACCENT
     x, room = middle - width / 2 + 30, width - 54
-    rows = _wrapped(hud, ending.message, 19, room)
+    words = (word[-90:] for word in ending.message.split())  # the end of a long path says most
+    rows = [shortened(hud, row, 19, room) for row in wrapped(hud, " ".join(words), 19, room)[:_MOST_ROWS]]
     height = 88 + 25 * len(rows) + 44 * bool(ending.code)
     hud.panel(x - 30, top, width, height, (*PANEL[:3], 245), 14)
     hud.panel(x - 19, top + 14, 5, height - 28, ink, 3)

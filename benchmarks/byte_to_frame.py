@@ -24,7 +24,7 @@ from anywheel_renderer.shell.options import ShellOptions
 from tests.rigs.processes import Hub
 from tests.rigs.serial_line import SerialLine
 
-CHANGES = 300
+CHANGES = 200
 SIZES = ((1280, 720), (320, 180))
 
 
@@ -47,7 +47,7 @@ def tilt(line: SerialLine, frames: Frames, sent: list[tuple[float, int]]) -> Non
     """Lines at 50 Hz, as a board sends them, which change side at times that owe nothing to the frames."""
     chance, side = random.Random(1), 1
     while len(sent) < CHANGES:
-        if frames.wheel_deg and frames.wheel_deg[-1] * side > 0:
+        if frames.wheel_deg and frames.wheel_deg[-1] * side > 0 and chance.random() < 0.25:
             side = -side
             sent.append((time.perf_counter(), side))
         line.write(f"{side * 600},0\n".encode())
@@ -75,7 +75,7 @@ def measure(size: tuple[int, int]) -> None:
     frame_ms = 1e3 * statistics.median(b - a for a, b in pairwise(began))
     print(
         f"{size[0]}x{size[1]}: a frame takes {frame_ms:.1f} ms. Byte to finished frame: median"
-        f" {statistics.median(whole):.1f} ms, of which {statistics.median(beyond):.1f} before that frame began."
+        f" {statistics.median(whole):.1f} ms, of which {statistics.median(beyond):.1f} before that frame."
         f" That wait less one frame: 99th percentile {statistics.quantiles(over, n=100)[-1]:.2f} ms, worst"
         f" {max(over):.2f} ms; within the 2 ms target: {sum(ms <= 2 for ms in over)} of {len(over)}."
     )

@@ -14,7 +14,7 @@ _PIVOT_M = 1.25  # above the car's origin: what the camera looks toward, and the
 _RISE_M = 1.15
 _CLEARANCE_M = 0.45
 _ROOF_M = 1.4  # from a road down to where the camera clears what carries it
-_NEARBY_M = 30.0
+_NEARBY_M = 20.0
 _SHORTEST_BOOM = 0.08
 
 
@@ -77,11 +77,13 @@ class ChaseCamera:
                 boxes[:, 3], boxes[:, 4]
             )
             self._nearby = boxes[(gaps < _NEARBY_M) & (boxes[:, 5] > 0.9)].tolist()
-        free = 1.0
+        free, length_m = 1.0, math.hypot(boom[0], boom[1]) + _CLEARANCE_M
         for x, y, z, *halves, yaw in self._nearby:
             cos, sin = math.cos(yaw), math.sin(yaw)
             dx, dy = pivot[0] - x, pivot[1] - y
             starts = (dx * cos + dy * sin, dy * cos - dx * sin, pivot[2] - z)
+            if abs(starts[0]) > halves[0] + length_m or abs(starts[1]) > halves[1] + length_m:
+                continue
             reaches = (boom[0] * cos + boom[1] * sin, boom[1] * cos - boom[0] * sin, boom[2])
             enter, leave = 0.0, free
             for start, reach, half in zip(starts, reaches, halves, strict=True):

@@ -1,0 +1,26 @@
+"""Runs every benchmark, or those named, one after another: `python -m benchmarks [NAME...]`."""
+
+import subprocess
+import sys
+
+NAMES = (
+    *("hub_delay", "hub_crowd", "hub_idle", "hub_silence"),
+    *("physics", "frame", "byte_to_frame", "vr", "maps", "study_report"),
+)
+
+
+def main() -> None:
+    names = sys.argv[1:] or NAMES
+    if unknown := set(names) - set(NAMES):
+        raise SystemExit(f"There is no benchmark called {', '.join(unknown)}. Use: {', '.join(NAMES)}.")
+    failed = []
+    for name in names:
+        print(f"\n== {name}", flush=True)
+        if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode:
+            failed.append(name)
+    if failed:
+        raise SystemExit(f"\nThese did not finish, or missed a target: {', '.join(failed)}.")
+
+
+if __name__ == "__main__":
+    main()

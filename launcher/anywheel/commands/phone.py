@@ -6,7 +6,6 @@ import os
 import re
 import socket
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -29,12 +28,11 @@ def phone(
     port: Annotated[int, typer.Option(min=1, max=HIGHEST_PORT, help="The port to look on.")] = DEFAULT_PORT,
 ) -> None:
     """Run the phone app on this computer."""
-    import platformdirs
-
     from anywheel_phone import start
     from anywheel_phone.address import HubAddress, is_code
     from anywheel_phone.device import Device
     from anywheel_phone.wire import printable
+    from anywheel_protocol.folders import config_folder
 
     address = None if hub is None else Address.parse(hub)
     if code and not is_code(code):
@@ -47,9 +45,8 @@ def phone(
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         raise UserError(_NO_WINDOW)
 
-    folder = Path(os.environ.get("ANYWHEEL_CONFIG_DIR") or platformdirs.user_config_dir("anywheel", False))
     name = printable(name or socket.gethostname())
-    device = Device(name, system_language(), folder, port if search else None)
+    device = Device(name, system_language(), config_folder(), port if search else None)
     first_hub = HubAddress(address.host.lower(), address.port) if address else None
     try:
         with contextlib.suppress(KeyboardInterrupt):

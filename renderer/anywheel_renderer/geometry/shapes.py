@@ -35,6 +35,11 @@ def fan(outline: ArrayLike, colour: Colour) -> Mesh:
     )
 
 
+def patch(x: float, y: float, half_x: float, half_y: float, z: float, colour: Colour) -> Mesh:
+    """A level rectangle that faces up."""
+    return fan([(x + i * half_x, y + j * half_y, z) for i, j in ((-1, -1), (1, -1), (1, 1), (-1, 1))], colour)
+
+
 def lathe(profile: ArrayLike, sides: int, colour: Colour, start: float = 0.0) -> Mesh:
     """Spin (radius, z) points about the z axis. Going up the profile, the outside faces out."""
     radius, z = np.asarray(profile, dtype=float).T[:, :, None]

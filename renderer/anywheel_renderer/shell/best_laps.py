@@ -1,6 +1,5 @@
 """The best laps of each course, kept in a JSON file."""
 
-import os
 import time
 from datetime import date
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Annotated
 import msgspec
 
 from anywheel_protocol import UserError
+from anywheel_protocol.drafts import draft_of
 from anywheel_renderer.shell.phrases import say
 
 VERSION = 1
@@ -79,11 +79,10 @@ class BestLaps:
         return _Book(VERSION)
 
     def _write(self) -> None:
-        partial = self._path.with_suffix(f".{os.getpid()}.part")
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            partial.write_bytes(msgspec.json.format(msgspec.json.encode(self._book)))
-            partial.replace(self._path)
+            with draft_of(self._path) as draft:
+                draft.write_bytes(msgspec.json.format(msgspec.json.encode(self._book)))
         except OSError as error:
             if not self._warned:
                 self._warned = True

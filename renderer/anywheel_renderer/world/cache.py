@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import json
-import os
 import zipfile
 from collections.abc import Callable
 from dataclasses import astuple
@@ -13,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from anywheel_renderer.folders import cache_folder
+from anywheel_protocol.drafts import draft_of
+from anywheel_protocol.folders import cache_folder
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.world.ground import Ground
 from anywheel_renderer.world.obstacles import Obstacles
@@ -43,14 +43,10 @@ def cached(key: str, build: Callable[[], World]) -> World:
     with contextlib.suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return _read(path)
     world = build()
-    partial = path.with_suffix(f".{os.getpid()}.part")
     with contextlib.suppress(OSError):  # with a full or read-only disk, every start is a first one
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            _write(world, partial)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        with draft_of(path) as draft:
+            _write(world, draft)
         for old in sorted(folder.glob("*.npz"), key=lambda file: file.stat().st_mtime)[:-_KEPT_FILES]:
             old.unlink()
     return world

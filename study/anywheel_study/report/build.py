@@ -1,9 +1,9 @@
 """Makes a study's measures.csv and report.html."""
 
-import contextlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from anywheel_protocol.drafts import draft_of
 from anywheel_protocol.errors import UserError
 from anywheel_study.measures.steering import Reversal
 from anywheel_study.report.folder import Progress, Results, find_trials, read_results
@@ -46,13 +46,10 @@ def _check_unlocked(path: Path) -> None:
 
 
 def _replace(path: Path, text: str) -> None:
-    draft = path.with_name(f"{path.name}.part")
     try:
-        draft.write_text(text, encoding="utf-8", errors="replace", newline="")
-        draft.replace(path)
+        with draft_of(path) as draft:
+            draft.write_text(text, encoding="utf-8", errors="replace", newline="")
     except OSError as error:
-        with contextlib.suppress(OSError):
-            draft.unlink()
         raise _cannot_write(path, error) from None
 
 

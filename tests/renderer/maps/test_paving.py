@@ -92,7 +92,7 @@ def drive(world, car, pose, seconds, speed_mps=18.0):
 def test_the_ground_is_covered_once_and_without_gaps(town):
     survey = read_survey(town)
     network, site = plan_network(town, survey), open_site(town, survey)
-    footprint = pave_streets(town, site, survey, network)
+    footprint = pave_streets(site, survey, network)
     world = site.finish(network.places)
     corners = world.layers["paving"].positions.astype(float)
     window = shapely.box(-170, -320, 180, -100)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from anywheel_renderer.folders import config_folder
+from anywheel_protocol.folders import config_folder
 from anywheel_renderer.scenes.ball.boards import BOARDS
 from anywheel_renderer.scenes.ball.game import Labyrinth
 from anywheel_renderer.scenes.ball.rolling import REBOUND

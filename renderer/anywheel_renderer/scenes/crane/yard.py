@@ -5,8 +5,8 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from anywheel_renderer.geometry.mesh import Colour, Mesh, dimmed
-from anywheel_renderer.geometry.shapes import box, fan, lathe, loft, lump
+from anywheel_renderer.geometry.mesh import Mesh, dimmed
+from anywheel_renderer.geometry.shapes import box, fan, lathe, loft, lump, patch
 from anywheel_renderer.scenes.crane.crates import FENCE_X_M, FENCE_Y_M
 from anywheel_renderer.scenes.crane.joints import HALF_LENGTH_M, RANGE_X_M, RANGE_Y_M
 from anywheel_renderer.scenes.crane.meshes import bar
@@ -17,10 +17,6 @@ from anywheel_renderer.world.plants import species
 _AROUND = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 _APRON_M = 4.5
 _BLUE, _TEAL, _RUST = "#2f6fb8", "#2c9c8c", "#c8502f"
-
-
-def _patch(x: float, y: float, half_x: float, half_y: float, z: float, colour: Colour) -> Mesh:
-    return fan([(x + i * half_x, y + j * half_y, z) for i, j in _AROUND], colour)
 
 
 def _outline(half_x: float, half_y: float, pitch_m: float) -> list[tuple[float, float, float, float]]:
@@ -37,13 +33,13 @@ def ground() -> Mesh:
     """The top layers come first, to hide those under them. The dashes show how far the crane may drive."""
     random = np.random.default_rng(2)
     dashes = _outline(RANGE_X_M + HALF_LENGTH_M, RANGE_Y_M + HALF_LENGTH_M, 0.7)
-    parts = [_patch(0.2, 0, 0.2, 0.04, 0.005, palette.YELLOW).at(x, y, 0, yaw) for x, y, yaw, _ in dashes]
+    parts = [patch(0.2, 0, 0.2, 0.04, 0.005, palette.YELLOW).at(x, y, 0, yaw) for x, y, yaw, _ in dashes]
     half_x, half_y = FENCE_X_M / 10, FENCE_Y_M / 8
     for i, j in product(range(-9, 10, 2), range(-7, 8, 2)):
         shade = dimmed("#a9a7a4", random.uniform(0.95, 1.03))
-        parts.append(_patch(i * half_x, j * half_y, half_x - 0.012, half_y - 0.012, 0, shade))
-    parts.append(_patch(0, 0, FENCE_X_M, FENCE_Y_M, -0.005, "#8a8886"))
-    parts.append(_patch(0, 0, FENCE_X_M + _APRON_M, FENCE_Y_M + _APRON_M, -0.015, palette.GRAVEL))
+        parts.append(patch(i * half_x, j * half_y, half_x - 0.012, half_y - 0.012, 0, shade))
+    parts.append(patch(0, 0, FENCE_X_M, FENCE_Y_M, -0.005, "#8a8886"))
+    parts.append(patch(0, 0, FENCE_X_M + _APRON_M, FENCE_Y_M + _APRON_M, -0.015, palette.GRAVEL))
     rings = [(radius, -0.04) for radius in (700, 300, 120, 60, 30, 0)]
     return Mesh.join([*parts, lathe(rings, 16, palette.MEADOW)])
 

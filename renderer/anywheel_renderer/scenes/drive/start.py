@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from anywheel_renderer.folders import config_folder
+from anywheel_protocol.folders import config_folder
 from anywheel_renderer.physics.assists import Assists
 from anywheel_renderer.physics.simulation import MAX_CARS
 from anywheel_renderer.physics.spec import CarSpec, load_car

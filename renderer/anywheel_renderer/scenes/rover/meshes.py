@@ -7,7 +7,7 @@ import numpy as np
 
 from anywheel_renderer.geometry.arrays import unit
 from anywheel_renderer.geometry.mesh import Colour, Mesh, dimmed, rgba
-from anywheel_renderer.geometry.shapes import box, fan, grid_quads, lathe, loft
+from anywheel_renderer.geometry.shapes import box, fan, grid_quads, lathe, loft, patch
 from anywheel_renderer.scenes.rover import arena
 from anywheel_renderer.scenes.rover.arena import HALF_DEPTH_M, HALF_WIDTH_M, WALL_M, Box, Point
 from anywheel_renderer.scenes.rover.bodies import HALF_TRACK_M, PUCK_RADIUS_M, ROBOT_RADIUS_M
@@ -28,10 +28,6 @@ _RIM = tuple(
     )
 )
 _AROUND = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
-
-
-def _patch(x: float, y: float, half_x: float, half_y: float, z: float, colour: Colour) -> Mesh:
-    return fan([(x + i * half_x, y + j * half_y, z) for i, j in _AROUND], colour)
 
 
 def _disc(radius: float, z: float, colour: Colour) -> Mesh:
@@ -61,10 +57,10 @@ def room() -> Mesh:
     for i in range(14):
         for j in range(10):
             tile = dimmed(palette.WHITE, 0.955 if (i + j) % 2 else 1.0)
-            parts.append(_patch((2 * i - 13) * half_x, (2 * j - 9) * half_y, half_x, half_y, 0, tile))
+            parts.append(patch((2 * i - 13) * half_x, (2 * j - 9) * half_y, half_x, half_y, 0, tile))
     for side in (-1, 1):
-        parts.append(_patch(side * (HALF_WIDTH_M + 10), 0, 10, HALF_DEPTH_M, 0, "#232e48"))
-        parts.append(_patch(0, side * (HALF_DEPTH_M + 10), 20, 10, 0, "#232e48"))
+        parts.append(patch(side * (HALF_WIDTH_M + 10), 0, 10, HALF_DEPTH_M, 0, "#232e48"))
+        parts.append(patch(0, side * (HALF_DEPTH_M + 10), 20, 10, 0, "#232e48"))
     return Mesh.join(parts)
 
 
@@ -87,7 +83,7 @@ def markings(*, shadows: bool) -> Mesh:
     """Only the lines are dark, so that nothing else looks as if a sensor should see it."""
     x, y = arena.START
     parts = [
-        _patch(x + (i - 1) * 0.03, y + (j - 5.5) * 0.03, 0.015, 0.015, 0.001, "#3fbf6a")
+        patch(x + (i - 1) * 0.03, y + (j - 5.5) * 0.03, 0.015, 0.015, 0.001, "#3fbf6a")
         for i in range(3)
         for j in range(12)
         if (i + j) % 2

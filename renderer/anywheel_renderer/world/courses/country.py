@@ -4,15 +4,13 @@ import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array, smoothstep
 from anywheel_renderer.world import palette
-from anywheel_renderer.world.buildings import Building
-from anywheel_renderer.world.furniture import beside
+from anywheel_renderer.world.farms import add_farmhouses, sow_fields
 from anywheel_renderer.world.noise import Noise
 from anywheel_renderer.world.paving import add_verges
-from anywheel_renderer.world.road import Pose, Road
+from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.woods import scatter
 
-_CROPS = ("#d9c468", "#a9c45c", "#6fa24a", "#c9b060", "#8fb653", "#b6cc6a")
 _RUN_OFF_M = 10.0
 _FARM_EVERY_M = 370
 
@@ -28,10 +26,7 @@ def dress(site: Site, road: Road, road_m: Array) -> None:
     woods *= smoothstep(190, 130, z) * smoothstep(0.95, 0.7, slope) * dry * smoothstep(10, 20, road_m)
 
     site.tint(palette.PASTURE, smoothstep(-0.6, 0.7, noise(x, y, 80, 3)))
-    plots = (x // 110).astype(int) * 7 + ((y + x // 110 * 30) // 70).astype(int) * 13
-    crop = site.random.integers(len(_CROPS), size=97)[plots % 97]
-    for index, colour in enumerate(_CROPS):
-        site.tint(colour, 0.9 * ((crop == index) & (woods < 0.05) & (z < 25) & (road_m > 22) & dry))
+    sow_fields(site, (woods < 0.05) & (z < 25) & (road_m > 22) & dry, size_m=(110, 70), stagger_m=30)
     site.tint(palette.HEATH, smoothstep(70, 190, z + 40 * noise(x, y, 120, 2)))
     site.tint(palette.FOREST_FLOOR, woods * 0.9)
     site.tint(palette.ROCK, smoothstep(0.5, 0.72, slope + 0.5 * smoothstep(150, 240, z)))
@@ -39,7 +34,9 @@ def dress(site: Site, road: Road, road_m: Array) -> None:
     site.tint(palette.SAND, 1.0 * ~dry)
     add_verges(site, road, 0, road.length)
 
-    room = np.minimum(road_m - road.width(0) / 2 - _RUN_OFF_M, _farms(site, road))
+    farms_m = range(_FARM_EVERY_M // 2, int(road.length), _FARM_EVERY_M)
+    gardens_m = add_farmhouses(site, road, farms_m, setback_m=24.0, garden_m=17)
+    room = np.minimum(road_m - road.width(0) / 2 - _RUN_OFF_M, gardens_m)
     stands = smoothstep(-0.3, 0.4, noise(x, y, 130) + smoothstep(20, 80, z))
     mix: dict[str, Array | float] = {
         "pine": 0.4 + 2 * stands,
@@ -54,16 +51,3 @@ def dress(site: Site, road: Road, road_m: Array) -> None:
         site, (woods * 0.5 + 0.012 * (z < 150)) * ~close * dry * (road_m < 420), 17.0, mix, room, (1, 1.6)
     )
     scatter(site, (road_m < 40) * dry * (0.1 + 0.16 * woods), 10.0, {"bush": 1.0}, room + 3, (0.5, 1.1))
-
-
-def _farms(site: Site, road: Road) -> Array:
-    """Returns each vertex's distance beyond the nearest garden."""
-    x, y = site.terrain.grid()
-    room = np.full(x.shape, 100.0)
-    for index, s in enumerate(range(_FARM_EVERY_M // 2, int(road.length), _FARM_EVERY_M)):
-        side = 1 if index % 2 else -1
-        spot = beside(road, s, side, 24.0)
-        pose = Pose(spot.x, spot.y, site.height(spot.x, spot.y) + 0.5, spot.yaw + (np.pi if side > 0 else 0))
-        Building(site, pose, site.random.uniform(11, 15), 8.5).house()
-        room = np.minimum(room, np.hypot(x - spot.x, y - spot.y) - 17)
-    return room

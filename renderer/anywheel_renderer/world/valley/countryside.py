@@ -4,18 +4,15 @@ import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array, smoothstep
 from anywheel_renderer.world import palette
-from anywheel_renderer.world.buildings import Building
 from anywheel_renderer.world.earthworks import nearness
-from anywheel_renderer.world.furniture import beside
+from anywheel_renderer.world.farms import add_farmhouses, sow_fields
 from anywheel_renderer.world.noise import Noise
-from anywheel_renderer.world.road import Pose
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.valley import plan
 from anywheel_renderer.world.valley.land import Survey
 from anywheel_renderer.world.valley.route import Route
 from anywheel_renderer.world.woods import scatter
 
-_CROPS = ("#d9c468", "#a9c45c", "#6fa24a", "#c9b060", "#8fb653", "#b6cc6a")
 _FARMS_BEFORE_CITY_M = (110, 330, 420, 560, 760)
 
 
@@ -35,12 +32,8 @@ def dress(site: Site, route: Route, survey: Survey) -> None:
     woods *= 1 - 0.96 * smoothstep(1.5, 1.35, survey.lake) * (forest_road_m < 110) * _lakeward(x, y, survey)
 
     site.tint(palette.PASTURE, smoothstep(-0.6, 0.7, noise(x, y, 80, 3)))
-    _fields(
-        site,
-        x,
-        y,
-        (woods < 0.05) & (z < 22) & (survey.road_m > 18) & (survey.city_m > 25) & (survey.lake > 1.3),
-    )
+    farmland = (woods < 0.05) & (z < 22) & (survey.road_m > 18) & (survey.city_m > 25) & (survey.lake > 1.3)
+    sow_fields(site, farmland, size_m=(104, 72), stagger_m=24)
     site.tint(palette.HEATH, smoothstep(70, 190, z + 40 * noise(x, y, 120, 2)))
     site.tint(palette.FOREST_FLOOR, woods * 0.9)
     bare = smoothstep(0.5, 0.72, slope + 0.14 * noise(x, y, 50, 2) + 0.5 * smoothstep(170, 260, z))
@@ -52,9 +45,9 @@ def dress(site: Site, route: Route, survey: Survey) -> None:
         1.0 * ((np.abs(x - np.mean(plan.AVENUES_X)) < 225) & (np.abs(y - np.mean(plan.STREETS_Y)) < 185)),
     )
 
-    room = np.min(
-        [survey.road_m - 9.0, _farms(site, route), survey.city_m - 6, z - plan.WATER_Z - 0.8], axis=0
-    )
+    farms_m = [route.country[1] - before_m for before_m in _FARMS_BEFORE_CITY_M]
+    gardens_m = add_farmhouses(site, route.loop, farms_m, setback_m=16.0, garden_m=15)
+    room = np.min([survey.road_m - 9.0, gardens_m, survey.city_m - 6, z - plan.WATER_Z - 0.8], axis=0)
     high, stands = smoothstep(20, 80, z), smoothstep(-0.3, 0.4, noise(x, y, 130))
     mix: dict[str, Array | float] = {
         "pine": 0.5 + 2 * stands + 2 * high,
@@ -85,23 +78,3 @@ def _lakeward(x: Array, y: Array, survey: Survey) -> Array:
     north, east = np.gradient(survey.road_m)
     toward: Array = east * (plan.LAKE_CENTRE[0] - x) + north * (plan.LAKE_CENTRE[1] - y) > 0
     return toward
-
-
-def _fields(site: Site, x: Array, y: Array, farmland: Array) -> None:
-    plots = (x // 104).astype(int) * 7 + ((y + x // 104 * 24) // 72).astype(int) * 13
-    crop = site.random.integers(len(_CROPS), size=97)[plots % 97]
-    for index, colour in enumerate(_CROPS):
-        site.tint(colour, 0.9 * (farmland & (crop == index)))
-
-
-def _farms(site: Site, route: Route) -> Array:
-    """Houses along the road down to the city. Returns the distance beyond the nearest garden."""
-    x, y = site.terrain.grid()
-    room = np.full(x.shape, 100.0)
-    for index, before_m in enumerate(_FARMS_BEFORE_CITY_M):
-        side = 1 if index % 2 else -1
-        spot = beside(route.loop, route.country[1] - before_m, side, 16.0)
-        pose = Pose(spot.x, spot.y, site.height(spot.x, spot.y) + 0.5, spot.yaw + (np.pi if side > 0 else 0))
-        Building(site, pose, site.random.uniform(11, 15), 8.5).house()
-        room = np.minimum(room, np.hypot(x - spot.x, y - spot.y) - 15)
-    return room

@@ -116,7 +116,7 @@ def doors(cabin: Cabin, eye: Vec3, steps: int) -> Mesh:
     )
 
 
-def dashboard(cabin: Cabin, eye: Vec3, fine: bool) -> Mesh:
+def dashboard(cabin: Cabin, eye: Vec3) -> Mesh:
     cowl = _foot(cabin, eye, cabin.columns[cabin.columns >= 5])
     cowl = np.concatenate([_foot(cabin, eye, np.array([4.7])), cowl])
     y = np.minimum.accumulate(cowl[:, 1])

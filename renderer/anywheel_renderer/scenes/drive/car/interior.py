@@ -52,7 +52,7 @@ class Interior:
             instruments.transformed(layout.DIALS),
             housing.transformed(layout.MIRROR),
             cockpit.fittings(fine),
-            cockpit.dashboard(cabin, eye, fine),
+            cockpit.dashboard(cabin, eye),
             seats(4 if fine else 2, bolsters=True),
             cockpit.doors(cabin, eye, 4 if fine else 1),
             cockpit.overhead(cabin, eye, 4 if fine else 1),

@@ -18,7 +18,7 @@ def build(job: Job) -> World:
     job.progress("maps.paving", 0.35)
     site = open_site(job, survey)
     site.roads += [network.tour, *(street.road for street in network.streets)]
-    footprint = pave_streets(job, site, survey, network)
+    footprint = pave_streets(site, survey, network)
     job.progress("maps.building", 0.55)
     fill_land(job, site, survey, footprint)
     road_km = sum(street.road.length for street in network.streets) / 1000

@@ -34,10 +34,14 @@ def areas_m2(triangles: Array) -> Array:
 
 def triangles_of(shapes: Geometry | Shapes) -> Array:
     """(n, 3, 2), anticlockwise, with no corners but those of the shapes."""
-    triangles = np.concatenate([np.zeros((0, 3, 2)), *map(_filled, polygons_in(shapes))])
+    return anticlockwise(np.concatenate([np.zeros((0, 3, 2)), *map(_filled, polygons_in(shapes))]))
+
+
+def anticlockwise(triangles: Array, least_m2: float = 1e-6) -> Array:
+    """All turned to face up, and without the slivers."""
     areas = areas_m2(triangles)
-    triangles[areas < 0] = triangles[areas < 0, ::-1]
-    kept: Array = triangles[np.abs(areas) > 1e-6]
+    turned: Array = np.where((areas < 0)[:, None, None], triangles[:, ::-1], triangles)
+    kept: Array = turned[np.abs(areas) > least_m2]
     return kept
 
 

@@ -8,10 +8,9 @@ import numpy as np
 import shapely
 
 from anywheel_renderer.world.ground import Surface
-from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town.network import Footprint, Network
 from anywheel_renderer.world.maps.town.roadworks.decks import Kind, lay_out_decks
-from anywheel_renderer.world.maps.town.roadworks.figures import Lines, Shapes, areas, band, mended
+from anywheel_renderer.world.maps.town.roadworks.figures import Lines, ShapeIndex, areas, band, mended
 from anywheel_renderer.world.maps.town.roadworks.ground_level import Sides, bridge_edges, outline_asphalt
 from anywheel_renderer.world.maps.town.roadworks.markings import Ribbons, plan_paint
 from anywheel_renderer.world.maps.town.roadworks.stretches import GROUND_M, cut
@@ -31,7 +30,7 @@ _LIGHTING = {
 }
 
 
-def pave_streets(job: Job, site: Site, survey: Survey, network: Network) -> Footprint:
+def pave_streets(site: Site, survey: Survey, network: Network) -> Footprint:
     stretches = [stretch for street in network.streets for stretch in cut(street.road, street)]
     stretches += cut(network.tour, None)
     level = [stretch for stretch in stretches if stretch.level]
@@ -39,14 +38,14 @@ def pave_streets(job: Job, site: Site, survey: Survey, network: Network) -> Foot
         (shapely.Point(x, y).buffer(radius, quad_segs=6), z) for (x, y, z), radius in network.turning_circles
     ]
     discs = [disc for disc, z in circles if abs(z) <= GROUND_M]
-    buildings = Shapes([building.shape for building in survey.buildings if building.base_m < 2])
+    buildings = ShapeIndex([building.shape for building in survey.buildings if building.base_m < 2])
     kerbed = _kerbed(network, buildings)
     paint = plan_paint(network, survey.crossings, kerbed)
     traffic = Lines([stretch.points for stretch in stretches])
 
     tiles = outline_asphalt(level, discs)
     flats = [part for _, shape in tiles for part in shapely.get_parts(shape)]
-    asphalt = Shapes(flats)
+    asphalt = ShapeIndex(flats)
     decks = lay_out_decks(stretches, [c for c in circles if abs(c[1]) > GROUND_M], asphalt, traffic)
     walls = Walls(site, decks, traffic, asphalt)
     for deck in decks:
@@ -56,7 +55,7 @@ def pave_streets(job: Job, site: Site, survey: Survey, network: Network) -> Foot
         site.pave(mesh, Surface.ASPHALT)
         walls.enclose(deck)
 
-    ramps = Shapes([deck.shape for deck in decks if deck.replaces_land])
+    ramps = ShapeIndex([deck.shape for deck in decks if deck.replaces_land])
     ribbons, sides = Ribbons(level, paint), Sides(level, kerbed, discs, buildings)
     pavements, covered = [], []
     for tile, shape in tiles:
@@ -68,10 +67,10 @@ def pave_streets(job: Job, site: Site, survey: Survey, network: Network) -> Foot
         covered += shapely.get_parts(paved).tolist()
     covered += [deck.shape for deck in decks if deck.replaces_land]
 
-    edges = bridge_edges(level, Shapes(covered))
+    edges = bridge_edges(level, ShapeIndex(covered))
     walls.parapet(edges, np.zeros((len(edges), 2)), np.full((len(edges), 2), -DECK_M))
     structures = [_with_margin(deck.shape) for deck in decks if deck.kind is not Kind.TUNNEL]
-    sides.light(site, Shapes(pavements), Shapes([*structures, *flats]))
+    sides.light(site, ShapeIndex(pavements), ShapeIndex([*structures, *flats]))
     passages = [
         band(stretch.line, stretch.half_m + _MARGIN_M + 0.3)
         for stretch in level
@@ -82,7 +81,7 @@ def pave_streets(job: Job, site: Site, survey: Survey, network: Network) -> Foot
     return Footprint(covered, carriageways + structures, passages)
 
 
-def _kerbed(network: Network, buildings: Shapes) -> set[int]:
+def _kerbed(network: Network, buildings: ShapeIndex) -> set[int]:
     """The `id` of each street that has pavements: those near buildings, but for fast and service roads."""
     streets = [s for s in network.streets if s.way.rank < 5 and s.way.limit_kmh <= _FASTEST_KERBED_KMH]
     lines = np.array([shapely.linestrings(street.road.points[:, :2]) for street in streets], object)

@@ -12,7 +12,7 @@ from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.maps.town.network import HEADROOM_M
 from anywheel_renderer.world.maps.town.roadworks.figures import (
     Lines,
-    Shapes,
+    ShapeIndex,
     areas,
     band,
     mended,
@@ -69,7 +69,10 @@ class Deck:
 
 
 def lay_out_decks(
-    stretches: Sequence[Stretch], circles: Sequence[tuple[Geometry, float]], asphalt: Shapes, traffic: Lines
+    stretches: Sequence[Stretch],
+    circles: Sequence[tuple[Geometry, float]],
+    asphalt: ShapeIndex,
+    traffic: Lines,
 ) -> list[Deck]:
     """`asphalt` is what lies on the ground, and `circles` are turning circles with their heights."""
     pieces = [piece for stretch in stretches if not stretch.level for piece in stretch.pieces(_PIECE_M)]
@@ -201,7 +204,7 @@ def _divide(shape: Geometry, sheet: Sheet, pieces: list[Stretch], stacked: Array
     ramps, rest = (_runs([piece for piece, flag in streets if flag == wanted]) for wanted in (False, True))
     zone = merged([band(run.line, run.half_m + 2.0) for run in ramps])
     parts = shapely.get_parts(areas(shape - zone))
-    apart = Shapes([run.line for run in rest]).reach(parts, 0.1) | (bool(rest) and not ramps)
+    apart = ShapeIndex([run.line for run in rest]).reach(parts, 0.1) | (bool(rest) and not ramps)
     shapes = merged([areas(shape & zone), *parts[~apart]]), merged(parts[apart])
     sunk = pieces[0].points[:, 2].mean() < 0
     kinds = (Kind.CUTTING, Kind.TUNNEL) if sunk else (Kind.EMBANKMENT, Kind.SPAN)

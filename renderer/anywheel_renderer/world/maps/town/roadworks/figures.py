@@ -9,6 +9,7 @@ import shapely
 from shapely import Geometry
 
 from anywheel_renderer.geometry.arrays import Array, unit
+from anywheel_renderer.world.maps.town.flats import anticlockwise, polygons_in, raised
 
 NOTHING = shapely.MultiPolygon()
 
@@ -17,8 +18,7 @@ def areas(shape: Geometry, least_m2: float = 1e-6) -> Geometry:
     """Without the lines, points and crumbs that overlays leave."""
     if isinstance(shape, shapely.Polygon):
         return shape if shape.area > least_m2 else NOTHING
-    parts = shapely.get_parts(shapely.get_parts(shape))  # a collection may hold a multipolygon
-    parts = parts[shapely.area(parts) > least_m2]
+    parts = polygons_in(shape, least_m2)
     return shapely.multipolygons(parts) if len(parts) else NOTHING
 
 
@@ -53,7 +53,7 @@ def band(lines: Geometry | Array, half_m: float | Array) -> Geometry:
     return shapely.buffer(lines, half_m, quad_segs=4, cap_style="flat")
 
 
-class Shapes:
+class ShapeIndex:
     """Many shapes, of which a few are wanted at a time."""
 
     def __init__(self, shapes: Sequence[Geometry] | Array) -> None:
@@ -82,15 +82,11 @@ def triangles(shape: Geometry | Array) -> Array:
         except shapely.errors.GEOSException:  # it can fail where a hole touches the outline
             pieces = shapely.constrained_delaunay_triangles(part.buffer(1e-3, join_style="bevel"))
         found.append(shapely.get_coordinates(pieces))
-    flat = np.concatenate(found).reshape(-1, 4, 2)[:, :3]
-    a, b = flat[:, 1] - flat[:, 0], flat[:, 2] - flat[:, 0]
-    twice_m2 = a[:, 0] * b[:, 1] - a[:, 1] * b[:, 0]
-    flat = np.where((twice_m2 < 0)[:, None, None], flat[:, ::-1], flat)[np.abs(twice_m2) > 1e-6]
-    return np.concatenate([flat, np.zeros((len(flat), 3, 1))], axis=2)
+    return raised(anticlockwise(np.concatenate(found).reshape(-1, 4, 2)[:, :3], least_m2=5e-7), 0.0)
 
 
 @dataclass
-class Edges:
+class Boundary:
     """Pieces of an outline, each with the inside on its left."""
 
     ends: Array
@@ -99,7 +95,7 @@ class Edges:
     """(n, 2, 2): at each end, the step to an outline that lies a metre further out."""
 
     @classmethod
-    def of(cls, shape: Geometry) -> "Edges":
+    def of(cls, shape: Geometry) -> "Boundary":
         rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(shape)))
         points, ring = shapely.get_coordinates(rings, return_index=True)
         ends = np.stack([points[:-1], points[1:]], axis=1)
@@ -117,8 +113,8 @@ class Edges:
     def __len__(self) -> int:
         return len(self.ends)
 
-    def only(self, chosen: Array) -> "Edges":
-        return Edges(self.ends[chosen], self.mitres[chosen])
+    def only(self, chosen: Array) -> "Boundary":
+        return Boundary(self.ends[chosen], self.mitres[chosen])
 
     def beyond(self, distance_m: float) -> Array:
         """A point outside the middle of each."""

@@ -14,8 +14,8 @@ from anywheel_renderer.world.furniture import street_lamp
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.town.roadworks.figures import (
     NOTHING,
-    Edges,
-    Shapes,
+    Boundary,
+    ShapeIndex,
     areas,
     band,
     mended,
@@ -49,8 +49,8 @@ def outline_asphalt(
     tour = [p.shape for stretch in stretches if not stretch.street for p in stretch.pieces(40.0)]
     shapes = [*streets, *hulls, *circles, *tour]
     rings = [stretch.line for stretch in stretches if stretch.street and stretch.street.way.roundabout]
-    islands = Shapes(shapely.get_parts(shapely.polygonize(rings)))
-    paved, rounding = Shapes(shapes), Shapes([*corners, *shapely.buffer(circles, 4.0, quad_segs=3)])
+    islands = ShapeIndex(shapely.get_parts(shapely.polygonize(rings)))
+    paved, rounding = ShapeIndex(shapes), ShapeIndex([*corners, *shapely.buffer(circles, 4.0, quad_segs=3)])
     reach = shapely.bounds(shapes) + np.array([-1, -1, 1, 1]) * _MARGIN_M
     cells = {
         (i, j)
@@ -71,16 +71,20 @@ class Sides:
     """What lies beside the asphalt: pavements in built-up streets, and gravel along the other roads."""
 
     def __init__(
-        self, stretches: Sequence[Stretch], kerbed: set[int], circles: Sequence[Geometry], buildings: Shapes
+        self,
+        stretches: Sequence[Stretch],
+        kerbed: set[int],
+        circles: Sequence[Geometry],
+        buildings: ShapeIndex,
     ) -> None:
         streets = [stretch for stretch in stretches if stretch.street]
         self._kerbed = [stretch for stretch in streets if id(stretch.street) in kerbed]
         open_road = [s for s in streets if s.street and s.street.way.rank < 5 and id(s.street) not in kerbed]
         pavements = [shapely.buffer(s.line, s.half_m + PAVEMENT_M, quad_segs=3) for s in self._kerbed]
         discs = np.array(circles, object)
-        discs = discs[Shapes([stretch.line for stretch in self._kerbed]).reach(discs, 0.0)]
-        self._pavements = Shapes([*pavements, *shapely.buffer(discs, PAVEMENT_M, join_style="mitre")])
-        self._shoulders = Shapes(
+        discs = discs[ShapeIndex([stretch.line for stretch in self._kerbed]).reach(discs, 0.0)]
+        self._pavements = ShapeIndex([*pavements, *shapely.buffer(discs, PAVEMENT_M, join_style="mitre")])
+        self._shoulders = ShapeIndex(
             [shapely.buffer(s.line, s.half_m + SHOULDER_M, quad_segs=2) for s in open_road]
         )
         self._buildings = buildings
@@ -100,7 +104,7 @@ class Sides:
         site.pave(
             Mesh.of(slabs, marked(palette.PAVEMENT, Marking.SLABS), slabs * (1, 1, 0)), Surface.PAVEMENT
         )
-        edges = Edges.of(pavement)
+        edges = Boundary.of(pavement)
         shapely.prepare(asphalt)
         edges = edges.only(shapely.contains_xy(tile, *edges.beyond(1e-3).T))
         kerb = shapely.contains_xy(asphalt, *edges.beyond(0.02).T)
@@ -110,7 +114,7 @@ class Sides:
         site.add("trim", Mesh.quads(backs, palette.PAVEMENT))
         return pavement, merged([covered, gravel])
 
-    def light(self, site: Site, pavements: Shapes, in_the_way: Shapes) -> None:
+    def light(self, site: Site, pavements: ShapeIndex, in_the_way: ShapeIndex) -> None:
         """Lamps stand on the pavements, on alternate sides."""
         rows: list[Array] = [np.zeros((0, 3))]
         for number, stretch in enumerate(self._kerbed):
@@ -128,13 +132,13 @@ class Sides:
             street_lamp(site, Pose(x, y, KERB_M, yaw))
 
 
-def bridge_edges(stretches: Sequence[Stretch], covered: Shapes) -> Edges:
+def bridge_edges(stretches: Sequence[Stretch], covered: ShapeIndex) -> Boundary:
     """The outer edges of the bridges that stay level."""
     bridges = [s for s in stretches if s.street and s.street.way.structure == "bridge"]
     zone = merged([band(bridge.line, bridge.half_m + PAVEMENT_M + 1.0) for bridge in bridges])
-    found = [Edges.of(NOTHING)]
+    found = [Boundary.of(NOTHING)]
     for part in shapely.get_parts(zone):
         paved = covered.within(part.envelope.buffer(1.0, join_style="mitre")).buffer(0.01, join_style="mitre")
-        edges = Edges.of(subdivided(areas(shapely.simplify(mended(paved) & part, 0.02)), 12.0))
+        edges = Boundary.of(subdivided(areas(shapely.simplify(mended(paved) & part, 0.02)), 12.0))
         found.append(edges.only(~shapely.contains_xy(paved, *edges.beyond(0.1).T)))
-    return Edges(np.concatenate([e.ends for e in found]), np.concatenate([e.mitres for e in found]))
+    return Boundary(np.concatenate([e.ends for e in found]), np.concatenate([e.mitres for e in found]))

@@ -11,7 +11,7 @@ from anywheel_renderer.geometry.shapes import box
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.maps.town.network import HEADROOM_M
 from anywheel_renderer.world.maps.town.roadworks.decks import ROOF_M, Deck, Kind
-from anywheel_renderer.world.maps.town.roadworks.figures import Edges, Lines, Shapes, triangles
+from anywheel_renderer.world.maps.town.roadworks.figures import Boundary, Lines, ShapeIndex, triangles
 from anywheel_renderer.world.maps.town.roadworks.stretches import Stretch
 from anywheel_renderer.world.paving import Lighting, marked
 from anywheel_renderer.world.site import Site
@@ -42,12 +42,12 @@ def _ceiling(floor: Array) -> Array:
 class Walls:
     """Builds along edges, but never across a line that cars follow."""
 
-    def __init__(self, site: Site, decks: Sequence[Deck], traffic: Lines, asphalt: Shapes) -> None:
+    def __init__(self, site: Site, decks: Sequence[Deck], traffic: Lines, asphalt: ShapeIndex) -> None:
         self._site, self._decks, self._traffic, self._asphalt = site, decks, traffic, asphalt
         self._tree = shapely.STRtree([deck.shape for deck in decks])
 
     def enclose(self, deck: Deck) -> None:
-        edges = Edges.of(deck.shape)
+        edges = Boundary.of(deck.shape)
         z = deck.sheet.heights(edges.ends)
         beyond = self._neighbours(edges.beyond(0.15), z.mean(axis=1))
         free = ~np.logical_or.reduce(list(beyond.values()))
@@ -72,7 +72,7 @@ class Walls:
             self._wall(edges.only(abutment), 0 * z[abutment] - _FOOTING_M, z[abutment] - DECK_M + 0.1)
 
     def parapet(
-        self, edges: Edges, floor: Array, bottom: Array, height_m: float | Array = _PARAPET_M
+        self, edges: Boundary, floor: Array, bottom: Array, height_m: float | Array = _PARAPET_M
     ) -> None:
         """Where a street passes at the upper level, only the wall below that level is built."""
         top = floor + height_m
@@ -95,11 +95,11 @@ class Walls:
         blocked = (z < top.min(axis=1)[edge] - 0.25) & (z + _CAR_HEIGHT_M > bottom.min(axis=1)[edge])
         return ~np.isin(np.arange(len(ends)), edge[blocked])
 
-    def _ledge(self, edges: Edges, z: Array) -> None:
+    def _ledge(self, edges: Boundary, z: Array) -> None:
         quads = edges.swept([(0.0, z), (0.0, np.maximum(z, 0) + 0.02), (_THICK_M, -0.01)])
         self._site.add("verges", Mesh.quads(quads, marked(palette.CONCRETE)))
 
-    def _wall(self, edges: Edges, bottom: Array, top: Array) -> None:
+    def _wall(self, edges: Boundary, bottom: Array, top: Array) -> None:
         clear = self._clear(edges.ends + edges.mitres * _THICK_M / 2, bottom, top)
         edges, bottom, top = edges.only(clear), bottom[clear], top[clear]
         sides = edges.swept([(0.0, bottom), (0.0, top), (_THICK_M, top), (_THICK_M, bottom)])
@@ -118,14 +118,14 @@ class Walls:
         self._site.add("trim", Mesh.quads(soffit, palette.CONCRETE))
         self._block(edges, bottom, top)
 
-    def _block(self, edges: Edges, bottom: Array, top: Array) -> None:
+    def _block(self, edges: Boundary, bottom: Array, top: Array) -> None:
         steps, low, high = edges.ends[:, 1] - edges.ends[:, 0], bottom.mean(axis=1), top.mean(axis=1)
         centres = np.column_stack([edges.beyond(0.25), (low + high) / 2])
         sizes = np.column_stack([np.hypot(*steps.T), np.full(len(edges), 0.5), high - low])
         solid = (sizes[:, 0] > 0.3) & (sizes[:, 2] > 0.1)
         self._site.block_all(centres[solid], sizes[solid], np.arctan2(*steps.T[::-1])[solid])
 
-    def _line_tunnel(self, edges: Edges, floor: Array) -> None:
+    def _line_tunnel(self, edges: Boundary, floor: Array) -> None:
         clear = self._clear(edges.ends, floor, _ceiling(floor))
         edges, floor = edges.only(clear), floor[clear]
         bottom, top = floor - _FOOTING_M, _ceiling(floor) + 0.1

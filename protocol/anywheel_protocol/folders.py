@@ -1,4 +1,4 @@
-"""Where the renderer keeps files of its own."""
+"""Where Anywheel keeps files of its own."""
 
 import os
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Keeps text from devices and users harmless on a terminal or a screen."""
+"""Keeps text from devices and users harmless on a terminal, on a screen and in a spreadsheet."""
 
 import unicodedata
 
@@ -11,3 +11,9 @@ def printable(text: str, max_length: int | None = None) -> str:
         "?" if unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") or ord(char) in _BIDI_CONTROLS else char
         for char in text[:max_length]
     )
+
+
+def spreadsheet_safe(text: str, max_length: int | None = None) -> str:
+    """Printable, and with an apostrophe before what a spreadsheet would run as a formula."""
+    text = printable(text, max_length)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

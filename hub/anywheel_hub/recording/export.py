@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from anywheel_hub.recording.records import Heard, HubRecording
 from anywheel_protocol import BUTTONS, UserError
 from anywheel_protocol.recording import create_new
-from anywheel_protocol.text import printable
+from anywheel_protocol.text import spreadsheet_safe
 
 _AXES = "xyzw"
 _HAND = (
@@ -84,6 +84,4 @@ def _cell(value: object) -> object:
         return int(value)
     if value is None or isinstance(value, int | float):
         return value
-    text = printable(" ".join(map(str, value)) if isinstance(value, list | tuple) else str(value))
-    # A spreadsheet would run a phone's name as a formula.
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return spreadsheet_safe(" ".join(map(str, value)) if isinstance(value, list | tuple) else str(value))

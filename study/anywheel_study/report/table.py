@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from anywheel_protocol.text import printable
+from anywheel_protocol.text import spreadsheet_safe
 from anywheel_study.measures.catalogue import MEASURES
 from anywheel_study.measures.sickness import SCALES, ssq_scores
 from anywheel_study.report.folder import Results
@@ -85,5 +85,4 @@ def _cell(value: object) -> str:
         return str(value).upper()
     if isinstance(value, int | float):
         return f"{value:.6g}"
-    text = printable(str(value), 500)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return spreadsheet_safe(str(value), 500)

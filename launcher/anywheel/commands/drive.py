@@ -96,12 +96,26 @@ def drive(
     """Drive a car. This is what plain `anywheel` does; it starts a hub too, unless one is running."""
     from anywheel_renderer.scenes.drive.options import DriveOptions, parse_centre
 
-    view_and_assists = (camera.value, autopilot, anti_lock, traction, steering, vignette)
-    options = DriveOptions(world or "valley", at, seed, car, *view_and_assists, seats, clear_laps, record)
     if radius is not None and math.isnan(radius):
         raise UserError("--radius takes metres, such as 800.")
-    spot = None if centre is None else parse_centre(centre)
-    options = replace(options, centre=spot, radius_m=radius, left_hand=left_hand)
+    options = DriveOptions(
+        world=world or "valley",
+        at=at,
+        seed=seed,
+        car=car,
+        camera=camera.value,
+        autopilot=autopilot,
+        anti_lock=anti_lock,
+        traction_control=traction,
+        steering_assist=steering,
+        vignette=vignette,
+        seats=seats,
+        clear_laps=clear_laps,
+        record=record,
+        centre=None if centre is None else parse_centre(centre),
+        radius_m=radius,
+        left_hand=left_hand,
+    )
     if task is not None:
         _refuse(
             "does not go with --task",

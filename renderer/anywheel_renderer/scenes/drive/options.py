@@ -41,8 +41,6 @@ def parse_centre(text: str) -> tuple[float, float]:
     if match:
         latitude, longitude = (float(match[i].replace(",", ".")) for i in (1, 3))
         if abs(latitude) <= 90 and abs(longitude) <= 180:
-            return -latitude if match[2] == "S" else latitude, -longitude if match[4] in (
-                "W",
-                "O",
-            ) else longitude
+            south, west = match[2] == "S", match[4] in ("W", "O")
+            return -latitude if south else latitude, -longitude if west else longitude
     raise UserError(f"--centre takes a latitude and a longitude, such as 60.17,24.94, and not {text!r}.")

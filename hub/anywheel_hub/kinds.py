@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass
 
+from anywheel_hub.sources.forwarded import ForwardedSource
 from anywheel_hub.sources.keyboard import Keyboard
 from anywheel_hub.sources.script import Script
-from anywheel_hub.sources.source import ForwardedSource
 from anywheel_hub.sources.xr import Xr
 
 
 @dataclass(frozen=True)
 class Kind:
-    forwarded: type[ForwardedSource] | None = (
-        None  # what reads this kind's ZeroMQ samples, if it may send any
-    )
+    forwarded: type[ForwardedSource] | None = None  # what reads its ZeroMQ samples, if it may send any
     guest: bool = False  # it queues for a seat, and waits longer to take an idle one
     in_pin_cycle: bool = True
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from anywheel_hub.kinds import KIND_TABLE
 from anywheel_hub.seats import Seating
 from anywheel_hub.settings import Settings
-from anywheel_hub.sources.source import ForwardedSource, Source
+from anywheel_hub.sources.forwarded import ForwardedSource
+from anywheel_hub.sources.source import Source
 from anywheel_protocol import Feedback, Sample, Snapshot
 from anywheel_protocol.messages import Waiting
 from anywheel_protocol.phone_messages import PhoneSample

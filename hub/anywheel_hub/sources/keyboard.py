@@ -1,7 +1,8 @@
 """The keys held in a window."""
 
 from anywheel_hub.settings import Settings
-from anywheel_hub.sources.source import ForwardedSource, known_buttons
+from anywheel_hub.sources.forwarded import ForwardedSource
+from anywheel_hub.sources.source import known_buttons
 from anywheel_protocol import Sample
 
 

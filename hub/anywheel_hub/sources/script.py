@@ -1,6 +1,6 @@
 """A program that drives."""
 
-from anywheel_hub.sources.source import ForwardedSource
+from anywheel_hub.sources.forwarded import ForwardedSource
 from anywheel_hub.sources.stick import Stick
 from anywheel_protocol import Sample
 

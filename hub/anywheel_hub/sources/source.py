@@ -8,7 +8,7 @@ from anywheel_hub.settings import Settings, Shaping
 from anywheel_hub.shaping.axis import direction, shape_axis
 from anywheel_hub.shaping.presses import PressCounter
 from anywheel_hub.shaping.ramp import Ramp
-from anywheel_protocol import BUTTONS, KINDS, Sample
+from anywheel_protocol import BUTTONS, KINDS
 from anywheel_protocol.text import printable
 
 MAX_NAME_LENGTH = 32
@@ -150,21 +150,6 @@ class Source:
             self.has_acted, self.used_ns = True, self.heard_ns
         elif held:  # tilted into a turn and kept there
             self.used_ns = self.heard_ns
-
-
-class ForwardedSource(Source):
-    """A source whose samples a program sends over ZeroMQ. They arrive in order."""
-
-    def read(self, sample: Sample, now_ns: int) -> None:
-        if self.samples == 0 or sample.seq < self.seq:
-            if sample.seq <= 1:
-                self._presses.restart()
-            else:
-                self._presses.rebase()
-        self._read(sample, now_ns)
-
-    def _read(self, sample: Sample, now_ns: int) -> None:
-        raise NotImplementedError
 
 
 def known_buttons(*groups: Sequence[str]) -> tuple[str, ...]:

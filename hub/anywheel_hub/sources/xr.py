@@ -5,7 +5,8 @@ from typing import Any
 from anywheel_hub.settings import Settings, XrShaping
 from anywheel_hub.shaping.axis import shape_axis
 from anywheel_hub.shaping.grabbed_wheel import GrabbedWheel
-from anywheel_hub.sources.source import ForwardedSource, known_buttons
+from anywheel_hub.sources.forwarded import ForwardedSource
+from anywheel_hub.sources.source import known_buttons
 from anywheel_protocol import HandPose, Sample
 
 _AT_REST = HandPose()

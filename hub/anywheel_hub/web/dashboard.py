@@ -12,6 +12,7 @@ from aiohttp.typedefs import Handler
 
 from anywheel_hub.announcer import PHRASES_FOLDER
 from anywheel_hub.settings import Settings
+from anywheel_hub.web.bodies import read_body
 from anywheel_hub.web.files import file_response
 from anywheel_hub.web.site import Site
 from anywheel_protocol import codec
@@ -37,7 +38,7 @@ def add_routes(app: web.Application, site: Site) -> None:
 
     async def command(request: web.Request) -> web.Response:
         try:
-            given = codec.decode_json_command(await request.read())
+            given = codec.decode_json_command(await read_body(request))
         except MessageError as error:
             raise web.HTTPBadRequest(text=f"That is not a command: {error}") from None
         reply = site.commands.run(given, _PROGRAM, perf_counter_ns())

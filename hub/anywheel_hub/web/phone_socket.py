@@ -8,6 +8,7 @@ from aiohttp import WSMsgType, web
 
 from anywheel_hub.pairing import Allowance, Peer
 from anywheel_hub.switchboard import MAX_SOURCES
+from anywheel_hub.web.bodies import read_body
 from anywheel_hub.web.outbox import Outbox
 from anywheel_hub.web.site import Site
 from anywheel_protocol import codec
@@ -43,7 +44,7 @@ class PhoneSockets:
     async def answer_post(self, request: web.Request) -> web.Response:
         """For iPhones, which may refuse the hub's certificate for a WebSocket alone."""
         peer = (request.remote or "", next(self._numbers))
-        data = await request.read()
+        data = await read_body(request)
         now_ns = perf_counter_ns()
         answer = self._receive(data, peer, now_ns) or self._status(peer, now_ns)
         if answer is None:

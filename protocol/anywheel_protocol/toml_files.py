@@ -1,11 +1,11 @@
 """Reads TOML files as people save them, into msgspec Structs."""
 
-import codecs
 import re
 import tomllib
 from pathlib import Path
 from typing import TypeVar
 
+from anywheel_protocol.decoding import encodings_to_try
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.text import printable
 from anywheel_protocol.typed_values import to_struct
@@ -58,15 +58,7 @@ def parse_toml(text: str, kind: type[T], path: Path) -> T:
 
 
 def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
+    for encoding in encodings_to_try(data, "utf-8-sig", "cp1252"):
         try:
             text = data.decode(encoding)
         except UnicodeDecodeError:

@@ -1,7 +1,6 @@
 """A line as a file gives it, and the reading that both kinds of file share."""
 
 import bz2
-import codecs
 import gzip
 import re
 import zlib
@@ -11,6 +10,7 @@ from io import BufferedReader
 from pathlib import Path
 
 from anywheel_protocol import UserError
+from anywheel_protocol.decoding import encodings_to_try
 from anywheel_protocol.text import printable
 from anywheel_renderer.geometry.arrays import Array
 
@@ -63,15 +63,7 @@ def _unpacked(path: Path, file: BufferedReader) -> bytes:
 
 def decoded(data: bytes, kind: str, declared: str = "utf-8") -> str:
     """The text in whatever encoding it was saved, with plain line ends."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8", declared, "cp1252", "latin-1"]
-    for encoding in encodings:
+    for encoding in encodings_to_try(data, "utf-8", declared, "cp1252", "latin-1"):
         try:
             text = data.decode(encoding)
         except (UnicodeError, LookupError):

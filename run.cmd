@@ -27,7 +27,8 @@ copy /y "%~dp0pyproject.toml" "%VENV%\installed.toml" >nul
 
 :start
 "%PYTHON%" -m anywheel %*
-if not errorlevel 1 exit /b 0
+rem A crash gives a negative status, which `if errorlevel` would take for success.
+if "%errorlevel%"=="0" exit /b 0
 
 :failed
 rem After a double click, the window would close before the message could be read.

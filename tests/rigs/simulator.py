@@ -3,9 +3,11 @@
 import csv
 import json
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
+from tests.rigs.availability import require, require_opengl
 from tests.rigs.processes import ANYWHEEL, isolated_env, wait_until
 
 SMALL = ("--size", "320x180", "--quality", "low")
@@ -19,6 +21,8 @@ def read_telemetry(path):
 
 
 def run_anywheel(folder, *args, env=None, command=ANYWHEEL):
+    if "--headless" in args or "demo" in args:
+        require_opengl()
     return subprocess.run(
         [*command, *map(str, args)],
         cwd=folder,
@@ -34,6 +38,8 @@ class Simulator:
     """A scene against the hub at an address. Entering waits for its first telemetry."""
 
     def __init__(self, address, *args, scene="drive", world="proving-ground", env=None, prefix=()):
+        if "--fast" not in args:
+            require_opengl()
         where = ("--world", world) if scene == "drive" else ()
         self._command = [*prefix, *ANYWHEEL, scene, "--hub", str(address), *where, *map(str, args)]
         self._env = env or {}
@@ -82,6 +88,7 @@ class Simulator:
 
     def stop(self):
         """Ends it as a service manager would, and returns its statistics."""
+        require(sys.platform != "win32", "SIGTERM")
         self.process.terminate()
         assert self.process.wait(30) == 0, self.output
         return json.loads((self.folder / "stats.json").read_text())

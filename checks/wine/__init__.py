@@ -1,0 +1,1 @@
+"""Runs the zip for Windows under Wine: `python -m checks.wine`."""

@@ -1,0 +1,3 @@
+from portable.build import build
+
+build()

@@ -21,7 +21,8 @@ from anywheel_hub.host_commands import HostCommands
 from anywheel_hub.host_key import dashboard_link, host_key
 from anywheel_hub.invitation import Invitation, follow_adapters, print_qr
 from anywheel_hub.join import Join
-from anywheel_hub.links.adapters import phone_adapters
+from anywheel_hub.links.access import Access, keys_for
+from anywheel_hub.links.adapters import Adapter, advertised_adapter, phone_adapters
 from anywheel_hub.links.binding import bind_udp
 from anywheel_hub.links.gamepads import Gamepads
 from anywheel_hub.links.phone_udp import PhoneUdp
@@ -29,7 +30,7 @@ from anywheel_hub.links.requests import Requests
 from anywheel_hub.links.serial_ports import SerialPorts
 from anywheel_hub.links.stream import Stream
 from anywheel_hub.pairing import Pairing, pairing_code
-from anywheel_hub.settings import default_path, load_settings
+from anywheel_hub.settings import Network, default_path, load_settings
 from anywheel_hub.settings_file import SettingsFile
 from anywheel_hub.switchboard import Switchboard
 from anywheel_hub.web.site import BuildHex, Site, checked_apk
@@ -52,10 +53,20 @@ class Options:
     build_hex: BuildHex | None = None  # the micro:bit's firmware, for the dashboard
     child: bool = False  # stop when stdin closes, and print little
     record: Path | None = None
+    advertise: str | None = None  # where phones reach the hub, if not at one of its own addresses
+    in_container: bool = False  # others decide who reaches the ZeroMQ ports, and the host's web port
+
+    @property
+    def host_port(self) -> int | None:
+        return self.port + 4 if self.in_container else None
 
 
 def run(options: Options) -> None:
     board = Switchboard(load_settings(options.settings), options.seats)
+    keys = keys_for(board.settings.network, options.in_container)
+    # A container's own address is of no use to a phone, so it is never shown.
+    shown = options.advertise or ("127.0.0.1" if options.in_container else None)
+    advertised = advertised_adapter(shown) if shown else None
     pairing = Pairing(board, pairing_code(options.code))
     phrases = Phrases(PHRASES_FOLDER, system_language())
     with contextlib.ExitStack() as stack:
@@ -68,10 +79,13 @@ def run(options: Options) -> None:
         loop = stack.enter_context(contextlib.closing(asyncio.SelectorEventLoop()))
         report_faults(loop, console, announcer)
         bound = udp.getsockname()[0]
-        join = Join(phone_adapters(bound), options.port, pairing)
-        web = stack.enter_context(contextlib.closing(WebPorts(bound, join.port, join.https_port)))
+        adapters = phone_adapters(bound)
+        join = Join(adapters, options.port, pairing, advertised)
+        web = WebPorts(bound, join.port, join.https_port, options.host_port)
+        stack.callback(web.close)
+        access = Access(loop, context, keys, (each.address for each in adapters), options.in_container)
 
-        stream = Stream(loop, context, board, options.port + 1)
+        stream = Stream(loop, context, board, access, options.port + 1)
         phones = PhoneUdp(loop, udp, pairing, stream.publish)
         ports = SerialPorts(loop, board, announcer, stream.publish, options.serial, options.usb)
         stack.callback(ports.close)
@@ -83,13 +97,13 @@ def run(options: Options) -> None:
         stack.callback(gamepads.close)
         stream.before_tick.append(gamepads.tick)
         key = host_key(default_path().parent)
-        dashboard = dashboard_link(bound, options.port, key)
+        dashboard = dashboard_link(bound, options.host_port or options.port, key)
         commands.info_fields["dashboard"] = lambda: (
             None if board.settings.network.open_requests else dashboard
         )
-        Requests(loop, context, board, commands, stream.publish, options.port + 2)
+        Requests(loop, context, board, commands, stream.publish, access, options.port + 2)
         stream.before_tick += [board.tick, commands.tick, phones.tick, lambda _: announcer.watch(board)]
-        site = Site(board, pairing, join, stream, commands, key)
+        site = Site(board, pairing, join, stream, commands, key, host_port=options.host_port)
         site.apk = checked_apk(options.apk)
         site.port_reports = ports.reports
         site.build_hex = options.build_hex
@@ -108,19 +122,38 @@ def run(options: Options) -> None:
 
         invitation = Invitation(join, board, announcer, draw_qr, lambda: site.reached or pairing.greeted)
         stream.before_tick.append(invitation.tick)
-        stack.callback(loop.create_task(follow_adapters(join, bound)).cancel)
+
+        def follow(adapters: list[Adapter]) -> None:
+            join.follow(adapters)
+            access.follow(each.address for each in adapters)
+
+        stack.callback(loop.create_task(follow_adapters(bound, follow)).cancel)
 
         if not options.child:
             address = Address(port=options.port)
             announcer.tell("hub.started", stream=address.stream, requests=address.requests)
         announcer.tell("hub.phones", address=join.chosen.address, port=options.port, code=pairing.code)
         announcer.tell("hub.dashboard", link=dashboard)
+        if options.advertise:
+            link = f"https://{join.chosen.address}:{join.https_port}/dashboard#key={key}"
+            announcer.tell("hub.dashboard_elsewhere", link=link)
         announcer.tell("hub.lesson", link=urljoin(dashboard, "/lesson"))
-        if board.settings.network.open_requests:
-            announcer.tell("hub.open_requests")
+        tell_access(announcer, options, board.settings.network, access)
+        if options.in_container and not options.advertise:
+            announcer.tell("hub.no_advertise")
         stop_when_asked(loop, watch_stdin=options.child)
         gc.freeze()  # a full collection of all that was imported would be a pause of milliseconds
         loop.run_forever()
+
+
+def tell_access(announcer: Announcer, options: Options, network: Network, access: Access) -> None:
+    places = ", ".join(f"{address}:{options.port}" for address in access.addresses)
+    for setting, is_open in (("open_stream", network.open_stream), ("open_requests", network.open_requests)):
+        if is_open:
+            announcer.tell(f"hub.{setting}" if places else "hub.open_nowhere", places=places, setting=setting)
+    if options.in_container:
+        port = options.port
+        announcer.tell("hub.in_container", ports=f"{port + 1}, {port + 2}, {options.host_port}")
 
 
 def stop_when_asked(loop: asyncio.AbstractEventLoop, watch_stdin: bool) -> None:

@@ -1,7 +1,6 @@
 """The secret in the dashboard's link. It is kept, so that an open page outlasts a restart of the hub."""
 
 import contextlib
-import os
 import re
 import secrets
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from anywheel_protocol import UserError
+from anywheel_protocol.keys import for_owner_only
 from anywheel_protocol.toml_files import load_toml
 
 
@@ -29,7 +29,7 @@ def host_key(folder: Path) -> str:
     with contextlib.suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
         path.unlink(missing_ok=True)
-        with open(path, "x", encoding="utf-8", opener=_for_owner_only) as file:
+        with open(path, "x", encoding="utf-8", opener=for_owner_only) as file:
             file.write(f"# For a new link, delete this and restart the hub.\nversion = 1\nkey = {key!r}\n")
     return key
 
@@ -37,7 +37,3 @@ def host_key(folder: Path) -> str:
 def dashboard_link(bound: str, port: int, key: str) -> str:
     """The key follows the #, the part of a link that browsers send to no server."""
     return f"http://{'127.0.0.1' if bound == '0.0.0.0' else bound}:{port}/dashboard#key={key}"
-
-
-def _for_owner_only(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from anywheel_hub.announcer import Announcer
 from anywheel_hub.console import Console
 from anywheel_hub.join import Join
-from anywheel_hub.links.adapters import phone_adapters
+from anywheel_hub.links.adapters import Adapter, phone_adapters
 from anywheel_hub.switchboard import Switchboard
+from anywheel_protocol import Address
 
 _ADVISE_AFTER_NS = 30_000_000_000
 _ADAPTERS_EVERY_S = 5.0
@@ -60,7 +61,7 @@ class Invitation:
 
     def _advise(self) -> None:
         self._announcer.tell("join.nobody")
-        if ipaddress.ip_address(self._join.chosen.address).is_loopback:
+        if Address(self._join.chosen.address).is_local:
             self._announcer.tell("join.loopback")
         for cause in ("mobile_data", "firewall", "isolation"):
             self._announcer.tell(f"join.{cause}", port=self._join.port, https_port=self._join.https_port)
@@ -74,8 +75,8 @@ def print_qr(url: str, console: Console, announcer: Announcer) -> None:
         console.say(line)
 
 
-async def follow_adapters(join: Join, bind: str) -> None:
+async def follow_adapters(bind: str, take: Callable[[list[Adapter]], None]) -> None:
     """A laptop often joins the hall's Wi-Fi, or a hotspot, after the hub has started."""
     while ipaddress.ip_address(bind).is_unspecified:
         await asyncio.sleep(_ADAPTERS_EVERY_S)
-        join.adapters = await asyncio.to_thread(phone_adapters, bind)
+        take(await asyncio.to_thread(phone_adapters, bind))

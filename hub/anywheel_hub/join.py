@@ -11,13 +11,20 @@ HTTPS_OFFSET = 3
 
 
 class Join:
-    def __init__(self, adapters: list[Adapter], port: int, pairing: Pairing) -> None:
-        self.adapters = adapters  # the likeliest first; replaced when the computer changes network
+    def __init__(
+        self, adapters: list[Adapter], port: int, pairing: Pairing, advertised: Adapter | None = None
+    ) -> None:
+        self.advertised = advertised  # it stands in for all the adapters
+        self.follow(adapters)
         self.port = port
         self.https_port = port + HTTPS_OFFSET
         self.unreached = False  # the link has been shown for a while, and no phone has come
         self._pairing = pairing
         self._wanted: str | None = None
+
+    def follow(self, adapters: list[Adapter]) -> None:
+        """The likeliest first. They change when the computer changes network."""
+        self.adapters = [self.advertised] if self.advertised else adapters
 
     @property
     def code(self) -> str:

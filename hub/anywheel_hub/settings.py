@@ -1,12 +1,11 @@
 """The hub's settings, with their defaults and limits. docs/hub.md lists them for users."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
-from platformdirs import user_config_path
 
+from anywheel_protocol.keys import config_folder
 from anywheel_protocol.toml_files import load_toml
 
 Fraction = Annotated[float, Meta(ge=0, le=1)]
@@ -132,6 +131,7 @@ class SeatRules(Struct, frozen=True):
 class Network(Struct, frozen=True):
     open_stream: bool = False
     open_requests: bool = False
+    open_web_stream: bool = False
     stream_to_files: bool = True
 
 
@@ -154,8 +154,7 @@ class Settings(Struct, frozen=True):
 
 
 def default_path() -> Path:
-    folder = os.environ.get("ANYWHEEL_CONFIG_DIR") or user_config_path("anywheel", appauthor=False)
-    return Path(folder, "hub.toml")
+    return config_folder() / "hub.toml"
 
 
 def load_settings(path: Path | None) -> Settings:

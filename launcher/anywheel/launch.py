@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from anywheel.local_hub import local_hub
+from anywheel_protocol import Address, Client, HubError
 from anywheel_renderer.scenes import SCENES
 
 if TYPE_CHECKING:
@@ -17,6 +18,15 @@ if TYPE_CHECKING:
 _SWITCH_STATUS = 64  # a scene that the menu started exits with this plus the number of the next one
 
 Run = Callable[[], dict[str, object]]
+
+
+def _greet(remote: Address) -> None:
+    """A wrong key is reported before the scene loads. A hub that is not there yet is waited for."""
+    with Client(remote) as client:
+        try:
+            client.command("info")
+        except HubError as error:
+            print(f"{error} Waiting for it.", file=sys.stderr)
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,8 @@ class Launch:
                 local = stack.enter_context(
                     local_hub(self.shell.hub.port, [*self.hub_arguments, *more_hub_arguments])
                 )
+            elif not self.shell.hub.is_local:
+                _greet(self.shell.hub)
             run = prepare()
             if local:
                 local.wait()

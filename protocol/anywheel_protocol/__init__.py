@@ -2,7 +2,7 @@
 
 from anywheel_protocol.address import Address
 from anywheel_protocol.client import Client, Reading
-from anywheel_protocol.errors import HubError, UserError
+from anywheel_protocol.errors import HubError, KeyRefused, UserError
 from anywheel_protocol.messages import BUTTONS, KINDS, Feedback, HandPose, Sample, SeatState, Snapshot
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Feedback",
     "HandPose",
     "HubError",
+    "KeyRefused",
     "Reading",
     "Sample",
     "SeatState",

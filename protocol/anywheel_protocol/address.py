@@ -31,6 +31,11 @@ class Address:
         return cls(match[1], port)
 
     @property
+    def is_local(self) -> bool:
+        """On loopback, where no key is needed."""
+        return re.fullmatch(r"localhost|127(\.[0-9]+){3}", self.host, re.IGNORECASE) is not None
+
+    @property
     def stream(self) -> str:
         """The ZeroMQ endpoint that publishes snapshots."""
         return f"tcp://{self.host}:{self.port + 1}"

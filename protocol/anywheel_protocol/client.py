@@ -3,6 +3,7 @@
 import contextlib
 import math
 from collections import deque
+from pathlib import Path
 from time import perf_counter_ns
 from typing import Any, Self
 
@@ -13,18 +14,25 @@ from anywheel_protocol.address import DEFAULT_ADDRESS, Address
 from anywheel_protocol.errors import HubError, MessageError
 from anywheel_protocol.messages import Command, Feedback, Sample, Snapshot
 from anywheel_protocol.reading import SILENT_AFTER_NS, Follower, Reading
+from anywheel_protocol.remote import RemoteHub
 
 __all__ = ["Client", "Reading"]
 
 _MAX_UNSENT = 64
 _CLOSING_MS = 100
+_KEY_CHECK_MS = 100
 
 
 class Client:
-    """Reads the seats and sends requests. The hub may start later, or restart. Use it from one thread."""
+    """Reads the seats and sends requests. The hub may start later, or restart. Use it from one thread.
 
-    def __init__(self, address: str | Address = DEFAULT_ADDRESS) -> None:
+    If a hub on another machine turns it away, the methods that read or wait raise KeyRefused.
+    """
+
+    def __init__(self, address: str | Address = DEFAULT_ADDRESS, key_file: str | Path | None = None) -> None:
         self.address = Address.parse(address) if isinstance(address, str) else address
+        named = Path(key_file) if key_file else None
+        self._remote = None if self.address.is_local else RemoteHub(self.address, named)
         self._follower = Follower()
         self._polled_ns = perf_counter_ns()
         self._command_id = 0
@@ -37,7 +45,7 @@ class Client:
         self._requests: zmq.Socket[bytes] = self._context.socket(zmq.DEALER)
         self._requests.setsockopt(zmq.IMMEDIATE, 1)  # no queue for a hub that is down
         self._requests.setsockopt(zmq.LINGER, _CLOSING_MS)
-        self._requests.connect(self.address.requests)
+        self._connect(self._requests, self.address.requests)
 
     def __enter__(self) -> Self:
         return self
@@ -86,9 +94,9 @@ class Client:
         """Runs a command in the hub and returns its result."""
         deadline_ns = _deadline(timeout_s)
         request = self._encode_command(name, args)
-        if self._requests.poll(_left_ms(deadline_ns), zmq.POLLOUT):
+        if self._wait_for_requests(deadline_ns, zmq.POLLOUT):
             self._enqueue(request)
-            while self._requests.poll(_left_ms(deadline_ns)):
+            while self._wait_for_requests(deadline_ns, zmq.POLLIN):
                 try:
                     reply = codec.decode_reply(self._requests.recv())
                 except MessageError as error:
@@ -97,7 +105,14 @@ class Client:
                     if not reply.ok:
                         raise HubError(reply.error)
                     return reply.result
-        raise HubError(f"No hub answers at {self.address}. Start one with `anywheel hub`.")
+        cure = "Start one with `anywheel hub`."
+        if self._remote:
+            port = self.address.port
+            cure += (
+                " Its machine needs `anywheel keys`, open_stream and open_requests in the settings,"
+                f" and TCP ports {port + 1} and {port + 2} let through its firewall."
+            )
+        raise HubError(f"No hub answers at {self.address}. {cure}")
 
     def post(self, name: str, **args: Any) -> None:
         """Sends a command without waiting to hear whether it worked. Never blocks."""
@@ -107,8 +122,23 @@ class Client:
         socket: zmq.Socket[bytes] = self._context.socket(zmq.SUB)
         socket.setsockopt(option, 1)
         socket.subscribe(b"")
-        socket.connect(self.address.stream)
+        self._connect(socket, self.address.stream, is_watched=option == zmq.CONFLATE)
         return socket
+
+    def _connect(self, socket: "zmq.Socket[bytes]", endpoint: str, is_watched: bool = True) -> None:
+        if self._remote:
+            self._remote.prepare(socket)
+            if is_watched:
+                self._remote.watch(socket)
+        socket.connect(endpoint)
+
+    def _wait_for_requests(self, deadline_ns: int, event: int) -> bool:
+        while not self._requests.poll(min(_left_ms(deadline_ns), _KEY_CHECK_MS), event):
+            if self._remote:
+                self._remote.check()
+            if _left_ms(deadline_ns) == 0:
+                return False
+        return True
 
     def _encode_command(self, name: str, args: dict[str, Any]) -> bytes:
         while _take(self._requests) is not None:
@@ -150,6 +180,8 @@ class Client:
         after_ns, self._polled_ns = self._polled_ns, perf_counter_ns()
         data = _take(self._stream)
         if data is None:
+            if self._remote:
+                self._remote.check()
             return False
         try:
             snapshot = codec.decode_snapshot(data)
@@ -165,7 +197,7 @@ class Client:
         """Sleeps until there may be something to do. False once the deadline has passed."""
         left_ms = _left_ms(deadline_ns)
         if left_ms > 0:
-            self._stream.poll(1 if self._unsent else left_ms)
+            self._stream.poll(1 if self._unsent else min(left_ms, _KEY_CHECK_MS))
         return left_ms > 0
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import ifaddr
 
+from anywheel_protocol import UserError
+
 _WIRELESS = re.compile(r"^wl|wi-?fi|wireless|wlan|802\.11|^en0$", re.IGNORECASE)
 _HOTSPOT = re.compile(r"wi-?fi direct|hosted network", re.IGNORECASE)  # Windows calls these virtual too
 _VIRTUAL = re.compile(
@@ -13,6 +15,7 @@ _VIRTUAL = re.compile(
     r"|docker|virtual|vpn|wsl|vmware|tailscale|wireguard|wintun|zerotier|anyconnect|bluetooth",
     re.IGNORECASE,
 )
+_HOST_NAME = re.compile(r"([a-z0-9][a-z0-9-]{0,62}\.)*[a-z][a-z0-9-]{0,62}")
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,23 @@ def phone_adapters(bind: str = "0.0.0.0") -> list[Adapter]:
         return [next((each for each in found if each.address == bind), Adapter(bind, bind))]
     reachable = [each for each in found if not ipaddress.ip_address(each.address).is_loopback]
     return sorted(reachable, key=_rank) or [Adapter("loopback", "127.0.0.1")]
+
+
+def advertised_adapter(host: str) -> Adapter:
+    """For an address that is none of this computer's own, such as that of a container's host."""
+    host = host.strip().lower()
+    try:
+        address = ipaddress.IPv4Address(host)
+    except ValueError:
+        is_usable = len(host) <= 253 and _HOST_NAME.fullmatch(host) is not None
+    else:
+        is_usable = not (address.is_unspecified or address.is_multicast)
+    if not is_usable:
+        raise UserError(
+            f"Phones cannot reach {host!r}. Give --advertise (ANYWHEEL_ADVERTISE) one IPv4 address or name, "
+            "with no http:// and no port, such as 192.168.1.20."
+        )
+    return Adapter("--advertise", host)
 
 
 def phone_addresses(bind: str) -> list[str]:

@@ -28,8 +28,7 @@ def bind_tcp(host: str, port: int) -> socket.socket:
     return listener
 
 
-def bind_zmq(listener: "zmq.Socket[bytes]", open_to_network: bool, port: int) -> None:
-    host = "0.0.0.0" if open_to_network else "127.0.0.1"
+def bind_zmq(listener: "zmq.Socket[bytes]", host: str, port: int) -> None:
     try:
         listener.bind(f"tcp://{host}:{port}")
     except zmq.ZMQError as error:

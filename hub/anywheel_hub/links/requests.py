@@ -7,7 +7,7 @@ from time import perf_counter_ns
 import zmq
 
 from anywheel_hub.commands import Commands
-from anywheel_hub.links.binding import bind_zmq
+from anywheel_hub.links.access import Access
 from anywheel_hub.switchboard import Switchboard
 from anywheel_protocol import Feedback, Sample, codec
 from anywheel_protocol.errors import MessageError
@@ -25,6 +25,7 @@ class Requests:
         board: Switchboard,
         commands: Commands,
         publish: Callable[[], None],
+        access: Access,
         port: int,
     ) -> None:
         self._loop = loop
@@ -35,7 +36,7 @@ class Requests:
         self._socket = context.socket(zmq.ROUTER)
         self._socket.setsockopt(zmq.MAXMSGSIZE, _DISCONNECT_ABOVE_BYTES)
         self._socket.setsockopt(zmq.SNDHWM, 100)
-        bind_zmq(self._socket, board.settings.network.open_requests, port)
+        access.listen(self._socket, port, board.settings.network.open_requests)
         loop.add_reader(self._socket.fileno(), self._read)
         self._continue()
 

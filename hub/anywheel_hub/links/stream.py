@@ -6,7 +6,7 @@ from time import perf_counter_ns
 
 import zmq
 
-from anywheel_hub.links.binding import bind_zmq
+from anywheel_hub.links.access import Access
 from anywheel_hub.switchboard import Switchboard
 from anywheel_protocol import Snapshot, codec
 
@@ -22,6 +22,7 @@ class Stream:
         loop: asyncio.AbstractEventLoop,
         context: "zmq.Context[zmq.Socket[bytes]]",
         board: Switchboard,
+        access: Access,
         port: int,
     ) -> None:
         self.before_tick: list[Callable[[int], None]] = []
@@ -32,8 +33,8 @@ class Stream:
         # To readers XPUB is PUB. It also tells of each new one, which then gets a snapshot at once.
         self._socket = context.socket(zmq.XPUB)
         self._socket.setsockopt(zmq.XPUB_VERBOSE, 1)
-        self._socket.setsockopt(zmq.MAXMSGSIZE, 256)
-        bind_zmq(self._socket, board.settings.network.open_stream, port)
+        self._socket.setsockopt(zmq.MAXMSGSIZE, 1024)  # CURVE's handshake counts too
+        access.listen(self._socket, port, board.settings.network.open_stream)
         loop.add_reader(self._socket.fileno(), self._greet_readers)
         self._ramping = False
         self._timer = loop.call_later(0, self._tick)

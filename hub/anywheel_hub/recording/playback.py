@@ -10,9 +10,10 @@ import zmq
 from anywheel_hub.announcer import PHRASES_FOLDER, Announcer
 from anywheel_hub.commands import Commands
 from anywheel_hub.console import Console
-from anywheel_hub.daemon import Options, report_faults, stop_when_asked
+from anywheel_hub.daemon import Options, report_faults, stop_when_asked, tell_access
 from anywheel_hub.join import Join
-from anywheel_hub.links.adapters import phone_adapters
+from anywheel_hub.links.access import Access, keys_for
+from anywheel_hub.links.adapters import phone_adapters, phone_addresses
 from anywheel_hub.links.requests import Requests
 from anywheel_hub.links.stream import HEARTBEAT_S, Stream
 from anywheel_hub.pairing import Pairing
@@ -31,6 +32,8 @@ def play(path: Path, options: Options, repeat: bool = False) -> None:
     if not any(isinstance(record, Published) for record in recording):
         raise UserError(f"{path} ends before its first snapshot, so there is nothing to play. Record again.")
     board = PlayedBoard(recording.header, load_settings(options.settings).network)
+    network = board.settings.network
+    keys = keys_for(network, options.in_container)
     phrases = Phrases(PHRASES_FOLDER, system_language())
     with contextlib.ExitStack() as stack:
         console = stack.enter_context(contextlib.closing(Console.on_stdout()))
@@ -39,17 +42,21 @@ def play(path: Path, options: Options, repeat: bool = False) -> None:
         stack.callback(context.destroy, linger=0)
         loop = stack.enter_context(contextlib.closing(asyncio.SelectorEventLoop()))
         report_faults(loop, console, announcer)
-        bind = options.bind or ("0.0.0.0" if board.settings.network.open_stream else "127.0.0.1")
-        web = stack.enter_context(contextlib.closing(WebPorts(bind, options.port, options.port + 3)))
+        bind = options.bind or ("0.0.0.0" if network.open_web_stream or options.in_container else "127.0.0.1")
+        web = WebPorts(bind, options.port, options.port + 3, options.host_port)
+        stack.callback(web.close)
+        access = Access(loop, context, keys, phone_addresses(options.bind or "0.0.0.0"), options.in_container)
         pairing = Pairing(board, code="")
         join = Join(phone_adapters(bind), options.port, pairing)
 
-        stream = Stream(loop, context, board, options.port + 1)
+        stream = Stream(loop, context, board, access, options.port + 1)
         commands = Commands(board, phrases, join=dict, release_port=lambda port, seconds: [])
         player = Player(recording, board, stream, commands, announcer, repeat)
-        Requests(loop, context, board, commands, stream.publish, options.port + 2)
+        Requests(loop, context, board, commands, stream.publish, access, options.port + 2)
         stream.before_tick += [board.tick, commands.tick]
-        web.start(loop, Site(board, pairing, join, stream, commands, host_key="", stream_only=True))
+        site = Site(board, pairing, join, stream, commands, host_key="", stream_only=True)
+        site.host_port = options.host_port
+        web.start(loop, site)
 
         def report_fault(task: asyncio.Task[None]) -> None:
             if not task.cancelled() and (error := task.exception()):
@@ -59,6 +66,7 @@ def play(path: Path, options: Options, repeat: bool = False) -> None:
         playing = loop.create_task(player.run(loop.stop))
         playing.add_done_callback(report_fault)
         announcer.tell("play.waiting", stream=Address(port=options.port).stream)
+        tell_access(announcer, options, network, access)
         stop_when_asked(loop, watch_stdin=options.child)
         gc.freeze()
         loop.run_forever()

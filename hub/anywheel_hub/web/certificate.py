@@ -10,9 +10,9 @@ from pathlib import Path
 _MAKER = "anywheel_hub.web.certificate_maker"
 
 
-def server_context(path: Path, addresses: list[str]) -> ssl.SSLContext:
-    """Uses the certificate in that file, or replaces it if it is missing, damaged or about to expire."""
-    command = [sys.executable, "-P", "-m", _MAKER, str(path), *addresses]
+def server_context(path: Path, addresses: list[str], needed: str = "") -> ssl.SSLContext:
+    """Uses the certificate in that file, unless it is missing, damaged, about to expire or lacks `needed`."""
+    command = [sys.executable, "-P", "-m", _MAKER, str(path), needed, *addresses]
     pem = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=True).stdout
     if not pem:
         return _load(path)

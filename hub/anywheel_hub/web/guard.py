@@ -22,8 +22,10 @@ _POLICY = (
 )
 
 
-def is_from_this_machine(request: web.Request) -> bool:
+def is_from_this_machine(request: web.Request, site: Site) -> bool:
     own = request.get_extra_info("sockname")
+    if site.host_port is not None:  # a forwarder may give the host and the phones one and the same address
+        return own is not None and own[1] == site.host_port
     remote = request.remote or ""
     return remote.startswith("127.") or (own is not None and remote == own[0])
 
@@ -31,10 +33,12 @@ def is_from_this_machine(request: web.Request) -> bool:
 def middleware(site: Site) -> Middleware:
     computer = socket.gethostname().lower()
     names = {"localhost", computer, f"{computer.partition('.')[0]}.local"}
+    if site.join.advertised:
+        names.add(site.join.advertised.address)
 
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
-        site.reached |= not is_from_this_machine(request)
+        site.reached |= not is_from_this_machine(request, site)
         host = request.headers.get("Host", "").lower()
         if not _is_ours(host, names):
             raise web.HTTPForbidden(text="Open the hub by its address, as in the link that it prints.")

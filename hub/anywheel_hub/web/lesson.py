@@ -21,7 +21,7 @@ def add_routes(app: web.Application, site: Site) -> None:
 
     async def live(request: web.Request) -> web.Response:
         """It needs no key, so it tells of micro:bits and nothing else."""
-        if not is_from_this_machine(request):
+        if not is_from_this_machine(request, site):
             raise web.HTTPForbidden(
                 text="The live values are for the computer that the board is plugged into."
             )

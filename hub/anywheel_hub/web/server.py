@@ -7,6 +7,7 @@ import ssl
 
 from aiohttp import web
 
+from anywheel_hub.join import Join
 from anywheel_hub.settings import default_path
 from anywheel_hub.web import (
     controller,
@@ -33,23 +34,26 @@ def build_app(site: Site) -> web.Application:
     return app
 
 
-async def serve(site: Site, plain: socket.socket, secure: socket.socket) -> None:
+async def serve(site: Site, plain: list[socket.socket], secure: socket.socket) -> None:
     """Runs until it is cancelled."""
     # aiohttp would print each malformed request to stderr, which can block. The guard reports real faults.
     logging.getLogger("aiohttp").addHandler(logging.NullHandler())
     runner = web.AppRunner(build_app(site), access_log=None, shutdown_timeout=0.1, keepalive_timeout=30)
     await runner.setup()
     try:
-        await web.SockSite(runner, plain).start()
+        for listener in plain:
+            await web.SockSite(runner, listener).start()
         await first_caller(secure)  # most hubs never need a certificate
-        context = await asyncio.to_thread(_tls_context, [each.address for each in site.join.adapters])
+        context = await asyncio.to_thread(_tls_context, site.join)
         await web.SockSite(runner, secure, ssl_context=context).start()
         await asyncio.Event().wait()
     finally:
         await runner.cleanup()
 
 
-def _tls_context(addresses: list[str]) -> ssl.SSLContext:
+def _tls_context(join: Join) -> ssl.SSLContext:
     from anywheel_hub.web.certificate import server_context
 
-    return server_context(default_path().with_name("hub-certificate.pem"), addresses)
+    addresses = [each.address for each in join.adapters]
+    needed = join.advertised.address if join.advertised else ""
+    return server_context(default_path().with_name("hub-certificate.pem"), addresses, needed)

@@ -28,6 +28,7 @@ class Site:
     build_hex: BuildHex | None = None
     port_reports: Mapping[str, str] = field(default_factory=dict)
     stream_only: bool = False  # a hub that plays a recording has no pages
+    host_port: int | None = None  # in a container: the web port that is published on the host's loopback
     reached: bool = False  # a request has come from another machine
 
 

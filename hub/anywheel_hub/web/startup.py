@@ -17,9 +17,9 @@ _CLOSING_S = 1.0
 
 
 class WebPorts:
-    def __init__(self, host: str, port: int, https_port: int) -> None:
+    def __init__(self, host: str, port: int, https_port: int, host_port: int | None = None) -> None:
         with contextlib.ExitStack() as stack:
-            self._plain = stack.enter_context(bind_tcp(host, port))
+            self._plain = [stack.enter_context(bind_tcp(host, each)) for each in (port, host_port) if each]
             self._secure = stack.enter_context(bind_tcp(host, https_port))
             self._sockets = stack.pop_all()
         self._task: asyncio.Task[None] | None = None
@@ -41,7 +41,7 @@ class WebPorts:
 
     async def _serve(self, site: Site) -> None:
         try:
-            await first_caller(self._plain, self._secure)
+            await first_caller(*self._plain, self._secure)
             server = await asyncio.to_thread(importlib.import_module, "anywheel_hub.web.server")
             gc.freeze()
             await server.serve(site, self._plain, self._secure)

@@ -21,8 +21,11 @@ def add_routes(app: web.Application, site: Site) -> None:
                 reader.offer(text)
 
     async def stream(request: web.Request) -> web.StreamResponse:
-        if not (site.board.settings.network.open_stream or is_from_this_machine(request)):
-            raise web.HTTPForbidden(text="The stream is for the hub's computer. See open_stream in hub.toml.")
+        if not (site.board.settings.network.open_web_stream or is_from_this_machine(request, site)):
+            there = f", on port {site.host_port}" if site.host_port else ""
+            raise web.HTTPForbidden(
+                text=f"The stream is for the hub's computer{there}. See open_web_stream in hub.toml."
+            )
         if len(readers) >= _MAX_READERS:
             raise web.HTTPServiceUnavailable(text=f"The stream has {_MAX_READERS} readers already.")
         async with Outbox(request) as reader:

@@ -52,6 +52,22 @@ Gamepads = Annotated[
         help="Read gamepads and wheels. Default: as --usb.",
     ),
 ]
+Advertise = Annotated[
+    str | None,
+    typer.Option(
+        "--advertise",
+        envvar="ANYWHEEL_ADVERTISE",
+        metavar="HOST",
+        help="The address or name to put in the QR code. Default: this computer's own.",
+    ),
+]
+InContainer = Annotated[
+    bool,
+    typer.Option(
+        "--in-container",
+        help="Open P+1, P+2 and the host's pages on P+4 to every adapter, with NO keys. See docs/remote.md.",
+    ),
+]
 Record = Annotated[
     Path | None,
     typer.Option("--record", metavar="FILE", help="Keep every sample and snapshot in a new .awr file."),
@@ -70,6 +86,8 @@ Export = Annotated[
 def hub(
     port: Port = DEFAULT_PORT,
     bind: Bind = None,
+    advertise: Advertise = None,
+    in_container: InContainer = False,
     code: Code = None,
     serial: Serial = None,
     seats: Seats = 1,
@@ -87,6 +105,11 @@ def hub(
     from anywheel.hex_process import build_in_process
     from anywheel_hub.daemon import Options, run
 
+    if in_container and (bind or port == HIGHEST_PORT):
+        raise UserError(
+            "--in-container listens on every adapter, and on P+4. "
+            f"Leave out --bind, and keep --port below {HIGHEST_PORT}."
+        )
     if play is not None:
         live = {"--record": record, "--serial": serial, "--code": code, "--apk": apk, "--seats": seats != 1}
         if flag := next((flag for flag, given in live.items() if given), None):
@@ -98,7 +121,8 @@ def hub(
         else:
             from anywheel_hub.recording import playback
 
-            playback.play(play, Options(port=port, bind=bind, settings=settings, child=child), repeat=loop)
+            options = Options(port=port, bind=bind, settings=settings, child=child, in_container=in_container)
+            playback.play(play, options, repeat=loop)
         return
     if loop or export is not None:
         raise UserError(f"{'--loop' if loop else '--export'} needs a recording. Add --play FILE.")
@@ -116,6 +140,8 @@ def hub(
             build_hex=build_in_process,
             child=child,
             record=record,
+            advertise=advertise,
+            in_container=in_container,
         )
     )
 

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from anywheel.commands import hub as hub_options
+from anywheel.commands.keys import KeyFile, use_key_file
 from anywheel.launch import Launch
 from anywheel_protocol import Address, UserError
 from anywheel_protocol.address import DEFAULT_PORT
@@ -68,6 +69,7 @@ def shared_options(
     telemetry: Telemetry = None,
     stats: Stats = None,
     hub: HubAddress = None,
+    key_file: KeyFile = None,
     port: hub_options.Port = DEFAULT_PORT,
     bind: hub_options.Bind = None,
     code: hub_options.Code = None,
@@ -79,6 +81,7 @@ def shared_options(
 ) -> Launch:
     from anywheel_renderer.shell.options import ShellOptions, parse_size
 
+    use_key_file(key_file)
     given = [("--bind", bind), ("--code", code), ("--settings", settings), ("--apk", apk)]
     given += [("--serial", path) for path in serial or ()]
     hub_arguments = [f"{flag}={value}" for flag, value in given if value is not None]

@@ -8,6 +8,7 @@ import typer
 
 from anywheel.commands import drive, scene, study_report
 from anywheel.commands import hub as hub_options
+from anywheel.commands.keys import KeyFile
 from anywheel_protocol import UserError
 from anywheel_protocol.address import DEFAULT_PORT
 
@@ -50,6 +51,7 @@ def run(
     sound: scene.Sound = True,
     headless: scene.Headless = False,
     hub: scene.HubAddress = None,
+    key_file: KeyFile = None,
     port: hub_options.Port = DEFAULT_PORT,
     bind: hub_options.Bind = None,
     code: hub_options.Code = None,
@@ -70,6 +72,7 @@ def run(
     launch = scene.shared_options(
         size=size,
         hub=hub,
+        key_file=key_file,
         port=port,
         bind=bind,
         code=code,

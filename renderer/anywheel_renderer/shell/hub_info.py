@@ -2,9 +2,10 @@
 
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
-from anywheel_protocol import Address, Client, HubError
+from anywheel_protocol import Address, Client, HubError, KeyRefused
 
 _EVERY_S = 0.5
 _PATIENCE_S = 0.3
@@ -21,7 +22,7 @@ class HubInfo:
 
     def _ask(self, address: Address) -> None:
         misses = 0
-        with Client(address) as client:
+        with suppress(KeyRefused), Client(address) as client:  # the scene's own client reports it
             while not self._done.is_set():
                 client.latest()  # unread, the client's stream would pile up
                 try:

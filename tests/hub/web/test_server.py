@@ -111,7 +111,7 @@ def test_another_origin_never_drives_and_reads_only_if_local(shared, origin, str
 
 @pytest.mark.parametrize(("is_open", "status"), [("false", 403), ("true", 101)])
 def test_the_stream_is_for_this_machine_unless_opened(tmp_path, is_open, status):
-    (tmp_path / "hub.toml").write_text(f"[network]\nopen_stream = {is_open}\n")
+    (tmp_path / "hub.toml").write_text(f"[network]\nopen_web_stream = {is_open}\n")
     with private_network(), Hub("--settings", tmp_path / "hub.toml") as hub, socket.socket() as visitor:
         add_address("192.0.2.7")
         visitor.bind(("192.0.2.7", 0))

@@ -1,0 +1,111 @@
+"""The CURVE keys that let one machine use the hub of another: their files, and where those are found."""
+
+import os
+import re
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from msgspec import Struct, structs
+from platformdirs import user_config_path
+
+from anywheel_protocol.errors import UserError
+from anywheel_protocol.toml_files import load_toml
+
+HUB_FILE = "hub-key.toml"
+CLIENT_FILE = "client-key.toml"
+CLIENT_FILE_VARIABLE = "ANYWHEEL_KEY_FILE"
+
+_Z85_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#"
+
+
+class HubKeys(Struct, frozen=True):
+    version: Literal[1]
+    hub_secret: str
+    client_public: str
+
+
+class ClientKeys(Struct, frozen=True):
+    version: Literal[1]
+    hub_public: str
+    client_public: str
+    client_secret: str
+
+
+Keys = TypeVar("Keys", HubKeys, ClientKeys)
+
+
+def config_folder() -> Path:
+    return Path(os.environ.get("ANYWHEEL_CONFIG_DIR") or user_config_path("anywheel", appauthor=False))
+
+
+def find_client_file() -> Path | None:
+    """The one that the environment names, there or not; or else the settings folder's, if it is there."""
+    if named := os.environ.get(CLIENT_FILE_VARIABLE):
+        return Path(named)
+    usual = config_folder() / CLIENT_FILE
+    return usual if usual.exists() else None
+
+
+def load_keys(path: Path, kind: type[Keys]) -> Keys:
+    """No message quotes the file, since its lines are secrets."""
+    name = HUB_FILE if kind is HubKeys else CLIENT_FILE
+    try:
+        keys = load_toml(path, kind)
+    except UserError as error:
+        if str(error).startswith("Cannot read"):
+            raise
+    else:
+        if all(_is_key(text) for text in structs.astuple(keys)[1:]):
+            return keys
+    raise UserError(f"{path} is damaged, or is not a {name}. Use the {name} that `anywheel keys` made.")
+
+
+def _is_key(text: str) -> bool:
+    """32 bytes in Z85: eight groups of five digits, each of which fits 32 bits."""
+    return len(text) == 40 and all(
+        set(group) <= set(_Z85_DIGITS)
+        and sum(_Z85_DIGITS.index(digit) * 85**place for place, digit in enumerate(reversed(group))) < 2**32
+        for group in re.findall(".{5}", text, re.DOTALL)
+    )
+
+
+def make_keys(folder: Path) -> None:
+    """Writes both files, for their owner alone. If either is there already, it writes neither."""
+    import zmq
+
+    hub_public, hub_secret = (key.decode() for key in zmq.curve_keypair())
+    client_public, client_secret = (key.decode() for key in zmq.curve_keypair())
+    files = {
+        folder / HUB_FILE: _text("Secret. It stays on the hub.", HubKeys(1, hub_secret, client_public)),
+        folder / CLIENT_FILE: _text(
+            "Secret. Whoever has it can read and control the hub.",
+            ClientKeys(1, hub_public, client_public, client_secret),
+        ),
+    }
+    made = []
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for path, text in files.items():
+            with open(path, "x", encoding="utf-8", opener=for_owner_only) as file:
+                made.append(path)
+                file.write(text)
+    except OSError as error:
+        for path in made:
+            path.unlink()
+        if isinstance(error, FileExistsError) and folder.is_dir():
+            raise UserError(
+                f"{error.filename} is there already, and is kept. For new keys, which shut out every machine "
+                f"that has the old ones, delete {HUB_FILE} and {CLIENT_FILE} from that folder first."
+            ) from None
+        raise UserError(
+            f"Cannot write the keys in {folder}: {error.strerror}. Name another with ANYWHEEL_CONFIG_DIR."
+        ) from None
+
+
+def for_owner_only(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def _text(note: str, keys: HubKeys | ClientKeys) -> str:
+    # Z85 has no quote and no backslash, so Python's way of writing it is TOML's too.
+    return f"# {note}\n" + "".join(f"{name} = {value!r}\n" for name, value in structs.asdict(keys).items())

@@ -1,0 +1,79 @@
+"""What a connection to another machine needs: the key, an end to dead links, and the cause of a refusal."""
+
+from pathlib import Path
+
+import zmq
+from zmq.utils.monitor import recv_monitor_message
+
+from anywheel_protocol.address import Address
+from anywheel_protocol.errors import KeyRefused
+from anywheel_protocol.keys import CLIENT_FILE, ClientKeys, config_folder, find_client_file, load_keys
+
+_HANDSHAKES = (
+    zmq.EVENT_HANDSHAKE_SUCCEEDED
+    | zmq.EVENT_HANDSHAKE_FAILED_AUTH
+    | zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL
+    | zmq.EVENT_HANDSHAKE_FAILED_NO_DETAIL
+)
+# A hub hangs up without a word on a key that was made for another. So does one that is stopping, but once.
+_HANG_UPS = 4
+
+# A machine that loses power closes nothing, and a reader, which sends nothing, would wait for ever.
+_DEAD_LINK_OPTIONS = {
+    zmq.TCP_KEEPALIVE: 1,
+    zmq.TCP_KEEPALIVE_IDLE: 2,
+    zmq.TCP_KEEPALIVE_INTVL: 1,
+    zmq.TCP_KEEPALIVE_CNT: 3,
+    zmq.TCP_MAXRT: 5000,
+    zmq.CONNECT_TIMEOUT: 2000,
+}
+
+
+class RemoteHub:
+    def __init__(self, address: Address, key_file: Path | None) -> None:
+        self._address = address
+        self._file = key_file or find_client_file()
+        self._keys = load_keys(self._file, ClientKeys) if self._file else None
+        self._hang_ups: dict[zmq.Socket[bytes], int] = {}  # in a row, by the socket that reports them
+
+    def prepare(self, socket: "zmq.Socket[bytes]") -> None:
+        """Call it before the socket connects."""
+        for option, value in _DEAD_LINK_OPTIONS.items():
+            socket.setsockopt(option, value)
+        if self._keys:
+            socket.setsockopt_string(zmq.CURVE_SERVERKEY, self._keys.hub_public)
+            socket.setsockopt_string(zmq.CURVE_PUBLICKEY, self._keys.client_public)
+            socket.setsockopt_string(zmq.CURVE_SECRETKEY, self._keys.client_secret)
+
+    def watch(self, socket: "zmq.Socket[bytes]") -> None:
+        reports = socket.context.socket(zmq.PAIR)
+        reports.setsockopt(zmq.RCVHWM, 0)  # ZeroMQ's own thread would block on a full queue
+        endpoint = f"inproc://handshakes-{len(self._hang_ups)}"
+        socket.monitor(endpoint, _HANDSHAKES)
+        reports.connect(endpoint)
+        self._hang_ups[reports] = 0
+
+    def check(self) -> None:
+        """Raises KeyRefused if the hub has turned this program away. Never blocks."""
+        for reports in self._hang_ups:
+            while reports.poll(0):
+                event = recv_monitor_message(reports)["event"]
+                if event == zmq.EVENT_HANDSHAKE_SUCCEEDED:
+                    self._hang_ups[reports] = 0
+                elif event == zmq.EVENT_HANDSHAKE_FAILED_NO_DETAIL:
+                    self._hang_ups[reports] += 1
+                else:  # ZeroMQ does not try again after these
+                    self._hang_ups[reports] = _HANG_UPS
+        if max(self._hang_ups.values()) >= _HANG_UPS:
+            raise KeyRefused(self._refusal())
+
+    def _refusal(self) -> str:
+        if self._file is None:
+            return (
+                f"The hub at {self._address} needs a key. Copy the {CLIENT_FILE} that `anywheel keys` made "
+                f"on its machine into {config_folder()}, or name the file with --key-file."
+            )
+        return (
+            f"The hub at {self._address} does not accept the key in {self._file}. Copy {CLIENT_FILE} from "
+            "the hub's machine again, and restart the hub if its keys are newer than it is."
+        )

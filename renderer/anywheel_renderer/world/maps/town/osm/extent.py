@@ -35,8 +35,7 @@ def overlap(a: Box, b: Box) -> Box:
 
 
 def within(points: Array, box: Box) -> Array:
-    inside: Array = ((points >= box[:2]) & (points <= box[2:])).all(axis=1)
-    return inside
+    return np.asarray(((points >= box[:2]) & (points <= box[2:])).all(axis=1))
 
 
 def find_town(lines: list[Array]) -> Box:

@@ -21,7 +21,7 @@ def join(lines: list[Array], directed: bool = False) -> tuple[list[Array], list[
     """Lines end to end: the rings that they make, and the chains that stay open."""
     rings = [line for line in lines if (line[0] == line[-1]).all()]
     loose = [LineString(line) for line in lines if (line[0] != line[-1]).any()]
-    chains = []
+    chains: list[Array] = []
     for line in shapely.get_parts(shapely.line_merge(shapely.MultiLineString(loose), directed=directed)):
         (rings if line.is_closed else chains).append(shapely.get_coordinates(line))
     return rings, chains

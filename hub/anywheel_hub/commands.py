@@ -86,6 +86,8 @@ class Commands:
             return Reply(command.id, True, self.handlers[command.name](Call(command.args, program, now_ns)))
         except (HubError, UserError) as error:
             return Reply(command.id, False, error=str(error))
+        except RecursionError:
+            return Reply(command.id, False, error="args has lists or tables nested too deeply. Flatten them.")
 
     def heard(self, program: bytes, now_ns: int) -> None:
         """Any message from a program keeps its locks and overrides."""

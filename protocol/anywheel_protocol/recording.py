@@ -211,7 +211,10 @@ def _read_frame(file: IO[bytes]) -> bytes | None:
 def _decode(data: bytes, shape: Any) -> Any:
     # A first pass that builds nothing, so that a list cannot claim memory for items that are not there.
     msgspec.msgpack.decode(data, type=msgspec.Raw)
-    return msgspec.msgpack.decode(data, type=shape)
+    value = msgspec.msgpack.decode(data, type=shape)
+    # Refuses keys that are neither text nor numbers, since what is read goes on into JSON.
+    msgspec.to_builtins(value, builtin_types=(bytes,), str_keys=True, enc_hook=repr)
+    return value
 
 
 def _plain(value: Any) -> Any:

@@ -72,7 +72,8 @@ def _fit_table(table: dict[str, Any], wanted: schema.StructType, key: str) -> di
             guesses = difflib.get_close_matches(plain_word(name), fields, n=1)
             guess = f" Did you mean {prefix}{fields[guesses[0]].encode_name}?" if guesses else ""
             allowed = _list(field.encode_name for field in wanted.fields) or "none"
-            raise UserError(f"{printable(prefix + name, 80)} is not a known key.{guess} Allowed: {allowed}.")
+            shown = printable(f"{prefix}{name}", 80)  # in msgpack, a key need not be text
+            raise UserError(f"{shown} is not a known key.{guess} Allowed: {allowed}.")
         elif field.encode_name in fitted:
             raise UserError(f"{prefix}{field.encode_name} is given twice. Keep one of the two.")
         else:

@@ -1,9 +1,13 @@
 """A switchboard whose seats and sources come from a recording. No I/O, and no clock."""
 
+from collections import defaultdict
+
 from msgspec.structs import replace
 
 from anywheel_hub.recording.records import Configured, Header, Heard, Published, Record
+from anywheel_hub.recording.taming import tamed_sample, tamed_snapshot
 from anywheel_hub.settings import Network, Settings
+from anywheel_hub.shaping.presses import PressCounter
 from anywheel_hub.sources.source import Source
 from anywheel_hub.switchboard import Switchboard
 from anywheel_protocol import KINDS, Sample, SeatState, Snapshot
@@ -35,7 +39,7 @@ class PlayedBoard(Switchboard):
         self._shown: Snapshot | None = None
         self._shown_ns = 0
         self._offset_ns = 0  # this hub's clock minus the recording's
-        self._earlier_presses: dict[int, dict[str, int]] = {}  # of the passes before this one
+        self._counters: dict[int, PressCounter] = defaultdict(PressCounter)  # by seat, for this pass
 
     def start_pass(self, offset_ns: int) -> None:
         self._offset_ns = offset_ns
@@ -43,8 +47,7 @@ class PlayedBoard(Switchboard):
 
     def end_pass(self) -> None:
         """Puts the seats at rest. Their press totals go on from where they are."""
-        for seat in self.seating.seats:
-            self._earlier_presses[seat.number] = seat.presses.copy()
+        self._counters.clear()
         self._shown = None
         self.seating.seat_of.clear()
 
@@ -56,9 +59,9 @@ class PlayedBoard(Switchboard):
                 if record.source not in self.sources:
                     self.add(PlayedSource(record, self.settings), now_ns)
                 if isinstance(source := self.sources.get(record.source), PlayedSource):
-                    source.show(record, now_ns)
+                    source.show(tamed_sample(record), now_ns)
             case Published():
-                self._show(record.snapshot, now_ns)
+                self._show(tamed_snapshot(record.snapshot), now_ns)
 
     def forward(self, sample: Sample, now_ns: int) -> bool:
         """A window goes on sending its keys, and nothing but the recording drives."""
@@ -81,9 +84,8 @@ class PlayedBoard(Switchboard):
         self._shown, self._shown_ns = snapshot, now_ns
         self.seating.seat_of.clear()
         for state, seat in zip(snapshot.seats, self.seating.seats, strict=False):
-            earlier = self._earlier_presses.get(seat.number, {})
-            for button, total in state.presses.items():
-                seat.presses[button] = earlier.get(button, 0) + total
+            for button, count in self._counters[seat.number].count((), state.presses).items():
+                seat.presses[button] = seat.presses.get(button, 0) + count
             if source := self.sources.get(state.source or ""):
                 self.seating.seat_of[source] = seat
 

@@ -1,6 +1,7 @@
 """What a connection to another machine needs: the key, an end to dead links, and the cause of a refusal."""
 
 from pathlib import Path
+from time import perf_counter
 
 import zmq
 from zmq.utils.monitor import recv_monitor_message
@@ -15,8 +16,10 @@ _HANDSHAKES = (
     | zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL
     | zmq.EVENT_HANDSHAKE_FAILED_NO_DETAIL
 )
-# A hub hangs up without a word on a key that was made for another. So does one that is stopping, but once.
+# A hub hangs up without a word on a key that was made for another. So does one that is stopping or stuck,
+# but not again and again at once.
 _HANG_UPS = 4
+_AT_ONCE_S = 2.0
 
 # A machine that loses power closes nothing, and a reader, which sends nothing, would wait for ever.
 _DEAD_LINK_OPTIONS = {
@@ -35,6 +38,7 @@ class RemoteHub:
         self._file = key_file or find_client_file()
         self._keys = load_keys(self._file, ClientKeys) if self._file else None
         self._hang_ups: dict[zmq.Socket[bytes], int] = {}  # in a row, by the socket that reports them
+        self._hung_up_s: dict[zmq.Socket[bytes], float] = {}
 
     def prepare(self, socket: "zmq.Socket[bytes]") -> None:
         """Call it before the socket connects."""
@@ -61,7 +65,9 @@ class RemoteHub:
                 if event == zmq.EVENT_HANDSHAKE_SUCCEEDED:
                     self._hang_ups[reports] = 0
                 elif event == zmq.EVENT_HANDSHAKE_FAILED_NO_DETAIL:
-                    self._hang_ups[reports] += 1
+                    last_s, self._hung_up_s[reports] = self._hung_up_s.get(reports, 0.0), perf_counter()
+                    is_again = self._hung_up_s[reports] - last_s < _AT_ONCE_S
+                    self._hang_ups[reports] = self._hang_ups[reports] + 1 if is_again else 1
                 else:  # ZeroMQ does not try again after these
                     self._hang_ups[reports] = _HANG_UPS
         if max(self._hang_ups.values()) >= _HANG_UPS:

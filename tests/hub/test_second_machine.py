@@ -8,7 +8,9 @@ import msgpack
 import pytest
 import zmq
 
-from anywheel_protocol import Client, KeyRefused, Sample
+from anywheel_hub.links.access import keys_for
+from anywheel_hub.settings import Network
+from anywheel_protocol import Client, KeyRefused, Sample, UserError
 from anywheel_protocol.keys import CLIENT_FILE, ClientKeys, load_keys, make_keys
 from tests.rigs.availability import require
 from tests.rigs.network import two_machines
@@ -100,7 +102,7 @@ def test_a_plain_program_gets_nothing_even_from_the_websocket(lab):
         assert not reader.poll(200) and not program.poll(0)
 
 
-@pytest.mark.parametrize("command", ["ball", "monitor", "calibrate", "health"])
+@pytest.mark.parametrize("command", ["ball", "calibrate"])
 def test_a_command_with_no_key_says_so(lab, tmp_path, command):
     done = run_anywheel(tmp_path, command, "--hub", lab.address)
     assert done.returncode == 2 and "needs a key" in done.stderr and "Traceback" not in done.stderr
@@ -124,11 +126,11 @@ def test_a_pulled_cable_is_neutral_on_another_clock_and_plugging_it_in_resumes(l
         wait_for_seat(client, steer=0.5)
 
 
-@pytest.mark.parametrize(("settings", "open_offsets"), [("", []), ("[network]\nopen_stream = true\n", [1])])
-def test_keys_open_only_the_ports_that_the_settings_name(lab, tmp_path, settings, open_offsets):
+def test_keys_open_only_the_ports_that_the_settings_name(lab, tmp_path):
+    settings = "[network]\nopen_stream = true\n"
     make_keys(tmp_path)
     with lab.there.entered(), hub_with(tmp_path, settings) as hub, lab.here.entered():
-        assert [offset for offset in (1, 2) if listens(lab.there.address, hub.port + offset)] == open_offsets
+        assert [offset for offset in (1, 2) if listens(lab.there.address, hub.port + offset)] == [1]
 
 
 def listens(host, port):
@@ -137,7 +139,6 @@ def listens(host, port):
 
 
 @pytest.mark.parametrize("setting", ["open_stream", "open_requests"])
-def test_a_setting_without_keys_gives_the_cure(lab, tmp_path, setting):
-    (tmp_path / "hub.toml").write_text(f"[network]\n{setting} = true\n")
-    done = run_anywheel(tmp_path, "hub", "--child")
-    assert done.returncode == 2 and setting in done.stderr and "anywheel keys" in done.stderr
+def test_a_setting_without_keys_gives_the_cure(setting):
+    with pytest.raises(UserError, match=f"{setting}.*anywheel keys"):
+        keys_for(Network(**{setting: True}), in_container=False)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
 
-from anywheel_protocol.keys import config_folder
+from anywheel_protocol.folders import config_folder
 from anywheel_protocol.toml_files import load_toml
 
 Fraction = Annotated[float, Meta(ge=0, le=1)]

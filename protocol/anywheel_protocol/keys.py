@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from msgspec import Struct, structs
-from platformdirs import user_config_path
 
 from anywheel_protocol.errors import UserError
+from anywheel_protocol.folders import config_folder
 from anywheel_protocol.toml_files import load_toml
 
 HUB_FILE = "hub-key.toml"
@@ -32,10 +32,6 @@ class ClientKeys(Struct, frozen=True):
 
 
 Keys = TypeVar("Keys", HubKeys, ClientKeys)
-
-
-def config_folder() -> Path:
-    return Path(os.environ.get("ANYWHEEL_CONFIG_DIR") or user_config_path("anywheel", appauthor=False))
 
 
 def find_client_file() -> Path | None:

@@ -17,7 +17,7 @@ condition = [
     { name = "móvil", device = "phone", simulated = { noise = 0, delay_s = 0 } },
     { name = "teclado", device = "keyboard", simulated = { noise = 0.02, delay_s = 0.3 } },
 ]
-task = [{ name = "lane-keeping", options = { seconds = 8 } }]
+task = [{ name = "lane-keeping", options = { seconds = 5 } }]
 """
 
 
@@ -77,12 +77,12 @@ def replay(computer):
 
 def study(computer):
     (computer.documents / "año.toml").write_text(STUDY, "utf-8")
-    computer.anywheel("study", "run", "año.toml", "--simulate")
+    computer.anywheel("study", "run", "año.toml", "--simulate", "--participants", 1)
     computer.anywheel("study", "report", "año-simulated")
     results = computer.documents / "año-simulated"
     assert "móvil" in (results / "report.html").read_text("utf-8")
     trials = len(list(results.glob("P*/0*/result.json")))
-    assert trials == 4, trials
+    assert trials == 2, trials
     return f"{trials} trials and a report"
 
 

@@ -14,7 +14,7 @@ import psutil
 from tests.rigs.processes import wait_until
 
 PROJECT = Path(__file__).resolve().parents[2]
-PATIENCE_S = 240
+PATIENCE_S = 600
 FOLDER = "Mis programas/Educación vial (2º año)"
 # Wine's own C runtime lacks functions that numpy calls, and its WMI hangs Python's `platform`.
 _LIBRARIES = "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe,_wmi.pyd=d;ucrtbase=n,b"

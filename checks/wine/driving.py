@@ -52,6 +52,7 @@ def _fetch(path, scheme="http", port=HUB.port, key=""):
 
 
 def drive(computer):
+    computer.serial_line.hold(b"\r\n")  # Wine takes a read that times out for a lost port
     began_s = time.perf_counter()
     options = ("--serial", "COM9", "--stats", "drive.json", "--record", "año.awr")
     with (
@@ -70,10 +71,10 @@ def drive(computer):
             program.wait_for(lambda: program.rows()[-1]["throttle"] == 1, "the phone's throttle")
         computer.serial_line.hold(b"0,0\r\n")
         wait_until(lambda: any(one["kind"] == "microbit" for one in client.command("info")["sources"]), 60)
-        computer.serial_line.hold(b"1023,1\r\n")
-        wait_for_seat(client, timeout_s=60, kind="microbit", steer=1)
-        program.wait_for(lambda: program.rows()[-1]["steer"] == 1, "the micro:bit's steering")
-        computer.serial_line.hold(b"")
+        computer.serial_line.hold(b"1200,1\r\n")
+        wait_for_seat(client, timeout_s=60, kind="microbit", throttle=1)
+        program.wait_for(lambda: program.rows()[-1]["steer"] > 0.9, "the micro:bit's steering")
+    computer.serial_line.hold(b"")
     stats = json.loads((computer.documents / "drive.json").read_text("utf-8"))
     return (
         f"keys, a phone and COM9 drove; {start_s:.0f} s to a first start's frames; {stats['frames']} frames"

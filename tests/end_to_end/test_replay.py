@@ -99,6 +99,7 @@ def test_a_kill_loses_less_than_a_second(hub, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
 def test_a_full_disk_warns_and_the_drive_goes_on(hub, tmp_path):
     options = ("--hub", hub.address, *SHORT, "--record", "a.awr", "--stats", "s.json")
     done = run_anywheel(tmp_path, "drive", *options, command=[sys.executable, "-B", "-c", FULL_DISK])

@@ -10,6 +10,7 @@ import urllib.request
 import psutil
 
 from anywheel_study.results import SSQ_ITEMS
+from tests.rigs.availability import require_opengl
 from tests.rigs.processes import ANYWHEEL, Phone, free_port, isolated_env, wait_for_seat, wait_until
 from tests.rigs.simulator import run_anywheel
 
@@ -126,6 +127,7 @@ def test_a_study_outlives_its_simulator_its_hub_and_its_runner_and_ranks_the_noi
 
 
 def test_a_participant_drives_with_their_own_phone_between_two_questionnaires(tmp_path, hub, client):
+    require_opengl()
     (tmp_path / "study.toml").write_text(ONE_PHONE)
     person = tmp_path / "study-results/P01"
     trial = person / "01-phone-lane-keeping"

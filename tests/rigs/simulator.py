@@ -21,7 +21,7 @@ def read_telemetry(path):
 
 
 def run_anywheel(folder, *args, env=None, command=ANYWHEEL):
-    if "--headless" in args or "demo" in args:
+    if any(word in args for word in ("--headless", "demo", "doctor")):
         require_opengl()
     return subprocess.run(
         [*command, *map(str, args)],

@@ -19,7 +19,7 @@ def main() -> None:
         if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode:
             failed.append(name)
     if failed:
-        raise SystemExit(f"\nThese did not finish, or missed a target: {', '.join(failed)}.")
+        raise SystemExit(f"\nThese did not finish: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":

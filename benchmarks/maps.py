@@ -9,7 +9,6 @@ import time
 from pathlib import Path
 
 from benchmarks.tiled_map import tile
-
 from tests.rigs.processes import ANYWHEEL, Hub, isolated_env
 
 HELSINKI = Path(__file__).parents[2] / "shared/data/maps/helsinki.osm.pbf"

@@ -8,7 +8,8 @@ from zmq.utils.monitor import recv_monitor_message
 
 from anywheel_protocol.address import Address
 from anywheel_protocol.errors import KeyRefused
-from anywheel_protocol.keys import CLIENT_FILE, ClientKeys, config_folder, find_client_file, load_keys
+from anywheel_protocol.folders import config_folder
+from anywheel_protocol.keys import CLIENT_FILE, ClientKeys, find_client_file, load_keys
 
 _HANDSHAKES = (
     zmq.EVENT_HANDSHAKE_SUCCEEDED

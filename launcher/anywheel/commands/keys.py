@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
+from anywheel_protocol.folders import config_folder
 from anywheel_protocol.keys import (
     CLIENT_FILE,
     CLIENT_FILE_VARIABLE,
     HUB_FILE,
     ClientKeys,
-    config_folder,
     load_keys,
     make_keys,
 )

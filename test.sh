@@ -13,6 +13,11 @@ if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
 fi
 command -v node >/dev/null && command -v npm >/dev/null || system_packages nodejs npm
 scripts/makecode_tools.sh || echo "MakeCode could not be installed; carrying on without compiling the lesson."
+if [ ! -x .rigs/actionlint/bin/actionlint ] && command -v micromamba >/dev/null; then
+    echo "Installing actionlint from conda-forge into .rigs, to check the GitHub workflows."
+    micromamba create --quiet --yes --prefix "$PWD/.rigs/actionlint" --override-channels -c conda-forge actionlint ||
+        echo "actionlint could not be installed; carrying on without checking the workflows."
+fi
 
 if [ $# = 0 ]; then
     .venv/bin/ruff check

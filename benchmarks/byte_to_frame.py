@@ -4,14 +4,16 @@ The hub is a process, and reads a pseudo-terminal, so this does not run on Windo
 cockpit offscreen, and a frame is finished when GL has finished it.
 """
 
+import multiprocessing
+import os
 import random
 import statistics
-import tempfile
-import threading
 import time
+import tty
 from functools import partial
 from itertools import pairwise
-from pathlib import Path
+from multiprocessing.connection import Connection
+from multiprocessing.synchronize import Event
 
 from anywheel_renderer.physics.spec import load_car
 from anywheel_renderer.scenes.drive.game import Drive
@@ -22,16 +24,17 @@ from anywheel_renderer.shell.link import Link
 from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.options import ShellOptions
 from tests.rigs.processes import Hub
-from tests.rigs.serial_line import SerialLine
 
 CHANGES = 200
+LINES_A_CHANGE = 10
 SIZES = ((1280, 720), (320, 180))
 
 
 class Frames(Attendant):
     """When each frame began, and the angle at which it drew the steering wheel."""
 
-    def __init__(self, drive: Drive) -> None:
+    def __init__(self, drive: Drive, first_frame: Event, results: Connection) -> None:
+        self._first_frame, self._results = first_frame, results
         self._car = drive.drivers[0].car
         self.began_s: list[float] = []
         self.wheel_deg: list[float] = []
@@ -41,31 +44,40 @@ class Frames(Attendant):
         if self.began_s:
             self.wheel_deg.append(self._car.state().steering_wheel_deg)
         self.began_s.append(now_s)
+        if len(self.began_s) == 2:
+            self._first_frame.set()
+        self.finished = self._results.poll()
 
 
-def tilt(line: SerialLine, frames: Frames, sent: list[tuple[float, int]]) -> None:
-    """Lines at 50 Hz, as a board sends them, which change side at times that owe nothing to the frames."""
-    chance, side = random.Random(1), 1
-    while len(sent) < CHANGES:
-        if frames.wheel_deg and frames.wheel_deg[-1] * side > 0 and chance.random() < 0.25:
-            side = -side
-            sent.append((time.perf_counter(), side))
-        line.write(f"{side * 600},0\n".encode())
-        time.sleep(chance.uniform(0.01, 0.03))
-    frames.finished = True
+def tilt(board_end: int, first_frame: Event, results: Connection) -> None:
+    """Lines at about 50 Hz, as a board sends them, which change side at times that owe nothing to the frames.
+
+    It has a process to itself: a thread would get to run only as a frame begins.
+    """
+    chance, side, sent = random.Random(1), 1, []
+    first_frame.wait()
+    for _ in range(CHANGES):
+        side = -side
+        sent.append((time.perf_counter(), side))
+        for _ in range(LINES_A_CHANGE):
+            os.write(board_end, f"{side * 600},0\n".encode())
+            time.sleep(chance.uniform(0.01, 0.03))
+    results.send(sent)
 
 
 def measure(size: tuple[int, int]) -> None:
-    drive, sent = build_drive(DriveOptions(), load_car("sport")), []
-    frames = Frames(drive)
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        SerialLine(Path(folder, "port")) as line,
-        Hub("--serial", line.path) as hub,
-    ):
-        threading.Thread(target=tilt, args=(line, frames, sent), daemon=True).start()
+    fork = multiprocessing.get_context("fork")
+    first_frame, (results, theirs) = fork.Event(), fork.Pipe()
+    board_end, port = os.openpty()
+    tty.setraw(port)
+    with Hub("--serial", os.ttyname(port)) as hub:
+        fork.Process(target=tilt, args=(board_end, first_frame, theirs), daemon=True).start()
+        theirs.close()  # so that the run ends if the board fails
+        drive = build_drive(DriveOptions(), load_car("sport"))
+        frames = Frames(drive, first_frame, results)
         shell = ShellOptions(hub.address, headless=True, size=size, quality="low")
         run(shell, drive, partial(DriveView, drive=drive, camera="cockpit"), [frames])
+        sent = results.recv()
     began, whole, beyond, over = frames.began_s, [], [], []
     for sent_s, side in sent[5:-1]:
         first = next(i for i, deg in enumerate(frames.wheel_deg) if began[i + 1] > sent_s and deg * side > 0)

@@ -60,6 +60,12 @@ def main() -> None:
                     f" {run['frame_cpu_ms_p50']:8.2f} {run['frame_cpu_ms_p99']:8.2f}"
                     f" {run['frame_gl_ms_p50']:7.2f} {run['draw_calls']:6} {run['triangles']:10}"
                 )
+        with Hub("--seats", 4) as shared:
+            run = drive(folder, "--hub", shared.address, "--seats", 4, "--quality", quality, *pace)
+        print(
+            f"Four seats: {run['fps']:.1f} fps, cpu p50 {run['frame_cpu_ms_p50']:.2f},"
+            f" {run['draw_calls']} draws"
+        )
 
 
 if __name__ == "__main__":

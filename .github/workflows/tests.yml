@@ -18,11 +18,12 @@ jobs:
       image: debian:12
       options: --privileged --init --shm-size=1g
     steps:
-      - run: apt-get update && apt-get install -y git ca-certificates python3-venv
+      - run: apt-get update && apt-get install -y git ca-certificates python3-venv bzip2
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: mamba-org/setup-micromamba@v2  # with which test.sh installs actionlint
       - run: .ci/run
 
   # Here a test whose rig is missing, such as Xvfb or OpenGL, is a named skip.

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from anywheel_protocol import Client
-from anywheel_renderer.scenes.ball.game import Game
+from anywheel_renderer.scenes.ball.game import Labyrinth
 from anywheel_renderer.scenes.ball.level import FULL_AXIS_G
 from tests.rigs.desktop import Desktop
 from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
@@ -25,7 +25,7 @@ def wait_for_newest(scene, condition, what):
         with (scene.folder / "drive.csv").open("rb") as file:
             file.seek(-1000, os.SEEK_END)
             values = map(float, file.read().split(b"\n")[-2].split(b",")[1:])
-        row = dict(zip(Game.telemetry_columns, values, strict=True))
+        row = dict(zip(Labyrinth.telemetry_columns, values, strict=True))
         return row if condition(row) else None
 
     return wait_until(newest, 30, what)

@@ -53,3 +53,20 @@ def test_each_seat_drives_its_own_coloured_car_and_the_rest_queue(tmp_path):
         red, _, blue = np.asarray(picture).astype(int)[200:260].transpose(2, 0, 1)
     assert (red - blue)[:, 130:190].mean() > 30
     assert (blue - red)[:, 450:510].mean() > 30
+
+
+def test_nothing_covers_the_code_of_a_free_seat_on_the_left(tmp_path):
+    laps = BestLaps(tmp_path / "best-laps.json", "proving-ground/1/Sport")
+    for seconds in (80.0, 81.0, 82.0):
+        laps.add("Blue", seconds)
+    options = ("--headless", "--size", "1280x720", "--quality", "low", "--screenshot", tmp_path / "a.png")
+    with Hub("--seats", 4) as hub, Phone(hub, "Ana") as idle, Phone(hub, "Ben") as driving:
+        idle.hold()
+        assert idle.receive("status")["seat"] == 0
+        with Simulator(hub.address, *options, env={"ANYWHEEL_CONFIG_DIR": str(tmp_path)}) as simulator:
+            driving.hold(y=-1.0)
+            simulator.wait_for(lambda row: row["seat1_speed_mps"] < -1, "the second seat to drive")
+            simulator.stop()
+    with Image.open(tmp_path / "a.png") as picture:
+        first_pane = picture.crop((0, 0, 640, 360))
+    assert [code.text.endswith(hub.code) for code in zxingcpp.read_barcodes(first_pane)] == [True]

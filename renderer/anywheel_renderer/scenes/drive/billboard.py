@@ -73,9 +73,9 @@ def draw_invitation(
             hud.text(hud.width - MARGIN - 170, y, say(key), 16, MUTED, "centre")
 
 
-def draw_free_seat(hud: Hud, card: JoinCard, reading: Reading, seat: int) -> None:
-    """Over the pane of a car that nobody drives."""
+def draw_free_seat(hud: Hud, card: JoinCard, reading: Reading, seat: int, *, on_left: bool) -> None:
+    """Over the pane of a car that nobody drives. The code is on the outer side, clear of the best laps."""
     hud.panel(-2, -2, hud.width + 4, hud.height + 4, (*PANEL[:3], 110), 0)
-    card.draw(hud, hud.width - MARGIN - 220, (hud.height - card.height(220)) / 2, 220)
+    card.draw(hud, MARGIN if on_left else hud.width - MARGIN - 220, (hud.height - card.height(220)) / 2, 220)
     if reading.seat(seat).status == "live":
         draw_notice(hud, say("open_day.press_to_start"), hud.height - 40, WHITE, 19)

@@ -130,7 +130,8 @@ class DriveView(View):
         else:
             hud.begin(viewport[2:])
         if open_day and not open_day.is_driven(driver.seat):
-            billboard.draw_free_seat(hud, self._card, frame.reading, driver.seat)
+            on_left = len(self._panes) > 1 and viewport[0] == 0
+            billboard.draw_free_seat(hud, self._card, frame.reading, driver.seat, on_left=on_left)
         else:
             self._picture.instruments.draw(hud, driver, pane.car.state, in_cockpit=not pane.chasing)
         if self.labels_inputs:

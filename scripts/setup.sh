@@ -50,3 +50,4 @@ python_packages() {
 }
 
 GRAPHICS_PACKAGES="libgl1 libegl1 libgl1-mesa-dri libglx-mesa0 libegl-mesa0 libfontconfig1 libopenal1"
+GRAPHICS_PACKAGES="$GRAPHICS_PACKAGES libxrender1 libxi6 libxrandr2" # for a window

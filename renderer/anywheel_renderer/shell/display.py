@@ -44,7 +44,8 @@ class Display(Protocol):
 
 def no_opengl(cause: object) -> UserError:
     cures = {
-        "linux": "Install Mesa's drivers (on Debian and Ubuntu: apt install libgl1 libegl1 libgl1-mesa-dri).",
+        "linux": "Install Mesa's drivers and X's libraries (on Debian and Ubuntu:"
+        " apt install libgl1 libegl1 libgl1-mesa-dri libxrender1).",
         "win32": "Install the graphics driver from the computer's maker, and do not use remote desktop.",
     }
     cure = cures.get(sys.platform, "Update the system.")

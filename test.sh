@@ -5,7 +5,7 @@ cd "$(dirname "$0")"
 . scripts/setup.sh
 
 # shellcheck disable=SC2086
-system_packages $GRAPHICS_PACKAGES git xvfb xdotool iproute2 locales qemu-system-arm chromium
+system_packages $GRAPHICS_PACKAGES git xvfb xdotool iproute2 locales qemu-system-arm chromium libatomic1
 python_packages "[test]"
 if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
     system_packages mmdebstrap

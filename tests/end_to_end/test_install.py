@@ -16,7 +16,8 @@ PROJECT = Path(__file__).parents[2]
 
 
 def call(*command, cwd=None):
-    return subprocess.run(list(map(str, command)), cwd=cwd, check=True, capture_output=True, text=True).stdout
+    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])

@@ -48,7 +48,11 @@ def soak(day: Day, run_s: float) -> None:
     serial_ports = [day.folder / f"serial{number}" for number in range(2)]
     telemetry = day.folder / "drive.csv"
     (day.folder / "hub.toml").write_text("[seats]\nturn_s = 3\n", encoding="utf-8")
-    env = isolated_env(day.folder) | {"PYTHONUNBUFFERED": "1", "LP_NUM_THREADS": "1"}
+    env = isolated_env(day.folder) | {
+        "PYTHONUNBUFFERED": "1",
+        "PYTHONFAULTHANDLER": "1",
+        "LP_NUM_THREADS": "1",
+    }
     hub_command = [*ANYWHEEL, "hub", "--child", "--bind", HOST, "--port", str(day.port), "--code", CODE]
     hub_command += ["--seats", str(SEATS), *(f"--serial={port}" for port in serial_ports)]
     drive_command = [*ANYWHEEL, "drive", "--hub", str(day.address), "--seats", str(SEATS), "--headless"]

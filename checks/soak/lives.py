@@ -98,7 +98,7 @@ class Lives:
         process.communicate()
         output = self._log.read_text("utf-8", "replace")
         if any(sign in output for sign in _FAULT_SIGNS):
-            day.fail(f"the {self.name} printed a fault:\n{output[-3000:]}")
+            day.fail(f"the {self.name} printed a fault:\n{output[-6000:]}")
         day.say(f"{self.name} {'stopped' if gently else 'killed'} after {age_s:.0f} s")
 
     def levels(self) -> list[Use]:

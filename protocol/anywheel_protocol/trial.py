@@ -1,7 +1,5 @@
 """The tidy CSV of one trial, which the simulator writes and a study's report reads."""
 
-TRIAL_VERSION = 1
-
 TASKS = ("lane-keeping", "lane-change", "obstacle", "braking")
 
 TRIAL_COLUMNS = {

@@ -6,11 +6,11 @@ from importlib.resources import files
 from io import BytesIO
 from typing import Literal
 
-import moderngl
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from anywheel_renderer.geometry.mesh import Colour, Mesh
+from anywheel_renderer.graphics.gpu import Gpu
 
 Face = Literal["text", "display"]
 _FILES = {"text": "SourceSansPro-Semibold.ttf", "display": "SourceSansPro-BoldIt.ttf"}
@@ -39,8 +39,9 @@ class Glyph:
 
 
 class Atlas:
-    def __init__(self, context: moderngl.Context, side_px: int = 1024, margin_px: int = 1) -> None:
-        self.texture = context.texture((side_px, side_px), 1, bytes(side_px * side_px))
+    def __init__(self, gpu: Gpu, side_px: int = 1024, margin_px: int = 1) -> None:
+        self._fences = gpu.fences
+        self.texture = gpu.context.texture((side_px, side_px), 1, bytes(side_px * side_px))
         self.side, self._margin = side_px, margin_px
         self.generation = 0
         """Goes up when the atlas was full and began again, so that cached layouts can be dropped."""
@@ -69,6 +70,7 @@ class Atlas:
         ImageDraw.Draw(image).text(
             (shift - left * SUBPIXELS, -top * SUBPIXELS), character, 255, font, anchor="ls"
         )
+        self._fences.end_pass()
         self.texture.write(image.reduce(SUBPIXELS).tobytes(), (self._x, self._y, width, height))
         glyph = Glyph(self._x, self._y, width, height, left, top, font.getlength(character) / SUBPIXELS)
         self._x += width
@@ -81,8 +83,8 @@ class Lettering:
 
     _SIZE_PX = 64
 
-    def __init__(self, context: moderngl.Context) -> None:
-        self._atlas = Atlas(context, margin_px=6)
+    def __init__(self, gpu: Gpu) -> None:
+        self._atlas = Atlas(gpu, margin_px=6)
         self._fresh = True
 
     def mesh(self, text: str, height_m: float, colour: Colour, face: Face = "text") -> Mesh:

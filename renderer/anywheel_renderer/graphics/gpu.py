@@ -8,6 +8,7 @@ from pathlib import Path
 
 import moderngl
 
+from anywheel_renderer.graphics.fences import Fences
 from anywheel_renderer.graphics.quality import Quality
 
 _SHADERS = Path(__file__).with_name("shaders")
@@ -47,6 +48,7 @@ class Gpu:
     def __init__(self, context: moderngl.Context, quality: Quality) -> None:
         self.context, self.quality = context, quality
         self.in_gl = Stopwatch()
+        self.fences = Fences(context)
         self.draw_calls = self.triangles = 0
         self._programs: dict[tuple[str, ...], moderngl.Program] = {}
         context.gc_mode = "context_gc"
@@ -90,6 +92,11 @@ class Gpu:
         if instances is not None:
             content.append((instances, "3f 4f 2f/i", "place", "turn", "size_tint"))
         return self.context.vertex_array(program, content, indices, 4)
+
+    def use(self, framebuffer: moderngl.Framebuffer) -> None:
+        if self.context.fbo is not framebuffer:
+            self.fences.end_pass()
+        framebuffer.use()
 
     def draw(
         self,

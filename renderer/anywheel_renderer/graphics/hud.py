@@ -30,7 +30,7 @@ class Hud:
 
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
-        self._atlas = Atlas(gpu.context, 2048)
+        self._atlas = Atlas(gpu, 2048)
         self._generation = 0
         self._buffer = gpu.context.buffer(reserve=64, dynamic=True)
         content = [(self._buffer, "4f 4f 4f1 3f/i", "box", "detail", "colour", "shape")]

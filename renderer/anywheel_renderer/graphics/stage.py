@@ -29,7 +29,7 @@ class Caster(Protocol):
 class Stage:
     def __init__(self, gpu: Gpu) -> None:
         self.gpu = gpu
-        self.lettering = Lettering(gpu.context)
+        self.lettering = Lettering(gpu)
         self.time_s = 0.0
         self._sky = Sky(gpu)
         self._view = gpu.context.buffer(reserve=176, dynamic=True)
@@ -70,7 +70,7 @@ class Stage:
         """Fill the shadow map. It leaves another framebuffer in use."""
         context = self.gpu.context
         with self.gpu.in_gl:
-            self._shadow_target.use()
+            self.gpu.use(self._shadow_target)
             self._shadow_target.clear()
         self._look(self._to_shadow)
         context.enable_only(moderngl.DEPTH_TEST)

@@ -34,10 +34,11 @@ class Target:
     def select(self, viewport: Viewport) -> None:
         with self._gpu.in_gl:
             self.framebuffer.viewport = self.framebuffer.scissor = viewport
-            self.framebuffer.use()
+            self._gpu.use(self.framebuffer)
 
     def resolve(self) -> None:
         """Make `texture` and `resolved` hold what was drawn."""
         if self.framebuffer is not self.resolved:
             with self._gpu.in_gl:
+                self._gpu.fences.end_pass()
                 self._gpu.context.copy_framebuffer(self.resolved, self.framebuffer)

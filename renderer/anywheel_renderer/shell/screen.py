@@ -149,9 +149,11 @@ class Screen:
             self._menu.draw(hud)
         hud.flush()
         self.target.resolve()
-        if seen:
-            with self.gpu.in_gl:
+        with self.gpu.in_gl:
+            self.gpu.fences.end_pass()
+            if seen:
                 self.display.present(self.target, paced=self.headset.stereo is None)
+                self.gpu.fences.end_pass()
         return True
 
     def close(self) -> None:

@@ -121,7 +121,7 @@ class Table:
         }
         for name, value in uniforms.items():
             set_uniform(self._painter.program, name, value)
-        context.framebuffer(texture).use()
+        self._gpu.use(context.framebuffer(texture))
         context.enable_only(moderngl.NOTHING)
         self._gpu.draw(self._painter, 3)
         return texture

@@ -118,6 +118,8 @@ class Session:
             self._controllers.pulse(side, strength, seconds)
 
     def show(self, eye: int, target: Target) -> None:
+        with self._gpu.in_gl:
+            self._gpu.fences.end_pass()
         with explained("vr.lost"):
             self._swapchains[eye].show(target, self._in_xr, self._gpu.in_gl)
         with self._in_xr:

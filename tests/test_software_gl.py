@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.rigs.availability import require
-from tests.rigs.processes import Hub
+from tests.rigs.processes import free_port
 from tests.rigs.simulator import run_anywheel
 
 
@@ -20,8 +20,8 @@ def test_no_fence_is_freed_under_a_paused_thread(tmp_path, quality):
     env = {"LD_PRELOAD": str(library), "LIBGL_ALWAYS_SOFTWARE": "1", "LP_NUM_THREADS": "1"}
     drive = ("--world", "proving-ground", "--seats", 4, "--autopilot", "--camera", "cockpit")
     picture = ("--headless", "--size", "160x90", "--quality", quality, "--frame-rate", 20, "--seconds", 1)
-    with Hub("--seats", 4) as hub:
-        done = run_anywheel(tmp_path, "--hub", hub.address, *drive, *picture, env=env)
-    assert done.stderr.count("paused") > 20
+    no_hub = f"127.0.0.1:{free_port()}"  # so no QR code arrives in mid-run
+    done = run_anywheel(tmp_path, "--hub", no_hub, *drive, *picture, env=env)
     assert "destroyed while held" not in done.stderr
+    assert done.stderr.count("paused") > 20
     assert done.returncode == 0

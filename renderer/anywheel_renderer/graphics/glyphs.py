@@ -84,7 +84,7 @@ class Lettering:
     _SIZE_PX = 64
 
     def __init__(self, gpu: Gpu) -> None:
-        self._atlas = Atlas(gpu, margin_px=6)
+        self._fences, self._atlas = gpu.fences, Atlas(gpu, margin_px=6)
         self._fresh = True
 
     def mesh(self, text: str, height_m: float, colour: Colour, face: Face = "text") -> Mesh:
@@ -104,6 +104,6 @@ class Lettering:
 
     def use(self) -> None:
         if self._fresh:
-            self._atlas.texture.build_mipmaps(max_level=3)
+            self._fences.build_mipmaps(self._atlas.texture, 3)
             self._fresh = False
         self._atlas.texture.use(0)

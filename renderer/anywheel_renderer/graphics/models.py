@@ -53,6 +53,8 @@ class Model:
 
     def draw(self, item: "Item") -> None:
         if self.texture is not None:
+            with self._gpu.in_gl:
+                self._gpu.fences.end_pass()
             self.texture.use(0)
         values = (item.to_world.T.astype("f4").tobytes(), _TINT.pack(*item.tint), _GLOW.pack(item.glow))
         self._gpu.draw(

@@ -28,11 +28,8 @@ class Panel:
         hud.begin(self._target.size, points)
         yield
         hud.flush()
-        fences = self._gpu.fences
         with self._gpu.in_gl:
-            fences.end_pass()
-            # No call can come between the passes of two levels.
-            self._target.texture.build_mipmaps(max_level=1 if fences.needed else 2)
+            self._gpu.fences.build_mipmaps(self._target.texture, 2)
 
     def item(self, to_world: Array) -> Item:
         return Item(self._model, to_world)

@@ -50,7 +50,7 @@ class Stage:
         """Give the ground its baked shade: bytes from 0 (shadow) to 255 (sun), centred on the origin."""
         self._shade = self.gpu.context.texture(shade.shape, 1, np.ascontiguousarray(shade).data)
         self._shade.repeat_x = self._shade.repeat_y = False
-        self._shade.build_mipmaps(max_level=4)
+        self.gpu.fences.build_mipmaps(self._shade, 4)
         self._shade.filter = (moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR)
         self._values[39] = 1 / side_m
 
@@ -89,6 +89,8 @@ class Stage:
         self._look(camera.matrix())
         self._shade.use(1)
         if self.gpu.quality.shadow_px:
+            with self.gpu.in_gl:
+                self.gpu.fences.end_pass()
             self._shadow_map.use(2)
         context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         for item in items:

@@ -52,5 +52,5 @@ class JoinCard:
             dark = np.array(list(segno.make_qr(self._url).matrix_iter(_TEXELS, _QUIET_MODULES)), bool)[::-1]
             pixels = np.where(dark[..., None], 0, np.full(3, 255)).astype(np.uint8)
             self._picture = self._gpu.context.texture(dark.shape, 3, pixels.tobytes())
-            self._picture.build_mipmaps(max_level=2)
+            self._gpu.fences.build_mipmaps(self._picture, 2)
         return self._picture

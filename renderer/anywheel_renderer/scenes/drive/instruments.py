@@ -41,7 +41,7 @@ class Instruments:
             chart.shape[:2], 3, np.ascontiguousarray(chart).data
         )
         self._chart.repeat_x = self._chart.repeat_y = False
-        self._chart.build_mipmaps(max_level=2)
+        gpu.fences.build_mipmaps(self._chart, 2)
 
     def draw(self, hud: Hud, driver: Driver, state: CarState, *, in_cockpit: bool) -> None:
         """In the cockpit, the map and the lap times are on the dashboard's display instead."""

@@ -4,7 +4,7 @@ Its threads mark the end of each pass on a fence, under that fence's lock. The t
 mark without the lock, and frees the fence. If the system pauses a marking thread before it unlocks, it then
 writes to freed memory, which on a busy core can end an open day within minutes. A GL sync object keeps the
 newest pass's fence alive, so one is made after each pass, and deleted many frames later. The driver
-may still end a pass by itself when a new texture is first used, which is too seldom to matter.
+still ends passes by itself at a new texture's first use and, above `low`, when it reads the shadow map.
 """
 
 import ctypes

@@ -89,8 +89,6 @@ class Stage:
         self._look(camera.matrix())
         self._shade.use(1)
         if self.gpu.quality.shadow_px:
-            with self.gpu.in_gl:
-                self.gpu.fences.end_pass()
             self._shadow_map.use(2)
         context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         for item in items:

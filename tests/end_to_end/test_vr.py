@@ -107,6 +107,7 @@ def test_hands_grab_the_wheel_and_turn_the_car(driver, simulator, client):
     driver.turn(140)
     driver.move_hands(30)
     wait_until(lambda: driver.wheel()["at_stop"], what="the end stop")
+    simulator.wait_for(lambda row: row["steer"] == 1, "the simulator to see the stop")  # it may lag the hub
     driver.move_hands(-30)
     driver.wait_for_angle(330)
     driver.set("left", "right", squeeze=0.0)

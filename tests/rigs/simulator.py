@@ -15,7 +15,10 @@ SMALL = ("--size", "320x180", "--quality", "low")
 
 def read_telemetry(path):
     """The whole rows so far, as numbers."""
-    text = path.read_text() if path.exists() else ""
+    try:
+        text = path.read_text()
+    except FileNotFoundError:  # at the start it is made and removed, to see that it can be written
+        return []
     lines = text[: text.rfind("\n") + 1].splitlines()
     return [{name: float(value) for name, value in row.items()} for row in csv.DictReader(lines)]
 

@@ -12,8 +12,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin
 
-import zmq
-
 from anywheel_hub.announcer import PHRASES_FOLDER, Announcer
 from anywheel_hub.commands import Commands
 from anywheel_hub.console import Console
@@ -23,7 +21,7 @@ from anywheel_hub.invitation import Invitation, follow_adapters, print_qr
 from anywheel_hub.join import Join
 from anywheel_hub.links.access import Access, keys_for
 from anywheel_hub.links.adapters import Adapter, advertised_adapter, phone_adapters
-from anywheel_hub.links.binding import bind_udp
+from anywheel_hub.links.binding import bind_udp, zmq_context
 from anywheel_hub.links.gamepads import Gamepads
 from anywheel_hub.links.phone_udp import PhoneUdp
 from anywheel_hub.links.requests import Requests
@@ -73,8 +71,7 @@ def run(options: Options) -> None:
         console = stack.enter_context(contextlib.closing(Console.on_stdout()))
         announcer = Announcer(console.say, phrases, quiet=options.child)
         udp = stack.enter_context(bind_udp(options.bind or "0.0.0.0", options.port))
-        context = zmq.Context()
-        stack.callback(context.destroy, linger=0)
+        context = stack.enter_context(zmq_context())
         # The default loop on Windows cannot watch ZeroMQ's sockets.
         loop = stack.enter_context(contextlib.closing(asyncio.SelectorEventLoop()))
         report_faults(loop, console, announcer)

@@ -1,7 +1,9 @@
 """Opens the hub's listening sockets, or says why it cannot."""
 
+import contextlib
 import errno
 import socket
+from collections.abc import Iterator
 
 import zmq
 
@@ -26,6 +28,18 @@ def bind_tcp(host: str, port: int) -> socket.socket:
         raise _explain(error.errno, host, port) from None
     listener.setblocking(False)
     return listener
+
+
+@contextlib.contextmanager
+def zmq_context() -> Iterator["zmq.Context[zmq.Socket[bytes]]"]:
+    """Its sockets drop what is unsent when they close, so that no peer can keep the hub from stopping."""
+    context = zmq.Context()
+    # At the close it would be too late: a listener keeps the linger that its socket had at the bind.
+    context.setsockopt(zmq.LINGER, 0)
+    try:
+        yield context
+    finally:
+        context.destroy()
 
 
 def bind_zmq(listener: "zmq.Socket[bytes]", host: str, port: int) -> None:

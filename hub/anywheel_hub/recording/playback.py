@@ -5,8 +5,6 @@ import contextlib
 import gc
 from pathlib import Path
 
-import zmq
-
 from anywheel_hub.announcer import PHRASES_FOLDER, Announcer
 from anywheel_hub.commands import Commands
 from anywheel_hub.console import Console
@@ -14,6 +12,7 @@ from anywheel_hub.daemon import Options, report_faults, stop_when_asked, tell_ac
 from anywheel_hub.join import Join
 from anywheel_hub.links.access import Access, keys_for
 from anywheel_hub.links.adapters import phone_adapters, phone_addresses
+from anywheel_hub.links.binding import zmq_context
 from anywheel_hub.links.requests import Requests
 from anywheel_hub.links.stream import HEARTBEAT_S, Stream
 from anywheel_hub.pairing import Pairing
@@ -38,8 +37,7 @@ def play(path: Path, options: Options, repeat: bool = False) -> None:
     with contextlib.ExitStack() as stack:
         console = stack.enter_context(contextlib.closing(Console.on_stdout()))
         announcer = Announcer(console.say, phrases, quiet=options.child)
-        context = zmq.Context()
-        stack.callback(context.destroy, linger=0)
+        context = stack.enter_context(zmq_context())
         loop = stack.enter_context(contextlib.closing(asyncio.SelectorEventLoop()))
         report_faults(loop, console, announcer)
         bind = options.bind or ("0.0.0.0" if network.open_web_stream or options.in_container else "127.0.0.1")

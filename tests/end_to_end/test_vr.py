@@ -66,8 +66,11 @@ def shows_a_picture(monado):
 
 
 def outline(monado):
-    """The right eye's picture in coarse blocks, which stay the same when the quality drops."""
-    return monado.eyes()[1].reshape(27, 20, 24, 20, 3).mean(axis=(1, 3))
+    """The right eye's picture in coarse blocks, which change little when the quality drops.
+
+    It ends above the wheel and the hands, whose picture lags behind what the hub says of them.
+    """
+    return monado.eyes()[1][:300].reshape(15, 20, 24, 20, 3).mean(axis=(1, 3))
 
 
 def window(monado):
@@ -142,7 +145,9 @@ def test_both_eyes_see_the_cockpit_in_depth_and_in_the_windows_colours(monado, s
 
 def test_recentring_puts_a_child_and_then_an_adult_at_the_wheel(monado, hub, client, driver):
     driver.sit((0.7, 1.1, -1.5), yaw_deg=130)
-    with in_headset(monado, hub, client):
+    with in_headset(monado, hub, client) as simulator:
+        shown_s = simulator.rows()[-1]["time_s"]
+        simulator.wait_for(lambda row: row["time_s"] > shown_s + 1, "the picture to fade in")
         driver.grab()
         driver.turn(-90)
         driver.turn(90)

@@ -137,10 +137,13 @@ def test_both_eyes_see_the_cockpit_in_depth_and_in_the_windows_colours(monado, s
 
     # The window shows a band of the right eye. A missing or doubled sRGB curve moves mid-tones by 50 or more.
     rows, columns = (174 + 1.5 * np.arange(180)).astype(int), (1.5 * np.arange(320)).astype(int)
-    band = eyes[1][np.ix_(rows, columns)]
     between_the_overlays = np.s_[:, 50:265]
-    assert np.median(np.abs(window(monado) - band)[between_the_overlays]) <= 3
-    assert band.std() > 20
+
+    def agree():  # the window is black from being uncovered until its next frame
+        band = monado.eyes()[1][np.ix_(rows, columns)]
+        return band.std() > 20 and np.median(np.abs(window(monado) - band)[between_the_overlays]) <= 3
+
+    wait_until(agree, what="the window to show the right eye's colours")
 
 
 def test_recentring_puts_a_child_and_then_an_adult_at_the_wheel(monado, hub, client, driver):

@@ -6,6 +6,7 @@ import math
 import numpy as np
 import pytest
 
+from anywheel_hub.settings import Settings
 from anywheel_renderer.scenes.drive.car.layout import WHEEL
 from tests.end_to_end.test_driving import assert_moves_then_turns_right
 from tests.rigs.monado import Monado
@@ -34,6 +35,8 @@ def hub(monado):
 
 @pytest.fixture
 def driver(monado, client):
+    # On a busy machine one frame of software GL can pass for silence, which centres a held wheel.
+    client.command("set_shaping", timeout_s=10, kind="xr", lost_after_s=10)
     return VrDriver(monado, client)
 
 
@@ -55,6 +58,10 @@ def in_headset(monado, hub, client):
         monado.desktop.focus("Anywheel")
         yield simulator
     assert monado.validation_messages() == []
+
+
+def notice_silence_as_usual(client):
+    client.command("set_shaping", timeout_s=10, kind="xr", lost_after_s=Settings().xr.lost_after_s)
 
 
 def has_hands(client):
@@ -182,6 +189,7 @@ def test_losing_the_focus_gives_neutral_controls_until_it_returns(monado, driver
     driver.turn(60)
     driver.set("right", trigger=1.0)
     simulator.wait_for(lambda row: row["speed_mps"] > 1, "the car to move")
+    notice_silence_as_usual(client)
     with monado.intruder():
         wait_for_seat(client, timeout_s=30, steer=0.0, throttle=0.0)
         assert_stops(simulator)
@@ -225,6 +233,7 @@ def test_the_keyboard_and_a_phone_drive_in_the_headset(monado, hub, simulator, c
 
 
 def test_c_goes_from_vr_to_the_cockpit_to_the_chase_view_and_back(monado, driver, simulator, client):
+    notice_silence_as_usual(client)
     monado.desktop.xdotool("key", "c")
     wait_until(lambda: not has_hands(client), what="the headset to be left")
     cockpit = window(monado)
@@ -237,10 +246,13 @@ def test_c_goes_from_vr_to_the_cockpit_to_the_chase_view_and_back(monado, driver
     assert our_lines(simulator) == []
 
 
-def test_a_killed_runtime_stops_the_car_and_leaves_the_screen_until_it_is_back(monado, driver, simulator):
+def test_a_killed_runtime_stops_the_car_and_leaves_the_screen_until_it_is_back(
+    monado, driver, simulator, client
+):
     driver.grab()
     driver.set("right", trigger=1.0)
     simulator.wait_for(lambda row: row["speed_mps"] > 3, "the car to move")
+    notice_silence_as_usual(client)
     monado.kill()
     assert_stops(simulator)
     assert len(our_lines(simulator)) == 1

@@ -1,12 +1,12 @@
 """A hub stops when it is told to, whatever it still had to send."""
 
-import contextlib
 import signal
 import sys
 import time
 
 import zmq
 
+from anywheel_hub.links.binding import zmq_context
 from anywheel_hub.links.stream import HEARTBEAT_S
 from anywheel_protocol import Sample, codec
 from anywheel_protocol.messages import Command
@@ -14,18 +14,8 @@ from tests.rigs.availability import require
 from tests.rigs.processes import Hub
 
 
-@contextlib.contextmanager
-def programs():
-    context = zmq.Context()
-    context.linger = 0
-    try:
-        yield context
-    finally:
-        context.destroy()
-
-
 def test_a_program_that_never_reads_its_replies_cannot_hold_the_hub(hub, client):
-    with programs() as context:
+    with zmq_context() as context:
         deaf = context.socket(zmq.DEALER)
         deaf.rcvhwm, deaf.rcvbuf = 1, 1024
         deaf.connect(hub.address.requests)
@@ -41,7 +31,7 @@ def test_readers_that_leave_as_a_busy_hub_stops_cannot_hold_it():
     require(sys.platform == "linux", "SIGSTOP and hundreds of open files")
     for _ in range(2):  # it is a race, which many readers make likely
         with Hub() as hub:
-            with programs() as context:
+            with zmq_context() as context:
                 readers = [context.socket(zmq.SUB) for _ in range(100)]
                 for reader in readers:
                     reader.subscribe(b"")

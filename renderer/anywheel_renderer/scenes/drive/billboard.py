@@ -39,9 +39,12 @@ def draw_turn(hud: Hud, reading: Reading, seat: int) -> None:
 def draw_best_laps(hud: Hud, laps: Sequence[Lap], x: float, y: float, width: float, size: float) -> None:
     row = size * 1.5
     hud.panel(x, y, width, row * (max(len(laps), 1) + 1.55), _DARK)
-    hud.text(x + size * 0.8, y + row * 0.75, say("open_day.best_laps"), size, ACCENT, face="display")
+    title = say("open_day.best_laps")
     if not laps:
-        hud.text(x + size * 0.8, y + row * 1.75, say("open_day.no_laps"), size * 0.85, MUTED)
+        hud.text(x + width / 2, y + row * 0.75, title, size, ACCENT, "centre", "display")
+        hud.text(x + width / 2, y + row * 1.75, say("open_day.no_laps"), size * 0.85, MUTED, "centre")
+        return
+    hud.text(x + size * 0.8, y + row * 0.75, title, size, ACCENT, face="display")
     for place, lap in enumerate(laps, 1):
         middle = y + row * (place + 0.75)
         hud.text(x + size * 1.6, middle, str(place), size, MUTED, "right")

@@ -3,9 +3,6 @@
 import asyncio
 import contextlib
 import gc
-import os
-import signal
-import threading
 import traceback
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,6 +27,7 @@ from anywheel_hub.links.stream import Stream
 from anywheel_hub.pairing import Pairing, pairing_code
 from anywheel_hub.settings import Network, default_path, load_settings
 from anywheel_hub.settings_file import SettingsFile
+from anywheel_hub.stopping import stop_when_asked
 from anywheel_hub.switchboard import Switchboard
 from anywheel_hub.web.site import BuildHex, Site, checked_apk
 from anywheel_hub.web.startup import WebPorts
@@ -151,23 +149,6 @@ def tell_access(announcer: Announcer, options: Options, network: Network, access
     if options.in_container:
         port = options.port
         announcer.tell("hub.in_container", ports=f"{port + 1}, {port + 2}, {options.host_port}")
-
-
-def stop_when_asked(loop: asyncio.AbstractEventLoop, watch_stdin: bool) -> None:
-    def stop(*_: object) -> None:
-        with contextlib.suppress(RuntimeError):  # it has stopped already
-            loop.call_soon_threadsafe(loop.stop)
-
-    def stop_at_end_of_stdin() -> None:
-        with contextlib.suppress(OSError):
-            while os.read(0, 4096):
-                pass
-        stop()
-
-    signal.signal(signal.SIGINT, stop)
-    signal.signal(signal.SIGTERM, stop)
-    if watch_stdin:
-        threading.Thread(target=stop_at_end_of_stdin, name="stdin", daemon=True).start()
 
 
 def report_faults(loop: asyncio.AbstractEventLoop, console: Console, announcer: Announcer) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from anywheel_hub.announcer import PHRASES_FOLDER, Announcer
 from anywheel_hub.commands import Commands
 from anywheel_hub.console import Console
-from anywheel_hub.daemon import Options, report_faults, stop_when_asked, tell_access
+from anywheel_hub.daemon import Options, report_faults, tell_access
 from anywheel_hub.join import Join
 from anywheel_hub.links.access import Access, keys_for
 from anywheel_hub.links.adapters import phone_adapters, phone_addresses
@@ -20,6 +20,7 @@ from anywheel_hub.recording.played_board import PlayedBoard
 from anywheel_hub.recording.player import Player
 from anywheel_hub.recording.records import HubRecording, Published
 from anywheel_hub.settings import load_settings
+from anywheel_hub.stopping import stop_when_asked
 from anywheel_hub.web.site import Site
 from anywheel_hub.web.startup import WebPorts
 from anywheel_protocol import Address, UserError

@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from anywheel_protocol import UserError
-from anywheel_protocol.keys import for_owner_only
+from anywheel_protocol.drafts import replace_file
 from anywheel_protocol.toml_files import load_toml
 
 
@@ -26,11 +26,9 @@ def host_key(folder: Path) -> str:
         if re.fullmatch(r"[0-9a-f]{32}", key):
             return key
     key = secrets.token_hex(16)
+    text = f"# For a new link, delete this and restart the hub.\nversion = 1\nkey = {key!r}\n"
     with contextlib.suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        path.unlink(missing_ok=True)
-        with open(path, "x", encoding="utf-8", opener=for_owner_only) as file:
-            file.write(f"# For a new link, delete this and restart the hub.\nversion = 1\nkey = {key!r}\n")
+        replace_file(path, text.encode(), private=True)
     return key
 
 

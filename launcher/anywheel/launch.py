@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING
 
 from anywheel.local_hub import local_hub
 from anywheel_protocol import Address, Client, HubError
+from anywheel_protocol.outputs import Inputs, Outputs, check_files
 from anywheel_renderer.scenes import SCENES
 
 if TYPE_CHECKING:
     from anywheel_renderer.shell.options import ShellOptions
 
 _SWITCH_STATUS = 64  # a scene that the menu started exits with this plus the number of the next one
+_HUB_INPUTS = ("--settings", "--apk", "--serial")
 
 Run = Callable[[], dict[str, object]]
 
@@ -36,12 +38,17 @@ class Launch:
     """For a hub that is started here; None if `--hub` named one."""
     from_menu: bool = False
 
+    def check_files(self, inputs: Inputs, outputs: Outputs) -> None:
+        """Call it before anything is printed, with the scene's own files. It adds the shared options'."""
+        of_hub: dict[str, list[str]] = {}
+        for flag, _, value in (argument.partition("=") for argument in self.hub_arguments or ()):
+            if flag in _HUB_INPUTS:
+                of_hub.setdefault(flag, []).append(value)
+        check_files({**inputs, **of_hub}, {**self.shell.outputs, **outputs})
+
     def run(self, prepare: Callable[[], Run], more_hub_arguments: Sequence[str] = ()) -> None:
         """`prepare` imports and loads the scene, while the hub starts, and returns the call that runs it."""
-        from anywheel_renderer.shell.outputs import check_writable
-
-        for path in (self.shell.screenshot, self.shell.telemetry, self.shell.stats):
-            check_writable(path)
+        self.check_files({}, {})
         with ExitStack() as stack:
             local = None
             if self.hub_arguments is not None:

@@ -11,6 +11,8 @@ from anywheel_microbit.problem import Problem
 from anywheel_microbit.roles import Program
 from anywheel_protocol import Address, Client, HubError, UserError
 from anywheel_protocol.language import Phrases, system_language
+from anywheel_protocol.outputs import CannotWrite, check_files, save_output
+from anywheel_protocol.standard_output import is_standard_output
 from anywheel_protocol.text import printable
 
 _COPYING_S = 60.0  # more than the slowest board takes
@@ -23,10 +25,12 @@ class Kit:
 
     def write(self, file: Path) -> None:
         try:
-            file.write_bytes(build_hex(self._program))
-        except OSError as error:
-            raise UserError(self._words("unwritable", file=file, reason=error.strerror)) from None
-        print(self._words("written", file=file))
+            check_files({}, {"the program": file})
+            save_output(file, build_hex(self._program))
+        except CannotWrite as error:
+            raise UserError(self._words("unwritable", file=file, reason=error.reason)) from None
+        if not is_standard_output(file):
+            print(self._words("written", file=file))
 
     def flash(self, given: Path | None, serial: str | None, wait_s: float, hub_port: int, usb: bool) -> None:
         def look() -> list[drives.Drive]:

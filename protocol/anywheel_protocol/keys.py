@@ -2,11 +2,14 @@
 
 import os
 import re
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal, TypeVar
 
 from msgspec import Struct, structs
 
+from anywheel_protocol.drafts import for_owner_only as for_owner_only
+from anywheel_protocol.drafts import open_draft
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.folders import config_folder
 from anywheel_protocol.toml_files import load_toml
@@ -78,16 +81,14 @@ def make_keys(folder: Path) -> None:
             ClientKeys(1, hub_public, client_public, client_secret),
         ),
     }
-    made = []
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for path, text in files.items():
-            with open(path, "x", encoding="utf-8", opener=for_owner_only) as file:
-                made.append(path)
-                file.write(text)
+        with ExitStack() as drafts:  # neither takes its name until both are on the disk
+            for path, text in files.items():
+                file = drafts.enter_context(open_draft(path, private=True, new=True))
+                file.write(text.encode())
+                file.flush()
     except OSError as error:
-        for path in made:
-            path.unlink()
         if isinstance(error, FileExistsError) and folder.is_dir():
             raise UserError(
                 f"{error.filename} is there already, and is kept. For new keys, which shut out every machine "
@@ -96,10 +97,6 @@ def make_keys(folder: Path) -> None:
         raise UserError(
             f"Cannot write the keys in {folder}: {error.strerror}. Name another with ANYWHEEL_CONFIG_DIR."
         ) from None
-
-
-def for_owner_only(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
 
 
 def _text(note: str, keys: HubKeys | ClientKeys) -> str:

@@ -13,6 +13,12 @@ from typing import IO, Any
 import msgspec
 
 from anywheel_protocol.errors import UserError
+from anywheel_protocol.standard_output import (
+    is_standard_output,
+    open_standard_output,
+    output_name,
+    refuse_terminal,
+)
 
 RECORDING_VERSION = 1
 SIGNATURE = msgspec.msgpack.encode("anywheel recording")
@@ -39,11 +45,15 @@ class _Label(msgspec.Struct):
 def check_new(path: Path | str) -> None:
     """Raises UserError unless a new file can be made there. It leaves nothing behind."""
     create_new(path).close()
-    Path(path).unlink()
+    if not is_standard_output(path):
+        Path(path).unlink()
 
 
 def create_new(path: Path | str) -> io.FileIO:
-    """Opens a file that did not exist, unbuffered, or raises UserError."""
+    """Opens a file that did not exist, unbuffered, or raises UserError. `-` is standard output."""
+    if is_standard_output(path):
+        refuse_terminal(path, "A recording")
+        return open_standard_output()
     try:
         return Path(path).open("xb", buffering=0)
     except FileExistsError:
@@ -117,7 +127,8 @@ class Writer:
                     self._drain()
                 self._drain()
                 # Only here: a slow sync would hold records back, and what is written outlives a kill anyway.
-                os.fsync(self._file.fileno())
+                if not is_standard_output(self.path):
+                    os.fsync(self._file.fileno())
         except OSError as error:
             self._fail(error.strerror or str(error))
             self._waiting.clear()
@@ -132,7 +143,7 @@ class Writer:
     def _fail(self, cause: str) -> None:
         if self._failure.acquire(blocking=False):
             self._warn(
-                f"Recording to {self.path} has stopped: {cause}. "
+                f"Recording to {output_name(self.path)} has stopped: {cause}. "
                 "The file keeps what came before. Check the disk and its free space."
             )
 

@@ -11,6 +11,7 @@ import msgspec
 from filelock import FileLock, Timeout
 
 from anywheel_protocol import UserError
+from anywheel_protocol.drafts import replace_file
 from anywheel_protocol.text import printable
 from anywheel_study.plan import Participant, Step, Trial, steps_for
 from anywheel_study.results import Origin
@@ -67,7 +68,7 @@ class Folder:
             if kept.exists() and (not marker.exists() or kept.samefile(source)):
                 raise UserError(f"{self.path} holds a study.toml already. Give --results an empty folder.")
             save(marker, origin)
-            _write(kept, text.encode())
+            replace_file(kept, text.encode())
             return
         try:
             was = msgspec.json.decode(marker.read_bytes(), type=Origin)
@@ -117,7 +118,7 @@ def claim(path: Path, study: Study) -> Iterator[Folder]:
 
 
 def save(path: Path, record: msgspec.Struct) -> None:
-    _write(path, msgspec.json.format(msgspec.json.encode(record)) + b"\n")
+    replace_file(path, msgspec.json.format(msgspec.json.encode(record)) + b"\n")
 
 
 def flush_files(folder: Path) -> None:
@@ -126,17 +127,6 @@ def flush_files(folder: Path) -> None:
         if path.is_file():
             with path.open("ab") as file:
                 os.fsync(file.fileno())
-
-
-def _write(path: Path, data: bytes) -> None:
-    """The file appears whole or not at all."""
-    path.parent.mkdir(exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    with partial.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
 
 
 def _filled(design: dict[str, Any]) -> Any:

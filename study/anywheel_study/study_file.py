@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 from anywheel_protocol import UserError
+from anywheel_protocol.outputs import save_output
 from anywheel_protocol.text import printable
 from anywheel_protocol.toml_files import parse_toml
 from anywheel_protocol.trial import TASKS
@@ -88,13 +89,7 @@ class Study(Struct):
 
 
 def write_example(path: Path) -> None:
-    try:
-        with path.open("x", encoding="utf-8", newline="") as file:
-            file.write(EXAMPLE.read_text(encoding="utf-8"))
-    except OSError as error:
-        if path.exists():
-            raise UserError(f"{path} already exists, and is left as it is. Give another name.") from None
-        raise UserError(f"Cannot write {path}: {error.strerror}. Choose a folder that exists.") from None
+    save_output(path, EXAMPLE.read_bytes(), new=True)
 
 
 def parse_study(text: str, path: Path) -> Study:

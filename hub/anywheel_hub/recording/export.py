@@ -1,14 +1,14 @@
 """A hub recording's samples as tidy CSV: one row for each sample, one value in each cell."""
 
+import codecs
 import csv
-import io
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from anywheel_hub.recording.records import Heard, HubRecording
-from anywheel_protocol import BUTTONS, UserError
-from anywheel_protocol.recording import create_new
+from anywheel_protocol import BUTTONS
+from anywheel_protocol.outputs import open_output
 from anywheel_protocol.text import spreadsheet_safe
 
 _AXES = "xyzw"
@@ -39,23 +39,16 @@ def export_csv(
     recording_path: Path | str, csv_path: Path | str, progress: Callable[[int], None] = lambda samples: None
 ) -> Exported:
     """Never overwrites, and leaves no half-written file."""
-    recording = HubRecording(recording_path)
-    target, samples = create_new(csv_path), 0
-    try:
-        with io.TextIOWrapper(io.BufferedWriter(target), encoding="utf-8", newline="") as file:
-            table = csv.writer(file)
-            table.writerow(COLUMNS)
-            for record in recording:
-                if isinstance(record, Heard):
-                    table.writerow(_row(record, recording.header.started_ns))
-                    samples += 1
-                    if samples % _PROGRESS_EVERY == 0:
-                        progress(samples)
-    except BaseException as error:
-        Path(csv_path).unlink(missing_ok=True)
-        if isinstance(error, OSError):
-            raise UserError(f"Cannot write {csv_path}: {error.strerror}. Choose another place.") from None
-        raise
+    recording, samples = HubRecording(recording_path), 0
+    with open_output(Path(csv_path), new=True) as file:
+        table = csv.writer(codecs.getwriter("utf-8")(file))
+        table.writerow(COLUMNS)
+        for record in recording:
+            if isinstance(record, Heard):
+                table.writerow(_row(record, recording.header.started_ns))
+                samples += 1
+                if samples % _PROGRESS_EVERY == 0:
+                    progress(samples)
     return Exported(samples, recording.cut)
 
 

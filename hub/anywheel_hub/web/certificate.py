@@ -1,11 +1,12 @@
 """The certificate that the hub signs for itself. It is kept, so that a phone is warned about it only once."""
 
-import os
 import ssl
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from anywheel_protocol.drafts import replace_file
 
 _MAKER = "anywheel_hub.web.certificate_maker"
 
@@ -18,7 +19,7 @@ def server_context(path: Path, addresses: list[str], needed: str = "") -> ssl.SS
         return _load(path)
     try:
         return _load(_save(path, pem))
-    except OSError:  # a read-only settings folder: the certificate lasts for this run
+    except OSError:  # a read-only or full settings folder: the certificate lasts for this run
         with tempfile.TemporaryDirectory() as folder:
             return _load(_save(Path(folder, path.name), pem))
 
@@ -30,8 +31,5 @@ def _load(path: Path) -> ssl.SSLContext:
 
 
 def _save(path: Path, pem: bytes) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    handle, draft = tempfile.mkstemp(dir=path.parent)  # readable by its owner alone
-    with os.fdopen(handle, "wb") as file:
-        file.write(pem)
-    return Path(draft).replace(path)
+    replace_file(path, pem, private=True)
+    return path

@@ -9,6 +9,8 @@ import typer
 
 from anywheel.local_hub import local_hub
 from anywheel_protocol import Address, Client, Sample
+from anywheel_protocol.outputs import check_files
+from anywheel_protocol.standard_output import is_standard_output
 
 _SECONDS = 5.0
 _THROTTLE = 0.6
@@ -44,6 +46,7 @@ def demo(
     from anywheel_renderer.scenes.drive.start import DriveOptions, prepare
     from anywheel_renderer.shell.options import ShellOptions
 
+    check_files({}, {"the picture": picture})
     done = threading.Event()
     with local_hub(_free_port(), ["--bind=127.0.0.1", "--no-usb"]) as hub:
         options = ShellOptions(
@@ -59,4 +62,5 @@ def demo(
             done.set()
             script.join()
     print(f"A script drove the car {stats['distance_m']:.0f} m through the hub, offscreen.")
-    print(f"The picture is in {picture.resolve()}")
+    if not is_standard_output(picture):
+        print(f"The picture is in {picture.resolve()}")

@@ -94,6 +94,7 @@ def drive(
     ] = False,
 ) -> None:
     """Drive a car. This is what plain `anywheel` does; it starts a hub too, unless one is running."""
+    from anywheel_renderer.scenes.drive.input_files import input_files
     from anywheel_renderer.scenes.drive.options import DriveOptions, parse_centre
 
     if radius is not None and math.isnan(radius):
@@ -116,6 +117,7 @@ def drive(
         radius_m=radius,
         left_hand=left_hand,
     )
+    launch.check_files(input_files(world, car), {"--record": record, "--trial": trial})
     if task is not None:
         _refuse(
             "does not go with --task",
@@ -161,9 +163,6 @@ def _do_task(
     name, shell = settings.task_name(task), launch.shell
     options = replace(options, task=name, task_options=settings.parse_task_options(name, pairs))
     flaws = None if simulate is None else settings.parse_flaws(simulate)
-    others = (shell.telemetry, shell.stats, shell.screenshot, options.record)
-    if trial and any(other and other.resolve() == trial.resolve() for other in others):
-        raise UserError(f"{trial} is named for two outputs. Give --trial a file of its own.")
     if check:
         from anywheel_renderer.physics.spec import load_car
 

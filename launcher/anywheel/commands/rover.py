@@ -17,6 +17,7 @@ def rover(
     ] = None,
 ) -> None:
     """Drive a two-wheeled robot with a bumper and floor sensors, or let your program drive it."""
+    launch.check_files({"--program": program}, {})
 
     def load() -> Run:
         from anywheel_renderer.scenes.rover.start import RoverOptions, prepare

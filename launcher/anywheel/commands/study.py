@@ -11,6 +11,7 @@ from anywheel.commands import hub as hub_options
 from anywheel.commands.keys import KeyFile
 from anywheel_protocol import UserError
 from anywheel_protocol.address import DEFAULT_PORT
+from anywheel_protocol.standard_output import is_standard_output
 
 app = typer.Typer(help="Compare input devices.", no_args_is_help=True)
 
@@ -21,6 +22,8 @@ def new(file: Annotated[Path, typer.Argument(metavar="[FILE]")] = Path("study.to
     from anywheel_study.study_file import write_example
 
     write_example(file)
+    if is_standard_output(file):
+        return
     shown = f'"{file}"' if " " in str(file) else file
     print(f"Wrote {file}. Edit it, then rehearse it with: anywheel study run {shown} --simulate")
 
@@ -69,6 +72,10 @@ def run(
         raise UserError(f"{'--watch' if watch else '--participants'} is for a rehearsal. Add --simulate.")
     if participants and participant:
         raise UserError("Give --participant for one code, or --participants for a number of them, not both.")
+    if results and is_standard_output(results):
+        raise UserError(
+            "--results is a folder of many files, so it cannot be standard output. Name a folder."
+        )
     launch = scene.shared_options(
         size=size,
         hub=hub,

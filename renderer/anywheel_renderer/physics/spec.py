@@ -59,9 +59,13 @@ def shipped_cars() -> list[str]:
     return sorted(path.stem for path in _SHIPPED.glob("*.toml"))
 
 
+def car_file(name_or_path: str) -> Path:
+    return _SHIPPED / f"{name_or_path}.toml" if name_or_path in shipped_cars() else Path(name_or_path)
+
+
 def load_car(name_or_path: str) -> CarSpec:
     """Read a shipped car by its name, or a car file by its path."""
-    path = _SHIPPED / f"{name_or_path}.toml" if name_or_path in shipped_cars() else Path(name_or_path)
+    path = car_file(name_or_path)
     if not path.suffix and not path.is_file():
         raise UserError(
             f"There is no car called {name_or_path!r}. "

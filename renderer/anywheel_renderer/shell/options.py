@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from anywheel_protocol import Address, UserError
+from anywheel_protocol.standard_output import is_standard_output, refuse_terminal
 
 _LARGEST_PX = 8192
 
@@ -29,10 +30,17 @@ class ShellOptions:
     def audible(self) -> bool:
         return self.sound and not (self.headless or self.fast)
 
+    @property
+    def outputs(self) -> dict[str, Path | None]:
+        """By their flags, for `check_files`."""
+        return {"--screenshot": self.screenshot, "--telemetry": self.telemetry, "--stats": self.stats}
+
     def __post_init__(self) -> None:
         if self.fast and self.screenshot:
             raise UserError("--fast draws nothing, so there is no picture to save. Use --headless instead.")
-        if self.screenshot and self.screenshot.suffix.lower() not in (".png", ".jpg", ".jpeg"):
+        if self.screenshot and is_standard_output(self.screenshot):
+            refuse_terminal(self.screenshot, "A picture")
+        elif self.screenshot and self.screenshot.suffix.lower() not in (".png", ".jpg", ".jpeg"):
             raise UserError(f"A screenshot's name must end in .png or .jpg, and {self.screenshot} does not.")
         for flag, value in (("--seconds", self.seconds), ("--frame-rate", self.frame_rate)):
             if value is not None and not 0 < value < 1e9:

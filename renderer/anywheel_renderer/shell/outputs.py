@@ -1,86 +1,44 @@
 """The files that a run leaves: telemetry, statistics and a screenshot."""
 
+import io
 import json
-import os
-import sys
+import signal
 from array import array
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
 
-from anywheel_protocol import UserError
-from anywheel_protocol.recording import SIGNATURE
+from anywheel_protocol.outputs import save_output
+from anywheel_protocol.standard_output import is_standard_output
+from anywheel_renderer.shell.row_file import RowFile
 
 if TYPE_CHECKING:  # a scene in a terminal writes these files too, and loads no OpenGL
     from anywheel_renderer.graphics.target import Target
 
 TELEMETRY_HZ = 60
 STATS_VERSION = 1
+_ROWS_A_WRITE = 20
 _KEPT_FRAMES = 200_000
 _COLUMNS = 5
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UserError(
-            f"Cannot write {path}: {error.strerror or error}. "
-            "Choose an existing folder that you may write in, and close any program that has the file open."
-        ) from None
-
-
-def check_writable(path: Path | None) -> None:
-    """Find out before a run, and not after it, that its result cannot be saved."""
-    if path is not None:
-        with writing(path):
-            _spare_recording(path)
-            existed = os.path.lexists(path)
-            path.open("ab").close()
-            if not existed:
-                path.unlink()
-
-
-def _spare_recording(path: Path) -> None:
-    if path.is_file():
-        with path.open("rb") as file:
-            if file.read(len(SIGNATURE)) == SIGNATURE:
-                raise UserError(f"{path} is a recording, and is never overwritten. Choose another name.")
 
 
 class Telemetry:
     """CSV with a header. Numbers have every digit, so that equal runs give equal files."""
 
     def __init__(self, path: Path, columns: Sequence[str]) -> None:
-        self._path, self._rows = path, 0
-        with writing(path):
-            self._file = path.open("w", encoding="utf-8", newline="")
-            self._file.write(",".join(["time_s", *columns]) + "\n")
+        self._file = RowFile(path, ",".join(["time_s", *columns]), rows_a_write=_ROWS_A_WRITE)
+        self._is_piped = is_standard_output(path)
 
     def write(self, time_s: float, values: Sequence[float]) -> None:
-        if self._file.closed:
-            return
-        self._rows += 1
-        try:
-            self._file.write(f"{time_s:.6f},{','.join(map(str, values))}\n")
-            if self._rows % TELEMETRY_HZ == 0:
-                self._file.flush()
-        except OSError as error:
-            print(
-                f"Telemetry stops here, because {self._path} cannot be written: {error.strerror}.",
-                file=sys.stderr,
-            )
-            with suppress(OSError):
-                self._file.close()
+        self._file.write(f"{time_s:.6f},{','.join(map(str, values))}")
+        if self._file.failed and self._is_piped:  # its reader has left, as `head` does
+            signal.raise_signal(signal.SIGINT)
 
     def close(self) -> None:
-        with writing(self._path):
-            self._file.close()
+        self._file.close()
 
 
 class FrameLog:
@@ -121,14 +79,13 @@ class FrameLog:
 
 
 def save_stats(path: Path, stats: dict[str, object]) -> None:
-    with writing(path):
-        _spare_recording(path)
-        path.write_text(json.dumps({"version": STATS_VERSION, **stats}, indent=2) + "\n", encoding="utf-8")
+    save_output(path, json.dumps({"version": STATS_VERSION, **stats}, indent=2).encode() + b"\n")
 
 
 def save_screenshot(path: Path, target: "Target") -> None:
     picture = Image.frombytes("RGB", target.size, target.resolved.read()).transpose(
         Image.Transpose.FLIP_TOP_BOTTOM
     )
-    with writing(path):
-        picture.save(path, quality=92)
+    encoded = io.BytesIO()  # given a file, Pillow writes to it by itself, and misses a short write
+    picture.save(encoded, "JPEG" if path.suffix.lower() in (".jpg", ".jpeg") else "PNG", quality=92)
+    save_output(path, encoded.getvalue())

@@ -1,7 +1,5 @@
 """Tasks with the real car, and no hub."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -12,6 +10,7 @@ from anywheel_renderer.scenes.drive.start import DriveOptions, build_drive
 from anywheel_renderer.scenes.drive.tasks.scripted import ScriptedDriver
 from anywheel_renderer.scenes.drive.tasks.settings import Flaws
 from anywheel_renderer.scenes.drive.tasks.trial_file import TrialFile
+from tests.rigs.disks import fill, small_disk
 
 CLEAN, POOR = Flaws(), Flaws(0.01, 0.35)
 ROW = dict.fromkeys(TRIAL_COLUMNS, 0.5)
@@ -116,7 +115,7 @@ def test_a_trial_never_overwrites_a_file_even_one_made_after_the_check(tmp_path,
     path.write_text("mine")
     file.write(ROW)
     file.close()
-    assert "cannot be written" in capsys.readouterr().err
+    assert "already exists" in capsys.readouterr().err
     with pytest.raises(UserError, match="never overwrites"):
         TrialFile(path)
     assert path.read_text() == "mine"
@@ -130,13 +129,18 @@ def test_each_second_of_a_trial_reaches_the_file_before_it_closes(tmp_path):
     file.close()
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
-def test_a_full_disk_warns_once(tmp_path, capsys, monkeypatch):
-    file, real_open = TrialFile(tmp_path / "trial.csv"), Path.open
-    with monkeypatch.context() as patch:
-        patch.setattr(Path, "open", lambda _, __, **how: real_open(Path("/dev/full"), "w", **how))
+@pytest.mark.parametrize("room_bytes", [0, 4096])
+def test_a_full_disk_warns_once_and_leaves_only_whole_rows(tmp_path, capsys, room_bytes):
+    with small_disk(tmp_path / "disk") as disk:
+        fill(disk, room_bytes)
+        file = TrialFile(disk / "trial.csv")
         for _ in range(200):
             file.write(ROW)
-    file.close()
-    assert file.failed
-    assert capsys.readouterr().err.count("No space left") == 1
+        file.close()
+        assert file.failed
+        assert capsys.readouterr().err.count("No space left") == 1
+        if room_bytes:
+            rows = (disk / "trial.csv").read_text().splitlines(keepends=True)[1:]
+            assert len(rows) > 10 and len(set(rows)) == 1
+        else:
+            assert not (disk / "trial.csv").exists()

@@ -11,8 +11,10 @@ from pathlib import Path
 import msgspec
 
 from anywheel_protocol import UserError
+from anywheel_protocol.outputs import check_files
 from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.scenes.drive.game import Drive
+from anywheel_renderer.scenes.drive.input_files import input_files
 from anywheel_renderer.scenes.drive.options import DriveOptions
 from anywheel_renderer.scenes.drive.recording.header import stored_car, stored_options
 from anywheel_renderer.scenes.drive.start import build_drive
@@ -23,7 +25,7 @@ from anywheel_renderer.scenes.replay.staging import Staging
 from anywheel_renderer.scenes.replay.tape import Tape
 from anywheel_renderer.scenes.replay.view import ReplayView
 from anywheel_renderer.shell.options import ShellOptions
-from anywheel_renderer.shell.outputs import Telemetry, check_writable, save_screenshot, save_stats
+from anywheel_renderer.shell.outputs import Telemetry, save_screenshot, save_stats
 from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.screen import Screen
 
@@ -38,10 +40,9 @@ def replay(
         raise UserError(
             f"--from must be from 0 to {playhead.length_s:g} seconds, the length of {path}, not {from_s:g}."
         )
-    for output in (shell.screenshot, shell.telemetry, shell.stats):
-        check_writable(output)
     options, spec = stored_options(tape.header, tape.cars), stored_car(tape.header, path)
     options = replace(options, world=world or options.world)
+    check_files({"the recording": path, **input_files(options.world, options.car)}, shell.outputs)
     drive = _build(options, spec, path)
     if len(drive.drivers) != tape.cars:
         raise UserError(f"{path} has more cars than this Anywheel gives such a drive. Update Anywheel.")

@@ -1,62 +1,54 @@
 """The CSV file of a trial."""
 
 import csv
+import io
 import os
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import TextIO
 
 from anywheel_protocol import UserError
+from anywheel_protocol.standard_output import is_standard_output
 from anywheel_protocol.trial import TRIAL_COLUMNS
 from anywheel_renderer.scenes.drive.tasks.task import ROW_HZ
-from anywheel_renderer.shell.outputs import check_writable
+from anywheel_renderer.shell.row_file import RowFile
 
 
 class TrialFile:
     """It is made with its first row, so a trial that never began leaves nothing."""
 
     def __init__(self, path: Path) -> None:
-        if os.path.lexists(path):
+        if os.path.lexists(path) and not is_standard_output(path):
             raise UserError(f"{path} exists, and a trial never overwrites a file. Give --trial a new name.")
-        check_writable(path)
-        self._path, self._rows = path, 0
-        self._file: TextIO | None = None
-        self.failed = False
+        self._path = path
+        self._file: RowFile | None = None
+        self._refused = False
+
+    @property
+    def failed(self) -> bool:
+        return self._refused or bool(self._file and self._file.failed)
 
     def write(self, row: Mapping[str, object]) -> None:
-        if self.failed:
-            return
-        try:
-            if self._file is None:
-                self._file = self._path.open("x", encoding="utf-8", newline="")
-                self._csv = csv.writer(self._file, lineterminator="\n")
-                self._csv.writerow(TRIAL_COLUMNS)
-            self._csv.writerow([_cell(row[column]) for column in TRIAL_COLUMNS])
-            if self._rows % ROW_HZ == 0:
-                self._file.flush()
-            self._rows += 1
-        except OSError as error:
-            self._give_up(error)
+        line = io.StringIO()
+        csv.writer(line, lineterminator="").writerow([_cell(row[column]) for column in TRIAL_COLUMNS])
+        if self._file:
+            self._file.write(line.getvalue())
+        elif not self._refused:
+            self._begin(line.getvalue())
 
     def close(self) -> None:
-        try:
-            if self._file:
-                self._file.close()
-        except OSError as error:
-            self._give_up(error)
+        if self._file:
+            self._file.close()
 
-    def _give_up(self, error: OSError) -> None:
-        self.failed = True
-        with suppress(OSError):  # the warning may be bound for the same disk
-            print(
-                f"The trial's log stops here, because {self._path} cannot be written: {error.strerror}.",
-                file=sys.stderr,
-            )
-        with suppress(OSError):
-            if self._file:
-                self._file.close()
+    def _begin(self, first_row: str) -> None:
+        try:
+            start = f"{','.join(TRIAL_COLUMNS)}\n{first_row}"
+            self._file = RowFile(self._path, start, rows_a_write=ROW_HZ, new=True)
+        except UserError as error:
+            self._refused = True
+            with suppress(OSError):  # the warning may be bound for the same disk
+                print(f"The trial goes on without its log. {error}", file=sys.stderr)
 
 
 def _cell(value: object) -> object:

@@ -1,0 +1,42 @@
+"""`-` as the name of an output."""
+
+import io
+import os
+import sys
+from functools import cache
+from pathlib import Path
+
+from anywheel_protocol.errors import UserError
+
+
+def is_standard_output(path: Path | str) -> bool:
+    return str(path) == "-"
+
+
+def output_name(path: Path | str) -> str:
+    """For messages."""
+    return "standard output" if is_standard_output(path) else str(path)
+
+
+@cache
+def reserve_standard_output() -> int:
+    """Returns its descriptor. From now on, all that this process and its children print goes to stderr."""
+    try:
+        sys.stdout.flush()
+        reserved = os.dup(1)
+        os.dup2(2, 1)
+    except (AttributeError, OSError):  # pythonw, a service, or `>&-`
+        raise UserError("- means standard output, and this program has none. Name a file.") from None
+    sys.stdout = sys.stderr
+    return reserved
+
+
+def open_standard_output() -> io.FileIO:
+    """Unbuffered, and with no translation of line ends."""
+    return io.FileIO(os.dup(reserve_standard_output()), "wb")
+
+
+def refuse_terminal(path: Path | str, what: str) -> None:
+    """For an output that is not text, whose bytes would garble a terminal."""
+    if is_standard_output(path) and os.isatty(reserve_standard_output()):
+        raise UserError(f"{what} is not text, and standard output is a terminal. Add `> FILE`, or a pipe.")

@@ -1,0 +1,18 @@
+"""The files that a drive reads, so that no output may take their place."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from anywheel_protocol import UserError
+from anywheel_renderer.physics.spec import car_file
+
+
+def input_files(world: str | None, car: str) -> dict[str, Path | None]:
+    """By their flags."""
+    files: dict[str, Path | None] = {"--car": car_file(car)}
+    if world:
+        from anywheel_renderer.world.catalogue import map_file  # slow, and the hub has yet to start
+
+        with suppress(UserError):  # a task's own course, or a mistake that is reported later
+            files["--world"] = map_file(world)
+    return files

@@ -1,14 +1,37 @@
-"""Tells how a user's text file was saved."""
+"""Turns the bytes of a user's file into text, however it was saved."""
 
 import codecs
+import math
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
+WESTERN = ("cp1252", "latin_1")
+_UNICODE = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
+
+
+def decode(data: bytes, code_pages: Sequence[str] = WESTERN) -> str | None:
+    """The text, with plain line ends. None if it is not plain text, in Unicode or one of `code_pages`."""
+    match = _best_match(data, code_pages)
+    if match is None or "\0" in (text := str(match)) or text.startswith("{\\rtf"):
+        return None
+    return re.sub(r"\r+\n?", "\n", text).replace("\ufeff", "").rstrip("\x1a")
 
 
 def encodings_to_try(data: bytes, *narrow: str) -> tuple[str, ...]:
-    """UTF-16 or UTF-32, if the first bytes show one. Nothing tells the `narrow` ones apart but a try."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return ("utf-32",)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return ("utf-16",)
-    if b"\0" in data[:2]:
-        return ("utf-16-be" if data[0] == 0 else "utf-16-le",)
-    return narrow
+    """UTF-16 or UTF-32 if the data is in one, or else `narrow`. For programs that do their own decoding."""
+    match = _best_match(data, WESTERN)
+    wide = match and match.encoding.startswith(("utf_16", "utf_32"))
+    return (codecs.lookup(match.encoding).name,) if match and wide else narrow
+
+
+def _best_match(data: bytes, code_pages: Sequence[str]) -> "CharsetMatch | None":
+    from charset_normalizer import from_bytes  # here, so that a command that reads no file does not load it
+
+    # Among all code pages, a short Spanish text is taken for another language. With a threshold, settings
+    # and tables are refused for not looking like prose. Editors leave a declared encoding as it was.
+    allowed = [*_UNICODE, *code_pages]
+    return from_bytes(data, cp_isolation=allowed, threshold=math.inf, preemptive_behaviour=False).best()

@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import TypeVar
 
-from anywheel_protocol.decoding import encodings_to_try
+from anywheel_protocol.decoding import decode
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.text import printable
 from anywheel_protocol.typed_values import to_struct
@@ -43,10 +43,9 @@ def read_text(path: Path) -> str:
             data = file.read(_MAX_BYTES + 1)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the file's name and place.") from None
-    try:
-        return _decode(data)
-    except UserError as error:
-        raise UserError(f"{path}: {error}") from None
+    if len(data) > _MAX_BYTES or (text := decode(data)) is None:
+        raise UserError(f"{path}: this is not a plain text file. Save it as plain text, in UTF-8.")
+    return text.replace("\u00a0", " ")
 
 
 def parse_toml(text: str, kind: type[T], path: Path) -> T:
@@ -55,17 +54,6 @@ def parse_toml(text: str, kind: type[T], path: Path) -> T:
         return to_struct(_parse(text), kind)
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
-
-
-def _decode(data: bytes) -> str:
-    for encoding in encodings_to_try(data, "utf-8-sig", "cp1252"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if len(data) <= _MAX_BYTES and "\0" not in text and not text.startswith("{\\rtf"):
-            return re.sub(r"\r+\n?", "\n", text).replace("\u00a0", " ").rstrip("\x1a")
-    raise UserError("this is not a plain text file. Save it as plain text, in UTF-8.")
 
 
 def _parse(text: str) -> dict[str, object]:

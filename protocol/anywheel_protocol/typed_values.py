@@ -10,13 +10,13 @@ import msgspec
 from msgspec import inspect as schema
 
 from anywheel_protocol.errors import UserError
+from anywheel_protocol.numbers import parse_number
 from anywheel_protocol.text import printable
 
 T = TypeVar("T")
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?")
-_MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+_MAYBE_THOUSANDS = re.compile(r"[-+\u2212]?[1-9][0-9]{0,2},[0-9]{3}")
 
 
 def to_struct(values: object, kind: type[T]) -> T:
@@ -108,13 +108,13 @@ def plain_word(value: object) -> str:
 
 
 def _number(value: object, key: str) -> float | None:
-    if isinstance(value, str) and _NUMBER.fullmatch(text := value.strip().replace("\u2212", "-")):
-        if _MAYBE_THOUSANDS.fullmatch(text):
+    if isinstance(value, str):
+        if _MAYBE_THOUSANDS.fullmatch(text := value.strip()):
             raise UserError(
                 f"{key} is {text!r}, which is ambiguous. "
                 f"Write {text.replace(',', '')} or {text.replace(',', '.')}."
             )
-        value = float(text.replace(",", "."))
+        return parse_number(text)
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     return value if type(value) is int and abs(value) < 2**63 else None

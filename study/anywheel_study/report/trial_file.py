@@ -1,31 +1,34 @@
 """Reads a trial's CSV, as the simulator wrote it or as a spreadsheet saved it again."""
 
-import codecs
-import csv
-import math
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
+from anywheel_protocol.decoding import decode
 from anywheel_protocol.errors import UserError
+from anywheel_protocol.numbers import parse_number
+from anywheel_protocol.tables import cells_of, filled_lines, separator_of
 from anywheel_protocol.text import printable
 from anywheel_study.measures.series import Drive
 
 _RESTORE = "Restore the file from a copy."
 _LONGEST_STEP_S = 0.1
 _LARGEST = 1e9
-_BLANK = ' \t,;|"\x1a'
 
 
 def parse_trial(data: bytes, columns: Sequence[str]) -> Drive:
     """`columns` are the numbers that are needed, `time_s` among them. Any fault is a UserError."""
-    lines = _decode(data).replace("\N{MINUS SIGN}", "-").splitlines()
-    top, delimiter, names = _header(lines)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise UserError("it is a spreadsheet's workbook. Save it as CSV.")
+    if (text := decode(data)) is None:
+        raise UserError(f"it is damaged, or is not plain text. {_RESTORE}")
+    lines = filled_lines(text)
+    delimiter = separator_of(list(lines.values()))
+    top, names = _header(lines, delimiter)
     if missing := [name for name in (*columns, "event") if name not in names]:
         raise UserError(f"it has no column {', '.join(missing)}. {_RESTORE}")
     places = [names.index(name) for name in (*columns, "event")]
-    rows = {number: line for number, line in enumerate(lines[top:], top + 1) if line.strip(_BLANK)}
+    rows = {number: line for number, line in lines.items() if number > top}
     if len(rows) < 2:
         raise UserError(f"it is cut short, with fewer than two rows. {_RESTORE}")
     kind = np.dtype([*((name, float) for name in columns), ("event", object)])
@@ -52,22 +55,11 @@ def parse_trial(data: bytes, columns: Sequence[str]) -> Drive:
     return Drive({name: table[name].copy() for name in columns}, events)
 
 
-def _decode(data: bytes) -> str:
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UserError("it is a spreadsheet's workbook. Save it as CSV.")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    # The columns that are read hold only ASCII, so every other encoding gives the same.
-    return data.decode("utf-8-sig", "replace")
-
-
-def _header(lines: list[str]) -> tuple[int, str, list[str]]:
-    """Its line's number, the delimiter and the names. A title may stand above it."""
-    for number, line in enumerate(lines[:20], 1):
-        delimiter = max(",;\t|", key=line.count)
-        names = [name.strip(' "').lower() for name in line.split(delimiter)]
-        if "time_s" in names:
-            return number, delimiter, names
+def _header(lines: dict[int, str], delimiter: str) -> tuple[int, list[str]]:
+    """Its line's number, and the names. A title may stand above it."""
+    for number in list(lines)[:20]:
+        if "time_s" in (names := cells_of(lines[number].lower(), delimiter)):
+            return number, names
     cause = "it has no header row with time_s" if lines else "it is empty"
     raise UserError(f"{cause}. {_RESTORE}")
 
@@ -75,10 +67,7 @@ def _header(lines: list[str]) -> tuple[int, str, list[str]]:
 def _row(
     number: int, line: str, delimiter: str, names: list[str], places: list[int], last: bool
 ) -> tuple[float | str, ...]:
-    try:
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error:
-        cells = []
+    cells = cells_of(line, delimiter)
     if len(cells) == places[-1] == len(names) - 1:  # some programs drop an empty last cell
         cells.append("")
     if len(cells) <= max(places):
@@ -86,10 +75,9 @@ def _row(
         raise UserError(f"{cause}. {_RESTORE}")
     values = []
     for place in places[:-1]:
-        cell = cells[place].strip()
-        plain = re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", cell)
-        values.append(float(cell.replace(",", ".")) if plain else math.inf)
-        if abs(values[-1]) >= _LARGEST:
+        cell = cells[place]
+        if (value := parse_number(cell)) is None or abs(value) >= _LARGEST:
             shown = f"`{printable(cell, 30)}`" if cell else "nothing"
             raise UserError(f"line {number} has {shown} for {names[place]}, not a usable number. {_RESTORE}")
+        values.append(value)
     return (*values, cells[places[-1]])

@@ -3,14 +3,12 @@
 import codecs
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from anywheel_protocol import UserError
 from anywheel_renderer.scenes.rover.bodies import STEP_HZ
 from anywheel_renderer.scenes.rover.game import Rover
 from anywheel_renderer.scenes.rover.program import Program
-from anywheel_renderer.scenes.rover.program_file import decode, find_program
+from anywheel_renderer.scenes.rover.program_file import find_program, read_program
 
 
 @pytest.fixture
@@ -93,10 +91,6 @@ def test_a_missing_or_binary_file_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_files_are_read_as_editors_save_them(encoding):
-    assert decode("# año\r\nwait()\r\n".encode(encoding)) == "# año\nwait()\n"
-
-
-@given(st.sampled_from([b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE]), st.binary())
-def test_any_bytes_become_text(mark, data):
-    assert b"\r" not in decode(mark + data).encode()
+def test_files_are_read_as_editors_save_them(tmp_path, encoding):
+    (tmp_path / "rover.py").write_bytes("# año\r\nwait()\r\n".encode(encoding))
+    assert read_program(tmp_path / "rover.py") == "# año\nwait()\n"

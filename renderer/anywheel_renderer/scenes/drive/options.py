@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from anywheel_protocol import UserError
+from anywheel_protocol.numbers import parse_number
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def parse_centre(text: str) -> tuple[float, float]:
     plain = text[:100].strip().upper().replace("\u2212", "-")
     match = re.fullmatch(rf"{number}([NS])?\s*[,;/\s]\s*{number}([EWO])?", plain)
     if match:
-        latitude, longitude = (float(match[i].replace(",", ".")) for i in (1, 3))
+        latitude, longitude = (parse_number(match[i]) or 0.0 for i in (1, 3))
         if abs(latitude) <= 90 and abs(longitude) <= 180:
             south, west = match[2] == "S", match[4] in ("W", "O")
             return -latitude if south else latitude, -longitude if west else longitude

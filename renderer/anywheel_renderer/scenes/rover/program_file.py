@@ -1,9 +1,9 @@
 """Finds a robot's program and reads it, however its editor saved it."""
 
-import codecs
 from pathlib import Path
 
 from anywheel_protocol import UserError
+from anywheel_protocol.decoding import decode
 from anywheel_renderer.shell.phrases import say
 
 _SHIPPED = {path.stem.replace("_", "-"): path for path in (Path(__file__).parent / "programs").glob("*.py")}
@@ -29,19 +29,6 @@ def read_program(path: Path) -> str:
     except OSError as error:
         cause = error.strerror or error
         raise UserError(say("rover.unreadable", path=path, cause=cause, names=", ".join(_SHIPPED))) from None
-    text = decode(data)
-    if len(data) > _LARGEST_BYTES or "\0" in text:
+    if len(data) > _LARGEST_BYTES or (text := decode(data)) is None:
         raise UserError(say("rover.not_text", path=path))
     return text
-
-
-def decode(data: bytes) -> str:
-    """UTF-8, or what Windows editors call Unicode and ANSI."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,6 +1,5 @@
 """What `--task-option` and `--simulate` may say."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated
@@ -8,6 +7,7 @@ from typing import Annotated
 import msgspec
 
 from anywheel_protocol import UserError
+from anywheel_protocol.numbers import parse_number
 from anywheel_renderer.physics.settings import Settings, within
 
 OWN_COURSE = "course"
@@ -88,18 +88,11 @@ def _value(subject: str, kind: msgspec.inspect.Type, text: str) -> bool | int | 
         if text.lower() not in _SWITCHES:
             raise UserError(f"{subject} must be true or false, not {text!r}.")
         return _SWITCHES[text.lower()]
-    number, whole = _number(text.replace(",", ".")), isinstance(kind, msgspec.inspect.IntType)
-    if not (kind.ge or 0) <= number <= (kind.le or 0) or (whole and not number.is_integer()):
+    number, whole = parse_number(text), isinstance(kind, msgspec.inspect.IntType)
+    if number is None or not (kind.ge or 0) <= number <= (kind.le or 0) or (whole and number % 1):
         wanted = "a whole number" if whole else "a number"
         raise UserError(f"{subject} must be {wanted} from {kind.ge:.10g} to {kind.le:.10g}, not {text!r}.")
     return int(number) if whole else number
-
-
-def _number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        return math.nan
 
 
 @dataclass(frozen=True)
@@ -113,8 +106,8 @@ class Flaws:
 
 
 def parse_flaws(text: str) -> Flaws:
-    numbers = [_number(part) for part in text.split(",")]
-    if len(numbers) in (2, 3):
+    numbers = [number for part in text.split(",") if (number := parse_number(part)) is not None]
+    if len(numbers) == text.count(",") + 1 and len(numbers) in (2, 3):
         noise, delay_s, seed = (*numbers, 1.0)[:3]
         if 0 <= noise <= 1 and 0 <= delay_s <= 5 and seed >= 0 and seed.is_integer():
             return Flaws(noise, delay_s, int(seed))

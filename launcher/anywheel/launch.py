@@ -1,6 +1,5 @@
 """Runs a scene with a hub to read, and the scenes that its menu then switches to."""
 
-import signal
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING
 from anywheel.local_hub import local_hub
 from anywheel_protocol import Address, Client, HubError
 from anywheel_protocol.outputs import Inputs, Outputs, check_files
+from anywheel_protocol.stopping import on_stop
 from anywheel_renderer.scenes import SCENES
 
 if TYPE_CHECKING:
@@ -74,7 +74,5 @@ class Launch:
         command += ["--size={}x{}".format(*shell.size)] if shell.size else []
         command += [f"--quality={shell.quality}"] if shell.quality else []
         command += [] if shell.sound else ["--no-sound"]
-        with subprocess.Popen(command) as child:
-            for name in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(name, lambda *_: child.terminate())
+        with subprocess.Popen(command) as child, on_stop(child.terminate):
             return child.wait()

@@ -1,16 +1,21 @@
-"""Finds the hub on this machine, or starts one as a child process."""
+"""Finds the hub on this machine, or starts one as a child process and keeps it running."""
 
 import socket
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from typing import Any
 
+from anywheel.phrases import say
 from anywheel_protocol import Address, Client, HubError, UserError
 
 _START_S = 60.0  # a first start on Windows waits for the virus scanner
 _STOP_S = 5.0
+_WATCH_S = 0.5
+_LONGEST_PAUSE_S = 30.0  # between two tries, for a hub that keeps failing
 
 
 def _listens(address: Address) -> bool:
@@ -29,21 +34,78 @@ def hub_seats(address: Address) -> int:
     return 0
 
 
+class ChildHub:
+    """A hub that ends with this process, and is started again, with the same code, if it dies first."""
+
+    def __init__(self, address: Address, arguments: Sequence[str]) -> None:
+        self._address, self._arguments = address, arguments
+        self._code: str | None = None
+        self._closing = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, name="hub watch", daemon=True)
+        self.process = self._start()
+
+    def keep_running(self, code: str | None) -> None:
+        """Call it once the hub has answered. One that never does has a fault that a restart cannot mend."""
+        self._code = code
+        self._watcher.start()
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._watcher.ident is None:
+            self.process.terminate()  # it is still starting, and has nothing to save
+        else:
+            self._watcher.join()
+        try:
+            self.process.communicate(timeout=_STOP_S)  # closing its stdin asks it to stop, on every system
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        command = [sys.executable, "-m", "anywheel", "hub", "--child", "--port", str(self._address.port)]
+        command += [*self._arguments, *([f"--code={self._code}"] if self._code else [])]
+        # Ctrl+C is for this process alone, which stops the hub once the scene has saved its files.
+        flags = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+        return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, creationflags=flags)
+
+    def _watch(self) -> None:
+        pause_s = _WATCH_S
+        with Client(self._address) as client:
+            while not self._closing.wait(pause_s):
+                client.latest()  # unread, the client's stream would pile up
+                if self.process.poll() is None:
+                    with suppress(HubError):
+                        self._code = _code_in(client.command("info", _WATCH_S))
+                        pause_s = _WATCH_S
+                elif not _listens(self._address):  # else the user has started one of their own
+                    self.process.communicate()
+                    with suppress(OSError):  # the terminal may be gone
+                        print(say("hub.restarting", status=self.process.returncode), file=sys.stderr)
+                        self.process = self._start()
+                    pause_s = min(pause_s * 2, _LONGEST_PAUSE_S)
+
+
+def _code_in(info: dict[str, Any]) -> str | None:
+    return (info.get("join") or {}).get("code")
+
+
 class LocalHub:
-    def __init__(self, port: int, child: subprocess.Popen[bytes] | None) -> None:
-        self.address, self._child = Address("127.0.0.1", port), child
+    def __init__(self, address: Address, child: ChildHub | None) -> None:
+        self.address, self._child = address, child
 
     def wait(self) -> None:
         """Until it answers. Call it as late as possible, since the hub starts while the scene loads."""
         deadline = time.perf_counter() + (_START_S if self._child else 3.0)
         with Client(self.address) as client:
             while time.perf_counter() < deadline:
-                if self._child and self._child.poll() is not None:
-                    raise SystemExit(self._child.returncode or 1)  # the hub has said why
+                if self._child and self._child.process.poll() is not None:
+                    raise SystemExit(self._child.process.returncode or 1)  # the hub has said why
                 try:
-                    client.command("info", timeout_s=0.2)
+                    info = client.command("info", timeout_s=0.2)
                 except HubError:
                     continue
+                if self._child:
+                    self._child.keep_running(_code_in(info))
                 return
         raise UserError(
             f"No hub answers at {self.address}; another program may be using port {self.address.port + 2}. "
@@ -54,20 +116,11 @@ class LocalHub:
 @contextmanager
 def local_hub(port: int, arguments: Sequence[str] = ()) -> Iterator[LocalHub]:
     """A hub that was already running is left running."""
-    if _listens(Address("127.0.0.1", port)):
+    address = Address("127.0.0.1", port)
+    if _listens(address):
         if set(arguments) - {"--no-usb"}:
-            print(
-                f"A hub is already running on port {port}, and keeps its own options. Stop it to change them."
-            )
-        yield LocalHub(port, None)
+            print(say("hub.already_running", port=port))
+        yield LocalHub(address, None)
         return
-    command = [sys.executable, "-m", "anywheel", "hub", "--child", "--port", str(port), *arguments]
-    child = subprocess.Popen(command, stdin=subprocess.PIPE)
-    try:
-        yield LocalHub(port, child)
-    finally:
-        try:
-            child.communicate(timeout=_STOP_S)  # closing its stdin asks it to stop, on every system
-        except subprocess.TimeoutExpired:
-            child.kill()
-            child.wait()
+    with closing(ChildHub(address, arguments)) as child:
+        yield LocalHub(address, child)

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from typer.main import get_command
 
-from anywheel.cli import app
+from anywheel.app import app
 from portable import archive, front, notices
 
 

@@ -1,68 +1,77 @@
 """Run as a program, it prints a new certificate unless the one in a file is still good.
 
 Its arguments are the file, a host that the certificate must name (or ""), and the hosts for a new one.
-It is a process of its own because cryptography, once imported, would stay in the hub's memory.
+It is a process of its own because the arithmetic would stall the hub. Its libraries are pure Python, so they
+are small and install everywhere. They only make and sign the certificate; TLS itself is OpenSSL's.
 """
 
 import datetime
+import hashlib
 import ipaddress
+import secrets
 import ssl
 import sys
 from pathlib import Path
 
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
+import ecdsa
+from asn1crypto import keys, pem, x509
 
 _DAY = datetime.timedelta(days=1)
 _VALID = 800 * _DAY  # Apple's systems refuse more than 825 days
+_SIGNED_WITH = {"algorithm": "sha256_ecdsa"}
 
 
 def is_good(path: Path, needed: str) -> bool:
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(path)
-        certificate = x509.load_pem_x509_certificate(path.read_bytes())
-        if needed:
-            hosts = certificate.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
-            if _host(needed) not in hosts:
-                return False
-        return certificate.not_valid_after_utc > _now() + 7 * _DAY
-    except (OSError, ValueError, x509.ExtensionNotFound):
+        certificate = x509.Certificate.load(pem.unarmor(path.read_bytes())[2])
+        if needed and _host(needed).native not in (*certificate.valid_domains, *certificate.valid_ips):
+            return False
+        return bool(certificate.not_valid_after > _now() + 7 * _DAY)
+    except (OSError, ValueError):
         return False
 
 
 def _host(text: str) -> x509.GeneralName:
     try:
-        return x509.IPAddress(ipaddress.ip_address(text))
+        return x509.GeneralName("ip_address", str(ipaddress.ip_address(text)))
     except ValueError:
-        return x509.DNSName(text)
+        return x509.GeneralName("dns_name", text.lower())
 
 
 def _now() -> datetime.datetime:
-    return datetime.datetime.now(datetime.UTC)
+    return datetime.datetime.now(datetime.UTC).replace(microsecond=0)
+
+
+def _time(moment: datetime.datetime) -> x509.Time:
+    return x509.Time("utc_time" if moment.year < 2050 else "general_time", moment)  # RFC 5280, 4.1.2.5
 
 
 def make_pem(addresses: list[str]) -> bytes:
-    key = ec.generate_private_key(ec.SECP256R1())
-    name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "Anywheel hub")])
+    key = ecdsa.SigningKey.generate(ecdsa.NIST256p, hashfunc=hashlib.sha256)
+    name = x509.Name.build({"common_name": "Anywheel hub"})
     hosts = [_host(each) for each in sorted({*addresses, "127.0.0.1", "localhost"})]
-    certificate = (
-        x509.CertificateBuilder()
-        .subject_name(name)
-        .issuer_name(name)
-        .public_key(key.public_key())
-        .serial_number(x509.random_serial_number())
-        .not_valid_before(_now() - _DAY)
-        .not_valid_after(_now() + _VALID)
-        .add_extension(x509.SubjectAlternativeName(hosts), critical=False)
-        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
-        .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)
-        .sign(key, hashes.SHA256())
+    content = x509.TbsCertificate(
+        {
+            "version": "v3",
+            "serial_number": 1 + secrets.randbits(128),
+            "signature": _SIGNED_WITH,
+            "issuer": name,
+            "subject": name,
+            "validity": {"not_before": _time(_now() - _DAY), "not_after": _time(_now() + _VALID)},
+            "subject_public_key_info": keys.PublicKeyInfo.load(key.verifying_key.to_der()),
+            "extensions": [
+                {"extn_id": "subject_alt_name", "extn_value": hosts},
+                {"extn_id": "extended_key_usage", "extn_value": ["server_auth"]},
+                {"extn_id": "basic_constraints", "critical": True, "extn_value": {"ca": False}},
+            ],
+        }
     )
-    pem = serialization.Encoding.PEM
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    return certificate.public_bytes(pem) + private
+    signature = key.sign_deterministic(content.dump(), sigencode=ecdsa.util.sigencode_der)
+    certificate = x509.Certificate(
+        {"tbs_certificate": content, "signature_algorithm": _SIGNED_WITH, "signature_value": signature}
+    )
+    return bytes(pem.armor("CERTIFICATE", certificate.dump()) + key.to_pem())
 
 
 if __name__ == "__main__" and not is_good(Path(sys.argv[1]), sys.argv[2]):

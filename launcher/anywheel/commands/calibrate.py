@@ -5,13 +5,13 @@ from contextlib import ExitStack
 import typer
 
 from anywheel.commands import hub as hub_options
-from anywheel.commands.keys import KeyFile, use_key_file
 from anywheel.commands.scene import HubAddress
+from anywheel_hub.cli.shared_options import use_key_file
 from anywheel_protocol.address import DEFAULT_PORT
 
 
 def calibrate(
-    port: hub_options.Port = DEFAULT_PORT, hub: HubAddress = None, key_file: KeyFile = None
+    port: hub_options.Port = DEFAULT_PORT, hub: HubAddress = None, key_file: hub_options.KeyFile = None
 ) -> None:
     """Teach the hub a wheel and its pedals. It starts a hub if none is running."""
     from anywheel.calibration_talk import CalibrationTalk

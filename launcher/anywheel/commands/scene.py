@@ -9,8 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from anywheel.commands import hub as hub_options
-from anywheel.commands.keys import KeyFile, use_key_file
 from anywheel.launch import Launch
+from anywheel_hub.cli.shared_options import use_key_file
 from anywheel_protocol import Address, UserError
 from anywheel_protocol.address import DEFAULT_PORT
 
@@ -69,7 +69,7 @@ def shared_options(
     telemetry: Telemetry = None,
     stats: Stats = None,
     hub: HubAddress = None,
-    key_file: KeyFile = None,
+    key_file: hub_options.KeyFile = None,
     port: hub_options.Port = DEFAULT_PORT,
     bind: hub_options.Bind = None,
     code: hub_options.Code = None,

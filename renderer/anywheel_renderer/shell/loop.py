@@ -1,11 +1,11 @@
 """Runs a scene: read input, take the fixed steps that are due, draw."""
 
 import gc
-import signal
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 
+from anywheel_protocol.stopping import on_stop
 from anywheel_renderer.graphics.gpu import thread_seconds
 from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.shell.link import Link
@@ -32,8 +32,7 @@ def run(
         if options.telemetry:
             telemetry = stack.enter_context(closing(Telemetry(options.telemetry, game.telemetry_columns)))
         loop = _Loop(options, game, link, screen, telemetry, attendants)
-        for name in (signal.SIGINT, signal.SIGTERM):
-            stack.callback(signal.signal, name, signal.signal(name, loop.stop))
+        stack.enter_context(on_stop(loop.stop))
         gc.freeze()  # the world lives to the end, and walking it in a full collection would cost a frame
         stack.callback(gc.unfreeze)
         loop.run()
@@ -76,7 +75,7 @@ class _Loop:
         self._stopped = False
         self._wall_s = 0.0
 
-    def stop(self, *_: object) -> None:
+    def stop(self) -> None:
         self._stopped = True
 
     def run(self) -> None:

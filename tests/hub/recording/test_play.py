@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import structs, to_builtins
 
-from anywheel.commands.hub import hub as hub_command
+from anywheel_hub.cli.hub import hub as hub_command
 from anywheel_hub.recording.played_board import PlayedBoard
 from anywheel_hub.recording.records import Configured, Header, Heard, HubRecording, Published
 from anywheel_hub.settings import Network, Settings, Shaping
@@ -147,11 +147,11 @@ def test_a_record_with_any_wrong_value_is_played_skipped_or_a_cut(recording, dat
 
 def test_flags_that_do_not_go_together_say_so(recording, tmp_path):
     for flags, message in (
-        ({"loop": True}, "--loop needs a recording"),
-        ({"export": tmp_path / "a.csv"}, "--export needs a recording"),
-        ({"play": recording, "record": tmp_path / "a.awr"}, "--record is for a live hub"),
-        ({"play": tmp_path / "missing.awr"}, "Cannot read"),
-        ({"play": write(tmp_path / "empty.awr", [])}, "nothing to play"),
+        (["--loop"], "--loop needs a recording"),
+        (["--export", tmp_path / "a.csv"], "--export needs a recording"),
+        (["--play", recording, "--record", tmp_path / "a.awr"], "--record is for a live hub"),
+        (["--play", tmp_path / "missing.awr"], "Cannot read"),
+        (["--play", write(tmp_path / "empty.awr", [])], "nothing to play"),
     ):
         with pytest.raises(UserError, match=message):
-            hub_command(**flags)
+            hub_command.main(map(str, flags), standalone_mode=False)

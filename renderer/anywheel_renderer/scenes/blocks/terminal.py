@@ -1,7 +1,6 @@
 """Runs the game in a terminal, or into a pipe. Nothing here may import OpenGL."""
 
 import os
-import signal
 import sys
 import threading
 import time
@@ -12,6 +11,7 @@ from rich.console import Console, Group
 from rich.live import Live
 from rich.padding import Padding
 
+from anywheel_protocol.stopping import on_stop
 from anywheel_renderer.scenes.blocks.game import Blocks
 from anywheel_renderer.scenes.blocks.terminal_keys import has_keys, typed_keys
 from anywheel_renderer.scenes.blocks.text_picture import board, footer
@@ -22,7 +22,6 @@ from anywheel_renderer.shell.pacing import LONGEST_FRAME_S, Pacer
 
 _FRAME_S = 1 / 60
 _REPAINT_S = 0.5  # a hub that was started here prints on the same screen
-_ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 
 
 class _Screen:
@@ -63,8 +62,7 @@ def run_in_terminal(options: ShellOptions, game: Blocks, scripted: bool) -> dict
     frame_rate = options.frame_rate or (game.step_hz if options.fast else None)
     began = last = time.perf_counter()
     with ExitStack() as stack:
-        for number in (getattr(signal, name) for name in _ENDING_SIGNALS if hasattr(signal, name)):
-            stack.callback(signal.signal, number, signal.signal(number, lambda *_: stopped.set()))
+        stack.enter_context(on_stop(stopped.set, "SIGQUIT"))  # which would leave the terminal raw
         link = stack.enter_context(closing(Link(options.hub)))
         telemetry = None
         if options.telemetry:

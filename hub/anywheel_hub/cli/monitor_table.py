@@ -1,7 +1,5 @@
-"""What `anywheel monitor` prints: a live table of sources, or snapshots as JSON."""
+"""The live table of sources that `anywheel monitor` shows."""
 
-import os
-import sys
 import time
 from typing import Any
 
@@ -10,7 +8,7 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from anywheel_protocol import Address, Client, HubError, UserError, codec
+from anywheel_protocol import Address, Client, HubError
 from anywheel_protocol.text import printable
 
 _REFRESH_S = 0.1
@@ -18,29 +16,8 @@ _PIPED_REFRESH_S = 1.0
 _STATUS_STYLES = {"live": "green", "lost": "red"}
 
 
-def print_snapshots(address: Address, seconds: float) -> None:
-    """One snapshot a line. A slow pipe gets the newest ones, not a backlog."""
-    end = time.perf_counter() + seconds
-    heard = warned = False
-    with Client(address) as client:
-        while (left_s := end - time.perf_counter()) > 0:
-            snapshot = client.next_snapshot(min(left_s, 1.0))
-            if snapshot is not None:
-                heard = True
-                try:
-                    sys.stdout.buffer.write(codec.encode_json(snapshot) + b"\n")
-                    sys.stdout.buffer.flush()
-                except OSError:  # the reader has had enough; spare it Python's complaint at exit
-                    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-                    return
-            elif left_s > 1.0 and not warned:
-                warned = True
-                print(f"Waiting for a hub at {address}.", file=sys.stderr)
-    if not heard:
-        raise _no_hub(address)
-
-
-def show_sources(address: Address, seconds: float) -> None:
+def show_sources(address: Address, seconds: float) -> bool:
+    """False if no hub was heard."""
     end = time.perf_counter() + seconds
     console = Console()
     heard = False
@@ -58,8 +35,7 @@ def show_sources(address: Address, seconds: float) -> None:
             if (left_s := end - time.perf_counter()) <= 0:
                 break
             time.sleep(min(left_s, _REFRESH_S if console.is_terminal else _PIPED_REFRESH_S))
-    if not heard:
-        raise _no_hub(address)
+    return heard
 
 
 def sources_view(address: Address, info: dict[str, Any], encoding: str) -> RenderableType:
@@ -95,7 +71,3 @@ def sources_view(address: Address, info: dict[str, Any], encoding: str) -> Rende
 
 def _bar(value: float, width: int, glyphs: str) -> str:
     return (glyphs[0] * round(max(0.0, value) * width)).ljust(width, glyphs[1])
-
-
-def _no_hub(address: Address) -> UserError:
-    return UserError(f"No hub answered at {address}. Start one with `anywheel hub`, or check --hub.")

@@ -1,0 +1,3 @@
+from anywheel_hub.cli import main
+
+main()

@@ -1,0 +1,90 @@
+"""`anywheel hub`: reads the devices and publishes the seats."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from anywheel_hub.cli.hex_process import build_in_process
+from anywheel_hub.cli.shared_options import HELP
+from anywheel_hub.daemon import Options, run
+from anywheel_protocol.address import DEFAULT_PORT, HIGHEST_PORT
+from anywheel_protocol.errors import UserError
+from anywheel_protocol.outputs import check_files
+from anywheel_protocol.standard_output import output_name
+from anywheel_protocol.text import printable
+
+_FILE: dict[str, Any] = {"type": Path, "metavar": "FILE"}
+
+
+@click.command(context_settings={"show_default": True})
+@click.option(
+    "--port", type=click.IntRange(1, HIGHEST_PORT), default=DEFAULT_PORT, metavar="P", help=HELP["--port"]
+)
+@click.option("--bind", metavar="ADDR", help=HELP["--bind"])
+@click.option(
+    "--advertise",
+    envvar="ANYWHEEL_ADVERTISE",
+    metavar="HOST",
+    help="The address or name to put in the QR code. Default: this computer's own.",
+)
+@click.option(
+    "--in-container",
+    is_flag=True,
+    help="Open P+1, P+2 and the host's pages on P+4 to every adapter, with NO keys. See docs/remote.md.",
+)
+@click.option("--code", metavar="DIGITS", help=HELP["--code"])
+@click.option("--serial", multiple=True, metavar="PATH", help=HELP["--serial"])
+@click.option("--seats", type=click.IntRange(1, 64), default=1, metavar="N", help="How many drive at once.")
+@click.option("--settings", **_FILE, help=HELP["--settings"])
+@click.option("--usb/--no-usb", default=True, envvar="ANYWHEEL_USB", help=HELP["--usb"])
+@click.option("--gamepads/--no-gamepads", default=None, envvar="ANYWHEEL_GAMEPADS", help=HELP["--gamepads"])
+@click.option("--apk", **_FILE, help=HELP["--apk"])
+@click.option("--record", **_FILE, help="Keep every sample and snapshot in a new .awr file.")
+@click.option("--play", **_FILE, help="Publish a hub's recording instead of reading devices.")
+@click.option("--loop", is_flag=True, help="With --play: start again at the end.")
+@click.option("--export", **_FILE, help="With --play: write the samples as CSV, and exit.")
+@click.option("--child", is_flag=True, hidden=True)
+def hub(play: Path | None, loop: bool, export: Path | None, **given: Any) -> None:
+    options = Options(build_hex=build_in_process, **given)
+    check_files(
+        {"--play": play, "--settings": options.settings, "--apk": options.apk, "--serial": options.serial},
+        {"--record": options.record, "--export": export},
+    )
+    if options.in_container and (options.bind or options.port == HIGHEST_PORT):
+        raise UserError(
+            "--in-container listens on every adapter, and on P+4. "
+            f"Leave out --bind, and keep --port below {HIGHEST_PORT}."
+        )
+    if play is None:
+        if loop or export is not None:
+            raise UserError(f"{'--loop' if loop else '--export'} needs a recording. Add --play FILE.")
+        run(options)
+        return
+    for name in ("record", "serial", "code", "apk", "seats"):
+        if getattr(options, name) != getattr(Options(), name):
+            raise UserError(
+                f"--{name} is for a live hub, and --play reads no devices. Leave one of them out."
+            )
+    if export is None:
+        from anywheel_hub.recording import playback
+
+        playback.play(play, options, repeat=loop)
+    elif loop:
+        raise UserError("--export writes the samples once, and plays nothing. Leave out --loop.")
+    else:
+        _export(play, export)
+
+
+def _export(recording: Path, table: Path) -> None:
+    from anywheel_hub.recording.export import export_csv
+
+    def show_progress(samples: int) -> None:
+        if sys.stderr.isatty():
+            print(f"{samples:,} samples", end="\r", file=sys.stderr)
+
+    done = export_csv(recording, table, show_progress)
+    print(printable(f"Wrote {done.samples:,} samples to {output_name(table)}."))
+    if done.cut:
+        print("The recording is cut or damaged, and was read up to there.")

@@ -1,0 +1,25 @@
+"""What the options do that the hub's commands share with the simulator's."""
+
+import os
+from pathlib import Path
+
+from anywheel_protocol.keys import CLIENT_FILE, CLIENT_FILE_VARIABLE, ClientKeys, load_keys
+
+HELP = {
+    "--port": "Base port: phones and pages on P, the stream on P+1, requests on P+2, HTTPS on P+3.",
+    "--bind": "The address on which phones reach the hub. Default: all.",
+    "--code": "The phones' pairing code. Default: a new random one.",
+    "--serial": "A serial port to read as a micro:bit. May be repeated.",
+    "--settings": "A TOML settings file. Default: hub.toml in your settings folder.",
+    "--usb": "Look for micro:bits and gamepads.",
+    "--gamepads": "Read gamepads and wheels. Default: as --usb.",
+    "--apk": "The Android app, to offer on the phones' page.",
+    "--key-file": f"The key to a hub on another machine. Default: {CLIENT_FILE} in your settings folder.",
+}
+
+
+def use_key_file(path: Path | None) -> None:
+    """Through the environment it reaches every client, in this process and in those that it starts."""
+    if path is not None:
+        load_keys(path, ClientKeys)
+        os.environ[CLIENT_FILE_VARIABLE] = str(path.absolute())

@@ -1,0 +1,45 @@
+"""The table of commands."""
+
+import typer
+
+from anywheel.commands import (
+    ball,
+    blocks,
+    calibrate,
+    crane,
+    demo,
+    doctor,
+    drive,
+    microbit,
+    phone,
+    replay,
+    rover,
+    study,
+)
+from anywheel_hub.cli import COMMANDS as HUB_COMMANDS
+
+app = typer.Typer(
+    help="A driving simulator and an input hub. With no command it runs `drive`, which starts a hub too.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for scene in (drive.drive, crane.crane, rover.rover, blocks.blocks, ball.ball, replay.replay):
+    app.command()(scene)
+for name, summary in HUB_COMMANDS.items():  # only to be listed: `cli.main` hands them to the hub's package
+    app.command(name, help=summary)(lambda: None)
+for tool in (phone.phone, calibrate.calibrate, doctor.doctor, demo.demo):
+    app.command()(tool)
+app.add_typer(microbit.app, name="microbit")
+app.add_typer(study.app, name="study")
+
+
+def run(arguments: list[str]) -> None:
+    if arguments[:1] == ["--version"]:
+        from importlib.metadata import version
+
+        print(f"anywheel {version('anywheel')}")
+        return
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+        arguments = ["drive", *arguments]
+    app(arguments, prog_name="anywheel")

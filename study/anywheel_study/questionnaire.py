@@ -9,6 +9,7 @@ import socketserver
 import sys
 import threading
 import webbrowser
+from collections.abc import Callable
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
@@ -24,19 +25,28 @@ _PAGE_FOLDER = Path(__file__).with_name("page")
 _RATINGS = ("0", "1", "2", "3")
 _MOST_BYTES = 4096
 
+Ratings = dict[str, int]
+
 
 class QuestionnairePage(socketserver.ThreadingTCPServer):
-    """One asking, with a link of its own, so that a tab left open cannot answer a later one."""
+    """One asking, with a link of its own, so that a tab left open cannot answer a later one.
+
+    `save` is given the ratings before the participant is thanked. If it raises OSError, they can send again.
+    """
 
     daemon_threads = True
 
-    def __init__(self, participant: str, when: str, language: str) -> None:
+    def __init__(
+        self, participant: str, when: str, language: str, save: Callable[[Ratings], None] = lambda _: None
+    ) -> None:
         super().__init__(("127.0.0.1", 0), _Visit)
         self.participant, self.when, self.language = participant, when, language
         self.secret_path = f"/{secrets.token_urlsafe(16)}"
         self.link = f"http://127.0.0.1:{self.server_address[1]}{self.secret_path}"
-        self.ratings: dict[str, int] = {}
+        self.ratings: Ratings = {}
         self.answered = threading.Event()
+        self._save = save
+        self._saving = threading.Lock()
 
     def __enter__(self) -> Self:
         threading.Thread(target=self.serve_forever, args=(0.05,), name="questionnaire", daemon=True).start()
@@ -55,7 +65,14 @@ class QuestionnairePage(socketserver.ThreadingTCPServer):
         if sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(os.environ):
             threading.Thread(target=webbrowser.open, args=(self.link,), daemon=True).start()
 
-    def render(self, language: str, ticked: dict[str, int]) -> str:
+    def accept(self, ratings: Ratings) -> None:
+        """Only the first full set of answers counts."""
+        with self._saving:
+            if not self.ratings:
+                self._save(ratings)
+                self.ratings = ratings
+
+    def render(self, language: str, ticked: Ratings, is_unsaved: bool) -> str:
         phrases = Phrases(PHRASES_FOLDER, language)
 
         def say(key: str) -> str:
@@ -73,15 +90,17 @@ class QuestionnairePage(socketserver.ThreadingTCPServer):
         if self.ratings:
             body = _fill("thanks", thanks=say("page.thanks"), next=say(f"page.next_{self.when}"))
         else:
-            words = {key: say(f"page.{key}") for key in ("title", "lead", "send", "voluntary")}
+            keys = ("title", "lead", "send", "voluntary", "unsaved", "stopped")
+            words = {key: say(f"page.{key}") for key in keys}
+            words["problem"] = words["unsaved"] if is_unsaved else ""
             other = "en" if language == "es" else "es"
             words |= {"other": other, "other_name": say("page.other_language")}
             words |= {"when": say(f"page.{self.when}"), "participant": html.escape(self.participant)}
-            body = _fill("form", rows="".join(map(row, SSQ_ITEMS)), **words)
-        return _fill("page", language=language, title=say("page.title"), style=_style(), body=body)
+            body = _fill("form", rows="".join(map(row, SSQ_ITEMS)), script=_read("form.js"), **words)
+        return _fill("page", language=language, title=say("page.title"), style=_read("page.css"), body=body)
 
 
-def read_ratings(form: bytes) -> dict[str, int]:
+def read_ratings(form: bytes) -> Ratings:
     """The items that have a valid rating."""
     given = dict(parse_qsl(form.decode(errors="replace")))
     return {item: int(given[item]) for item in SSQ_ITEMS if given.get(item) in _RATINGS}
@@ -92,7 +111,11 @@ class _Visit(BaseHTTPRequestHandler):
     timeout = 30
 
     def do_GET(self) -> None:
-        if self._is_invited():
+        if not self._is_invited():
+            return
+        if self.path.endswith("?worker"):
+            self._send(HTTPStatus.OK, "text/javascript", _read("worker.js"))
+        else:
             self._reply(HTTPStatus.OK, {})
 
     def do_POST(self) -> None:
@@ -104,7 +127,11 @@ class _Visit(BaseHTTPRequestHandler):
         if len(ratings) < len(SSQ_ITEMS):
             self._reply(HTTPStatus.BAD_REQUEST, ratings)
             return
-        self.server.ratings = self.server.ratings or ratings
+        try:
+            self.server.accept(ratings)
+        except OSError:
+            self._reply(HTTPStatus.INTERNAL_SERVER_ERROR, ratings)
+            return
         try:
             self._reply(HTTPStatus.OK, ratings)
         finally:
@@ -121,28 +148,37 @@ class _Visit(BaseHTTPRequestHandler):
             self.send_error(HTTPStatus.NOT_FOUND, explain="Use the newest link that the study printed")
         return invited
 
-    def _reply(self, status: HTTPStatus, ticked: dict[str, int]) -> None:
+    def _reply(self, status: HTTPStatus, ticked: Ratings) -> None:
         asked = self.path.partition("?")[2]
-        page = self.server.render(asked if asked in ("en", "es") else self.server.language, ticked).encode()
-        digest = base64.b64encode(hashlib.sha256(_style().encode()).digest()).decode()
+        language = asked if asked in ("en", "es") else self.server.language
+        page = self.server.render(language, ticked, is_unsaved=status == HTTPStatus.INTERNAL_SERVER_ERROR)
+        self._send(status, "text/html", page)
+
+    def _send(self, status: HTTPStatus, content_type: str, text: str) -> None:
+        body = text.encode()
         self.send_response(status)
-        self.send_header("Content-Type", "text/html; charset=utf-8")
-        self.send_header("Content-Length", str(len(page)))
+        self.send_header("Content-Type", f"{content_type}; charset=utf-8")
+        self.send_header("Content-Length", str(len(body)))
         self.send_header("Cache-Control", "no-store")
         self.send_header("Referrer-Policy", "no-referrer")
         self.send_header(
             "Content-Security-Policy",
-            f"default-src 'none'; style-src 'sha256-{digest}'; img-src data:; form-action 'self'; "
-            "base-uri 'none'; frame-ancestors 'none'",
+            f"default-src 'none'; style-src {_hash('page.css')}; script-src {_hash('form.js')}; "
+            "worker-src 'self'; connect-src 'self'; img-src data:; form-action 'self'; base-uri 'none'; "
+            "frame-ancestors 'none'",
         )
         self.end_headers()
-        self.wfile.write(page)
+        self.wfile.write(body)
 
 
-def _style() -> str:
-    """It goes inside the page, because the server is gone once it has sent its thanks."""
-    return (_PAGE_FOLDER / "page.css").read_text(encoding="utf-8")
+def _read(name: str) -> str:
+    return (_PAGE_FOLDER / name).read_text(encoding="utf-8")
+
+
+def _hash(name: str) -> str:
+    """Allows that file inside the page, where it goes so that the page needs nothing more from the runner."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(_read(name).encode()).digest()).decode()}'"
 
 
 def _fill(name: str, /, **values: str) -> str:
-    return Template((_PAGE_FOLDER / f"{name}.html").read_text(encoding="utf-8")).substitute(values)
+    return Template(_read(f"{name}.html")).substitute(values)

@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
 from importlib.metadata import version
@@ -15,7 +16,7 @@ from anywheel_protocol.language import Phrases, system_language
 from anywheel_protocol.text import printable
 from anywheel_study.folder import Folder, flush_files, save
 from anywheel_study.plan import Asking, Participant, Trial, count_trials, order_for
-from anywheel_study.questionnaire import PHRASES_FOLDER, QuestionnairePage
+from anywheel_study.questionnaire import PHRASES_FOLDER, QuestionnairePage, Ratings
 from anywheel_study.results import SSQ_ITEMS, Questionnaire, TrialResult, TrialSettings
 from anywheel_study.seat import Seat, Wanted
 from anywheel_study.simulator import Outcome, Simulator, read_last_words, read_outcome
@@ -75,12 +76,13 @@ class Sitting:
             self._take_seat(condition)
         if is_resumed:
             self._seat.forget_pin()
-        for step in steps:
-            self._take_seat(step.condition)
-            if isinstance(step, Asking):
-                self._ask(step)
-            else:
-                self._complete(step)
+        with ExitStack() as pages:  # an answered page is still served, in case it is reloaded
+            for step in steps:
+                self._take_seat(step.condition)
+                if isinstance(step, Asking):
+                    self._ask(step, pages)
+                else:
+                    self._complete(step)
         say(f"{participant} has finished.")
 
     def _kind(self, condition: Condition) -> str:
@@ -111,21 +113,33 @@ class Sitting:
         named = f" with {condition.device_name!r} in its name" if condition.device_name else ""
         return _PROMPTS[condition.device].format(named=named, url=self._seat.info["join"]["url"])
 
-    def _ask(self, asking: Asking) -> None:
+    def _ask(self, asking: Asking, pages: ExitStack) -> None:
         participant, condition = str(asking.participant), asking.condition.name
+        place = self._folder.place(asking)
+
+        def keep(ratings: Ratings) -> None:
+            save(place, Questionnaire(participant, condition, asking.when, ratings, self._mode.simulated))
+
+        def keep_or_explain(ratings: Ratings) -> None:
+            try:
+                keep(ratings)
+            except OSError as error:
+                say(
+                    f"  Cannot write {place}: {error.strerror}. Mend that, then press Send again on the page."
+                )
+                raise
+
         if self._mode.simulated and not self._mode.watched:
             dice = random.Random(f"{participant} {asking.name}")
-            ratings = {item: int(dice.random() < 0.15) for item in SSQ_ITEMS}
-        else:
-            with QuestionnairePage(participant, asking.when, self._phrases.language) as page:
-                say(f"Questionnaire {asking.when} {condition}: {page.link}")
-                if self._mode.open_browser:
-                    page.open_in_browser()
-                while not page.answered.wait(_TEND_S):
-                    self._seat.tend()
-            ratings = page.ratings
-        answers = Questionnaire(participant, condition, asking.when, ratings, self._mode.simulated)
-        save(self._folder.place(asking), answers)
+            keep({item: int(dice.random() < 0.15) for item in SSQ_ITEMS})
+            return
+        page = QuestionnairePage(participant, asking.when, self._phrases.language, keep_or_explain)
+        pages.enter_context(page)
+        say(f"Questionnaire {asking.when} {condition}: {page.link}")
+        if self._mode.open_browser:
+            page.open_in_browser()
+        while not page.answered.wait(_TEND_S):
+            self._seat.tend()
 
     def _complete(self, trial: Trial) -> None:
         run = f"{'practice' if trial.practice else 'run'} {trial.repeat}"

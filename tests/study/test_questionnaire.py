@@ -1,15 +1,26 @@
+import threading
 import urllib.error
 import urllib.request
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from playwright.sync_api import expect
 
 from anywheel_study.questionnaire import QuestionnairePage, read_ratings
 from anywheel_study.results import SSQ_ITEMS
 from tests.rigs.browser import chromium, open_page
 
 ALL_ONES = "&".join(f"{item}=1" for item in SSQ_ITEMS)
+WANTED = {item: number % 4 for number, item in enumerate(SSQ_ITEMS)}
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
 
 
 @pytest.fixture
@@ -28,23 +39,93 @@ def post(link, form):
         return error.code
 
 
-def test_a_participant_answers_in_spanish_and_cannot_skip_a_symptom(asking):
-    wanted = {item: number % 4 for number, item in enumerate(SSQ_ITEMS)}
-    with chromium() as browser, open_page(browser, asking.link) as page:
+def answer(page, items=SSQ_ITEMS):
+    choices = ", ".join(f"[name={item}][value='{WANTED[item]}']" for item in items)
+    page.locator(choices).evaluate_all("choices => choices.forEach(choice => choice.click())")
+
+
+def test_a_participant_answers_in_spanish_and_cannot_skip_a_symptom(browser, asking):
+    with open_page(browser, asking.link) as page:
         requests = []
         page.on("request", lambda request: requests.append(request.url))
         assert page.inner_text("h1") == "How do you feel right now?"
         page.click("text=Español")
         page.wait_for_selector("text=Dolor de cabeza")
-        for item in SSQ_ITEMS[1:]:
-            page.check(f"[name={item}][value='{wanted[item]}']", force=True)
+        answer(page, SSQ_ITEMS[1:])
         page.click("button")
         assert not asking.answered.is_set()
         page.get_by_role("radiogroup", name="Malestar general").get_by_label("Nada").check()
         page.click("button")
         page.wait_for_selector("text=Gracias")
-    assert asking.answered.wait(5) and asking.ratings == wanted
+    assert asking.answered.wait(5) and asking.ratings == WANTED
     assert all(url.startswith(asking.link) for url in requests)
+
+
+def test_answers_outlast_the_language_link_a_reload_and_a_closed_tab(browser, asking):
+    with open_page(browser, asking.link) as page:
+        answer(page, SSQ_ITEMS[:5])
+        page.click("text=Español")
+        expect(page.locator("h1")).to_contain_text("Cómo")
+        expect(page.locator("input:checked")).to_have_count(5)
+        answer(page, SSQ_ITEMS[5:])
+        page.reload()
+        expect(page.locator("input:checked")).to_have_count(16)
+        page.close()
+        page = page.context.new_page()
+        page.goto(asking.link)
+        page.click("button")
+        expect(page.locator("h1")).to_have_text("Thank you")
+        assert page.evaluate("localStorage.length") == 0
+    assert asking.ratings == WANTED
+
+
+def test_thanks_come_only_once_the_answers_are_saved(browser):
+    saved, began, has_room = [], threading.Event(), threading.Event()
+
+    def save(ratings):
+        if not began.is_set():
+            began.set()
+            raise OSError(28, "No space left on device")
+        has_room.wait(30)
+        saved.append(ratings)
+
+    with QuestionnairePage("P01", "after", "en", save) as asking, open_page(browser, asking.link) as page:
+        answer(page)
+        page.click("button")
+        expect(page.get_by_role("alert")).to_contain_text("could not be saved")
+        assert not asking.answered.is_set()
+        with page.expect_request(lambda request: request.method == "POST"):
+            page.click("button")
+        expect(page.locator("button")).to_be_disabled()
+        assert "Thank you" not in page.content()
+        has_room.set()
+        expect(page.locator("h1")).to_have_text("Thank you")
+        assert saved == [WANTED]
+
+
+def test_a_double_click_and_a_reload_after_the_runner_has_ended_still_give_thanks(browser):
+    saved = []
+    with open_page(browser, "about:blank") as page:
+        with QuestionnairePage("P01", "after", "es", saved.append) as asking:
+            page.goto(asking.link)
+            answer(page)
+            page.dblclick("button")
+            assert asking.answered.wait(30)
+        expect(page.locator("h1")).to_have_text("Gracias")
+        page.reload()
+        expect(page.locator("h1")).to_have_text("Gracias")
+    assert saved == [WANTED]
+
+
+def test_sending_to_a_runner_that_has_stopped_says_so_and_keeps_the_answers(browser):
+    with open_page(browser, "about:blank") as page:
+        with QuestionnairePage("P01", "after", "en") as asking:
+            page.goto(asking.link, wait_until="networkidle")
+            answer(page)
+        page.reload()
+        page.click("button")
+        expect(page.get_by_role("alert")).to_contain_text("the study has stopped")
+        expect(page.locator("input:checked")).to_have_count(16)
 
 
 def test_only_the_link_answers_and_only_in_full_and_only_once(asking):

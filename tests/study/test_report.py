@@ -1,5 +1,6 @@
 """`anywheel study report`, on folders whose right answers are known."""
 
+import base64
 import csv
 import html
 import math
@@ -8,15 +9,22 @@ import shutil
 import subprocess
 import sys
 
+import msgspec
+import pypdfium2
 import pytest
 
+from anywheel_hub.settings import Settings
 from anywheel_protocol import UserError
+from anywheel_renderer.scenes.drive.tasks.settings import SETTINGS
 from anywheel_study.measures.steering import Reversal
 from anywheel_study.report.build import build_report
+from anywheel_study.report.methods import WORDINGS
+from anywheel_study.study_file import Assists
 from tests.rigs.browser import chromium, open_page
 from tests.rigs.study_results import add_questionnaire, add_trial, trial_csv
 
 ODD_NAME = "=<b>$\\phone$ 手机"
+LONG_NAMES = ("Calibrated force-feedback wheel, gain 20", "Calibrated force-feedback wheel, gain 10")
 
 
 def command(*arguments):
@@ -64,6 +72,73 @@ def study(tmp_path_factory):
     assert done.returncode == 0, done.stderr
     (folder / "printed.txt").write_text(done.stderr + done.stdout, encoding="utf-8")
     return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def close_call(tmp_path_factory):
+    """Two conditions with long names, which keep the lane alike but at different speeds."""
+    folder = tmp_path_factory.mktemp("close_call")
+    settings = {
+        "device": "microbit",
+        "shaping": msgspec.to_builtins(Settings().keyboard),
+        "assists": msgspec.to_builtins(Assists()),
+        "task_options": msgspec.to_builtins(SETTINGS["lane-keeping"]()),
+        "flags": ["reset"],
+    }
+    for index, sway_m in enumerate([0.1, 0.2, 0.3, 0.25]):
+        slower = trial_csv(sway_m=sway_m).replace("20.00000", f"{15 + index / 10}")
+        for name, text in zip(LONG_NAMES, (trial_csv(), slower), strict=True):
+            add_trial(folder, f"P0{index + 1}", name, text, **settings)
+    build_report(folder, Reversal())
+    return folder
+
+
+def test_a_summary_that_cannot_rank_names_its_measure_and_points_to_those_that_differ(browser, close_call):
+    with open_page(browser, (close_call / "report.html").as_uri()) as page:
+        summary = " ".join(page.inner_text(".finding").split())
+        assert "do not rank the conditions on standard deviation of lane position." in summary
+        assert "20: 0.009 m (95 % CI \N{MINUS SIGN}0.087 to 0.105; n = 4)" in summary
+        linked = page.locator(".others a").evaluate_all("links => links.map(link => link.hash.slice(1))")
+        bold = page.locator("article:has(.clear)").evaluate_all("all => all.map(each => each.id)")
+        assert linked == bold and "lane-keeping-mean_speed" in linked
+
+
+def test_every_plot_spells_out_long_names(close_call):
+    plots = re.findall(r"base64,([^\"]+)", (close_call / "report.html").read_text(encoding="utf-8"))
+    assert len(plots) == 7
+    assert all(f"{name}<" in base64.b64decode(plot).decode() for plot in plots for name in LONG_NAMES)
+
+
+def test_no_heading_is_left_at_the_foot_of_a_printed_page(browser, close_call):
+    """Shorter and shorter paper moves each heading past the end of a page."""
+    with open_page(browser, (close_call / "report.html").as_uri()) as page:
+        headings = [
+            " ".join(text.split())
+            for text in page.locator("section > h2, h3, .lead, thead").all_inner_texts()
+        ]
+        for height_mm in range(297, 150, -21):
+            with pypdfium2.PdfDocument(page.pdf(width="210mm", height=f"{height_mm}mm")) as printed:
+                last_lines = [sheet.get_textpage().get_text_range().splitlines()[-1] for sheet in printed]
+            assert not [
+                line
+                for line in last_lines
+                if any(text.startswith(line.strip()) or text.endswith(line.strip()) for text in headings)
+            ]
+
+
+def test_the_methods_name_every_setting_in_words_with_its_unit(close_call):
+    methods = words(close_call, "methods")
+    assert "anti-lock brakes on" in methods and "speed 60 km/h" in methods and "device micro:bit" in methods
+    assert "left-turn keys Left or A" in methods and not re.search(r"[_\[\]]", methods)
+    tables = [*Settings().shapings().values(), *(task() for task in SETTINGS.values()), Assists()]
+    keys = {key for table in tables for key in table.__struct_fields__} - {"keys"}
+    assert keys | {f"keys.{key}" for key in Settings().keyboard.keys.__struct_fields__} <= WORDINGS.keys()
 
 
 def test_the_table_holds_each_trials_measures(study):
@@ -125,8 +200,8 @@ def test_the_command_shows_progress_and_says_that_it_was_simulated(study):
     assert "Measuring trial 1 of 26" in printed and "SIMULATED" in printed
 
 
-def test_the_page_stands_alone_in_a_browser(study):
-    with chromium() as browser, open_page(browser, "about:blank") as page:
+def test_the_page_stands_alone_in_a_browser(browser, study):
+    with open_page(browser, "about:blank") as page:
         asked = []
         page.on("request", lambda request: asked.append(request.url))
         page.goto((study / "report.html").as_uri())

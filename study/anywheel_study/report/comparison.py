@@ -54,6 +54,12 @@ class Comparison:
         means = {name: sign * each.mean for name, each in self.means.items() if each.mean is not None}
         return sorted(means, key=means.__getitem__)
 
+    @property
+    def marked(self) -> list[Difference]:
+        """The clear differences that are large enough to show in the measure's decimals."""
+        decimals = self.measure.decimals
+        return [each for each in self.differences if each.clear and round(each.estimate.mean or 0, decimals)]
+
     def winner(self, difference: Difference) -> str | None:
         if not difference.clear or self.measure.better is None:
             return None

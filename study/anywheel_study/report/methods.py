@@ -1,17 +1,27 @@
 """The settings that the trials actually ran with, and where they differed."""
 
+import tomllib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from anywheel_study.results import TrialSettings
+
+WORDINGS: dict[str, str] = tomllib.loads(Path(__file__).with_name("setting_names.toml").read_text("utf-8"))
+_DEVICES = {"microbit": "micro:bit", "xr": "VR controllers", "gamepad": "gamepad or wheel"}
+_RAMPS = ("steer_ramp_per_s", "pedal_ramp_per_s", "pedal_release_per_s")
 
 
 @dataclass(frozen=True)
 class Setting:
     name: str
     values: dict[str, int]
-    """How many trials had each."""
+    """How many trials had each, with its unit."""
+
+    @property
+    def title(self) -> str:
+        return _wording(self.name)[0]
 
     @property
     def differed(self) -> bool:
@@ -34,8 +44,9 @@ def task_settings(trials: Sequence[TrialSettings]) -> list[Setting]:
 
 def _of_condition(ran: TrialSettings) -> dict[str, Mapping[str, object]]:
     driver = "human" if ran.simulated is None else _script(ran.simulated)
+    device = _DEVICES.get(ran.device, ran.device)
     return {
-        "setup": {"driver": driver, "device": ran.device, "camera": ran.camera, "car": ran.car},
+        "setup": {"driver": driver, "device": device, "camera": ran.camera, "car": ran.car},
         "assists": ran.assists,
         "shaping": ran.shaping,
     }
@@ -55,9 +66,25 @@ def _flatten(settings: Mapping[str, object], prefix: str = "") -> Iterator[tuple
     for name, value in settings.items():
         if isinstance(value, dict):
             yield from _flatten(value, f"{prefix}{name}.")
-        elif isinstance(value, bool):
-            yield prefix + name, "on" if value else "off"
-        elif isinstance(value, float):
-            yield prefix + name, f"{value:g}"
         else:
-            yield prefix + name, "not set" if value is None else str(value)
+            yield prefix + name, _in_words(prefix + name, value)
+
+
+def _in_words(name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, list):
+        return " or ".join(str(key).capitalize() for key in value) or "none"
+    if name in _RAMPS and value == 0:
+        return "none"  # the control moves at once
+    if isinstance(value, int | float):
+        return (f"{value:g}" if isinstance(value, float) else str(value)) + _wording(name)[1]
+    return "not set" if value is None else str(value)
+
+
+def _wording(name: str) -> tuple[str, str]:
+    """Its title and its unit. A setting from another release is named after its key."""
+    if name not in WORDINGS:
+        return name.replace("_", " ").replace(".", " "), ""
+    title, _, unit = WORDINGS[name].partition(" {}")
+    return title, unit

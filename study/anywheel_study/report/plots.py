@@ -3,6 +3,7 @@
 import base64
 import io
 import textwrap
+import unicodedata
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -21,6 +22,9 @@ from anywheel_study.report.trace import Trace, from_reference, share_a_reference
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
 _INK = "#1c2430"
+_AXIS_LETTERS = 44  # that fit along a plot of points
+_KEY_LETTERS = 56
+_LINE_IN = 0.17
 _ALONG = "Distance along the course (m)"
 _AXES = {
     "lane-keeping": (_ALONG, "Left of the\nlane's centre (m)"),
@@ -41,9 +45,14 @@ def plot_style() -> Iterator[None]:
 
 def points_plot(comparison: Comparison, colours: Mapping[str, str], simulated: bool) -> str:
     """Each participant's points, joined across the conditions, beside each mean and its interval."""
-    figure = Figure(figsize=(4, 2.5))
-    axes = figure.add_axes((0.17, 0.17, 0.81, 0.75))
     values = comparison.values
+    labels, key = _condition_labels(list(values))
+    key_in = _LINE_IN * len(key)
+    height_in = 2.5 + key_in
+    figure = Figure(figsize=(4, height_in))
+    axes = figure.add_axes((0.17, (0.425 + key_in) / height_in, 0.81, 1.875 / height_in))
+    for number, line in enumerate(key):
+        figure.text(0.04, (key_in - _LINE_IN * number) / height_in, line, size=8.5)
     people = sorted({who for each in values.values() for who in each})
     grid = np.array([[each.get(who, np.nan) for who in people] for each in values.values()])
     spread = np.linspace(-0.07, 0.07, len(people)) if len(people) > 1 else np.zeros(len(people))
@@ -55,12 +64,30 @@ def points_plot(comparison: Comparison, colours: Mapping[str, str], simulated: b
             axes.plot([index + 0.22], [mean.mean], "D", color=_INK, markersize=4)
         if mean.interval:
             axes.plot([index + 0.22] * 2, mean.interval, color=_INK, linewidth=1.2)
-    width = max(6, 44 // len(values))
-    labels = [textwrap.fill(printable(name, 80), width, max_lines=2, placeholder="…") for name in values]
     axes.set_xticks(range(len(values)), labels)
     axes.set(xlim=(-0.5, len(values) - 0.4), ylabel=comparison.measure.unit)
     axes.set_ylim(_limits(comparison, grid, axes.get_ylim()))
     return _address(figure, simulated)
+
+
+def _condition_labels(names: Sequence[str]) -> tuple[list[str], list[str]]:
+    """What goes under each condition, and the lines of a key below the plot.
+
+    A name is never cut, since two may differ only at the end. If one does not fit, they are numbered.
+    """
+    names = [printable(name) for name in names]
+    wrapped = [_wrap(name, _AXIS_LETTERS // len(names)) for name in names]
+    if all(len(lines) <= 2 and " ".join(lines) == name for lines, name in zip(wrapped, names, strict=True)):
+        return ["\n".join(lines) for lines in wrapped], []
+    numbers = [str(number) for number in range(1, len(names) + 1)]
+    entries = (f"{number}: {name}" for number, name in zip(numbers, names, strict=True))
+    return numbers, [line for entry in entries for line in _wrap(entry, _KEY_LETTERS)]
+
+
+def _wrap(text: str, letters: int) -> list[str]:
+    """Chinese characters and emoji are as wide as two letters."""
+    is_wide = any(unicodedata.east_asian_width(char) in "WF" for char in text)
+    return textwrap.wrap(text, max(1, letters // 2 if is_wide else letters), break_on_hyphens=False)
 
 
 def _limits(comparison: Comparison, grid: Series, everything: tuple[float, float]) -> tuple[float, float]:
@@ -94,7 +121,7 @@ def trajectory_plot(
             axes.add_collection(LineCollection(longest.guides, colors=_INK, linewidths=0.7, ls="--"))
             axes.plot(*np.concatenate([trace.marks for trace in trials]).T, "x", color=_INK, markersize=4)
         axes.autoscale_view()
-        axes.set_title(printable(condition, 80), y=1)
+        axes.set_title(printable(condition), y=1)
         axes.set_ylabel(up)
     panels[-1].set_xlabel(across)
     return _address(figure, simulated)

@@ -117,6 +117,90 @@ def test_a_wrong_program_gets_a_hint_that_goes_once_it_is_mended(browser, line, 
         expect(hints).to_contain_text("Start anywheel again")
 
 
+class Learner:
+    """The page with a clock that the test can put forward, and a board that plays any program."""
+
+    def __init__(self, page, line):
+        self.page, self.line = page, line
+        self.hints = page.locator("[data-part=hints]")
+
+    def sends(self, tilt, buttons):
+        self.line.hold(numbers(tilt, buttons))
+        expect(self.page.locator("#live dd").first).to_have_text(str(tilt))
+        expect(self.page.locator("[data-part=buttons]")).to_have_text(str(buttons))
+
+    def waits(self, seconds):
+        self.page.evaluate("seconds => { window.skippedMs += 1000 * seconds }", seconds)
+
+    def ticked(self):
+        names = self.page.locator("#download :checked").evaluate_all("boxes => boxes.map(box => box.name)")
+        return set(names) - {"lines", "fast"}
+
+
+@pytest.fixture
+def learner(browser, line, hub):
+    clock = """window.skippedMs = 0;
+        const now = performance.now.bind(performance);
+        performance.now = () => now() + window.skippedMs;"""
+    with open_page(browser, link(hub), clock) as page:
+        expect(page.locator("[name=plugged]")).to_be_checked()
+        yield Learner(page, line)
+
+
+def test_wrong_programs_tick_nothing_get_their_hint_and_are_not_congratulated(learner, hub):
+    page = learner.page
+    for tilt in (980, 948, 1012):  # the y axis of an upright board
+        learner.sends(tilt, 0)
+    learner.waits(9)
+    expect(learner.hints).to_contain_text("The tilt has hardly changed")
+    for tilt in (100, 980):  # laid down, and picked up
+        learner.sends(tilt, 0)
+    expect(learner.hints).to_contain_text("never below -400")
+    for buttons in (1, 0, 1):  # A, then B, with the same block under both
+        learner.sends(980, buttons)
+    expect(learner.hints).to_contain_text("change buttons by -1")
+    assert learner.ticked() == set()
+
+    page.locator("input:enabled").evaluate_all("boxes => boxes.forEach(box => box.click())")
+    with Client(hub.address) as car:
+        wait_until(lambda: car.send(Feedback(seat=0, speed_mps=9.0)) or page.is_visible("#drive.done"), 30)
+    expect(page.locator("#nearly a")).to_have_text(["Put it on the board"])
+    expect(page.locator("#finished")).to_be_hidden()
+
+    learner.sends(-700, -1)
+    assert learner.ticked() == {"left", "right", "a", "b"}
+    expect(learner.hints).to_be_empty()
+    expect(page.locator("#finished")).to_be_visible()
+    expect(page.locator("#nearly")).to_be_hidden()
+
+    page.click("#again")
+    for tilt in (-1000, -390, -410, 0, -1000):  # the z axis of a board that starts on the table
+        learner.sends(tilt, -1)
+    expect(learner.hints).to_contain_text("never above 400")
+    assert learner.ticked() == set()
+
+
+def test_a_hint_does_not_outlast_its_program(learner):
+    def has_gone(text):
+        """With 3 s skipped, a hint that lingered for 15 s would still be there after 6 s more."""
+        learner.waits(3)
+        expect(learner.hints).not_to_contain_text(text, timeout=6000)
+
+    learner.line.hold(b"5120" * 4)
+    expect(learner.hints).to_contain_text("never end")
+    learner.line.hold(numbers(0, 512))
+    expect(learner.hints).to_contain_text("Send the tilt first")
+    has_gone("never end")
+    learner.line.hold(b"")
+    has_gone("Send the tilt first")
+    learner.line.write(b"Traceback (most recent call last):\r\n")
+    expect(learner.hints).to_contain_text("stopped with an error")
+    learner.sends(0, 0)
+    learner.line.hold(b"")
+    has_gone("stopped with an error")
+    expect(learner.hints).to_contain_text("normal until step 6")
+
+
 def test_the_live_values_tell_of_microbits_and_nothing_else(line, hub):
     line.hold(numbers(512, 1))
     with Client(hub.address) as client:

@@ -37,6 +37,8 @@ class SerialSources:
             elif source := (self._remote(line.remote, now_ns) if line.remote else self._own(now_ns)):
                 source.read(line, now_ns)
                 changed |= self._board.heard(source, now_ns)
+        if isinstance(wired := self._board.sources.get(self._own_id), Microbit):
+            wired.received_bytes += len(data)
         return changed
 
     def unplug(self, now_ns: int) -> None:

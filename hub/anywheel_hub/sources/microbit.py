@@ -29,6 +29,7 @@ class Microbit(Source):
         self._skipped_in_a_row = 0
         self.faults: Counter[Fault] = Counter()  # how often each has deserved its hint
         self.is_slow = False  # of late
+        self.received_bytes = 0  # on its cable, whether or not they made a line
 
     def read(self, line: Line, now_ns: int) -> None:
         self._skipped_in_a_row = 0

@@ -46,6 +46,8 @@ def _describe(source: Microbit, board: Switchboard, phrases: Phrases) -> dict[st
         "live": source.live,
         "tilt": source.raw.get("x", 0),
         "buttons": source.raw.get("ab", 0),
+        "bytes": source.received_bytes,
+        "samples": source.samples,
         "rate_hz": source.rate_hz,
         "speed_mps": board.feedback_for(source, now_ns).speed_mps,
         "slow": phrases("hint.slow", name=source.name) if source.live and source.is_slow else None,

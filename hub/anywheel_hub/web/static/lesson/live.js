@@ -13,11 +13,14 @@ const part = (name) => panel.querySelector(`[data-part="${name}"]`);
 const watches = new Map();
 let shownHints = "";
 
-/** Calls `pass` with the name of each check that the board passes. */
-export async function followBoard(say, pass) {
+/** What the boards have done so far no longer counts. */
+export const startAfresh = () => watches.clear();
+
+/** Calls `checks.tick` with the name of each check that the board passes. */
+export async function followBoard(say, checks) {
   for (;;) {
     const feed = await ask();
-    if (feed.boards) showFeed(feed, say, pass);
+    if (feed.boards) showFeed(feed, say, checks);
     else show(feed.trouble, null, [say(`advice.${feed.trouble}`)], say);
     await new Promise((resume) => setTimeout(resume, feed.boards ? EVERY_MS : RETRY_MS));
   }
@@ -32,18 +35,18 @@ async function ask() {
   }
 }
 
-function showFeed(feed, say, pass) {
+function showFeed(feed, say, { tick, isTicked }) {
   if (!isPlugged(feed)) {
-    watches.clear();
+    startAfresh();
     const trouble = portTrouble(feed);
     return show(trouble, null, [say(`advice.${trouble}`)], say);
   }
-  pass("plugged");
+  tick("plugged");
   if (!feed.boards.length) return show("silent", null, [say("advice.silent")], say); // a radio bridge, alone
   const board = chosen(feed.boards);
   if (!watches.has(board.name)) watches.set(board.name, new Watch());
-  const { hints, passed } = watches.get(board.name).see(board, performance.now(), say);
-  passed.forEach(pass);
+  const { hints, passed } = watches.get(board.name).see(board, performance.now(), say, isTicked);
+  passed.forEach(tick);
   if (board.live) show("sending", board, hints, say);
   else if (hints.length) show("unreadable", null, hints, say);
   else show("silent", null, [say("advice.silent")], say);

@@ -2,7 +2,7 @@
 
 import { language, loadPhrases } from "../phrases.js";
 import { pictures } from "./blocks.js";
-import { followBoard } from "./live.js";
+import { followBoard, startAfresh } from "./live.js";
 import { element, rich } from "./markup.js";
 
 // `own` checks are ticked by the learner, `live` ones by the board.
@@ -12,7 +12,7 @@ const STEPS = [
   { name: "buttons", minutes: 6, blocks: true, own: ["numbers"], live: [] },
   { name: "send", minutes: 3, blocks: true, own: ["data"], live: [] },
   { name: "arrow", minutes: 6, blocks: true, own: ["points"], live: [] },
-  { name: "download", minutes: 4, blocks: true, own: [], live: ["lines", "fast", "left", "right", "b", "a"] },
+  { name: "download", minutes: 4, blocks: true, own: [], live: ["lines", "fast", "left", "right", "a", "b"] },
   { name: "drive", minutes: 4, own: [], live: ["moving"] },
 ];
 
@@ -55,8 +55,14 @@ function keepTicks() {
     const isDone = !find(`#${name} input:not(:checked)`);
     for (const node of [find(`#${name}`), find(`#progress [href="#${name}"]`)]) node.classList.toggle("done", isDone);
   }
-  find("#finished").hidden = !find("#drive.done");
+  const open = STEPS.filter(({ name }) => !find(`#${name}.done`));
+  find("#finished").hidden = open.length > 0;
+  find("#nearly").hidden = open.length === 0 || !find("#drive.done");
+  const links = open.map(({ name }) => Object.assign(element("a", "", say(`${name}.title`)), { href: `#${name}` }));
+  find("#nearly span:last-child").replaceChildren(...links.flatMap((link) => [" · ", link]).slice(1));
 }
+
+const isTicked = (name) => document.getElementsByName(name)[0].checked;
 
 function tick(name) {
   const box = document.getElementsByName(name)[0];
@@ -86,8 +92,9 @@ for (const button of document.querySelectorAll("[data-language]")) {
 find("#print").onclick = () => print();
 find("#again").onclick = () => {
   for (const box of document.querySelectorAll("input")) box.checked = false;
+  startAfresh();
   keepTicks();
 };
 addEventListener("hashchange", keepTicks); // a jump to a step is a new entry in the history
 history.state?.ticked?.forEach(tick);
-followBoard(say, tick);
+followBoard(say, { tick, isTicked });

@@ -1,60 +1,98 @@
 // Follows a board's values over time: what is wrong with its program now, and which checks it passes.
 
+import { Faults } from "./faults.js";
+
 const STILL_MS = 8000;
-const TURNED_MG = 400;
 const MOVING_MPS = 3;
-// A program that never ends its lines takes several seconds to show it each time.
-const FAULT_LASTS_MS = { live: 2500, silent: 15000 };
 const PORT_TROUBLES = ["busy", "denied", "failed"];
+// A value has reached an end at `far`, and has left it at `near`. One that varies by `noise` has not moved.
+const TILT = { name: "tilt", low: "left", high: "right", far: 400, near: 200, noise: 150 };
+const BUTTONS = { name: "buttons", low: "a", high: "b", far: 1, near: 0, noise: 0 };
 
 export const isPlugged = ({ ports }) => ports.includes("found") || ports.includes("silent");
 
 /** What to say while no port is open. */
 export const portTrouble = ({ ports }) => PORT_TROUBLES.find((each) => ports.includes(each)) ?? "unplugged";
 
+/**
+ * One number of one run of a program, which should swing both ways.
+ *
+ * A wrong program reaches an end too: the y axis reads 1000 whenever the board is upright, and a copied
+ * block sends 1 for both buttons. So an end counts only if the value moved there, and the high one only
+ * together with the low one.
+ */
+class Swing {
+  #least = Infinity;
+  #most = -Infinity;
+  #first;
+  #side;
+  #visits = new Map(); // of each end, -1 and 1: how many, and when the first was
+
+  constructor(kind, since) {
+    Object.assign(this, { kind, since });
+  }
+
+  see(value, now) {
+    this.#least = Math.min(this.#least, value);
+    this.#most = Math.max(this.#most, value);
+    const size = Math.abs(value);
+    const side = size >= this.kind.far ? Math.sign(value) : size <= this.kind.near ? 0 : this.#side;
+    if (side && side !== this.#side) {
+      const { count, at } = this.#visits.get(side) ?? { count: 0, at: now };
+      this.#visits.set(side, { count: count + 1, at });
+    }
+    this.#side = side;
+    this.#first ??= side;
+  }
+
+  #movedTo(end) {
+    return this.#visits.has(end) && (this.#first !== end || this.#visits.has(-end));
+  }
+
+  checks(isTicked) {
+    const { low, high } = this.kind;
+    return { [low]: this.#movedTo(-1), [high]: this.#movedTo(1) && (this.#movedTo(-1) || isTicked(low)) };
+  }
+
+  /** The key of a hint, if it needs one. */
+  hint(now, isTicked) {
+    const { name, low, high, noise } = this.kind;
+    if (this.#most - this.#least <= noise) return now - this.since > STILL_MS ? `hint.${name}_still` : null;
+    if (this.#visits.size !== 1) return null;
+    const [[end, { count, at }]] = this.#visits;
+    const missing = end > 0 ? low : high;
+    return !isTicked(missing) && (count > 1 || now - at > STILL_MS) ? `hint.never_${missing}` : null;
+  }
+}
+
 export class Watch {
-  #run = null; // since its program last started
-  #faults = new Map();
+  #swings = null; // since its program last started
+  #faults = new Faults();
 
   /** Returns the hints, as text, and the names of the checks that these values pass. */
-  see(board, now, say) {
-    const faults = this.#recentFaults(board, now).flatMap(([name, hint]) =>
-      name === "bad_buttons" ? [hint, say("hint.bad_buttons")] : [hint],
-    );
+  see(board, now, say, isTicked) {
+    const hints = this.#faults.see(board, now).flatMap((name) => {
+      const { hint } = board.faults[name];
+      return name === "bad_buttons" ? [hint, say("hint.bad_buttons")] : [hint];
+    });
     if (!board.live) {
-      this.#run = null;
-      return { hints: faults, passed: [] };
+      this.#swings = null;
+      return { hints, passed: [] };
     }
-    const run = (this.#run ??= { since: now, tilt: board.tilt, buttons: board.buttons });
-    run.tilted ||= board.tilt !== run.tilt;
-    run.pressed ||= board.buttons !== run.buttons;
-    const hints = board.slow ? [...faults, board.slow, say("hint.slow")] : faults;
-    if (!hints.length && now - run.since > STILL_MS) {
-      if (!run.tilted) hints.push(say("hint.tilt_still"));
-      if (!run.pressed) hints.push(say("hint.buttons_still", { value: board.buttons }));
+    const swings = (this.#swings ??= [new Swing(TILT, now), new Swing(BUTTONS, now)]);
+    for (const swing of swings) swing.see(board[swing.kind.name], now);
+    if (board.slow) hints.push(board.slow, say("hint.slow"));
+    for (const swing of hints.length ? [] : swings) {
+      const key = swing.hint(now, isTicked);
+      if (key) hints.push(say(key, { value: board.buttons }));
     }
     const checks = {
       lines: true,
       fast: board.rate_hz >= 10 && !board.slow,
-      left: run.tilted && board.tilt <= -TURNED_MG,
-      right: run.tilted && board.tilt >= TURNED_MG,
-      b: run.pressed && board.buttons === 1,
-      a: run.pressed && board.buttons === -1,
-      moving: board.speed_mps >= MOVING_MPS,
+      moving: board.speed_mps >= MOVING_MPS && board.buttons === 1, // not a car that another set rolling
+      ...swings[0].checks(isTicked),
+      ...swings[1].checks(isTicked),
     };
     return { hints, passed: Object.keys(checks).filter((name) => checks[name]) };
-  }
-
-  #recentFaults(board, now) {
-    const recent = [];
-    for (const [name, { count, hint }] of Object.entries(board.faults)) {
-      // One that is there when the page opens, on a board that works, was mended long ago.
-      const known = this.#faults.get(name) ?? { count, at: board.live ? -Infinity : now };
-      const at = count === known.count ? known.at : now;
-      this.#faults.set(name, { count, at });
-      const isStopped = name === "program_stopped" && !board.live;
-      if (isStopped || now - at < FAULT_LASTS_MS[board.live ? "live" : "silent"]) recent.push([name, hint]);
-    }
-    return recent;
   }
 }

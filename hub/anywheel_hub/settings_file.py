@@ -1,10 +1,5 @@
 """Writes changed settings into the user's file, and keeps all else that is in it."""
 
-import contextlib
-import errno
-import os
-import shutil
-import tempfile
 import threading
 from collections.abc import Mapping, MutableMapping
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +8,7 @@ from typing import Any
 
 from anywheel_hub.settings import Settings
 from anywheel_protocol import UserError
+from anywheel_protocol.drafts import replace_file
 from anywheel_protocol.toml_files import parse_toml, read_text
 from anywheel_protocol.typed_values import plain_word
 
@@ -80,7 +76,7 @@ def write_changes(path: Path, changes: Changes) -> None:
         text = tomlkit.dumps(document)
         parse_toml(text, Settings, path)
         newline = "\r\n" if exists and b"\r" in path.read_bytes() else "\n"
-        replace_file(path.resolve(), text.replace("\n", newline).encode())
+        replace_file(path, text.replace("\n", newline).encode())
     except OSError as error:
         raise UserError(
             f"Cannot write {path}: {error.strerror}. Make it writable, or choose another with --settings."
@@ -94,22 +90,3 @@ def _merge(table: MutableMapping[str, Any], changes: Mapping[str, Any]) -> None:
             _merge(table[spelt], value)
         else:
             table[spelt] = value
-
-
-def replace_file(path: Path, data: bytes) -> None:
-    """Whenever the power fails, the file is either the old one or the new one."""
-    if path.exists() and not os.access(path, os.W_OK):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    draft = Path(name)
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(handle)
-        with contextlib.suppress(OSError):  # there is no file yet, or the disk keeps no modes
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

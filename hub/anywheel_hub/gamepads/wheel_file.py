@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Struct
 
 from anywheel_hub.gamepads.layout import Layout
-from anywheel_hub.settings_file import replace_file
 from anywheel_protocol import UserError
+from anywheel_protocol.drafts import replace_file
 from anywheel_protocol.toml_files import load_toml
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from anywheel_protocol.drafts import draft_of
+from anywheel_protocol.drafts import open_draft
 from anywheel_protocol.errors import UserError
 from anywheel_study.measures.steering import Reversal
 from anywheel_study.report.folder import Progress, Results, find_trials, read_results
@@ -47,8 +47,8 @@ def _check_unlocked(path: Path) -> None:
 
 def _replace(path: Path, text: str) -> None:
     try:
-        with draft_of(path) as draft:
-            draft.write_text(text, encoding="utf-8", errors="replace", newline="")
+        with open_draft(path) as file:
+            file.write(text.encode(errors="replace"))
     except OSError as error:
         raise _cannot_write(path, error) from None
 

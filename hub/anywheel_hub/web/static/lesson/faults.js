@@ -9,6 +9,7 @@ export class Faults {
   #seenAt = new Map();
   #newest = null; // the fault that the board sent last, unless a good line has come since
   #heardAt = 0;
+  #silence = 0;
   #patience = SHORTEST_MS; // a longer silence than this program leaves between two writes
 
   /** Returns the names of the faults that deserve a hint now. */
@@ -26,7 +27,9 @@ export class Faults {
     if (board.bytes !== before.bytes) {
       const silence = now - this.#heardAt;
       if (silence > this.#patience) this.#newest = null; // it was given another program, or was reset
-      this.#patience = Math.min(LONGEST_MS, Math.max(SHORTEST_MS, 1.5 * silence));
+      const usual = Math.min(silence, this.#silence); // one long silence is a download, not the program's pace
+      this.#patience = Math.min(LONGEST_MS, Math.max(SHORTEST_MS, 1.5 * usual));
+      this.#silence = silence;
       this.#heardAt = now;
     }
     if (board.samples !== before.samples) this.#newest = null;

@@ -55,6 +55,7 @@ Telemetry = Annotated[
 Stats = Annotated[
     Path | None, typer.Option("--stats", metavar="FILE.json", help="Save the run's statistics.")
 ]
+CheckGl = Annotated[bool, typer.Option("--check-gl", help="Stop at the first error that OpenGL reports.")]
 
 
 def shared_options(
@@ -68,6 +69,7 @@ def shared_options(
     screenshot: Screenshot = None,
     telemetry: Telemetry = None,
     stats: Stats = None,
+    check_gl: CheckGl = False,
     hub: HubAddress = None,
     key_file: hub_options.KeyFile = None,
     port: hub_options.Port = DEFAULT_PORT,
@@ -102,6 +104,7 @@ def shared_options(
         screenshot=screenshot,
         telemetry=telemetry,
         stats=stats,
+        check_gl=check_gl,
     )
     return Launch(options, None if hub else hub_arguments + ([] if usb else ["--no-usb"]), from_menu)
 

@@ -37,6 +37,7 @@ class Fences:
 
     def build_mipmaps(self, texture: moderngl.Texture, levels: int) -> None:
         """Each level is a pass."""
+        levels = min(levels, max(texture.size).bit_length() - 1)  # the last is one texel
         if not self._needed:
             texture.build_mipmaps(max_level=levels)
             return

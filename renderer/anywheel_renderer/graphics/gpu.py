@@ -1,6 +1,7 @@
 """The OpenGL context, its shader programs, and the count of what a frame asks of it."""
 
 import re
+import struct
 import sys
 import time
 from collections.abc import Sequence
@@ -9,11 +10,13 @@ from pathlib import Path
 import moderngl
 
 from anywheel_renderer.graphics.fences import Fences
+from anywheel_renderer.graphics.gl_errors import GlErrors
 from anywheel_renderer.graphics.quality import Quality
 
 _SHADERS = Path(__file__).with_name("shaders")
 _TEXTURE_UNITS = {"picture": 0, "baked_shade": 1, "shadow_map": 2}
 _MESH_ATTRIBUTES = (("3f", 12, "position"), ("3f", 12, "normal"), ("4f1", 4, "colour"), ("3f", 12, "params"))
+_SQUARE = struct.pack("12f", -1, -1, 1, -1, -1, 1, 1, 1, -1, 1, 1, -1)
 
 # Windows counts a thread's time in steps of 15.6 ms, which is longer than a frame.
 thread_seconds = time.perf_counter if sys.platform == "win32" else time.thread_time
@@ -45,10 +48,11 @@ def _source(name: str) -> str:
 
 
 class Gpu:
-    def __init__(self, context: moderngl.Context, quality: Quality) -> None:
+    def __init__(self, context: moderngl.Context, quality: Quality, *, check_gl: bool = False) -> None:
         self.context, self.quality = context, quality
         self.in_gl = Stopwatch()
         self.fences = Fences(context)
+        self.errors = GlErrors(context, fatal=check_gl)
         self.draw_calls = self.triangles = 0
         self._programs: dict[tuple[str, ...], moderngl.Program] = {}
         context.gc_mode = "context_gc"
@@ -92,6 +96,13 @@ class Gpu:
         if instances is not None:
             content.append((instances, "3f 4f 2f/i", "place", "turn", "size_tint"))
         return self.context.vertex_array(program, content, indices, 4)
+
+    def square_array(self, program: moderngl.Program) -> moderngl.VertexArray:
+        """Six vertices, whose `square_corner` runs from -1 to 1.
+
+        A compatibility context, which Windows gives us, may skip a draw that has no attribute.
+        """
+        return self.context.vertex_array(program, [(self.context.buffer(_SQUARE), "2f", "square_corner")])
 
     def use(self, framebuffer: moderngl.Framebuffer) -> None:
         if self.context.fbo is not framebuffer:

@@ -9,7 +9,7 @@ from anywheel_renderer.graphics.gpu import Gpu, set_uniform
 class Veil:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
-        self._array = gpu.context.vertex_array(gpu.program("veil"), [])
+        self._array = gpu.square_array(gpu.program("veil"))
 
     def draw(self, eye: Camera, fade: float, vignette: float) -> None:
         """Both run from 0, clear, to 1."""
@@ -17,4 +17,4 @@ class Veil:
             self._gpu.context.enable_only(moderngl.BLEND)
             set_uniform(self._array.program, "tangents", eye.tangents)
             set_uniform(self._array.program, "fade_vignette", (fade, vignette))
-            self._gpu.draw(self._array, 3)
+            self._gpu.draw(self._array, 6)

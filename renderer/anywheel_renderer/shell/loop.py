@@ -103,8 +103,7 @@ class _Loop:
         stats = self._log.summary()
         stats |= {"seconds": self._pacer.steps / self._game.step_hz, "wall_s": round(self._wall_s, 3)}
         if self._screen:
-            stats |= {"quality": self._screen.gpu.quality.name, "renderer": self._screen.renderer}
-            stats |= self._screen.headset.stats() | {"next_scene": self._screen.next_scene}
+            stats |= self._screen.stats() | {"next_scene": self._screen.next_scene}
         stats |= self._game.stats()
         for attendant in self._attendants:
             stats |= attendant.stats()

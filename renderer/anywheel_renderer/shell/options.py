@@ -25,6 +25,7 @@ class ShellOptions:
     screenshot: Path | None = None
     telemetry: Path | None = None
     stats: Path | None = None
+    check_gl: bool = False
 
     @property
     def audible(self) -> bool:

@@ -10,6 +10,7 @@ from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.scenes import SCENES
 from anywheel_renderer.shell import overlay
 from anywheel_renderer.shell.display import Display, Events, Offscreen
+from anywheel_renderer.shell.hub_news import HubNews
 from anywheel_renderer.shell.menu import Entry, Menu
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.phrases import say
@@ -42,14 +43,21 @@ class Screen:
         self.next_scene: str | None = None
         context = self.display.context
         self.renderer: str = context.info["GL_RENDERER"]
-        self.gpu = Gpu(context, QUALITIES[options.quality] if options.quality else quality_for(self.renderer))
+        quality = QUALITIES[options.quality] if options.quality else quality_for(self.renderer)
+        self.gpu = Gpu(context, quality, check_gl=options.check_gl)
         self.target: Target | None = None
         self._notice, self._notice_left_s = "", 0.0
         self.headset = Headset(self.gpu, link, self.tell, has_window=not options.headless)
         self.view = make_view(self.gpu, self.headset)
         self._hud, self._link = Hud(self.gpu), link
+        self._hub_news = HubNews()
         self._help = False
         self._hint_left_s = _HINT_S if self.view.live and self.view.hints and not options.headless else 0.0
+
+    def stats(self) -> dict[str, object]:
+        context = self.gpu.context
+        found = {"renderer": self.renderer, "gl_version": context.info["GL_VERSION"]}
+        return {"quality": self.gpu.quality.name, **found, **self.headset.stats()}
 
     def tell(self, line: str) -> None:
         """Say something in the terminal, and for a while in the window."""
@@ -140,6 +148,8 @@ class Screen:
             overlay.draw_legend(hud, self._scene, self._link.reading.seat(0).kind, self._keys())
         elif self._hint_left_s > 0:
             draw_notice(hud, say("help.hint"), hud.height - 34, MUTED, 17)
+        if self.view.live and (news := self._hub_news.follow(self._link.reading, elapsed_s)):
+            self._notice, self._notice_left_s = say(news), _NOTICE_S
         self._notice_left_s -= elapsed_s
         if self._notice_left_s > 0:
             draw_notice(hud, self._notice, 116, ACCENT, 19)
@@ -154,6 +164,7 @@ class Screen:
             if seen:
                 self.display.present(self.target, paced=self.headset.stereo is None)
                 self.gpu.fences.end_pass()
+        self.gpu.errors.check()
         return True
 
     def close(self) -> None:

@@ -1,13 +1,16 @@
 """A desktop window and its keyboard."""
 
+import sys
 import time
 from pathlib import Path
+from typing import Any
 
 import moderngl
 import pyglet
 
 from anywheel_protocol import UserError
 from anywheel_renderer.graphics.target import Target
+from anywheel_renderer.shell import cocoa
 from anywheel_renderer.shell.display import DEFAULT_SIZE, Events, no_opengl
 from anywheel_renderer.shell.x11_drops import mend_drops
 
@@ -17,6 +20,8 @@ pyglet.options.debug_gl = False
 _OWN_KEYS = ("c", "r", "i", "escape", "f1", "f2")
 _MENU_KEYS = ("up", "down", "enter")
 _SHORTEST_FRAME_S = 1 / 250  # for drivers that ignore vsync
+# 3.3 is all that we use. But NVIDIA's drivers give just what is asked for, and SteamVR wants 4.3.
+_GL_VERSIONS = ((4, 3), (3, 3))
 
 
 class Window:
@@ -33,10 +38,7 @@ class Window:
             )
             size = (width, width * 9 // 16)
         try:
-            config = pyglet.gl.Config(
-                major_version=3, minor_version=3, double_buffer=True, forward_compatible=True
-            )  # type: ignore[abstract]
-            self.native = pyglet.window.Window(*size, title, resizable=True, file_drops=True, config=config)
+            self.native: pyglet.window.BaseWindow = _open_window(title, size)
             self.context = moderngl.create_context(330)
         except Exception as error:
             raise no_opengl(error) from None
@@ -46,7 +48,11 @@ class Window:
         self._in_menu = False
         self._presented_s = 0.0
         self.native.push_handlers(self)
+        self._set_vsync()
         mend_drops(self.native)
+        if sys.platform == "darwin":
+            cocoa.on_quit(self.on_close)
+        self._dispatch_events = cocoa.run_one_turn if cocoa.loses_events() else self.native.dispatch_events
 
     @property
     def size(self) -> tuple[int, int]:
@@ -54,14 +60,14 @@ class Window:
 
     def poll(self, *, in_menu: bool) -> Events:
         self._in_menu = in_menu
-        self.native.dispatch_events()
+        self._dispatch_events()
         events, self._events = self._events, Events(held=[])
         return events
 
     def present(self, target: Target, *, paced: bool) -> None:
         if paced != self._paced:
             self._paced = paced
-            self.native.set_vsync(paced)
+            self._set_vsync()
         gl = pyglet.gl
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, target.resolved.glo)
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)
@@ -81,6 +87,7 @@ class Window:
         name = _key_name(symbol)
         if name == "f11":
             self.native.set_fullscreen(not self.native.fullscreen)
+            self._set_vsync()
         elif name in _OWN_KEYS or (self._in_menu and name in _MENU_KEYS):
             self._in_menu |= name == "f2"
             self._events.commands.append(name)
@@ -118,6 +125,10 @@ class Window:
         self._events.closed = True
         return True
 
+    def _set_vsync(self) -> None:
+        """On the context: on Windows, the window's own method turns it off except in full screen."""
+        self.native.context.set_vsync(self._paced)  # type: ignore[attr-defined]
+
     def _shares(self, x: int, y: int) -> tuple[float, float]:
         width, height = self.native.get_size()
         return x / max(width, 1), 1 - y / max(height, 1)
@@ -125,6 +136,18 @@ class Window:
     def _changed(self) -> None:
         assert self._events.held is not None
         self._events.held.append(tuple(self._down.values()))
+
+
+def _open_window(title: str, size: tuple[int, int]) -> Any:
+    for major, minor in _GL_VERSIONS:
+        config = pyglet.gl.Config(
+            major_version=major, minor_version=minor, double_buffer=True, forward_compatible=True
+        )  # type: ignore[abstract]
+        try:
+            return pyglet.window.Window(*size, title, resizable=True, file_drops=True, config=config)
+        except (pyglet.gl.ContextException, pyglet.window.NoSuchConfigException) as error:
+            refusal = error
+    raise refusal
 
 
 def _key_name(symbol: int) -> str:

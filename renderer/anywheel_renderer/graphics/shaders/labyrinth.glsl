@@ -5,9 +5,9 @@ uniform vec4 area;  // middle and half size, in metres
 between vec2 corner;
 
 #ifdef VERTEX
+in vec2 square_corner;
 void main() {
-    int id = gl_VertexID < 3 ? gl_VertexID : 6 - gl_VertexID;
-    corner = vec2(id & 1, id >> 1) * 2.0 - 1.0;
+    corner = square_corner;
     vec2 place = area.xy + corner * area.zw;
     float depth = 1.0 + dot(place, lean);
     gl_Position = vec4(to_screen.xy * depth + place * to_screen.zw, 0.0, depth);
@@ -25,14 +25,14 @@ float band(float height, float half_width) {
 
 void main() {
     vec2 q = corner * area.zw / radius_opacity.x;
-    float r = length(q), cover = clamp((1.0 - r) / fwidth(r) + 0.5, 0.0, 1.0);
+    float r = length(q), cover = clamp((1.0 - r) / max(fwidth(r), 1e-4) + 0.5, 0.0, 1.0);
     vec3 normal = normalize(vec3(q, sqrt(max(1.0 - r * r, 0.0))));
     vec3 painted = to_ball * normal;
     vec3 colour = mix(vec3(0.08, 0.36, 0.86), vec3(1.0, 0.98, 0.93), band(painted.x, 0.2));
     colour = mix(vec3(1.0, 0.75, 0.24), colour, band(painted.x, 0.88));
     colour = mix(colour, vec3(1.0, 0.3, 0.25), band(painted.x, 0.2) * band(painted.y, 0.3));
     colour *= 0.42 + 0.72 * max(dot(normal, TO_LIGHT), 0.0);
-    colour += vec3(0.30, 0.22, 0.12) * pow(1.0 - normal.z, 2.0);  // the board, mirrored in the glaze
+    colour += vec3(0.30, 0.22, 0.12) * pow(max(1.0 - normal.z, 0.0), 2.0);  // the board, mirrored in the glaze
     colour += 0.9 * pow(max(dot(normal, normalize(TO_LIGHT + vec3(0.0, 0.0, 1.0))), 0.0), 70.0);
     colour *= 1.0 - 0.92 * hole.w;
 

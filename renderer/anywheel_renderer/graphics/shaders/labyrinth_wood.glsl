@@ -10,10 +10,10 @@ uniform vec2 checkpoints[8];
 between vec2 place;
 
 #ifdef VERTEX
+in vec2 square_corner;
 void main() {
-    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0;
-    place = corner * extent;
-    gl_Position = vec4(corner, 0.0, 1.0);
+    place = square_corner * extent;
+    gl_Position = vec4(square_corner, 0.0, 1.0);
 }
 #else
 out vec4 pixel;
@@ -70,7 +70,7 @@ vec3 drill(vec3 colour, vec2 from_centre, vec3 bottom) {
     float r = length(from_centre), lit = -dot(from_centre, TO_LIGHT) / max(r, 1e-6);
     colour = mix(colour, colour * (0.86 + 0.26 * lit), inside(r - sizes.y - 0.007));
     vec3 bore = vec3(0.40, 0.25, 0.12) * (0.75 + 0.45 * lit);
-    float deep = smoothstep(0.006, -0.012, length(from_centre - TO_LIGHT * 0.013) - sizes.y);
+    float deep = 1.0 - smoothstep(-0.012, 0.006, length(from_centre - TO_LIGHT * 0.013) - sizes.y);
     return mix(colour, mix(bore, bottom, deep), inside(r - sizes.y));
 }
 
@@ -109,7 +109,7 @@ vec3 floor_colour(vec2 p, float wall_gap) {
         if (length(p - holes[i]) < length(hole)) hole = p - holes[i];
     }
     colour = drill(colour, hole, vec3(0.035, 0.025, 0.025));
-    float shadow = smoothstep(0.022, -0.014, nearest_wall(p + TO_LIGHT * 0.028).x);
+    float shadow = 1.0 - smoothstep(-0.014, 0.022, nearest_wall(p + TO_LIGHT * 0.028).x);
     float nook = 1.0 - smoothstep(0.0, 0.05, wall_gap);
     return colour * mix(vec3(1.0), vec3(0.60, 0.53, 0.50), shadow) * (1.0 - 0.2 * nook * nook);
 }

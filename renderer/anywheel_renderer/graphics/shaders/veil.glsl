@@ -4,10 +4,10 @@ uniform vec2 fade_vignette;
 between vec2 tangent;
 
 #ifdef VERTEX
+in vec2 square_corner;
 void main() {
-    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
-    tangent = mix(tangents.xz, tangents.yw, corner);
-    gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);
+    tangent = mix(tangents.xz, tangents.yw, square_corner * 0.5 + 0.5);
+    gl_Position = vec4(square_corner, 0.0, 1.0);
 }
 #else
 out vec4 pixel;

@@ -5,7 +5,7 @@ between vec3 tone;
 
 vec3 water(vec3 at, vec3 deep, vec3 facing) {
     vec3 ray = normalize(at - eye.xyz), mirrored = reflect(ray, facing);
-    float grazing = pow(1.0 - abs(dot(ray, facing)), 5.0);
+    float grazing = pow(max(1.0 - abs(dot(ray, facing)), 0.0), 5.0);
     vec4 air = haze(at);
     vec3 glint = GLARE * pow(max(dot(mirrored, to_sun.xyz), 0.0), 200.0);
     return (mix(deep, sky(vec3(mirrored.xy, abs(mirrored.z) + 0.1)), 0.1 + 0.5 * grazing) + glint) * air.a + air.rgb;

@@ -32,9 +32,9 @@ def _padded(values: Sequence[object], floats: int) -> bytes:
 class Table:
     def __init__(self, gpu: Gpu, game: Labyrinth) -> None:
         self._gpu, self._game = gpu, game
-        self._painter = gpu.context.vertex_array(gpu.program("labyrinth_wood"), [])
-        self._board = gpu.context.vertex_array(gpu.program("labyrinth"), [])
-        self._ball = gpu.context.vertex_array(gpu.program("labyrinth", "BALL"), [])
+        self._painter = gpu.square_array(gpu.program("labyrinth_wood"))
+        self._board = gpu.square_array(gpu.program("labyrinth"))
+        self._ball = gpu.square_array(gpu.program("labyrinth", "BALL"))
         self._painted: dict[tuple[str, int], moderngl.Texture] = {}
         self._spin = rotation("z", 0.6) @ rotation("y", 0.45) @ rotation("x", 0.9)
         self._rolled: tuple[Ball, Point] = (game.ball, game.before)
@@ -123,5 +123,5 @@ class Table:
             set_uniform(self._painter.program, name, value)
         self._gpu.use(context.framebuffer(texture))
         context.enable_only(moderngl.NOTHING)
-        self._gpu.draw(self._painter, 3)
+        self._gpu.draw(self._painter, 6)
         return texture

@@ -1,6 +1,7 @@
 """The two controllers, through OpenXR's actions."""
 
 import tomllib
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import xr
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.transforms import pose_matrix
+from anywheel_renderer.shell.xr.runtime import destroy
 from anywheel_renderer.shell.xr.tracking import SIDES, Hand
 
 _BUTTONS = ("action", "help", "recentre")
@@ -28,10 +30,11 @@ def matrix_of(pose: Any) -> Array:
 
 
 class Controllers:
-    def __init__(self, instance: Any, session: Any) -> None:
+    def __init__(self, instance: Any, session: Any, stack: ExitStack) -> None:
         self._instance, self._session = instance, session
         self._paths = {side: xr.string_to_path(instance, f"/user/hand/{side}") for side in SIDES}
         actions = xr.create_action_set(instance, xr.ActionSetCreateInfo("drive", "Driving"))
+        stack.callback(destroy, xr.destroy_action_set, actions)  # the instance may serve another session
         self._actions = {
             name: xr.create_action(
                 actions,

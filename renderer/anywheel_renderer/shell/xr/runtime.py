@@ -1,5 +1,7 @@
 """Reaches the OpenXR runtime and its headset, and puts its errors into words."""
 
+import ctypes
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
@@ -10,6 +12,7 @@ from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.xr.library import NoHeadset
 
 _OPENGL = "XR_KHR_opengl_enable"
+_kept: list[tuple[Any, set[str]]] = []  # an instance that may not be destroyed, with its extensions
 
 
 @contextmanager
@@ -32,6 +35,11 @@ def destroy(destructor: Any, handle: Any) -> None:
 
 def connect(stack: ExitStack, optional: set[str]) -> tuple[Any, Any, set[str]]:
     """The instance, which the stack destroys; the headset's system; and the extensions that are on."""
+    instance, extensions = _kept[0] if _kept else _create_instance(stack, optional)
+    return instance, xr.get_system(instance, xr.SystemGetInfo(xr.FormFactor.HEAD_MOUNTED_DISPLAY)), extensions
+
+
+def _create_instance(stack: ExitStack, optional: set[str]) -> tuple[Any, set[str]]:
     offered = {found.extension_name.decode() for found in xr.enumerate_instance_extension_properties()}
     if _OPENGL not in offered:
         raise NoHeadset(say("vr.no_opengl"))
@@ -40,8 +48,15 @@ def connect(stack: ExitStack, optional: set[str]) -> tuple[Any, Any, set[str]]:
     instance = xr.create_instance(
         xr.InstanceCreateInfo(application_info=about, enabled_extension_names=sorted(extensions))
     )
-    stack.callback(destroy, xr.destroy_instance, instance)
-    return instance, xr.get_system(instance, xr.SystemGetInfo(xr.FormFactor.HEAD_MOUNTED_DISPLAY)), extensions
+    if sys.platform == "linux" and xr.get_instance_properties(instance).runtime_name.startswith(b"SteamVR"):
+        # Its library hangs as it is unloaded, by xrDestroyInstance or at exit (SteamVR-for-Linux 422). So the
+        # instance stays, and once Python has finished, the process ends without the C library's clean-up.
+        _kept.append((instance, extensions))
+        libc = ctypes.CDLL(None)
+        libc.on_exit(libc["_exit"], None)
+    else:
+        stack.callback(destroy, xr.destroy_instance, instance)
+    return instance, extensions
 
 
 def describe_runtime() -> str:

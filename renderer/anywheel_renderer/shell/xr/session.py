@@ -37,13 +37,18 @@ class Session:
         self._views: Any = None
         self._last_bare = dict.fromkeys(SIDES, (0, 0.0))
         self._shown: list[Any] = []
-        with ExitStack() as stack, explained("vr.not_started"):
+        with gpu.errors.not_ours(), ExitStack() as stack, explained("vr.not_started"):
             self._open(stack)
             self._undo = stack.pop_all()
 
     def _open(self, stack: ExitStack) -> None:
         self._instance, system, extensions = connect(stack, {bare_hands.EXTENSION})
-        xr.get_opengl_graphics_requirements_khr(self._instance, system)  # the runtime insists on being asked
+        needed = xr.get_opengl_graphics_requirements_khr(self._instance, system).min_api_version_supported
+        found = divmod(self._gpu.context.version_code // 10, 10)
+        if found < (needed.major, needed.minor):
+            raise NoHeadset(
+                say("vr.old_opengl", needed=f"{needed.major}.{needed.minor}", found="{}.{}".format(*found))
+            )
         self._binding = graphics_binding()
         self._session = xr.create_session(
             self._instance, xr.SessionCreateInfo(system_id=system, next=self._binding)
@@ -62,7 +67,7 @@ class Session:
         for _ in SIDES:
             self._swapchains.append(Swapchain(self._session, self.eye_size, software=software))
             stack.callback(self._swapchains[-1].close)
-        self._controllers = Controllers(self._instance, self._session)
+        self._controllers = Controllers(self._instance, self._session, stack)
         self._bare_hands = None
         if bare_hands.EXTENSION in extensions:
             with suppress(xr.FeatureUnsupportedError):
@@ -70,11 +75,12 @@ class Session:
 
     def close(self) -> None:
         self._gpu.context.finish()
-        self._undo.close()
+        with self._gpu.errors.not_ours():
+            self._undo.close()
 
     def begin_frame(self) -> bool:
         """Wait for the headset's next frame. False while it wants none, as when it is taken off."""
-        with self._in_xr, explained("vr.lost"):
+        with self._gpu.errors.not_ours(), self._in_xr, explained("vr.lost"):
             self._take_events()
             if not self._running:
                 return False
@@ -121,7 +127,7 @@ class Session:
         with self._gpu.in_gl:
             self._gpu.fences.end_pass()
         with explained("vr.lost"):
-            self._swapchains[eye].show(target, self._in_xr, self._gpu.in_gl)
+            self._swapchains[eye].show(target, self._gpu, self._in_xr)
         with self._in_xr:
             part = xr.SwapchainSubImage(
                 self._swapchains[eye].handle, xr.Rect2Di(xr.Offset2Di(0, 0), xr.Extent2Di(*target.size))
@@ -131,7 +137,7 @@ class Session:
             )
 
     def end_frame(self) -> None:
-        with self._in_xr, explained("vr.lost"):
+        with self._gpu.errors.not_ours(), self._in_xr, explained("vr.lost"):
             layers = (
                 [xr.CompositionLayerProjection(space=self._space, views=self._shown)] if self._shown else []
             )

@@ -8,7 +8,7 @@ from typing import Any
 import xr
 from pyglet import gl
 
-from anywheel_renderer.graphics.gpu import Stopwatch
+from anywheel_renderer.graphics.gpu import Gpu, Stopwatch
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.xr.library import NoHeadset
@@ -70,11 +70,11 @@ class Swapchain:
         self._acquire, self._release = xr.SwapchainImageAcquireInfo(), xr.SwapchainImageReleaseInfo()
         self._wait = xr.SwapchainImageWaitInfo(timeout=xr.INFINITE_DURATION)
 
-    def show(self, target: Target, in_xr: Stopwatch, in_gl: Stopwatch) -> None:
-        with in_xr:
+    def show(self, target: Target, gpu: Gpu, in_xr: Stopwatch) -> None:
+        with gpu.errors.not_ours(), in_xr:
             texture = self._textures[xr.acquire_swapchain_image(self.handle, self._acquire)]
             xr.wait_swapchain_image(self.handle, self._wait)
-        with in_gl:
+        with gpu.in_gl:
             gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, target.resolved.glo)
             gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, self._framebuffer)
             gl.glFramebufferTexture2D(
@@ -88,7 +88,7 @@ class Swapchain:
             gl.glFramebufferTexture2D(gl.GL_DRAW_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, gl.GL_TEXTURE_2D, 0, 0)
             if self._software:  # it has no fences to share with the compositor
                 gl.glFinish()
-        with in_xr:
+        with gpu.errors.not_ours(), in_xr:
             xr.release_swapchain_image(self.handle, self._release)
 
     def close(self) -> None:

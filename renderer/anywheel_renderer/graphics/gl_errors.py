@@ -1,0 +1,34 @@
+"""Makes OpenGL's errors fatal. It is off unless asked for, because asking stalls a threaded driver."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import moderngl
+
+from anywheel_protocol import UserError
+
+_NONE = "GL_NO_ERROR"
+_MOST_FLAGS = 8  # a driver keeps at most one of each kind, and a lost context reports for ever
+
+
+class GlErrors:
+    def __init__(self, context: moderngl.Context, *, fatal: bool) -> None:
+        self._context, self._fatal = context, fatal
+
+    def check(self) -> None:
+        if self._fatal and (error := self._context.error) != _NONE:
+            raise UserError(
+                f"OpenGL reported {error} on {self._context.info['GL_RENDERER']}. Leave out --check-gl to "
+                "carry on regardless, and send us the file from `anywheel doctor --report FILE`."
+            )
+
+    @contextmanager
+    def not_ours(self) -> Iterator[None]:
+        """For calls to a VR runtime, which shares our context. SteamVR leaves errors of its own there."""
+        self.check()
+        try:
+            yield
+        finally:
+            for _ in range(_MOST_FLAGS * self._fatal):
+                if self._context.error == _NONE:
+                    break

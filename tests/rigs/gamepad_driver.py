@@ -22,7 +22,7 @@ class Hands:
         while not sdl.SDL_WasInit(sdl.SDL_INIT_GAMECONTROLLER):
             time.sleep(0.01)
         self._handles, self._kept = {}, []
-        self._felt = {"rumble": 0.0, "spring": 0.0, "spring_ms": None}
+        self._felt = dict.fromkeys(("rumble", "spring", "constant", "sine", "leftright", "longest_ms"), 0)
 
     def plug(self, name, kind, axes, buttons, hats):
         sdl = self.sdl
@@ -73,20 +73,34 @@ class Hands:
         assert sdl.SDL_CreateWindow(b"", 0, 0, 8, 8, sdl.SDL_WINDOW_HIDDEN)
         assert not sdl.SDL_GetKeyboardFocus()
 
-    def fit_spring(self):
-        """Virtual joysticks have no force feedback, so SDL's calls for it are recorded instead."""
-        sdl, effects = self.sdl, []
+    def fit_effects(self, *kinds):
+        """Virtual joysticks have no force feedback, so SDL's calls for it are recorded instead.
 
-        def run(*_):
-            spring = effects[-1].condition
-            assert spring.type == sdl.SDL_HAPTIC_SPRING
-            self._felt |= {"spring": spring.right_coeff[0] / 0x7FFF, "spring_ms": spring.length}
+        `python -m checks.forces` has the real calls.
+        """
+        sdl, effects = self.sdl, {}
+        strengths = {
+            sdl.SDL_HAPTIC_SPRING: ("spring", "condition", lambda fields: fields.right_coeff[0]),
+            sdl.SDL_HAPTIC_CONSTANT: ("constant", "constant", lambda fields: fields.level),
+            sdl.SDL_HAPTIC_SINE: ("sine", "periodic", lambda fields: fields.magnitude),
+            sdl.SDL_HAPTIC_LEFTRIGHT: ("leftright", "leftright", lambda fields: fields.large_magnitude),
+        }
+
+        def upload(*args):
+            effects[args[-1].type] = args[-1]
+            return args[-1].type
+
+        def run(_, kind, __):
+            name, member, strength = strengths[kind]
+            fields = getattr(effects[kind], member)
+            self._felt[name] = strength(fields) / 0x7FFF
+            self._felt["longest_ms"] = max(self._felt["longest_ms"], fields.length)
 
         sdl.SDL_JoystickIsHaptic = sdl.SDL_HapticOpenFromJoystick = sdl.SDL_HapticClose = lambda _: 1
-        sdl.SDL_HapticQuery = lambda _: sdl.SDL_HAPTIC_SPRING
-        sdl.SDL_HapticNewEffect = sdl.SDL_HapticUpdateEffect = lambda *args: effects.append(args[-1]) or 0
+        sdl.SDL_HapticQuery = lambda _: sum(getattr(sdl, f"SDL_HAPTIC_{kind.upper()}") for kind in kinds)
+        sdl.SDL_HapticNewEffect = sdl.SDL_HapticUpdateEffect = upload
         sdl.SDL_HapticRunEffect = run
-        sdl.SDL_HapticStopEffect = lambda *_: self._felt.update(spring=0.0)
+        sdl.SDL_HapticStopEffect = lambda _, kind: self._felt.update({strengths[kind][0]: 0.0})
 
     def felt(self):
         return self._felt

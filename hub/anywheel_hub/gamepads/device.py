@@ -28,3 +28,7 @@ class Force:
 
     rumble: float = 0.0
     centring: float = 0.0
+    turn: float = 0.0  # where the wheel is, from -1 at its left stop to 1, for one that has no spring
+
+    def __bool__(self) -> bool:
+        return bool(self.rumble or self.centring)

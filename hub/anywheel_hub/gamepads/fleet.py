@@ -15,6 +15,7 @@ from anywheel_protocol import HubError
 from anywheel_protocol.typed_values import to_struct
 
 _ABANDONED_NS = 300_000_000_000
+_STOPPING_NS = 100_000_000  # a tick and a poll, by which a force must lapse before its feedback does
 _STEPS = (*POSES, *ROLES)
 _HINT = "hint.calibrate"
 
@@ -78,7 +79,9 @@ class Fleet:
     def forces(self, now_ns: int) -> dict[str, Force]:
         busy = self._calibrating() if self._calibration else {}
         return {
-            key: source.force(self._board.feedback_for(source, now_ns), key in self._file.layouts)
+            key: source.force(
+                self._board.feedback_for(source, now_ns + _STOPPING_NS), key in self._file.layouts
+            )
             for key in self._layouts
             if key not in busy and (source := self._source(key)) and source.live
         }

@@ -26,7 +26,7 @@ _IN_USE_S, _IDLE_S, _EMPTY_S = 0.002, 0.05, 0.5  # between two polls
 _THOROUGH_S = 0.5
 _IN_USE_FOR_S = 5.0
 _STIR = 0.02  # a worn axis trembles by less than this
-_FORCES_LAPSE_S = 0.25
+_FORCES_LAPSE_S = 0.15
 _CLOSING_S = 0.5
 
 

@@ -1,11 +1,13 @@
 """Every joystick that SDL can see. Use it from one thread. `sdl_loader.load_sdl` imports it."""
 
 import itertools
+import sys
 
 import sdl2
 
 from anywheel_hub.gamepads.device import Device, Devices, Force
 from anywheel_hub.gamepads.layout import LEFT_TRIGGER, RIGHT_TRIGGER
+from anywheel_hub.gamepads.run_loop import turn_run_loop
 from anywheel_hub.gamepads.sdl_forces import Motors
 from anywheel_protocol.text import printable
 
@@ -43,7 +45,7 @@ class Joystick:
         keys = itertools.chain([model], (f"{model}-{count}" for count in itertools.count(2)))
         self.key = next(key for key in keys if key not in taken)
         self._name = printable((sdl2.SDL_JoystickName(handle) or b"?").decode(errors="replace").strip(), 64)
-        self.motors = Motors(handle)
+        self.motors = Motors(handle, is_pad=bool(self._pad))
         self.tapped: set[int] = set()  # so that a press between two reads is not lost
         self.is_stale = True
         self._reported: set[int] = set()
@@ -96,7 +98,7 @@ class Joysticks:
             sdl2.SDL_SetHintWithPriority(hint, b"1", sdl2.SDL_HINT_OVERRIDE)
         for hint, value in _WISHES.items():
             sdl2.SDL_SetHint(hint, value)
-        sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_HAPTIC)  # all but the centring force works without it
+        sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_HAPTIC)  # all but a wheel's forces works without it
         if sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_GAMECONTROLLER) != 0:
             raise OSError(_last_error())
         self._open: dict[int, Joystick] = {}  # by SDL's instance id
@@ -105,6 +107,8 @@ class Joysticks:
 
     def read(self, thorough: bool = False) -> Devices:
         """Reads the devices that had events; or all, as SDL takes an axis's first value without one."""
+        if sys.platform == "darwin":
+            turn_run_loop()
         event = self._event
         while sdl2.SDL_PollEvent(event):
             kind = event.type

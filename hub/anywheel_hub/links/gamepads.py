@@ -66,8 +66,11 @@ class Gamepads:
 
     def _changed(self, devices: Devices) -> None:
         before, self._devices = self._devices, devices
-        if self._fleet.update(devices, perf_counter_ns()):
+        now_ns = perf_counter_ns()
+        if self._fleet.update(devices, now_ns):
             self._publish()
+        if self._poller is not None:  # a force that follows the wheel would swing if it came late
+            self._poller.push(self._fleet.forces(now_ns))
         for key in devices.keys() - before.keys():
             self._announcer.tell("gamepad.found", name=devices[key].name)
         for key in before.keys() - devices.keys():

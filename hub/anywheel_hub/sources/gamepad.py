@@ -48,7 +48,8 @@ class Gamepad(Source):
     def force(self, feedback: Feedback, is_wheel: bool) -> Force:
         shaping = self.shaping
         pace = min(1.0, abs(feedback.speed_mps) / shaping.centring_full_mps) if is_wheel else 0.0
-        return Force(max(0.0, min(1.0, feedback.rumble)) * shaping.rumble, pace * shaping.centring)
+        rumble = max(0.0, min(1.0, feedback.rumble)) * shaping.rumble
+        return Force(rumble, pace * shaping.centring, self.raw.get("x", 0.0))
 
     def _is_turned(self, steer: float) -> bool:
         """A wheel stays where it is left, so only its movement shows that somebody is there."""

@@ -161,20 +161,51 @@ def test_rumble_follows_the_feedback_and_lapses(hub):
 
 
 def test_the_centring_force_grows_with_speed_and_lapses(hub):
-    hub.order("fit_spring")
+    hub.order("fit_effects", "spring", "constant")
     calibrate(hub, hub.wheel())
     for speed_mps, strength in ((5, 0.1), (-10, 0.2), (25, 0.5), (0, 0), (90, 0.5)):
         feel(hub, "spring", strength, speed_mps=speed_mps)
     feel(hub, "spring", 0)
-    assert hub.order("felt")["spring_ms"] <= 250
+    assert 0 < hub.order("felt")["longest_ms"] <= 250
 
 
-def test_a_wheel_with_no_force_feedback_still_rumbles_and_drives(hub):
+def test_a_wheel_with_no_spring_is_pulled_back_by_a_constant_force(hub):
+    hub.order("fit_effects", "constant")
     wheel = hub.wheel()
     calibrate(hub, wheel)
-    feel(hub, "rumble", 0.5, speed_mps=20, rumble=0.5)
-    wheel.move(0, 1)
-    seat(hub, steer=1)
+    for turn, speed_mps, leftward in ((0.5, 25, 0.25), (-1, 25, -0.5), (-1, 5, -0.1)):
+        wheel.move(0, turn)
+        feel(hub, "constant", leftward, speed_mps=speed_mps)
+    feel(hub, "constant", 0)
+    wheel.move(0, 0)
+    for side in (1, -1):
+        feel(hub, "constant", 0.2 * side, rumble=1)
+
+
+def test_whatever_can_turn_the_hands_rumbles_weakly_and_never_for_long(hub):
+    hub.order("fit_effects", "constant", "sine", "leftright")
+    hub.pad()  # SDL takes some wheels for gamepads
+    feel(hub, "sine", 0.2, rumble=1)
+    feel(hub, "sine", 0)
+    felt = hub.order("felt")
+    assert felt["rumble"] == felt["leftright"] == 0 < felt["longest_ms"] <= 250
+
+
+def test_a_gamepad_rumbles_by_an_effect_with_a_length_where_it_has_one(hub):
+    hub.order("fit_effects", "sine", "leftright")
+    hub.pad()
+    feel(hub, "leftright", 0.6, rumble=0.6)
+    assert hub.order("felt")["rumble"] == 0
+
+
+def test_a_wheel_with_no_effects_drives_and_is_never_rumbled(hub):
+    wheel = hub.wheel()
+    calibrate(hub, wheel)
+    for turn in (1, -1) * 3:
+        hub.client.send(Feedback(speed_mps=20, rumble=0.5))
+        wheel.move(0, turn)
+        seat(hub, steer=turn)
+        assert hub.order("felt")["rumble"] == 0
 
 
 def test_a_stuck_sdl_ends_in_neutral_and_the_hub_runs_on(hub):

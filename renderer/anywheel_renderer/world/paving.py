@@ -38,9 +38,14 @@ class Lighting(IntEnum):
     LAMPS = 128
 
 
-def lane_marking(left: int, right: int) -> int:
-    """For this many lanes on each side of a centre line. With none on the left, the road is one-way."""
-    return 8 + 8 * min(left, 6) + min(right, 7)
+def lane_marking(left: int, right: int, middle: int = 0) -> int:
+    """For this many lanes on each side of a centre line. With none on the left, the road is one-way.
+
+    A middle lane lies left of that line. It gets a second solid line where both sides have as many lanes.
+    """
+    if middle and left == right:
+        return 8 + 8 * min(left, 6) + 7
+    return 8 + 8 * min(left + middle, 6) + min(right, 6)
 
 
 def marked(colour: Colour, marking: Marking = Marking.NONE) -> Array:

@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anywheel_protocol.errors import UserError
+from anywheel_renderer.scenes.drive.options import parse_centre
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.projection import Projection
 from anywheel_renderer.world.maps.town.osm import limits
@@ -187,20 +188,45 @@ def grid(half_m, step_m):
     return town
 
 
-def test_too_large_an_area_is_refused_with_a_crop_that_works(tmp_path):
-    text = grid(3500, 500).xml()
-    with pytest.raises(UserError, match=r"covers 7\.1 by 7\.1 km, and the limit is 36") as error:
-        read(tmp_path, text)
-    assert read(tmp_path, text, **offered(error)).ways
+def sprawl():
+    """Seven kilometres of country roads, with a village in the north-east and a winding lane in the west."""
+    town, stops = grid(3500, 500), range(-300, 301, 100)
+    for stop in stops:
+        town.road(*[(2250 + stop, 1750 + other) for other in stops], name="Village")
+        town.road(*[(2250 + other, 1750 + stop) for other in stops], name="Village")
+    town.road(*[(-2300 + step, step % 2) for step in range(300)])
+    return town
 
 
-def test_a_long_file_with_wide_bounds_is_refused_before_its_end_is_read(tmp_path, monkeypatch):
-    town = grid(3500, 500)
-    town.bounds = (-3500, -3500, 3500, 3500)
-    monkeypatch.setattr(limits, "_SAMPLE_NODES", 20)
-    monkeypatch.setattr(limits, "_SLOW_SHARE", 0)
-    with pytest.raises(UserError, match=r"covers 7\.0 by 7\.0 km"):
-        read(tmp_path, town.xml()[:-100])
+@pytest.mark.parametrize("limit", ["area", "nodes in xml", "nodes in pbf", "nodes after ways"])
+def test_too_large_a_town_is_cropped_to_its_densest_streets_and_says_how(tmp_path, monkeypatch, limit):
+    content = as_pbf(sprawl(), tmp_path) if "pbf" in limit else sprawl().xml().encode()
+    (path := tmp_path / "map.osm").write_bytes(
+        ways_first(content.decode()).encode() if "after" in limit else content
+    )
+    if limit != "area":
+        monkeypatch.setattr(limits, "MAX_NODES", 400)
+    survey = read_survey(job := Job(path))
+    assert sum(way.name == "Village" for way in survey.ways) == 14
+    (note,) = job.notes
+    assert (note.phrase, note.values["width"], note.values["height"]) == ("osm.densest", 1600, 1600)
+    _, centre, _, radius = shlex.split(note.values["option"])
+    assert facts(read_survey(Job(path, parse_centre(centre), float(radius)))) == facts(survey)
+
+
+def test_one_long_road_with_few_points_is_cropped_on_the_road(tmp_path):
+    town = OsmMap((-9000, -100, 9000, 100))
+    town.road(*[(east, 0) for east in range(-8000, 8001, 2000)])
+    (way,) = read(tmp_path, town.xml()).ways
+    assert np.ptp(way.points[:, 0]) > 1000
+
+
+def test_a_file_with_too_many_points_to_search_is_refused_with_a_crop_that_works(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_NODES", 200)
+    monkeypatch.setattr(limits, "MAX_SEARCHED_NODES", 210)
+    with pytest.raises(UserError, match="more than the limit of 210 points") as error:
+        read(tmp_path, grid(3500, 500).xml())
+    assert read(tmp_path, grid(3500, 500).xml(), **offered(error)).ways
 
 
 @pytest.mark.parametrize("kind", ["xml", "pbf"])

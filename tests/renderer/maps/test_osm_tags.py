@@ -38,6 +38,15 @@ def road(tags):
         ("maxspeed=30 mph", {"limit_kmh": pytest.approx(48.28, abs=0.01)}),
         ("maxspeed=de:urban", {"limit_kmh": 50}),
         ("maxspeed=signals", {"limit_kmh": 30}),
+        ("lanes=3|lanes:both_ways=1", {"lanes_forward": 1, "lanes_back": 1, "lanes": 3, "width_m": 9}),
+        ("lanes=5|turn:lanes:both_ways=left", {"lanes_forward": 2, "lanes_back": 2, "lanes_middle": 1}),
+        ("lanes=3|lanes:forward=1|lanes:backward=1", {"lanes_middle": 1, "lanes": 3}),
+        ("lanes=4|lanes:forward=2|lanes:both_ways=1", {"lanes_back": 1, "lanes": 4}),
+        ("lanes:both_ways=1", {"lanes": 3}),
+        ("centre_turn_lane=yes", {"lanes": 3}),
+        ("lanes=1|lanes:both_ways=1", {"lanes_middle": 0, "marked": False}),
+        ("lanes=3", {"lanes_forward": 2, "lanes_back": 1, "lanes_middle": 0}),
+        ("oneway=-1|lanes:backward=2", {"lanes_forward": 2, "lanes_back": 0}),
         ("bridge=viaduct", {"structure": "bridge", "layer": 1}),
         ("bridge=no", {"structure": "ground", "layer": 0}),
         ("tunnel=yes|layer=-2", {"structure": "tunnel", "layer": -2}),
@@ -50,6 +59,48 @@ def road(tags):
 def test_a_road_follows_its_tags(tags, expected):
     way = road(parsed(tags))
     assert {key: getattr(way, key) for key in expected} == expected
+
+
+MPH = 1.609344
+
+
+@pytest.mark.parametrize(
+    ("tags", "kmh"),
+    [
+        ("maxspeed=ru:urban", 60),
+        ("maxspeed=de:rural", 100),
+        ("maxspeed=fr:rural", 80),
+        ("maxspeed=es:motorway", 120),
+        ("maxspeed=be-vlg:rural", 70),
+        ("maxspeed=be-wal:motorway", 120),
+        ("maxspeed=be-bru:urban", 30),
+        ("maxspeed=ar:urban:primary", 60),
+        ("maxspeed=xx:rural", 90),
+        ("maxspeed=gb:zone20", 20 * MPH),
+        ("maxspeed=uk:zone:40", 40 * MPH),
+        ("maxspeed=gb:nsl_single", 60 * MPH),
+        ("maxspeed=gb:nsl_dual", 70 * MPH),
+        ("maxspeed=gb:motorway", 70 * MPH),
+        ("maxspeed=de:zone:20", 20),
+        ("maxspeed=de:20", 20),
+        ("maxspeed=none", 130),
+        ("maxspeed=walk", 10),
+        ("maxspeed=10 knots", 18.52),
+        ("maxspeed=ru:urban;40", 60),
+        ("maxspeed:backward=70", 70),
+        ("maxspeed:type=gb:nsl_restricted", 30 * MPH),
+        ("zone:traffic=at:rural", 100),
+        ("maxspeed=signals|source:maxspeed=it:motorway", 130),
+        ("maxspeed=40|source:maxspeed=ru:urban", 40),
+        ("source:maxspeed=2019", 30),
+    ],
+)
+def test_a_limit_follows_its_countrys_rule(tags, kmh):
+    assert road(parsed(tags)).limit_kmh == pytest.approx(kmh)
+
+
+def test_lanes_are_counted_from_their_arrows_if_no_number_is_given():
+    assert road({"oneway": "yes", "turn:lanes": "left|through|right"}).lanes == 3
 
 
 @pytest.mark.parametrize(
@@ -93,6 +144,7 @@ def test_a_building_follows_its_tags():
 
 
 KEYS = ["lanes", "lanes:forward", "lanes:backward", "width", "oneway", "maxspeed", "layer", "junction"]
+KEYS += ["lanes:both_ways", "turn:lanes", "maxspeed:type"]
 KEYS += ["name", "height", "min_height", "building:levels", "building:min_level", "building:colour"]
 WORDS = st.sampled_from(["yes", "-1", "0", "1", "12", "nan", "1e9", "4 mph", "9'", "rgb(999,0,0)", "#12"])
 TAGS = st.dictionaries(st.sampled_from(KEYS), WORDS | st.floats().map(str) | st.text(max_size=8))
@@ -102,8 +154,8 @@ TAGS = st.dictionaries(st.sampled_from(KEYS), WORDS | st.floats().map(str) | st.
 def test_any_tags_give_a_road_that_a_car_fits_on(tags):
     way = road(tags)
     assert 1 <= way.lanes_forward <= 6 and 0 <= way.lanes_back <= 6
-    assert 4 <= way.width_m <= 60 and way.width_m / (way.lanes_forward + way.lanes_back) >= 2.29
-    assert 5 <= way.limit_kmh <= 140 and "\x1b" not in way.name
+    assert 4 <= way.width_m <= 60 and way.width_m / way.lanes >= 2.29
+    assert 5 <= way.limit_kmh <= 160 and "\x1b" not in way.name
 
 
 @given(TAGS)

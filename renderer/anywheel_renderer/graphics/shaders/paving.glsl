@@ -10,7 +10,7 @@ flat between vec3 lit;
 flat between vec4 unlit;    // the light in shade; 1 where the baked shade does not hold
 between float edge;
 flat between vec4 lanes;    // width, how many lie right (negative) and left of the centre line, the zebra's end
-flat between vec3 pattern;  // the centre line's duty, zebra, slabs
+flat between vec4 pattern;  // the centre line's duty, zebra, slabs, a middle lane
 #ifdef RICH
 between vec3 in_shadow_map;
 #endif
@@ -24,12 +24,14 @@ void main() {
     float duty = marking == 1 ? 0.375 : marking == 2 ? 1.0 : 0.0;
     edge = params.z > 0.0 ? params.z : -1e3;
     lanes = vec4(0.0, 0.0, 0.0, marking == 5 ? 0.0 : 1e3);
+    bool middle = marking >= 16 && (marking & 7) == 7;
     if (marking >= 8) {
         lanes.xyz = vec3(abs(params.z), -(marking & 7), marking / 8 - 1);
+        if (middle) lanes.yz = vec2(-lanes.z, lanes.z + 1.0);
         duty = lanes.z == 0.0 ? 0.0 : lanes.z - lanes.y > 2.0 ? 1.0 : 0.375;
         edge = params.z > 0.0 ? 0.5 * (lanes.z - lanes.y) * lanes.x - 0.1 : -1e3;
     }
-    pattern = vec3(duty, marking == 3 || marking == 5, marking == 4);
+    pattern = vec4(duty, marking == 3 || marking == 5, marking == 4, middle);
     across_along_shade = vec4(params.xy, shade_point(position));
     air = haze(position);
     albedo = colour.rgb;
@@ -52,7 +54,7 @@ float line(float x, float blur) {
 float lane_paint(vec2 metres, vec2 blur) {
     float lane = metres.x / lanes.x, divider = floor(lane + 0.5);
     float dashes = float(divider != 0.0 && divider > lanes.y && divider < lanes.z)
-        * line(metres.x - divider * lanes.x, blur.x) * stripes(metres.y * 0.125, 0.375, blur.y * 0.125);
+        * line(metres.x - divider * lanes.x, blur.x) * max(stripes(metres.y * 0.125, 0.375, blur.y * 0.125), pattern.w * float(divider == 1.0));
     float aside = abs(lane - clamp(floor(lane), lanes.y, -1.0) - 0.5) * lanes.x;
     float ahead = mod(metres.y + 24.0, 48.0) - 24.0;
     float width = ahead > 0.6 ? 0.5 * (2.2 - ahead) : 0.18;

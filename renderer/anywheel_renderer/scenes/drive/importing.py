@@ -12,7 +12,7 @@ from anywheel_renderer.scenes.drive.options import DriveOptions
 from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.world.catalogue import load_world, map_file
 from anywheel_renderer.world.maps.importing import import_map, is_imported
-from anywheel_renderer.world.maps.job import Job
+from anywheel_renderer.world.maps.job import PARTS, Job
 from anywheel_renderer.world.world import World
 
 _BAR = 24
@@ -39,7 +39,9 @@ def import_early(options: DriveOptions) -> None:
 
 
 def _job(path: Path, options: DriveOptions) -> Job:
-    return Job(path, options.centre, options.radius_m, options.left_hand, options.seed)
+    place = (options.at or "").strip().lower()
+    job = Job(path, options.centre, options.radius_m, options.left_hand, options.seed)
+    return replace(job, part=place) if place in PARTS else job
 
 
 def summary(world: World) -> list[str]:

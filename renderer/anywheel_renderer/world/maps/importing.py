@@ -11,7 +11,7 @@ from anywheel_renderer.world.maps.formats import Format, format_of
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.world import World
 
-_IMPORTERS = {"town": "town.build", "gpx": "course.gpx", "track": "course.track"}
+_IMPORTERS = {"osm": "town.build", "pbf": "town.build", "gpx": "course.gpx", "track": "course.track"}
 _WHOLLY_HASHED_BYTES = 32 * 2**20
 
 
@@ -37,7 +37,7 @@ def _key(job: Job) -> str:
     """Of the content, so that a map that is moved or renamed is not built again."""
     facts = job.path.stat()
     changed_ns = facts.st_mtime_ns if facts.st_size > _WHOLLY_HASHED_BYTES else 0
-    asked = (facts.st_size, changed_ns, job.centre, job.radius_m, job.left_hand, job.seed)
+    asked = (facts.st_size, changed_ns, job.centre, job.radius_m, job.left_hand, job.seed, job.part)
     with job.path.open("rb") as file:
         return (
             "map-" + hashlib.sha256(repr(asked).encode() + file.read(_WHOLLY_HASHED_BYTES)).hexdigest()[:16]

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from anywheel_renderer.world.world import Note
 
+PARTS = ("raceway", "streets")
+
 
 @dataclass
 class Job:
@@ -17,6 +19,8 @@ class Job:
     seed: int = 1
     progress: Callable[[str, float], None] = lambda stage, share: None
     """Told the phrase that names the stage under way, and how much of the whole import is done."""
+    part: str | None = None
+    """One of `PARTS`, to say which is driven in a map that has both."""
     notes: list[Note] = field(default_factory=list)
 
     def note(self, phrase: str, **values: str | int | float) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 
 from anywheel_protocol import UserError
 from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world.maps.course.glitches import without_strays
 from anywheel_renderer.world.maps.course.lines import rows_at, runs, stations_of
 from anywheel_renderer.world.maps.course.trace import Piece, Trace
 from anywheel_renderer.world.maps.job import Job
@@ -22,10 +23,10 @@ def choose(job: Job, trace: Trace) -> Piece:
     if not trace.in_degrees:
         if cropping:
             job.note("course.not_cropped")
-        _check_extent(job, trace.pieces[0].points, "Check that x and y are in metres.")
+        check_extent(job, trace.pieces[0].points, "Check that x and y are in metres.")
         return trace.pieces[0]
 
-    chains = _joined(trace.pieces)
+    chains = _chains(job, trace)
     best = max(chains, key=lambda chain: stations_of(_in_metres(chain.points))[-1])
     middle = _middle(best.points)
     cure = f"Drive a part of it with --centre {middle[0]:.5f},{middle[1]:.5f} --radius {_RADIUS_M:.0f}"
@@ -42,13 +43,13 @@ def choose(job: Job, trace: Trace) -> Piece:
         job.note("course.cropped", radius=round(radius_m))
     else:
         best = Piece(_in_metres(best.points, middle), best.name)
-    _check_extent(job, best.points, cure)
+    check_extent(job, best.points, cure)
     if len(chains) > 1:
         job.note("course.apart", count=len(chains) - 1)
     return best
 
 
-def _check_extent(job: Job, points: Array, cure: str) -> None:
+def check_extent(job: Job, points: Array, cure: str) -> None:
     extent_m = np.ptp(points[:, :2], axis=0).max()
     if extent_m > MAX_EXTENT_M:
         raise UserError(
@@ -67,6 +68,20 @@ def _middle(points: Array) -> tuple[float, float]:
     stations = stations_of(_in_metres(points))
     latitude, longitude = points[np.abs(stations - stations[-1] / 2).argmin(), :2].tolist()
     return latitude, longitude
+
+
+def _chains(job: Job, trace: Trace) -> list[Piece]:
+    """The joined lines. A stray at the end of a piece would keep it from the next, so it goes first."""
+
+    def cleaned(pieces: list[Piece]) -> list[Piece]:
+        return [Piece(without_strays(piece.points), piece.name) for piece in pieces]
+
+    chains = cleaned(_joined(cleaned(trace.pieces)))
+    strays = sum(len(piece.points) for piece in trace.pieces) - sum(len(chain.points) for chain in chains)
+    for phrase, count in (("course.no_fix", trace.lost_points), ("course.strays", strays)):
+        if count:
+            job.note(phrase, count=count)
+    return chains
 
 
 def _joined(pieces: list[Piece]) -> list[Piece]:

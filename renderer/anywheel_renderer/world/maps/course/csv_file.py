@@ -1,6 +1,5 @@
 """Reads a centre line from a table, as programs write it and as spreadsheets save it."""
 
-import csv
 import math
 import re
 from dataclasses import dataclass
@@ -8,10 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from anywheel_protocol import UserError
-from anywheel_renderer.world.maps.course.trace import MAX_HEIGHT_M, Piece, Trace, decoded, one_line
+from anywheel_protocol.decoding import decode
+from anywheel_protocol.numbers import parse_number
+from anywheel_protocol.tables import SAMPLE_ROWS, cells_of, filled_lines, separator_of
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world.maps.course.trace import Piece, Trace, one_line
 
 MAX_WIDTH_M = 60.0
-_SAMPLE_ROWS = 60
+_CLIFF_GRADE = 0.3
 _EXPECTED = "Give x, y, right width and left width in metres, one point to a line."
 _NAMES = {  # the first that fits a heading's words is its meaning
     "right": {"right", "derecha", "derecho", "wr"},
@@ -19,9 +22,10 @@ _NAMES = {  # the first that fits a heading's words is its meaning
     "width": {"width", "w", "ancho", "anchura"},
     "latitude": {"lat", "latitude", "latitud"},
     "longitude": {"lon", "lng", "long", "longitude", "longitud"},
-    "x": {"x", "east", "easting"},
-    "y": {"y", "north", "northing"},
-    "height": {"z", "height", "ele", "elev", "elevation", "alt", "altitude", "altura", "altitud"},
+    "x": {"x", "posx", "east", "easting"},
+    "y": {"y", "posy", "north", "northing"},
+    "z": {"z", "posz"},
+    "height": {"height", "ele", "elev", "elevation", "alt", "altitude", "altura", "altitud"},
 }
 _UNNAMED = {
     2: ("x", "y"),
@@ -30,20 +34,14 @@ _UNNAMED = {
     5: ("x", "y", "right", "left", "height"),
 }
 _RANGES = {
-    "x": (-1e8, 1e8),
-    "y": (-1e8, 1e8),
+    **dict.fromkeys(("x", "y", "z", "height"), (-1e8, 1e8)),
     "latitude": (-90.0, 90.0),
     "longitude": (-180.0, 180.0),
-    "height": (-MAX_HEIGHT_M, MAX_HEIGHT_M),
     **dict.fromkeys(("right", "left", "width"), (0.0, MAX_WIDTH_M)),
 }
 _UNITS_M = {"km": 1000.0, "cm": 0.01, "mm": 0.001, "ft": 0.3048, "feet": 0.3048}
-_NUMBERS = {
-    mark: re.compile(
-        rf"[-+]?(\d+[{mark}]?|\d*[{mark}]\d+|[1-9]\d{{0,2}}([{group} '\u2019]\d{{3}})+[{mark}]\d+)"
-        r"(e[-+]?\d+)?",
-        re.ASCII | re.IGNORECASE,
-    )
+_GROUPED = {
+    mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{group} '\u2019]\d{{3}})+[{mark}]\d+")
     for mark, group in (".,", ",.")
 }
 _PLAIN = str.maketrans({"\u2212": "-", "\u2013": "-", "\u00a0": " ", "\u202f": " "})
@@ -56,38 +54,55 @@ class _Column:
 
 
 def parse_csv(data: bytes) -> Trace:
-    text = decoded(data, "CSV").translate(_PLAIN)
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(' \t,;|"')]
-    sample = [line for _, line in lines[:_SAMPLE_ROWS]]
-    separator = max("\t;,| ", key=lambda mark: _share_of_numbers(sample, mark))
-    rows = [(number, _cells(line, separator)) for number, line in lines]
+    if (text := decode(data)) is None:
+        raise UserError("this is not a CSV file, or it is damaged. Export it again as CSV.")
+    if not (lines := filled_lines(text.translate(_PLAIN))):
+        raise UserError(f"the file is empty. {_EXPECTED}")
+    separator = separator_of(list(lines.values()))
+    rows = [(number, _cells(line, separator)) for number, line in lines.items()]
     first, heading, columns = _find_columns(rows)
     body = [(n, cells) for n, cells in rows[first:] if cells != heading and not _is_remark(cells)]
     if len(body) < 2:
         raise UserError(f"it has fewer than two points. {_EXPECTED}")
 
-    tried = [cell for _, cells in body[:_SAMPLE_ROWS] for cell in cells]
+    tried = [cell for _, cells in body[:SAMPLE_ROWS] for cell in cells]
     mark = max(".,", key=lambda mark: sum(not math.isnan(_number(cell, mark)) for cell in tried))
     count = len(heading or body[0][1])
     values = np.array([_point(number, cells, columns, count, mark) for number, cells in body])
-    given = dict(zip(columns, values.T, strict=True))
+    read = dict(zip(columns, values.T, strict=True))
+    meanings = _axes(read) if "z" in read else {name: name for name in read}
+    given = {meaning: read[name] for meaning, name in meanings.items()}
+    if np.isnan(given.get("y", 0.0)).any():
+        raise UserError(f"line {body[np.isnan(given['y']).argmax()][0]} has no z. Fill it in.")
     missing = np.full(len(body), math.nan)
     half = given.get("width", missing) / 2
     in_degrees = "latitude" in given
     place = (given["latitude"], given["longitude"]) if in_degrees else (given["x"], given["y"])
     points = [*place, given.get("height", missing), given.get("right", half), given.get("left", half)]
-    used = {column.index for column in columns.values()}
+    used = {column.index for name, column in columns.items() if name in meanings.values()}
     unused = [one_line(name, 20) for index, name in enumerate(heading) if name and index not in used]
-    return Trace([Piece(np.column_stack(points))], in_degrees, unused_columns=unused)
+    height = one_line(heading[columns[meanings["height"]].index], 20) if heading and "height" in given else ""
+    return Trace([Piece(np.column_stack(points))], in_degrees, height_column=height, unused_columns=unused)
+
+
+def _axes(read: dict[str, Array]) -> dict[str, str]:
+    """For each meaning, its column. z is up, unless that makes the line a cliff: game engines have y up."""
+    names = {name: name for name in read if name != "z"}
+    if "x" in read and "y" not in read:
+        return names | {"y": "z"}
+    if "x" in read:
+        x, y, z = (np.diff(read[axis]) for axis in "xyz")
+        z_cliffs, y_cliffs = (
+            (abs(up) > _CLIFF_GRADE * np.hypot(x, north)).sum() for up, north in ((z, y), (y, z))
+        )
+        if z_cliffs > 2 * y_cliffs + len(x) / 50:
+            return {"height": "y"} | names | {"y": "z"}
+    return {"height": "z"} | names
 
 
 def _cells(line: str, separator: str) -> list[str]:
     line = line.strip().removeprefix("# ") if separator == " " and not line.count(",") else line
-    try:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    except csv.Error:
-        cells = [line]
-    cells = [cell.strip().strip("'") for cell in cells] or [""]
+    cells = cells_of(line, separator) or [""]
     while len(cells) > 1 and not cells[-1]:
         cells.pop()
     return cells
@@ -100,25 +115,21 @@ def _is_remark(cells: list[str]) -> bool:
 
 def _number(cell: str, mark: str) -> float:
     cell = cell.removesuffix("m").rstrip()
-    if len(cell) > 40 or not _NUMBERS[mark].fullmatch(cell):
-        return math.nan
-    return float(re.sub(rf"[^-+\deE{mark}]", "", cell).replace(",", "."))
+    if _GROUPED[mark].fullmatch(cell):
+        cell = re.sub(rf"[^-\d{mark}]", "", cell)
+    value = None if ".,".replace(mark, "") in cell else parse_number(cell)
+    return math.nan if value is None else value
 
 
 def _is_number(cell: str) -> bool:
     return any(not math.isnan(_number(cell, mark)) for mark in ".,")
 
 
-def _share_of_numbers(lines: list[str], separator: str) -> float:
-    rows = [[cell for cell in _cells(line, separator) if cell] for line in lines]
-    return sum(sum(map(_is_number, cells)) / len(cells) for cells in rows if len(cells) > 1)
-
-
 def _find_columns(rows: list[tuple[int, list[str]]]) -> tuple[int, list[str], dict[str, _Column]]:
     """The first row of points, the heading above it if there is one, and what each column means."""
     heading: list[str] = []
     columns: dict[str, _Column] = {}
-    for index, (number, cells) in enumerate(rows[:_SAMPLE_ROWS]):
+    for index, (number, cells) in enumerate(rows[:SAMPLE_ROWS]):
         filled = [i for i, cell in enumerate(cells) if cell]
         numbers = sum(_is_number(cells[i]) for i in filled)
         if _is_remark(cells) or numbers < 2:
@@ -145,7 +156,8 @@ def _named(cells: list[str]) -> dict[str, _Column]:
         if name := next((name for name, known in _NAMES.items() if words & known), None):
             unit_m = next((size for unit, size in _UNITS_M.items() if unit in words), 1.0)
             columns.setdefault(name, _Column(index, unit_m))
-    for pair, other in ((("x", "y"), ("latitude", "longitude")), (("latitude", "longitude"), ("x", "y"))):
+    degrees = ("latitude", "longitude")
+    for pair, other in ((("x", "y"), degrees), (degrees, ("x", "y")), (("x", "z"), degrees)):
         if all(name in columns for name in pair):
             return {name: column for name, column in columns.items() if name not in other}
     return {}
@@ -162,7 +174,7 @@ def _point(line: int, cells: list[str], columns: dict[str, _Column], count: int,
         cell = cells[column.index] if column.index < len(cells) else ""
         value, (low, high) = _number(cell, mark) * column.unit_m, _RANGES[name]
         label = f"{name} width" if name in ("right", "left") else name
-        if not cell and name != "height":
+        if not cell and name not in ("height", "z"):
             raise UserError(
                 f"line {line} has no {label}. Fill it in, or save the file again if it was cut short."
             )

@@ -8,7 +8,9 @@ from anywheel_renderer.world.maps.course.trace import read_trace
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.world import World
 
-_RECORDED = Style(width_m=7.0, stop_m=8.0, blur_m=7.0, height_blur_m=22.0, closing_m=80.0, gap_m=5.0)
+_RECORDED = Style(
+    width_m=7.0, stop_m=8.0, blur_m=7.0, height_blur_m=22.0, closing_m=80.0, gap_m=5.0, starts_anywhere=True
+)
 
 
 def plan(job: Job) -> tuple[Layout, str]:

@@ -8,6 +8,7 @@ from anywheel_protocol import UserError
 from anywheel_renderer.geometry.arrays import Array, unit
 from anywheel_renderer.world.alignment import STEP_M
 from anywheel_renderer.world.maps.course import lines, tangles, turning
+from anywheel_renderer.world.maps.course.glitches import impossible_heights
 from anywheel_renderer.world.maps.course.heights import graded
 from anywheel_renderer.world.maps.course.trace import Piece
 from anywheel_renderer.world.maps.job import Job
@@ -35,6 +36,8 @@ class Style:
     """Ends that are nearer than this are joined."""
     gap_m: float
     """The least between the edges of two passes."""
+    starts_anywhere: bool = False
+    """Whether the file's first point says nothing of where a lap should start."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ def lay_out(job: Job, piece: Piece, style: Style, *, racing: bool) -> Layout:
     gap_m = style.gap_m if closed else max(style.gap_m, _SHOULDERS_M)
     for bridges in (True, False):
         plan, is_loop, bends, cut = _buildable(job, line, closed, gap_m, bridges)
-        plan = _starting_straight(plan) if is_loop and not racing else plan
+        plan = _starting_straight(plan) if is_loop and style.starts_anywhere else plan
         crossings = [each for each in tangles.meetings(plan, is_loop, gap_m)[0] if each.crosses]
         plan[:, 2] = lines.blurred(plan[:, 2], style.height_blur_m / STEP_M, is_loop)
         level = graded(
@@ -92,6 +95,9 @@ def lay_out(job: Job, piece: Piece, style: Style, *, racing: bool) -> Layout:
 def _smoothed(job: Job, points: Array, style: Style) -> tuple[Array, bool, float]:
     """The middle of the road, whether it closes, and the metres of further laps that were dropped."""
     points = points.copy()
+    if (wrong := impossible_heights(points)).any():
+        points[wrong, 2] = np.nan
+        job.note("course.bad_heights", count=int(wrong.sum()))
     stations, known = lines.stations_of(points), ~np.isnan(points[:, 2])
     if known.any():
         points[:, 2] = np.interp(stations, stations[known], points[known, 2])
@@ -150,7 +156,7 @@ def _buildable(
 
 
 def _starting_straight(line: Array) -> Array:
-    """A recording starts in a yard or a car park, so the start moves on to the straightest part near by."""
+    """A recording may start in a yard, so the start moves on to the straightest part near by."""
     bends = np.abs(Road(line[:, :3], line[:, 3], closed=True).curvatures()[:-1])
     cost = lines.windows(bends, 30, closed=True).mean(axis=1) + np.arange(len(line)) * STEP_M / 40_000
     i, j, _ = lines.near_pairs(line, line[::4], 40.0)

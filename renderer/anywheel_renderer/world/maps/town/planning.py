@@ -41,7 +41,7 @@ def _street(job: Job, piece: Piece, profile: Profile) -> Street:
     road = Road(
         points,
         way.width_m,
-        lanes=way.lanes_forward + way.lanes_back,
+        lanes=way.lanes,
         name=way.name,
         limits=[(0.0, way.limit_kmh)],
         one_way=not way.lanes_back,

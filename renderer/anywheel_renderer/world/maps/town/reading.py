@@ -5,17 +5,19 @@ from collections import Counter
 import numpy as np
 
 from anywheel_protocol.errors import UserError
+from anywheel_renderer.world.maps.formats import EXPORT
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.projection import Projection
 from anywheel_renderer.world.maps.town.osm import extent, limits
 from anywheel_renderer.world.maps.town.osm.area_tags import is_building
+from anywheel_renderer.world.maps.town.osm.density import Census
 from anywheel_renderer.world.maps.town.osm.elements import Degrees, Elements
 from anywheel_renderer.world.maps.town.osm.extent import Box
 from anywheel_renderer.world.maps.town.osm.road_tags import is_road
-from anywheel_renderer.world.maps.town.osm.roads import read_roads
+from anywheel_renderer.world.maps.town.osm.roads import read_raceways, read_roads, skipped_kinds
 from anywheel_renderer.world.maps.town.osm.scenery import read_scenery
 from anywheel_renderer.world.maps.town.osm.sheet import Sheet
-from anywheel_renderer.world.maps.town.osm.source import EXPORT, Source
+from anywheel_renderer.world.maps.town.osm.source import Source
 from anywheel_renderer.world.maps.town.survey import Survey
 
 _OUTSKIRTS_M = 300.0
@@ -27,36 +29,46 @@ def read_survey(job: Job) -> Survey:
     """With a centre, that is the origin of the survey's metres."""
     radius_m = _checked_radius_m(job)
     source = Source(job.path)
-    elements = limits.load(job, source, radius_m)
-    hub = _hub(source, elements, job.centre)
-    sheet = Sheet(elements, Projection(*(job.centre or hub)))
-    bounds = _bounds(sheet, find_town=job.centre is None)
-    if job.centre is None:
+    elements, centre = limits.load(job, source, radius_m)
+    hub = _hub(source, elements, centre)
+    centre = centre or job.centre
+    sheet = Sheet(elements, Projection(*(centre or hub)))
+    bounds = _bounds(sheet, find_town=centre is None)
+    if centre is None and job.radius_m is None and limits.is_too_wide(bounds):
+        centre = Census.of(elements).densest(radius_m) or hub
+        sheet = Sheet(elements, Projection(*centre))
+        bounds = _bounds(sheet, find_town=False)
+    if centre is None:
         middle = np.add(bounds[:2], bounds[2:]) / 2
         sheet.move_origin(middle)
         bounds = extent.around(np.reshape(bounds, (2, 2)) - middle)
-    if cropping := job.centre is not None or job.radius_m is not None:
+    if cropping := centre is not None or job.radius_m is not None:
         bounds = extent.overlap(bounds, (-radius_m, -radius_m, radius_m, radius_m))
-    limits.check_area(source, bounds, hub)
 
     counts: Counter[str] = Counter()
-    ways = read_roads(sheet, bounds, counts)
-    if not ways and cropping:
+    ways, raceways = read_roads(sheet, bounds, counts), read_raceways(sheet, bounds if cropping else None)
+    if not (ways or raceways) and cropping:
         raise UserError(
             f"{source.name} has no roads within {radius_m:.0f} m of the centre (latitude first)."
             f" There are roads at: {limits.crop_option(hub)}"
         )
-    if not ways:
-        raise _no_roads(source)
+    if not (ways or raceways):
+        raise _no_roads(source, elements)
     crossings = elements.crossings & {node for way in ways for node in way.nodes}
-    survey = Survey(bounds, ways, np.empty((0, 2)), crossings)
+    survey = Survey(bounds, ways, np.empty((0, 2)), crossings, raceways=raceways)
     read_scenery(sheet, survey, counts)
 
     size = {"width": round(bounds[2] - bounds[0]), "height": round(bounds[3] - bounds[1])}
-    job.note("osm.cropped" if cropping else "osm.size", **size)
+    if centre and job.centre is None:
+        job.note("osm.densest", **size, option=limits.crop_option(centre, radius_m))
+    else:
+        job.note("osm.cropped" if cropping else "osm.size", **size)
     for topic in ("broken", "indoors", "closed", "driveways", "underground"):
         if counts[topic]:
             job.note(f"osm.{topic}", count=counts[topic])
+    highways = [way for way in elements.ways.values() if "highway" in way[1]]
+    if kinds := skipped_kinds(way for way in highways if extent.within(sheet.points(way[0]), bounds).any()):
+        job.note("osm.kinds", kinds=kinds)
     return survey
 
 
@@ -69,12 +81,16 @@ def _checked_radius_m(job: Job) -> float:
     return radius_m
 
 
-def _no_roads(source: Source) -> UserError:
-    return UserError(f"{source.name} has no roads that a car can use. {EXPORT} of an area with streets.")
+def _no_roads(source: Source, elements: Elements) -> UserError:
+    kinds = skipped_kinds(elements.ways.values())
+    only = f" (only {kinds:.200})" if kinds else ""
+    return UserError(
+        f"{source.name} has no roads that a car can use{only}. {EXPORT} of an area with streets."
+    )
 
 
 def _hub(source: Source, elements: Elements, centre: Degrees | None) -> Degrees:
-    """A point on a road, where the roads are thickest."""
+    """A point on a road, where the roads are thickest. `centre` is given if only a part was loaded."""
     nodes = [node for _, (nodes, tags) in sorted(elements.ways.items()) if is_road(tags) for node in nodes]
     if known := [elements.nodes[node] for node in nodes if node in elements.nodes]:
         return extent.busiest(np.array(known))
@@ -82,12 +98,12 @@ def _hub(source: Source, elements: Elements, centre: Degrees | None) -> Degrees:
         raise UserError(
             f"{source.name} has roads but not their points. In Overpass, end the query with (._;>;); out;"
         )
-    if centre and limits.is_oversize(source):
+    if centre:
         raise UserError(
             f"{source.name} has no roads near {centre[0]:.5f},{centre[1]:.5f}. Latitude comes first."
             " Leave out --centre to be offered one."
         )
-    raise _no_roads(source)
+    raise _no_roads(source, elements)
 
 
 def _bounds(sheet: Sheet, find_town: bool) -> Box:

@@ -24,11 +24,17 @@ class Way:
     """0 on a one-way road. A single-track road has 1 of each, and `marked` false."""
     marked: bool
     limit_kmh: float
+    lanes_middle: int = 0
+    """1 if there is a lane between the two directions, from which both turn."""
     roundabout: bool = False
     structure: Literal["ground", "bridge", "tunnel", "passage"] = "ground"
     """A passage goes through a building, or under a roof, at ground level."""
     layer: int = 0
     """Where ways cross without a node, the higher is on top."""
+
+    @property
+    def lanes(self) -> int:
+        return self.lanes_forward + self.lanes_middle + self.lanes_back
 
 
 @dataclass
@@ -69,3 +75,5 @@ class Survey:
     patches: list[Patch] = field(default_factory=list)
     paths: list[Array] = field(default_factory=list)
     """Footpaths and cycle paths at ground level that are not pavements or crossings, each (n, 2)."""
+    raceways: list[Way] = field(default_factory=list)
+    """These are not among `ways`, and are whole even where they leave the bounds."""

@@ -1,7 +1,13 @@
 """The nodes, ways and relations of a file, gathered in whatever order they come."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from dataclasses import dataclass, field
+
+from anywheel_protocol import UserError
+
+MAX_WAY_NODES = 50_000
+"""OpenStreetMap itself allows 2,000, but other programs join ways."""
+_ITEMS_A_NODE = 4
 
 Tags = dict[str, str]
 Degrees = tuple[float, float]
@@ -9,7 +15,12 @@ Degrees = tuple[float, float]
 
 
 class Full(Exception):
-    """There are more nodes than there is room for."""
+    """There are more nodes than there is room for, or more tags and references than go with so many."""
+
+
+def check_way(count: int) -> None:
+    if count > MAX_WAY_NODES:
+        raise UserError(f"a way has more than the limit of {MAX_WAY_NODES:,} points. Export the map again.")
 
 
 @dataclass
@@ -25,6 +36,7 @@ class Elements:
     """Multipolygons only, with each member way's role."""
     corners: list[Degrees] = field(default_factory=list)
     """Of the boxes that the file says were exported."""
+    _items: int = 0
 
     def add_node(self, node: int, latitude: float, longitude: float) -> None:
         if abs(latitude) <= 90 and abs(longitude) <= 180:
@@ -42,15 +54,19 @@ class Elements:
             self.crossings.add(node)
 
     def add_way(self, way: int, nodes: list[int], tags: Iterable[tuple[str, str]]) -> None:
+        check_way(len(nodes))
         # Overpass lists a way again, without its tags, as a relation's member.
         if way not in self.ways or not self.ways[way][1]:
-            self.ways[way] = (nodes, _tidy(tags))
+            self.ways[way] = (nodes, self._counted(nodes, tags))
 
     def add_relation(
         self, relation: int, members: list[tuple[int, str]], tags: Iterable[tuple[str, str]]
     ) -> None:
-        self.relations[relation] = (members, _tidy(tags))
+        self.relations[relation] = (members, self._counted(members, tags))
 
-
-def _tidy(tags: Iterable[tuple[str, str]]) -> Tags:
-    return {key: value if key in ("name", "ref") else value.strip().lower() for key, value in tags}
+    def _counted(self, parts: Sized, tags: Iterable[tuple[str, str]]) -> Tags:
+        tidy = {key: value if key in ("name", "ref") else value.strip().lower() for key, value in tags}
+        self._items += 1 + len(parts) + len(tidy)
+        if self._items > _ITEMS_A_NODE * self.room:
+            raise Full
+        return tidy

@@ -1,5 +1,6 @@
 """Reads the binary format, with osmium."""
 
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -11,16 +12,36 @@ from osmium.filter import TagFilter
 from osmium.io import File, FileBuffer
 from osmium.osm import NODE, RELATION, WAY, Node, Relation, Way
 
-from anywheel_renderer.world.maps.town.osm.elements import Elements
+from anywheel_renderer.world.maps.town.osm.elements import Elements, check_way
+from anywheel_renderer.world.maps.unpacking import check_growth
 
 
 def scan_pbf(path: Path, into: Elements, kinds: str) -> None:
     """Offers the `kinds` asked for: any of n, w and r."""
+    check_growth(path.stat().st_size, _unpacked_bytes(path))
     with _reachable(path) as file:
         try:
             _scan(file, into, kinds)
         except (RuntimeError, IndexError) as error:
             raise ValueError(str(error)) from error
+
+
+def _unpacked_bytes(path: Path) -> int:
+    """Each block's header ends with the block's length, and a packed block begins with its unpacked size."""
+    total = 0
+    with path.open("rb") as file:
+        while length := re.search(
+            rb"\x18([\x80-\xff]{0,4}[\0-\x7f])\Z", file.read(int.from_bytes(file.read(4)) % 2**16)
+        ):
+            start = file.tell()
+            if size := re.match(rb"\x10([\x80-\xff]*[\0-\x7f])", file.read(6)):
+                total += _varint(size[1])
+            file.seek(start + _varint(length[1]))
+    return total
+
+
+def _varint(data: bytes) -> int:
+    return sum((byte & 127) << 7 * place for place, byte in enumerate(data))
 
 
 def _scan(file: File | FileBuffer, into: Elements, kinds: str) -> None:
@@ -39,6 +60,7 @@ def _scan(file: File | FileBuffer, into: Elements, kinds: str) -> None:
     if "w" in kinds:
         for way in osmium.FileProcessor(file, WAY):
             assert isinstance(way, Way)
+            check_way(len(way.nodes))
             into.add_way(way.id, [node.ref for node in way.nodes], way.tags)
     if "r" in kinds:
         for area in osmium.FileProcessor(file, RELATION).with_filter(TagFilter(("type", "multipolygon"))):

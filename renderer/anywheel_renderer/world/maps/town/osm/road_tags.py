@@ -1,9 +1,10 @@
 """What a way's tags say of it as a road or a path."""
 
+import re
 from typing import Literal, NamedTuple
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.town.osm import values
+from anywheel_renderer.world.maps.town.osm import speeds, values
 from anywheel_renderer.world.maps.town.osm.elements import Tags
 from anywheel_renderer.world.maps.town.survey import Way
 
@@ -25,7 +26,9 @@ _CLASSES = {
     "road": _Class(4, 3.0, 30),
     "living_street": _Class(4, 2.6, 20),
     "service": _Class(5, 2.4, 20),
+    "raceway": _Class(0, 5.5, 110),
 }
+_PIT_LANE = re.compile(r"\bpits?\b|\bpit_?lane|\bbox(es|engasse)?\b|\bstands\b", re.IGNORECASE)
 _PATHS = {"footway", "path", "cycleway", "pedestrian", "bridleway", "track"}
 _MINOR_SERVICES = {"driveway", "parking_aisle", "drive-through", "emergency_access", "slipway"}
 _SHORT_DRIVE_M = 40.0
@@ -36,6 +39,13 @@ _NARROWEST_LANE_M, _WIDEST_LANE_M = 2.7, 4.5
 
 def is_road(tags: Tags) -> bool:
     return tags.get("highway", "").removesuffix("_link") in _CLASSES and tags.get("area") != "yes"
+
+
+def skipped_kind(tags: Tags) -> str | None:
+    """The map's word for a way of a kind that cars do not drive on here, such as track or busway."""
+    if "highway" not in tags or is_road(tags):
+        return None
+    return values.name(tags["highway"])[:20] + " (area)" * (tags.get("area") == "yes")
 
 
 def is_path(tags: Tags) -> bool:
@@ -64,6 +74,17 @@ def reason_to_skip(tags: Tags) -> Literal["indoors", "closed"] | None:
     return "closed" if (access == "no" and not buses) or tags.get("service") == "emergency_access" else None
 
 
+def raceway(tags: Tags, nodes: list[int], points: Array) -> Way:
+    """A pit lane has a service road's rank."""
+    way = road(tags, nodes, points)
+    way.width_m = values.length_m(tags.get("width"), 3, 40) or (
+        7.0 if "kart" in tags.get("sport", "") else 11.0
+    )
+    if any(_PIT_LANE.search(tags.get(key, "")) for key in ("name", "raceway", "service")):
+        way.rank = _CLASSES["service"].rank
+    return way
+
+
 def road(tags: Tags, nodes: list[int], points: Array) -> Way:
     highway = tags["highway"]
     kind = _CLASSES[highway.removesuffix("_link")]
@@ -71,8 +92,8 @@ def road(tags: Tags, nodes: list[int], points: Array) -> Way:
     oneway = tags.get("oneway", "yes" if roundabout or highway.startswith("motorway") else "no")
     if oneway in ("-1", "reverse"):
         nodes, points = nodes[::-1], points[::-1]
-    forward, back = _lanes(tags, oneway in ("yes", "true", "1", "-1", "reverse"))
-    lanes = forward + back
+    forward, back, middle = _lanes(tags, oneway in ("yes", "true", "1", "-1", "reverse"))
+    lanes = forward + back + middle
     single_track = back > 0 and values.count(tags.get("lanes"), 1, 12) == 1 and lanes == 2
     width_m = values.length_m(tags.get("width") or tags.get("est_width"), 1.5, 60)
     width_m = width_m or (4.6 if single_track else lanes * kind.lane_m)
@@ -90,8 +111,9 @@ def road(tags: Tags, nodes: list[int], points: Array) -> Way:
         lanes_forward=forward,
         lanes_back=back,
         marked=painted != "no" and not single_track and width_m >= lanes * _NARROWEST_LANE_M,
-        limit_kmh=values.speed_kmh(tags.get("maxspeed") or tags.get("maxspeed:forward"))
+        limit_kmh=speeds.limit_kmh(tags)
         or min(kind.limit_kmh, 60 if highway.endswith("_link") else kind.limit_kmh),
+        lanes_middle=middle,
         roundabout=roundabout,
         structure=structure,
         layer=layer(tags) or {"bridge": 1, "tunnel": -1}.get(structure, 0),
@@ -121,11 +143,24 @@ def _structure(tags: Tags) -> Literal["ground", "bridge", "tunnel", "passage"]:
     return "passage" if says(tags, "covered") else "ground"
 
 
-def _lanes(tags: Tags, oneway: bool) -> tuple[int, int]:
+def _lanes(tags: Tags, oneway: bool) -> tuple[int, int, int]:
+    """Forward, back, and in the middle for both directions. `lanes` is their sum."""
     total = values.count(tags.get("lanes"), 1, 12)
-    forward, back = (values.count(tags.get(f"lanes:{side}"), 1, 6) for side in ("forward", "backward"))
+    forward, back = (_lanes_of(tags, side) for side in ("forward", "backward"))
     if oneway:
-        return min(total or forward or (2 if tags["highway"] in ("motorway", "trunk") else 1), 6), 0
-    total = total or 2
-    forward = forward or (total - back if back else (total + 1) // 2)
-    return min(max(forward, 1), 6), min(max(back or total - forward, 1), 6)
+        given = total or forward or back or _lanes_of(tags, "")
+        return min(given or (2 if tags["highway"] in ("motorway", "trunk") else 1), 6), 0, 0
+    middle = min(_lanes_of(tags, "both_ways") or says(tags, "centre_turn_lane"), 1)
+    if total and forward and back:
+        middle = middle or total > forward + back
+    elif total and total < 3:
+        middle = 0
+    sides = total - middle if total else 2
+    forward = forward or (sides - back if back else (sides + 1) // 2)
+    return min(max(forward, 1), 6), min(max(back or sides - forward, 1), 6), int(middle)
+
+
+def _lanes_of(tags: Tags, side: str) -> int:
+    """Where only the arrows are mapped, there is one entry for each lane."""
+    arrows = tags.get(f"turn:lanes:{side}".rstrip(":"))
+    return values.count(tags.get(f"lanes:{side}"), 1, 6) or (min(arrows.count("|") + 1, 6) if arrows else 0)

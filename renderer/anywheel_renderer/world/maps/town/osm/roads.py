@@ -3,14 +3,16 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.maps.town.osm import road_tags
+from anywheel_renderer.world.maps.town.osm.elements import Tags
 from anywheel_renderer.world.maps.town.osm.extent import Box, within
 from anywheel_renderer.world.maps.town.osm.sheet import Sheet
+from anywheel_renderer.world.maps.town.street_graph import Piece, parts
 from anywheel_renderer.world.maps.town.survey import Way
 
 _EDGE_M = 15.0
@@ -26,6 +28,7 @@ def read_roads(sheet: Sheet, bounds: Box, counts: Counter[str]) -> list[Way]:
     if box[0] >= box[2] or box[1] >= box[3]:
         return []
     roads = [way for _, way in sorted(sheet.elements.ways.items()) if road_tags.is_road(way[1])]
+    roads = [(nodes, tags) for nodes, tags in roads if tags["highway"] != "raceway"]
     usable = [nodes for nodes, tags in roads if not road_tags.reason_to_skip(tags)]
     uses = Counter(node for nodes in usable for node in nodes)
     twins = _twins(sheet, usable)
@@ -45,6 +48,26 @@ def read_roads(sheet: Sheet, bounds: Box, counts: Counter[str]) -> list[Way]:
                 if len(piece) > 1 and (min(piece) > _FIRST_EDGE_NODE or _length_m(line) > _SHORTEST_STUB_M):
                     ways.append(road_tags.road(tags, piece, line))
     return ways
+
+
+def read_raceways(sheet: Sheet, bounds: Box | None) -> list[Way]:
+    """Whole, since a lap that is cut is no lap. With `bounds`, only the circuits that touch them."""
+    found = []
+    for _, (nodes, tags) in sorted(sheet.elements.ways.items()):
+        if tags.get("highway") == "raceway" and road_tags.is_road(tags):
+            found += [road_tags.raceway(tags, run, sheet.points(run)) for run in sheet.runs(nodes)]
+    if bounds is None or not found:
+        return found
+    pieces = [Piece(way, node, way.nodes[0], way.points) for way in found for node in way.nodes]
+    labels = dict(zip((id(piece.way) for piece in pieces), parts(pieces).tolist(), strict=True))
+    touching = {labels[id(way)] for way in found if within(way.points, bounds).any()}
+    return [way for way in found if labels[id(way)] in touching]
+
+
+def skipped_kinds(ways: Iterable[tuple[list[int], Tags]]) -> str:
+    """The kinds of way that are not driven on, each with its count."""
+    counts = Counter(kind for _, tags in ways if (kind := road_tags.skipped_kind(tags)))
+    return ", ".join(f"{kind} {count}" for kind, count in counts.most_common())
 
 
 def _length_m(points: Array) -> float:

@@ -1,22 +1,21 @@
-"""Numbers, lengths, speeds, colours and names as mappers write them. What makes no sense is None."""
+"""Numbers, lengths, colours and names as mappers write them. What makes no sense is None."""
 
 import re
 import unicodedata
 
 from PIL import ImageColor
 
+from anywheel_protocol.numbers import parse_number
 from anywheel_protocol.text import printable
 
 _NUMBER = r"(-?[0-9]{1,6}(?:[.,][0-9]{1,9})?)"
 _UNITS_M = {"cm": 0.01, "ft": 0.3048, "feet": 0.3048, "foot": 0.3048, "'": 0.3048, "km": 1000.0}
-_ZONES_KMH = {"walk": 10, "living_street": 20, "urban": 50, "rural": 90, "nsl_single": 96, "motorway": 120}
-_MILE_KM = 1.609344
 _NAME_LENGTH = 80
 
 
 def number(text: str | None, low: float, high: float) -> float | None:
     """The first, if there are several."""
-    value, _ = _quantity(text)
+    value, _ = quantity(text)
     return value if value is not None and low <= value <= high else None
 
 
@@ -26,7 +25,7 @@ def count(text: str | None, low: int, high: int) -> int | None:
 
 
 def length_m(text: str | None, low: float, high: float) -> float | None:
-    value, rest = _quantity(text)
+    value, rest = quantity(text)
     if value is None:
         return None
     unit = next((unit for unit in _UNITS_M if rest.startswith(unit)), "")
@@ -34,15 +33,6 @@ def length_m(text: str | None, low: float, high: float) -> float | None:
     if unit in ("'", "ft"):
         value += 0.0254 * (number(rest.removeprefix(unit), 0, 12) or 0)
     return value if low <= value <= high else None
-
-
-def speed_kmh(text: str | None) -> float | None:
-    value, rest = _quantity(text)
-    if value is None:
-        zone = (text or "").rpartition(":")[2]
-        return _ZONES_KMH.get(zone) or number(zone.removeprefix("zone"), 5, 140)
-    value *= _MILE_KM if rest.startswith("mph") else 1.0
-    return value if 5 <= value <= 140 else None
 
 
 def colour(text: str | None) -> str | None:
@@ -61,6 +51,7 @@ def name(text: str) -> str:
     return printable(unicodedata.normalize("NFC", " ".join(text.split())), _NAME_LENGTH)
 
 
-def _quantity(text: str | None) -> tuple[float | None, str]:
+def quantity(text: str | None) -> tuple[float | None, str]:
+    """The first number, and what follows it."""
     found = re.match(rf"[\s~+]*{_NUMBER}\s*(.*)", text.replace("\u2212", "-")) if text else None
-    return (float(found[1].replace(",", ".")), found[2]) if found else (None, "")
+    return (parse_number(found[1]), found[2]) if found else (None, "")

@@ -163,7 +163,7 @@ def _fit_zebra(station: float, clear: list[tuple[float, float]]) -> float | None
 
 def _lanes(street: Street, start: float, end: float, edgeless: bool) -> Paint:
     way, length = street.way, end - start
-    lane_m = way.width_m / (way.lanes_forward + way.lanes_back)
+    lane_m = way.width_m / way.lanes
     left, right = way.lanes_back, way.lanes_forward
     if left and street.road.left_hand:
         left, right = right, left
@@ -174,8 +174,15 @@ def _lanes(street: Street, start: float, end: float, edgeless: bool) -> Paint:
     else:  # whole arrows
         first = ((max(round(length / _ARROW_M), 1) - 1) * _ARROW_M - length) / 2
         along = (first, first + length)
-    zero_m = way.width_m / 2 - left * lane_m
-    return Paint(start, end, lane_marking(left, right), along, zero_m, size_m=-lane_m if edgeless else lane_m)
+    zero_m = way.width_m / 2 - (left + way.lanes_middle) * lane_m
+    return Paint(
+        start,
+        end,
+        lane_marking(left, right, way.lanes_middle),
+        along,
+        zero_m,
+        size_m=-lane_m if edgeless else lane_m,
+    )
 
 
 def _give_way(street: Street, start: float, zero_m: float, direction: int) -> Paint:

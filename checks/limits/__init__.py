@@ -1,0 +1,1 @@
+"""Oversized maps are refused quickly, and in little memory."""

@@ -1,0 +1,116 @@
+"""Streams the XML of any kind of map as ElementTree elements, within limits."""
+
+import html
+import re
+from collections.abc import Collection, Iterable, Iterator
+from xml.etree.ElementTree import Element
+from xml.parsers import expat
+
+from anywheel_protocol import UserError
+from anywheel_protocol.decoding import WESTERN, decode
+from anywheel_renderer.world.maps.unpacking import AGAIN
+
+MAX_DEPTH = 32
+MAX_ATTRIBUTE = 10_000
+MAX_CHILDREN = 250_000
+"""In one element, at all depths. Overpass can put all of a country's border in one."""
+MAX_GAP_MB = 8
+"""From one tag to the next. A GPX file may hold a photograph there."""
+
+_PIECE = 2**18
+_DECLARED = re.compile(
+    rb"encoding=[\"']((?!iso-8859-1\b)(?:iso|windows|cp|koi|shift|euc|gb|big)[\w-]*)", re.I
+)
+_SLIPS = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:#?\w{1,30};)?|[\x01-\x08\x0b-\x1f]", re.DOTALL)
+
+
+def elements(blocks: Iterable[bytes], kind: str, names: Collection[str]) -> Iterator[tuple[Element, int]]:
+    """Each element with one of `names`, as it ends, and then the root; with their lines.
+
+    Tags are in lower case, with no prefix. An element that has been given is not among its parent's children.
+    """
+    reader, code_pages, rest = _Reader(kind, names), None, ""
+    for block in blocks:
+        code_pages = code_pages or [name.decode() for name in _DECLARED.findall(block[:200])] or WESTERN
+        if (text := decode(block, code_pages)) is None:
+            raise reader.fault("the file is damaged, or is not plain text")
+        for start in range(0, len(text), _PIECE):
+            piece = rest + text[start : start + _PIECE]
+            end = piece.rfind(">") + 1 or len(piece)  # so that no entity is cut in two
+            yield from reader.feed(piece[:end])
+            rest = piece[end:]
+    yield from reader.feed(rest, last=True)
+
+
+def _mended(slip: re.Match[str]) -> str:
+    """Exporters write names with a bare &, with HTML's entities and with control characters."""
+    if slip[0].startswith("<"):
+        return slip[0]
+    return re.sub(r"[\0-\x1f]", " ", html.escape(html.unescape(slip[0])))
+
+
+class _Reader:
+    def __init__(self, kind: str, names: Collection[str]) -> None:
+        self._kind, self._names = kind, names
+        self._open: list[tuple[Element, int]] = []
+        """Each with the count of children that were held when it began."""
+        self._ended: list[tuple[Element, int]] = []
+        self._held = self._gap = self._blank_lines = 0
+        self._text: list[str] = []
+        self._expat = expat.ParserCreate()
+        self._expat.buffer_text = True
+        self._expat.StartElementHandler, self._expat.EndElementHandler = self._start, self._end
+        self._expat.CharacterDataHandler = self._text.append
+        self._expat.EntityDeclHandler = self._refuse_entity
+
+    @property
+    def _line(self) -> int:
+        return self._expat.CurrentLineNumber + self._blank_lines
+
+    def fault(self, cause: str, cure: str = AGAIN) -> UserError:
+        return UserError(f"line {self._line}: {cause}. {cure}")
+
+    def feed(self, text: str, last: bool = False) -> list[tuple[Element, int]]:
+        self._gap += len(text)
+        if self._gap > MAX_GAP_MB * 2**20:
+            raise self.fault(f"there is more than the limit of {MAX_GAP_MB} MB between two tags")
+        if self._expat.CurrentByteIndex < 0:  # XML allows nothing before its declaration
+            self._blank_lines += text[: len(text) - len(text.lstrip())].count("\n")
+            if (text := text.lstrip()) and not text.startswith("<"):
+                raise UserError(f"line {self._line} is not {self._kind}, which starts with `<`. {AGAIN}")
+        try:
+            if text or last:
+                self._expat.Parse(_SLIPS.sub(_mended, text), last)
+        except expat.ExpatError as error:
+            reason = expat.ErrorString(error.code)
+            if last:
+                raise self.fault(f"the file is cut short or damaged ({reason})") from None
+            raise self.fault(f"this is not valid XML ({reason})", "Correct it in a text editor.") from None
+        ended, self._ended = self._ended, []
+        return ended
+
+    def _refuse_entity(self, *_: object) -> None:
+        raise self.fault("it defines an XML entity, which a map has no use for")
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        if len(self._open) >= MAX_DEPTH:
+            raise self.fault(f"tags are nested deeper than the limit of {MAX_DEPTH}")
+        if self._held >= MAX_CHILDREN:
+            raise self.fault(f"one element holds more than the limit of {MAX_CHILDREN:,} others")
+        for value in attributes.values():
+            if len(value) > MAX_ATTRIBUTE:
+                raise self.fault(f"an attribute is longer than the limit of {MAX_ATTRIBUTE:,} characters")
+        self._open.append((Element(tag.rpartition(":")[2].lower(), attributes), self._held))
+        self._held += 1
+        self._gap = 0
+        self._text.clear()
+
+    def _end(self, _: str) -> None:
+        element, held = self._open.pop()
+        element.text = "".join(self._text).strip()
+        self._text.clear()
+        if element.tag in self._names or not self._open:
+            self._ended.append((element, self._line))
+            self._held = held
+        else:
+            self._open[-1][0].append(element)

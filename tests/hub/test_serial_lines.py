@@ -1,4 +1,6 @@
+import itertools
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -61,6 +63,7 @@ def test_both_halves_of_an_overflow_are_dropped() -> None:
     [
         *(b"abc,1", b"5,", b",1", b"5", b"nan,1", b"inf,1", b"1e999,1", b"\xff\x00", b"51\x000,0", b"5_0,1"),
         *(b"1,512", b"512,5,1", b"5,,1", b"1,0,2,0,3", b"x:nan", b"ab:2", b"()", b'"', b"5 12,1"),
+        *(b"12, 1)", b"True False", b"1 2 3 4 True False", b'{"t":1,"s":0}', b'{"t":1,"s":0,"n":"x","v":5'),
         *(b"Traceback (most recent call last):", b'  File "main.py", line 7, in <module>', b"NameError: x"),
     ],
 )
@@ -84,6 +87,78 @@ def test_other_spellings_read_the_same(spelling: bytes) -> None:
     bench = Bench()
     assert bench.serial(spelling).dropped == 0
     assert bench.seat().raw == {"x": 512, "ab": 1}
+
+
+@pytest.mark.parametrize(
+    ("report", "controls"),
+    [("serial_x_a_b_with_a_held.txt", (0.444, 0, 1)), ("serial_radio_packet_json.txt", (0.444, 1, 0))],
+)
+def test_reported_programs_drive(report: str, controls: tuple[float, float, float]) -> None:
+    bench = Bench()
+    bench.run(1, lambda: bench.serial((CAPTURES / report).read_bytes()))
+    source, seat = bench.serial(b""), bench.seat()
+    assert (seat.steer, seat.throttle, seat.brake) == pytest.approx(controls, abs=0.001)
+    assert (source.dropped, source.hints) == (0, [])
+
+
+# {A} is a truth as MicroPython prints it, {a} as MakeCode does, and {a1} is 1 or 0.
+TWO_BUTTONS = [
+    *("512 {A} {B}", "512,{a},{b}", "512;{a};{b}", "512:{a}:{b}", "512{a}{b}", "512 , {A} , {B}"),
+    *("(512, {A}, {B})", "['512', '{A}', '{B}']", "{A} {B} 512", "512 {A} {B} True", "512,0;{a};{b}"),
+    *("512 -80 {A} {B}", "512 0 {A} {B}", "(512, -80, 1000) {A} {B}", "((512, 0, 0), {A}, {B})"),
+    *("x:512\na:{a1}\nb:{b1}", "b: {b}\nx: 512\na: {a}", "X: 512 A: {A} B: {B}", "x 512 a {A} b {B}"),
+    *("{{'b': {B}, 'x': 512, 'a': {A}}}", "x,512,a,{a1},b,{b1}", "('x:', 512, 'a:', {A}, 'b:', {B})"),
+    *("acceleration.x:512\nbuttonA:{a1}\nbuttonB:{b1}", "Accel X = 512, Button A = {A}, Button B = {B}"),
+    *(
+        "x=512 a_pressed={A} b_pressed={B}",
+        "x,a,b\n512,{a1},{b1}",
+        "Time (seconds),b,a,x\n1.20,{b1},{a1},512",
+    ),
+    *("None\n512 {A} {B}\nNone", "b'512,{A},{B}'", r"(b'\x01\x00\x01512,{A},{B}', -52, 90417)"),
+    *('{{"t":9,"s":0,"n":"512,{a},{b}"}}', '{{"t":9,"s":0,"b":"512,{a},{b}"}}', "@K4,512,{A},{B}"),
+    '{{"t":1,"s":0,"n":"x","v":512}}\n{{"t":2,"s":0,"n":"a","v":{a1}}}\n{{v:{b1},t:3,s:0,n:"b"}}',
+]
+
+
+@pytest.mark.parametrize("spelling", TWO_BUTTONS)
+def test_buttons_a_and_b_apart_are_the_brake_and_the_throttle(spelling: str) -> None:
+    for a, b in itertools.product((False, True), repeat=2):
+        text = spelling.format(A=a, B=b, a=str(a).lower(), b=str(b).lower(), a1=int(a), b1=int(b))
+        bench = Bench()
+        bench.run(1, partial(bench.serial, text.encode() + b"\r\n"), step_s=0.1)
+        assert bench.serial(b"").dropped == 0
+        seat = bench.seat()
+        assert (seat.raw["x"], seat.raw["both"]) == (512, a and b)
+        assert (seat.brake, seat.throttle) == (a and not b, b and not a)
+
+
+def test_an_a_or_b_that_is_no_button_moves_no_pedal() -> None:
+    assert read(b"x:512,b:200\nb:200\n") == [Line(512, 0), Fault.UNKNOWN_NAME]
+    assert read(b"x:512,ab:0,b:1\n") == [Line(512, 0)]
+
+
+@pytest.mark.parametrize("new_program", [b"\0", b"0,0\n", b"Traceback (most recent call last):\n"])
+def test_a_title_row_ends_with_its_program(new_program: bytes) -> None:
+    assert read(b"x,a,b\n", new_program, b"512,1,0\n")[-1] == Line(512, 1, 0)
+
+
+@pytest.mark.parametrize("title", [b"a,x", b"ab,x", b"t,x", b"t,x,ab"])
+def test_a_title_row_that_does_not_fit_a_line_is_not_used(title: bytes) -> None:
+    assert read(title + b"\n-1024,0\n")[-1] == Line(-1024, 0)
+
+
+def test_radio_packets_with_serial_numbers_keep_their_senders_apart() -> None:
+    packets = [(-2, "x", 512), (255, "x", -100), (-2, "ab", 1), (255, "ab", -1)]
+    lines = read(*(b'{"t":5,"s":%d,"n":"%b","v":%d}\r\n' % (s, n.encode(), v) for s, n, v in packets))
+    assert [(line.remote, line.x, line.ab) for line in lines[2:]] == [("FFFFFFFE", 512, 1), ("FF", -100, -1)]
+
+
+@pytest.mark.parametrize(
+    ("packet", "fault"),
+    [(b'{"t":5,"s":0,"v":512}', Fault.GARBLED), (b'{"t":5,"s":0,"n":"temp","v":21}', Fault.UNKNOWN_NAME)],
+)
+def test_a_radio_packet_gets_the_hint_for_what_it_carries(packet: bytes, fault: Fault) -> None:
+    assert read(packet + b"\n") == [fault]
 
 
 def test_other_names_are_skipped_with_a_hint() -> None:
@@ -123,6 +198,7 @@ def test_a_slow_program_stays_live_and_gets_a_hint(round_of_lines: bytes) -> Non
 
 
 pieces = st.sampled_from([*(bytes([byte]) for byte in b"019,;-.:= ()\r\n\0\xffe"), b"x", b"ab", b"both"])
+pieces |= st.sampled_from([b"a", b"True", b"false", b'{"t":1,"s":', b',"n":"', b'","v":', b"}", b"b'", b"'"])
 
 
 @given(st.binary(max_size=600) | st.lists(pieces, max_size=80).map(b"".join))

@@ -4,18 +4,18 @@ import re
 from enum import Enum
 from typing import NamedTuple
 
+from anywheel_hub.sources import serial_spellings as spellings
+
 MAX_LINE_BYTES = 256
 
 _FIELDS = ("x", "ab", "y", "both")
+_BUTTONS = {"a", "b", "ab"}
+_AXES = ("x", "y", "z")
 _NAMED_VALUE_LAPSES_NS = 2_500_000_000
-_LARGEST_MG = 1e6
+_MOST_SENDERS = 64
 
 _LINE_END = re.compile(rb"[\r\n]")
-_NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?")
-_NAME = re.compile(r"""["']?\b([^\W\d]\w*)["']?\s*[:=]""")
-_REMOTE = re.compile(r"@([A-Za-z0-9]{1,8}),(.+)")
 _GREETING = re.compile(r"#anywheel,1,(bridge|remote),([0-9]{1,3})(?:,([A-Za-z0-9]{1,8}))?")
-_TRUTHS = {"true": 1.0, "false": 0.0}
 
 
 class Line(NamedTuple):
@@ -51,7 +51,7 @@ class LineReader:
     def __init__(self) -> None:
         self._partial = b""
         self._skipping = True  # the port may have been opened in mid-line
-        self._named: dict[str, tuple[float, int]] = {}
+        self._senders: dict[str, _Sender] = {}  # by a remote's name; the board on the cable has none
 
     def feed(self, data: bytes, now_ns: int) -> list[Line | Greeting | Fault]:
         *lines, self._partial = _LINE_END.split(self._partial + data)
@@ -64,40 +64,64 @@ class LineReader:
                 results.append(Fault.GARBLED)
             elif len(line) > MAX_LINE_BYTES:
                 results.append(Fault.NO_NEWLINE)
-            elif not skip and (text := line.strip(b"\0 \t")):
-                results.append(self._parse(text.decode("utf-8", "replace"), now_ns))
+            elif not skip and (result := self._parse(line, now_ns)):
+                results.append(result)
         if len(self._partial) > MAX_LINE_BYTES:
             self._partial, self._skipping = b"", True
             results.append(Fault.NO_NEWLINE)
         return results
 
-    def _parse(self, text: str, now_ns: int) -> Line | Greeting | Fault:
+    def _parse(self, line: bytes, now_ns: int) -> Line | Greeting | Fault | None:
+        if line.startswith(b"\0"):  # the board has started again, perhaps with another program
+            self._senders.clear()
+        text = line.strip(b"\0 \t").decode("utf-8", "replace")
+        if text in ("", "None"):  # None is what `print(radio.receive())` says between messages
+            return None
         if greeting := _GREETING.fullmatch(text):
             return Greeting(greeting[1], int(greeting[2]), greeting[3] or "")
-        if remote := _REMOTE.fullmatch(text):
-            line = _listed(remote[2].lower())
-            return line._replace(remote=remote[1].upper()) if isinstance(line, Line) else line
         if text.startswith("Traceback"):
+            self._senders.clear()
             return Fault.PROGRAM_STOPPED
-        text = text.lower().replace("\u2212", "-")
-        if text[0] + text[-1] in ("()", "[]", "{}", '""', "''"):
-            text = text[1:-1].strip()
-        before, *named = _NAME.split(text)
-        if named and not before.strip():
-            return self._parse_named(named[0::2], named[1::2], now_ns)
-        return _listed(text)
+        remote, sent = spellings.unwrap(text)
+        if remote not in self._senders:
+            if len(self._senders) >= _MOST_SENDERS:
+                self._senders.clear()
+            self._senders[remote] = _Sender()
+        result = self._senders[remote].read(spellings.tidy(sent), now_ns)
+        return result._replace(remote=remote) if isinstance(result, Line) else result
 
-    def _parse_named(self, names: list[str], words: list[str], now_ns: int) -> Line | Fault:
+
+class _Sender:
+    """Reads the lines of one board, with what its earlier lines have said."""
+
+    def __init__(self) -> None:
+        self._named: dict[str, tuple[float, int]] = {}
+        self._columns: list[str] = []
+
+    def read(self, text: str, now_ns: int) -> Line | Fault | None:
+        """None for a title row, which names the values of the lines that follow."""
+        if named := spellings.named_words(text):
+            return self._read_named(named, now_ns)
+        words = spellings.listed_words(text)
+        if _is_title(words):
+            self._columns = words
+            return None
+        cells = {name: word for name, word in zip(self._columns, words, strict=False) if word}
+        buttons = {spellings.value_of(cells[name]) for name in _BUTTONS & cells.keys()}
+        if cells and len(words) == len(self._columns) and buttons <= {-1, 0, 1}:
+            return self._read_named(cells, now_ns)
+        line = _listed(text)
+        if isinstance(line, Line):
+            self._columns = []  # they were another program's
+        return line
+
+    def _read_named(self, words: dict[str, str], now_ns: int) -> Line | Fault:
         """A line such as `x:123` changes that value, and the others stay for as long as they are repeated."""
-        given = {}
-        for name, word in zip(names, words, strict=True):
-            if name in _FIELDS:
-                value = _number(word.rstrip(",;| \t"))
-                if value is None:
-                    return Fault.GARBLED
-                given[name] = value
-        if not given:
+        known = {name: word for name, word in words.items() if name in _FIELDS or _is_button(name, word)}
+        if not known:
             return Fault.UNKNOWN_NAME
+        if (given := _values(known)) is None:
+            return Fault.GARBLED
         recent = {
             name: v for name, (v, at_ns) in self._named.items() if now_ns - at_ns < _NAMED_VALUE_LAPSES_NS
         }
@@ -107,24 +131,36 @@ class LineReader:
         return line
 
 
+def _is_title(words: list[str]) -> bool:
+    return "x" in words and bool(_BUTTONS & {*words}) and all(spellings.value_of(w) is None for w in words)
+
+
+def _is_button(name: str, word: str) -> bool:
+    return name in ("a", "b") and spellings.value_of(word) in (0, 1)
+
+
 def _listed(text: str) -> Line | Fault:
-    # Decimal commas are clear only where something else separates the values.
-    separator = next((mark for mark in ";|\t," if mark in text and (mark != "\t" or "," not in text)), None)
-    words = text.removesuffix(separator or "").split(separator)
-    values = [value for word in words if (value := _number(word)) is not None]
-    if len(values) != len(words) or not 2 <= len(values) <= len(_FIELDS):
+    rest, buttons = spellings.split_buttons(text)
+    words = spellings.listed_words(rest)
+    if words[-1:] == [""]:
+        words.pop()
+    names, fewest = (_AXES, 1) if buttons else (_FIELDS, 2)
+    values = _values(dict(zip(names, words, strict=False)) | buttons)
+    if values is None or not fewest <= len(words) <= len(names):
         return Fault.GARBLED
-    return _line(dict(zip(_FIELDS, values, strict=False)), starts_round=True)
+    return _line(values, starts_round=True)
 
 
-def _number(word: str) -> float | None:
-    word = word.strip().replace(",", ".")
-    if not _NUMBER.fullmatch(word):
-        return _TRUTHS.get(word)
-    return max(-_LARGEST_MG, min(_LARGEST_MG, float(word)))
+def _values(words: dict[str, str]) -> dict[str, float] | None:
+    """None unless every word is a value."""
+    values = {name: value for name, word in words.items() if (value := spellings.value_of(word)) is not None}
+    return values if len(values) == len(words) else None
 
 
 def _line(values: dict[str, float], starts_round: bool) -> Line | Fault:
+    if "ab" not in values and ("a" in values or "b" in values):
+        a, b = values.get("a", 0.0), values.get("b", 0.0)
+        values = {"ab": b - a, "both": a * b} | values
     ab, both = values.get("ab", 0.0), values.get("both")
     if ab not in (-1, 0, 1) or both not in (None, 0, 1):
         return Fault.BAD_BUTTONS

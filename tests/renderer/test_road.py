@@ -70,6 +70,45 @@ def test_a_short_cut_spoils_only_its_own_lap():
     assert laps.times == pytest.approx([RING.length / 20], abs=0.002)
 
 
+@pytest.mark.parametrize("lead_in", [range(-60, -20), range(-10, 600), range(-10, 100)])
+@pytest.mark.parametrize("rejoins_m", [60, 250])
+def test_a_cut_past_the_gantry_starts_no_lap(lead_in, rejoins_m):
+    length = round(RING.length)
+    laps = timed(RING, [*lead_in, *range(length + rejoins_m, 3 * length + 10)])
+    assert laps.times and min(laps.times) > RING.length / 20 - 0.01
+    assert laps.times[-1] == pytest.approx(RING.length / 20, abs=0.002)
+
+
+def test_a_cut_to_just_before_the_gantry_does_not_spoil_the_next_lap():
+    laps = timed(RING, [*range(-10, 100), *range(-100, 640)])
+    assert laps.times == pytest.approx([RING.length / 20], abs=0.002)
+
+
+def test_small_cuts_add_up():
+    assert len(timed(RING, [*range(-10, 100), *range(135, 640)]).times) == 1
+    assert timed(RING, [*range(-10, 100), *range(135, 300), *range(335, 640)]).times == []
+
+
+def test_a_car_that_crosses_the_infield_is_timed_only_on_its_honest_laps(proving_ground):
+    road = proving_ground.loop
+    for rejoins_m in range(100, int(road.length), 100):
+        ends = np.array([road.to_world(-40)[:2], road.to_world(rejoins_m)[:2]])
+        across = np.linspace(*ends, round(math.dist(*ends) / 2))
+        laps = LapTimer(road, *ends[0])
+        for tick, (x, y) in enumerate(
+            [*across, *road.line(np.arange(rejoins_m, road.length + 20, 2))[:, :2]]
+        ):
+            laps.update(x, y, tick / 10)
+        assert all(time_s > (road.length - 50) / 20 for time_s in laps.times)
+
+
+def test_running_wide_at_the_gantry_gives_no_head_start():
+    laps = LapTimer(RING, *RING.to_world(-30)[:2])
+    for s in range(-30, 640):
+        laps.update(*RING.to_world(s, -30 if -5 < s < 40 else 0)[:2], (s + 30) / 20)
+    assert laps.times == pytest.approx([RING.length / 20], abs=0.05)
+
+
 def test_driving_the_wrong_way_is_noticed_and_makes_no_lap():
     backward = timed(RING, range(50, -1400, -1))
     assert backward.wrong_way

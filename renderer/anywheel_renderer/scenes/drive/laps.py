@@ -1,10 +1,14 @@
 """Times laps of a closed road."""
 
+import math
+
 from anywheel_renderer.world.road import Road
 
 _OFF_COURSE_M = 22.0  # further than this from the centre line, the car is not following the loop
 _RUN_OFF_M = 16.0  # on a wide track, it is this far beyond the edge instead
 _SHORT_CUT_M = 50.0  # a lap that skips more than this does not count
+_JUMP_M = 5.0  # the inside of a bend gains less than this from one update to the next
+_FASTEST_MPS = 150.0  # a car that moves faster was put down, and did not drive there
 _WRONG_WAY_M = 25.0
 
 
@@ -15,13 +19,13 @@ class LapTimer:
         self.s, self.offset = road.from_world(x, y)
         self.times: list[float] = []
         self.began_s: float | None = None
-        """When the lap under way crossed the line. None before the first crossing."""
+        """When the lap under way crossed the line. None until the car has driven over the line."""
         self.cut = False
-        self._progress = (
-            self.s - road.length
-        )  # metres since the line of this lap, so negative before the first
+        self._skipped_m = 0.0
+        self._progress = self.s - road.length  # metres since this lap's line, so negative before a lap
         self._furthest = self._progress
-        self._time_s = 0.0
+        self._position = x, y
+        self._driven_m = self._time_s = 0.0  # since the car was last on course, and when that was
         self._on_course = True
 
     @property
@@ -43,20 +47,33 @@ class LapTimer:
         if abs(self.offset) > self._course_m:
             s, self.offset = road.from_world(x, y)
         self._on_course = abs(self.offset) <= self._course_m
-        since_s, self._time_s = time_s - self._time_s, time_s
+        self._driven_m += math.dist(self._position, (x, y))
+        self._position = x, y
         if not self._on_course:
             return
         gain, self.s = road.ahead(self.s, s), s
-        self.cut |= gain > _SHORT_CUT_M and self.began_s is not None
+        since_s = time_s - self._time_s
+        saved_m = gain - min(self._driven_m, _FASTEST_MPS * since_s)
+        saved_m = saved_m if saved_m > _JUMP_M else 0.0
+        self._time_s, self._driven_m = time_s, 0.0
+        self._skipped_m += saved_m
+        self.cut |= max(gain, self._skipped_m) > _SHORT_CUT_M and self.began_s is not None
         self._progress += gain
         turned_round = gain > 0 or not was_on_course
         self._furthest = self._progress if turned_round else self._furthest
-        if self.began_s is None and self._progress < -road.length:  # backed over the line
-            self._progress, self._furthest = self._progress + road.length, self._furthest + road.length
         line = 0.0 if self.began_s is None else road.length
-        if self._progress >= line and gain > 0:
+        is_behind_line = self._progress < line - road.length
+        if is_behind_line or (self._progress >= line and gain > _SHORT_CUT_M):  # past it, but not over it
+            self._await_line()
+        elif self._progress >= line and gain > 0:
             self._progress = self._furthest = self._progress - line
             crossed_s = time_s - since_s * min(self._progress / gain, 1.0)
             if self.began_s is not None and not self.cut:
                 self.times.append(crossed_s - self.began_s)
-            self.began_s, self.cut = crossed_s, False
+            self.began_s, self.cut, self._skipped_m = crossed_s, False, saved_m
+
+    def _await_line(self) -> None:
+        """No lap is under way until the car next drives over the line."""
+        shift_m = self.s - self._road.length - self._progress
+        self._progress, self._furthest = self._progress + shift_m, self._furthest + shift_m
+        self.began_s, self.cut = None, False

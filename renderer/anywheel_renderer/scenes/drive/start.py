@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from anywheel_protocol.folders import config_folder
 from anywheel_renderer.physics.assists import Assists
 from anywheel_renderer.physics.simulation import MAX_CARS
 from anywheel_renderer.physics.spec import CarSpec, load_car
 from anywheel_renderer.scenes.drive.game import Drive, start_pose
 from anywheel_renderer.scenes.drive.importing import summary, world_for
+from anywheel_renderer.scenes.drive.lap_boards import board_for
 from anywheel_renderer.scenes.drive.map_drop import MapDrop
 from anywheel_renderer.scenes.drive.options import DriveOptions
 from anywheel_renderer.scenes.drive.recording.recorder import Recorder
@@ -21,7 +21,6 @@ from anywheel_renderer.scenes.drive.tasks.trial import Trial
 from anywheel_renderer.scenes.drive.tasks.trial_file import TrialFile
 from anywheel_renderer.scenes.drive.view import DriveView
 from anywheel_renderer.shell.attendant import Attendant
-from anywheel_renderer.shell.best_laps import BestLaps
 from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.options import ShellOptions
 
@@ -40,7 +39,7 @@ def build_drive(options: DriveOptions, spec: CarSpec) -> Drive:
     world = world_for(options)
     best_laps = None
     if options.seats or options.clear_laps:
-        best_laps = BestLaps(config_folder() / "best-laps.json", f"{world.name}/{options.seed}/{spec.name}")
+        best_laps = board_for(options, world.name, spec)
         if options.clear_laps:
             best_laps.clear()
     starts = [start_pose(world, options.at, seat) for seat in range(min(options.seats or 1, MAX_CARS))]

@@ -1,0 +1,38 @@
+"""Chooses the board of best laps that a drive belongs on."""
+
+import hashlib
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from anywheel_protocol.folders import config_folder
+from anywheel_renderer.physics.spec import CarSpec, load_car, shipped_cars
+from anywheel_renderer.scenes.drive.options import DriveOptions
+from anywheel_renderer.shell.best_laps import BestLaps
+from anywheel_renderer.world.catalogue import WORLDS, map_file
+
+_MAP_BYTES = 32 * 2**20
+
+
+def board_for(options: DriveOptions, world_name: str, spec: CarSpec) -> BestLaps:
+    """Boards go by name, and a user's files also by content, since two of them may have one name."""
+    shipped = {car.name: car for car in map(load_car, shipped_cars())}
+    path, own_car = map_file(options.world), spec != shipped.get(spec.name)
+    content = msgspec.json.encode(_changes(spec, CarSpec(version=1))) if own_car else b""
+    if path:
+        with suppress(OSError), path.open("rb") as file:
+            content += repr((options.centre, options.radius_m)).encode() + file.read(_MAP_BYTES)
+    course = f"{world_name}/{options.seed}/{spec.name}"
+    digest = hashlib.sha256(content).hexdigest()[:12] if content else ""
+    if (own_car and spec.name in shipped) or (path and world_name in WORLDS):
+        course, digest = f"{course}#{digest}", ""
+    return BestLaps(config_folder() / "best-laps.json", course, digest)
+
+
+def _changes(value: Any, default: Any) -> Any:
+    """What differs from the defaults, so that a setting that a later release adds changes no digest."""
+    if not isinstance(value, msgspec.Struct):
+        return value
+    parts, usual = msgspec.structs.asdict(value), msgspec.structs.asdict(default)
+    return {name: _changes(parts[name], usual[name]) for name in sorted(parts) if parts[name] != usual[name]}

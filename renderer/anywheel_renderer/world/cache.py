@@ -2,17 +2,18 @@
 
 import contextlib
 import hashlib
+import io
 import json
 import zipfile
 from collections.abc import Callable
 from dataclasses import astuple
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
-from anywheel_protocol.drafts import draft_of
+from anywheel_protocol.drafts import open_draft, remove_abandoned_drafts
 from anywheel_protocol.folders import cache_folder
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.world.ground import Ground
@@ -40,19 +41,21 @@ def cache_file(key: str) -> Path:
 def cached(key: str, build: Callable[[], World]) -> World:
     path = cache_file(key)
     folder = path.parent
-    with contextlib.suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+    remove_abandoned_drafts(folder)
+    with contextlib.suppress(Exception):  # zipfile and numpy raise nearly anything at a damaged file
         return _read(path)
     world = build()
     with contextlib.suppress(OSError):  # with a full or read-only disk, every start is a first one
         folder.mkdir(parents=True, exist_ok=True)
-        with draft_of(path) as draft:
-            _write(world, draft)
+        path.unlink(missing_ok=True)
+        with open_draft(path) as file:
+            _write(world, file)
         for old in sorted(folder.glob("*.npz"), key=lambda file: file.stat().st_mtime)[:-_KEPT_FILES]:
             old.unlink()
     return world
 
 
-def _write(world: World, path: Path) -> None:
+def _write(world: World, file: IO[bytes]) -> None:
     facts = {
         "name": world.name,
         "places": world.places,
@@ -82,34 +85,37 @@ def _write(world: World, path: Path) -> None:
         np.column_stack([road.points, road.widths])[: -1 if road.closed else None] for road in world.roads
     ]
     arrays |= {"roads": np.concatenate(lines), "road ends": np.cumsum([len(line) for line in lines])}
-    with path.open("wb") as file:
-        np.savez(file, **arrays)
+    np.savez(file, **arrays)
 
 
 def _read(path: Path) -> World:
-    with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-        facts = json.loads(arrays["facts"].item())
-        levels = [Terrain(cell_m, arrays[f"level {i}"]) for i, cell_m in enumerate(facts["cells_m"])]
-        lines = np.split(arrays["roads"], arrays["road ends"][:-1])
-        return World(
-            name=facts["name"],
-            roads=[
-                Road(line[:, :3], line[:, 3], **rest)
-                for line, rest in zip(lines, facts["roads"], strict=True)
-            ],
-            places=facts["places"],
-            ground=Ground(levels[0], arrays["paving"], arrays["surfaces"]),
-            obstacles=Obstacles(arrays["boxes"], arrays["posts"], arrays["cones"]),
-            levels=levels,
-            land_colours=arrays["land_colours"],
-            layers={name: Mesh(arrays[f"layer {name}"]) for name in LAYERS},
-            plants={name: arrays[f"plants {name}"] for name in facts["plants"]},
-            captions=[Caption(text, tuple(position), *rest) for text, position, *rest in facts["captions"]],
-            shade=arrays["shade"],
-            chart=arrays["chart"],
-            side_m=facts["side_m"],
-            water_z=facts["water_z"],
-            timed=facts["timed"],
-            credit=facts["credit"],
-            notes=[Note(*note) for note in facts["notes"]],
-        )
+    with zipfile.ZipFile(path) as archive:
+        # Each is read whole, because only then is its checksum tested.
+        arrays = {
+            name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+            for name in archive.namelist()
+        }
+    facts = json.loads(arrays["facts"].item())
+    levels = [Terrain(cell_m, arrays[f"level {i}"]) for i, cell_m in enumerate(facts["cells_m"])]
+    lines = np.split(arrays["roads"], arrays["road ends"][:-1])
+    return World(
+        name=facts["name"],
+        roads=[
+            Road(line[:, :3], line[:, 3], **rest) for line, rest in zip(lines, facts["roads"], strict=True)
+        ],
+        places=facts["places"],
+        ground=Ground(levels[0], arrays["paving"], arrays["surfaces"]),
+        obstacles=Obstacles(arrays["boxes"], arrays["posts"], arrays["cones"]),
+        levels=levels,
+        land_colours=arrays["land_colours"],
+        layers={name: Mesh(arrays[f"layer {name}"]) for name in LAYERS},
+        plants={name: arrays[f"plants {name}"] for name in facts["plants"]},
+        captions=[Caption(text, tuple(position), *rest) for text, position, *rest in facts["captions"]],
+        shade=arrays["shade"],
+        chart=arrays["chart"],
+        side_m=facts["side_m"],
+        water_z=facts["water_z"],
+        timed=facts["timed"],
+        credit=facts["credit"],
+        notes=[Note(*note) for note in facts["notes"]],
+    )

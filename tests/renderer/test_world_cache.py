@@ -1,0 +1,50 @@
+"""The cache of built worlds, when it is damaged, full or left half written."""
+
+import numpy as np
+import pytest
+
+from anywheel_renderer.world.cache import cache_file, cached
+from tests.rigs.disks import contents, small_disk
+
+
+@pytest.fixture
+def load(proving_ground, tmp_path, monkeypatch):
+    """Gives the world, and whether it had to be built."""
+    monkeypatch.setenv("ANYWHEEL_CACHE_DIR", str(tmp_path / "cache"))
+
+    def load():
+        builds = []
+        return cached("test", lambda: builds.append(1) or proving_ground), bool(builds)
+
+    return load
+
+
+def damaged_places(data):
+    """The fields of the first entry in the zip's directory and of its end record, and an array's shape."""
+    entry, shape = data.find(b"PK\x01\x02", -10_000), data.index(b"'shape': (", data.index(b"paving.npy"))
+    return [*range(entry, entry + 48, 2), *range(len(data) - 14, len(data) - 2, 2), shape + 10, shape + 11]
+
+
+def test_one_flipped_bit_gives_the_right_world_and_a_sound_cache(load, proving_ground):
+    load()
+    sound, rebuilt = cache_file("test").read_bytes(), 0
+    for place in damaged_places(sound):
+        data = bytearray(sound)
+        data[place] ^= 1
+        cache_file("test").write_bytes(data)
+        world, built = load()
+        rebuilt += built
+        assert np.array_equal(world.ground.paving, proving_ground.ground.paving)
+    assert rebuilt > 10 and not load()[1]
+
+
+def test_drafts_that_a_kill_left_go_at_the_next_start_even_if_nothing_is_built(load):
+    load()
+    cache_file("another world").with_suffix(".npz.4242.part").write_bytes(b"half")
+    assert not load()[1]
+    assert list(cache_file("test").parent.iterdir()) == [cache_file("test")]
+
+
+def test_a_full_cache_gives_the_world_and_keeps_no_part_of_it(load, tmp_path):
+    with small_disk(tmp_path / "cache") as disk:
+        assert load()[1] and contents(disk) == {}

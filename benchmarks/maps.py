@@ -13,7 +13,7 @@ from tests.rigs.processes import ANYWHEEL, Hub, isolated_env
 
 HELSINKI = Path(__file__).parents[2] / "shared/data/maps/helsinki.osm.pbf"
 COPIES = 10
-_MAXRSS_A_MB = 1e6 if sys.platform == "darwin" else 1e3
+MAXRSS_A_MB = 1e6 if sys.platform == "darwin" else 1e3
 
 
 def run(folder: Path, hub: Hub, *args: object) -> tuple[float, float, dict]:
@@ -36,7 +36,7 @@ def run(folder: Path, hub: Hub, *args: object) -> tuple[float, float, dict]:
     if status:
         raise SystemExit("The drive failed.")
     stats = json.loads((folder / "stats.json").read_text())
-    return time.perf_counter() - began, usage.ru_maxrss / _MAXRSS_A_MB, stats
+    return time.perf_counter() - began, usage.ru_maxrss / MAXRSS_A_MB, stats
 
 
 def main() -> None:

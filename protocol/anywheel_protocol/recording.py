@@ -2,11 +2,13 @@
 
 import io
 import os
+import re
 import struct
 import threading
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -27,6 +29,7 @@ MAX_WAITING_BYTES = 16 * 2**20
 WRITE_EVERY_S = 0.2
 CLOSE_WAIT_S = 5.0
 
+_SEARCH_BYTES = 2**18
 _OPENED_BY = {"hub": "anywheel hub --play", "drive": "anywheel replay"}
 
 # A frame is the msgpack array [uint32 checksum, bin32 record], so any msgpack library can walk the file.
@@ -132,6 +135,9 @@ class Writer:
         except OSError as error:
             self._fail(error.strerror or str(error))
             self._waiting.clear()
+            if not self._written_bytes and not is_standard_output(self.path):
+                with suppress(OSError):  # an empty file would only block its name
+                    self.path.unlink()
 
     def _drain(self) -> None:
         rest = memoryview(b"".join([self._waiting.popleft() for _ in range(len(self._waiting))]))
@@ -162,12 +168,12 @@ class Reader:
             if not SIGNATURE.startswith(start):
                 raise UserError(f"{path} is not an Anywheel recording. Name a file that --record made.")
             try:
-                label = _decode(_read_frame(file) or b"", _Label)
-            except _UNREADABLE:
+                label = decode_record(_read_frame(file) or b"", _Label)
+            except UNREADABLE:
                 raise UserError(
                     f"{path} is empty, or cut or damaged at its very start. Use another copy."
                 ) from None
-            self._first_record_at = file.tell()
+            self.first_offset = file.tell()
         if label.version > RECORDING_VERSION:
             raise UserError(
                 f"{path} is a recording of version {label.version}, and this Anywheel reads up to version "
@@ -183,15 +189,42 @@ class Reader:
         self.header = label.header
 
     def __iter__(self) -> Iterator[Any]:
+        for _, data in self.frames(self.first_offset):
+            try:
+                record = decode_record(data)
+            except UNREADABLE:
+                self.cut = True
+                return
+            yield record
+
+    def frames(self, offset: int) -> Iterator[tuple[int, bytes]]:
+        """The place and the bytes of each record, from the one at this place in the file."""
         with self._open() as file:
-            file.seek(self._first_record_at)
+            file.seek(offset)
             while data := _read_frame(file):
-                try:
-                    record = _decode(data, Any)
-                except _UNREADABLE:
-                    break
-                yield record
-            self.cut = data != b""
+                yield offset, data
+                offset += _FRAME.size + len(data)
+            self.cut = data is None
+
+    def search(self, name: str, last_bytes: int | None = None) -> Iterator[bytes]:
+        """The records that are short arrays and begin with this name, in the whole file or in its end.
+
+        It is quick, because it reads no other record. So it does not stop at damage.
+        """
+        mark = msgspec.msgpack.encode(name)
+        with self._open() as file:
+            size = file.seek(0, os.SEEK_END)
+            for start in range(max(self.first_offset, size - (last_bytes or size)), size, _SEARCH_BYTES):
+                file.seek(start)
+                for found in re.finditer(re.escape(mark), file.read(_SEARCH_BYTES + len(mark) - 1)):
+                    file.seek(start + found.start() - 1 - _FRAME.size)
+                    if data := _read_frame(file):
+                        yield data
+
+    def has_end_mark(self) -> bool:
+        with self._open() as file:
+            file.seek(-_FRAME.size, os.SEEK_END)
+            return _read_frame(file) == b""
 
     def _open(self) -> IO[bytes]:
         try:
@@ -200,7 +233,7 @@ class Reader:
             raise UserError(f"Cannot read {self.path}: {error.strerror}. Check the name.") from None
 
 
-_UNREADABLE = (msgspec.DecodeError, ValueError, TypeError, OverflowError, RecursionError)
+UNREADABLE = (msgspec.DecodeError, ValueError, TypeError, OverflowError, RecursionError)
 
 
 def _frame(data: bytes) -> bytes:
@@ -219,7 +252,8 @@ def _read_frame(file: IO[bytes]) -> bytes | None:
     return data if len(data) == size and zlib.crc32(data) == checksum else None
 
 
-def _decode(data: bytes, shape: Any) -> Any:
+def decode_record(data: bytes, shape: Any = Any) -> Any:
+    """Raises one of UNREADABLE at damage."""
     # A first pass that builds nothing, so that a list cannot claim memory for items that are not there.
     msgspec.msgpack.decode(data, type=msgspec.Raw)
     value = msgspec.msgpack.decode(data, type=shape)

@@ -2,6 +2,8 @@
 
 import json
 import math
+import random
+import tracemalloc
 from contextlib import closing
 from pathlib import Path
 
@@ -15,13 +17,15 @@ from anywheel_renderer.physics import wheel
 from anywheel_renderer.scenes.drive.recording.header import stored_car, stored_options
 from anywheel_renderer.scenes.drive.start import build_drive
 from anywheel_renderer.scenes.drive.tasks.card import card_for
+from anywheel_renderer.scenes.replay import section
+from anywheel_renderer.scenes.replay import tape as tape_module
 from anywheel_renderer.scenes.replay.playhead import Playhead
 from anywheel_renderer.scenes.replay.staging import Staging
 from anywheel_renderer.scenes.replay.start import replay
 from anywheel_renderer.scenes.replay.tape import Tape
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.world.ground import Surface
-from tests.rigs.recorded_drive import RecordedDrive, edited_copy, record_crash
+from tests.rigs.recorded_drive import RecordedDrive, edited_copy, lengthened_copy, record_crash
 from tests.rigs.simulator import read_telemetry
 
 VERSION_1 = Path(__file__).parents[1] / "data" / "recordings" / "drive-version-1.awr"
@@ -41,6 +45,13 @@ def crash(tmp_path_factory):
 def slippery(monkeypatch):
     """Another release's physics."""
     monkeypatch.setitem(wheel.SURFACES, Surface.ASPHALT, (0.3, 0.0, 0.0))
+
+
+@pytest.fixture
+def short_sections(monkeypatch):
+    """So that three seconds are read as a long drive is."""
+    monkeypatch.setattr(section, "_CHECKPOINTS", 3)
+    monkeypatch.setattr(tape_module, "_SECTIONS_AT_START", 2)
 
 
 def play(path, folder, *, shell=None, **options):
@@ -91,7 +102,7 @@ def test_an_open_day_with_its_autopilots_and_newcomers_replays_exactly(tmp_path)
     assert not (tmp_path / "best-laps.json").exists()
 
 
-def test_a_task_replays_exactly_and_any_moment_shows_its_cards(tmp_path):
+def test_a_task_replays_exactly_and_any_moment_shows_its_cards(tmp_path, monkeypatch):
     options = {"world": "course", "task": "braking", "task_options": {"signals": 1, "speed_kmh": 100.0}}
     seen = {}
     with closing(RecordedDrive(path := tmp_path / "task.awr", **options)) as live:
@@ -102,6 +113,7 @@ def test_a_task_replays_exactly_and_any_moment_shows_its_cards(tmp_path):
             seen[live.drive.simulation.steps] = card_for(task, "phone"), task.course.tally(task.now)
     assert {"Braking", "3", "STOP"} <= {card.title for card, _ in seen.values() if card}
     assert play(path, tmp_path)[0] == live_telemetry(path)
+    monkeypatch.setattr(section, "_CHECKPOINTS", 7)
     drive, _, show = staged(path)
     for step in reversed(seen):
         show(step)
@@ -177,6 +189,63 @@ def test_a_cut_file_plays_up_to_the_cut_and_says_so(crash, tmp_path, capsys):
     assert stats["replay"]["cut"] and 1 < stats["seconds"] < 3 and "cut short" in capsys.readouterr().out
 
 
+def test_a_drive_in_many_sections_replays_exactly(crash, tmp_path, short_sections):
+    telemetry, stats = play(crash, tmp_path)
+    assert telemetry == live_telemetry(crash)
+    assert (stats["replay"]["agrees"], stats["replay"]["cut"]) == (True, False)
+    early = play(crash, tmp_path, shell={"fast": True, "seconds": 0.1})[1]["replay"]
+    assert (early["length_s"], early["shaping"]) == (3, stats["replay"]["shaping"])
+
+
+def test_any_moment_is_the_same_whichever_section_holds_it(request):
+    def at(tape, step):
+        moment = tape.moment(step)
+        looked_up = tape.controls, tape.asked, tape.moves, tape.seats, tape.scenery, tape.checkpoint
+        return moment.cars, moment.cones.tolist(), [look_up(step) for look_up in looked_up]
+
+    whole = Tape(VERSION_1)
+    expected = [at(whole, step) for step in range(whole.steps + 1)]
+    request.getfixturevalue("short_sections")
+    parted = Tape(VERSION_1)
+    for step in random.Random(1).sample(range(parted.steps + 1), parted.steps + 1):
+        assert at(parted, step) == expected[step]
+    assert parted.blows == whole.blows != []
+
+
+@pytest.mark.parametrize("shell", [{"fast": True}, {"headless": True, "size": (64, 36), "frame_rate": 2}])
+def test_damage_far_into_a_long_file_ends_it_there(crash, tmp_path, short_sections, capsys, shell):
+    data = bytearray(crash.read_bytes())
+    data[len(data) // 2] ^= 1
+    (damaged := tmp_path / "damaged.awr").write_bytes(data)
+    telemetry, stats = play(damaged, tmp_path, shell=shell)
+    assert live_telemetry(crash).startswith(telemetry)
+    assert stats["replay"]["cut"] and 1 < stats["seconds"] == stats["replay"]["length_s"] < 2
+    said = capsys.readouterr().out
+    assert said.count("cut short") == 1 and said.count("\n") == 1 + ("fast" in shell)
+
+
+@pytest.mark.parametrize("tail", [b"", bytes(100_000)], ids=["a kill", "a power cut"])
+def test_a_long_file_that_is_cut_has_its_length_from_the_start(crash, tmp_path, short_sections, tail):
+    (cut := tmp_path / "cut.awr").write_bytes(crash.read_bytes()[:-2000] + tail)
+    tape = Tape(cut)
+    assert (tape.cut, tape.steps) == (True, tape.reach(10**9))
+
+
+def test_a_long_drive_takes_little_more_memory_than_a_short_one(tmp_path):
+    def peak_bytes(seconds):
+        path = lengthened_copy(VERSION_1, tmp_path / f"{seconds}.awr", seconds)
+        tracemalloc.start()
+        tape = Tape(path)
+        assert tape.length_s == seconds
+        for step in range(0, tape.steps, tape.steps // 6):
+            tape.moment(step)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak
+
+    assert peak_bytes(360) < 1.5 * peak_bytes(60)
+
+
 def test_no_output_overwrites_a_recording(crash, tmp_path):
     before = crash.read_bytes()
     with pytest.raises(UserError, match="is a recording"):
@@ -244,4 +313,5 @@ def test_a_file_cut_anywhere_gives_its_beginning_or_a_message(tmp_path_factory, 
     except UserError as error:
         assert "cut" in str(error)
     else:
-        assert tape.cut and tape.checkpoints == Tape(VERSION_1).checkpoints[: len(tape.checkpoints)]
+        steps = range(tape.steps + 1)
+        assert tape.cut and [*map(tape.checkpoint, steps)] == [*map(Tape(VERSION_1).checkpoint, steps)]

@@ -1,10 +1,13 @@
 """Short recorded drives, made without a hub, and edited copies of them."""
 
 from contextlib import closing
+from itertools import chain
 from types import SimpleNamespace
 
+import msgspec
+
 from anywheel_protocol import Reading, SeatState
-from anywheel_protocol.recording import Reader, Writer
+from anywheel_protocol.recording import SIGNATURE, Reader, Writer, _frame
 from anywheel_renderer.physics.spec import load_car
 from anywheel_renderer.scenes.drive.recording.recorder import Recorder
 from anywheel_renderer.scenes.drive.start import DriveOptions, build_drive
@@ -51,6 +54,34 @@ def record_crash(path):
         live.hold(0.5, {"throttle": 1.0, "presses": {"reset": 1}})
         live.drive.restart()
         live.hold(0.5, {"throttle": 1.0, "steer": 0.3})
+    return path
+
+
+def lengthened_copy(path, copy, seconds):
+    """The drive's steps over and over. Its physics agrees only with the first round."""
+    reader = Reader(path, "drive")
+    records, step_hz = list(reader), reader.header["step_hz"]
+    again = [record for record in records if record[0] == "steps"][2:]
+    round_steps = again[-1][3][0]
+
+    def rounds():
+        yield from records
+        for record in again * (seconds * step_hz // round_steps - 1):
+            _, inputs, moves, checkpoint, asked = record
+            for stepped in (*inputs, *moves, checkpoint, *asked):
+                stepped[0] += round_steps
+            yield record
+
+    return write_at_once(copy, "drive", reader.header, rounds())
+
+
+def write_at_once(path, kind, header, records):
+    """A Writer would give up on so many records at this pace."""
+    with path.open("wb") as file:
+        file.write(SIGNATURE)
+        for record in chain([{"version": 1, "kind": kind, "header": header}], records):
+            file.write(_frame(msgspec.msgpack.encode(record)))
+        file.write(_frame(b""))
     return path
 
 

@@ -1,5 +1,6 @@
 """Runs a replay: take the keys, move the playhead, let the physics follow, draw."""
 
+import math
 import sys
 import time
 from collections.abc import Callable
@@ -28,9 +29,9 @@ _PROGRESS_EVERY_S = 2.0
 class Player:
     def __init__(self, options: ShellOptions, tape: Tape, playhead: Playhead, rerun: Rerun) -> None:
         self._options, self._tape, self._head, self._rerun = options, tape, playhead, rerun
-        self.end_s = min(playhead.time_s + (options.seconds or playhead.length_s), playhead.length_s)
+        self._until_s = playhead.time_s + (options.seconds or math.inf)
         self.log = FrameLog()
-        self._stopped = self._told = False
+        self._stopped = self._told = self._told_of_cut = False
         self._held: tuple[str, ...] = ()
         self._keys: dict[str, Callable[[], None]] = {
             "space": playhead.toggle,
@@ -42,8 +43,13 @@ class Player:
             "period": partial(playhead.nudge, _NUDGE_S),
             "home": partial(playhead.seek, 0.0),
             "escape": partial(playhead.seek, 0.0),
-            "end": partial(playhead.seek, playhead.length_s),
+            "end": partial(playhead.seek, math.inf),
         }
+        self._follow_tape()
+
+    @property
+    def end_s(self) -> float:
+        return min(self._until_s, self._tape.length_s)
 
     def stop(self, *_: object) -> None:
         self._stopped = True
@@ -61,6 +67,8 @@ class Player:
             wall_s, last = min(now - last, LONGEST_FRAME_S), now
             elapsed_s = 1 / options.frame_rate if options.frame_rate else wall_s
             head.advance(elapsed_s)
+            self._tape.read_on()  # a little on each frame, so that a seek seldom waits
+            self._follow_tape()
             if ends and head.time_s >= self.end_s - 1e-9:
                 head.time_s, self._stopped = self.end_s, True
             between = self._stage(staging, now + _PHYSICS_SHARE * elapsed_s)
@@ -69,19 +77,30 @@ class Player:
 
     def finish(self) -> None:
         """Take the physics to the end, wherever the viewer has been. A second Ctrl+C gives up."""
-        rerun, last_step = self._rerun, self._last_step()
+        rerun, tape, last_step = self._rerun, self._tape, self._last_step()
         self._stopped, said_s = False, time.perf_counter()
-        while rerun.steps < last_step and not self._stopped:
+        while rerun.steps < tape.reach(min(rerun.steps + 1, last_step)) and not self._stopped:
             rerun.step()
             if time.perf_counter() - said_s > _PROGRESS_EVERY_S:
                 said_s = time.perf_counter()
                 print(say("replay.progress", percent=100 * rerun.steps // last_step), file=sys.stderr)
+        self._follow_tape()
         self._tell_of_disagreement(print)
-        if rerun.steps < last_step:
+        if rerun.steps < self._last_step():
             print(say("replay.given_up", time=position_text(rerun.steps / self._tape.step_hz)))
 
     def _last_step(self) -> int:
         return round(self.end_s * self._tape.step_hz)
+
+    def _follow_tape(self) -> None:
+        """Damage far into a long file is found only when the reading gets there, and then shortens it."""
+        tape, head = self._tape, self._head
+        tape.reach(math.ceil(head.time_s * tape.step_hz))
+        shortened = tape.length_s < head.length_s
+        head.length_s, head.time_s = tape.length_s, min(head.time_s, tape.length_s)
+        if tape.cut and (shortened or not self._told_of_cut):
+            self._told_of_cut = True
+            print(say("replay.cut", path=tape.path, time=position_text(tape.length_s)), flush=True)
 
     def _take_events(self, screen: Screen) -> None:
         events = screen.poll()

@@ -41,7 +41,7 @@ class Rerun:
         tape = self._tape
         step = self.steps = self.steps + 1
         if not self.disagreement:
-            moves = tape.moves.get(step, ())
+            moves = tape.moves(step)
             for move in moves:
                 if not move.after:
                     self._make(move)

@@ -45,7 +45,7 @@ class Staging:
         tape, drive = self._tape, self._drive
         checkpoint, controls, seats = tape.checkpoint(step), tape.asked(step), tape.seats(step)
         drive.simulation.show(step * STEP_HZ // tape.step_hz, now.cars, now.cones, now.cones_hit)
-        moves = [move for at in range(checkpoint.step + 1, step + 1) for move in tape.moves.get(at, ())]
+        moves = [move for at in range(checkpoint.step + 1, step + 1) for move in tape.moves(at)]
         for seat, (driver, progress) in enumerate(zip(drive.drivers, checkpoint.progress, strict=True)):
             # A view cuts, instead of following, whenever this number changes.
             placements = progress.placements + sum(bool(move.pose) and move.seat == seat for move in moves)

@@ -1,7 +1,6 @@
 """Sets up a replay from its recording, runs it and leaves its files."""
 
 import gc
-import signal
 import time
 from contextlib import ExitStack, closing
 from dataclasses import replace
@@ -12,6 +11,7 @@ import msgspec
 
 from anywheel_protocol import UserError
 from anywheel_protocol.outputs import check_files
+from anywheel_protocol.stopping import on_stop
 from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.scenes.drive.input_files import input_files
@@ -35,7 +35,7 @@ def replay(
 ) -> None:
     """With no camera, it begins with the one that the drive began with."""
     tape = Tape(path)
-    playhead = Playhead(tape.steps / tape.step_hz, from_s)
+    playhead = Playhead(tape.length_s, from_s)
     if not 0 <= from_s <= playhead.length_s:
         raise UserError(
             f"--from must be from 0 to {playhead.length_s:g} seconds, the length of {path}, not {from_s:g}."
@@ -46,14 +46,11 @@ def replay(
     drive = _build(options, spec, path)
     if len(drive.drivers) != tape.cars:
         raise UserError(f"{path} has more cars than this Anywheel gives such a drive. Update Anywheel.")
-    if tape.cut:
-        print(say("replay.cut", path=path, time=position_text(playhead.length_s)), flush=True)
 
     with ExitStack() as stack:
         rerun, screen = Rerun(tape, drive.simulation), None
         player = Player(shell, tape, playhead, rerun)
-        for name in (signal.SIGINT, signal.SIGTERM):
-            stack.callback(signal.signal, name, signal.signal(name, player.stop))
+        stack.enter_context(on_stop(player.stop))
         window = stack.enter_context(ExitStack())
         if not shell.fast:
             shown = _build(options, spec, path)
@@ -72,7 +69,7 @@ def replay(
         if shell.telemetry:
             telemetry = Telemetry(shell.telemetry, drive.telemetry_columns)
             rerun.telemetry = stack.enter_context(closing(telemetry))
-        gc.freeze()  # the tape and the world live to the end, and walking them would cost a frame
+        gc.freeze()  # the world lives to the end, and walking it would cost a frame
         began_s = time.perf_counter()
         if screen:
             player.watch(screen, staging)
@@ -132,7 +129,9 @@ def _replay_stats(tape: Tape, rerun: Rerun, playhead: Playhead) -> dict[str, obj
         "release": tape.header.release,
         "system": tape.header.system,
         "options": _as_json(tape.header.options),
-        "shaping": [{"time_s": it.step / tape.step_hz, "kinds": _as_json(it.kinds)} for it in tape.shapings],
+        "shaping": [
+            {"time_s": it.step / tape.step_hz, "kinds": _as_json(it.kinds)} for it in tape.shapings()
+        ],
     }
 
 

@@ -1,37 +1,36 @@
-"""A drive's recording, read whole, so that any moment of it can be looked up at once."""
+"""A drive's recording, in which any moment can be looked up. Only a few sections are in memory at a time."""
 
 from bisect import bisect_right
-from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from operator import attrgetter
 from pathlib import Path
 
 import msgspec
-import numpy as np
 
 from anywheel_protocol import UserError
-from anywheel_protocol.recording import Reader
+from anywheel_protocol.recording import UNREADABLE, Reader, decode_record
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.transforms import blend_orientations
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.state import CarState
-from anywheel_renderer.scenes.drive.driver import PARKED
 from anywheel_renderer.scenes.drive.recording.records import (
     DRIVE_VERSION,
-    TAGS,
     Checkpoint,
     Header,
-    Input,
     Move,
-    Record,
     Scenery,
     Seats,
     Shaping,
     Steps,
-    TaskChange,
 )
-from anywheel_renderer.scenes.drive.recording.states import is_drawable, state_between
+from anywheel_renderer.scenes.drive.recording.states import state_between
+from anywheel_renderer.scenes.replay.section import Bookmark, Section, read_record
 
+_SECTIONS_AT_START = 30
+_SECTIONS_KEPT = 4
+_TAIL_BYTES = (2**16, 2**24)  # a power cut can leave many zeros at the end
 _STEP = attrgetter("step")
 
 
@@ -43,56 +42,95 @@ class Moment:
 
 
 class Tape:
-    """It ends at the first record that is cut, damaged or out of place."""
+    """It ends at the first record that is cut, damaged or out of place.
+
+    The file has no index, so it is read through once, as far as is asked for, to bookmark its sections. Until
+    that reaches the end, `steps` and `cut` are what the file's last bytes say.
+    """
 
     def __init__(self, path: Path) -> None:
-        reader = Reader(path, "drive")
-        self.path, self.header = path, _header(reader)
+        self._reader = Reader(path, "drive")
+        self.path, self.header = path, _header(self._reader)
         self.step_hz = self.header.step_hz
-        self.checkpoints: list[Checkpoint] = []
-        self.moves: dict[int, list[Move]] = defaultdict(list)
-        self.shapings: list[Shaping] = []
-        self._inputs: dict[int, list[Input]] = defaultdict(list)
-        self._asked: dict[int, list[Input]] = defaultdict(list)
-        self._task = [TaskChange(0, Scenery())]
-        self._seats = [Seats(0, False, [])]
-        self._cones: list[Array] = []
-        self.cut = not all(map(self._add, reader)) or reader.cut
-        if len(self.checkpoints) < 2:
+        self.steps, self.cut = 0, False
+        self.blows: list[int] = []
+        """The steps of crashes and of cones hit, as far as it has been read."""
+        self._bookmarks: list[Bookmark] = []
+        self._unread: Bookmark | None = Bookmark(self._reader.first_offset)
+        self._numbered = lru_cache(_SECTIONS_KEPT)(self._read_again)
+        for _ in range(_SECTIONS_AT_START):
+            self.read_on()
+        if not self.steps:
             raise UserError(f"{path} is cut or damaged before the drive begins. Use another copy.")
-        self.cars, self.steps = len(self.checkpoints[0].cars), self.checkpoints[-1].step
+        if self._unread:
+            self._trust_the_end()
+        self.cars = len(self.checkpoint(0).cars)
+
+    @property
+    def length_s(self) -> float:
+        return self.steps / self.step_hz
+
+    def read_on(self) -> None:
+        """Bookmarks one more section, if there is one."""
+        if start := self._unread:
+            section = Section(self._reader, start, self.step_hz)
+            self._unread, end = section.next, start.step
+            if section.checkpoints:
+                self._bookmarks.append(start)
+                self.blows += section.blows()
+                end = section.checkpoints[-1].step
+            self.steps, self.cut = (max(self.steps, end), self.cut) if section.next else (end, section.cut)
+
+    def reach(self, step: int) -> int:
+        """Reads as far as this step. Returns it, or the last one if the drive ends sooner."""
+        while self._unread and self._unread.step <= step:
+            self.read_on()
+        return min(step, self.steps)
 
     def controls(self, step: int) -> list[Controls]:
         """Those that this step, counted from 1, applied."""
-        return [_controls(self._inputs[seat], step) for seat in range(self.cars)]
+        section = self._section(step - 1)
+        return [section.controls(step, seat) for seat in range(self.cars)]
 
     def asked(self, step: int) -> list[Controls]:
-        return [_controls(self._asked[seat] or self._inputs[seat], step) for seat in range(self.cars)]
+        section = self._section(step - 1)
+        return [section.asked(step, seat) for seat in range(self.cars)]
+
+    def moves(self, step: int) -> list[Move]:
+        return self._section(step - 1).moves.get(step, [])
 
     def scenery(self, step: int) -> Scenery:
-        return self._task[bisect_right(self._task, step, key=_STEP) - 1].scenery
+        return self._section(step).scenery(step)
 
     def seats(self, step: int) -> Seats:
-        return self._seats[bisect_right(self._seats, step, key=_STEP) - 1]
+        return self._section(step).seats(step)
+
+    def shapings(self) -> list[Shaping]:
+        found = []
+        for data in self._reader.search("shaping"):
+            with suppress(*UNREADABLE):
+                found.append(decode_record(data, Shaping))
+        return [shaping for shaping in found if shaping.step <= self.steps]
 
     def checkpoint(self, step: int) -> Checkpoint:
         """The last one at or before this step."""
-        return self.checkpoints[self._index(step)]
+        section = self._section(step)
+        return section.checkpoints[section.index(step)]
 
     def moment(self, step: int) -> Moment:
         """As the checkpoints have it. What was put down elsewhere between two does not glide there."""
-        index = self._index(step)
-        later = min(index + 1, len(self.checkpoints) - 1)
-        a, b = self.checkpoints[index], self.checkpoints[later]
+        section = self._section(step)
+        index = section.index(step)
+        a, b = section.checkpoints[index], section.checkpoints[min(index + 1, len(section.checkpoints) - 1)]
         share = (step - a.step) / max(b.step - a.step, 1)
-        moves = [move for at in range(a.step + 1, b.step + 1) for move in self.moves.get(at, ())]
+        moves = [move for at in range(a.step + 1, b.step + 1) for move in section.moves.get(at, ())]
         moved_at = {move.seat if move.pose else None: move.step for move in moves}
 
         def share_of(seat: int | None) -> float:
             return float(step >= moved_at[seat]) if seat in moved_at else share
 
         cars = [state_between(a.cars[seat], b.cars[seat], share_of(seat)) for seat in range(self.cars)]
-        cones = self._cones[index]
+        cones = section.cones[index]
         if b.cones and (way := share_of(None)):
             cones = cones.copy()
             for cone, pose in b.cones:
@@ -100,62 +138,26 @@ class Tape:
                 cones[cone, 3:] = blend_orientations(cones[cone, 3:].tolist(), pose[3:], way)
         return Moment(cars, cones, a.cones_hit)
 
-    def _index(self, step: int) -> int:
-        return bisect_right(self.checkpoints, step, key=_STEP) - 1
+    def _section(self, step: int) -> Section:
+        """The one that has this step, and the next if there is one."""
+        self.reach(step)
+        return self._numbered(bisect_right(self._bookmarks, max(step, 0), key=_STEP) - 1)
 
-    def _add(self, plain: object) -> bool:
-        if not (isinstance(plain, list) and plain and plain[0] in TAGS):
-            return True  # a later release's
-        try:
-            record = msgspec.convert(plain, Record)
-        except msgspec.ValidationError:
-            return False
-        if isinstance(record, Seats):
-            self._seats.append(record)
-        elif isinstance(record, Shaping):
-            self.shapings.append(record)
-        elif isinstance(record, TaskChange):
-            self._task.append(record)
-        elif self._follows(record):
-            self._add_steps(record)
-        else:
-            return False
-        return True
+    def _read_again(self, number: int) -> Section:
+        section = Section(self._reader, self._bookmarks[number], self.step_hz)
+        if not section.checkpoints:
+            raise UserError(f"{self.path} was changed while it played. Start the replay again.")
+        return section
 
-    def _follows(self, record: Steps) -> bool:
-        now = record.checkpoint
-        last = self.checkpoints[-1] if self.checkpoints else None
-        cars, cones = (len(last.cars), len(self._cones[0])) if last else (len(now.cars), len(now.cones))
-        return (
-            (0 < now.step - last.step <= self.step_hz if last else now.step == 0)
-            and len(now.cars) == len(now.progress) == cars
-            and all(map(is_drawable, now.cars))
-            and all(cone < cones and max(map(abs, pose[3:])) > 0.4 for cone, pose in now.cones)
-            and all(move.seat < cars for move in record.moves)
-        )
-
-    def _add_steps(self, record: Steps) -> None:
-        now = record.checkpoint
-        cones = self._cones[-1] if self._cones else np.tile([0.0, 0, 0, 1, 0, 0, 0], (len(now.cones), 1))
-        if now.cones:
-            cones = cones.copy()
-            for cone, pose in now.cones:
-                cones[cone] = pose
-        self._cones.append(cones)
-        self.checkpoints.append(now)
-        for one in record.inputs:
-            self._inputs[one.seat].append(one)
-        for one in record.asked:
-            self._asked[one.seat].append(one)
-        for move in record.moves:
-            self.moves[move.step].append(move)
-
-
-def _controls(inputs: list[Input], step: int) -> Controls:
-    if index := bisect_right(inputs, step, key=_STEP):
-        it = inputs[index - 1]
-        return Controls(it.steer, it.throttle, it.brake, it.handbrake, it.live)
-    return PARKED
+    def _trust_the_end(self) -> None:
+        for last_bytes in _TAIL_BYTES:
+            records = map(read_record, self._reader.search("steps", last_bytes))
+            last = max((it.checkpoint.step for it in records if isinstance(it, Steps)), default=0)
+            if last >= self.steps:
+                self.steps, self.cut = last, not self._reader.has_end_mark()
+                return
+        while self._unread:
+            self.read_on()
 
 
 def _header(reader: Reader) -> Header:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import ACCENT, BAD, MUTED, WHITE, Hud
@@ -55,7 +54,9 @@ class ReplayView(DriveView):
     ) -> None:
         super().__init__(gpu, headset, drive, camera, audible=audible, vignette=vignette)
         self._playhead, self._rerun = playhead, rerun
-        self._blows = _blows(tape)
+        self._tape = tape
+        self._marks: set[float] = set()
+        self._marked = (0, 0)
         self._bar = (0.0, 0.0, 0.0, 0.0)
         """Its left, top, right and bottom, as shares of the picture."""
 
@@ -91,26 +92,24 @@ class ReplayView(DriveView):
     def _draw_bar(self, hud: Hud, left: float, right: float, y: float) -> None:
         played = (right - left) * self._playhead.time_s / self._playhead.length_s
         draw_bar(hud, left, y - 3, right - left, max(played, 6) / (right - left))
-        for share in self._blows:
+        for share in self._blow_marks():
             hud.panel(left + (right - left) * share - 1.5, y - 8, 3, 16, BAD, 1)
         hud.dot(left + played, y, 8, WHITE)
         self._bar = (left / hud.width, (y - 16) / hud.height, right / hud.width, (y + 16) / hud.height)
+
+    def _blow_marks(self) -> set[float]:
+        """Where a car crashed or hit a cone, as shares of the drive. More come as a long tape is read."""
+        tape, (count, steps) = self._tape, self._marked
+        if steps != tape.steps:
+            self._marks, count = set(), 0
+        self._marks.update(round(at / tape.steps * _MOST_MARKS) / _MOST_MARKS for at in tape.blows[count:])
+        self._marked = len(tape.blows), tape.steps
+        return self._marks
 
     def _play(self) -> None:
         """A speaker that is left alone falls silent."""
         if self._playhead.playing:
             super()._play()
-
-
-def _blows(tape: Tape) -> list[float]:
-    """Where a car crashed or hit a cone, as shares of the drive."""
-    marks = {
-        round(b.step / tape.steps * _MOST_MARKS)
-        for a, b in pairwise(tape.checkpoints)
-        if b.cones_hit > a.cones_hit
-        or any(now.collisions > before.collisions for before, now in zip(a.cars, b.cars, strict=True))
-    }
-    return [mark / _MOST_MARKS for mark in marks]
 
 
 def _draw_legend(hud: Hud, left: float, right: float, y: float) -> None:

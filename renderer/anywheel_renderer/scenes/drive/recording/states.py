@@ -10,6 +10,7 @@ from anywheel_renderer.scenes.drive.recording.records import WHEEL_NUMBERS, Body
 from anywheel_renderer.world.ground import Surface
 
 _WHEEL = struct.Struct(f"<{WHEEL_NUMBERS}f")
+_WHEELS = struct.Struct(f"<{4 * WHEEL_NUMBERS}f")
 _LARGEST = 1e9
 _SURFACES = frozenset(Surface)
 
@@ -24,8 +25,11 @@ def body_of(state: CarState) -> Body:
 
 
 def is_drawable(body: Body) -> bool:
-    return math.hypot(*body.orientation) > 0.5 and all(
-        math.hypot(*wheel) < _LARGEST and wheel[8] in _SURFACES for wheel in _WHEEL.iter_unpack(body.wheels)
+    numbers = _WHEELS.unpack(body.wheels)
+    return (
+        math.hypot(*body.orientation) > 0.5
+        and math.hypot(*numbers) < _LARGEST
+        and _SURFACES.issuperset(numbers[8::WHEEL_NUMBERS])
     )
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from anywheel.local_hub import hub_seats
+from anywheel.phrases import say
 from anywheel_microbit import drives, flashing, proof
 from anywheel_microbit.build import build_hex
 from anywheel_microbit.problem import Problem
 from anywheel_microbit.roles import Program
 from anywheel_protocol import Address, Client, HubError, UserError
-from anywheel_protocol.language import Phrases, system_language
 from anywheel_protocol.outputs import CannotWrite, check_files, save_output
 from anywheel_protocol.standard_output import is_standard_output
 from anywheel_protocol.text import printable
@@ -21,7 +21,6 @@ _COPYING_S = 60.0  # more than the slowest board takes
 class Kit:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._phrases = Phrases(Path(__file__).with_name("phrases"), system_language())
 
     def write(self, file: Path) -> None:
         try:
@@ -59,7 +58,7 @@ class Kit:
 
     def _words(self, key: str, **values: object) -> str:
         texts = {name: printable(str(value), 400) for name, value in values.items()}
-        return self._phrases(f"microbit.{key}", **texts)
+        return say(f"microbit.{key}", **texts)
 
 
 @contextlib.contextmanager

@@ -20,7 +20,7 @@ from anywheel_protocol.standard_output import (
     reserve_standard_output,
 )
 
-Inputs = Mapping[str, Path | str | Sequence[str] | None]
+Inputs = Mapping[str, Path | str | Sequence[Path | str] | None]
 Outputs = Mapping[str, Path | None]
 
 _SETTINGS_FILES = (
@@ -48,6 +48,8 @@ def check_files(inputs: Inputs, outputs: Outputs) -> None:
     inputs. Call this before anything is printed: if an output is `-`, it reserves standard output.
     """
     given = {flag: path for flag, path in outputs.items() if path is not None and not _is_device(path)}
+    for path in given.values():
+        _check_replaceable(path)
     # New outputs are made for a moment, since only the disk knows which names it takes for the same.
     with ExitStack() as made:
         identities = {flag: made.enter_context(_tried(path)) for flag, path in given.items()}
@@ -62,8 +64,6 @@ def check_files(inputs: Inputs, outputs: Outputs) -> None:
                 f"{written[identity]} and {words} name one file for two outputs. Give each a file of its own."
             )
         written[identity] = words
-    for path in given.values():
-        _check_replaceable(path)
 
 
 @contextmanager

@@ -285,6 +285,14 @@ def test_a_table_that_cannot_be_opened_stops_the_report_before_anything_changes(
     assert sorted(path.name for path in tmp_path.iterdir()) == ["P01", "measures.csv"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+def test_a_linked_table_never_replaces_a_trials_log(tmp_path):
+    add_braking(tmp_path, "P01", "a", 0.5)
+    (tmp_path / "measures.csv").symlink_to(next(tmp_path.glob("*/*/trial.csv")))
+    with pytest.raises(UserError, match=r"would overwrite .*trial\.csv"):
+        build_report(tmp_path, Reversal())
+
+
 def test_an_impossible_cutoff_gets_one_message(tmp_path):
     done = command(tmp_path, "--reversal-cutoff", 30)
     assert done.returncode == 2 and "under 30 Hz" in done.stderr and "Traceback" not in done.stderr

@@ -1,6 +1,6 @@
 """`anywheel study`."""
 
-import signal
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -8,10 +8,10 @@ import typer
 
 from anywheel.commands import drive, scene, study_report
 from anywheel.commands import hub as hub_options
-from anywheel.commands.keys import KeyFile
 from anywheel_protocol import UserError
 from anywheel_protocol.address import DEFAULT_PORT
 from anywheel_protocol.standard_output import is_standard_output
+from anywheel_protocol.stopping import watch_parent
 
 app = typer.Typer(help="Compare input devices.", no_args_is_help=True)
 
@@ -54,7 +54,7 @@ def run(
     sound: scene.Sound = True,
     headless: scene.Headless = False,
     hub: scene.HubAddress = None,
-    key_file: KeyFile = None,
+    key_file: hub_options.KeyFile = None,
     port: hub_options.Port = DEFAULT_PORT,
     bind: hub_options.Bind = None,
     code: hub_options.Code = None,
@@ -91,7 +91,6 @@ def run(
     drive_arguments = [f"--size={size}"] if size else []
     drive_arguments += [f"--quality={quality}"] if quality else []
     drive_arguments += ["--headless"] * headless + ["--no-sound"] * (not sound)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with open_lab(file, launch.shell.hub, launch.hub_arguments, drive_arguments) as lab:
         if check:
             describe(file, lab)
@@ -102,9 +101,7 @@ def run(
 @app.command(hidden=True, context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def trial(context: typer.Context) -> None:
     """`anywheel drive`, for as long as the runner that started it lives."""
-    from anywheel_study.tether import end_with_runner
-
-    end_with_runner()
+    watch_parent(lambda: os._exit(1))  # at once: a tidy end could write into the next attempt's folder
     alone = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     alone.command()(drive.drive)
     alone(context.args, prog_name="anywheel drive")

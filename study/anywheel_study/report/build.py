@@ -5,6 +5,7 @@ from pathlib import Path
 
 from anywheel_protocol.drafts import open_draft
 from anywheel_protocol.errors import UserError
+from anywheel_protocol.outputs import check_files
 from anywheel_study.measures.steering import Reversal
 from anywheel_study.report.folder import Progress, Results, find_trials, read_results
 from anywheel_study.report.page import render_page
@@ -26,6 +27,7 @@ def build_report(
     table, page = folder / "measures.csv", folder / "report.html"
     for path in (table, page):
         _check_unlocked(path)
+    check_files({"the result": [*folder.glob("*/*/*")]}, {"the table": table, "the page": page})
     results = read_results(folder, progress(trials), reversal)
     selection = Selection(results, without_flagged)
     rows = measure_rows(results, selection)

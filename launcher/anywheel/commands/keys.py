@@ -1,3 +1,0 @@
-from anywheel.commands.hub import KeyFile
-
-__all__ = ["KeyFile"]

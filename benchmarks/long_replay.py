@@ -75,9 +75,8 @@ def main() -> None:
             "replay, --from its end": lambda s: replay(drives[s], *frame, "--from", s - 1),
             "hub --play": lambda s: play(hubs[s]),
         }
-        print(
-            f"A minute against {hours:g} hours, whose drive has {drives[lengths_s[1]].stat().st_size / 1e6:.0f} MB"
-        )
+        megabytes = drives[lengths_s[1]].stat().st_size / 1e6
+        print(f"A minute against {hours:g} hours, whose drive has {megabytes:.0f} MB")
         print(f"{'':26} minute s  hours s  ratio   minute MB  hours MB  ratio")
         for label, measure in cases.items():
             rounds = [[measure(s) for s in lengths_s] for _ in range(REPEATS)]

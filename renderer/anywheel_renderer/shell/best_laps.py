@@ -58,7 +58,7 @@ class BestLaps:
     @property
     def laps(self) -> list[Lap]:
         """The fastest first, those of other simulators included."""
-        if self._file_stamp() != self._stamp:
+        if self._file_stamp() not in (self._stamp, None):
             self._synchronise()
         return self._book.courses.get(self._key(self._book), [])
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from anywheel_hub.announcer import PHRASES_FOLDER, Announcer
 from anywheel_hub.commands import Commands
 from anywheel_hub.settings import Settings
-from anywheel_hub.switchboard import MAX_SOURCES, Switchboard
+from anywheel_hub.switchboard import MAX_KNOWN_PHONES, MAX_SOURCES, Switchboard
 from anywheel_protocol import Snapshot, codec
 from anywheel_protocol.language import Phrases
 from anywheel_protocol.messages import Command
@@ -50,7 +50,7 @@ class Hub:
         placed = [each.source for each in (*snapshot.seats, *snapshot.queue) if each.source]
         assert len(placed) == len(set(placed)), "a source is in two places"
         assert set(placed) <= set(board.sources), "a forgotten source has a place"
-        assert len(board.sources) <= MAX_SOURCES
+        assert len(board.sources) <= MAX_SOURCES + MAX_KNOWN_PHONES
         return snapshot
 
 

@@ -15,7 +15,7 @@ TOKEN = "$token"  # stands for the one that the sender was last given
 WATCHED = ("anywheel_hub", "anywheel_protocol")
 WORDS = (
     *("type", "hello", "sample", "discover", "code", "id", "name", "token", "seq", "x", "y", "tilt", "held"),
-    *("presses", "v", CODE, TOKEN, *BUTTONS),
+    *("presses", "busy", "v", CODE, TOKEN, *BUTTONS),
 )
 
 

@@ -16,7 +16,7 @@ class Announcer:
         self._phrases = phrases
         self._quiet = quiet
         self._hinted: set[tuple[str, str]] = set()
-        self._seated: dict[int, tuple[str, bool] | None] = {}
+        self._seated: dict[int, tuple[str | None, str]] = {}
 
     def tell(self, key: str, **values: object) -> None:
         self._say(self._phrases(key, **values))
@@ -32,8 +32,11 @@ class Announcer:
         self._hinted = hinted
         for seat in () if self._quiet else board.seating.seats:
             holder = seat.holder
-            seated = (holder.id, holder.live) if holder else None
-            if seated != self._seated.get(seat.number):
+            if holder is None:
+                key = "seat.locked" if seat.locked else "seat.empty"
+            else:
+                key = "seat.live" if holder.live else "seat.lost"
+            seated = (holder.id if holder else None, key)
+            if seated != self._seated.get(seat.number, (None, "seat.empty")):
                 self._seated[seat.number] = seated
-                key = "seat.empty" if holder is None else "seat.live" if holder.live else "seat.lost"
                 self.tell(key, seat=seat.number + 1, name=holder.name if holder else "")

@@ -135,6 +135,7 @@ class Commands:
             "source": source.id,
             "kind": source.kind,
             "name": source.name,
+            "short_name": source.short_name,
             "status": "live" if source.live else "lost" if source.samples else "waiting",
             "seat": seat.number if seat else None,
             "steer": source.steer_at(now_ns),

@@ -6,6 +6,7 @@ import gc
 import traceback
 from dataclasses import dataclass
 from pathlib import Path
+from time import perf_counter_ns
 from typing import Any
 from urllib.parse import urljoin
 
@@ -25,6 +26,7 @@ from anywheel_hub.links.requests import Requests
 from anywheel_hub.links.serial_ports import SerialPorts
 from anywheel_hub.links.stream import Stream
 from anywheel_hub.pairing import Pairing, pairing_code
+from anywheel_hub.queue_file import QueueFile
 from anywheel_hub.settings import Network, default_path, load_settings
 from anywheel_hub.settings_file import SettingsFile
 from anywheel_hub.stopping import stop_when_asked
@@ -80,6 +82,10 @@ def run(options: Options) -> None:
         stack.callback(web.close)
         access = Access(loop, context, keys, (each.address for each in adapters), options.in_container)
 
+        queue_file = QueueFile(default_path().with_name(f"queue-{options.port}.json"), board, pairing)
+        stack.callback(queue_file.close)
+        queue_file.restore(options.code, perf_counter_ns())
+
         stream = Stream(loop, context, board, access, options.port + 1)
         phones = PhoneUdp(loop, udp, pairing, stream.publish)
         ports = SerialPorts(loop, board, announcer, stream.publish, options.serial, options.usb)
@@ -98,6 +104,7 @@ def run(options: Options) -> None:
         )
         Requests(loop, context, board, commands, stream.publish, access, options.port + 2)
         stream.before_tick += [board.tick, commands.tick, phones.tick, lambda _: announcer.watch(board)]
+        stream.before_tick.append(queue_file.tick)
         site = Site(board, pairing, join, stream, commands, key, host_port=options.host_port)
         site.apk = checked_apk(options.apk)
         site.port_reports = ports.reports

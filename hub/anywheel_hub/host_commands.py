@@ -85,8 +85,7 @@ class HostCommands:
     def _set_turn(self, call: Call) -> Result:
         seconds = to_struct(call.args, TurnArgs).seconds
         self._change("seats", {"turn_s": seconds})
-        for seat in self._board.seating.seats:
-            seat.turn_ends_ns = None  # the turns under way start again, at the new length
+        self._board.seating.restart_turns()
         return {"turn_s": seconds}
 
     def _skip_turn(self, call: Call) -> Result:
@@ -100,9 +99,7 @@ class HostCommands:
             raise HubError("code must be 4 to 12 digits, such as 482913, or null for a random one.")
         self._pairing.code = pairing_code(args.code)
         if args.unpair:
-            for phone in [source for source in self._board.sources.values() if source.kind == "phone"]:
-                self._board.seating.dismiss(phone, call.now_ns)
-                del self._board.sources[phone.id]
+            self._pairing.unpair_all(call.now_ns)
         return {"code": self._pairing.code}
 
     def _choose_adapter(self, call: Call) -> Result:

@@ -5,7 +5,7 @@ from typing import Any
 
 from anywheel_hub.links.adapters import Adapter
 from anywheel_hub.pairing import Pairing
-from anywheel_protocol import HubError
+from anywheel_hub.refusals import Refusal
 
 HTTPS_OFFSET = 3
 
@@ -41,7 +41,8 @@ class Join:
     def choose(self, address: str) -> None:
         addresses = [adapter.address for adapter in self.adapters]
         if address not in addresses:
-            raise HubError(f"No adapter has the address {address!r}. Use {', '.join(addresses)}.")
+            text = f"No adapter has the address {address!r}. Use {', '.join(addresses)}."
+            raise Refusal("no_adapter", text, address=address)
         self._wanted = address
 
     def describe(self) -> dict[str, Any]:

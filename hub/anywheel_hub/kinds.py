@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from anywheel_hub.sources.forwarded import ForwardedSource
 from anywheel_hub.sources.keyboard import Keyboard
 from anywheel_hub.sources.script import Script
+from anywheel_hub.sources.source import Source
 from anywheel_hub.sources.xr import Xr
 
 
 @dataclass(frozen=True)
 class Kind:
     forwarded: type[ForwardedSource] | None = None  # what reads its ZeroMQ samples, if it may send any
-    guest: bool = False  # it queues for a seat, and waits longer to take an idle one
+    guest: bool = False  # a visitor's own: it queues for a seat, and is called when it has one
     in_pin_cycle: bool = True
 
 
@@ -24,6 +25,10 @@ KIND_TABLE = {
     "gamepad": Kind(),
     "script": Kind(forwarded=Script, in_pin_cycle=False),
 }
+
+
+def is_guest(source: Source) -> bool:
+    return KIND_TABLE[source.kind].guest
 
 
 def next_pin(pinned: str | None) -> str | None:

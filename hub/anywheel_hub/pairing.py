@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from anywheel_hub.prompts import status_of
 from anywheel_hub.sources.phone import Phone
 from anywheel_hub.switchboard import Switchboard
 from anywheel_protocol import UserError, codec
@@ -44,9 +45,10 @@ class Allowance:
 class Paired:
     phone: Phone
     token: str
-    peer: Peer
-    greeted_ns: int
-    link: str = "udp"  # the one that last carried its messages, and so carries its status
+    code: str  # the one that it last gave, which stays good for it when the host sets another
+    peer: Peer = ("", 0)
+    greeted_ns: int = 0
+    link: str = ""  # the one that last carried its messages, and so carries its status
 
 
 class Pairing:
@@ -54,12 +56,33 @@ class Pairing:
         self.code = code
         self.changed = False  # a sample reached a seat; the link publishes, then clears this
         self.greeted = False  # some phone has said hello, with whatever code
+        self.count = 0  # of the phones that have paired, which gives each its number
         self._board = board
         self._by_id: dict[str, Paired] = {}
         self._by_token: dict[str, Paired] = {}
-        self._paired_count = 0
         self._guesses: dict[str, Allowance] = {}
         self._all_guesses = Allowance(burst=60, per_s=5.0)  # a UDP sender can claim any address
+
+    @property
+    def phones(self) -> dict[str, Paired]:
+        """By each phone's own id, without those that the hub has forgotten."""
+        return {key: each for key, each in self._by_id.items() if each.phone.id in self._board.sources}
+
+    def admit(self, phone_id: str, paired: Paired, now_ns: int) -> bool:
+        """False if the hub is full."""
+        if not self._board.add(paired.phone, now_ns):
+            return False
+        self.count = max(self.count, paired.phone.number)
+        self._by_id = self.phones | {phone_id: paired}
+        self._by_token = {each.token: each for each in self._by_id.values()}
+        return True
+
+    def unpair_all(self, now_ns: int) -> None:
+        """Those that the host removed are remembered, so that they stay out."""
+        for paired in self.phones.values():
+            if not paired.phone.removed:
+                self._board.seating.dismiss(paired.phone, now_ns)
+                del self._board.sources[paired.phone.id]
 
     def receive(self, data: bytes, peer: Peer, now_ns: int, link: str = "udp") -> ToPhone | None:
         """Takes one message and returns the answer to it, if any."""
@@ -87,29 +110,18 @@ class Pairing:
         self, now_ns: int, link: str = "udp", peer: Peer | None = None
     ) -> Iterator[tuple[PhoneStatus, Peer]]:
         """What to tell each phone that is still there, or only the one at `peer`."""
-        seating = self._board.seating
         for paired in self._by_id.values():
             if paired.link != link or peer not in (None, paired.peer):
                 continue
             phone = paired.phone
             is_paired = not phone.removed and phone.id in self._board.sources
             if is_paired and now_ns - max(phone.heard_ns, paired.greeted_ns) < _STATUS_FOR_NS:
-                seat = seating.seat_of.get(phone)
-                feedback = self._board.feedback_for(phone, now_ns)
-                status = PhoneStatus(
-                    seat=seat.number if seat else None,
-                    queue_place=seating.queue.index(phone) + 1 if phone in seating.queue else None,
-                    turn_left_s=seat.state(now_ns).turn_left_s if seat else None,
-                    seq=phone.seq,
-                    speed_mps=feedback.speed_mps,
-                    rumble=max(0.0, min(1.0, feedback.rumble)),
-                )
-                yield status, paired.peer
+                yield status_of(phone, self._board, now_ns), paired.peer
 
     def _greet(self, hello: Hello, peer: Peer, now_ns: int, link: str) -> Welcome | Refused:
-        self._by_id = {key: p for key, p in self._by_id.items() if p.phone.id in self._board.sources}
-        paired = self._by_id.get(hello.id)
-        is_right = secrets.compare_digest(hello.code.encode(), self.code.encode())
+        paired = self.phones.get(hello.id)
+        codes = (self.code, paired.code) if paired else (self.code,)
+        is_right = any(secrets.compare_digest(hello.code.encode(), code.encode()) for code in codes)
         # Somebody else's guessing must not lock out a phone that has already paired.
         if paired is None or not is_right:
             refusal = self._check_guess(is_right, peer[0], now_ns)
@@ -119,13 +131,12 @@ class Pairing:
         if paired is not None and paired.phone.removed:
             return Refused("removed")
         if paired is None:
-            self._paired_count += 1
-            phone = Phone(f"phone:{self._paired_count}", self._board.settings)
-            if not self._board.add(phone, now_ns):
+            paired = Paired(
+                Phone(self.count + 1, self._board.settings), secrets.token_urlsafe(12), hello.code
+            )
+            if not self.admit(hello.id, paired, now_ns):
                 return Refused("hub is full")
-            paired = self._by_id[hello.id] = Paired(phone, secrets.token_urlsafe(12), peer, now_ns)
-            self._by_token = {each.token: each for each in self._by_id.values()}
-        paired.peer, paired.link, paired.greeted_ns = peer, link, now_ns
+        paired.code, paired.peer, paired.link, paired.greeted_ns = hello.code, peer, link, now_ns
         paired.phone.rename(hello.name)
         paired.phone.greet()
         return Welcome(paired.token)

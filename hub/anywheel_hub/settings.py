@@ -126,6 +126,9 @@ class SeatRules(Struct, frozen=True):
     yield_to_phone_after_s: Seconds = 10.0
     tilt_change_g: Annotated[float, Meta(ge=0, le=4)] = 0.3
     turn_s: Seconds = 0.0
+    call_s: Seconds = 20.0
+    keep_place_s: Seconds = 300.0
+    setup_s: Seconds = 45.0
 
 
 class Network(Struct, frozen=True):

@@ -3,8 +3,8 @@
 import secrets
 from collections.abc import Callable
 
-from anywheel_hub.kinds import KIND_TABLE
-from anywheel_hub.seats import Seating
+from anywheel_hub.kinds import KIND_TABLE, is_guest
+from anywheel_hub.seating import Seating
 from anywheel_hub.settings import Settings
 from anywheel_hub.sources.forwarded import ForwardedSource
 from anywheel_hub.sources.source import Source
@@ -14,7 +14,8 @@ from anywheel_protocol.phone_messages import PhoneSample
 
 Message = Sample | PhoneSample
 
-MAX_SOURCES = 64
+MAX_SOURCES = 64  # phones, and as many again of the rest, so that a crowd cannot shut the host out
+MAX_KNOWN_PHONES = 2 * MAX_SOURCES  # with those that are away
 
 _FEEDBACK_LAPSES_NS = 250_000_000
 _FORGET_AFTER_NS = 600_000_000_000
@@ -27,6 +28,7 @@ class Switchboard:
         self.sources: dict[str, Source] = {}
         self.seating = Seating(seats, settings.seats)
         self.dropped = 0  # messages that belong to no source
+        self.is_behind: Callable[[], bool] = lambda: False  # samples are coming from a backlog
         self.after_sample: list[Callable[[Source, Message | None, int], None]] = []
         self.after_configure: list[Callable[[Settings], None]] = []
         self._seq = 0
@@ -42,10 +44,14 @@ class Switchboard:
 
     def add(self, source: Source, now_ns: int) -> bool:
         """Makes room, if need be, by forgetting the source that has been lost longest. False if full."""
-        if len(self.sources) >= MAX_SOURCES:
-            stalest = min(self._forgettable(), key=lambda other: (other.removed, other.lost_ns), default=None)
-            if stalest is None:
-                return False
+        seating, guest = self.seating, is_guest(source)
+        alike = [other for other in self.sources.values() if is_guest(other) == guest]
+        gone = [other for other in alike if not other.live and other not in seating.seat_of]
+        if len(alike) - len(gone) >= MAX_SOURCES:
+            return False
+        if len(alike) >= (MAX_KNOWN_PHONES if guest else MAX_SOURCES):
+            stalest = min(gone, key=lambda other: (other.removed, seating.has_place(other), other.lost_ns))
+            seating.dismiss(stalest, now_ns)
             del self.sources[stalest.id]
         source.lost_ns = now_ns
         self.sources[source.id] = source
@@ -72,10 +78,20 @@ class Switchboard:
 
     def heard(self, source: Source, now_ns: int, message: Message | None = None) -> bool:
         """Call once a source has read a sample. True if it holds a seat, so that there is news to publish."""
+        if self.is_behind():
+            source.lose(now_ns)
+            source.dropped += 1
+            return False
         self.seating.heard(source, now_ns)
         for step in self.after_sample:
             step(source, message, now_ns)
         return source in self.seating.seat_of
+
+    def resume(self, now_ns: int) -> None:
+        """The hub has stood still, so nothing that it last heard is true any more."""
+        for source in self.sources.values():
+            source.lose(now_ns)
+        self.seating.regroup(now_ns)
 
     def count_dropped(self, source: Source | None) -> None:
         (source or self).dropped += 1
@@ -88,7 +104,8 @@ class Switchboard:
         seat = self.seating.seat_of.get(source)
         if seat is not None and seat.number in self._feedback:
             feedback, at_ns = self._feedback[seat.number]
-            if now_ns - at_ns < _FEEDBACK_LAPSES_NS:
+            is_last_drivers = seat.turn.called and seat.last_holder not in (None, source)
+            if now_ns - at_ns < _FEEDBACK_LAPSES_NS and not is_last_drivers:
                 return feedback
         return Feedback()
 
@@ -107,12 +124,8 @@ class Switchboard:
     def snapshot(self, now_ns: int) -> Snapshot:
         self._seq += 1
         seats = [seat.state(now_ns) for seat in self.seating.seats]
-        queue = [Waiting(source.id, source.name) for source in self.seating.queue]
+        queue = [Waiting(each.id, each.name, each.short_name, not each.live) for each in self.seating.queue]
         return Snapshot(self.id, self._seq, now_ns, seats, queue)
 
     def _forgettable(self) -> list[Source]:
-        return [
-            source
-            for source in self.sources.values()
-            if not source.live and source not in self.seating.seat_of and source not in self.seating.queue
-        ]
+        return [each for each in self.sources.values() if not each.live and not self.seating.has_place(each)]

@@ -47,6 +47,9 @@ class SeatState(Struct):
     turn_left_s: float | None = None
     pinned: str | None = None
     locked: bool = False
+    short_name: str = ""  # the hub's own name for a phone, in ASCII
+    called: bool = False  # a phone has the seat, and has not yet been touched in it
+    idle_left_s: float | None = None  # until the queue takes the seat, unless its holder uses it
 
 
 class Waiting(Struct):
@@ -54,6 +57,8 @@ class Waiting(Struct):
 
     source: str
     name: str
+    short_name: str = ""
+    away: bool = False  # silent: it keeps its place, and is passed over meanwhile
 
 
 class Snapshot(Struct):

@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from anywheel_protocol.messages import Count, Finite, Identifier
 
+Prompt = Literal["start", "drive", "still_there", "next", "be_ready", "wait", "missed", "paused", "join"]
+
 
 class Hello(Struct, tag_field="type", tag="hello"):
     code: str
@@ -24,6 +26,7 @@ class PhoneSample(Struct, tag_field="type", tag="sample"):
     held: Sequence[str] = ()
     presses: dict[str, Count] = {}  # running totals
     v: Literal[1] = 1
+    busy: bool = False  # its owner is setting it up, so its seat is kept for a while
 
 
 class Welcome(Struct, tag_field="type", tag="welcome"):
@@ -44,6 +47,10 @@ class PhoneStatus(Struct, tag_field="type", tag="status"):
     speed_mps: float
     rumble: float
     v: Literal[1] = 1
+    prompt: Prompt | None = None  # what its owner should do next
+    idle_left_s: float | None = None
+    name: str = ""
+    short_name: str = ""
 
 
 class Discover(Struct, tag_field="type", tag="discover"):

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from anywheel_protocol.messages import SeatState, Snapshot, Waiting
+from anywheel_protocol.messages import SeatState, Snapshot, Status, Waiting
 
 SILENT_AFTER_NS = 250_000_000
 
@@ -80,4 +80,5 @@ class Follower:
 
 
 def _at_rest(state: SeatState) -> SeatState:
-    return SeatState(state.seat, "lost" if state.source else "waiting", state.kind, state.source, state.name)
+    status: Status = "lost" if state.source else "waiting"
+    return SeatState(state.seat, status, state.kind, state.source, state.name, short_name=state.short_name)

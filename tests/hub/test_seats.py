@@ -56,12 +56,7 @@ def test_a_holder_that_has_acted_yields_only_when_idle(kind: str, patience_s: fl
 def test_a_holder_that_has_acted_never_yields_to_tilt() -> None:
     bench = Bench()
     bench.keys("up")
-    bench.run(
-        20,
-        bench.keys,
-        lambda: bench.serial(b"-900,0\n900,0\n"),
-        lambda: bench.phone("Blue", x=1, tilt=[1, 0]),
-    )
+    bench.run(20, bench.keys, lambda: bench.serial(b"-900,0\n900,0\n"))
     assert bench.seat().kind == "keyboard"
 
 
@@ -75,11 +70,13 @@ def test_the_head_of_the_queue_goes_first_and_has_time_to_start() -> None:
     assert (bench.seat().name, bench.queue()) == ("B", ["C"])
 
 
-def test_a_phone_that_leaves_loses_its_place() -> None:
+def test_a_phone_that_leaves_loses_its_place_after_five_minutes() -> None:
     bench = Bench()
     driver = partial(bench.phone, "A", y=1)
     bench.run(1, driver, partial(bench.phone, "B"), partial(bench.phone, "C"))
-    bench.run(6, driver, partial(bench.phone, "C"))
+    bench.run(299, driver, partial(bench.phone, "C"), step_s=0.3)
+    assert bench.queue() == ["B", "C"]
+    bench.run(2, driver, partial(bench.phone, "C"))
     assert bench.queue() == ["C"]
 
 

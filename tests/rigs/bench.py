@@ -4,10 +4,14 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+import msgspec
+
 from anywheel_hub.announcer import PHRASES_FOLDER
 from anywheel_hub.commands import Commands
 from anywheel_hub.links.stream import HEARTBEAT_S
 from anywheel_hub.pairing import Pairing
+from anywheel_hub.prompts import status_of
+from anywheel_hub.saved_queue import SavedQueue, restore_queue, save_queue
 from anywheel_hub.settings import Settings
 from anywheel_hub.sources.microbit import Microbit
 from anywheel_hub.sources.serial_lines import Fault, LineReader
@@ -15,18 +19,18 @@ from anywheel_hub.switchboard import Switchboard
 from anywheel_protocol import Sample, SeatState
 from anywheel_protocol.language import Phrases
 from anywheel_protocol.messages import Command, Reply
-from anywheel_protocol.phone_messages import ToPhone, Welcome
+from anywheel_protocol.phone_messages import PhoneStatus, ToPhone, Welcome
 from anywheel_protocol.typed_values import to_struct
 
 CODE = "482913"
+
+_PHRASES = Phrases(PHRASES_FOLDER, "en")
 
 
 class Bench:
     def __init__(self, seats: int = 1, rules: dict[str, Any] | None = None, **settings: Any) -> None:
         self.now_ns = 10**12
-        self.board = Switchboard(to_struct({"seats": rules or {}, **settings}, Settings), seats)
-        self.pairing = Pairing(self.board, CODE)
-        self.commands = Commands(self.board, Phrases(PHRASES_FOLDER, "en"), dict, lambda port, seconds: [])
+        self._start(to_struct({"seats": rules or {}, **settings}, Settings), seats, CODE)
         self.tokens: dict[str, str] = {}
         self._lines = LineReader()
         self._lines.feed(b"\n", self.now_ns)
@@ -41,6 +45,16 @@ class Bench:
             self.now_ns = min(end_ns, self.now_ns + round(step_s * 1e9))
             self.board.tick(self.now_ns)
             self.commands.tick(self.now_ns)
+
+    def restart(self, seats: int | None = None) -> None:
+        """A new hub, which has only what the last one saved."""
+        text = msgspec.json.encode(save_queue(self.board, self.pairing, []))
+        saved = msgspec.json.decode(text, type=SavedQueue)
+        self._start(self.board.settings, seats or len(self.board.seating.seats), saved.code)
+        restore_queue(saved, self.board, self.pairing, self.now_ns)
+
+    def status(self, name: str) -> PhoneStatus:
+        return status_of(self.pairing.phones[f"id-of-{name}"].phone, self.board, self.now_ns)
 
     def seat(self, number: int = 0) -> SeatState:
         return self.board.snapshot(self.now_ns).seats[number]
@@ -85,6 +99,11 @@ class Bench:
 
     def command(self, name: str, program: bytes = b"one", **args: Any) -> Reply:
         return self.commands.run(Command(1, name, args), program, self.now_ns)
+
+    def _start(self, settings: Settings, seats: int, code: str) -> None:
+        self.board = Switchboard(settings, seats)
+        self.pairing = Pairing(self.board, code)
+        self.commands = Commands(self.board, _PHRASES, dict, lambda port, seconds: [])
 
     def _next_seq(self, name: str) -> int:
         self._seqs[name] = self._seqs.get(name, 0) + 1

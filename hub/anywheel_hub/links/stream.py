@@ -7,6 +7,7 @@ from time import perf_counter_ns
 import zmq
 
 from anywheel_hub.links.access import Access
+from anywheel_hub.links.stalls import StallWatch
 from anywheel_hub.switchboard import Switchboard
 from anywheel_protocol import Snapshot, codec
 
@@ -30,6 +31,8 @@ class Stream:
         self.on_reader: list[Callable[[], None]] = []
         self._loop = loop
         self._board = board
+        self._stalls = StallWatch(lambda: board.resume(perf_counter_ns()))
+        board.is_behind = self._stalls.is_behind
         # To readers XPUB is PUB. It also tells of each new one, which then gets a snapshot at once.
         self._socket = context.socket(zmq.XPUB)
         self._socket.setsockopt(zmq.XPUB_VERBOSE, 1)
@@ -40,6 +43,7 @@ class Stream:
         self._timer = loop.call_later(0, self._tick)
 
     def publish(self) -> None:
+        self._stalls.is_behind()  # noticing a stall puts the controls at rest
         now_ns = perf_counter_ns()
         snapshot = self._board.snapshot(now_ns)
         self._socket.send(codec.encode(snapshot))  # drops for a full reader, never blocks
@@ -58,6 +62,7 @@ class Stream:
         self._timer = self._loop.call_later(RAMP_S if ramping else HEARTBEAT_S, self._tick)
 
     def _tick(self) -> None:
+        self._stalls.tick()
         now_ns = perf_counter_ns()
         self._schedule(self._board.is_moving(now_ns))
         try:

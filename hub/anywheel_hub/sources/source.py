@@ -24,8 +24,9 @@ class Source:
     kind: ClassVar[str]
     shaping: Shaping
 
-    def __init__(self, source_id: str, settings: Settings, name: str = "") -> None:
+    def __init__(self, source_id: str, settings: Settings, name: str = "", short_name: str = "") -> None:
         self.id = source_id
+        self.short_name = short_name  # the hub's own name for it, which any font can draw
         self.rename(name)
         self.configure(settings)
         self.live = False
@@ -40,7 +41,10 @@ class Source:
         self.acting = False  # the newest sample has a key, button, pedal or touch
         self.tilting = False  # the newest sample tilted far from where the source last was
         self.has_acted = False
-        self.used_ns = 0
+        self.acted_ns = 0
+        self.used_ns = 0  # as `acted_ns`, but a tilt that is only kept up counts too
+        self.busy = False  # its newest sample said that its owner is setting it up
+        self.missed_calls = 0  # since it was last touched
         self.samples = 0
         self.dropped = 0
         self.rate_hz = 0.0
@@ -55,7 +59,7 @@ class Source:
         self._gap_ns = 0
 
     def rename(self, name: str) -> None:
-        self.name = printable(name.strip(), MAX_NAME_LENGTH) or KINDS[self.kind]
+        self.name = printable(name.strip(), MAX_NAME_LENGTH) or self.short_name or KINDS[self.kind]
 
     def configure(self, settings: Settings) -> None:
         """Takes effect from the next sample."""
@@ -147,7 +151,7 @@ class Source:
         self.pressed = self._presses.count(held, totals)
         self.acting = acting or (bool(self.pressed) and not self.pressed.keys().isdisjoint(totals))
         if self.acting or self.tilting:
-            self.has_acted, self.used_ns = True, self.heard_ns
+            self.has_acted, self.acted_ns, self.used_ns = True, self.heard_ns, self.heard_ns
         elif held:  # tilted into a turn and kept there
             self.used_ns = self.heard_ns
 

@@ -73,7 +73,8 @@ class PhoneSockets:
             if allowance.is_spent(now_ns):
                 await outbox.hang_up_after(_FLOODER_WAITS_S)
                 return
-            allowance.spend(now_ns)
+            if not self._site.board.is_behind():  # what piled up while the hub stood still is no flood
+                allowance.spend(now_ns)
             data = message.data.encode() if message.type is WSMsgType.TEXT else message.data
             answer = self._receive(data, peer, now_ns)
             if answer is None:

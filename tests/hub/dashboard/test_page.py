@@ -120,7 +120,7 @@ def test_tuning_steers_plots_and_saves(host_of, tmp_path):
 
 def test_turn_length_code_and_best_laps(host_of):
     host = host_of(Hub())
-    ana, _ = host.visitor("Ana"), host.visitor("Ben")
+    ana, _ = host.visitor("Ana", y=1.0), host.visitor("Ben")
     page = host.open()
     expect(page.locator(".seat")).to_contain_text("Ana")
     page.get_by_label("Turn length").fill("600")
@@ -139,7 +139,7 @@ def test_turn_length_code_and_best_laps(host_of):
     page.get_by_label("New code").fill("1357")
     button(page, "Change").click()
     expect(page.locator(".code b")).to_have_text("1357")
-    ana.hold(x=0.25)
+    ana.hold(x=0.25, y=1.0)
     wait_for_seat(host.client, name="Ana", steer=0.25)
     with contextlib.closing(Phone(host.hub, "Late")) as late:
         assert late.hello()["reason"] == "wrong code"
@@ -195,7 +195,7 @@ def test_64_sources_keep_their_rows_and_the_page_outlasts_a_restart(host_of, tmp
     last.hover()
     page.mouse.down()
     place = last.bounding_box()
-    host.visitor("Ana")  # the full hub forgets a silent script to make room
+    host.client.send(Sample("script", "late", 1, name="Ana"))  # the full hub forgets a silent one for it
     expect(row(page, "Ana")).to_be_attached()
     assert last.bounding_box() == place
     page.mouse.up()

@@ -194,7 +194,9 @@ def test_the_queue_the_turn_the_colour_a_crash_and_the_wake_lock(browser, tmp_pa
             assert page.inner_text("#figure") == "1"
             page.tap("#gauge")
             client.command("assign", source="phone:3", seat=1)
+            client.command("lock", seat=0, host=True)  # or its turn would be the one to end
             page.wait_for_selector("text=Blue car")
+            both_thumbs(page)
             page.wait_for_selector("text=left in your turn")
             assert page.evaluate("getComputedStyle(car.firstElementChild).fill") == "rgb(47, 125, 225)"
             wait_until(lambda: client.send(Feedback(1, 10.0, 1.0)) or 300 in page.evaluate("buzzes"))

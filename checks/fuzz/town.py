@@ -5,13 +5,14 @@ from pathlib import Path
 from anywheel_protocol import UserError
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town.planning import plan_network
+from anywheel_renderer.world.maps.town.raceway import find_raceway
 from anywheel_renderer.world.maps.town.reading import read_survey
 from checks.fuzz.hub_state import check_text
 from checks.fuzz.mutation import Dice, in_parts, in_text
 from checks.fuzz.track import check_road
 from tests.rigs.osm import OsmMap, square
 
-WATCHED = ("anywheel_renderer.world.maps.town",)
+WATCHED = ("anywheel_renderer.world.maps.town", "anywheel_renderer.world.maps.markup")
 WORDS = (
     *(
         "highway",
@@ -49,6 +50,9 @@ _WAYS = (
     {"highway": "tertiary", "junction": "roundabout"},
     {"highway": "service", "bridge": "yes", "layer": 1},
     {"highway": "motorway", "tunnel": "yes", "layer": -1},
+    {"highway": "raceway"},
+    {"highway": "raceway", "oneway": "yes"},
+    {"highway": "secondary", "lanes": 3, "lanes__both_ways": 1, "maxspeed": "GB:zone20"},
     {"building": "yes"},
     {"natural": "coastline"},
     {"waterway": "river"},
@@ -94,6 +98,10 @@ def run(data: bytes, folder: Path) -> None:
     job.path.write_bytes(data)
     try:
         survey = read_survey(job)
+        if raceway := find_raceway(survey.raceways):
+            check_text(raceway.name)
+        if not survey.ways:
+            return
         network = plan_network(job, survey)
     except UserError as error:
         check_text(str(error))

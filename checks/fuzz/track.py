@@ -13,7 +13,7 @@ from anywheel_renderer.world.road import Road
 from checks.fuzz.hub_state import check_text
 from checks.fuzz.mutation import Dice, in_parts, in_text
 
-WATCHED = ("anywheel_renderer.world.maps.course", "anywheel_renderer.world.maps.formats")
+WATCHED = tuple(f"anywheel_renderer.world.maps.{part}" for part in ("course", "formats", "markup"))
 WORDS = (
     *("x", "y", "z", "lat", "lon", "width", "right", "left", "km", "ft", "#", "#REF!", ";", "\t", '"', "nan"),
     *("1e999", "1.234,5", "\u2212", "\ufeff", "\r", "90", "-90", "180", "-180", "0", "shift_jis", "cp037"),

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 WESTERN = ("cp1252", "latin_1")
 _UNICODE = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
+_SAMPLE_BYTES = 16
 
 
 def decode(data: bytes, code_pages: Sequence[str] = WESTERN) -> str | None:
@@ -33,5 +34,12 @@ def _best_match(data: bytes, code_pages: Sequence[str]) -> "CharsetMatch | None"
 
     # Among all code pages, a short Spanish text is taken for another language. With a threshold, settings
     # and tables are refused for not looking like prose. Editors leave a declared encoding as it was.
-    allowed = [*_UNICODE, *code_pages]
-    return from_bytes(data, cp_isolation=allowed, threshold=math.inf, preemptive_behaviour=False).best()
+    # Samples are short, because in long ones rare Chinese characters make UTF-8 look like a wrong guess.
+    return from_bytes(
+        data,
+        steps=min(max((len(data) - 1) // _SAMPLE_BYTES, 5), 64),
+        chunk_size=_SAMPLE_BYTES,
+        threshold=math.inf,
+        cp_isolation=[*_UNICODE, *code_pages],
+        preemptive_behaviour=False,
+    ).best()

@@ -23,7 +23,9 @@ def test_a_short_spanish_file_keeps_its_text(encoding, ending):
 
 
 @pytest.mark.parametrize("encoding", UNICODE)
-@pytest.mark.parametrize("name", ["Москва", "学校", "Αθήνα", "Łódź", "50 €", "Rayo \N{RACING CAR}"])
+@pytest.mark.parametrize(
+    "name", ["Москва", "学校", "辟哄鳞播" * 12, "Αθήνα", "Łódź", "50 €", "Rayo \N{RACING CAR}"]
+)
 def test_any_script_survives_in_unicode(encoding, name):
     text = f'version = 1\nname = "{name}"\nmass_kg = 1200\n'
     assert decode(text.encode(encoding)) == text

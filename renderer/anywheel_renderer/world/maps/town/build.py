@@ -27,7 +27,7 @@ def build(job: Job) -> World:
         world = _build_raceway(job, survey, raceway)
     else:
         if raceway:
-            job.note("osm.raceway_skipped", metres=round(raceway.length_m))
+            job.notes.insert(1, Note("osm.raceway_skipped", {"metres": round(raceway.length_m)}))
         elif survey.raceways:
             job.note("osm.raceway_short", count=len(survey.raceways))
         world = _build_town(job, survey)

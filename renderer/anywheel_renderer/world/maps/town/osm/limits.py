@@ -45,8 +45,9 @@ def load(job: Job, source: Source, radius_m: float) -> tuple[Elements, Degrees |
             return _whole(source), None
     elif job.centre is None:
         raise _too_large(source, f"is {size_mb} MB, and the limit is {limit_mb} MB")
-    job.progress("maps.reading", 0.02)
+    job.progress("maps.cropping", 0.03)
     centre = job.centre or _densest(source, radius_m)
+    job.progress("maps.cropping", 0.07)
     try:
         return _load_around(job, source, centre, radius_m), centre
     except Full:
@@ -87,7 +88,7 @@ def _load_around(job: Job, source: Source, centre: Degrees, radius_m: float) -> 
     source.scan(part)
     for kind in "" if part.in_order else "wr":
         source.scan(part, kind)
-    job.progress("maps.reading", 0.1)
+    job.progress("maps.cropping", 0.12)
     part.wanted = {way for members, _ in part.relations.values() for way, _ in members} - part.ways.keys()
     if part.wanted:
         source.scan(part, "w")

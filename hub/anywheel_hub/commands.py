@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct, structs
 
 from anywheel_hub.kinds import KIND_TABLE, next_pin
+from anywheel_hub.refusals import Refusal
 from anywheel_hub.seats import Seat
 from anywheel_hub.sources.source import Source
 from anywheel_hub.switchboard import Switchboard
@@ -79,15 +80,20 @@ class Commands:
         }
 
     def run(self, command: Command, program: bytes, now_ns: int) -> Reply:
-        self._heard_ns[program] = now_ns
         try:
-            if command.name not in self.handlers:
-                raise HubError(f"There is no command {command.name!r}. Use {', '.join(self.handlers)}.")
-            return Reply(command.id, True, self.handlers[command.name](Call(command.args, program, now_ns)))
+            return Reply(command.id, True, self.carry_out(command, program, now_ns))
         except (HubError, UserError) as error:
             return Reply(command.id, False, error=str(error))
+
+    def carry_out(self, command: Command, program: bytes, now_ns: int) -> Result:
+        """Raises HubError or UserError, with the reason, if it cannot."""
+        self._heard_ns[program] = now_ns
+        if command.name not in self.handlers:
+            raise HubError(f"There is no command {command.name!r}. Use {', '.join(self.handlers)}.")
+        try:
+            return self.handlers[command.name](Call(command.args, program, now_ns))
         except RecursionError:
-            return Reply(command.id, False, error="args has lists or tables nested too deeply. Flatten them.")
+            raise HubError("args has lists or tables nested too deeply. Flatten them.") from None
 
     def heard(self, program: bytes, now_ns: int) -> None:
         """Any message from a program keeps its locks and overrides."""
@@ -175,7 +181,9 @@ class Commands:
         if self._lock_owners.get(seat) == _HOST != owner:
             raise HubError(f"The host has locked seat {seat.number}. Unlock it on the dashboard.")
         if self._lock_owners.get(seat, owner) != owner:
-            raise HubError(f"Another program has locked seat {seat.number}.")
+            raise Refusal(
+                "program_locked", f"Another program has locked seat {seat.number}.", seat=seat.number
+            )
         if args.source is not None:
             was_locked, seat.locked = seat.locked, False
             try:
@@ -214,12 +222,12 @@ class Commands:
     def seat(self, number: int) -> Seat:
         seats = self._board.seating.seats
         if not 0 <= number < len(seats):
-            raise HubError(f"seat is {number}, but must be from 0 to {len(seats) - 1}.")
+            raise Refusal("no_seat", f"seat is {number}, but must be from 0 to {len(seats) - 1}.")
         return seats[number]
 
     def source(self, source_id: str) -> Source:
         if source_id not in self._board.sources:
-            raise HubError(f"There is no source {source_id!r}. `info` lists them.")
+            raise Refusal("no_source", f"There is no source {source_id!r}. `info` lists them.")
         return self._board.sources[source_id]
 
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from anywheel_hub.commands import Call, Commands, Result, seat_summary
 from anywheel_hub.join import Join
 from anywheel_hub.pairing import Pairing, pairing_code
+from anywheel_hub.refusals import Refusal
 from anywheel_hub.settings import Seconds
 from anywheel_hub.settings_file import SettingsFile
 from anywheel_hub.switchboard import Switchboard
@@ -23,6 +24,7 @@ class RemoveArgs(Struct):
 
 class SkipArgs(Struct):
     seat: int = 0
+    source: str | None = None  # whose turn is meant
 
 
 class TurnArgs(Struct):
@@ -89,14 +91,19 @@ class HostCommands:
         return {"turn_s": seconds}
 
     def _skip_turn(self, call: Call) -> Result:
-        seat = self._commands.seat(to_struct(call.args, SkipArgs).seat)
+        args = to_struct(call.args, SkipArgs)
+        seat = self._commands.seat(args.seat)
+        if args.source not in (None, seat.holder.id if seat.holder else None):
+            raise Refusal("turn_over", f"{args.source!r} does not hold seat {seat.number}.", seat=seat.number)
         self._board.seating.skip_turn(seat, call.now_ns)
         return seat_summary(seat)
 
     def _set_code(self, call: Call) -> Result:
         args = to_struct(call.args, CodeArgs)
         if args.code is not None and not re.fullmatch(r"[0-9]{4,12}", args.code):
-            raise HubError("code must be 4 to 12 digits, such as 482913, or null for a random one.")
+            raise Refusal(
+                "bad_code", "code must be 4 to 12 digits, such as 482913, or null for a random one."
+            )
         self._pairing.code = pairing_code(args.code)
         if args.unpair:
             self._pairing.unpair_all(call.now_ns)

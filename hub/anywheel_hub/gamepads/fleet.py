@@ -9,9 +9,9 @@ from anywheel_hub.gamepads.calibration import POSES, ROLES, Calibration
 from anywheel_hub.gamepads.device import Device, Devices, Force
 from anywheel_hub.gamepads.layout import Layout, standard_layout
 from anywheel_hub.gamepads.wheel_file import WheelFile
+from anywheel_hub.refusals import Refusal
 from anywheel_hub.sources.gamepad import Gamepad
 from anywheel_hub.switchboard import Switchboard
-from anywheel_protocol import HubError
 from anywheel_protocol.typed_values import to_struct
 
 _ABANDONED_NS = 300_000_000_000
@@ -108,15 +108,17 @@ class Fleet:
             self._calibration = None
         elif args.action == "start":
             if not self._devices:
-                raise HubError("No wheel or gamepad is plugged in. Plug it in, then try again.")
+                raise Refusal("no_devices", "No wheel or gamepad is plugged in. Plug it in, then try again.")
             # Others may be driving with gamepads. They take part only when there is nothing else.
             self._with_pads = all(device.standard or not device.axes for device in self._devices.values())
             self._calibration = Calibration(self._calibrating())
         elif calibration is None:
-            raise HubError("No calibration is under way. Start it again.")
+            raise Refusal("not_calibrating", "No calibration is under way. Start it again.")
         elif args.step in (None, calibration.step):
             if args.action == "finish" and calibration.layout is None:
-                raise HubError("The wheel and the pedals come first. Only the buttons can be left out.")
+                raise Refusal(
+                    "pedals_first", "The wheel and the pedals come first. Only the buttons can be left out."
+                )
             calibration.confirm()
             if (args.action == "finish" or calibration.step is None) and (learnt := calibration.layout):
                 self._calibration = None
@@ -127,7 +129,7 @@ class Fleet:
     def forget(self, call: Call) -> Result:
         key = to_struct(call.args, ForgetArgs).device
         if key not in self._file.layouts:
-            raise HubError(f"There is no calibrated wheel {key!r}. `info` lists the devices.")
+            raise Refusal("no_wheel", f"There is no calibrated wheel {key!r}. `info` lists the devices.")
         self._file.change(key, None)
         self._arrange(call.now_ns)
         return {"device": key}

@@ -6,18 +6,22 @@ import io
 import secrets
 from time import perf_counter_ns
 
+import msgspec
 import segno
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from anywheel_hub.announcer import PHRASES_FOLDER
+from anywheel_hub.refusals import Refusal
 from anywheel_hub.settings import Settings
 from anywheel_hub.web.bodies import read_body
 from anywheel_hub.web.files import file_response
 from anywheel_hub.web.site import Site
 from anywheel_protocol import codec
-from anywheel_protocol.errors import MessageError
+from anywheel_protocol.errors import HubError, MessageError, UserError
 from anywheel_protocol.language import Phrases
+from anywheel_protocol.messages import Reply
+from anywheel_protocol.numbers import parse_number
 
 _PROGRAM = b"\0dashboard"  # its name among the programs that give commands
 _PRIVATE = {"Cache-Control": "no-store"}
@@ -34,14 +38,21 @@ def add_routes(app: web.Application, site: Site) -> None:
         now_ns = perf_counter_ns()
         info = site.commands.info(now_ns, languages.get(request.query.get("lang", ""), languages["en"]))
         seat_states = [seat.state(now_ns) for seat in site.board.seating.seats]
-        return _json(info | {"seat_states": seat_states, "default_shaping": default_shaping})
+        more = {"seat_states": seat_states, "default_shaping": default_shaping, "time_ms": now_ns // 10**6}
+        return _json(info | more)
 
     async def command(request: web.Request) -> web.Response:
         try:
             given = codec.decode_json_command(await read_body(request))
         except MessageError as error:
             raise web.HTTPBadRequest(text=f"That is not a command: {error}") from None
-        reply = site.commands.run(given, _PROGRAM, perf_counter_ns())
+        now_ns = perf_counter_ns()
+        try:
+            _refuse_if_lapsed(request, site, now_ns)
+            reply: object = Reply(given.id, True, site.commands.carry_out(given, _PROGRAM, now_ns))
+        except (HubError, UserError) as error:
+            refusal = {"key": error.key, "values": error.values} if isinstance(error, Refusal) else None
+            reply = msgspec.to_builtins(Reply(given.id, False, error=str(error))) | {"refusal": refusal}
         site.stream.publish()
         return _json(reply)
 
@@ -67,6 +78,14 @@ def for_host(site: Site, handler: Handler) -> Handler:
         return await handler(request)
 
     return checked
+
+
+def _refuse_if_lapsed(request: web.Request, site: Site, now_ns: int) -> None:
+    """A command that waited out a stall or a restart would fall on other people than the host meant."""
+    lapses_ms = parse_number(request.query.get("lapses_ms", ""))
+    is_late = lapses_ms is not None and now_ns > lapses_ms * 1e6
+    if is_late or request.query.get("hub", site.board.id) != site.board.id:
+        raise Refusal("lapsed", "The command came too late, and was not carried out. Give it again.")
 
 
 def _json(message: object) -> web.Response:

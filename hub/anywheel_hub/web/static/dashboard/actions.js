@@ -1,6 +1,8 @@
 // What follows a press: the question, the command, and a word on how it went.
 
-import { command, NoHub } from "./hub.js";
+import { carName } from "./names.js";
+import { command, Refusal } from "./hub.js";
+import { rest, whileBusy } from "./presses.js";
 import { partsOf } from "./view.js";
 import { t } from "./words.js";
 
@@ -23,11 +25,24 @@ export function tell(text, tone = "good") {
 /** Resolves to the command's result, or to null once the host has been told why there is none. */
 export async function act(name, args) {
   try {
-    return await command(name, args);
+    return await whileBusy(command(name, args));
   } catch (error) {
-    tell(error instanceof NoHub ? t("not_sent") : t("hub_refused", { reason: error.message }), "bad");
+    tell(error instanceof Refusal ? explain(error) : t("not_confirmed"), "bad");
     return null;
   }
+}
+
+function explain({ key, values, message }) {
+  if (!key) return `${t("refusal")} ${t("detail", { reason: message })}`;
+  return t(`refusal_${key}`, { ...values, car: "seat" in values ? carName(values.seat) : "" });
+}
+
+/** Whether a field's value can be sent. If not, says what can, in the page's language and not the browser's. */
+export function isValid(input, advice, isAllowed = true) {
+  if (isAllowed && input.validity.valid) return true;
+  tell(advice, "bad");
+  input.focus();
+  return false;
 }
 
 export function confirmed(title, detail, verb) {
@@ -36,6 +51,7 @@ export function confirmed(title, detail, verb) {
   question.yes.textContent = verb;
   question.root.returnValue = "";
   question.root.showModal();
+  rest(question.yes); // it may have opened under a finger that is about to tap again
   return new Promise((answer) => {
     question.root.onclose = () => answer(question.root.returnValue === "yes");
   });

@@ -4,12 +4,21 @@
 const LOOK_EVERY_MS = 66;
 const RETRY_AFTER_MS = 1000;
 const PATIENCE_MS = 5000;
+const COMMAND_LAPSES_MS = 4000; // before the page gives up, so that the hub never acts after that
 
-/** `state` is "offline" or "refused". */
+/** `state` is "offline", "refused" for a wrong key, or "failed" for a hub that answered with an error. */
 export class NoHub extends Error {
   constructor(state) {
     super(state);
     this.state = state;
+  }
+}
+
+/** The hub did not carry out a command. `key` and `values` say why, and the message says it in English. */
+export class Refusal extends Error {
+  constructor({ error, refusal }) {
+    super(error);
+    Object.assign(this, refusal);
   }
 }
 
@@ -18,6 +27,7 @@ const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 let key = "";
 let lastCommand = Promise.resolve();
 let commandsDone = 0;
+let seen = { hub: "", aheadMs: 0 }; // the run of the hub that the page shows, and how its clock compares
 
 /** Moves the key out of the address bar, which visitors may see. */
 function takeKey() {
@@ -43,17 +53,20 @@ export async function ask(path, options = {}) {
     headers: { Authorization: `Bearer ${key}` },
     cache: "no-store",
   }).catch(() => null);
-  if (!response?.ok) throw new NoHub(response?.status === 403 ? "refused" : "offline");
+  if (!response) throw new NoHub("offline");
+  if (!response.ok) throw new NoHub(response.status === 403 ? "refused" : "failed");
   return response;
 }
 
-/** Commands reach the hub in the order given. Resolves to the result, or rejects with the hub's reason. */
+/** Commands reach the hub in the order given. Resolves to the result, or rejects with a Refusal. */
 export function command(name, args = {}) {
   const body = JSON.stringify({ v: 1, type: "command", id: 0, name, args });
+  const lapses = Math.round(performance.now() + seen.aheadMs + COMMAND_LAPSES_MS);
+  const path = `command?${new URLSearchParams({ hub: seen.hub, lapses_ms: lapses })}`;
   const done = lastCommand.then(async () => {
-    const reply = await (await ask("command", { method: "POST", body })).json();
+    const reply = await (await ask(path, { method: "POST", body })).json();
     commandsDone += 1;
-    if (!reply.ok) throw new Error(reply.error);
+    if (!reply.ok) throw new Refusal(reply);
     return reply.result;
   });
   lastCommand = done.catch(() => {});
@@ -69,10 +82,11 @@ export async function watch(show) {
     try {
       info = await (await ask(`state?lang=${document.documentElement.lang}`)).json();
     } catch (error) {
-      show(error.state ?? "offline");
+      show(error.state === "refused" ? "refused" : "offline");
       await pause(RETRY_AFTER_MS);
       continue;
     }
+    seen = { hub: info.hub, aheadMs: info.time_ms - performance.now() };
     // A state from before the last command would flick its control back.
     if (commandsDone === doneBefore) show("live", info);
     await pause(LOOK_EVERY_MS);

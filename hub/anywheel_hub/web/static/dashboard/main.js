@@ -1,3 +1,4 @@
+import { showBanners } from "./banners.js";
 import { watch } from "./hub.js";
 import { partsOf, setAttribute, setText } from "./view.js";
 import { t } from "./words.js";
@@ -12,18 +13,18 @@ const cards = await Promise.all(
 );
 
 const main = document.querySelector("main");
-const unsaved = partsOf(document.getElementById("unsaved"));
+const controls = main.querySelectorAll(".card > :not(.poster)"); // an enlarged poster can always be closed
 let hasBeenLive = false;
 
 watch((state, info) => {
   hasBeenLive ||= state === "live";
   setAttribute(document.body, "data-state", state);
   setText(document.getElementById("state"), t(`state_${state}`));
-  setAttribute(main, "inert", state !== "live" && "");
+  for (const each of controls) setAttribute(each, "inert", state !== "live" && "");
   setAttribute(main, "hidden", (state === "refused" || !hasBeenLive) && "");
-  setAttribute(unsaved.root, "hidden", !info?.settings_file.error && "");
+  if (state === "refused" && document.fullscreenElement) document.exitFullscreen();
+  showBanners(state, info);
   if (!info) return;
-  setText(unsaved.reason, info.settings_file.error ?? "");
   for (const show of cards) {
     try {
       show(info);

@@ -25,32 +25,49 @@ export function setBars(parts, { steer, throttle, brake }) {
   }
 }
 
-/** One copy of a template for each item, in order of arrival. `draw` is given each copy's parts. */
+const STILL_FOR_MS = { mouse: 5000, other: 1500 };
+
+/** One copy of a template for each item, in the items' order. `draw` is given each copy's parts. */
 export class Rows {
   #rows = new Map();
+  #stillUntil = 0;
 
   constructor(list, templateId, { key = (_, index) => index, setUp = () => {}, draw }) {
     Object.assign(this, { list, template: document.getElementById(templateId), key, setUp, draw });
+    for (const type of ["pointermove", "pointerdown", "pointerup"]) {
+      list.addEventListener(type, ({ pointerType }) => {
+        this.#stillUntil = performance.now() + (STILL_FOR_MS[pointerType] ?? STILL_FOR_MS.other);
+      });
+    }
+    list.addEventListener("pointerleave", ({ pointerType }) => pointerType === "mouse" && (this.#stillUntil = 0));
   }
 
   show(items, context) {
     const left = new Map(this.#rows);
-    items.forEach((item, index) => {
+    const wanted = items.map((item, index) => {
       const key = this.key(item, index);
       const row = this.#rows.get(key) ?? this.#add(key);
       left.delete(key);
       row.item = item;
       setAttribute(row.root, "inert", null);
       this.draw(row, item, context);
+      return row.root;
     });
-    // Closing a gap would slide another row's buttons under the pointer, so that waits until it has left.
-    const isPointedAt = left.size > 0 && matchMedia("(hover)").matches && this.list.matches(":hover");
+    for (const row of left.values()) setAttribute(row.root, "inert", "");
+    // Moving a row would slide another's buttons under the pointer or the finger, so that waits.
+    if (performance.now() < this.#stillUntil || this.list.matches(":active")) return;
     for (const [key, row] of left) {
-      setAttribute(row.root, "inert", "");
-      if (isPointedAt) continue;
       row.root.remove();
       this.#rows.delete(key);
     }
+    if (wanted.some((root, index) => root !== this.list.children[index])) this.#arrange(wanted);
+  }
+
+  /** The row that has the focus stays in the page, or it would lose it. */
+  #arrange(roots) {
+    const at = Math.max(0, roots.findIndex((root) => root.contains(document.activeElement)));
+    roots[at].before(...roots.slice(0, at));
+    roots[at].after(...roots.slice(at + 1));
   }
 
   #add(key) {

@@ -1,4 +1,4 @@
-import { act, confirmed, tell } from "../actions.js";
+import { act, confirmed, isValid, tell } from "../actions.js";
 import { Rows, setAttribute, setText } from "../view.js";
 import { t } from "../words.js";
 
@@ -37,6 +37,7 @@ export default function (card) {
   for (const action of ["start", "next", "finish", "cancel"]) card[action].onclick = () => calibrate(action);
   card.rangeForm.onsubmit = async (event) => {
     event.preventDefault();
+    if (!isValid(card.range, t("pad_range_invalid", { least: card.range.min, most: card.range.max }))) return;
     const degrees = card.range.valueAsNumber;
     if (await act("tune", { kind: "gamepad", wheel_range_deg: degrees })) tell(t("pad_range_set", { degrees }));
   };
@@ -55,8 +56,8 @@ export default function (card) {
     const hasJustStarted = calibration && !progress && document.activeElement === card.start;
     progress = calibration;
     devices.show(plugged);
-    setText(card.none, plugged.length ? "" : t(`pad_${status}`, { reason: fault }));
-    setText(card.error, file.error ? t("pad_unsaved", { reason: file.error }) : "");
+    setText(card.none, plugged.length ? "" : t(`pad_${status}`, { detail: t("detail", { reason: fault }) }));
+    setText(card.error, file.error ? t("pad_unsaved", { path: file.path, detail: t("detail", { reason: file.error }) }) : "");
     setAttribute(card.start, "hidden", (progress !== null || plugged.length === 0) && "");
     card.start.classList.toggle("primary", plugged.some((device) => device.role === "unknown"));
     setAttribute(card.steps, "hidden", !progress && "");

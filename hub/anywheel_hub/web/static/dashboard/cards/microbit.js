@@ -1,5 +1,6 @@
-import { tell } from "../actions.js";
+import { isValid, tell } from "../actions.js";
 import { ask } from "../hub.js";
+import { whileBusy } from "../presses.js";
 import { t } from "../words.js";
 
 const PATIENCE_MS = 120_000; // a school laptop's virus scanner can make the first build slow
@@ -21,15 +22,13 @@ export default function (card) {
   card.form.onsubmit = (event) => event.preventDefault();
   for (const role of ["wired", "remote", "bridge"]) {
     card[role].onclick = async () => {
-      if (role !== "wired" && !card.group.reportValidity()) return;
-      card[role].disabled = true;
+      if (role !== "wired" && !isValid(card.group, t("microbit_group_invalid"))) return;
       tell(t("microbit_building"));
       try {
-        tell(t("microbit_downloaded", { file: await download(role) }));
-      } catch {
-        tell(t("not_sent"), "bad");
+        tell(t("microbit_downloaded", { file: await whileBusy(download(role)) }));
+      } catch (error) {
+        tell(t(error.state === "failed" ? "microbit_failed" : "microbit_no_answer"), "bad");
       }
-      card[role].disabled = false;
     };
   }
 

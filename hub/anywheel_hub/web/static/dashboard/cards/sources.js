@@ -1,5 +1,5 @@
 import { act, tell } from "../actions.js";
-import { carName } from "../cars.js";
+import { carName, shortName } from "../names.js";
 import { Rows, setAttribute, setBars, setText } from "../view.js";
 import { t } from "../words.js";
 
@@ -7,10 +7,27 @@ const LAGGING_MS = 150;
 
 function whereabouts(source, info) {
   if (source.removed) return t("source_removed");
-  if (source.status !== "live") return t(`source_${source.status}`);
-  if (source.seat !== null) return carName(source.seat);
   const place = info.queue.indexOf(source.source) + 1;
-  return place ? t("source_queued", { place }) : t("source_spare");
+  if (place) return t(source.status === "live" ? "source_queued" : "source_away", { place });
+  if (source.status !== "live") return t(`source_${source.status}`);
+  if (source.seat === null) return t(source.kind === "phone" ? "source_out" : "source_spare");
+  return carName(source.seat);
+}
+
+const isAbsent = ({ kind, status, seat, removed }) => kind === "phone" && status === "lost" && seat === null && !removed;
+
+/** Drivers first, then this computer's devices, the queue in its order, and last those who cannot drive now. */
+function inOrder(sources, info) {
+  const rank = (source) => {
+    const place = info.queue.indexOf(source.source);
+    if (source.seat !== null) return [0, source.seat];
+    if (source.removed) return [4, 0];
+    if (source.status === "live" && place >= 0) return [2, place];
+    if (source.kind !== "phone" && source.status !== "lost") return [1, 0];
+    return source.status === "live" ? [3, 0] : [5, place < 0 ? info.queue.length : place];
+  };
+  const ranked = sources.map((source) => [...rank(source), source]);
+  return ranked.sort((a, b) => a[0] - b[0] || a[1] - b[1]).map((each) => each[2]);
 }
 
 function seatButtons(row) {
@@ -47,7 +64,7 @@ export default function (card) {
       setAttribute(row.root, "data-status", source.removed ? "removed" : source.status);
       setAttribute(row.root, "aria-label", source.name);
       setText(row.name, source.name);
-      setText(row.where, `${t(`kind_${source.kind}`)} · ${whereabouts(source, info)}`);
+      setText(row.where, `${shortName(source) || t(`kind_${source.kind}`)} · ${whereabouts(source, info)}`);
       setBars(row, source);
       setText(row.rate, isMeasured ? `${Math.round(source.rate_hz)} Hz` : "–");
       setText(row.delay, isMeasured ? `${Math.round(source.gap_ms)} ms` : "–");
@@ -61,9 +78,17 @@ export default function (card) {
     },
   });
 
+  let showsAbsent = false;
+  card.absent.onclick = () => (showsAbsent = !showsAbsent);
+
   return (info) => {
-    rows.show(info.sources.map((source) => ({ ...source, hub: info.hub })), info);
-    setText(card.count, String(info.sources.length));
-    setAttribute(card.root, "data-empty", info.sources.length === 0);
+    const here = info.sources.filter((source) => !isAbsent(source));
+    const absent = info.sources.length - here.length;
+    const shown = inOrder(showsAbsent ? info.sources : here, info);
+    rows.show(shown.map((source) => ({ ...source, hub: info.hub })), info);
+    setText(card.count, String(here.length));
+    setText(card.absent, t(showsAbsent ? "absent_hide" : "absent_show", { count: absent }));
+    setAttribute(card.absent, "hidden", absent === 0 && "");
+    setAttribute(card.root, "data-empty", shown.length === 0);
   };
 }

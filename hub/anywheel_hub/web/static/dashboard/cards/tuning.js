@@ -16,7 +16,8 @@ const figure = (value) => value.toLocaleString(document.documentElement.lang, { 
 export default function (card) {
   let shapings = {};
   let isKindChosen = false;
-  let hasTuned = false;
+  let hub = "";
+  let tunedOn = null; // the run of the hub that took the last change
   let plotted = "";
   const unsent = new Map(); // changes by kind: while one is on its way, only the newest waits
   let isSending = false;
@@ -53,7 +54,7 @@ export default function (card) {
 
   async function tune(change) {
     const kind = card.kind.value;
-    isKindChosen = hasTuned = true;
+    isKindChosen = true;
     showShaping(Object.assign(shapings[kind], change));
     unsent.set(kind, { ...unsent.get(kind), ...change });
     setText(card.saved, t("saving"));
@@ -61,7 +62,7 @@ export default function (card) {
     isSending = true;
     for (const [each, changes] of unsent) {
       unsent.delete(each);
-      await act("tune", { kind: each, ...changes });
+      tunedOn = (await act("tune", { kind: each, ...changes })) && hub;
     }
     isSending = false;
   }
@@ -82,6 +83,7 @@ export default function (card) {
 
   return (info) => {
     const live = info.sources.filter((source) => source.status === "live" && source.kind in info.shaping);
+    hub = info.hub;
     defaults = info.default_shaping;
     kinds.show(Object.keys(info.shaping));
     if (!isKindChosen) {
@@ -96,7 +98,7 @@ export default function (card) {
     shapings = info.shaping;
     showShaping(shapings[card.kind.value]);
     const { saving, error, path } = info.settings_file;
-    setText(card.saved, t(saving ? "saving" : error ? "not_saved" : hasTuned ? "saved" : "saves_itself"));
+    setText(card.saved, t(saving ? "saving" : error ? "not_saved" : tunedOn === hub ? "saved" : "saves_itself"));
     setAttribute(card.saved, "title", path);
   };
 }

@@ -29,6 +29,7 @@ class SettingsFile:
         self._is_due = False
         self._writes_to_finish = 0
         self._error: str | None = None
+        self._failures = 0
 
     def save(self, section: str, values: Mapping[str, Any]) -> None:
         """What an earlier write failed to save goes with it."""
@@ -41,7 +42,8 @@ class SettingsFile:
 
     def describe(self) -> dict[str, Any]:
         with self._lock:
-            return {"path": str(self._path), "saving": self._writes_to_finish > 0, "error": self._error}
+            saving = self._writes_to_finish > 0
+            return {"path": str(self._path), "saving": saving, "error": self._error, "failures": self._failures}
 
     def close(self) -> None:
         self._closing.set()
@@ -58,6 +60,7 @@ class SettingsFile:
             error = str(fault)
         with self._lock:
             self._error = error
+            self._failures += error is not None
             self._writes_to_finish -= 1
             if error is None and self._unsaved is changes:
                 self._unsaved = {}

@@ -105,11 +105,12 @@ def test_a_crowd_on_a_phones_screen(host_of, tmp_path):
     expect(page.locator(".queue li").first).to_have_text(names[2])
     assert page.locator(".seat").first.bounding_box()["y"] < 600
     wait_until(lambda: scanned(page) == [host.info()["join"]["url"]], 30)  # with no scrolling
+    page.set_viewport_size({"width": 320, "height": 568})
     is_cut = "each => each.scrollWidth > each.clientWidth || each.getBoundingClientRect().right > innerWidth"
     assert (
-        page.locator("html, .name, .note, .queue li").evaluate_all(f"all => all.filter({is_cut}).length") == 0
+        page.locator("html, button, .name, .note, .queue li").evaluate_all(f"all => all.filter({is_cut}).length") == 0
     )
-    button(page, "Ver móviles ausentes (27)").click()
+    button(page, "Ver ausentes (27)").click()
     expect(page.locator(".source")).to_have_count(30)
     assert page.locator(".source .name").all_inner_texts()[:3] == names
 
@@ -123,7 +124,7 @@ def test_the_seats_and_the_queue_show_who_is_called_away_and_locked(host_of):
     expect(seat).to_contain_text(host.info()["sources"][0]["short_name"])
     ben.go_silent()
     expect(page.locator(".queue li")).to_have_text(["Cai", re.compile(r"Ben\s*away")])
-    button(page, "Show absent phones (1)").click()
+    button(page, "Show absent (1)").click()
     expect(row(page, "Ben")).to_contain_text("away, keeps place 1")
     button(seat, "Lock").click()
     button(row(page, "Ana"), "Remove").click()

@@ -3,14 +3,17 @@
 import { partsOf, setAttribute, setText } from "./view.js";
 import { t } from "./words.js";
 
-/** Returns a function that shows a text, or nothing given null. Once dismissed, it stays away until it changes. */
+/**
+ * Returns a function that shows a text, or nothing given null. Once dismissed, it stays away until
+ * the text or the occasion changes.
+ */
 function banner(id) {
   const parts = partsOf(document.getElementById(id));
   let shown = null;
   parts.dismiss.onclick = () => (parts.root.hidden = true);
-  return (text, detail = "") => {
-    if (shown === `${text} ${detail}`) return;
-    shown = `${text} ${detail}`;
+  return (text, detail = "", occasion = 0) => {
+    if (shown === `${text} ${occasion}`) return;
+    shown = `${text} ${occasion}`;
     setText(parts.text, text ?? "");
     setText(parts.detail, detail);
     setAttribute(parts.root, "hidden", !text && "");
@@ -24,9 +27,9 @@ let unsavedOn = null; // the run of the hub that has changes which it could not 
 export function showBanners(state, info) {
   showOffline(state === "offline" ? t("offline_detail") : null);
   if (!info) return;
-  const { error, saving, path } = info.settings_file;
+  const { error, saving, failures } = info.settings_file;
   if (error) unsavedOn = info.hub;
   else if (saving || unsavedOn === info.hub) unsavedOn = null;
-  if (error && !saving) showUnsaved(t("unsaved", { path }), t("detail", { reason: error }));
-  else showUnsaved(unsavedOn && !error ? t("unsaved_lost") : null);
+  if (error) showUnsaved(t("unsaved"), t("detail", { reason: error }), failures);
+  else showUnsaved(unsavedOn && t("unsaved_lost"));
 }

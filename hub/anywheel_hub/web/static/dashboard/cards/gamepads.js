@@ -57,7 +57,7 @@ export default function (card) {
     progress = calibration;
     devices.show(plugged);
     setText(card.none, plugged.length ? "" : t(`pad_${status}`, { detail: t("detail", { reason: fault }) }));
-    setText(card.error, file.error ? t("pad_unsaved", { path: file.path, detail: t("detail", { reason: file.error }) }) : "");
+    setText(card.error, file.error ? t("pad_unsaved", { detail: t("detail", { reason: file.error }) }) : "");
     setAttribute(card.start, "hidden", (progress !== null || plugged.length === 0) && "");
     card.start.classList.toggle("primary", plugged.some((device) => device.role === "unknown"));
     setAttribute(card.steps, "hidden", !progress && "");

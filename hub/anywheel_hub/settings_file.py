@@ -43,7 +43,12 @@ class SettingsFile:
     def describe(self) -> dict[str, Any]:
         with self._lock:
             saving = self._writes_to_finish > 0
-            return {"path": str(self._path), "saving": saving, "error": self._error, "failures": self._failures}
+            return {
+                "path": str(self._path),
+                "saving": saving,
+                "error": self._error,
+                "failures": self._failures,
+            }
 
     def close(self) -> None:
         self._closing.set()

@@ -108,7 +108,10 @@ def test_a_crowd_on_a_phones_screen(host_of, tmp_path):
     page.set_viewport_size({"width": 320, "height": 568})
     is_cut = "each => each.scrollWidth > each.clientWidth || each.getBoundingClientRect().right > innerWidth"
     assert (
-        page.locator("html, button, .name, .note, .queue li").evaluate_all(f"all => all.filter({is_cut}).length") == 0
+        page.locator("html, button, .name, .note, .queue li").evaluate_all(
+            f"all => all.filter({is_cut}).length"
+        )
+        == 0
     )
     button(page, "Ver ausentes (27)").click()
     expect(page.locator(".source")).to_have_count(30)
@@ -203,21 +206,20 @@ def test_refusals_and_bad_values_are_explained_in_the_pages_language(host_of):
     page.keyboard.press("Enter")
     expect(notice).to_have_text("El código ya era 1357, así que no ha cambiado nada.")
 
-    def the_turn_ends_first(route):
-        host.client.command("skip_turn", timeout_s=20)
-        route.continue_()
+    def press_just_after(command, label):
+        """A program's command gets to the hub first."""
 
-    page.route("**/command?*", the_turn_ends_first, times=1)
-    button(page, "Pasar").click()
+        def overtake(route):
+            host.client.command(command, timeout_s=20)
+            route.continue_()
+
+        page.route("**/command?*", overtake, times=1)
+        button(page, label).click()
+
+    press_just_after("skip_turn", "Pasar")
     expect(notice).to_contain_text("Coche rojo: ese turno acababa de terminar")
     wait_for_seat(host.client, name="Ben")
-
-    def a_study_locks_it_first(route):
-        host.client.command("lock", timeout_s=20)
-        route.continue_()
-
-    page.route("**/command?*", a_study_locks_it_first, times=1)
-    button(page, "Fijar").click()
+    press_just_after("lock", "Fijar")
     expect(notice).to_contain_text("Coche rojo: un programa, como un estudio, ha fijado su asiento")
 
 

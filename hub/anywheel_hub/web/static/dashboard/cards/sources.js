@@ -14,7 +14,7 @@ function whereabouts(source, info) {
   return carName(source.seat);
 }
 
-const isAbsent = ({ kind, status, seat, removed }) => kind === "phone" && status === "lost" && seat === null && !removed;
+const isAbsent = ({ kind, status, seat, removed }) => kind === "phone" && status !== "live" && seat === null && !removed;
 
 /** Drivers first, then this computer's devices, the queue in its order, and last those who cannot drive now. */
 function inOrder(sources, info) {

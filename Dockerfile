@@ -17,7 +17,8 @@ RUN apt-get update \
     && install -d -o anywheel -g anywheel -m 700 /settings
 COPY . /source
 RUN python3 -m venv /opt/anywheel \
-    && /opt/anywheel/bin/pip install --quiet --no-cache-dir -c /source/constraints.txt /source
+    && /opt/anywheel/bin/pip install --quiet --no-cache-dir -c /source/constraints.txt "/source/hub[microbit,monitor]" \
+    && ln -s anywheel-hub /opt/anywheel/bin/anywheel
 ENV PATH=/opt/anywheel/bin:/usr/bin:/bin LANG=C.UTF-8 ANYWHEEL_CONFIG_DIR=/settings ANYWHEEL_USB=0
 USER 10001:10001
 VOLUME /settings

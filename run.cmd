@@ -1,29 +1,29 @@
 @echo off
 rem Installs what is needed, then starts the hub and the simulator. Arguments go to `anywheel`.
 setlocal
-set "VENV=%~dp0.venv"
-set "PYTHON=%VENV%\Scripts\python.exe"
+set "PYTHON=%~dp0.venv\Scripts\python.exe"
+set INSTALL="%~dp0scripts\install.py" "maps,study,vr"
 
-if exist "%PYTHON%" goto install
-set "CHECK=import sys; sys.exit(sys.version_info < (3, 11))"
-py -3 -c "%CHECK%" 2>nul && py -3 -m venv "%VENV%" && goto install
-python -c "%CHECK%" 2>nul && python -m venv "%VENV%" && goto install
-echo Anywheel needs Python 3.11 or newer. Get it from python.org, then run this again.
-goto failed
+if not exist "%PYTHON%" goto install
+"%PYTHON%" %INSTALL% --ready 2>nul
+if "%errorlevel%"=="0" goto start
 
 :install
-fc /b "%~dp0constraints.txt" "%VENV%\constraints.txt" >nul 2>nul && fc /b "%~dp0pyproject.toml" "%VENV%\installed.toml" >nul 2>nul && goto start
-echo Installing Anywheel's Python packages into .venv; this takes a minute, once. No system package is needed.
-pushd "%~dp0"
-"%PYTHON%" -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[maps,study,vr]"
-set "RESULT=%errorlevel%"
-popd
-if not "%RESULT%"=="0" (
-    echo The installation failed, for the reason above. Check the network, then run this again.
-    goto failed
-)
-copy /y "%~dp0constraints.txt" "%VENV%\constraints.txt" >nul
-copy /y "%~dp0pyproject.toml" "%VENV%\installed.toml" >nul
+rem Any Python will do here: install.py looks for one that has Anywheel's packages.
+set "CHECK=import sys; sys.exit(sys.version_info < (3, 8))"
+set "ANY=py -3"
+%ANY% -c "%CHECK%" >nul 2>nul
+if "%errorlevel%"=="0" goto found
+set "ANY=python"
+%ANY% -c "%CHECK%" >nul 2>nul
+if "%errorlevel%"=="0" goto found
+echo Anywheel needs Python 3.11 to 3.14. Get it from python.org and run this again, or use the zip.
+echo Anywheel necesita Python de 3.11 a 3.14. Descargalo de python.org y repite esto, o usa el zip.
+goto failed
+
+:found
+%ANY% %INSTALL%
+if not "%errorlevel%"=="0" goto failed
 
 :start
 "%PYTHON%" -m anywheel %*

@@ -9,10 +9,10 @@ project=$(pwd)
 # shellcheck disable=SC2086
 system_packages $GRAPHICS_PACKAGES
 case " $* " in
-" phone "*) python_packages "[phone]" ;;
-" study "*) python_packages "[maps,study,vr]" ;;
-" doctor "* | *[\ =]vr\ *) python_packages "[maps,vr]" ;;
-*) python_packages "[maps]" ;;
+" phone "*) python_packages phone ;;
+" study "*) python_packages maps,study,vr ;;
+" doctor "* | *[\ =]vr\ *) python_packages maps,vr ;;
+*) python_packages maps ;;
 esac
 cd "$here"
 

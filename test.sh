@@ -7,7 +7,7 @@ cd "$(dirname "$0")"
 # shellcheck disable=SC2086
 system_packages $GRAPHICS_PACKAGES git xvfb xdotool iproute2 locales qemu-system-arm chromium libatomic1
 system_packages gcc libc6-dev
-python_packages "[test]"
+python_packages test
 if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
     system_packages mmdebstrap
     scripts/monado_root.sh || echo "Monado could not be installed; carrying on without the VR tests."

@@ -23,30 +23,22 @@ system_packages() {
     fi
 }
 
+# Set $python to a Python of at least this minor version.
 find_python() {
-    for python in python3 python3.14 python3.13 python3.12 python3.11 python; do
-        "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && return 0
+    for python in python3 python3.14 python3.13 python3.12 python3.11 python3.15 python; do
+        "$python" -c "import sys; sys.exit(sys.version_info < (3, $1))" 2>/dev/null && return 0
     done
-    echo "Anywheel needs Python 3.11 or newer. Get it from python.org, then run this again." >&2
+    echo "Anywheel needs Python 3.11 to 3.14. Get it from python.org, then run this again." >&2
     exit 2
 }
 
-# Install the project with these extras ("" or "[test]"), unless that was done since its requirements changed.
+# Install the project with these extras, such as maps,vr, unless that was done since its requirements changed.
 python_packages() {
-    stamp=".venv/installed$1"
-    wanted=$({ pwd && cat pyproject.toml constraints.txt; } | cksum)
-    [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ] && .venv/bin/python -c '' 2>/dev/null && return 0
-    if ! .venv/bin/python -m pip --version >/dev/null 2>&1; then
-        find_python
-        "$python" -c 'import ensurepip' 2>/dev/null || system_packages python3-venv
-        "$python" -m venv --clear .venv
-    fi
-    echo "Installing Anywheel's Python packages into .venv; this takes a minute, once."
-    .venv/bin/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".$1" || {
-        echo "The installation failed, for the reason above. Check the network, then run this again." >&2
-        exit 2
-    }
-    echo "$wanted" >"$stamp"
+    .venv/bin/python scripts/install.py "$1" --ready 2>/dev/null && return 0
+    find_python 8 # any will do: install.py looks for one that has Anywheel's packages
+    "$python" -c 'import ensurepip' 2>/dev/null || system_packages python3-venv
+    [ "$(uname -m)" != aarch64 ] || system_packages g++ python3-dev # moderngl has no wheel there
+    "$python" scripts/install.py "$1" || exit
 }
 
 GRAPHICS_PACKAGES="libgl1 libegl1 libgl1-mesa-dri libglx-mesa0 libegl-mesa0 libfontconfig1 libopenal1"

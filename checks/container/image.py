@@ -94,8 +94,9 @@ class Image:
         _quietly(["tar", "-xf", base, "-C", self.root, "--exclude=./dev/*"])
         shutil.copy("/etc/hosts", self.root / "etc")  # as Docker does
         # This machine's pip fetches the packages, since it knows the way to them. The image's installs them.
-        project = tomllib.loads((PROJECT / "pyproject.toml").read_text("utf-8"))
+        project = tomllib.loads((PROJECT / "hub/pyproject.toml").read_text("utf-8"))
         wanted = [*project["project"]["dependencies"], *project["build-system"]["requires"]]
+        wanted += [each for extra in project["project"]["optional-dependencies"].values() for each in extra]
         options = ["--only-binary=:all:", f"--python-version={python}", "-c", PROJECT / "constraints.txt"]
         _quietly([sys.executable, "-m", "pip", "download", *options, "-d", self._wheels, *wanted])
 

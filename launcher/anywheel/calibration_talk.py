@@ -3,9 +3,9 @@
 import contextlib
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
+from anywheel.phrases import say
 from anywheel_hub.announcer import PHRASES_FOLDER
 from anywheel_protocol import Client, HubError, UserError
 from anywheel_protocol.language import Phrases, system_language
@@ -19,7 +19,6 @@ _DEVICES_APPEAR_S = 1.5
 class CalibrationTalk:
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._say = Phrases(Path(__file__).with_name("phrases"), system_language())
 
     def run(self) -> bool:
         """False if the person gave up."""
@@ -30,28 +29,28 @@ class CalibrationTalk:
             except (KeyboardInterrupt, EOFError):
                 with contextlib.suppress(HubError):  # Ctrl+C also stops a hub that this command started
                     self._client.command("calibrate", action="cancel")
-                print("\n" + self._say("calibrate.cancelled"))
+                print("\n" + say("calibrate.cancelled"))
                 return False
             file = self._wait(lambda state: not state["file"]["saving"], _REPLY_S)["file"]
         except HubError as error:
             raise UserError(str(error)) from None
         if file["error"]:
-            raise UserError(self._say("calibrate.unsaved", reason=file["error"]))
-        print("\n" + self._say("calibrate.done", name=printable(name), path=file["path"]))
+            raise UserError(say("calibrate.unsaved", reason=file["error"]))
+        print("\n" + say("calibrate.done", name=printable(name), path=file["path"]))
         return True
 
     def _list_devices(self) -> None:
         state = self._wait(lambda state: state["status"] != "starting", _SDL_STARTS_S)
         if state["status"] == "off":
-            raise UserError(self._say("calibrate.off"))
+            raise UserError(say("calibrate.off"))
         if state["fault"]:
             raise UserError(
                 Phrases(PHRASES_FOLDER, system_language())("gamepad.no_sdl", reason=state["fault"])
             )
         devices = self._wait(lambda state: state["devices"], _DEVICES_APPEAR_S)["devices"]
         if not devices:
-            raise UserError(self._say("calibrate.none"))
-        print(self._say("calibrate.found", names=", ".join(printable(device["name"]) for device in devices)))
+            raise UserError(say("calibrate.none"))
+        print(say("calibrate.found", names=", ".join(printable(device["name"]) for device in devices)))
 
     def _ask_steps(self) -> str:
         result = self._client.command("calibrate", _REPLY_S, action="start")
@@ -59,14 +58,10 @@ class CalibrationTalk:
             step, action = progress["step"], "next"
             print()
             if progress["problem"]:
-                print(self._say(f"calibrate.problem.{progress['problem']}"))
+                print(say(f"calibrate.problem.{progress['problem']}"))
             if not progress["optional"]:
-                input(
-                    self._say(
-                        "calibrate.pose", number=progress["number"], ask=self._say(f"calibrate.step.{step}")
-                    )
-                )
-            elif input(self._say("calibrate.button", ask=self._say(f"calibrate.step.{step}"))).strip():
+                input(say("calibrate.pose", number=progress["number"], ask=say(f"calibrate.step.{step}")))
+            elif input(say("calibrate.button", ask=say(f"calibrate.step.{step}"))).strip():
                 action = "finish"
             result = self._client.command("calibrate", _REPLY_S, action=action, step=step)
         return str(result["calibrated"])

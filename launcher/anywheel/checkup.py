@@ -2,18 +2,21 @@
 
 import ipaddress
 import os
+import struct
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 import serial
 from serial.tools import list_ports
 
 from anywheel.local_hub import hub_seats
+from anywheel.phrases import say
 from anywheel_hub.announcer import PHRASES_FOLDER
+from anywheel_hub.gamepads.device import Device
 from anywheel_hub.gamepads.fleet import role_of
 from anywheel_hub.gamepads.sdl_loader import load_sdl
 from anywheel_hub.gamepads.wheel_file import WheelFile
@@ -27,12 +30,16 @@ from anywheel_renderer.graphics.quality import is_software, quality_for
 from anywheel_renderer.shell.display import Offscreen
 from anywheel_renderer.shell.xr.library import NoHeadset, load_library
 
+_POLLS_FOR_GAMEPADS = 20 if sys.platform == "darwin" else 2  # they are announced a moment after SDL starts
+
 
 @dataclass(frozen=True)
 class Finding:
     verdict: Literal["ok", "note", "fail"]
     """A note is about something that Anywheel runs without."""
     text: str
+    public: str = ""
+    """For a bug report, where the text will not do."""
 
 
 class Checkup:
@@ -41,7 +48,6 @@ class Checkup:
     ) -> None:
         self._read_gamepads = scan_usb if gamepads is None else gamepads
         self._port, self._bind, self._serial_ports, self._scan_usb = port, bind, serial_ports, scan_usb
-        self.say = Phrases(Path(__file__).with_name("phrases"), system_language())
         self._hub_says = Phrases(PHRASES_FOLDER, system_language())
         self._hub_runs = hub_seats(Address("127.0.0.1", port)) > 0
 
@@ -53,11 +59,11 @@ class Checkup:
             yield Finding("fail", str(error))
             return
         found = {"renderer": renderer, "version": f"{version // 100}.{version // 10 % 10}"}
-        yield Finding("ok", self.say("doctor.opengl", quality=quality_for(renderer).name, **found))
+        yield Finding("ok", say("doctor.opengl", quality=quality_for(renderer).name, **found))
         if is_software(renderer):
-            yield Finding("note", self.say("doctor.software"))
+            yield Finding("note", say("doctor.software"))
         if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-            yield Finding("note", self.say("doctor.no_display"))
+            yield Finding("note", say("doctor.no_display"))
 
     def serial(self) -> Iterator[Finding]:
         boards = usb.find_boards(self._serial_ports, list_ports.comports() if self._scan_usb else [])
@@ -69,19 +75,21 @@ class Checkup:
                 cure = self._hub_says(usb.explain(error), port=board.port, reason=error)
                 yield Finding("fail", cure.rpartition(". ")[0] + ".")  # less the hub's "Still trying."
             else:
-                yield Finding("ok", self._hub_says("serial.found", port=board.port))
+                yield Finding("ok", self._hub_says("serial.found", port=board.port), "a board opens")
         if not boards and self._scan_usb and usb.has_drive(usb.drive_places()):
             yield Finding("fail", self._hub_says("serial.drive_only"))
         elif not boards:
-            yield Finding("note", self.say("doctor.no_microbit"))
+            yield Finding("note", say("doctor.no_microbit"))
 
     def gamepads(self) -> Iterator[Finding]:
         if not self._read_gamepads:
-            yield Finding("note", self.say("doctor.gamepads_off"))
+            yield Finding("note", say("doctor.gamepads_off"))
             return
         try:
             with closing(load_sdl()()) as joysticks:
-                devices = joysticks.read()
+                for _ in range(_POLLS_FOR_GAMEPADS):
+                    time.sleep(0.05)
+                    devices = joysticks.read()
         except Exception as error:  # a bad SDL can raise anything
             yield Finding("note", self._hub_says("gamepad.no_sdl", reason=error))
             return
@@ -89,12 +97,14 @@ class Checkup:
         if wheels.error:
             yield Finding("fail", self._hub_says("gamepad.bad_file", reason=wheels.error))
         for device in devices.values():
-            if role_of(device, wheels.layouts) == "unknown":
-                yield Finding("note", self._hub_says("hint.calibrate", name=device.name))
+            role = role_of(device, wheels.layouts)
+            public = f"{role}, {_usb_id(device)}, {len(device.axes)} axes"  # its owner may have named it
+            if role == "unknown":
+                yield Finding("note", self._hub_says("hint.calibrate", name=device.name), public)
             else:
-                yield Finding("ok", self._hub_says("gamepad.found", name=device.name))
+                yield Finding("ok", self._hub_says("gamepad.found", name=device.name), public)
         if not devices:
-            yield Finding("note", self.say("doctor.no_gamepad"))
+            yield Finding("note", say("doctor.no_gamepad"))
 
     def vr(self) -> Iterator[Finding]:
         try:
@@ -108,7 +118,7 @@ class Checkup:
     def ports(self) -> Iterator[Finding]:
         port = self._port
         if self._hub_runs:
-            yield Finding("ok", self.say("doctor.hub_runs", port=port))
+            yield Finding("ok", say("doctor.hub_runs", port=port))
             return
         wanted = [
             (bind_udp, self._bind, port),
@@ -123,7 +133,7 @@ class Checkup:
             except UserError as error:
                 troubles.append(Finding("fail", str(error)))
         yield from dict.fromkeys(troubles) or [
-            Finding("ok", self.say("doctor.ports_free", first=port, last=port + 3))
+            Finding("ok", say("doctor.ports_free", first=port, last=port + 3))
         ]
 
     def network(self) -> Iterator[Finding]:
@@ -133,9 +143,16 @@ class Checkup:
             return  # a bad --bind, which the ports' check has reported
         address = ipaddress.ip_address(best.address)
         if address.is_loopback or address.is_link_local:
-            yield Finding("note", self.say("doctor.no_network"))
+            yield Finding("note", say("doctor.no_network"))
             return
-        yield Finding("ok", self.say("doctor.adapter", name=best.name, address=best.address))
+        public = f"phones get a {'private' if address.is_private else 'public'} address"
+        yield Finding("ok", say("doctor.adapter", name=best.name, address=best.address), public)
         if others:
             listed = ", ".join(f"{other.name} {other.address}" for other in others)
-            yield Finding("note", self.say("doctor.other_adapters", adapters=listed))
+            yield Finding("note", say("doctor.other_adapters", adapters=listed), "phones may be on another")
+
+
+def _usb_id(device: Device) -> str:
+    """From SDL's GUID, which has a part of the name in that place if the device has no id."""
+    _, _, vendor, gap, product = struct.unpack("<5H", bytes.fromhex(device.key[:20]))
+    return "no id" if gap or not vendor else f"id {vendor:04x}:{product:04x}"

@@ -26,6 +26,19 @@ def _listens(address: Address) -> bool:
     return True
 
 
+def free_port() -> int:
+    """A base port for a hub that must disturb none that is in use."""
+    for base in range(18890, 19890, 4):
+        try:
+            for port in range(base, base + 4):
+                with socket.socket() as probe:
+                    probe.bind(("127.0.0.1", port))
+        except OSError:
+            continue
+        break
+    return base
+
+
 def hub_seats(address: Address) -> int:
     """How many seats a running hub has; 0 if there is none yet."""
     if _listens(address):

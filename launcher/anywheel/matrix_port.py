@@ -5,15 +5,14 @@ import sys
 import threading
 from collections import deque
 from contextlib import suppress
-from pathlib import Path
 from time import perf_counter
 from typing import Self
 
 import serial
 
 from anywheel.local_hub import hub_seats
+from anywheel.phrases import say
 from anywheel_protocol import Address, Client, HubError, UserError
-from anywheel_protocol.language import Phrases, system_language
 from anywheel_protocol.text import printable
 
 _BAUD = 115200
@@ -30,7 +29,6 @@ class MatrixPort:
 
     def __init__(self, name: str, hub: Address) -> None:
         self._name, self._hub = name, hub
-        self._phrases = Phrases(Path(__file__).with_name("phrases"), system_language())
         self._frames: deque[bytes] = deque(maxlen=_KEPT_FRAMES)
         self._last = b""
         self._port: serial.Serial | None = None
@@ -147,6 +145,4 @@ class MatrixPort:
                 port.close()
 
     def _words(self, key: str, reason: object = "") -> str:
-        return self._phrases(
-            f"matrix.{key}", port=printable(self._name, 200), reason=printable(str(reason), 200)
-        )
+        return say(f"matrix.{key}", port=printable(self._name, 200), reason=printable(str(reason), 200))

@@ -1,7 +1,8 @@
-"""Installed outside the checkout, `anywheel` drives a car through its hub."""
+"""Installed outside the checkout: the whole, the hub alone, and the client alone."""
 
 import re
 import shutil
+import ssl
 import subprocess
 import sys
 import sysconfig
@@ -10,9 +11,11 @@ from pathlib import Path
 import pytest
 
 from tests.rigs.availability import require
-from tests.rigs.simulator import run_anywheel
+from tests.rigs.processes import Hub, Phone
+from tests.rigs.simulator import SMALL, Simulator, run_anywheel
 
 PROJECT = Path(__file__).parents[2]
+UV = [sys.executable, "-m", "uv", "--quiet"]
 
 
 def call(*command, cwd=None):
@@ -20,31 +23,48 @@ def call(*command, cwd=None):
     assert done.returncode == 0, done.stderr
 
 
+def install(environment, package):
+    """Returns the folder of its commands."""
+    require(shutil.which("git") is not None and (PROJECT / ".git").exists(), "git and a clone")
+    call(*UV, "venv", "--python", sys.executable, environment)
+    call(*UV, "pip", "install", "--python", environment, "--constraint=constraints.txt", package, cwd=PROJECT)
+    return Path(sysconfig.get_path("scripts", "venv", {"base": environment}))
+
+
+def packages_in(environment):
+    return {path.name.partition("-")[0].lower() for path in environment.rglob("*.dist-info")}
+
+
 @pytest.mark.parametrize("route", ["wheel", "git"])
 def test_an_installed_copy_runs_the_main_job(tmp_path, route):
-    require(shutil.which("git") is not None and (PROJECT / ".git").exists(), "git and a clone")
-    uv = [sys.executable, "-m", "uv", "--quiet"]
     if route == "wheel":
-        call(*uv, "build", "--wheel", "--out-dir", tmp_path, PROJECT)
-        package = next(tmp_path.glob("*.whl"))
-    else:
-        package = f"git+{PROJECT.as_uri()}"
-    environment = tmp_path / "environment"
-    call(*uv, "venv", "--python", sys.executable, environment)
-    call(
-        *uv,
-        "pip",
-        "install",
-        "--python",
-        environment,
-        "--constraint",
-        "constraints.txt",
-        package,
-        cwd=PROJECT,
-    )
-
-    scripts = Path(sysconfig.get_path("scripts", "venv", {"base": environment}))
-    done = run_anywheel(tmp_path, "demo", command=[scripts / "anywheel"])
+        call(*UV, "build", "--wheel", "--out-dir", tmp_path, PROJECT)
+    package = next(tmp_path.glob("*.whl")) if route == "wheel" else f"git+{PROJECT.as_uri()}"
+    done = run_anywheel(tmp_path, "demo", command=[install(tmp_path / "environment", package) / "anywheel"])
     assert done.returncode == 0, done.stderr
     assert int(re.search(r"drove the car (\d+) m", done.stdout)[1]) > 10
     assert (tmp_path / "anywheel-demo.png").stat().st_size > 50_000
+
+
+@pytest.mark.parametrize(
+    "source", [f"{PROJECT}/", f"git+{PROJECT.as_uri()}#subdirectory="], ids=["path", "git"]
+)
+def test_the_hub_alone_drives_the_simulator_and_the_client_alone_reads_it(tmp_path, source):
+    hub, reader = Hub(), install(tmp_path / "client", f"{source}protocol") / "python"
+    hub.command = [install(tmp_path / "hub", f"{source}hub") / "anywheel-hub"]
+    assert packages_in(tmp_path / "client") < packages_in(tmp_path / "hub") | {"anywheel_protocol"}
+    assert not packages_in(tmp_path / "hub") & {"numpy", "moderngl", "pyglet", "mujoco_core", "pillow"}
+    with hub, Phone(hub) as phone, Simulator(hub.address, "--headless", *SMALL) as simulator:
+        phone.hold(y=1)
+        simulator.wait_for(lambda row: row["speed_mps"] > 2, "the car to move")
+        program = (
+            f"from anywheel_protocol import *; print(Client('{hub.address}').next_snapshot(30).seats[0].kind)"
+        )
+        assert subprocess.check_output([reader, "-I", "-c", program], text=True, timeout=60) == "phone\n"
+        assert "CERTIFICATE" in ssl.get_server_certificate(("127.0.0.1", hub.port + 3), timeout=60)
+        assert run_anywheel(tmp_path, "health", "--hub", hub.address, command=hub.command).returncode == 0
+        assert "pip install rich" in run_anywheel(tmp_path, "monitor", command=hub.command).stderr
+    assert "Traceback" not in hub.output
+    helps = [run_anywheel(tmp_path, "-h", command=hub.command), run_anywheel(tmp_path, "hub", "-h")]
+    alone, whole = (set(re.findall(r"--[a-z-]+", done.stdout)) for done in helps)
+    assert alone - whole == {"--version"} and "--seats" in whole <= alone

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from tests.rigs.vr_driver import VrDriver
 
 pytestmark = pytest.mark.alone
 
+AS_STEAMVR = {"PYTHONPATH": str(Path(__file__).parents[1] / "rigs" / "as_steamvr")}
 EYES_APART_M = 0.063
 FOCAL_PX = 240 / math.tan(math.radians(85 / 2))  # Monado shows each eye's 85° in 480 pixels
 
@@ -51,8 +53,8 @@ def start(monado, hub, **env):
 
 
 @contextlib.contextmanager
-def in_headset(monado, hub, client):
-    with start(monado, hub) as simulator:
+def in_headset(monado, hub, client, **env):
+    with start(monado, hub, **env) as simulator:
         wait_until(lambda: has_hands(client), 30, "the hub to hear from the headset")
         wait_until(lambda: shows_a_picture(monado), 30, "a picture in the headset")
         monado.desktop.focus("Anywheel")
@@ -107,6 +109,23 @@ def test_the_validation_layer_reports_a_bad_call(monado):
     with monado.intruder("--invalid") as program:
         assert program.wait(30) == 0
     assert "VUID-XrSystemGetInfo-type-type" in monado.validation_messages()[0]
+
+
+def test_steamvrs_faults_on_linux_neither_hang_us_nor_count_as_ours(monado, hub, client, driver):
+    with in_headset(monado, hub, client, **AS_STEAMVR) as simulator:
+        for wanted in (False, True):  # out of VR, and into it again with the same instance
+            while has_hands(client) != wanted:
+                monado.desktop.xdotool("key", "c")
+                with contextlib.suppress(AssertionError):
+                    wait_until(lambda wanted=wanted: has_hands(client) == wanted, 5)
+        assert simulator.stop()["xr_frames"] > 0
+        assert our_lines(simulator) == []
+
+
+def test_a_runtime_that_needs_a_newer_opengl_says_so(monado, hub):
+    with start(monado, hub, **AS_STEAMVR, MESA_GL_VERSION_OVERRIDE="3.3") as simulator:
+        assert "needs OpenGL 4.3, and this computer has 3.3" in simulator.output
+        assert simulator.stop()["xr_frames"] == 0
 
 
 def test_hands_grab_the_wheel_and_turn_the_car(driver, simulator, client):

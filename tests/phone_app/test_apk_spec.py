@@ -40,6 +40,7 @@ def resolve(requirements):
     from pythonforandroid.build import Context
     from pythonforandroid.graph import get_recipe_order_and_bootstrap
 
+    requirements = [each.partition("==")[0] for each in requirements]
     context = Context()
     context.setup_dirs(str(Path("../storage").resolve()))
     return context, *get_recipe_order_and_bootstrap(context, requirements, None)
@@ -56,12 +57,13 @@ def unknown_names(build):
     source = Path(pythonforandroid.__file__).parent / "recipes/android/src/android/permissions.py"
     permissions = set(re.findall(r'"(android\.permission\.\w+)"', source.read_text()))
     context, recipes, *_ = resolve(sorted(listed("requirements")))
+    needed = {*recipes, *resolve(["python3", "kivy"])[2], "charset_normalizer"}  # the last is requests' own
     template = Path(buildozer.__file__).with_name("default.spec").read_text()
     keys = set(re.findall(r"^#? ?([\w.]+) ?=", template, re.MULTILINE))
     return (
         (listed("android.permissions") - permissions)
         | (listed("android.archs") - {arch.arch for arch in context.archs})
-        | (listed("requirements") - set(recipes))
+        | ({each.partition("==")[0] for each in listed("requirements")} - needed)
         | (set(build.config.options("app")) - keys)
     )
 
@@ -99,7 +101,7 @@ def test_versions_permissions_and_pictures(load):
     )
     assert app["android.ndk"] == recommendations.RECOMMENDED_NDK_VERSION
     assert recommendations.MIN_NDK_API <= int(app["android.ndk_api"]) == int(app["android.minapi"])
-    assert int(app["android.api"]) >= recommendations.RECOMMENDED_TARGET_API
+    assert recommendations.RECOMMENDED_TARGET_API <= int(app["android.api"]) < 36  # or Back never arrives
     assert re.findall(r"permission\.(\w+)", app["android.permissions"]) == ["INTERNET", "VIBRATE"]
     pictures = [app[key] for key in app if key.endswith(".filename")]
     assert [Image.open(path).size for path in pictures] == [(512, 512)] * 4
@@ -117,6 +119,36 @@ def test_the_recipes_cover_every_import(load):
                 imported |= {getattr(node, "module", alias.name).split(".")[0] for alias in node.names}
     # ifaddr is imported inside the one method of Device that AndroidDevice replaces.
     assert imported - sys.stdlib_module_names == {"anywheel_phone", "kivy", "jnius", "ifaddr"}
+
+
+def test_everything_is_pinned_to_what_the_pinned_tools_expect(load):
+    from pythonforandroid.recipe import Recipe
+
+    config = load().config
+    pins = dict(each.split("==") for each in config.getlist("app", "requirements"))
+    context, recipes, left_to_pip, _ = resolve(pins)
+    assert set(left_to_pip) <= pins.keys()
+    for name in pins.keys() & set(recipes):
+        assert pins[name] == Recipe.get_recipe(name, context).version
+    assert re.fullmatch("[0-9a-f]{40}", config["app"]["p4a.commit"])
+    assert f"Release {importlib.import_module('pythonforandroid').__version__}," in SPEC
+
+
+@pytest.mark.parametrize(
+    ("versions", "chosen"),
+    [(["25.0.1", "11.0.2", "21.0.4", "17"], 2), (["17.0.15"], 0), (["1.8.0_17", "25"], None)],
+)
+def test_the_script_picks_a_jdk_that_gradle_accepts(tmp_path, versions, chosen):
+    require(sys.platform != "win32", "a shell")
+    homes = [tmp_path / f"jdk {number}" for number in range(len(versions))]
+    for home, version in zip(homes, versions, strict=True):
+        (home / "bin").mkdir(parents=True)
+        (home / "bin/javac").write_text(f"#!/bin/sh\necho javac {version}\n")
+        (home / "bin/javac").chmod(0o755)
+    script = '. scripts/apk_tools.sh; pick_jdk "" "$@" && echo "$JAVA_HOME" && command -v javac'
+    done = subprocess.run(["sh", "-c", script, "sh", *homes], cwd=PROJECT, capture_output=True, text=True)
+    expected = [] if chosen is None else [str(homes[chosen]), str(homes[chosen] / "bin/javac")]
+    assert done.stdout.splitlines() == expected
 
 
 def test_buildozer_packs_every_file_of_the_app(load):

@@ -57,6 +57,16 @@ def test_two_thumbs_drive_the_car_and_lift_apart(app, hub, client):
     wait_for_seat(client, status="live", steer=0.0, throttle=1.0, brake=0.0)
 
 
+def test_back_does_not_hide_the_app_in_mid_drive(app, desktop, client):
+    """Android's Back comes as Esc, and Kivy hides the app if that reaches it."""
+    focus_app(desktop)
+    app("finger", "down", 1, "drive", 0.0, 1.2)
+    wait_for_seat(client, throttle=1.0)
+    desktop.xdotool("key", "Escape", "a")
+    assert wait_until(lambda: app("facts")["left_to_kivy"]) == [ord("a")]
+    wait_for_seat(client, throttle=1.0)
+
+
 def test_the_buttons_press_and_a_crash_buzzes(app, client):
     buttons = ("action", "mode", "camera", "reset", "handbrake")
     app("finger", "down", 1, "drive", 0.0, -1.2)

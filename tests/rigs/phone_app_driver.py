@@ -44,6 +44,8 @@ class Hands:
 
         self.device, self.window, self.fingers = device, Window, SDL2MotionEventProvider.q
         self.running = App.get_running_app
+        self.left_to_kivy = []
+        Window.bind(on_keyboard=lambda _, key, *__: self.left_to_kivy.append(key))
 
     def find(self, name):
         screen = self.running().screen
@@ -85,6 +87,7 @@ class Hands:
     def facts(self):
         return {
             "size": list(self.window.size),
+            "left_to_kivy": self.left_to_kivy,
             "buzzes": self.device.buzzes,
             "decimal_point": locale.localeconv()["decimal_point"],
             "colour": list(self.running().driving.car_colour),

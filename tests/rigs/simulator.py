@@ -44,7 +44,16 @@ class Simulator:
         if "--fast" not in args:
             require_opengl()
         where = ("--world", world) if scene == "drive" else ()
-        self._command = [*prefix, *ANYWHEEL, scene, "--hub", str(address), *where, *map(str, args)]
+        self._command = [
+            *prefix,
+            *ANYWHEEL,
+            scene,
+            "--check-gl",
+            "--hub",
+            str(address),
+            *where,
+            *map(str, args),
+        ]
         self._env = env or {}
 
     def __enter__(self):

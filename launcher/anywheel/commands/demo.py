@@ -1,13 +1,12 @@
 """`anywheel demo`: a short drive with no display, from a script through a hub to a picture."""
 
-import socket
 import threading
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from anywheel.local_hub import local_hub
+from anywheel.local_hub import free_port, local_hub
 from anywheel_protocol import Address, Client, Sample
 from anywheel_protocol.outputs import check_files
 from anywheel_protocol.standard_output import is_standard_output
@@ -24,19 +23,6 @@ def _press_throttle(address: Address, done: threading.Event) -> None:
             client.send(Sample("script", "demo", seq, y=_THROTTLE))
 
 
-def _free_port() -> int:
-    """A base port of its own, so that the demonstration disturbs no hub that is in use."""
-    for base in range(18890, 19890, 4):
-        try:
-            for port in range(base, base + 4):
-                with socket.socket() as probe:
-                    probe.bind(("127.0.0.1", port))
-        except OSError:
-            continue
-        break
-    return base
-
-
 def demo(
     picture: Annotated[Path, typer.Argument(help="Where to save the last frame.")] = Path(
         "anywheel-demo.png"
@@ -48,7 +34,7 @@ def demo(
 
     check_files({}, {"the picture": picture})
     done = threading.Event()
-    with local_hub(_free_port(), ["--bind=127.0.0.1", "--no-usb"]) as hub:
+    with local_hub(free_port(), ["--bind=127.0.0.1", "--no-usb"]) as hub:
         options = ShellOptions(
             hub.address, headless=True, quality="medium", seconds=_SECONDS, screenshot=picture
         )

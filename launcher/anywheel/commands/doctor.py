@@ -1,9 +1,17 @@
 """`anywheel doctor`: checks this computer, and gives the cure for what is wrong."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 from anywheel.commands import hub as hub_options
-from anywheel_protocol.address import DEFAULT_PORT
+from anywheel.phrases import say
+from anywheel_protocol.address import DEFAULT_PORT, Address
+from anywheel_protocol.outputs import check_files, save_output
+from anywheel_protocol.standard_output import output_name
+from anywheel_protocol.text import printable
+from anywheel_renderer.scenes import SCENES
 
 _COLOURS = {"ok": "green", "note": "yellow", "fail": "bold red"}
 
@@ -14,32 +22,33 @@ def doctor(
     serial: hub_options.Serial = None,
     usb: hub_options.Usb = True,
     gamepads: hub_options.Gamepads = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Try each scene too, and write a text to paste into a bug report."),
+    ] = None,
 ) -> None:
     """Check OpenGL, serial ports, gamepads, VR, network ports and adapters."""
     from rich.console import Console
     from rich.text import Text
 
+    from anywheel import bug_report
     from anywheel.checkup import Checkup
-    from anywheel_protocol.text import printable
 
+    check_files({"--serial": serial}, {"--report": report})
     checkup = Checkup(port, bind or "0.0.0.0", serial or [], scan_usb=usb, gamepads=gamepads)
-    console = Console(soft_wrap=True)
-    failures = 0
-    for check in (
-        checkup.opengl,
-        checkup.serial,
-        checkup.gamepads,
-        checkup.vr,
-        checkup.ports,
-        checkup.network,
-    ):
-        for finding in check():
-            failures += finding.verdict == "fail"
-            verdict = (f"{checkup.say(f'verdict.{finding.verdict}'):6}", _COLOURS[finding.verdict])
-            console.print(
-                Text.assemble(
-                    verdict, f"{checkup.say(f'topic.{check.__name__}'):11}", printable(finding.text, 400)
-                )
-            )
-    console.print(Text(checkup.say("doctor.failed" if failures else "doctor.ready")))
-    raise typer.Exit(2 if failures else 0)
+    checks = (checkup.opengl, checkup.serial, checkup.gamepads, checkup.vr, checkup.ports, checkup.network)
+    topics = {check.__name__: check() for check in checks}
+    if report:
+        topics["scenes"] = map(bug_report.try_scene, SCENES)
+    console, findings = Console(soft_wrap=True), []
+    for topic, results in topics.items():
+        for finding in results:
+            findings.append((topic, finding))
+            verdict = (f"{say(f'verdict.{finding.verdict}'):6}", _COLOURS[finding.verdict])
+            console.print(Text.assemble(verdict, f"{say(f'topic.{topic}'):11}", printable(finding.text, 400)))
+    failed = any(finding.verdict == "fail" for _, finding in findings)
+    console.print(Text(say("doctor.failed" if failed else "doctor.ready")))
+    if report:
+        save_output(report, bug_report.report(findings, Address("127.0.0.1", port)).encode())
+        console.print(Text(say("doctor.reported", file=printable(output_name(report)))))
+    raise typer.Exit(2 if failed else 0)

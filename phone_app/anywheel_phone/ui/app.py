@@ -161,11 +161,12 @@ class PhoneApp(App):
             self.pairing.write(text)
 
     def _on_key(self, _: object, key: int, *__: object) -> bool:
-        if self.screen is self.levelling and key == _BACK:
-            self.use_stick()
-        elif self.screen is not self.pairing:
-            return False
-        elif key == _BACKSPACE:
+        """True keeps a key from Kivy, which hides the app on Back. A thumb at the screen's edge sends one."""
+        if self.screen is not self.pairing:
+            if self.screen is self.levelling and key == _BACK:
+                self.use_stick()
+            return key == _BACK
+        if key == _BACKSPACE:
             self.pairing.delete()
         elif key == _TAB:
             self.pairing.typing_code = not self.pairing.typing_code

@@ -19,7 +19,7 @@ class GlErrors:
         if self._fatal and (error := self._context.error) != _NONE:
             raise UserError(
                 f"OpenGL reported {error} on {self._context.info['GL_RENDERER']}. Leave out --check-gl to "
-                "carry on regardless, and send us the file from `anywheel doctor --report FILE`."
+                "carry on regardless, and put `anywheel doctor --report FILE` in a bug report."
             )
 
     @contextmanager

@@ -1,0 +1,1 @@
+"""The hub's forces, on a real kernel."""

@@ -4,10 +4,8 @@ import codecs
 import math
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from charset_normalizer import CharsetMatch
+from charset_normalizer import CharsetMatch, from_bytes
 
 WESTERN = ("cp1252", "latin_1")
 _UNICODE = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
@@ -29,9 +27,7 @@ def encodings_to_try(data: bytes, *narrow: str) -> tuple[str, ...]:
     return (codecs.lookup(match.encoding).name,) if match and wide else narrow
 
 
-def _best_match(data: bytes, code_pages: Sequence[str]) -> "CharsetMatch | None":
-    from charset_normalizer import from_bytes  # here, so that a command that reads no file does not load it
-
+def _best_match(data: bytes, code_pages: Sequence[str]) -> CharsetMatch | None:
     # Among all code pages, a short Spanish text is taken for another language. With a threshold, settings
     # and tables are refused for not looking like prose. Editors leave a declared encoding as it was.
     # Samples are short, because in long ones rare Chinese characters make UTF-8 look like a wrong guess.

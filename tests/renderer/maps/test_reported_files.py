@@ -113,6 +113,26 @@ def test_two_straights_and_a_hairpin_are_no_stray():
     np.testing.assert_array_equal(without_strays(line), line)
 
 
+def test_a_devices_own_fields_do_not_disturb_the_track():
+    fields = (
+        "<course>90</course><extensions><locus:activity>car</locus:activity><x:ele>1</x:ele></extensions>"
+    )
+    trace = parse_gpx(LAP.replace("</trkpt>", f"{fields}</trkpt>").encode())
+    assert trace.empty_tracks == 0
+    np.testing.assert_array_equal([piece.points for piece in trace.pieces], [RING])
+
+
+def test_a_tcx_course_has_its_name_and_heights_and_skips_a_pause():
+    point = (
+        "<Trackpoint><Position><LatitudeDegrees>{}</LatitudeDegrees><LongitudeDegrees>2</LongitudeDegrees>"
+        "</Position><AltitudeMeters>7</AltitudeMeters></Trackpoint>"
+    )
+    course = f"<Name>Hill</Name><Track>{point.format(1)}<Trackpoint/>{point.format(1.01)}</Track>"
+    root = "TrainingCenterDatabase"
+    (piece,) = parse_gpx(f"<{root}><Courses><Course>{course}</Course></Courses></{root}>".encode()).pieces
+    assert (piece.name, piece.points[:, :3].tolist()) == ("Hill", [[1, 2, 7], [1.01, 2, 7]])
+
+
 @pytest.mark.parametrize("place", ["", 'lat="NaN" lon="NaN"', 'lat="180.0" lon="180.0"', 'lat="0" lon="0"'])
 def test_a_point_with_no_position_is_skipped_and_counted(place):
     trace = parse_gpx(LAP.replace("</trkseg>", f"<trkpt {place}/></trkseg>").encode())

@@ -37,15 +37,15 @@ def format_of(path: Path) -> Format:
         text = (decode(block) or block.decode("ascii", "replace"))[:8192].lower()
         if block[6:15] == b"OSMHeader":
             return "pbf"
+        root = re.search(r"<(?:\w+:)?(osm|gpx|trainingcenterdatabase)[\s>/]", text)
         others = [what for start, what in _BINARY.items() if re.match(start, block[:8192], re.DOTALL)]
-        if not others and (root := re.search(r"<(?:\w+:)?(osm|gpx|trainingcenterdatabase)[\s>/]", text)):
-            return "osm" if root[1] == "osm" else "gpx"
-        if others := others or [what for start, what in _TEXT.items() if re.match(start, text, re.DOTALL)]:
+        others += [what for start, what in _TEXT.items() if not root and re.match(start, text, re.DOTALL)]
+        if others:
             raise UserError(f"this file is {others[0]}")
-        if known := [
-            _BY_SUFFIX[suffix] for suffix in map(str.lower, path.suffixes[-2:]) if suffix in _BY_SUFFIX
-        ]:
-            return known[-1]
+        if root:
+            return "osm" if root[1] == "osm" else "gpx"
+        if known := _BY_SUFFIX.get(Path(re.sub(r"\.(gz|bz2)$", "", path.name.lower())).suffix):
+            return known
         raise UserError(
             "this is not a map that Anywheel reads: not an OpenStreetMap file (.osm or .osm.pbf), "
             "a race track (.csv) or a route (.gpx or .tcx). Give one of those."

@@ -21,7 +21,9 @@ _PIECE = 2**18
 _DECLARED = re.compile(
     rb"encoding=[\"']((?!iso-8859-1\b)(?:iso|windows|cp|koi|shift|euc|gb|big)[\w-]*)", re.I
 )
-_SLIPS = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:#?\w{1,30};)?|[\x01-\x08\x0b-\x1f]", re.DOTALL)
+_SLIPS = re.compile(
+    r"<\?xml [^>\n]*>|<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:#?\w{1,30};)?|[\x01-\x08\x0b-\x1f]", re.DOTALL
+)
 
 
 def elements(blocks: Iterable[bytes], kind: str, names: Collection[str]) -> Iterator[tuple[Element, int]]:
@@ -43,9 +45,9 @@ def elements(blocks: Iterable[bytes], kind: str, names: Collection[str]) -> Iter
 
 
 def _mended(slip: re.Match[str]) -> str:
-    """Exporters write names with a bare &, with HTML's entities and with control characters."""
+    """Exporters write a bare &, HTML's entities, control characters and a declaration that is not first."""
     if slip[0].startswith("<"):
-        return slip[0]
+        return "" if slip[0].startswith("<?") else slip[0]
     return re.sub(r"[\0-\x1f]", " ", html.escape(html.unescape(slip[0])))
 
 
@@ -55,7 +57,7 @@ class _Reader:
         self._open: list[tuple[Element, int]] = []
         """Each with the count of children that were held when it began."""
         self._ended: list[tuple[Element, int]] = []
-        self._held = self._gap = self._blank_lines = 0
+        self._held = self._gap = 0
         self._text: list[str] = []
         self._expat = expat.ParserCreate()
         self._expat.buffer_text = True
@@ -63,31 +65,26 @@ class _Reader:
         self._expat.CharacterDataHandler = self._text.append
         self._expat.EntityDeclHandler = self._refuse_entity
 
-    @property
-    def _line(self) -> int:
-        return self._expat.CurrentLineNumber + self._blank_lines
-
     def fault(self, cause: str, cure: str = AGAIN) -> UserError:
-        return UserError(f"line {self._line}: {cause}. {cure}")
+        return UserError(f"line {self._expat.CurrentLineNumber}: {cause}. {cure}")
 
     def feed(self, text: str, last: bool = False) -> list[tuple[Element, int]]:
         self._gap += len(text)
         if self._gap > MAX_GAP_MB * 2**20:
             raise self.fault(f"there is more than the limit of {MAX_GAP_MB} MB between two tags")
-        if self._expat.CurrentByteIndex < 0:  # XML allows nothing before its declaration
-            self._blank_lines += text[: len(text) - len(text.lstrip())].count("\n")
-            if (text := text.lstrip()) and not text.startswith("<"):
-                raise UserError(f"line {self._line} is not {self._kind}, which starts with `<`. {AGAIN}")
         try:
-            if text or last:
-                self._expat.Parse(_SLIPS.sub(_mended, text), last)
+            self._expat.Parse(_SLIPS.sub(_mended, text), last)
         except expat.ExpatError as error:
-            reason = expat.ErrorString(error.code)
-            if last:
-                raise self.fault(f"the file is cut short or damaged ({reason})") from None
-            raise self.fault(f"this is not valid XML ({reason})", "Correct it in a text editor.") from None
+            raise self._explained(expat.ErrorString(error.code), text, last) from None
         ended, self._ended = self._ended, []
         return ended
+
+    def _explained(self, reason: str, text: str, last: bool) -> UserError:
+        if not self._open and not text.lstrip().startswith("<"):
+            return UserError(f"line {self._expat.ErrorLineNumber} is not {self._kind}. {AGAIN}")
+        if last:
+            return self.fault(f"the file is cut short or damaged ({reason})")
+        return self.fault(f"this is not valid XML ({reason})", "Correct it in a text editor.")
 
     def _refuse_entity(self, *_: object) -> None:
         raise self.fault("it defines an XML entity, which a map has no use for")
@@ -110,7 +107,7 @@ class _Reader:
         element.text = "".join(self._text).strip()
         self._text.clear()
         if element.tag in self._names or not self._open:
-            self._ended.append((element, self._line))
+            self._ended.append((element, self._expat.CurrentLineNumber))
             self._held = held
         else:
             self._open[-1][0].append(element)

@@ -2,7 +2,6 @@
 
 import math
 import re
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -47,10 +46,8 @@ _GROUPED = {
 _PLAIN = str.maketrans({"\u2212": "-", "\u2013": "-", "\u00a0": " ", "\u202f": " "})
 
 
-@dataclass(frozen=True)
-class _Column:
-    index: int
-    unit_m: float = 1.0
+_Columns = dict[str, tuple[int, float]]
+"""For each meaning, the column's index and its unit in metres."""
 
 
 def parse_csv(data: bytes) -> Trace:
@@ -79,25 +76,23 @@ def parse_csv(data: bytes) -> Trace:
     in_degrees = "latitude" in given
     place = (given["latitude"], given["longitude"]) if in_degrees else (given["x"], given["y"])
     points = [*place, given.get("height", missing), given.get("right", half), given.get("left", half)]
-    used = {column.index for name, column in columns.items() if name in meanings.values()}
+    used = {index for name, (index, _) in columns.items() if name in meanings.values()}
     unused = [one_line(name, 20) for index, name in enumerate(heading) if name and index not in used]
-    height = one_line(heading[columns[meanings["height"]].index], 20) if heading and "height" in given else ""
+    height = one_line(heading[columns[meanings["height"]][0]], 20) if heading and "height" in given else ""
     return Trace([Piece(np.column_stack(points))], in_degrees, height_column=height, unused_columns=unused)
 
 
 def _axes(read: dict[str, Array]) -> dict[str, str]:
     """For each meaning, its column. z is up, unless that makes the line a cliff: game engines have y up."""
     names = {name: name for name in read if name != "z"}
-    if "x" in read and "y" not in read:
+    if "x" not in read:
+        return {"height": "z"} | names
+    if "y" not in read:
         return names | {"y": "z"}
-    if "x" in read:
-        x, y, z = (np.diff(read[axis]) for axis in "xyz")
-        z_cliffs, y_cliffs = (
-            (abs(up) > _CLIFF_GRADE * np.hypot(x, north)).sum() for up, north in ((z, y), (y, z))
-        )
-        if z_cliffs > 2 * y_cliffs + len(x) / 50:
-            return {"height": "y"} | names | {"y": "z"}
-    return {"height": "z"} | names
+    x, y, z = (np.abs(np.diff(read[axis])) for axis in "xyz")
+    cliffs = [(up > _CLIFF_GRADE * np.hypot(x, north)).sum() for up, north in ((z, y), (y, z))]
+    up, north = "yz" if cliffs[0] > 2 * cliffs[1] + len(x) / 50 else "zy"
+    return {"height": up} | names | {"y": north}
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -125,10 +120,10 @@ def _is_number(cell: str) -> bool:
     return any(not math.isnan(_number(cell, mark)) for mark in ".,")
 
 
-def _find_columns(rows: list[tuple[int, list[str]]]) -> tuple[int, list[str], dict[str, _Column]]:
+def _find_columns(rows: list[tuple[int, list[str]]]) -> tuple[int, list[str], _Columns]:
     """The first row of points, the heading above it if there is one, and what each column means."""
     heading: list[str] = []
-    columns: dict[str, _Column] = {}
+    columns: _Columns = {}
     for index, (number, cells) in enumerate(rows[:SAMPLE_ROWS]):
         filled = [i for i, cell in enumerate(cells) if cell]
         numbers = sum(_is_number(cells[i]) for i in filled)
@@ -143,19 +138,19 @@ def _find_columns(rows: list[tuple[int, list[str]]]) -> tuple[int, list[str], di
                     f"line {number} has {numbers} numbers and no heading that names them. "
                     "Put a line such as x,y,right,left above them."
                 )
-            return index, [], {name: _Column(i) for name, i in zip(_UNNAMED[numbers], filled, strict=True)}
+            return index, [], {name: (i, 1.0) for name, i in zip(_UNNAMED[numbers], filled, strict=True)}
     number, cells = rows[min(1, len(rows) - 1)] if rows else (1, [])
     raise UserError(f"there are no points: line {number} is `{one_line(', '.join(cells))}`. {_EXPECTED}")
 
 
-def _named(cells: list[str]) -> dict[str, _Column]:
+def _named(cells: list[str]) -> _Columns:
     """Empty unless the cells name both coordinates."""
-    columns: dict[str, _Column] = {}
+    columns: _Columns = {}
     for index, cell in enumerate(cells):
         words = set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell).lower()))
         if name := next((name for name, known in _NAMES.items() if words & known), None):
             unit_m = next((size for unit, size in _UNITS_M.items() if unit in words), 1.0)
-            columns.setdefault(name, _Column(index, unit_m))
+            columns.setdefault(name, (index, unit_m))
     degrees = ("latitude", "longitude")
     for pair, other in ((("x", "y"), degrees), (degrees, ("x", "y")), (("x", "z"), degrees)):
         if all(name in columns for name in pair):
@@ -163,16 +158,16 @@ def _named(cells: list[str]) -> dict[str, _Column]:
     return {}
 
 
-def _point(line: int, cells: list[str], columns: dict[str, _Column], count: int, mark: str) -> list[float]:
+def _point(line: int, cells: list[str], columns: _Columns, count: int, mark: str) -> list[float]:
     if len(cells) > count and _is_number(cells[count]):
         raise UserError(
             f"line {line} has {len(cells)} values, not {count}. "
             "If the numbers have decimal commas, separate them with semicolons."
         )
     point = []
-    for name, column in columns.items():
-        cell = cells[column.index] if column.index < len(cells) else ""
-        value, (low, high) = _number(cell, mark) * column.unit_m, _RANGES[name]
+    for name, (index, unit_m) in columns.items():
+        cell = cells[index] if index < len(cells) else ""
+        value, (low, high) = _number(cell, mark) * unit_m, _RANGES[name]
         label = f"{name} width" if name in ("right", "left") else name
         if not cell and name not in ("height", "z"):
             raise UserError(

@@ -11,8 +11,7 @@ from anywheel_renderer.world.maps.course.trace import Piece, Trace, one_line
 from anywheel_renderer.world.maps.markup import elements
 
 _POINTS = {"trkpt", "rtept", "trackpoint"}
-_LINES = {"trk", "rte", "activity", "course"}
-_PARTS = {*_POINTS, *_LINES, "trkseg", "wpt"}
+_PARTS = {*_POINTS, "trkseg", "trk", "rte", "wpt", "activity", "course"}
 
 
 def parse_gpx(data: bytes) -> Trace:
@@ -31,7 +30,8 @@ def parse_gpx(data: bytes) -> Trace:
                 fault = fault or f'line {line}: a point has lat="{words[0]:.30}" lon="{words[1]:.30}", so '
         elif element.tag == "trkseg":
             segments.append([])
-        elif element.tag in _LINES:
+        # In TCX, an activity or a course has laps or a track. In GPX, those words are a sport and a bearing.
+        elif element.tag in ("trk", "rte") or any(child.tag in ("lap", "track") for child in element):
             name = one_line(element.findtext("name", ""))
             pieces = [Piece(np.array(points), name) for points in segments if len(points) > 1]
             (routes if element.tag == "rte" else trace.pieces).extend(pieces)
@@ -45,11 +45,9 @@ def parse_gpx(data: bytes) -> Trace:
         raise UserError(f"{cause}. Export a track that was recorded with GPS, not waypoints.")
     for piece in trace.pieces:
         piece.name = piece.name or one_line(root.findtext("metadata/name") or root.findtext("name", ""))
-    owner = root.find("metadata/copyright[@author]")
+    owner = "".join(notice.get("author", "") for notice in root.findall("metadata/copyright"))
     author = root.findtext("metadata/author/name") or root.findtext("author", "")
-    trace.credit = one_line(
-        f"© {owner.get('author')}" if owner is not None and owner.get("author") else author
-    )
+    trace.credit = one_line(f"© {owner}" if owner else author)
     return trace
 
 

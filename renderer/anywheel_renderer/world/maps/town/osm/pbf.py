@@ -15,6 +15,8 @@ from osmium.osm import NODE, RELATION, WAY, Node, Relation, Way
 from anywheel_renderer.world.maps.town.osm.elements import Elements, check_way
 from anywheel_renderer.world.maps.unpacking import check_growth
 
+_LENGTH = re.compile(rb"\x18([\x80-\xff]{0,4}[\0-\x7f])\Z")
+
 
 def scan_pbf(path: Path, into: Elements, kinds: str) -> None:
     """Offers the `kinds` asked for: any of n, w and r."""
@@ -30,9 +32,7 @@ def _unpacked_bytes(path: Path) -> int:
     """Each block's header ends with the block's length, and a packed block begins with its unpacked size."""
     total = 0
     with path.open("rb") as file:
-        while length := re.search(
-            rb"\x18([\x80-\xff]{0,4}[\0-\x7f])\Z", file.read(int.from_bytes(file.read(4)) % 2**16)
-        ):
+        while length := _LENGTH.search(file.read(int.from_bytes(file.read(4)) % 2**16)):
             start = file.tell()
             if size := re.match(rb"\x10([\x80-\xff]*[\0-\x7f])", file.read(6)):
                 total += _varint(size[1])

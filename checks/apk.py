@@ -23,7 +23,9 @@ def setting(name):
 def install_packages(python, folder, requirements):
     """python-for-android's own code, less the compiler's settings. Returns what each architecture got."""
     import sh
-    from pythonforandroid import build, graph, recipe
+    from pythonforandroid import build, graph, logger, recipe
+
+    logger.logger.setLevel("ERROR")
 
     pins = dict(each.partition("==")[::2] for each in requirements)
     os.environ.update({f"VERSION_{name}": version for name, version in pins.items() if version})

@@ -3,6 +3,7 @@
 # Set JAVA_HOME to the first of these folders that has a JDK 17 or 21, which are those that Gradle accepts.
 pick_jdk() {
     for home in "$@"; do
+        [ -n "$home" ] || continue
         case $("$home/bin/javac" -version 2>&1) in
         *"javac 17"* | *"javac 21"*)
             export JAVA_HOME="$home" PATH="$home/bin:$PATH"

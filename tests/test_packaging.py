@@ -67,7 +67,9 @@ def copy(tmp_path):
     for name in ("pyproject.toml", "constraints.txt"):
         shutil.copy(PROJECT / name, tmp_path)
     (tmp_path / "bin").mkdir()
-    (tmp_path / "bin/sitecustomize.py").write_text("import sys; sys.version_info = (3, 15, 0)")
+    (tmp_path / "bin/sitecustomize.py").write_text(
+        "import os, sys; sys.version_info = (3, 15, 0); del os.environ['PYTHONPATH']"
+    )
     (tmp_path / "bin/python3").write_text(
         f'#!/bin/sh\nPYTHONPATH="{tmp_path}/bin" exec "{sys.executable}" "$@"'
     )
@@ -77,7 +79,7 @@ def copy(tmp_path):
 
 
 def add_supported_python(folder):
-    (folder / "bin/python3.12").write_text(f'#!/bin/sh\nunset PYTHONPATH; exec "{sys.executable}" "$@"')
+    (folder / "bin/python3.12").write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"')
     (folder / "bin/python3.12").chmod(0o755)
 
 

@@ -27,7 +27,7 @@ class Played:
     strength: float
     direction: int
     ends_s: float
-    """On the clock of `time.time`, unless it is played again."""
+    """On the clock of `time.monotonic`, unless it is played again."""
 
 
 class Device:

@@ -35,7 +35,7 @@ def feel(hub, device, wanted):
     """Gives feedback until the device plays these forces. Returns when the last was sent."""
 
     def is_felt():
-        sent_s = time.time()
+        sent_s = time.monotonic()
         hub.client.send(Feedback(speed_mps=30, rumble=1))
         playing = {each.kind: each for each in list(device.played.values()) if each.ends_s > sent_s}
         assert all(each.direction == LEFT for each in playing.values() if each.kind == "constant"), playing
@@ -65,7 +65,7 @@ def check(hub, name, usb_id, buttons, effects, wanted):
             after_scene.append(outlasts_s(device, feel(hub, device, wanted)))
             feel(hub, device, wanted)
             hub.process.send_signal(signal.SIGSTOP)
-            after_hub.append(outlasts_s(device, time.time()))
+            after_hub.append(outlasts_s(device, time.monotonic()))
             hub.process.send_signal(signal.SIGCONT)
     in_time = max(*after_hub, *after_scene) <= LONGEST_S
     print(

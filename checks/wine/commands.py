@@ -31,7 +31,21 @@ def doctor(computer):
     (computer.documents / "random.py").write_text("raise SystemExit(9)")
     said = computer.anywheel("doctor", "--serial", "COM9", env={"PYTHONHOME": "C:\\", "PYTHONPATH": "."})
     assert "OpenGL" in said and "COM9" in said, said
-    return f"{len(said.splitlines())} lines, no failure"
+    computer.anywheel("doctor", "--report", "informe.txt")
+    report = (computer.documents / "informe.txt").read_text("utf-8")
+    assert report.count("frames a second") == 5 and "José" not in report, report
+    return f"{len(said.splitlines())} lines, no failure; a report of five scenes with no OpenGL error"
+
+
+def window(computer):
+    """pyglet leaves vsync off in a window on Windows."""
+    program = (
+        "from anywheel_renderer.shell.window import Window; window = Window('Anywheel', (64, 64));"
+        "print(window.native.context.get_vsync(), window.context.info['GL_VERSION'])"
+    )
+    said = computer.start("runtime/python.exe", "-c", program).finish().strip()
+    assert said.startswith("True"), said
+    return f"vsync and OpenGL: {said}"
 
 
 def vr(computer):

@@ -2,14 +2,21 @@
 
 import contextlib
 import functools
+import json
 import math
+import re
 import socket
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from typing import get_args
 
 import pytest
+from msgspec import to_builtins
+from playwright.sync_api import expect
 
+from anywheel_hub.web.files import FOLDER
 from anywheel_protocol import Client, Feedback
+from anywheel_protocol.phone_messages import PhoneStatus, Prompt
 from tests.rigs.browser import PHONE, Fingers, chromium, open_page
 from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
 from tests.rigs.simulator import Simulator
@@ -19,7 +26,11 @@ LAN_NAME = f"{socket.gethostname().lower().partition('.')[0]}.local"
 RECORD_SAMPLES = """
     window.sent = [];
     const send = WebSocket.prototype.send;
-    WebSocket.prototype.send = function (text) { sent.push(JSON.parse(text)); send.call(this, text); };
+    WebSocket.prototype.send = function (text) {
+        window.socket = this;
+        sent.push(JSON.parse(text));
+        send.call(this, text);
+    };
 """
 SET_HIDDEN = """(hidden) => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
@@ -156,6 +167,9 @@ def test_the_code_is_asked_for_and_the_page_outlives_hubs(browser):
         Hub("--code", "1111") as first,
         open_page(browser, f"http://127.0.0.1:{first.port}/", **PHONE) as page,
     ):
+        page.fill("#code", "abcd")
+        page.tap("text=Join")
+        page.wait_for_selector("text=The code has only digits")
         page.fill("#code", "9999")
         page.tap("text=Join")
         page.wait_for_selector("text=That is not the code")
@@ -270,6 +284,162 @@ def test_30_degrees_clockwise_is_the_same_right_steer_in_every_rotation(browser,
             wait_for_steer(client, 0)
             hold(devtools, *wheel_pose(270, -30))
             wait_for_steer(client, -0.69)
+
+
+def test_a_visit_from_the_queue_to_the_call_to_the_end_of_the_turn(browser, tmp_path):
+    (tmp_path / "hub.toml").write_text("[seats]\nturn_s = 600\nyield_to_phone_after_s = 60\n")
+    record = "window.buzzes = []; navigator.vibrate = (pattern) => buzzes.push(pattern)"
+    with Hub("--settings", tmp_path / "hub.toml") as hub, Client(hub.address) as client, Phone(hub) as first:
+        first.hold(y=1)
+        wait_for_seat(client, called=False, throttle=1)
+        with controller(browser, hub, record) as page:
+            expect(page.locator("#turn")).to_have_text("You are next!")
+            expect(page.locator("#name")).to_have_text("Koala")
+            page.tap("text=Add a nickname")
+            page.fill("#new-name", "李雷")
+            client.command("set_code", timeout_s=10)
+            page.tap("text=Save")
+            expect(page.locator("#names")).to_have_text("李雷Koala")
+            wait_until(lambda: [each.name for each in client.latest().queue] == ["李雷"])
+
+            page.evaluate(SET_HIDDEN, True)
+            wait_until(lambda: [each.away for each in client.latest().queue] == [True])
+            page.evaluate(SET_HIDDEN, False)
+            wait_until(lambda: [each.away for each in client.latest().queue] == [False])
+            client.command("lock", host=True, timeout_s=10)
+            expect(page.locator("#turn")).to_contain_text("locked")
+            client.command("lock", host=True, locked=False, timeout_s=10)
+
+            client.command("skip_turn", timeout_s=10)
+            client.send(Feedback(0, 30.0))
+            call = r"Red car\s*李雷\s*(1:00|0:\d\d)\s*Your turn: push Go"
+            expect(page.locator("#gauge")).to_have_text(re.compile(call))
+            expect(page.locator("#gauge")).to_have_css("background-color", "rgb(232, 72, 42)")
+            assert len(page.evaluate("buzzes")) == 1
+
+            fingers = Fingers(page)
+            for word, pedals in [("Go", (1, 0)), ("Brake", (0, 1))]:
+                fingers.press(0, f"#drive >> text={word}")
+                wait_for_seat(client, name="李雷", throttle=pedals[0], brake=pedals[1])
+                fingers.lift(0)
+            expect(page.locator("#turn")).to_have_text(re.compile(r"(10:00|9:5\d) left in your turn"))
+            page.tap("#rename")
+            page.fill("#new-name", "Lei")
+            page.tap("text=Save")  # with the code that it paired with, which is no longer the hub's
+            wait_for_seat(client, name="Lei", status="live", called=False)
+
+
+def test_a_nickname_is_offered_once_and_its_sheet_can_be_cancelled(browser, hub, client):
+    with controller(browser, hub) as page:
+        page.tap("text=Not now")
+        page.reload()
+        expect(page.locator("#name")).to_have_text("Panda")
+        expect(page.get_by_text("Add a nickname")).to_be_hidden()
+        for cancel in (
+            lambda: page.tap("text=Cancel"),
+            lambda: page.keyboard.press("Escape"),
+            lambda: page.touchscreen.tap(20, 380),
+        ):
+            page.tap("#rename")
+            page.fill("#new-name", "Oops")
+            cancel()
+            expect(page.locator("#name-sheet")).to_be_hidden()
+        both_thumbs(page)
+        wait_for_seat(client, name="Panda", throttle=1)
+
+
+def test_tilt_set_up_through_the_warning_keeps_the_seat_and_outlasts_a_reload(browser, tmp_path):
+    (tmp_path / "hub.toml").write_text("[seats]\nkeep_s = 1\nyield_to_phone_after_s = 600\n")
+    with Hub("--settings", tmp_path / "hub.toml") as hub, Client(hub.address) as client:
+        plain = f"http://{LAN_NAME}:{hub.port}/?code={hub.code}&lang=es"
+        with open_page(browser, plain, **PHONE, ignore_https_errors=False) as page, Phone(hub) as other:
+            fingers = both_thumbs(page)
+            wait_for_seat(client, throttle=1)
+            fingers.cancel()
+            driver = client.latest().seat(0).source
+            other.hold(y=1)
+            page.tap("#tilt")
+            page.tap("text=Abrirla", no_wait_after=True)
+            lost = wait_for_seat(client, source=driver, status="lost")
+            wait_until(lambda: client.latest().time_ns - lost.sample_time_ns > 2e9, what="twice keep_s")
+            devtools = page.context.new_cdp_session(page)
+            devtools.send("Security.setIgnoreCertificateErrors", {"ignore": True})
+            page.reload()  # as going on from the warning does
+            page.wait_for_selector("text=Mantenlo nivelado")
+            angle = page.evaluate("screen.orientation.angle")
+            hold(devtools, *wheel_pose(angle, 0))
+            page.tap("text=Está nivelado")
+            wait_for_seat(client, source=driver, status="live")
+            wait_for_steer(client, 0)
+
+            page.tap("#rename")
+            page.fill("#new-name", "Ana; b=1")
+            page.tap("text=Guardar")
+            wait_for_seat(client, source=driver, name="Ana; b=1")
+            page.reload()
+            expect(page.locator("#steer-caption")).to_have_text("Inclina para girar")
+            hold(devtools, *wheel_pose(angle, 30))
+            wait_for_steer(client, 0.69)
+
+            page.evaluate("dispatchEvent(new Event('blur'))")
+            expect(page.locator("#steer-caption")).to_have_text("Toca para seguir")
+            wait_for_seat(client, source=driver, steer=0, tilt=None)
+            page.evaluate("dispatchEvent(new Event('focus'))")
+            expect(page.locator("#steer-caption")).to_have_text("Inclina para girar")
+            wait_for_steer(client, 0.69)
+
+            page.goto(plain)
+            page.wait_for_selector("[data-link=connected]")
+            assert page.inner_text("#name") == client.command("info")["sources"][-1]["name"] == "Ana; b=1"
+
+
+def test_a_request_that_fails_once_does_not_leave_a_dead_page(browser, hub, client):
+    with open_page(browser, "about:blank", **PHONE) as page:
+        for name in ("offers.json", "en.json", "touch.js"):
+            page.route(f"**/{name}", lambda route: route.abort(), times=1)
+        page.goto(f"http://127.0.0.1:{hub.port}/?code={hub.code}")
+        page.wait_for_selector("[data-link=connected]")
+        page.route("**/offers.json", lambda route: route.abort())
+        page.reload()
+        page.wait_for_selector("[data-link=connected]")
+        both_thumbs(page)
+        wait_for_seat(client, throttle=1)
+
+
+@pytest.mark.parametrize("locale", ["en-GB", "es-ES"])
+def test_no_line_is_cut_on_a_small_screen_whatever_the_phone_is_told(browser, hub, locale):
+    cut_lines = """(statuses) => [true, false].flatMap((asking) => statuses.flatMap((status) => {
+        socket.onmessage({ data: JSON.stringify(status) });
+        pad.classList.toggle("asking", asking && status.prompt !== "drive");
+        const panel = gauge.getBoundingClientRect();
+        const isInside = (box) => ["left", "top"].every((edge) => box[edge] >= panel[edge])
+            && ["right", "bottom"].every((edge) => box[edge] <= panel[edge]);
+        const lines = [...gauge.querySelectorAll("#seat, #reading, #turn")];
+        const names = [...document.querySelectorAll("#name, .stick p")];
+        return [
+            ...lines.filter((line) => !isInside(line.getBoundingClientRect())),
+            ...names.filter((name) => name.scrollWidth > name.clientWidth),
+        ].map((each) => `${status.prompt}: ${each.textContent}`);
+    }))"""
+    status = PhoneStatus(
+        None, 28, 599, 0, 30, 0, idle_left_s=18, name="Maximiliana Fernández", short_name="Panda"
+    )
+    statuses = [
+        to_builtins(status)
+        | {"prompt": prompt, "seat": 2 if prompt in ("start", "drive", "still_there") else None}
+        for prompt in get_args(Prompt)
+    ]
+    with controller(browser, hub, RECORD_SAMPLES, locale=locale) as page:
+        for width, height in [(320, 454), (568, 232), (360, 560), (667, 331), (740, 360), (844, 390)]:
+            page.set_viewport_size({"width": width, "height": height})
+            assert page.evaluate(cut_lines, statuses) == [], (width, height)
+
+
+def test_both_languages_have_every_phrase():
+    english, spanish = (
+        json.loads((FOLDER / f"controller/{name}.json").read_bytes()) for name in ("en", "es")
+    )
+    assert english.keys() == spanish.keys() >= {f"prompt.{prompt}" for prompt in get_args(Prompt)}
 
 
 def test_a_local_file_reads_the_stream_and_another_site_is_refused(browser, hub, tmp_path):

@@ -6,12 +6,27 @@ export const language =
     .map((tag) => tag.toLowerCase().split("-")[0])
     .find((name) => name === "en" || name === "es") ?? "en";
 
+const RETRY_MS = 1000;
+
+/** Tries until it succeeds, since a crowded Wi-Fi drops requests. */
+export async function fetchJson(url) {
+  for (;;) {
+    try {
+      const response = await fetch(url);
+      if (response.ok) return await response.json();
+    } catch {
+      // It is tried again.
+    }
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+}
+
 /**
  * Fills each element that has data-text, data-label or data-placeholder with the phrase that it names.
  * Returns say(key, values), which replaces each {name} in a phrase. Give its result to textContent.
  */
 export async function loadPhrases(folder) {
-  const texts = await (await fetch(`${folder}/${language}.json`)).json();
+  const texts = await fetchJson(`${folder}/${language}.json`);
   const say = (key, values = {}) => (texts[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => values[name] ?? "");
   document.documentElement.lang = language;
   translate(document, say);

@@ -1,13 +1,14 @@
-// Shows the connection, the seat, the speed and the queue, and buzzes for a crash or a new turn.
+// Shows the connection, the seat, the speed, the queue and what to do next, and buzzes for a crash or a call.
 
 const COLOURS = 4;
 const ENDING_S = 10;
 const CRASH_GAP_MS = 400;
 const ROUND_TRIPS = 5;
+const CALL_BUZZ = [200, 100, 200, 100, 200];
 
 const byId = (id) => document.getElementById(id);
 
-function write(id, text) {
+export function write(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text; // screen readers repeat every rewrite
 }
 
@@ -18,7 +19,7 @@ function buzz(pattern) {
 export class Gauge {
   constructor(say) {
     this.say = say;
-    this.queued = false;
+    this.prompt = null;
     this.crashedAt = -Infinity;
     this.roundTrips = [];
     byId("gauge").addEventListener("animationend", () => byId("gauge").classList.remove("crashed"));
@@ -30,38 +31,45 @@ export class Gauge {
     if (state === "connected") return;
     this.roundTrips = [];
     write("round-trip", "");
-    this.fill(null, this.say("seat.none"), "–", "", this.say(`link.${state}.hint`));
+    this.fill({ title: this.say("seat.none"), figure: "–", footer: this.say(`link.${state}.hint`) });
   }
 
-  showStatus({ seat, queue_place: place, turn_left_s: left, speed_mps: speed, rumble }, roundTripMs) {
-    const say = this.say;
+  showStatus(status, roundTripMs) {
     if (Number.isFinite(roundTripMs)) {
       this.roundTrips = [roundTripMs, ...this.roundTrips].slice(0, ROUND_TRIPS);
       const median = [...this.roundTrips].sort((a, b) => a - b)[this.roundTrips.length >> 1];
       write("round-trip", `${Math.max(1, Math.round(median))} ms`);
     }
-    if (seat !== null) {
-      const title = say("seat", { number: seat + 1, car: say(`car.${seat % COLOURS}`) });
-      const turn = left === null ? "" : say("turn", { time: minutes(left) });
-      this.fill(seat, title, String(Math.round(Math.abs(speed) * 3.6)), "km/h", turn);
-      if (this.queued) buzz([80, 60, 80]);
-      if (rumble > 0) this.crash(rumble);
-    } else if (place !== null) {
-      this.fill(null, say("queue"), String(place), say("queue.unit"), say(place === 1 ? "queue.next" : "queue.wait"));
-    } else {
-      this.fill(null, say("seat.none"), "–", "", "");
-    }
-    this.queued = seat === null && place !== null;
-    byId("turn").classList.toggle("ending", left !== null && left <= ENDING_S);
+    const { seat, prompt } = status;
+    const footer = this.say(`prompt.${prompt}`);
+    this.fill({ seat, prompt, footer, ...(seat === null ? this.waiting(status) : this.seated(status)) });
+    if (prompt !== this.prompt && (prompt === "start" || prompt === "still_there")) buzz(CALL_BUZZ);
+    if (prompt === "drive" && status.rumble > 0) this.crash(status.rumble);
+    this.prompt = prompt;
   }
 
-  fill(seat, title, figure, unit, footer) {
-    if (seat === null) delete byId("pad").dataset.colour;
-    else byId("pad").dataset.colour = seat % COLOURS;
-    write("seat", title);
-    write("figure", figure);
-    write("unit", unit);
-    write("turn", footer);
+  waiting({ queue_place: place }) {
+    if (place === null) return { title: this.say("seat.none"), figure: "–" };
+    return { title: this.say("queue"), figure: String(place), unit: this.say("queue.unit") };
+  }
+
+  seated({ seat, prompt, name, turn_left_s: left, idle_left_s: deadline, speed_mps: speed }) {
+    const title = this.say("seat", { number: seat + 1, car: this.say(`car.${seat % COLOURS}`) });
+    if (prompt !== "drive") {
+      return { title, who: prompt === "start" ? name : "", figure: deadline === null ? "" : minutes(deadline) };
+    }
+    const turn = left === null ? {} : { footer: this.say("turn", { time: minutes(left) }), ending: left <= ENDING_S };
+    return { title, figure: String(Math.round(Math.abs(speed) * 3.6)), unit: "km/h", ...turn };
+  }
+
+  fill({ seat = null, prompt = "", title, who = "", figure = "", unit = "", footer, ending = false }) {
+    const shown = document.body.dataset;
+    if (seat === null) delete shown.colour;
+    else shown.colour = seat % COLOURS;
+    shown.prompt = prompt;
+    for (const [id, text] of Object.entries({ seat: title, who, figure, unit, turn: footer })) write(id, text);
+    write("call", prompt === "start" ? [footer, figure].filter(Boolean).join(" · ") : "");
+    byId("turn").classList.toggle("ending", ending);
   }
 
   crash(strength) {

@@ -52,8 +52,8 @@ export class Tilt {
     this.angles = this.level = null;
   }
 
-  calibrate() {
-    this.level = this.attitude();
+  calibrate(level) {
+    this.level = level ?? this.attitude();
   }
 
   read() {

@@ -10,6 +10,7 @@ class Controls:
         self._held: set[str] = set()
         self._presses: Counter[str] = Counter()  # running totals, so that a lost sample loses no press
         self.tilt: tuple[float, float] | None = None
+        self.busy = False  # setting up tilt, for which the hub keeps the seat
 
     def move(self, axis: str, value: float) -> None:
         if math.isfinite(value):  # clamping would turn NaN into full lock
@@ -29,4 +30,5 @@ class Controls:
 
     def fields(self) -> dict[str, object]:
         """Its part of a sample."""
-        return {**self._axes, "tilt": self.tilt, "held": sorted(self._held), "presses": dict(self._presses)}
+        buttons = {"held": sorted(self._held), "presses": dict(self._presses)}
+        return {**self._axes, "tilt": self.tilt, **buttons, **({"busy": True} if self.busy else {})}

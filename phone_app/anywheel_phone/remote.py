@@ -13,6 +13,7 @@ from anywheel_phone.tilt import Tilt
 
 _LAST_WORDS = 3  # copies of the neutral sample before a pause, since one may be lost
 _HARDEST_BUZZ_S = 0.3
+_CALL_BUZZ_S = 0.6
 
 
 class Remote:
@@ -29,6 +30,7 @@ class Remote:
         self._to_remember: tuple[str, str] | None = None
         self._paused = False
         self._rumble = 0.0
+        self._prompt = ""
 
     def connect(self, hub: HubAddress, code: str) -> None:
         self.disconnect()
@@ -82,6 +84,10 @@ class Remote:
         if link.status.rumble > self._rumble:  # one crash shows in several statuses
             self.device.vibrate(_HARDEST_BUZZ_S * min(link.status.rumble, 1.0))
         self._rumble = max(link.status.rumble, 0.0)
+        prompt = link.status.prompt or self._prompt
+        if self._prompt not in ("", "join", prompt) and prompt in ("start", "still_there"):  # not on joining
+            self.device.vibrate(_CALL_BUZZ_S)
+        self._prompt = prompt
         if self._to_remember and link.state is State.CONNECTED:
             (self.memory.hub, self.memory.code), self._to_remember = self._to_remember, None
             self.save()

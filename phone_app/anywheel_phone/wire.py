@@ -25,6 +25,10 @@ class Status:
     turn_left_s: float | None = None
     speed_mps: float = 0.0
     rumble: float = 0.0
+    prompt: str = ""  # an older hub gives none
+    idle_left_s: float | None = None
+    name: str = ""
+    short_name: str = ""
 
 
 @dataclass(frozen=True)
@@ -67,12 +71,20 @@ def decode(data: bytes) -> FromHub | None:
                 _number(fields.get("turn_left_s")),
                 _number(fields.get("speed_mps")) or 0.0,
                 _number(fields.get("rumble")) or 0.0,
+                _text(fields.get("prompt")),
+                _number(fields.get("idle_left_s")),
+                _text(fields.get("name")),
+                _text(fields.get("short_name")),
             )
     return None
 
 
 def printable(text: str) -> str:
     return "".join(char if char.isprintable() else "?" for char in text[:_LONGEST_TEXT])
+
+
+def _text(value: object) -> str:
+    return printable(value) if isinstance(value, str) else ""
 
 
 def _number(value: object) -> float | None:

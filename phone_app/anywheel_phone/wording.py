@@ -31,7 +31,16 @@ class Wording:
         return self("next") if status.queue_place == 1 else self("queue", place=status.queue_place)
 
     def turn(self, status: Status) -> str:
-        if status.turn_left_s is None:
-            return ""
-        minutes, seconds = divmod(math.ceil(max(0.0, status.turn_left_s)), 60)
-        return self("turn_left", time=f"{minutes}:{seconds:02d}")
+        return "" if status.turn_left_s is None else self("turn_left", time=_clock(status.turn_left_s))
+
+    def prompt(self, status: Status) -> str:
+        """What to do next, and by when. A driver is told nothing, and sees the speed instead."""
+        words = self.phrases.get(f"prompt_{status.prompt}", "")
+        return (
+            f"{words} · {_clock(status.idle_left_s)}" if words and status.idle_left_s is not None else words
+        )
+
+
+def _clock(left_s: float) -> str:
+    minutes, seconds = divmod(math.ceil(max(0.0, left_s)), 60)
+    return f"{minutes}:{seconds:02d}"

@@ -134,6 +134,24 @@ def test_a_removed_phone_says_so_and_returns_when_let_in(app, client):
     app.wait_for_text("Seat 1")
 
 
+def test_a_waiting_phone_is_called_by_name_and_the_word_go_is_the_throttle(app, hub, client):
+    with Phone(hub) as other:
+        other.hold(y=1.0)
+        wait_until(lambda: client.latest().queue)
+        client.command("skip_turn", timeout_s=10)
+        app.wait_for_text("You are next!")
+        assert app.wait_for_text("Panda").startswith("Test phone · Panda")
+        client.command("skip_turn", timeout_s=10)
+        app.wait_for_text("Your turn: push Go · 0:")
+        assert app("facts")["buzzes"] == 1
+        app("finger", "down", 1, "Go")
+        wait_for_seat(client, name="Test phone", called=False, throttle=1.0)
+        app("tap", "tilt")
+        began_ns = wait_for_seat(client, throttle=0.0).sample_time_ns
+        wait_until(lambda: client.latest().time_ns - began_ns > 1e9)
+        assert client.latest().seat(0).idle_left_s > 9.5, "the seat is not kept while tilt is set up"
+
+
 def test_it_pairs_remembers_and_outlives_the_hub(desktop, tmp_path):
     port = free_port()
     with Hub("--code", "4821", port=port) as hub, PhoneApp(desktop, tmp_path) as app:

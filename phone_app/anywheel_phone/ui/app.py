@@ -118,6 +118,7 @@ class PhoneApp(App):
         self.words = self._say.phrases
 
     def _show(self, screen: Any) -> None:
+        self.remote.controls.busy = screen is self.levelling
         self._let_go()
         self.root.clear_widgets()
         self.root.add_widget(screen)

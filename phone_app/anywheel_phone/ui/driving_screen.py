@@ -14,16 +14,20 @@ _WAITING = (State.CONNECTING, State.RECONNECTING)
 class DrivingScreen(BoxLayout):
     connection = StringProperty("")
     lamp = ColorProperty(palette.AMBER)
-    hub_name = StringProperty("")
+    names = StringProperty("")  # this phone's, and the hub's
     place = StringProperty("")
     seated = BooleanProperty(False)
     car_colour = ColorProperty(palette.FAINT)
     turn = StringProperty("")
     speed = StringProperty("0")
+    prompt = StringProperty("")
+    called = BooleanProperty(False)
 
     def show(self, link: Link, address: str, say: Wording) -> None:
         status = link.status
-        self.connection, self.hub_name = say.connection(link), link.hub_name or address
+        names = dict.fromkeys(filter(None, (status.name, status.short_name, link.hub_name or address)))
+        self.connection, self.names = say.connection(link), " · ".join(names)
+        self.prompt, self.called = say.prompt(status), status.prompt == "start"
         trouble = palette.AMBER if link.state in _WAITING else palette.RED
         self.lamp = palette.GREEN if link.state is State.CONNECTED else trouble
         self.place, self.turn = say.place(status), say.turn(status)

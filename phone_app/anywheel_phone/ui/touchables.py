@@ -59,6 +59,7 @@ class Stick(Touchable):
     value = NumericProperty(0.0)
     radius = NumericProperty(1.0)
     reach = NumericProperty(1.0)  # from the centre to full travel, in pixels
+    heading = StringProperty("")
     caption = StringProperty("")
     colour = ColorProperty()
 

@@ -1,12 +1,16 @@
 """An open day, as the screen shows it."""
 
+import contextlib
+
 import numpy as np
+import pytest
 import zxingcpp
 from PIL import Image
 
 from anywheel_protocol import Client
+from anywheel_renderer.scenes.drive.billboard import seat_ink
 from anywheel_renderer.shell.best_laps import BestLaps
-from tests.rigs.processes import Hub, Phone, wait_until
+from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
 from tests.rigs.simulator import SMALL, Simulator
 
 
@@ -19,6 +23,34 @@ def test_with_nobody_driving_the_autopilot_does_behind_a_code_that_scans(hub, cl
         assert [code.text for code in zxingcpp.read_barcodes(picture)] == [
             client.command("info")["join"]["url"]
         ]
+
+
+@pytest.mark.parametrize(("seats", "driving"), [(1, 1), (2, 2), (3, 3), (4, 4), (4, 3), (4, 0)])
+def test_with_a_queue_the_code_scans_and_each_call_is_in_its_cars_colour(tmp_path, seats, driving):
+    laps = BestLaps(tmp_path / "best-laps.json", "proving-ground/1/Sport")
+    for seconds in (80.0, 81.0, 82.0):
+        laps.add("李雷", seconds, "Panda")
+    (tmp_path / "hub.toml").write_text("[seats]\nturn_s = 600\ncall_s = 600\n")
+    env = {"ANYWHEEL_CONFIG_DIR": str(tmp_path)}
+    options = ("--headless", "--size", "960x540", "--quality", "low", "--screenshot", tmp_path / "a.png")
+    with (
+        Hub("--seats", seats, env=env) as hub,
+        Client(hub.address) as client,
+        contextlib.ExitStack() as stack,
+    ):
+        for number in range(seats + 2):
+            phone = stack.enter_context(Phone(hub, f"Wilhelmina Wombwell {number}"))
+            phone.hold(y=-0.5 if number < driving else 0.0)
+            phone.receive("status")
+        wait_for_seat(client, seats - 1, status="live", called=driving < seats)
+        url = client.command("info", timeout_s=10)["join"]["url"]
+        with Simulator(hub.address, "--seats", seats, *options, env=env) as simulator:
+            simulator.stop()
+    with Image.open(tmp_path / "a.png") as picture:
+        assert [code.text for code in zxingcpp.read_barcodes(picture)] == [url]
+        pixels = np.asarray(picture.convert("RGB"))
+    shares = [(pixels == seat_ink(seat)[:3]).all(axis=2).mean() for seat in range(seats)]
+    assert [share > 0.01 for share in shares] == [seat >= driving for seat in range(seats)]
 
 
 def test_the_host_clears_the_simulators_best_laps(hub, client, tmp_path):
@@ -63,6 +95,8 @@ def test_nothing_covers_the_code_of_a_free_seat_on_the_left(tmp_path):
     with Hub("--seats", 4) as hub, Phone(hub, "Ana") as idle, Phone(hub, "Ben") as driving:
         idle.hold()
         assert idle.receive("status")["seat"] == 0
+        with Client(hub.address) as host:
+            host.command("lock", host=True, timeout_s=10)  # or its pane would show the call
         with Simulator(hub.address, *options, env={"ANYWHEEL_CONFIG_DIR": str(tmp_path)}) as simulator:
             driving.hold(y=-1.0)
             simulator.wait_for(lambda row: row["seat1_speed_mps"] < -1, "the second seat to drive")

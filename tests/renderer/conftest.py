@@ -1,6 +1,12 @@
+from contextlib import closing
+
 import pytest
 
+from anywheel_renderer.graphics.gpu import Gpu
+from anywheel_renderer.graphics.quality import QUALITIES
+from anywheel_renderer.shell.display import Offscreen
 from anywheel_renderer.world.catalogue import load_world
+from tests.rigs.availability import require_opengl
 
 
 @pytest.fixture(scope="session")
@@ -11,3 +17,10 @@ def valley():
 @pytest.fixture(scope="session")
 def proving_ground():
     return load_world("proving-ground")
+
+
+@pytest.fixture(scope="module")
+def gpu():
+    require_opengl()
+    with closing(Offscreen((16, 16))) as display:
+        yield Gpu(display.context, QUALITIES["low"])

@@ -63,6 +63,11 @@ def test_quality_follows_the_hardware(renderer, level):
             Reading(True, seats=[SeatState(0, "lost", "microbit", name="micro:bit")]),
             ("micro:bit", "not connected"),
         ),
+        (Reading(True, seats=[SeatState(0, locked=True)]), ("No input", "locked")),
+        (
+            Reading(True, seats=[SeatState(0, "live", "phone", name="Kiwi", called=True, idle_left_s=17.2)]),
+            ("Phone · Kiwi", "your turn: push Go · 0:18"),
+        ),
         (Reading(True, seats=[SeatState(0, "live", "kazoo")]), ("kazoo", "connected")),
     ],
 )

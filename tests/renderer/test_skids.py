@@ -8,31 +8,17 @@ import pytest
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.mesh import VERTEX
 from anywheel_renderer.geometry.transforms import looking
-from anywheel_renderer.graphics.gpu import Gpu
-from anywheel_renderer.graphics.quality import QUALITIES
 from anywheel_renderer.graphics.stage import Stage
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.spec import load_car
 from anywheel_renderer.scenes.drive.skids import SkidMarks
-from anywheel_renderer.shell.display import Offscreen
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.road import Pose
-from tests.rigs.availability import require
 from tests.rigs.proving import NO_ASSISTS, ORIGIN, Plain, drive, start
 
 SPORT = load_car("sport")
 FLAT = Plain()
-
-
-@pytest.fixture(scope="module")
-def gpu():
-    try:
-        display = Offscreen((16, 16))
-    except Exception as error:
-        require(False, f"a headless OpenGL 3.3 context ({error})")
-    yield Gpu(display.context, QUALITIES["low"])
-    display.close()
 
 
 def locked_stop(ground=FLAT, pose=ORIGIN):

@@ -1,5 +1,6 @@
 """A glyph atlas: each character is drawn into one texture the first time that it is needed."""
 
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
@@ -11,9 +12,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from anywheel_renderer.geometry.mesh import Colour, Mesh
 from anywheel_renderer.graphics.gpu import Gpu
+from anywheel_renderer.graphics.system_fonts import has_letter, system_font_for
 
 Face = Literal["text", "display"]
 _FILES = {"text": "SourceSansPro-Semibold.ttf", "display": "SourceSansPro-BoldIt.ttf"}
+_BLANK = ("Cc", "Cf", "Cs", "Zl", "Zp", "Zs")  # Unicode's categories
 CAPITAL_HEIGHT = 0.66  # of the font size
 SUBPIXELS = 3
 """Glyphs are drawn this much larger and then shrunk, so that letters are spaced evenly at small sizes."""
@@ -23,6 +26,25 @@ SUBPIXELS = 3
 def _font(face: Face, size_px: int) -> ImageFont.FreeTypeFont:
     data = (files("font_source_sans_pro") / "files" / _FILES[face]).read_bytes()
     return ImageFont.truetype(BytesIO(data), size_px, layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(maxsize=4096)
+def _is_ours(character: str) -> bool:
+    return character.isascii() or character.isspace() or has_letter(_font("text", 24), character)
+
+
+def can_draw(character: str) -> bool:
+    """False if it would come out as an empty box."""
+    return _is_ours(character) or system_font_for(character) is not None
+
+
+def _draw(
+    character: str, font: ImageFont.FreeTypeFont, corner: tuple[float, float], size: tuple[int, int]
+) -> Image.Image:
+    """`corner` is the picture's top left, from the pen. An emoji's colours become shades of the one ink."""
+    image = Image.new("RGB", size)
+    ImageDraw.Draw(image).text((-corner[0], -corner[1]), character, "white", font, "ls", embedded_color=True)
+    return image.convert("L")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,12 +74,16 @@ class Atlas:
         """`shift` moves it right by that many `SUBPIXELS`."""
         key = (character, face, size_px, shift)
         if key not in self._glyphs:
-            font = _font(face, size_px * SUBPIXELS)
-            self._glyphs[key] = self._add(character if character.isprintable() else " ", font, shift)
+            if unicodedata.category(character) in _BLANK:
+                character = " "
+            borrowed = None if _is_ours(character) else system_font_for(character)
+            font = borrowed or _font(face, size_px * SUBPIXELS)
+            self._glyphs[key] = self._add(character, font, font.size / size_px, shift)
         return self._glyphs[key]
 
-    def _add(self, character: str, font: ImageFont.FreeTypeFont, shift: int) -> Glyph:
-        left, top, right, bottom = (int(edge) // SUBPIXELS for edge in font.getbbox(character, anchor="ls"))
+    def _add(self, character: str, font: ImageFont.FreeTypeFont, scale: float, shift: int) -> Glyph:
+        """The font is `scale` times as large as the glyph is to be."""
+        left, top, right, bottom = (int(edge // scale) for edge in font.getbbox(character, anchor="ls"))
         left, top = left - self._margin, top - self._margin
         width, height = right - left + self._margin + 1, bottom - top + self._margin
         if self._x + width > self.side:
@@ -66,13 +92,12 @@ class Atlas:
             self._x = self._y = self._row = 0
             self._glyphs.clear()
             self.generation += 1
-        image = Image.new("L", (width * SUBPIXELS, height * SUBPIXELS))
-        ImageDraw.Draw(image).text(
-            (shift - left * SUBPIXELS, -top * SUBPIXELS), character, 255, font, anchor="ls"
-        )
+        x = left * scale - shift * scale / SUBPIXELS
+        image = _draw(character, font, (x, top * scale), (round(width * scale), round(height * scale)))
+        image = image.resize((width, height), Image.Resampling.BOX)
         self._fences.end_pass()
-        self.texture.write(image.reduce(SUBPIXELS).tobytes(), (self._x, self._y, width, height))
-        glyph = Glyph(self._x, self._y, width, height, left, top, font.getlength(character) / SUBPIXELS)
+        self.texture.write(image.tobytes(), (self._x, self._y, width, height))
+        glyph = Glyph(self._x, self._y, width, height, left, top, font.getlength(character) / scale)
         self._x += width
         self._row = max(self._row, height)
         return glyph

@@ -24,6 +24,8 @@ class Lap(msgspec.Struct):
     name: str
     seconds: Annotated[float, msgspec.Meta(gt=0, lt=1e6)]
     day: str = ""
+    short_name: str = ""
+    """The hub's name for the phone, shown if no font has the letters of `name`."""
 
 
 class _Versioned(msgspec.Struct):
@@ -62,8 +64,8 @@ class BestLaps:
             self._synchronise()
         return self._book.courses.get(self._key(self._book), [])
 
-    def add(self, name: str, seconds: float) -> None:
-        lap = Lap(name, round(seconds, 3), date.today().isoformat())
+    def add(self, name: str, seconds: float, short_name: str = "") -> None:
+        lap = Lap(name, round(seconds, 3), date.today().isoformat(), short_name)
 
         def add_to(book: _Book) -> None:
             key = self._key(book)

@@ -1,9 +1,12 @@
 """What the shell draws over every scene: the input label, the legend and the help."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from anywheel_protocol import KINDS, Reading, SeatState
 from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, Ink
+from anywheel_renderer.shell.clock_text import clock_text
+from anywheel_renderer.shell.names import shown_name
 from anywheel_renderer.shell.phrases import phrases, say
 from anywheel_renderer.shell.widgets import shortened
 
@@ -23,16 +26,27 @@ def _kind_name(kind: str) -> str:
     return say(f"kind.{kind}") if f"kind.{kind}" in phrases() else kind
 
 
-def input_status(reading: Reading, number: int = 0) -> tuple[str, str, Ink]:
+def is_called(seat: SeatState) -> bool:
+    """Its phone should be told to start. In a locked seat, as in a study, the host says when."""
+    return seat.called and seat.status == "live" and not seat.locked
+
+
+def with_deadline(words: str, seat: SeatState) -> str:
+    return words if seat.idle_left_s is None else f"{words} \u00b7 {clock_text(math.ceil(seat.idle_left_s))}"
+
+
+def input_status(reading: Reading, number: int = 0, own_name: str | None = None) -> tuple[str, str, Ink]:
     """The name of a seat's input, whether it is connected, and a colour for that."""
     seat = reading.seat(number)
     if not reading.connected:
         return say("input.none"), say("input.no_hub"), BAD
     if seat.kind is None:
-        return say("input.none"), say("input.waiting"), ACCENT
-    name = _kind_name(seat.kind)
-    if seat.name and seat.name.casefold() not in (seat.kind, name.casefold()):
-        name = seat.name if name.casefold() in seat.name.casefold() else f"{name} \u00b7 {seat.name}"
+        return say("input.none"), say("input.locked" if seat.locked else "input.waiting"), ACCENT
+    name, own_name = _kind_name(seat.kind), own_name or seat.name
+    if own_name and own_name.casefold() not in (seat.kind, name.casefold()):
+        name = own_name if name.casefold() in own_name.casefold() else f"{name} \u00b7 {own_name}"
+    if is_called(seat):
+        return name, with_deadline(say("input.called"), seat), ACCENT
     status, ink = (
         (say("input.connected"), GOOD) if seat.status == "live" else (say("input.not_connected"), BAD)
     )
@@ -44,14 +58,17 @@ def input_status(reading: Reading, number: int = 0) -> tuple[str, str, Ink]:
 def draw_input_label(
     hud: Hud, reading: Reading, number: int = 0, x: float = MARGIN, y: float = MARGIN
 ) -> None:
-    name, status, ink = input_status(reading, number)
+    seat = reading.seat(number)
+    name, status, ink = input_status(
+        reading, number, shown_name(hud, seat.name, seat.short_name, 20, _WIDEST_NAME)
+    )
     name = shortened(hud, name, 20, _WIDEST_NAME)
     width = max(hud.measure(name, 20), hud.measure(status, 15)) + 46
     hud.panel(x, y, width + 78, 54)
     hud.dot(x + 18, y + 27, 6, ink)
     hud.text(x + 33, y + 18, name, 20)
     hud.text(x + 33, y + 39, status, 15, MUTED)
-    _draw_controls(hud, reading.seat(number), x + width + 4, y)
+    _draw_controls(hud, seat, x + width + 4, y)
 
 
 def _draw_controls(hud: Hud, seat: SeatState, x: float, y: float) -> None:

@@ -20,12 +20,15 @@ def wrapped(hud: Hud, text: str, size: float, width: float) -> list[str]:
     return lines
 
 
-def draw_notice(hud: Hud, text: str, y: float, ink: Ink = WHITE, size: float = 22) -> None:
-    """One centred line on a pill. A long one shrinks to fit."""
+def draw_notice(
+    hud: Hud, text: str, y: float, ink: Ink = WHITE, size: float = 22, x: float | None = None
+) -> None:
+    """One line on a pill, centred on `x` or on the picture. A long one shrinks to fit."""
     size = min(size, int(size * (hud.width - 80) / max(hud.measure(text, size), 1)))
     width = hud.measure(text, size) + 2 * size
-    hud.panel((hud.width - width) / 2, y - size, width, 2 * size, PANEL, size)
-    hud.text(hud.width / 2, y, text, size, ink, "centre")
+    x = hud.width / 2 if x is None else x
+    hud.panel(x - width / 2, y - size, width, 2 * size, PANEL, size)
+    hud.text(x, y, text, size, ink, "centre")
 
 
 def draw_bar(

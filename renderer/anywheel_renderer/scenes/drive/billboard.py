@@ -1,8 +1,8 @@
-"""What an open day's onlookers read: how to join, who is next, and the best laps."""
+"""What an open day's onlookers read: how to join, whose turn it is, who is next, and the best laps."""
 
 from collections.abc import Sequence
 
-from anywheel_protocol import Reading
+from anywheel_protocol import Reading, SeatState
 from anywheel_renderer.geometry.mesh import rgba
 from anywheel_renderer.graphics.hud import ACCENT, BAD, MUTED, PANEL, WHITE, Hud, Ink
 from anywheel_renderer.scenes.drive.instruments import lap_time
@@ -10,12 +10,16 @@ from anywheel_renderer.scenes.drive.open_day import SEAT_COLOURS
 from anywheel_renderer.shell.best_laps import Lap
 from anywheel_renderer.shell.clock_text import clock_text
 from anywheel_renderer.shell.join_card import JoinCard
-from anywheel_renderer.shell.overlay import MARGIN, draw_input_label
+from anywheel_renderer.shell.names import shown_name
+from anywheel_renderer.shell.overlay import MARGIN, draw_input_label, is_called, with_deadline
 from anywheel_renderer.shell.phrases import say
-from anywheel_renderer.shell.widgets import draw_notice, shortened
+from anywheel_renderer.shell.widgets import draw_notice
 
 _DARK = (*PANEL[:3], 215)
 _HURRY_S = 10
+_WARNING_S = 5
+_BESIDE_THE_LABELS = 420
+_CALL_WIDTH, _CALL_SHAPE = 380, 0.34
 
 
 def seat_ink(seat: int) -> Ink:
@@ -31,9 +35,25 @@ def draw_seat_label(hud: Hud, reading: Reading, seat: int, y: float = MARGIN) ->
 
 
 def draw_turn(hud: Hud, reading: Reading, seat: int) -> None:
-    if (left_s := reading.seat(seat).turn_left_s) is not None:
+    state = reading.seat(seat)
+    if not state.called and state.idle_left_s is not None and state.idle_left_s <= _WARNING_S:
+        draw_notice(hud, with_deadline(say("open_day.still_there"), state), 104, BAD, 19)
+    elif (left_s := state.turn_left_s) is not None:
         words = say("open_day.turn", time=clock_text(left_s))
         draw_notice(hud, words, 104, BAD if left_s < _HURRY_S else WHITE, 19)
+
+
+def draw_call(hud: Hud, seat: SeatState, x: float, y: float, width: float = _CALL_WIDTH) -> None:
+    """The name of the phone whose turn it is, on its car's colour and about this point."""
+    unit, ink = width / 100, (*PANEL[:3], 255)
+    height = width * _CALL_SHAPE
+    hud.panel(x - width / 2, y - height / 2, width, height, seat_ink(seat.seat), 4 * unit)
+    name = shown_name(hud, seat.name, seat.short_name, 12 * unit, 90 * unit)
+    hud.text(x, y - 8.5 * unit, name, 12 * unit, ink, "centre")
+    hud.text(x, y + 3 * unit, say("open_day.call"), 7.5 * unit, ink, "centre", "display")
+    hud.text(
+        x, y + 11.5 * unit, with_deadline(say(f"open_day.car_{seat.seat}"), seat), 6 * unit, ink, "centre"
+    )
 
 
 def draw_best_laps(hud: Hud, laps: Sequence[Lap], x: float, y: float, width: float, size: float) -> None:
@@ -48,14 +68,20 @@ def draw_best_laps(hud: Hud, laps: Sequence[Lap], x: float, y: float, width: flo
     for place, lap in enumerate(laps, 1):
         middle = y + row * (place + 0.75)
         hud.text(x + size * 1.6, middle, str(place), size, MUTED, "right")
-        hud.text(x + size * 2.1, middle, shortened(hud, lap.name, size, width - size * 7), size)
+        hud.text(
+            x + size * 2.1, middle, shown_name(hud, lap.name, lap.short_name, size, width - size * 7), size
+        )
         hud.text(x + width - size * 0.8, middle, lap_time(lap.seconds), size, align="right")
 
 
-def draw_queue(hud: Hud, reading: Reading, y: float) -> None:
-    if reading.queue:
-        name = shortened(hud, reading.queue[0].name, 17, 160)
-        draw_notice(hud, say("open_day.queue", name=name, count=len(reading.queue)), y, WHITE, 17)
+def draw_queue(hud: Hud, reading: Reading, y: float, x: float | None = None) -> None:
+    """Names the phone that will be called next."""
+    count = len(reading.queue)
+    if first := next((each for each in reading.queue if not each.away), None):
+        name = shown_name(hud, first.name, first.short_name, 17, 140)
+        draw_notice(hud, say("open_day.queue", name=name, count=count), y, WHITE, 17, x)
+    elif count:
+        draw_notice(hud, say("open_day.all_away", count=count), y, MUTED, 17, x)
 
 
 def draw_invitation(
@@ -68,7 +94,17 @@ def draw_invitation(
     if laps is not None:
         shown = laps[:8]
         draw_best_laps(hud, shown, MARGIN, hud.height - MARGIN - 33 * (max(len(shown), 1) + 1.55), 330, 22)
-    draw_notice(hud, say("open_day.press_to_start"), hud.height - 84)
+    states = [reading.seat(seat) for seat in range(seats)]
+    called = list(filter(is_called, states))
+    room = hud.width - 2 * MARGIN - 340 - _BESIDE_THE_LABELS
+    width = min(_CALL_WIDTH, max(room, 230))
+    for row, state in enumerate(called):
+        y = hud.height / 2 - 30 + (row - (len(called) - 1) / 2) * (width * _CALL_SHAPE + 10)
+        draw_call(hud, state, hud.width - 2 * MARGIN - 340 - max(room, width) / 2, y, width)
+    if not called:
+        is_locked = all(state.locked and state.source is None for state in states)
+        draw_notice(hud, say("open_day.locked" if is_locked else "open_day.press_to_start"), hud.height - 84)
+    draw_queue(hud, reading, hud.height - 34)
     if card.unreached:
         hud.panel(hud.width - MARGIN - 340, (hud.height + card.height(340)) / 2 + 8, 340, 54, _DARK)
         for row, key in enumerate(("join.trouble", "join.cure")):
@@ -77,8 +113,17 @@ def draw_invitation(
 
 
 def draw_free_seat(hud: Hud, card: JoinCard, reading: Reading, seat: int, *, on_left: bool) -> None:
-    """Over the pane of a car that nobody drives. The code is on the outer side, clear of the best laps."""
+    """Over the pane of a car that nobody drives: a call, or else the code.
+
+    The code is on the outer side, clear of the best laps.
+    """
     hud.panel(-2, -2, hud.width + 4, hud.height + 4, (*PANEL[:3], 110), 0)
+    state = reading.seat(seat)
+    if is_called(state):
+        draw_call(hud, state, hud.width / 2, hud.height / 2)
+        return
     card.draw(hud, MARGIN if on_left else hud.width - MARGIN - 220, (hud.height - card.height(220)) / 2, 220)
-    if reading.seat(seat).status == "live":
+    if state.status == "live":
         draw_notice(hud, say("open_day.press_to_start"), hud.height - 40, WHITE, 19)
+    elif state.locked:
+        draw_notice(hud, say("open_day.locked"), hud.height / 2, ACCENT, 28)

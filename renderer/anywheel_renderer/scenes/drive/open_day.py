@@ -21,6 +21,7 @@ _TILT_BUTTONS = {"left", "right"}  # a board that lies askew on the desk holds t
 class _Visit:
     source: str | None = None
     name: str = ""
+    short_name: str = ""
     until_s: float = -math.inf
     laps_kept: int = 0
 
@@ -48,7 +49,7 @@ class OpenDay:
             seat = reading.seat(driver.seat)
             if visit.source is not None:
                 for seconds in driver.laps.times[visit.laps_kept :]:
-                    self.best_laps.add(visit.name, seconds)
+                    self.best_laps.add(visit.name, seconds, visit.short_name)
                 visit.laps_kept = len(driver.laps.times)
             if time_s > visit.until_s or (reading.connected and seat.source != visit.source):
                 visit.source = None
@@ -56,7 +57,7 @@ class OpenDay:
                 if visit.source is None:
                     self._welcome(driver)
                     visit.source, visit.laps_kept = seat.source, 0
-                visit.name, visit.until_s = seat.name, time_s + IDLE_S
+                visit.name, visit.short_name, visit.until_s = seat.name, seat.short_name, time_s + IDLE_S
         if not self.attracting and all(visit.source is None for visit in self._visits):
             self.attracting = True
             for driver in self._drivers:

@@ -16,7 +16,7 @@ from anywheel_renderer.scenes.drive.soundtrack import Soundtrack
 from anywheel_renderer.scenes.drive.tasks.card import draw_on_screen
 from anywheel_renderer.scenes.drive.vr_view import VrView
 from anywheel_renderer.shell.join_card import JoinCard
-from anywheel_renderer.shell.overlay import MARGIN
+from anywheel_renderer.shell.overlay import MARGIN, is_called
 from anywheel_renderer.shell.scene import Frame, View
 from anywheel_renderer.shell.xr.headset import Headset
 from anywheel_renderer.sound.mix import Level
@@ -114,8 +114,10 @@ class DriveView(View):
             elif self._drive.task:
                 if not self._headset.stereo:
                     draw_on_screen(frame.hud, self._drive.task, frame.reading.seat(0).kind)
-            elif frame.help_open or self._panes[0].car.state.distance_m < _SET_OFF_M:
-                self._card.draw(frame.hud, frame.hud.width - MARGIN - _CARD_WIDTH, 142, _CARD_WIDTH)
+            else:
+                billboard.draw_queue(frame.hud, frame.reading, frame.hud.height - 76)
+                if frame.help_open or self._panes[0].car.state.distance_m < _SET_OFF_M:
+                    self._card.draw(frame.hud, frame.hud.width - MARGIN - _CARD_WIDTH, 142, _CARD_WIDTH)
         self._map_cards.draw(frame.hud, frame.elapsed_s)
         self._play()
 
@@ -134,6 +136,8 @@ class DriveView(View):
             billboard.draw_free_seat(hud, self._card, frame.reading, driver.seat, on_left=on_left)
         else:
             self._picture.instruments.draw(hud, driver, pane.car.state, in_cockpit=not pane.chasing)
+            if is_called(seat := frame.reading.seat(driver.seat)) and not self._drive.task:
+                billboard.draw_call(hud, seat, hud.width / 2, hud.height / 2)
         if self.labels_inputs:
             billboard.draw_seat_label(hud, frame.reading, driver.seat)
         if not self._drive.task:
@@ -141,26 +145,27 @@ class DriveView(View):
         hud.flush()
 
     def _draw_open_day(self, frame: Frame, open_day: OpenDay) -> None:
-        """Where it hides least: in the spare quarter, on the dividing line, or at the side."""
+        """Where it hides least: in the spare quarter, on the dividing line, or at the side.
+
+        The code is drawn last, so that nothing can cover it.
+        """
         hud, laps, seats = frame.hud, open_day.best_laps.laps, len(self._panes)
         draw_laps = billboard.draw_best_laps if self._drive.world.timed else lambda *_: None
-        free_seat = not all(map(open_day.is_driven, range(seats)))
         if seats == 3:
             x, y = hud.width / 2 + 2 * MARGIN, hud.height / 2 + 2 * MARGIN
-            self._card.draw(hud, hud.width - 2 * MARGIN - 210, y, 210)
             draw_laps(hud, laps[:8], x, y, hud.width / 2 - 5 * MARGIN - 210, 20)
+            billboard.draw_queue(hud, frame.reading, hud.height - 22, hud.width * 0.75)
+            self._card.draw(hud, hud.width - 2 * MARGIN - 210, y - MARGIN, 210)
         elif seats == 1:
-            self._card.draw(hud, hud.width - MARGIN - _CARD_WIDTH, 300, _CARD_WIDTH)
             draw_laps(hud, laps[:5], MARGIN, 90, 230, 17)
+            billboard.draw_queue(hud, frame.reading, hud.height - 76)
+            self._card.draw(hud, hud.width - MARGIN - _CARD_WIDTH, 300, _CARD_WIDTH)
         else:
-            draw_laps(
-                hud, laps[:3], hud.width / 2 - 100, hud.height * (0.19 if seats == 2 else 0.11), 200, 15
-            )
-            if not free_seat:
-                self._card.draw(hud, hud.width / 2 - 65, hud.height * (0.38 if seats == 2 else 0.61), 130)
-        billboard.draw_queue(
-            hud, frame.reading, hud.height - (30 if seats in (1, 3) else 210 if seats == 2 else 160)
-        )
+            top = hud.height * (0.19 if seats == 2 else 0.11)
+            draw_laps(hud, laps[:3], hud.width / 2 - 100, top, 200, 15)
+            billboard.draw_queue(hud, frame.reading, top + 126)
+            if all(open_day.is_driven(seat) or is_called(frame.reading.seat(seat)) for seat in range(seats)):
+                self._card.draw(hud, hud.width / 2 - 65, hud.height * (0.42 if seats == 2 else 0.61), 130)
 
     def _play(self) -> None:
         """The engine of the first car that someone drives, and every car's crashes."""

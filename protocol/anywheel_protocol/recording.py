@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 import struct
 import threading
 import zlib
@@ -216,8 +215,9 @@ class Reader:
             size = file.seek(0, os.SEEK_END)
             for start in range(max(self.first_offset, size - (last_bytes or size)), size, _SEARCH_BYTES):
                 file.seek(start)
-                for found in re.finditer(re.escape(mark), file.read(_SEARCH_BYTES + len(mark) - 1)):
-                    file.seek(start + found.start() - 1 - _FRAME.size)
+                piece, found = file.read(_SEARCH_BYTES + len(mark) - 1), -1
+                while (found := piece.find(mark, found + 1)) >= 0:
+                    file.seek(start + found - 1 - _FRAME.size)
                     if data := _read_frame(file):
                         yield data
 

@@ -50,7 +50,7 @@ def slippery(monkeypatch):
 @pytest.fixture
 def short_sections(monkeypatch):
     """So that three seconds are read as a long drive is."""
-    monkeypatch.setattr(section, "_CHECKPOINTS", 3)
+    monkeypatch.setattr(section, "CHECKPOINTS", 3)
     monkeypatch.setattr(tape_module, "_SECTIONS_AT_START", 2)
 
 
@@ -113,7 +113,7 @@ def test_a_task_replays_exactly_and_any_moment_shows_its_cards(tmp_path, monkeyp
             seen[live.drive.simulation.steps] = card_for(task, "phone"), task.course.tally(task.now)
     assert {"Braking", "3", "STOP"} <= {card.title for card, _ in seen.values() if card}
     assert play(path, tmp_path)[0] == live_telemetry(path)
-    monkeypatch.setattr(section, "_CHECKPOINTS", 7)
+    monkeypatch.setattr(section, "CHECKPOINTS", 7)
     drive, _, show = staged(path)
     for step in reversed(seen):
         show(step)
@@ -209,6 +209,8 @@ def test_any_moment_is_the_same_whichever_section_holds_it(request):
     parted = Tape(VERSION_1)
     for step in random.Random(1).sample(range(parted.steps + 1), parted.steps + 1):
         assert at(parted, step) == expected[step]
+    for _ in range(30):
+        parted.read_on()
     assert parted.blows == whole.blows != []
 
 
@@ -222,6 +224,18 @@ def test_damage_far_into_a_long_file_ends_it_there(crash, tmp_path, short_sectio
     assert stats["replay"]["cut"] and 1 < stats["seconds"] == stats["replay"]["length_s"] < 2
     said = capsys.readouterr().out
     assert said.count("cut short") == 1 and said.count("\n") == 1 + ("fast" in shell)
+
+
+@pytest.mark.parametrize("spoilt", range(20, 23))
+def test_a_wrong_value_that_a_seek_passed_over_ends_the_drive_once_read(tmp_path, short_sections, spoilt):
+    def records(listed):
+        steps = [record for record in listed if record[0] == "steps"]
+        steps[spoilt][3][1][0][0][0] = math.nan  # the first car's x
+
+    tape = Tape(edited_copy(VERSION_1, tmp_path / "a.awr", records=records))
+    tape.moment(tape.steps)
+    last = max(tape.reach(step) for step in range(1080))
+    assert (last, tape.steps, tape.cut) == ((spoilt - 2) * 18, last, True)
 
 
 @pytest.mark.parametrize("tail", [b"", bytes(100_000)], ids=["a kill", "a power cut"])

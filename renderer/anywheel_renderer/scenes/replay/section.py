@@ -18,6 +18,7 @@ from anywheel_renderer.scenes.drive.recording.records import (
     CHECKPOINT_HZ,
     TAGS,
     Checkpoint,
+    ConePose,
     Input,
     Move,
     Record,
@@ -28,7 +29,7 @@ from anywheel_renderer.scenes.drive.recording.records import (
 )
 from anywheel_renderer.scenes.drive.recording.states import is_drawable
 
-_CHECKPOINTS = 10 * CHECKPOINT_HZ
+CHECKPOINTS = 10 * CHECKPOINT_HZ
 _STEP = attrgetter("step")
 _ANY_VALUE, _RECORD = msgspec.msgpack.Decoder(msgspec.Raw), msgspec.msgpack.Decoder(Record)
 
@@ -64,7 +65,7 @@ class Section:
             if not self._add(data):
                 self.cut = True
                 return
-            if len(self.checkpoints) > _CHECKPOINTS:
+            if len(self.checkpoints) > CHECKPOINTS:
                 self.next = self._bookmark(offset)
                 return
         self.cut = reader.cut
@@ -107,44 +108,27 @@ class Section:
         if (record := read_record(data)) is None:
             return _is_of_a_later_release(data)
         if isinstance(record, Steps):
-            if not self._follows(record):
-                return False
-            self._add_steps(record)
-        elif isinstance(record, Seats):
+            return self._add_steps(record)
+        if isinstance(record, Seats):
             self._seats.append(record)
         elif isinstance(record, TaskChange):
             self._task.append(record)
         return True
 
-    def _follows(self, record: Steps) -> bool:
-        now = record.checkpoint
-        if self.checkpoints:
-            last = self.checkpoints[-1]
-            in_order, cars = 0 < now.step - last.step <= self._step_hz, len(last.cars)
-        else:
-            in_order, cars = now.step == self._start.step, len(now.cars)
-        if now.cones:
-            count = len(self._cones_before(now))
-            if not all(cone < count and max(map(abs, pose[3:])) > 0.4 for cone, pose in now.cones):
-                return False
-        return (
-            in_order
-            and len(now.cars) == len(now.progress) == cars
-            and all(map(is_drawable, now.cars))
-            and not (record.moves and any(move.seat >= cars for move in record.moves))
-        )
+    def _follows(self, now: Checkpoint) -> bool:
+        if not self.checkpoints:
+            return now.step == self._start.step
+        last = self.checkpoints[-1]
+        return 0 < now.step - last.step <= self._step_hz and len(now.cars) == len(last.cars)
 
-    def _cones_before(self, now: Checkpoint) -> Array:
-        cones = self.cones[-1] if self.cones else self._start.cones
-        return np.tile([0.0, 0, 0, 1, 0, 0, 0], (len(now.cones), 1)) if cones is None else cones
-
-    def _add_steps(self, record: Steps) -> None:
+    def _add_steps(self, record: Steps) -> bool:
         now = record.checkpoint
-        cones = self._cones_before(now)
-        if now.cones:
-            cones = cones.copy()
-            for cone, pose in now.cones:
-                cones[cone] = pose
+        before = self.cones[-1] if self.cones else self._start.cones
+        if before is None:
+            before = np.tile([0.0, 0, 0, 1, 0, 0, 0], (len(now.cones), 1))
+        cones = moved_cones(before, now.cones)
+        if cones is None or not (self._follows(now) and _is_sound(record)):
+            return False
         if self.checkpoints:  # the first checkpoint's steps are the last section's
             self._inputs += record.inputs
             self._asked += record.asked
@@ -152,6 +136,32 @@ class Section:
                 self.moves[move.step].append(move)
         self.cones.append(cones)
         self.checkpoints.append(now)
+        return True
+
+
+def moved_cones(cones: Array, moved: list[tuple[int, ConePose]]) -> Array | None:
+    """None if one of them does not exist, or has no orientation."""
+    cones = cones.copy() if moved else cones
+    for cone, pose in moved:
+        if cone >= len(cones) or max(map(abs, pose[3:])) <= 0.4:
+            return None
+        cones[cone] = pose
+    return cones
+
+
+def can_begin(data: bytes, cars: int) -> bool:
+    """Whether a section that begins with this record has at least its checkpoint."""
+    record = read_record(data)
+    return isinstance(record, Steps) and len(record.checkpoint.cars) == cars and _is_sound(record)
+
+
+def _is_sound(record: Steps) -> bool:
+    cars = record.checkpoint.cars
+    return (
+        len(cars) == len(record.checkpoint.progress)
+        and all(map(is_drawable, cars))
+        and not (record.moves and any(move.seat >= len(cars) for move in record.moves))
+    )
 
 
 def read_record(data: bytes) -> Record | None:

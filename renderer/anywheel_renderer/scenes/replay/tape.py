@@ -1,5 +1,6 @@
 """A drive's recording, in which any moment can be looked up. Only a few sections are in memory at a time."""
 
+import sys
 from bisect import bisect_right
 from contextlib import suppress
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ from anywheel_renderer.scenes.drive.recording.records import (
 )
 from anywheel_renderer.scenes.drive.recording.states import state_between
 from anywheel_renderer.scenes.replay.section import Bookmark, Section, read_record
+from anywheel_renderer.scenes.replay.skimming import skim
 
 _SECTIONS_AT_START = 30
 _SECTIONS_KEPT = 4
@@ -44,8 +46,8 @@ class Moment:
 class Tape:
     """It ends at the first record that is cut, damaged or out of place.
 
-    The file has no index, so it is read through once, as far as is asked for, to bookmark its sections. Until
-    that reaches the end, `steps` and `cut` are what the file's last bytes say.
+    The file has no index, so its sections are bookmarked as the reading gets to them. Until it reaches the
+    end, `steps` and `cut` are what the file's last bytes say.
     """
 
     def __init__(self, path: Path) -> None:
@@ -54,37 +56,30 @@ class Tape:
         self.step_hz = self.header.step_hz
         self.steps, self.cut = 0, False
         self.blows: list[int] = []
-        """The steps of crashes and of cones hit, as far as it has been read."""
-        self._bookmarks: list[Bookmark] = []
-        self._unread: Bookmark | None = Bookmark(self._reader.first_offset)
-        self._numbered = lru_cache(_SECTIONS_KEPT)(self._read_again)
+        """The steps of crashes and of cones hit, as far as `read_on` has come."""
+        self._bookmarks = [Bookmark(self._reader.first_offset)]
+        self._has_ended = False
+        self._sections_read = 0
+        self._kept = lru_cache(_SECTIONS_KEPT)(self._read)
+        self.cars = len(self._kept(0).checkpoints[0].cars)
         for _ in range(_SECTIONS_AT_START):
             self.read_on()
-        if not self.steps:
-            raise UserError(f"{path} is cut or damaged before the drive begins. Use another copy.")
-        if self._unread:
+        if not self._has_ended:
             self._trust_the_end()
-        self.cars = len(self.checkpoint(0).cars)
 
     @property
     def length_s(self) -> float:
         return self.steps / self.step_hz
 
     def read_on(self) -> None:
-        """Bookmarks one more section, if there is one."""
-        if start := self._unread:
-            section = Section(self._reader, start, self.step_hz)
-            self._unread, end = section.next, start.step
-            if section.checkpoints:
-                self._bookmarks.append(start)
-                self.blows += section.blows()
-                end = section.checkpoints[-1].step
-            self.steps, self.cut = (max(self.steps, end), self.cut) if section.next else (end, section.cut)
+        """Reads one more section for its blows, if there is one."""
+        if self._sections_read < len(self._bookmarks):
+            self.blows += self._read(self._sections_read).blows()
+            self._sections_read += 1
 
     def reach(self, step: int) -> int:
         """Reads as far as this step. Returns it, or the last one if the drive ends sooner."""
-        while self._unread and self._unread.step <= step:
-            self.read_on()
+        self._section(step)
         return min(step, self.steps)
 
     def controls(self, step: int) -> list[Controls]:
@@ -140,14 +135,29 @@ class Tape:
 
     def _section(self, step: int) -> Section:
         """The one that has this step, and the next if there is one."""
-        self.reach(step)
-        return self._numbered(bisect_right(self._bookmarks, max(step, 0), key=_STEP) - 1)
+        bookmarks = self._bookmarks
+        while bookmarks[-1].step <= step and not self._has_ended:
+            if following := skim(self._reader, bookmarks[-1], self.cars):
+                self._bookmark(following)
+            else:
+                self._read(len(bookmarks) - 1)
+        return self._kept(bisect_right(bookmarks, max(step, 0), key=_STEP) - 1)
 
-    def _read_again(self, number: int) -> Section:
+    def _read(self, number: int) -> Section:
         section = Section(self._reader, self._bookmarks[number], self.step_hz)
-        if not section.checkpoints:
-            raise UserError(f"{self.path} was changed while it played. Start the replay again.")
+        if not (section.checkpoints and section.checkpoints[-1].step):
+            where = "further on, or was changed while it played" if number else "before the drive begins"
+            raise UserError(f"{self.path} is cut or damaged {where}. Use another copy.")
+        if section.next is None:
+            del self._bookmarks[number + 1 :]
+            self.steps, self.cut, self._has_ended = section.checkpoints[-1].step, section.cut, True
+        elif number == len(self._bookmarks) - 1 and not self._has_ended:
+            self._bookmark(section.next)
         return section
+
+    def _bookmark(self, bookmark: Bookmark) -> None:
+        self._bookmarks.append(bookmark)
+        self.steps = max(self.steps, bookmark.step)
 
     def _trust_the_end(self) -> None:
         for last_bytes in _TAIL_BYTES:
@@ -156,8 +166,7 @@ class Tape:
             if last >= self.steps:
                 self.steps, self.cut = last, not self._reader.has_end_mark()
                 return
-        while self._unread:
-            self.read_on()
+        self.reach(sys.maxsize)
 
 
 def _header(reader: Reader) -> Header:

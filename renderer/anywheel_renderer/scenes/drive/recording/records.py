@@ -17,6 +17,7 @@ Share = Annotated[float, Meta(ge=-2, le=2)]
 Count = Annotated[int, Meta(ge=0, le=2**40)]
 Seat = Annotated[int, Meta(ge=0, lt=MAX_CARS)]
 Vector = tuple[Number, Number, Number]
+ConePose = tuple[Number, Number, Number, Share, Share, Share, Share]
 
 
 class Header(Struct):
@@ -97,7 +98,7 @@ class Checkpoint(Struct, array_like=True, gc=False):
     step: Count
     cars: Annotated[list[Body], Meta(min_length=1, max_length=MAX_CARS)]
     progress: list[Progress]
-    cones: list[tuple[Count, tuple[Number, Number, Number, Share, Share, Share, Share]]]
+    cones: list[tuple[Count, ConePose]]
     """The number and pose of each cone that has moved since the last checkpoint. The first has them all."""
     cones_hit: Count
     task: TaskProgress | None = None

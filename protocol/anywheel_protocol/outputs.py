@@ -2,9 +2,10 @@
 
 import io
 import os
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from errno import EDQUOT, ENOSPC, EPIPE
+from itertools import combinations
 from pathlib import Path
 from typing import IO
 
@@ -25,7 +26,7 @@ Outputs = Mapping[str, Path | None]
 
 _SETTINGS_FILES = (
     *("hub.toml", "wheels.toml", "phone.json", "best-laps.json", "best-maze-*.json"),
-    *("host_key.toml", "hub-key.toml", "client-key.toml", "hub-certificate.pem"),
+    *("host_key.toml", "hub-key.toml", "client-key.toml", "hub-certificate.pem", "queue-[0-9]*.json"),
 )
 
 
@@ -52,18 +53,16 @@ def check_files(inputs: Inputs, outputs: Outputs) -> None:
         _check_replaceable(path)
     # New outputs are made for a moment, since only the disk knows which names it takes for the same.
     with ExitStack() as made:
-        identities = {flag: made.enter_context(_tried(path)) for flag, path in given.items()}
-        taken = {_identity(path): words for words, path in _each_input(inputs) if os.path.exists(path)}  # noqa: PTH110
-    written: dict[Hashable, str] = {}
-    for flag, identity in identities.items():
-        words = f"{flag} {given[flag]}"
-        if identity in taken:
-            raise UserError(f"{words} would overwrite {taken[identity]}. Give {flag} another name.")
-        if identity in written:
-            raise UserError(
-                f"{written[identity]} and {words} name one file for two outputs. Give each a file of its own."
-            )
-        written[identity] = words
+        written = {flag: made.enter_context(_tried(f"{flag} {path}", path)) for flag, path in given.items()}
+        read = [*_existing_inputs(inputs)]
+        for flag, output in written.items():
+            if lost := next(filter(output.is_same, read), None):
+                raise UserError(f"{output.words} would overwrite {lost.words}. Give {flag} another name.")
+        for one, other in combinations(written.values(), 2):
+            if one.is_same(other):
+                raise UserError(
+                    f"{one.words} and {other.words} name one file for two outputs. Give each a file of its own."
+                )
 
 
 @contextmanager
@@ -95,27 +94,52 @@ def writing(path: Path) -> Iterator[None]:
         raise CannotWrite(path, error) from None
 
 
-def _each_input(inputs: Inputs) -> Iterator[tuple[str, Path]]:
+class _File:
+    """One that exists, or with None standard output. `words` name it in a message."""
+
+    def __init__(self, words: str, path: Path | None) -> None:
+        facts = path.stat() if path else os.fstat(reserve_standard_output())
+        self.words = words
+        self._number = facts.st_ino and (facts.st_dev, facts.st_ino)
+        self._parts = Path(os.path.realpath(path)).parts if path else ()
+
+    def is_same(self, other: "_File") -> bool:
+        """Some sticks and network drives give a file no number, or one for each way of spelling its name."""
+        if self._number and self._number == other._number:
+            return True
+        if [*map(str.casefold, self._parts)] != [*map(str.casefold, other._parts)]:
+            return False
+        for depth, (ours, theirs) in enumerate(zip(self._parts, other._parts, strict=True)):
+            folder = Path(*self._parts[:depth])
+            with suppress(OSError):
+                if ours != theirs and {ours, theirs} <= {entry.name for entry in folder.iterdir()}:
+                    return False  # the disk keeps both spellings
+        return True
+
+
+def _existing_inputs(inputs: Inputs) -> Iterator[_File]:
     kept = [path for pattern in _SETTINGS_FILES for path in config_folder().glob(pattern)]
-    for path in filter(None, [*kept, find_client_file()]):
-        yield f"Anywheel's own {path.name}", path
+    named = [(f"Anywheel's own {path.name}", path) for path in (*kept, find_client_file()) if path]
     for flag, value in inputs.items():
-        for name in [value] if isinstance(value, Path | str) else value or ():
-            yield f"{flag} {name}", Path(name)
+        names = [value] if isinstance(value, Path | str) else value or ()
+        named += [(f"{flag} {name}", Path(name)) for name in names]
+    for words, path in named:
+        with suppress(OSError, ValueError):  # whoever reads it says what is wrong
+            yield _File(words, path)
 
 
 @contextmanager
-def _tried(path: Path) -> Iterator[Hashable]:
-    """Opens an output without changing it, and gives its identity. If that made the file, it is removed."""
+def _tried(words: str, path: Path) -> Iterator[_File]:
+    """An output that does not exist is made, and removed afterwards."""
     if is_standard_output(path):
-        yield _identity(reserve_standard_output())
+        yield _File(words, None)
     elif path.exists():
-        yield _identity(path)
+        yield _File(words, path)
     else:
         with writing(path):
             path.open("ab").close()
         try:
-            yield _identity(path)
+            yield _File(words, path)
         finally:
             path.resolve().unlink(missing_ok=True)
 
@@ -126,14 +150,6 @@ def _check_replaceable(path: Path) -> None:
         with writing(path):
             _spare_recording(path)
             path.open("ab").close()
-
-
-def _identity(file: Path | int) -> Hashable:
-    """Equal for all the names of one file. On a network drive that numbers no files, the path must do."""
-    facts = os.stat(file)  # noqa: PTH116
-    if facts.st_ino:
-        return facts.st_dev, facts.st_ino
-    return file if isinstance(file, int) else os.path.normcase(file.resolve())
 
 
 def _is_device(path: Path) -> bool:

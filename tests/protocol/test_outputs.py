@@ -17,7 +17,7 @@ from anywheel_protocol.keys import make_keys
 from anywheel_protocol.outputs import check_files, save_output
 from anywheel_protocol.recording import Writer
 from anywheel_study.study_file import write_example
-from tests.rigs.disks import contents, fill, small_disk
+from tests.rigs.disks import contents, fill, small_disk, usb_stick
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links, pipes and modes")
 
@@ -73,6 +73,17 @@ def test_letter_case_counts_as_the_disk_counts_it(folder):
     else:
         check_files({}, outputs)
     assert list(contents(folder)) == ["probe"]
+
+
+def test_on_a_usb_stick_other_letter_case_is_the_same_file(folder):
+    with usb_stick(folder / "stick") as stick:
+        (stick / "maps").mkdir()
+        save_output(stick / "maps/t.csv", b"mine", new=True)
+        with pytest.raises(UserError, match="would overwrite"):
+            check_files({"--world": stick / "maps/t.csv"}, {"--telemetry": stick / "Maps/T.CSV"})
+        with pytest.raises(UserError, match="two outputs"):
+            check_files({}, {"--stats": stick / "a.csv", "--telemetry": stick / "A.csv"})
+        assert contents(stick) == {"maps/t.csv": b"mine"}
 
 
 @pytest.mark.parametrize("name", ["hub.toml", "best-laps.json", "best-maze-roll.json", "client-key.toml"])

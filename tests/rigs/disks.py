@@ -1,9 +1,12 @@
-"""A small disk that a test can fill."""
+"""Small disks: one that a test can fill, and one that ignores letter case."""
 
 import contextlib
 import errno
+import shutil
 import subprocess
 import sys
+
+import pytest
 
 from tests.rigs.availability import require
 
@@ -14,6 +17,23 @@ def small_disk(folder, kilobytes=256):
     folder.mkdir(exist_ok=True)
     command = ["mount", "-t", "tmpfs", "-o", f"size={kilobytes}k", "tmpfs", folder]
     require(subprocess.run(command, capture_output=True).returncode == 0, "the right to mount a tmpfs (root)")
+    try:
+        yield folder
+    finally:
+        subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+@contextlib.contextmanager
+def usb_stick(folder):
+    """exFAT through FUSE, which also gives each spelling of a name its own inode number."""
+    image = folder.with_suffix(".img")
+    image.write_bytes(bytes(4 * 2**20))
+    folder.mkdir()
+    commands = (["mkfs.exfat", image], ["mount", "-t", "exfat-fuse", "-o", "loop", image, folder])
+    if not shutil.which("mkfs.exfat") or any(
+        subprocess.run(it, capture_output=True).returncode for it in commands
+    ):
+        pytest.skip("needs exfatprogs, exfat-fuse, a loop device and root")
     try:
         yield folder
     finally:

@@ -61,7 +61,7 @@ def check_files(inputs: Inputs, outputs: Outputs) -> None:
         for one, other in combinations(written.values(), 2):
             if one.is_same(other):
                 raise UserError(
-                    f"{one.words} and {other.words} name one file for two outputs. Give each a file of its own."
+                    f"{one.words} and {other.words} name one file for two outputs. Give each its own."
                 )
 
 

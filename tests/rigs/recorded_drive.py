@@ -58,7 +58,7 @@ def record_crash(path):
 
 
 def lengthened_copy(path, copy, seconds):
-    """The drive's steps over and over. Its physics agrees only with the first round."""
+    """The drive's steps over and over. The physics will not agree with the repeats."""
     reader = Reader(path, "drive")
     records, step_hz = list(reader), reader.header["step_hz"]
     again = [record for record in records if record[0] == "steps"][2:]

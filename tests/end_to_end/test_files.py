@@ -59,6 +59,7 @@ def run(folder, *args, status=0):
         "replay a.awr --telemetry new.csv --stats new.csv",
         "hub --settings new.toml --record new.toml",
         "hub --play a.awr --export a.awr",
+        "doctor --report hub.toml",
         "microbit hex a.awr",
         "microbit hex hub.toml",
         "study new c.toml",

@@ -1,5 +1,9 @@
 """Real key presses in a real window."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -84,6 +88,26 @@ def test_any_size_of_window_is_filled(desktop, simulator):
     desktop.xdotool("windowsize", "--sync", simulator.window, 900, 500)
     wait_until(lambda: desktop.picture((896, 2, 898, 4))[0, 0, 2] > 150, what="sky in the top right corner")
     assert desktop.picture((450, 496, 452, 498)).min() > 20
+
+
+def test_the_route_that_an_m1_mac_takes_delivers_every_key(desktop):
+    """pyglet's own loop, one turn at a time. Only that much of it can run here."""
+    program = """
+from anywheel_renderer.shell import cocoa, window
+cocoa.loses_events = lambda: True
+shown, changes = window.Window("Anywheel", (64, 64)), []
+while len(changes := changes + [keys for keys in shown.poll(in_menu=False).held if keys]) < 3:
+    pass
+print(changes)
+"""
+    command = [sys.executable, "-c", program]
+    with subprocess.Popen(command, env=os.environ | desktop.env, stdout=subprocess.PIPE, text=True) as child:
+        try:
+            desktop.focus("Anywheel")
+            desktop.xdotool("key", "w", "a", "d")
+            assert child.communicate(timeout=30)[0] == "[('w',), ('a',), ('d',)]\n"
+        finally:
+            child.kill()
 
 
 def test_a_restarted_window_has_its_seat_back(desktop, hub, client, tmp_path):

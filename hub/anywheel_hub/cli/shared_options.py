@@ -8,7 +8,7 @@ from anywheel_protocol.keys import CLIENT_FILE, CLIENT_FILE_VARIABLE, ClientKeys
 HELP = {
     "--port": "Base port: phones and pages on P, the stream on P+1, requests on P+2, HTTPS on P+3.",
     "--bind": "The address on which phones reach the hub. Default: all.",
-    "--code": "The phones' pairing code. Default: a new random one.",
+    "--code": "The phones' pairing code. Default: a random one, which a prompt restart keeps.",
     "--serial": "A serial port to read as a micro:bit. May be repeated.",
     "--settings": "A TOML settings file. Default: hub.toml in your settings folder.",
     "--usb": "Look for micro:bits and gamepads.",

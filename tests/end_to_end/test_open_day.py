@@ -8,8 +8,8 @@ import zxingcpp
 from PIL import Image
 
 from anywheel_protocol import Client
+from anywheel_renderer.best_laps import BestLaps
 from anywheel_renderer.scenes.drive.billboard import seat_ink
-from anywheel_renderer.shell.best_laps import BestLaps
 from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
 from tests.rigs.simulator import SMALL, Simulator
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import pytest
 
+from anywheel_renderer.best_laps import BestLaps
 from anywheel_renderer.physics.spec import car_file, load_car
 from anywheel_renderer.scenes.drive.lap_boards import board_for
 from anywheel_renderer.scenes.drive.options import DriveOptions
-from anywheel_renderer.shell.best_laps import BestLaps
 from tests.rigs.disks import fill, small_disk
 
 VALLEY = DriveOptions()
@@ -24,7 +24,7 @@ RELEASED = {
 }
 ADD_TEN = """
 import pathlib, sys
-from anywheel_renderer.shell.best_laps import BestLaps
+from anywheel_renderer.best_laps import BestLaps
 laps = BestLaps(pathlib.Path(sys.argv[1]), sys.argv[2])
 print(flush=True), sys.stdin.read()
 for lap in range(10):

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from anywheel_protocol import Reading, SeatState, UserError
+from anywheel_renderer.best_laps import BestLaps
 from anywheel_renderer.physics.assists import Assists
 from anywheel_renderer.physics.autopilot import Autopilot
 from anywheel_renderer.physics.spec import load_car
 from anywheel_renderer.scenes.drive.game import Drive, start_pose
 from anywheel_renderer.scenes.drive.open_day import IDLE_S
-from anywheel_renderer.shell.best_laps import BestLaps
 
 
 @pytest.fixture

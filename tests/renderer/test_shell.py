@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 import anywheel_renderer
 from anywheel_protocol import Reading, SeatState, UserError
 from anywheel_renderer.graphics.quality import quality_for
+from anywheel_renderer.phrases import phrases
 from anywheel_renderer.shell.options import parse_size
 from anywheel_renderer.shell.overlay import help_rows, input_status
 from anywheel_renderer.shell.pacing import Pacer
-from anywheel_renderer.shell.phrases import phrases
 
 
 @pytest.fixture(autouse=True)

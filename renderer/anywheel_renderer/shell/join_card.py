@@ -10,7 +10,7 @@ import segno
 
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import ACCENT, MUTED, PANEL, WHITE, Hud
-from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.phrases import say
 
 _QUIET_MODULES = 3
 _TEXELS = 8  # to a module, so that its edges are sharp at any size

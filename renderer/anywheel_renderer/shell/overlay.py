@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from anywheel_protocol import KINDS, Reading, SeatState
 from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, Ink
-from anywheel_renderer.shell.clock_text import clock_text
+from anywheel_renderer.phrases import phrases, say
+from anywheel_renderer.phrases.clock_text import clock_text
 from anywheel_renderer.shell.names import shown_name
-from anywheel_renderer.shell.phrases import phrases, say
 from anywheel_renderer.shell.widgets import shortened
 
 MARGIN = 16

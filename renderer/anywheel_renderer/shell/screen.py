@@ -7,13 +7,13 @@ from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import ACCENT, MUTED, Hud
 from anywheel_renderer.graphics.quality import QUALITIES, quality_for
 from anywheel_renderer.graphics.target import Target
+from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes import SCENES
 from anywheel_renderer.shell import overlay
 from anywheel_renderer.shell.display import Display, Events, Offscreen
 from anywheel_renderer.shell.hub_news import HubNews
 from anywheel_renderer.shell.menu import Entry, Menu
 from anywheel_renderer.shell.options import ShellOptions
-from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.scene import Frame, View
 from anywheel_renderer.shell.seat_feed import SeatFeed
 from anywheel_renderer.shell.widgets import draw_notice

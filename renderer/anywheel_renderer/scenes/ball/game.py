@@ -6,10 +6,10 @@ from enum import IntEnum
 from typing import Any
 
 from anywheel_protocol import Feedback, Reading, SeatState
+from anywheel_renderer.best_laps import BestLaps
 from anywheel_renderer.scenes.ball.boards import Board
 from anywheel_renderer.scenes.ball.level import Level
 from anywheel_renderer.scenes.ball.rolling import BALL_RADIUS_M, REBOUND, Ball, Point, Trip, roll
-from anywheel_renderer.shell.best_laps import BestLaps
 
 STEP_HZ = 240
 DROP_S = 0.8

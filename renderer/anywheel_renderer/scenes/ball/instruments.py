@@ -3,11 +3,11 @@
 import math
 
 from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, Ink
+from anywheel_renderer.phrases import say
+from anywheel_renderer.phrases.clock_text import stopwatch_text
 from anywheel_renderer.scenes.ball.game import RESULT_S, Labyrinth, Phase
 from anywheel_renderer.scenes.ball.layout import CLOCK_HEIGHT, LEVEL_HEIGHT, PANEL_WIDTH
 from anywheel_renderer.scenes.ball.rolling import REBOUND, Point
-from anywheel_renderer.shell.clock_text import stopwatch_text
-from anywheel_renderer.shell.phrases import say
 
 _RAISED: Ink = (29, 39, 60, 255)  # the usual panel would vanish against the table
 _DARK: Ink = (*PANEL[:3], 255)

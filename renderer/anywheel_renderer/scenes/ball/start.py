@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from anywheel_protocol.folders import config_folder
+from anywheel_renderer.best_laps import BestLaps
 from anywheel_renderer.scenes.ball.boards import BOARDS
 from anywheel_renderer.scenes.ball.game import Labyrinth
 from anywheel_renderer.scenes.ball.rolling import REBOUND
 from anywheel_renderer.scenes.ball.view import BallView
-from anywheel_renderer.shell.best_laps import BestLaps
 from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.options import ShellOptions
 

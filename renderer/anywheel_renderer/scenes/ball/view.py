@@ -5,6 +5,7 @@ from functools import partial
 
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import PANEL, WHITE, Hud
+from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.ball import instruments
 from anywheel_renderer.scenes.ball.boards import BOARDS
 from anywheel_renderer.scenes.ball.game import DROP_S, Labyrinth, Phase
@@ -12,7 +13,6 @@ from anywheel_renderer.scenes.ball.layout import BOARD_HALF_M, PANEL_WIDTH, Layo
 from anywheel_renderer.scenes.ball.table import Table
 from anywheel_renderer.shell.join_card import JoinCard
 from anywheel_renderer.shell.menu import Entry
-from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.scene import Frame, View
 
 _CONTROLS = (

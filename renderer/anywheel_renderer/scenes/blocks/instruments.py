@@ -1,10 +1,10 @@
 """What the cards beside the matrix say: the score, the points and the registers. And the ending."""
 
 from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud
+from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.blocks.game import POINTS, Blocks, Phase
 from anywheel_renderer.scenes.blocks.max7219 import row_values
 from anywheel_renderer.scenes.blocks.pieces import SIZE
-from anywheel_renderer.shell.phrases import say
 
 CARD_WIDTH = 196
 

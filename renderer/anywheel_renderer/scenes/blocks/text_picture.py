@@ -7,9 +7,9 @@ from rich.text import Text
 
 from anywheel_protocol import Reading
 from anywheel_protocol.text import printable
+from anywheel_renderer.phrases import phrases, say
 from anywheel_renderer.scenes.blocks.game import Blocks, Light, Phase
 from anywheel_renderer.scenes.blocks.pieces import SIZE, outline
-from anywheel_renderer.shell.phrases import phrases, say
 
 _AMBER, _GREEN, _RED, _DIM = "#ffbe3c", "#5cdc82", "#ff6054", "bright_black"
 _STYLES = {Light.LANDED: _RED, Light.FALLING: _AMBER, Light.FLASH: "bold bright_white"}

@@ -1,9 +1,9 @@
 """The panels over the yard: the modes, the tallest stack, and what to do next."""
 
 from anywheel_renderer.graphics.hud import ACCENT, BAD, GOOD, MUTED, PANEL, WHITE, Hud, Ink
+from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.crane.game import Crane
 from anywheel_renderer.scenes.crane.levers import MODES
-from anywheel_renderer.shell.phrases import say
 
 WIDTH, HEIGHT = 236, 196
 

@@ -15,6 +15,7 @@ from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import BAD, WHITE, Hud
 from anywheel_renderer.graphics.models import Item, Material, Model
 from anywheel_renderer.graphics.stage import Stage
+from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.crane import instruments, meshes, yard
 from anywheel_renderer.scenes.crane.crates import CRATE_M, FENCE_X_M, FENCE_Y_M, HALF_CRATE_M
 from anywheel_renderer.scenes.crane.game import Crane, Refusal
@@ -24,7 +25,6 @@ from anywheel_renderer.scenes.crane.load import SLING_M
 from anywheel_renderer.shell.join_card import JoinCard
 from anywheel_renderer.shell.menu import Entry
 from anywheel_renderer.shell.overlay import LEGEND_HEIGHT, MARGIN
-from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.scene import Frame, View
 from anywheel_renderer.shell.widgets import draw_notice
 

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from anywheel_protocol import Feedback, Reading
+from anywheel_renderer.best_laps import BestLaps
 from anywheel_renderer.physics.assists import Assists
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.simulation import STEP_HZ, Simulation
@@ -12,7 +13,6 @@ from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.scenes.drive.driver import COLUMNS, Driver
 from anywheel_renderer.scenes.drive.open_day import OpenDay
 from anywheel_renderer.scenes.drive.tasks.task import Task
-from anywheel_renderer.shell.best_laps import BestLaps
 from anywheel_renderer.world.road import Pose
 from anywheel_renderer.world.world import World
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from anywheel_protocol import UserError
 from anywheel_protocol.text import printable
+from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.drive.options import DriveOptions
-from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.world.catalogue import load_world, map_file
 from anywheel_renderer.world.maps.importing import import_map, is_imported
 from anywheel_renderer.world.maps.job import PARTS, Job

@@ -9,13 +9,13 @@ from anywheel_protocol import Reading
 from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud
+from anywheel_renderer.phrases import say
+from anywheel_renderer.phrases.clock_text import clock_text
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.scenes.drive.driver import Driver
 from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.scenes.drive.tasks.card import draw_progress
-from anywheel_renderer.shell.clock_text import clock_text
 from anywheel_renderer.shell.overlay import MARGIN, draw_input_label
-from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.widgets import draw_notice, shortened
 
 DISPLAY_POINTS = (380, 232)

@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 
 from anywheel_protocol.folders import config_folder
+from anywheel_renderer.best_laps import BestLaps
 from anywheel_renderer.physics.spec import CarSpec, load_car, shipped_cars
 from anywheel_renderer.scenes.drive.options import DriveOptions
-from anywheel_renderer.shell.best_laps import BestLaps
 from anywheel_renderer.world.catalogue import WORLDS, map_file
 
 _MAP_BYTES = 32 * 2**20

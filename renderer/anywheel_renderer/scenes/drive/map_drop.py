@@ -6,9 +6,9 @@ from pathlib import Path
 
 from anywheel_protocol import UserError
 from anywheel_protocol.text import printable
+from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.drive.options import DriveOptions
 from anywheel_renderer.shell.attendant import Attendant
-from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.world.maps.importing import import_map
 from anywheel_renderer.world.maps.job import Job
 

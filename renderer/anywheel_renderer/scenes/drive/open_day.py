@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from anywheel_protocol import Reading, SeatState
+from anywheel_renderer.best_laps import BestLaps
 from anywheel_renderer.scenes.drive.driver import Driver
-from anywheel_renderer.shell.best_laps import BestLaps
 
 SEAT_COLOURS = ("#e8482a", "#2f7de1", "#ffc93c", "#35b56a")
 IDLE_S = 30.0

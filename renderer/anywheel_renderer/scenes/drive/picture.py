@@ -16,6 +16,7 @@ from anywheel_renderer.graphics.panel import Panel
 from anywheel_renderer.graphics.scenery import Sight
 from anywheel_renderer.graphics.stage import Stage
 from anywheel_renderer.graphics.target import Target
+from anywheel_renderer.phrases import wording
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.scenes.drive.car import MIRROR_ASPECT, CarModel, ground_shade
 from anywheel_renderer.scenes.drive.driver import Driver
@@ -24,7 +25,6 @@ from anywheel_renderer.scenes.drive.instruments import DISPLAY_POINTS, Instrumen
 from anywheel_renderer.scenes.drive.open_day import SEAT_COLOURS
 from anywheel_renderer.scenes.drive.skids import SkidMarks
 from anywheel_renderer.scenes.drive.tasks.props import Props
-from anywheel_renderer.shell.phrases import wording
 from anywheel_renderer.shell.scene import Frame
 from anywheel_renderer.world.furniture import cone
 

@@ -14,13 +14,13 @@ from anywheel_renderer.graphics.panel import Panel
 from anywheel_renderer.graphics.scenery import Sight
 from anywheel_renderer.graphics.target import Target, Viewport
 from anywheel_renderer.graphics.veil import Veil
+from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.drive.car import RIM_M
 from anywheel_renderer.scenes.drive.comfort import Comfort
 from anywheel_renderer.scenes.drive.hands import Hands
 from anywheel_renderer.scenes.drive.picture import Picture
 from anywheel_renderer.scenes.drive.tasks.card import card_for
 from anywheel_renderer.scenes.drive.tasks.headset_card import HeadsetCard
-from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.scene import Frame
 from anywheel_renderer.shell.xr.headset import Headset, Stereo
 from anywheel_renderer.shell.xr.tracking import SIDES, covering

@@ -8,6 +8,7 @@ from functools import partial
 
 from anywheel_protocol.text import printable
 from anywheel_renderer.graphics.gpu import thread_seconds
+from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.drive.recording.header import this_release
 from anywheel_renderer.scenes.replay.playhead import Playhead, position_text
 from anywheel_renderer.scenes.replay.rerun import Rerun
@@ -17,7 +18,6 @@ from anywheel_renderer.shell.loop import draw_frame
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.outputs import FrameLog
 from anywheel_renderer.shell.pacing import LONGEST_FRAME_S
-from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.screen import Screen
 
 _SKIP_S = 5.0

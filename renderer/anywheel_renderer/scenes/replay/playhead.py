@@ -1,6 +1,6 @@
 """Where in a recording the viewer is, and how it moves."""
 
-from anywheel_renderer.shell.clock_text import clock_text
+from anywheel_renderer.phrases.clock_text import clock_text
 
 SPEEDS = (0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 

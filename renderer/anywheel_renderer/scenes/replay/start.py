@@ -12,6 +12,7 @@ import msgspec
 from anywheel_protocol import UserError
 from anywheel_protocol.outputs import check_files
 from anywheel_protocol.stopping import on_stop
+from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.scenes.drive.input_files import input_files
@@ -26,7 +27,6 @@ from anywheel_renderer.scenes.replay.tape import Tape
 from anywheel_renderer.scenes.replay.view import ReplayView
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.outputs import Telemetry, save_screenshot, save_stats
-from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.screen import Screen
 
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import ACCENT, BAD, MUTED, WHITE, Hud
+from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.scenes.drive.view import DriveView
 from anywheel_renderer.scenes.replay.playhead import Playhead, position_text
 from anywheel_renderer.scenes.replay.rerun import Rerun
 from anywheel_renderer.scenes.replay.tape import Tape
 from anywheel_renderer.shell.overlay import MARGIN, help_rows
-from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.scene import Frame
 from anywheel_renderer.shell.widgets import draw_bar
 from anywheel_renderer.shell.xr.headset import Headset

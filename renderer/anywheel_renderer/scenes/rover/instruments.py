@@ -1,12 +1,12 @@
 """The panels beside the arena: laps, live sensors, and what the program says."""
 
 from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud
+from anywheel_renderer.phrases import say
+from anywheel_renderer.phrases.clock_text import stopwatch_text
 from anywheel_renderer.scenes.rover.game import Rover
 from anywheel_renderer.scenes.rover.laps import Laps
 from anywheel_renderer.scenes.rover.program import Ending, Program
 from anywheel_renderer.scenes.rover.sensors import BUMPER_DEG
-from anywheel_renderer.shell.clock_text import stopwatch_text
-from anywheel_renderer.shell.phrases import say
 from anywheel_renderer.shell.widgets import draw_bar, shortened, wrapped
 
 WIDTH = 244

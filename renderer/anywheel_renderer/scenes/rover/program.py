@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from anywheel_protocol import UserError
+from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.rover.bodies import STEP_HZ
 from anywheel_renderer.scenes.rover.process import ProgramProcess
 from anywheel_renderer.scenes.rover.program_file import read_program
 from anywheel_renderer.scenes.rover.sensors import Senses
-from anywheel_renderer.shell.phrases import say
 
 _KEPT_LINES = 12
 _KEPT_LETTERS = 120

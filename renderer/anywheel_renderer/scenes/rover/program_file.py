@@ -4,7 +4,7 @@ from pathlib import Path
 
 from anywheel_protocol import UserError
 from anywheel_protocol.decoding import decode
-from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.phrases import say
 
 _SHIPPED = {path.stem.replace("_", "-"): path for path in (Path(__file__).parent / "programs").glob("*.py")}
 _LARGEST_BYTES = 1_000_000

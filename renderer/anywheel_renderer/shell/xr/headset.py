@@ -11,7 +11,7 @@ from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.transforms import IDENTITY
 from anywheel_renderer.graphics.gpu import Gpu, Stopwatch
 from anywheel_renderer.graphics.target import Target
-from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.phrases import say
 from anywheel_renderer.shell.seat_feed import SeatFeed
 from anywheel_renderer.shell.xr.governor import STEPS, Governor
 from anywheel_renderer.shell.xr.library import NoHeadset, load_library

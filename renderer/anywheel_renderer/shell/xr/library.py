@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
-from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.phrases import say
 
 
 class NoHeadset(Exception):

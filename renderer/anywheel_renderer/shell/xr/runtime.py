@@ -8,7 +8,7 @@ from typing import Any
 
 import xr
 
-from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.phrases import say
 from anywheel_renderer.shell.xr.library import NoHeadset
 
 _OPENGL = "XR_KHR_opengl_enable"

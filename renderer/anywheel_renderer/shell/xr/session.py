@@ -11,7 +11,7 @@ from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.graphics.gpu import Gpu, Stopwatch
 from anywheel_renderer.graphics.quality import is_software
 from anywheel_renderer.graphics.target import Target
-from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.phrases import say
 from anywheel_renderer.shell.xr import bare_hands
 from anywheel_renderer.shell.xr.controllers import Controllers, matrix_of
 from anywheel_renderer.shell.xr.library import NoHeadset

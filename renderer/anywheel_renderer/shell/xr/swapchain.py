@@ -10,7 +10,7 @@ from pyglet import gl
 
 from anywheel_renderer.graphics.gpu import Gpu, Stopwatch
 from anywheel_renderer.graphics.target import Target
-from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.phrases import say
 from anywheel_renderer.shell.xr.library import NoHeadset
 
 

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 
 from anywheel_renderer.graphics.hud import ACCENT, GOOD, MUTED, PANEL, WHITE, Hud
+from anywheel_renderer.phrases import phrases, say
 from anywheel_renderer.scenes.drive.tasks.task import Task
 from anywheel_renderer.shell.overlay import MARGIN
-from anywheel_renderer.shell.phrases import phrases, say
 from anywheel_renderer.shell.widgets import draw_bar, draw_notice, shortened, wrapped
 
 CARD_POINTS = (640, 330)

@@ -2,10 +2,10 @@
 
 import math
 
+from anywheel_renderer.phrases.clock_text import clock_text
 from anywheel_renderer.physics.speed_plan import Pace, SpeedPlan
 from anywheel_renderer.scenes.drive.tasks.course import Course, Moment
 from anywheel_renderer.scenes.drive.tasks.settings import LaneKeepingSettings
-from anywheel_renderer.shell.clock_text import clock_text
 from anywheel_renderer.world.road import Road
 
 _CORNERING_MPS2, _BRAKING_MPS2 = 3.5, 2.0

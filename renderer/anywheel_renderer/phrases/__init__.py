@@ -8,7 +8,7 @@ from anywheel_protocol.language import Phrases, system_language
 
 @cache
 def phrases() -> Phrases:
-    return Phrases(Path(__file__).parents[1] / "phrases", system_language())
+    return Phrases(Path(__file__).parent, system_language())
 
 
 def say(key: str, /, **values: object) -> str:

@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from anywheel_protocol import UserError
 from anywheel_protocol.drafts import replace_file
-from anywheel_renderer.shell.phrases import say
+from anywheel_renderer.phrases import say
 
 VERSION = 1
 _KEPT = 10

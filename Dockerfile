@@ -1,4 +1,4 @@
-# The hub as a service, and the tools that build the phone app. docs/remote.md is the manual.
+# The hub as a service, and the tools that build the phone app. docs/reference/remote.md is the manual.
 
 FROM debian:12-slim AS apk
 RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates

@@ -1,6 +1,6 @@
 # Write this computer's address in a file named .env, as in ANYWHEEL_ADVERTISE=192.168.1.20. Then:
 #   docker compose up -d && docker compose logs hub
-# docs/remote.md is the manual.
+# docs/reference/remote.md is the manual.
 name: anywheel
 
 x-hub: &hub

@@ -1,4 +1,4 @@
-# The Android build; see docs/app.md. tests/phone_app/test_apk_spec.py checks this file.
+# The Android build; see docs/contributing/building.md. tests/phone_app/test_apk_spec.py checks this file.
 [app]
 title = Anywheel
 package.name = anywheel

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds the phone app into phone_app/bin/. It needs Linux and the internet; see docs/app.md.
+# Builds the phone app into phone_app/bin/. It needs Linux and the internet; see docs/contributing/building.md.
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/setup.sh

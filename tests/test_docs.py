@@ -1,5 +1,6 @@
-"""The README and the pages in docs/ lead only to files and headings that exist."""
+"""The README, the pages in docs/ and the code lead only to files and headings that exist."""
 
+import os
 import re
 from collections import Counter
 from functools import cache
@@ -10,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 from markdown_it import MarkdownIt
 
 PROJECT = Path(__file__).resolve().parent.parent
+PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").rglob("*.md"))]
 
 
 @cache
@@ -47,9 +49,32 @@ def broken_links(page):
     return [target for target in targets(page) if not resolves(page, target)]
 
 
+def files_outside_the_manual():
+    """Found without git, so that this also works in an unpacked archive."""
+    unread = {"docs", "data", "dist", "build", "bin", "node_modules", "__pycache__"}
+    for folder, folders, names in os.walk(PROJECT):
+        folders[:] = [name for name in folders if name == ".github" or not (name in unread or name[0] == ".")]
+        yield from (Path(folder, name) for name in names if Path(folder, name) != Path(__file__).resolve())
+
+
+def pages_named_in(text):
+    return [
+        name.replace("\\", "/") for name in re.findall(r"(?<![\w/])docs[/\\][\w/\\-]+\.md(?:#[\w-]+)?", text)
+    ]
+
+
 def test_every_link_picture_and_anchor_resolves():
-    pages = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
-    assert [f"{page.name}: {target}" for page in pages for target in broken_links(page)] == []
+    assert [f"{page.relative_to(PROJECT)}: {link}" for page in PAGES for link in broken_links(page)] == []
+
+
+def test_every_page_that_a_message_comment_or_script_names_exists():
+    named = [
+        (file.relative_to(PROJECT).as_posix(), page)
+        for file in files_outside_the_manual()
+        for page in pages_named_in(file.read_text("utf-8", errors="replace"))
+    ]
+    assert {"Dockerfile", "portable/read-me.es.txt"} <= {file for file, _ in named}
+    assert [(file, page) for file, page in named if not resolves(PROJECT / "README.md", page)] == []
 
 
 def test_a_missing_page_picture_or_heading_is_noticed(tmp_path):

@@ -9,7 +9,7 @@ A phone is in one of four states:
     driving --(silence, or no control in use)--> out
 
 Only the first phone in the queue that is present is ever called. The devices of this computer do not queue:
-one that is used takes a seat that is not. docs/open-day.md has the rules for users.
+one that is used takes a seat that is not. docs/reference/seats.md has the rules for users.
 """
 
 import math

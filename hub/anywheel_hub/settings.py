@@ -1,4 +1,4 @@
-"""The hub's settings, with their defaults and limits. docs/hub.md lists them for users."""
+"""The hub's settings, with their defaults and limits. docs/reference/settings.md lists them for users."""
 
 from pathlib import Path
 from typing import Annotated, Literal

@@ -1,4 +1,4 @@
-"""The JSON of docs/protocol.md, with the standard library alone."""
+"""The JSON of docs/reference/protocol.md, with the standard library alone."""
 
 import json
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The ZeroMQ messages of wire protocol version 1. docs/protocol.md describes them for other languages."""
+"""The ZeroMQ messages of wire protocol version 1. docs/reference/protocol.md describes them."""
 
 import sys
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The append-only file of a hub's or a drive's recording. docs/recording-format.md gives its bytes."""
+"""The append-only file of a hub's or drive's recording. docs/reference/recording-format.md has its bytes."""
 
 import io
 import os

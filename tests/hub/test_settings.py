@@ -13,7 +13,7 @@ from anywheel_hub.sources.serial_lines import Fault
 from anywheel_protocol import KINDS, UserError
 from anywheel_protocol.language import Phrases
 
-MANUAL = Path(__file__).parents[2] / "docs" / "hub.md"
+MANUAL = Path(__file__).parents[2] / "docs/reference/settings.md"
 
 
 def test_the_manual_lists_every_setting_with_its_default(tmp_path: Path) -> None:

@@ -164,7 +164,7 @@ def test_buildozer_packs_every_file_of_the_app(load):
 
 def test_the_workflow_runs_the_documented_command():
     script = "scripts/build_apk.sh"
-    for path in (".github/workflows/release.yml", "docs/app.md"):
+    for path in (".github/workflows/release.yml", "docs/contributing/building.md"):
         assert script in (PROJECT / path).read_text("utf-8")
     require(shutil.which("sh") is not None, "a shell")
     subprocess.run(["sh", "-n", PROJECT / script], check=True)

@@ -1,4 +1,4 @@
-"""The examples in docs/protocol.md are true of the real hub."""
+"""The examples in docs/reference/protocol.md are true of the real hub."""
 
 import json
 import re
@@ -13,7 +13,7 @@ import zmq
 from anywheel_protocol import BUTTONS, KINDS, Client, codec
 from tests.rigs.processes import Hub, Phone, wait_for_seat
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/reference/protocol.md").read_text("utf-8")
 
 
 def blocks(language: str) -> list[str]:

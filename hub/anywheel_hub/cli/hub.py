@@ -32,7 +32,8 @@ _FILE: dict[str, Any] = {"type": Path, "metavar": "FILE"}
 @click.option(
     "--in-container",
     is_flag=True,
-    help="Open P+1, P+2 and the host's pages on P+4 to every adapter, with NO keys. See docs/remote.md.",
+    help="Open P+1, P+2 and the host's pages on P+4 to every adapter, with NO keys. "
+    "See docs/reference/remote.md.",
 )
 @click.option("--code", metavar="DIGITS", help=HELP["--code"])
 @click.option("--serial", multiple=True, metavar="PATH", help=HELP["--serial"])

@@ -1,4 +1,4 @@
-"""What a hub's recording holds. docs/recording-format.md describes it for other languages."""
+"""What a hub's recording holds. docs/reference/recording-format.md describes it for other languages."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

@@ -1,6 +1,6 @@
 """The many ways in which MakeCode's blocks and MicroPython's `print` spell a few values.
 
-docs/microbit.md lists them. Each function takes one line, or what an earlier one made of it.
+docs/reference/microbit.md lists them. Each function takes one line, or what an earlier one made of it.
 """
 
 import re

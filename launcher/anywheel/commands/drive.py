@@ -145,7 +145,7 @@ def drive(
 def _refuse(reason: str, flags: Mapping[str, object]) -> None:
     for flag, value in flags.items():
         if value:
-            raise UserError(f"{flag} {reason}. See docs/tasks.md, or leave it out.")
+            raise UserError(f"{flag} {reason}. See docs/reference/tasks.md, or leave it out.")
 
 
 def _do_task(

@@ -1,1 +1,1 @@
-"""The measures of driving and of sickness, as pure functions. docs/measures.md defines them."""
+"""The measures of driving and of sickness, as pure functions. docs/reference/measures.md defines them."""

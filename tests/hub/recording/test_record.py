@@ -102,7 +102,7 @@ def test_the_export_overwrites_nothing(recorded):
 
 
 def test_the_manuals_program_reads_a_recording(recorded):
-    manual = (Path(__file__).parents[3] / "docs" / "recording-format.md").read_text("utf-8")
+    manual = (Path(__file__).parents[3] / "docs/reference/recording-format.md").read_text("utf-8")
     (program,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     printed = subprocess.check_output([sys.executable, "-c", program, recorded.path], text=True)
     assert len(printed.splitlines()) == 1 + len(list(HubRecording(recorded.path)))

@@ -16,7 +16,7 @@ from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.spec import CarSpec, find_faults, load_car, shipped_cars
 from tests.rigs.proving import ALL_ASSISTS, NO_ASSISTS, drive, start
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "cars.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/reference/cars.md").read_text(encoding="utf-8")
 TABLES = {
     key: value for key, value in msgspec.to_builtins(CarSpec(version=1)).items() if isinstance(value, dict)
 }

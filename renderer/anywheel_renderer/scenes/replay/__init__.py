@@ -1,1 +1,1 @@
-"""Plays a recorded drive. docs/recording.md is its manual."""
+"""Plays a recorded drive. docs/reference/recording.md is its manual."""

@@ -1,4 +1,4 @@
-"""The records of a drive, as docs/recording.md gives them. Fields may only be added, at the end."""
+"""The records of a drive, as docs/reference/recording.md gives them. Fields may only be added, at the end."""
 
 from typing import Annotated, Any, Literal
 

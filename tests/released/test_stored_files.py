@@ -13,8 +13,8 @@ from anywheel_phone import memory
 from anywheel_protocol import Client
 from anywheel_protocol.keys import ClientKeys, HubKeys, load_keys
 from anywheel_protocol.recording import Reader
+from anywheel_renderer.best_laps import BestLaps
 from anywheel_renderer.physics.spec import load_car
-from anywheel_renderer.shell.best_laps import BestLaps
 from tests.released import observations
 from tests.released.frozen import differences, frozen
 from tests.rigs.processes import Hub, free_port

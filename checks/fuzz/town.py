@@ -6,7 +6,7 @@ from anywheel_protocol import UserError
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town.planning import plan_network
 from anywheel_renderer.world.maps.town.raceway import find_raceway
-from anywheel_renderer.world.maps.town.reading import read_survey
+from anywheel_renderer.world.maps.town.reading import read_town
 from checks.fuzz.hub_state import check_text
 from checks.fuzz.mutation import Dice, in_parts, in_text
 from checks.fuzz.track import check_road
@@ -97,16 +97,16 @@ def run(data: bytes, folder: Path) -> None:
     job = Job(folder / "input.osm")
     job.path.write_bytes(data)
     try:
-        survey = read_survey(job)
-        if raceway := find_raceway(survey.raceways):
+        town_map = read_town(job)
+        if raceway := find_raceway(town_map.raceways):
             check_text(raceway.name)
-        if not survey.ways:
+        if not town_map.ways:
             return
-        network = plan_network(job, survey)
+        network = plan_network(job, town_map)
     except UserError as error:
         check_text(str(error))
         return
-    assert all(each.shape.is_valid for each in (*survey.buildings, *survey.patches))
+    assert all(each.shape.is_valid for each in (*town_map.buildings, *town_map.patches))
     for road in (network.tour, *(street.road for street in network.streets)):
         check_road(road)
         check_text(road.name)

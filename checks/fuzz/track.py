@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from anywheel_protocol import UserError
-from anywheel_renderer.world.maps.course import gpx, track, turning
 from anywheel_renderer.world.maps.formats import format_of
 from anywheel_renderer.world.maps.job import Job
+from anywheel_renderer.world.maps.track import gpx, race_track, turning
 from anywheel_renderer.world.road import Road
 from checks.fuzz.hub_state import check_text
 from checks.fuzz.mutation import Dice, in_parts, in_text
@@ -76,7 +76,7 @@ def run(data: bytes, folder: Path) -> None:
     path.write_bytes(data)
     job = Job(path, radius_m=300.0 if len(data) % 5 == 0 else None)
     try:
-        road = (gpx.plan(job)[0] if format_of(path) == "gpx" else track.plan(job)).road
+        road = (gpx.plan(job)[0] if format_of(path) == "gpx" else race_track.plan(job)).road
     except UserError as error:
         check_text(str(error))
         return

@@ -3,7 +3,7 @@
     town = OsmMap()
     town.road((0, 0), (100, 0), name="High Street")
     town.area(*square(50, 30, 10), building="school", building__levels=3)  # __ stands for :
-    survey = read_survey(town.job(tmp_path))  # in the same metres
+    town_map = read_town(town.job(tmp_path))  # in the same metres
 
 Ways share a node wherever they are given the same point.
 """

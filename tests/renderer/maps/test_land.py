@@ -17,7 +17,7 @@ from anywheel_renderer.world.maps.town.flats import areas_m2
 from anywheel_renderer.world.maps.town.land import fill_land, open_site
 from anywheel_renderer.world.maps.town.network import HEADROOM_M, Footprint
 from anywheel_renderer.world.maps.town.plots import lay_out_plots
-from anywheel_renderer.world.maps.town.survey import Outline, Patch, Survey
+from anywheel_renderer.world.maps.town.town_map import Outline, Patch, TownMap
 from anywheel_renderer.world.plants import species
 from anywheel_renderer.world.road import Road
 
@@ -49,12 +49,12 @@ PATCHES = [
 def build(buildings=(), patches=(), trees=()):
     job = Job(Path("town.osm"))
     paths = [np.array([(-190.0, -20.0), (-55.0, -40.0)])]
-    survey = Survey(
+    town_map = TownMap(
         (-300, -200, 300, 200), [], np.reshape(trees, (-1, 2)), set(), list(buildings), list(patches), paths
     )
-    site = open_site(job, survey)
+    site = open_site(job, town_map)
     site.roads += [Road(np.array([(-300, y, 0), (300, y, 0)]), width) for y, width in ((150, 3), (0, 7))]
-    fill_land(job, site, survey, FOOTPRINT)
+    fill_land(job, site, town_map, FOOTPRINT)
     world = site.finish({"start": 0.0})
     world.notes = job.notes
     return world

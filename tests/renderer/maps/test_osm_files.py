@@ -17,7 +17,7 @@ from anywheel_renderer.scenes.drive.options import parse_centre
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.projection import Projection
 from anywheel_renderer.world.maps.town.osm import limits
-from anywheel_renderer.world.maps.town.reading import read_survey
+from anywheel_renderer.world.maps.town.reading import read_town
 from tests.rigs.osm import ORIGIN, OsmMap, square
 
 
@@ -30,15 +30,20 @@ def village():
     return town
 
 
-def facts(survey):
-    ways = sorted((way.name, way.lanes_back, way.points.round(1).tolist()) for way in survey.ways)
-    junctions = len({node for way in survey.ways for node in way.nodes})
-    return ways, junctions, [round(building.shape.area) for building in survey.buildings], len(survey.trees)
+def facts(town_map):
+    ways = sorted((way.name, way.lanes_back, way.points.round(1).tolist()) for way in town_map.ways)
+    junctions = len({node for way in town_map.ways for node in way.nodes})
+    return (
+        ways,
+        junctions,
+        [round(building.shape.area) for building in town_map.buildings],
+        len(town_map.trees),
+    )
 
 
 def read(folder, content, name="map.osm", **options):
     (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return read_survey(Job(folder / name, **options))
+    return read_town(Job(folder / name, **options))
 
 
 def as_pbf(town, folder):
@@ -133,7 +138,7 @@ def test_a_wrong_file_gets_a_message_that_names_the_cause(tmp_path, content, mes
 
 def test_a_file_that_is_not_there_is_named(tmp_path):
     with pytest.raises(UserError, match=r"Cannot read gone\.osm"):
-        read_survey(Job(tmp_path / "gone.osm"))
+        read_town(Job(tmp_path / "gone.osm"))
 
 
 @pytest.fixture(scope="module")
@@ -155,20 +160,20 @@ def test_damaged_bytes_give_a_town_or_one_message(samples, index, at, lost, adde
     folder, contents = samples
     at %= len(contents[index])
     try:
-        survey = read(folder, contents[index][:at] + added + contents[index][at + lost :])
+        town_map = read(folder, contents[index][:at] + added + contents[index][at + lost :])
     except UserError as error:
         assert str(error).isprintable() and "map.osm" in str(error)
     else:
-        assert all(np.isfinite(way.points).all() for way in survey.ways)
+        assert all(np.isfinite(way.points).all() for way in town_map.ways)
 
 
 def test_a_thousandth_of_a_degree_of_longitude_is_88_metres_at_37_north(tmp_path):
-    survey = read(
+    town_map = read(
         tmp_path,
         '<osm><node id="1" lat="37.6" lon="-122.4"/><node id="2" lat="37.6" lon="-122.399"/>'
         '<way id="1"><nd ref="1"/><nd ref="2"/><tag k="highway" v="primary"/></way></osm>',
     )
-    assert np.diff(survey.ways[0].points, axis=0)[0] == pytest.approx((88.3, 0), rel=0.005, abs=0.01)
+    assert np.diff(town_map.ways[0].points, axis=0)[0] == pytest.approx((88.3, 0), rel=0.005, abs=0.01)
 
 
 def test_the_projection_is_right_across_the_date_line():
@@ -206,12 +211,12 @@ def test_too_large_a_town_is_cropped_to_its_densest_streets_and_says_how(tmp_pat
     )
     if limit != "area":
         monkeypatch.setattr(limits, "MAX_NODES", 400)
-    survey = read_survey(job := Job(path))
-    assert sum(way.name == "Village" for way in survey.ways) == 14
+    town_map = read_town(job := Job(path))
+    assert sum(way.name == "Village" for way in town_map.ways) == 14
     (note,) = job.notes
     assert (note.phrase, note.values["width"], note.values["height"]) == ("osm.densest", 1600, 1600)
     _, centre, _, radius = shlex.split(note.values["option"])
-    assert facts(read_survey(Job(path, parse_centre(centre), float(radius)))) == facts(survey)
+    assert facts(read_town(Job(path, parse_centre(centre), float(radius)))) == facts(town_map)
 
 
 def test_one_long_road_with_few_points_is_cropped_on_the_road(tmp_path):
@@ -248,7 +253,7 @@ def test_a_crop_holds_only_a_part_of_a_large_file_and_gives_the_same_town(tmp_pa
     monkeypatch.setattr(limits, "MAX_NODES", 300)
     assert len(town.nodes) > limits.MAX_NODES
     job = Job(tmp_path / "map.osm", ORIGIN, 150)
-    part = read_survey(job)
+    part = read_town(job)
     assert facts(part) == facts(whole)
     assert part.patches[0].shape.area == pytest.approx(60 * 120, rel=0.01)
     assert [note.phrase for note in job.notes] == ["osm.cropped"]

@@ -16,7 +16,7 @@ from anywheel_renderer.world.maps.town.land import open_site
 from anywheel_renderer.world.maps.town.network import HEADROOM_M
 from anywheel_renderer.world.maps.town.paving import pave_streets
 from anywheel_renderer.world.maps.town.planning import plan_network
-from anywheel_renderer.world.maps.town.reading import read_survey
+from anywheel_renderer.world.maps.town.reading import read_town
 from anywheel_renderer.world.paving import Lighting, Marking, lane_marking
 from anywheel_renderer.world.road import Pose
 from tests.rigs.osm import OsmMap, square
@@ -90,9 +90,9 @@ def drive(world, car, pose, seconds, speed_mps=18.0):
 
 
 def test_the_ground_is_covered_once_and_without_gaps(town):
-    survey = read_survey(town)
-    network, site = plan_network(town, survey), open_site(town, survey)
-    footprint = pave_streets(site, survey, network)
+    town_map = read_town(town)
+    network, site = plan_network(town, town_map), open_site(town, town_map)
+    footprint = pave_streets(site, town_map, network)
     world = site.finish(network.places)
     corners = world.layers["paving"].positions.astype(float)
     window = shapely.box(-170, -320, 180, -100)

@@ -8,7 +8,7 @@ import pytest
 from anywheel_renderer.scenes.drive.importing import summary, world_for
 from anywheel_renderer.scenes.drive.options import DriveOptions
 from anywheel_renderer.world.maps.town.raceway import find_raceway
-from anywheel_renderer.world.maps.town.reading import read_survey
+from anywheel_renderer.world.maps.town.reading import read_town
 from tests.rigs.osm import OsmMap, square
 from tests.rigs.processes import free_port
 from tests.rigs.simulator import run_anywheel
@@ -18,7 +18,7 @@ LAP = [(0, 0), (100, 0), (300, 0), (400, 0), (400, 200), (200, 200), (0, 200), (
 
 
 def found(town, folder, **options):
-    return find_raceway(read_survey(town.job(folder, **options)).raceways)
+    return find_raceway(read_town(town.job(folder, **options)).raceways)
 
 
 def test_the_autopilot_sets_a_lap_time_and_the_access_road_is_in_the_summary(tmp_path):

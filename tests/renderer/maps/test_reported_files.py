@@ -11,14 +11,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from anywheel_protocol import UserError
-from anywheel_renderer.world.maps.course import gpx, track
-from anywheel_renderer.world.maps.course.csv_file import parse_csv
-from anywheel_renderer.world.maps.course.glitches import impossible_heights, without_strays
-from anywheel_renderer.world.maps.course.gpx_file import parse_gpx
 from anywheel_renderer.world.maps.formats import format_of
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town.planning import plan_network
-from anywheel_renderer.world.maps.town.reading import read_survey
+from anywheel_renderer.world.maps.town.reading import read_town
+from anywheel_renderer.world.maps.track import gpx, race_track
+from anywheel_renderer.world.maps.track.csv_file import parse_csv
+from anywheel_renderer.world.maps.track.glitches import impossible_heights, without_strays
+from anywheel_renderer.world.maps.track.gpx_file import parse_gpx
 from tests.rigs.osm import OsmMap
 
 REPORTS = Path(__file__).parents[2] / "data/reports"
@@ -28,7 +28,7 @@ RING = parse_gpx(LAP.encode()).pieces[0].points
 
 def planned(path):
     job = Job(path)
-    layout = gpx.plan(job)[0] if format_of(path) == "gpx" else track.plan(job)
+    layout = gpx.plan(job)[0] if format_of(path) == "gpx" else race_track.plan(job)
     return layout.road, {note.phrase: note.values for note in job.notes}
 
 
@@ -176,7 +176,7 @@ def test_a_name_far_into_a_long_map_keeps_its_letters(tmp_path, encoding):
     town.road((0, 0), (200, 0), name="Muñoz & Peña")
     text = town.xml().replace("&amp;", "&").replace("<way", "<!-- Calle de Muñoz -->\n" * 50_000 + "<way")
     (tmp_path / "map.osm").write_bytes(text.encode(encoding))
-    assert read_survey(Job(tmp_path / "map.osm")).ways[0].name == "Muñoz & Peña"
+    assert read_town(Job(tmp_path / "map.osm")).ways[0].name == "Muñoz & Peña"
 
 
 def zipped(name):
@@ -240,7 +240,7 @@ def test_a_straight_hill_climb_keeps_z_as_its_height():
 )
 def test_a_reported_street_has_its_lanes_and_its_limit(name, lanes, kmh):
     job = Job(REPORTS / name)
-    roads = [street.road for street in plan_network(job, read_survey(job)).streets]
+    roads = [street.road for street in plan_network(job, read_town(job)).streets]
     assert {(road.lanes, road.limits[0][1]) for road in roads} == {(lanes, kmh)}
 
 
@@ -249,7 +249,7 @@ def test_every_kind_of_road_that_is_skipped_is_named(tmp_path):
     for north, kind in enumerate(["track", "track", "busway", "construction"], 1):
         town.road((0, 10 * north), (200, 10 * north), highway=kind)
     with pytest.raises(UserError, match=r"no roads that a car can use \(only track 2, busway 1"):
-        read_survey(town.job(tmp_path))
+        read_town(town.job(tmp_path))
     town.road((0, 0), (200, 0), (200, 100))
-    read_survey(job := town.job(tmp_path))
+    read_town(job := town.job(tmp_path))
     assert job.notes[-1].values == {"kinds": "track 2, busway 1, construction 1"}

@@ -9,7 +9,7 @@ from anywheel_renderer.physics.simulation import STEP_HZ, Simulation
 from anywheel_renderer.physics.spec import load_car
 from anywheel_renderer.world.ground import Ground
 from anywheel_renderer.world.maps.town.planning import plan_network
-from anywheel_renderer.world.maps.town.reading import read_survey
+from anywheel_renderer.world.maps.town.reading import read_town
 from anywheel_renderer.world.obstacles import Obstacles
 from anywheel_renderer.world.terrain import Terrain
 from tests.rigs.osm import OsmMap
@@ -21,7 +21,7 @@ def test_it_turns_round_at_a_dead_end_with_the_whole_car_on_the_paved_path(tmp_p
     town = OsmMap()
     town.road((-100, 0), (100, 0))
     job = town.job(tmp_path)
-    tour = plan_network(job, read_survey(job)).tour
+    tour = plan_network(job, read_town(job)).tour
     s = tour.from_world(70, -2)[0]
     asphalt = np.array([[[-500, -500, 0], [500, -500, 0], [0, 500, 0]]])
     ground = Ground(Terrain(500.0, np.full((3, 3), -1.0)), asphalt)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from anywheel_protocol import UserError
 from anywheel_renderer.world.maps.town.network import LEVEL_M
 from anywheel_renderer.world.maps.town.planning import plan_network
-from anywheel_renderer.world.maps.town.reading import read_survey
+from anywheel_renderer.world.maps.town.reading import read_town
 from tests.rigs.osm import OsmMap, square
 
 
@@ -19,7 +19,7 @@ from tests.rigs.osm import OsmMap, square
 def plan(tmp_path):
     def planned(town, **options):
         job = town.job(tmp_path, **options)
-        network = plan_network(job, read_survey(job))
+        network = plan_network(job, read_town(job))
         return network, [note.phrase for note in job.notes if note.phrase.startswith("streets.")]
 
     return planned
@@ -240,7 +240,7 @@ def test_any_tangle_of_ways_gives_drivable_streets_and_a_tour_on_them(tmp_path_f
         town.road(*points, **tags)
     job = town.job(tmp_path_factory.mktemp("tangle"))
     try:
-        network = plan_network(job, read_survey(job))
+        network = plan_network(job, read_town(job))
     except UserError as error:
         assert "Export a larger area" in str(error)
         return

@@ -6,19 +6,19 @@ from anywheel_renderer.world.paving import add_verges, pave_road
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.terrain import Terrain
 from anywheel_renderer.world.valley import countryside, land, roadside, streets, town
-from anywheel_renderer.world.valley.route import plan_route
+from anywheel_renderer.world.valley.loop import plan_loop
 from anywheel_renderer.world.world import World
 
 
 def build(seed: int) -> World:
     random = np.random.default_rng(seed)
-    route = plan_route(random)
+    loop = plan_loop(random)
     site = Site("valley", Terrain.flat(3072, 8), random, side_m=2400)
-    site.roads.append(route.loop)
-    survey = land.shape(site, route)
-    pave_road(site, route.loop, *route.country)
+    site.roads.append(loop.road)
+    landform = land.shape(site, loop)
+    pave_road(site, loop.road, *loop.country)
     town.build(site, streets.lay(site))
-    countryside.dress(site, route, survey)
-    add_verges(site, route.loop, *route.country)
-    roadside.furnish(site, route)
-    return site.finish(route.places)
+    countryside.dress(site, loop, landform)
+    add_verges(site, loop.road, *loop.country)
+    roadside.furnish(site, loop)
+    return site.finish(loop.places)

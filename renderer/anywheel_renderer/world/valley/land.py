@@ -13,7 +13,7 @@ from anywheel_renderer.world.paving import area
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.terrain import Terrain
 from anywheel_renderer.world.valley import plan
-from anywheel_renderer.world.valley.route import Route
+from anywheel_renderer.world.valley.loop import Loop
 
 _COARSE_M = 32.0
 _RELAXATIONS = 900
@@ -21,7 +21,7 @@ _PEAKS = ((360, 880, 315), (880, 860, 330), (-300, 960, 290), (-1150, 620, 230),
 
 
 @dataclass(frozen=True)
-class Survey:
+class Landform:
     """For each vertex of the terrain."""
 
     road_m: Array
@@ -33,14 +33,14 @@ class Survey:
     """Below 1 in the lake, and growing with the distance from it."""
 
 
-def shape(site: Site, route: Route) -> Survey:
+def shape(site: Site, loop: Loop) -> Landform:
     terrain, noise = site.terrain, Noise(site.random)
     x, y = terrain.grid()
-    road_m, road_z = nearness(terrain, route.loop.points[::2], 230)
-    survey = Survey(road_m, road_z, _from_city(x, y), _lake(x, y) + 0.13 * noise(x, y, 170, 2))
+    road_m, road_z = nearness(terrain, loop.road.points[::2], 230)
+    landform = Landform(road_m, road_z, _from_city(x, y), _lake(x, y) + 0.13 * noise(x, y, 170, 2))
 
-    base = _relaxed(terrain, route).height(x, y)
-    wild = smoothstep(14, 200, road_m) * smoothstep(0, 220, survey.city_m)
+    base = _relaxed(terrain, loop).height(x, y)
+    wild = smoothstep(14, 200, road_m) * smoothstep(0, 220, landform.city_m)
     ridges = 1 - 2 * np.abs(noise(x, y, 420, 2))
     heights = base + wild * (base * (0.22 * ridges + 0.1 * noise(x, y, 110, 3)) + 7 * noise(x, y, 190, 2))
     heights += smoothstep(8, 40, road_m) * smoothstep(20, 70, base) * 4.5 * noise(x, y, 36, 2)
@@ -48,12 +48,12 @@ def shape(site: Site, route: Route) -> Survey:
     below = smoothstep(0.0, 1.5, road_z - base) * smoothstep(25, 60, base)
     heights -= 11 * below * smoothstep(3, 20, road_m) * smoothstep(225, 90, road_m)
     heights = np.maximum(heights, -0.8)
-    shore = plan.WATER_Z + np.clip((survey.lake - 1) * 22, -6, None)
-    terrain.heights = heights + (np.minimum(shore, heights) - heights) * smoothstep(1.5, 1.1, survey.lake)
-    grade(terrain, route.loop.points[::2], 8.5, 13)
-    terrain.heights += (-BED_M - terrain.heights) * smoothstep(50, 8, survey.city_m)
+    shore = plan.WATER_Z + np.clip((landform.lake - 1) * 22, -6, None)
+    terrain.heights = heights + (np.minimum(shore, heights) - heights) * smoothstep(1.5, 1.1, landform.lake)
+    grade(terrain, loop.road.points[::2], 8.5, 13)
+    terrain.heights += (-BED_M - terrain.heights) * smoothstep(50, 8, landform.city_m)
     _fill_lake(site)
-    return survey
+    return landform
 
 
 def _from_city(x: Array, y: Array) -> Array:
@@ -69,7 +69,7 @@ def _lake(x: Array, y: Array) -> Array:
     return radius
 
 
-def _relaxed(terrain: Terrain, route: Route) -> Terrain:
+def _relaxed(terrain: Terrain, loop: Loop) -> Terrain:
     """The smoothest land that meets the road, the floor and a ring of mountains (Laplace's equation)."""
     coarse = Terrain.flat(2 * terrain.half_m, _COARSE_M)
     x, y = coarse.grid()
@@ -82,7 +82,7 @@ def _relaxed(terrain: Terrain, route: Route) -> Terrain:
         given[gap < 110] = (peak_z - 0.6 * gap)[gap < 110]
     floor = np.hypot((x - 60) / 760, (y + 235) / 420) < 1
     given[floor | (_from_city(x, y) < 130) | (_lake(x, y) < 1.1)] = 1.0
-    distance, height = nearness(coarse, route.loop.points[::4], 60)
+    distance, height = nearness(coarse, loop.road.points[::4], 60)
     given[distance < 17] = height[distance < 17]
 
     known = ~np.isnan(given)

@@ -3,15 +3,15 @@
 import numpy as np
 
 from anywheel_protocol import UserError
-from anywheel_renderer.world.maps.course import track
-from anywheel_renderer.world.maps.course.trace import Piece
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town.land import fill_land, open_site
 from anywheel_renderer.world.maps.town.paving import pave_streets
 from anywheel_renderer.world.maps.town.planning import plan_network
 from anywheel_renderer.world.maps.town.raceway import Raceway, find_raceway
-from anywheel_renderer.world.maps.town.reading import read_survey
-from anywheel_renderer.world.maps.town.survey import Survey
+from anywheel_renderer.world.maps.town.reading import read_town
+from anywheel_renderer.world.maps.town.town_map import TownMap
+from anywheel_renderer.world.maps.track import race_track
+from anywheel_renderer.world.maps.track.trace import Polyline
 from anywheel_renderer.world.world import Note, World
 
 CREDIT = "\u00a9 OpenStreetMap contributors"
@@ -19,48 +19,48 @@ CREDIT = "\u00a9 OpenStreetMap contributors"
 
 def build(job: Job) -> World:
     job.progress("maps.reading", 0.0)
-    survey = read_survey(job)
-    raceway = find_raceway(survey.raceways)
-    if not (raceway or survey.ways):
+    town = read_town(job)
+    raceway = find_raceway(town.raceways)
+    if not (raceway or town.ways):
         raise UserError(f"{job.path.name} has only a short piece of raceway. Export the whole circuit.")
-    if raceway and (job.part == "raceway" or not survey.ways or (not job.part and raceway.outweighs(survey))):
-        world = _build_raceway(job, survey, raceway)
+    if raceway and (job.part == "raceway" or not town.ways or (not job.part and raceway.outweighs(town))):
+        world = _build_raceway(job, town, raceway)
     else:
         if raceway:
             job.notes.insert(1, Note("osm.raceway_skipped", {"metres": round(raceway.length_m)}))
-        elif survey.raceways:
-            job.note("osm.raceway_short", count=len(survey.raceways))
-        world = _build_town(job, survey)
+        elif town.raceways:
+            job.note("osm.raceway_short", count=len(town.raceways))
+        world = _build_town(job, town)
     world.credit = CREDIT
-    if job.part and raceway and (survey.ways or job.part == "raceway"):
+    if job.part and raceway and (town.ways or job.part == "raceway"):
         world.places[job.part] = world.places["start"]
     return world
 
 
-def _build_raceway(job: Job, survey: Survey, raceway: Raceway) -> World:
+def _build_raceway(job: Job, town: TownMap, raceway: Raceway) -> World:
     x, y, width = raceway.line.T
     job.progress("maps.planning", 0.2)
-    layout = track.lay_out_raceway(
-        job, Piece(np.column_stack([x, y, x * np.nan, width / 2, width / 2]), raceway.name)
+    layout = race_track.lay_out_raceway(
+        job, Polyline(np.column_stack([x, y, x * np.nan, width / 2, width / 2]), raceway.name)
     )
     if raceway.unused_m >= 1:
         job.note("osm.raceway_unused", metres=round(raceway.unused_m))
-    if survey.ways:
-        job.note("osm.streets_skipped", count=len(survey.ways))
-    return track.build_on(job, layout)
+    if town.ways:
+        job.note("osm.streets_skipped", count=len(town.ways))
+    return race_track.build_on(job, layout)
 
 
-def _build_town(job: Job, survey: Survey) -> World:
+def _build_town(job: Job, town: TownMap) -> World:
     job.progress("maps.planning", 0.2)
-    network = plan_network(job, survey)
+    network = plan_network(job, town)
     job.progress("maps.paving", 0.35)
-    site = open_site(job, survey)
+    site = open_site(job, town)
     site.roads += [network.tour, *(street.road for street in network.streets)]
-    footprint = pave_streets(site, survey, network)
+    footprint = pave_streets(site, town, network)
     job.progress("maps.building", 0.55)
-    fill_land(job, site, survey, footprint)
+    fill_land(job, site, town, footprint)
     road_km = sum(street.road.length for street in network.streets) / 1000
-    counts = {"buildings": len(survey.buildings), "trees": len(survey.trees)}
+    counts = {"buildings": len(town.buildings), "trees": len(town.trees)}
     job.notes.insert(1, Note("maps.used", {"km": f"{road_km:.1f}", **counts}))
     job.progress("maps.finishing", 0.85)
     world = site.finish(network.places)

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.town.street_graph import Leg, Piece, chains, legs_from, parts
+from anywheel_renderer.world.maps.town.street_graph import Leg, Segment, chains, legs_from, parts
 
 _STRAIGHT_M = 0.12  # a point this near to the line between its neighbours is left out
 _CUT_M = 0.7  # how far a rounded corner may leave the mapped one, unless it needs more for its radius
@@ -21,30 +21,32 @@ _ROUND_SHARE = 0.1  # of its radius: a roundabout further than this from a circl
 _CLOSEST_M = 0.05
 
 
-def smooth_pieces(pieces: Sequence[Piece]) -> None:
-    """Round the corners, in place. Pieces that share a node still end on one point."""
-    lines = shapely.simplify([shapely.LineString(piece.points) for piece in pieces], _STRAIGHT_M)
+def smooth_segments(segments: Sequence[Segment]) -> None:
+    """Round the corners, in place. Segments that share a node still end on one point."""
+    lines = shapely.simplify([shapely.LineString(segment.points) for segment in segments], _STRAIGHT_M)
     corners = [[complex(x, y) for x, y in shapely.get_coordinates(line).tolist()] for line in lines]
     nodes: dict[int, complex] = {}
-    smooth = _roundabouts(pieces, nodes)
-    strokes = chains(len(pieces), _joints(pieces, corners, set(smooth)))
-    for stroke in sorted(strokes, key=lambda stroke: min(pieces[i].way.rank for i, _ in stroke)):
+    smooth = _roundabouts(segments, nodes)
+    strokes = chains(len(segments), _joints(segments, corners, set(smooth)))
+    for stroke in sorted(strokes, key=lambda stroke: min(segments[i].way.rank for i, _ in stroke)):
         if stroke[0][0] in smooth:
             continue
         runs = [corners[i] if ahead else corners[i][::-1] for i, ahead in stroke]
         for (i, ahead), run in zip(stroke, _rounded(runs), strict=True):
             smooth[i] = run if ahead else run[::-1]
         for i, ahead in stroke[1:]:  # the chief street through a junction says where it lies
-            nodes.setdefault(pieces[i].start if ahead else pieces[i].end, smooth[i][0 if ahead else -1])
-    for i, piece in enumerate(pieces):
+            nodes.setdefault(segments[i].start if ahead else segments[i].end, smooth[i][0 if ahead else -1])
+    for i, segment in enumerate(segments):
         line = smooth[i]
-        piece.points = _pinned(
-            line, nodes.setdefault(piece.start, line[0]), nodes.setdefault(piece.end, line[-1])
+        segment.points = _pinned(
+            line, nodes.setdefault(segment.start, line[0]), nodes.setdefault(segment.end, line[-1])
         )
 
 
-def _joints(pieces: Sequence[Piece], corners: list[list[complex]], done: set[int]) -> Iterator[Sequence[Leg]]:
-    for legs in legs_from(pieces).values():
+def _joints(
+    segments: Sequence[Segment], corners: list[list[complex]], done: set[int]
+) -> Iterator[Sequence[Leg]]:
+    for legs in legs_from(segments).values():
         away = {
             (i, ahead): corners[i][1] - corners[i][0] if ahead else corners[i][-2] - corners[i][-1]
             for i, ahead in legs
@@ -87,26 +89,26 @@ def _corner(before: complex, at: complex, after: complex) -> list[complex]:
     return [at + back * (1 - k / steps) ** 2 + on * (k / steps) ** 2 for k in range(steps + 1)]
 
 
-def _roundabouts(pieces: Sequence[Piece], nodes: dict[int, complex]) -> dict[int, list[complex]]:
+def _roundabouts(segments: Sequence[Segment], nodes: dict[int, complex]) -> dict[int, list[complex]]:
     """Arcs of the best circle through each roundabout (Kasa's fit), with its nodes moved onto it."""
-    chosen = np.array([i for i, piece in enumerate(pieces) if piece.way.roundabout], dtype=int)
-    labels = parts([pieces[i] for i in chosen])
+    chosen = np.array([i for i, segment in enumerate(segments) if segment.way.roundabout], dtype=int)
+    labels = parts([segments[i] for i in chosen])
     arcs = {}
     for label in np.unique(labels):
         ring = chosen[labels == label].tolist()
-        points = np.vstack([pieces[i].points for i in ring])
+        points = np.vstack([segments[i].points for i in ring])
         fit = np.linalg.lstsq(np.column_stack([2 * points, np.ones(len(points))]), (points**2).sum(axis=1))[0]
         centre = complex(fit[0], fit[1])
         radii = np.abs(points @ (1, 1j) - centre)
         radius = float(radii.mean())
-        whole = {pieces[i].start for i in ring} == {pieces[i].end for i in ring}
+        whole = {segments[i].start for i in ring} == {segments[i].end for i in ring}
         if not whole or len(points) < 6 or np.abs(radii - radius).max() > min(_ROUND_SHARE * radius, 2.5):
             continue
         for i in ring:
-            first, *_, last = np.unwrap(np.angle(pieces[i].points @ (1, 1j) - centre))
+            first, *_, last = np.unwrap(np.angle(segments[i].points @ (1, 1j) - centre))
             angles = np.linspace(first, last, math.ceil(abs(last - first) / _STEP_RAD) + 2)
             arcs[i] = (centre + radius * np.exp(1j * angles)).tolist()
-            nodes[pieces[i].start] = arcs[i][0]
+            nodes[segments[i].start] = arcs[i][0]
     return arcs
 
 

@@ -15,7 +15,7 @@ from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.town import outskirts
 from anywheel_renderer.world.maps.town.cuts import merged, merged_on, shared, without
 from anywheel_renderer.world.maps.town.flats import Edges, areas_m2, polygons_in, raised, triangles_of
-from anywheel_renderer.world.maps.town.survey import Survey
+from anywheel_renderer.world.maps.town.town_map import TownMap
 from anywheel_renderer.world.paving import Marking, marked
 from anywheel_renderer.world.site import Site
 
@@ -50,25 +50,25 @@ _SMALL_M2 = 60.0  # a smaller triangle is a pixel or two at the distance at whic
 _QUAY = "#a39d92"
 _BANK = "#7d8a4c"
 
-Pieces = dict[str, Array]
+CoverShapes = dict[str, Array]
 """The polygons of each cover, and of "water"."""
 
 
-def divide_ground(site: Site, survey: Survey, streets: list[Geometry], yards: list[Geometry]) -> Pieces:
+def divide_ground(site: Site, town: TownMap, streets: list[Geometry], yards: list[Geometry]) -> CoverShapes:
     """Tile by tile. Water comes first, then smaller patches before larger ones, then yards, then grass."""
-    patches = sorted(survey.patches, key=lambda patch: (patch.cover != "water", patch.shape.area))
-    claims = [("yard", pier) for pier in _in_water(survey)] + [("water", outskirts.water_beyond(survey))]
+    patches = sorted(town.patches, key=lambda patch: (patch.cover != "water", patch.shape.area))
+    claims = [("yard", pier) for pier in _in_water(town)] + [("water", outskirts.water_beyond(town))]
     for patch in patches:
         if patch.cover == "pitch":
             claims.append(("line", _pitch_lines(patch.shape)))
         claims.append((patch.cover, patch.shape if patch.cover == "water" else patch.shape.simplify(0.3)))
-    lines = shapely.simplify([shapely.LineString(path) for path in survey.paths if len(path) > 1], 0.5)
+    lines = shapely.simplify([shapely.LineString(path) for path in town.paths if len(path) > 1], 0.5)
     paths = shapely.buffer(lines, _PATH_M / 2, cap_style="square", join_style="mitre", mitre_limit=1.5)
     claimed = shapely.STRtree([shape for _, shape in claims])
     street_index, yard_index, path_index = map(shapely.STRtree, (streets, yards, paths))
 
     pieces: dict[str, list[Geometry]] = defaultdict(list)
-    for tile in _tiles(site, survey):
+    for tile in _tiles(site, town):
         free = without(tile, merged_on(street_index, tile)).simplify(1e-4)
         taken: list[tuple[str, Geometry]] = []
         for index in np.sort(claimed.query(free, "intersects")).tolist():
@@ -88,15 +88,15 @@ def divide_ground(site: Site, survey: Survey, streets: list[Geometry], yards: li
     return {cover: polygons_in(np.array(pieces[cover], object)) for cover in (*COVERS, "water")}
 
 
-def _in_water(survey: Survey) -> list[Geometry]:
+def _in_water(town: TownMap) -> list[Geometry]:
     """The buildings that would have nothing to stand on."""
-    standing = shapely.STRtree([outline.shape for outline in survey.buildings if not outline.base_m])
-    waters = np.array([patch.shape for patch in survey.patches if patch.cover == "water"], object)
+    standing = shapely.STRtree([outline.shape for outline in town.buildings if not outline.base_m])
+    waters = np.array([patch.shape for patch in town.patches if patch.cover == "water"], object)
     return list(standing.geometries[np.unique(standing.query(waters, "intersects")[1])])
 
 
-def _tiles(site: Site, survey: Survey) -> Array:
-    west, south, east, north = outskirts.apron(site.terrain, survey.bounds)
+def _tiles(site: Site, town: TownMap) -> Array:
+    west, south, east, north = outskirts.apron(site.terrain, town.bounds)
     step = outskirts.tile_m(site.terrain)
     x, y = np.meshgrid(np.arange(west, east, step), np.arange(south, north, step))
     tiles: Array = shapely.box(x, y, x + step, y + step).ravel()
@@ -113,8 +113,8 @@ def _pitch_lines(pitch: Geometry) -> Geometry:
     return shared((court.boundary | halfway).buffer(0.1, cap_style="flat", join_style="mitre"), pitch)
 
 
-def lay_ground(site: Site, survey: Survey, pieces: Pieces) -> None:
-    level = shapely.box(*outskirts.apron(site.terrain, survey.bounds))
+def lay_ground(site: Site, town: TownMap, pieces: CoverShapes) -> None:
+    level = shapely.box(*outskirts.apron(site.terrain, town.bounds))
     site.chart_areas.append((CHART_LAND, triangles_of(level)))
     for name, cover in COVERS.items():
         triangles = raised(triangles_of(pieces[name]), 0.0)
@@ -131,7 +131,7 @@ def lay_ground(site: Site, survey: Survey, pieces: Pieces) -> None:
     _add_rim(site, level, pieces)
 
 
-def _add_shores(site: Site, level: Geometry, pieces: Pieces) -> None:
+def _add_shores(site: Site, level: Geometry, pieces: CoverShapes) -> None:
     """Banks where the land is green, and quay walls elsewhere."""
     edges = Edges.of(pieces["water"])
     beyond = edges.at(0.5, 0.05)
@@ -149,7 +149,7 @@ def _add_shores(site: Site, level: Geometry, pieces: Pieces) -> None:
     site.add("verges", Mesh.quads(banks.band((0, 0.0), (-1.0, bed_z)), marked(_BANK)))
 
 
-def _add_rim(site: Site, level: Geometry, pieces: Pieces) -> None:
+def _add_rim(site: Site, level: Geometry, pieces: CoverShapes) -> None:
     """Where the apron's grass ends, a bank down to the terrain, which is a little lower or under the sea."""
     edges = Edges.of(pieces["grass"])
     edges = edges.only(~shapely.intersects_xy(level, *edges.at(0.5, 0.01).T))

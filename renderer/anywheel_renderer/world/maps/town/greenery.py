@@ -5,9 +5,9 @@ import shapely
 from shapely import Geometry
 
 from anywheel_renderer.geometry.arrays import Array, smoothstep, unit
-from anywheel_renderer.world.maps.town.covers import Pieces
+from anywheel_renderer.world.maps.town.covers import CoverShapes
 from anywheel_renderer.world.maps.town.flats import raised
-from anywheel_renderer.world.maps.town.survey import Survey
+from anywheel_renderer.world.maps.town.town_map import TownMap
 from anywheel_renderer.world.noise import Noise
 from anywheel_renderer.world.plants import species
 from anywheel_renderer.world.site import Site
@@ -67,10 +67,10 @@ def _gaps(index: shapely.STRtree, points: Array, reach_m: float) -> tuple[Array,
 
 
 def plant_town(
-    site: Site, survey: Survey, pieces: Pieces, kept_clear: list[Geometry], buildings: list[Geometry]
+    site: Site, town: TownMap, pieces: CoverShapes, kept_clear: list[Geometry], buildings: list[Geometry]
 ) -> None:
     room = _Room(site, kept_clear, [*buildings, *pieces["water"]])
-    mapped = room.off_the_road(np.reshape(survey.trees, (-1, 2)).astype(float))
+    mapped = room.off_the_road(np.reshape(town.trees, (-1, 2)).astype(float))
     # Of a crowd of mapped trees, such as a hedge, one to a square is enough.
     mapped = mapped[np.sort(np.unique(np.floor(mapped / _APART_M), axis=0, return_index=True)[1])]
     _plant(site, room, mapped, _TOWN_MIX)
@@ -84,7 +84,7 @@ def plant_town(
         spots = np.delete(spots, known.query(shapely.points(spots), "dwithin", 2 * _APART_M)[0], axis=0)
         _plant(site, room, spots, _WOOD_MIX if cover == "wood" else _TOWN_MIX)
     # The apron round the map is wooded, so that streets do not end at an empty lawn.
-    mapped_land = shapely.box(*survey.bounds)
+    mapped_land = shapely.box(*town.bounds)
     apron = pieces["grass"][~shapely.within(pieces["grass"], mapped_land)]
     spots = _spots_in(site, room, apron, 2 * _M2_EACH["wood"])
     beyond = ~shapely.contains_xy(mapped_land, *spots.T) & (noise(spots[:, 0], spots[:, 1], 160) > -0.1)

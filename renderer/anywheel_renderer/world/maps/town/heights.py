@@ -8,7 +8,7 @@ from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.maps.town.height_rules import Heights, Rules
 from anywheel_renderer.world.maps.town.network import LEVEL_M
 from anywheel_renderer.world.maps.town.overlaps import SPACING_M, TOUCHING_M, Overlaps, Samples, find_overlaps
-from anywheel_renderer.world.maps.town.street_graph import Piece, components, parts, without_blind_tunnels
+from anywheel_renderer.world.maps.town.street_graph import Segment, components, parts, without_blind_tunnels
 
 GRADES = (0.09, 0.12, 0.16)
 """A ramp is steepened only where the gentler grade does not fit."""
@@ -17,33 +17,33 @@ _SHORTEST_TUNNEL_M = 40.0  # a shorter one stays on the ground, unless a street 
 _SMOOTHING_PASSES = 8
 
 Profile = tuple[Array, Array]
-"""Stations along a piece, and its heights there."""
+"""Stations along a segment, and its heights there."""
 
 
-def find_heights(pieces: Sequence[Piece]) -> tuple[list[Piece], list[Profile]]:
-    """The pieces that can be made drivable, and their heights."""
-    kept = without_blind_tunnels(pieces)
-    while any(piece.level for piece in kept):
+def find_heights(segments: Sequence[Segment]) -> tuple[list[Segment], list[Profile]]:
+    """The segments that can be made drivable, and their heights."""
+    kept = without_blind_tunnels(segments)
+    while any(segment.level for segment in kept):
         levels = _Levels(kept)
         hopeless = levels.reconcile()
         if not hopeless:
             z, samples = levels.solve(), levels.samples
-            hopeless = set(samples.piece[samples.dead_ends[np.abs(z[samples.dead_ends]) > 0.3]].tolist())
+            hopeless = set(samples.segment[samples.dead_ends[np.abs(z[samples.dead_ends]) > 0.3]].tolist())
             if not hopeless:
                 return kept, list(zip(samples.stations, np.split(z, samples.first[1:]), strict=True))
             # A street that ends in the air or in a pit goes, back to its last junction.
             strands = samples.strand[samples.first]
             off = np.maximum.reduceat(np.abs(z), samples.first) > 0.3
             hopeless = set(np.flatnonzero(off & np.isin(strands, strands[list(hopeless)])).tolist())
-        kept = without_blind_tunnels([piece for i, piece in enumerate(kept) if i not in hopeless])
-    kept = kept or list(pieces)  # a map of nothing but tunnels is brought to the surface
+        kept = without_blind_tunnels([segment for i, segment in enumerate(kept) if i not in hopeless])
+    kept = kept or list(segments)  # a map of nothing but tunnels is brought to the surface
     return kept, [(np.zeros(1), np.zeros(1)) for _ in kept]
 
 
 class _Levels:
-    def __init__(self, pieces: Sequence[Piece]) -> None:
-        self._pieces = pieces
-        self.samples = Samples(pieces)
+    def __init__(self, segments: Sequence[Segment]) -> None:
+        self._segments = segments
+        self.samples = Samples(segments)
         self._overlaps: Overlaps = find_overlaps(self.samples)
         self._grade = np.full(len(self.samples.point), GRADES[0])
         self._write_rules()
@@ -82,7 +82,7 @@ class _Levels:
         )
 
     def reconcile(self) -> set[int]:
-        """Steepen ramps, and level streets that only brush each other. Returns the pieces that must go."""
+        """Steepen ramps, and level streets that only brush each other. Returns the segments that must go."""
         hopeless: set[int] = set()
         while not hopeless and (conflicts := self._rules.conflicts()):
             for conflict in conflicts:
@@ -93,7 +93,7 @@ class _Levels:
     def _give_way(self, conflict: Array, gone: set[int]) -> set[int]:
         samples, pairs, rules = self.samples, self._overlaps, self._rules
         touched = np.append(rules.a[conflict], rules.b[conflict])
-        if gone.intersection(samples.piece[touched].tolist()):
+        if gone.intersection(samples.segment[touched].tolist()):
             return set()
         stacked = self._over[conflict[conflict < len(self._over)]]
         run_m = self._run_m[conflict].sum()
@@ -101,7 +101,7 @@ class _Levels:
             if grade * run_m > LEVEL_M * len(stacked) > rules.rise_m[conflict].clip(0).sum() and (
                 self._grade[touched].min() < grade
             ):
-                ramps = np.isin(samples.piece, samples.piece[touched])
+                ramps = np.isin(samples.segment, samples.segment[touched])
                 self._grade[ramps] = np.maximum(self._grade[ramps], grade)
                 return set()
         for patch in np.unique(pairs.patch[stacked]):
@@ -112,12 +112,12 @@ class _Levels:
                 pairs.above[within] = 0
                 pairs.above[np.searchsorted(pairs.a * count + pairs.b, b * count + a)] = 0
                 return set()
-        crossing = samples.piece[np.append(pairs.a[stacked], pairs.b[stacked])].tolist()
+        crossing = samples.segment[np.append(pairs.a[stacked], pairs.b[stacked])].tolist()
         return {max(crossing, key=self._expendable)}
 
     def _expendable(self, i: int) -> tuple[float, float]:
-        piece = self._pieces[i]
-        return piece.way.rank + (1.5 if piece.level else 0.0), -piece.length_m
+        segment = self._segments[i]
+        return segment.way.rank + (1.5 if segment.level else 0.0), -segment.length_m
 
     def solve(self) -> Array:
         """Ramps that would take junctions off the ground are made steeper, so that they take fewer."""
@@ -136,9 +136,9 @@ class _Levels:
         """The heights, and which samples are junctions or ends that belong on the ground."""
         samples, rules = self.samples, self._rules
         upper, lower = rules.a[: len(self._over)], rules.b[: len(self._over)]
-        structure = np.array([piece.way.structure for piece in self._pieces])[samples.piece]
+        structure = np.array([segment.way.structure for segment in self._segments])[samples.segment]
         tunnel, bridge = structure == "tunnel", structure == "bridge"
-        whole = parts(self._pieces, lambda piece: piece.way.structure)[samples.piece]
+        whole = parts(self._segments, lambda segment: segment.way.structure)[samples.segment]
         sunken = samples.level[lower] < 0
         anchor = samples.ease == 0.0
         anchor[samples.dead_ends] = True
@@ -175,7 +175,7 @@ class _Levels:
         """Round the crests and dips, and draw streets that climb side by side to one height."""
         samples, count = self.samples, self._rules.count
         a, b = samples.links
-        joint = samples.piece[a] != samples.piece[b]
+        joint = samples.segment[a] != samples.segment[b]
         node = np.arange(count)
         np.minimum.at(node, a[joint], b[joint])
         free = ~self._mask(node[self._fixed() | self._mask(samples.dead_ends)])

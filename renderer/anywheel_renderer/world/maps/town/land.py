@@ -15,7 +15,7 @@ from anywheel_renderer.world.maps.town.landmarks import add_landmarks
 from anywheel_renderer.world.maps.town.network import Footprint
 from anywheel_renderer.world.maps.town.plots import built_shares, lay_out_plots, yards_round
 from anywheel_renderer.world.maps.town.roofs import add_roofs
-from anywheel_renderer.world.maps.town.survey import Survey
+from anywheel_renderer.world.maps.town.town_map import TownMap
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.terrain import Terrain
 
@@ -45,31 +45,31 @@ class TownSite(Site):
         return draw_town_chart(self.terrain, self.water_z, self.chart_areas, self.roads[1:], self.side_m)
 
 
-def open_site(job: Job, survey: Survey) -> Site:
-    terrain = outskirts.blank_terrain(survey.bounds)
-    side_m = 2 * (max(map(abs, outskirts.apron(terrain, survey.bounds))) + _ROAMING_M)
+def open_site(job: Job, town: TownMap) -> Site:
+    terrain = outskirts.blank_terrain(town.bounds)
+    side_m = 2 * (max(map(abs, outskirts.apron(terrain, town.bounds))) + _ROAMING_M)
     site = TownSite(job.path.name.split(".")[0], terrain, np.random.default_rng(job.seed), side_m)
     site.water_z = outskirts.WATER_Z
-    outskirts.shape_outskirts(site, survey)
+    outskirts.shape_outskirts(site, town)
     return site
 
 
-def fill_land(job: Job, site: Site, survey: Survey, footprint: Footprint) -> None:
-    shares = built_shares(survey.buildings)
-    yards = yards_round(survey.buildings, shares)
+def fill_land(job: Job, site: Site, town: TownMap, footprint: Footprint) -> None:
+    shares = built_shares(town.buildings)
+    yards = yards_round(town.buildings, shares)
     outskirts.tint_under(site, [*footprint.covered, *yards])
-    pieces = divide_ground(site, survey, footprint.covered, yards)
-    lay_ground(site, survey, pieces)
+    pieces = divide_ground(site, town, footprint.covered, yards)
+    lay_ground(site, town, pieces)
 
-    plots = lay_out_plots(survey.buildings, shares, footprint, site.random)
+    plots = lay_out_plots(town.buildings, shares, footprint, site.random)
     walls = find_walls(plots, footprint.covered)
     raise_walls(site, plots, walls)
     add_roofs(site, plots)
     add_landmarks(site, plots, walls)
-    plant_town(site, survey, pieces, footprint.kept_clear, [plot.shape for plot in plots])
+    plant_town(site, town, pieces, footprint.kept_clear, [plot.shape for plot in plots])
 
     built = {id(plot.outline): plot.outline for plot in plots}.values()
     if guessed := sum(not (outline.height_m or outline.storeys) for outline in built):
         job.note("land.guessed", count=guessed)
-    if dropped := len(survey.buildings) - len(built):
+    if dropped := len(town.buildings) - len(built):
         job.note("land.dropped", count=dropped)

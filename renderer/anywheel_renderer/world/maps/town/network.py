@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from shapely import Geometry
 
 from anywheel_renderer.geometry.arrays import Vec3
-from anywheel_renderer.world.maps.town.survey import Way
+from anywheel_renderer.world.maps.town.town_map import Way
 from anywheel_renderer.world.road import Road
 
 HEADROOM_M = 4.6

@@ -12,7 +12,7 @@ from anywheel_renderer.geometry.shapes import grid_quads
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.maps.town.cuts import merged, without
 from anywheel_renderer.world.maps.town.flats import raised
-from anywheel_renderer.world.maps.town.survey import Survey
+from anywheel_renderer.world.maps.town.town_map import TownMap
 from anywheel_renderer.world.noise import Noise
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.terrain import Terrain
@@ -53,10 +53,10 @@ def apron(terrain: Terrain, bounds: Bounds) -> Bounds:
     return west, south, east, north
 
 
-def water_beyond(survey: Survey) -> Geometry:
+def water_beyond(town: TownMap) -> Geometry:
     """Water that reaches the map's edge, carried on outside it."""
-    inner = shapely.box(*survey.bounds).buffer(-0.5, join_style="mitre")
-    waters = [patch.shape for patch in survey.patches if patch.cover == "water"]
+    inner = shapely.box(*town.bounds).buffer(-0.5, join_style="mitre")
+    waters = [patch.shape for patch in town.patches if patch.cover == "water"]
     if inner.is_empty or not waters:
         return Polygon()
     shores = merged(shapely.buffer(shapely.intersection(waters, inner.exterior), 0.1))
@@ -84,14 +84,14 @@ def _lines(shape: Geometry) -> list[Geometry]:
     return [part for part in shapely.get_parts(shape) if part.length > 0]
 
 
-def shape_outskirts(site: Site, survey: Survey) -> None:
+def shape_outskirts(site: Site, town: TownMap) -> None:
     """Sink the terrain under the town, and raise, colour and plant it outside."""
     terrain, noise = site.terrain, Noise(site.random)
     x, y = terrain.grid()
-    west, south, east, north = level = apron(terrain, survey.bounds)
+    west, south, east, north = level = apron(terrain, town.bounds)
     town_m = np.hypot(x - np.clip(x, west, east), y - np.clip(y, south, north))
     under = (x > west + 1) & (x < east - 1) & (y > south + 1) & (y < north - 1)
-    shore_m = _from_shore(water_beyond(survey), x, y) + 70 * smoothstep(0, 400, town_m) * noise(x, y, 330, 2)
+    shore_m = _from_shore(water_beyond(town), x, y) + 70 * smoothstep(0, 400, town_m) * noise(x, y, 330, 2)
 
     ridges = 1 - 2 * np.abs(noise(x, y, 620, 2))
     hills = smoothstep(120, 1150, town_m) * (105 + 38 * ridges + 45 * noise(x, y, 900))

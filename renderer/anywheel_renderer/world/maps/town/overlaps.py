@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.town.street_graph import Piece, chains, components, legs_from
+from anywheel_renderer.world.maps.town.street_graph import Segment, chains, components, legs_from
 
 SPACING_M = 3.0
 TOUCHING_M = 0.5
@@ -18,49 +18,49 @@ _EASE_M = 8.0  # and a ramp takes this long to reach its grade
 
 
 class Samples:
-    """Points every few metres along all pieces, one piece after another. Each has its own two ends."""
+    """Points every few metres along all segments, one segment after another. Each has its own two ends."""
 
-    def __init__(self, pieces: Sequence[Piece]) -> None:
-        legs = legs_from(pieces)
+    def __init__(self, segments: Sequence[Segment]) -> None:
+        legs = legs_from(segments)
         level_m = {
-            node: max(pieces[i].way.width_m for i, _ in leaving) / 2 + _CORNER_M
+            node: max(segments[i].way.width_m for i, _ in leaving) / 2 + _CORNER_M
             if len(leaving) > 2
             else -_EASE_M
             for node, leaving in legs.items()
         }
         self.stations: list[Array] = []
         points, along, room = [], [], []
-        for piece in pieces:
-            line = piece.points @ (1, 1j)
+        for segment in segments:
+            line = segment.points @ (1, 1j)
             corners = np.concatenate([[0.0], np.cumsum(np.abs(np.diff(line)))])
             steps = int(corners[-1] / SPACING_M) + 1
             s = np.arange(steps + 1) * (corners[-1] / steps)
             self.stations.append(s)
             points.append(np.interp(s, corners, line))
             along.append(np.interp(s + 0.5, corners, line) - np.interp(s - 0.5, corners, line))
-            room.append(np.minimum(s - level_m[piece.start], s[::-1] - level_m[piece.end]))
+            room.append(np.minimum(s - level_m[segment.start], s[::-1] - level_m[segment.end]))
         counts = np.array([len(s) for s in self.stations])
         self.last: Array = np.cumsum(counts) - 1
         self.first: Array = self.last - counts + 1
-        self.piece: Array = np.repeat(np.arange(len(pieces)), counts)
+        self.segment: Array = np.repeat(np.arange(len(segments)), counts)
         self.point: Array = np.concatenate(points)
         self.along: Array = np.exp(1j * np.angle(np.concatenate(along)))
         self.ease: Array = np.clip(np.concatenate(room) / _EASE_M, 0.0, 1.0)
         """The share of the full grade that a street may have here: 0 in a junction."""
-        self.half_m: Array = np.repeat([piece.way.width_m / 2 for piece in pieces], counts)
-        self.level: Array = np.repeat([piece.level for piece in pieces], counts)
+        self.half_m: Array = np.repeat([segment.way.width_m / 2 for segment in segments], counts)
+        self.level: Array = np.repeat([segment.level for segment in segments], counts)
         ends = [
             [(self.first if ahead else self.last)[i] for i, ahead in leaving] for leaving in legs.values()
         ]
         self.dead_ends: Array = np.array([at[0] for at in ends if len(at) == 1], dtype=int)
-        inner = np.flatnonzero(np.diff(self.piece) == 0)
+        inner = np.flatnonzero(np.diff(self.segment) == 0)
         joints = np.array([pair for at in ends for pair in permutations(at, 2)], dtype=int).reshape(-1, 2)
         self.links: Array = np.hstack([[inner, inner + 1], [inner + 1, inner], joints.T])
-        """(2, n): neighbours along a piece or across a node, both ways round."""
-        strands = np.zeros(len(pieces), dtype=int)
-        for k, chain in enumerate(chains(len(pieces), (two for two in legs.values() if len(two) == 2))):
+        """(2, n): neighbours along a segment or across a node, both ways round."""
+        strands = np.zeros(len(segments), dtype=int)
+        for k, chain in enumerate(chains(len(segments), (two for two in legs.values() if len(two) == 2))):
             strands[[i for i, _ in chain]] = k
-        self.strand: Array = strands[self.piece]
+        self.strand: Array = strands[self.segment]
         """The same from one junction to the next."""
 
 

@@ -15,7 +15,7 @@ from anywheel_renderer.world.maps.town.roadworks.ground_level import Sides, brid
 from anywheel_renderer.world.maps.town.roadworks.markings import Ribbons, plan_paint
 from anywheel_renderer.world.maps.town.roadworks.stretches import GROUND_M, cut
 from anywheel_renderer.world.maps.town.roadworks.walls import DECK_M, Walls
-from anywheel_renderer.world.maps.town.survey import Survey
+from anywheel_renderer.world.maps.town.town_map import TownMap
 from anywheel_renderer.world.paving import Lighting
 from anywheel_renderer.world.site import Site
 
@@ -30,7 +30,7 @@ _LIGHTING = {
 }
 
 
-def pave_streets(site: Site, survey: Survey, network: Network) -> Footprint:
+def pave_streets(site: Site, town: TownMap, network: Network) -> Footprint:
     stretches = [stretch for street in network.streets for stretch in cut(street.road, street)]
     stretches += cut(network.tour, None)
     level = [stretch for stretch in stretches if stretch.level]
@@ -38,9 +38,9 @@ def pave_streets(site: Site, survey: Survey, network: Network) -> Footprint:
         (shapely.Point(x, y).buffer(radius, quad_segs=6), z) for (x, y, z), radius in network.turning_circles
     ]
     discs = [disc for disc, z in circles if abs(z) <= GROUND_M]
-    buildings = ShapeIndex([building.shape for building in survey.buildings if building.base_m < 2])
+    buildings = ShapeIndex([building.shape for building in town.buildings if building.base_m < 2])
     kerbed = _kerbed(network, buildings)
-    paint = plan_paint(network, survey.crossings, kerbed)
+    paint = plan_paint(network, town.crossings, kerbed)
     traffic = Lines([stretch.points for stretch in stretches])
 
     tiles = outline_asphalt(level, discs)

@@ -11,7 +11,7 @@ from anywheel_renderer.world.maps.town.cuts import merged, merged_on, shared, wi
 from anywheel_renderer.world.maps.town.flats import polygons_in
 from anywheel_renderer.world.maps.town.network import HEADROOM_M, Footprint
 from anywheel_renderer.world.maps.town.styles import DOWNTOWN, Style, choose_style
-from anywheel_renderer.world.maps.town.survey import Outline
+from anywheel_renderer.world.maps.town.town_map import Outline
 
 _DETAIL_M = 0.35
 _THINNEST_M = 1.2

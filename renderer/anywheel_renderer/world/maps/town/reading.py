@@ -1,4 +1,4 @@
-"""An OpenStreetMap file becomes a survey of its town."""
+"""Reads an OpenStreetMap file into a `TownMap`."""
 
 from collections import Counter
 
@@ -10,43 +10,43 @@ from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.projection import Projection
 from anywheel_renderer.world.maps.town.osm import extent, limits
 from anywheel_renderer.world.maps.town.osm.area_tags import is_building
-from anywheel_renderer.world.maps.town.osm.density import Census
+from anywheel_renderer.world.maps.town.osm.density import StreetDensity
 from anywheel_renderer.world.maps.town.osm.elements import Degrees, Elements
 from anywheel_renderer.world.maps.town.osm.extent import Box
+from anywheel_renderer.world.maps.town.osm.projected import ProjectedMap
 from anywheel_renderer.world.maps.town.osm.road_tags import is_road
 from anywheel_renderer.world.maps.town.osm.roads import read_raceways, read_roads, skipped_kinds
 from anywheel_renderer.world.maps.town.osm.scenery import read_scenery
-from anywheel_renderer.world.maps.town.osm.sheet import Sheet
 from anywheel_renderer.world.maps.town.osm.source import Source
-from anywheel_renderer.world.maps.town.survey import Survey
+from anywheel_renderer.world.maps.town.town_map import TownMap
 
 _OUTSKIRTS_M = 300.0
 _TRUSTED_SHARE = 0.1
 """A file's own bounds are believed if they hold this much of its roads and buildings."""
 
 
-def read_survey(job: Job) -> Survey:
-    """With a centre, that is the origin of the survey's metres."""
+def read_town(job: Job) -> TownMap:
+    """With a centre, that is the origin of the map's metres."""
     radius_m = _checked_radius_m(job)
     source = Source(job.path)
     elements, centre = limits.load(job, source, radius_m)
     hub = _hub(source, elements, centre)
     centre = centre or job.centre
-    sheet = Sheet(elements, Projection(*(centre or hub)))
-    bounds = _bounds(sheet, find_town=centre is None)
+    osm = ProjectedMap(elements, Projection(*(centre or hub)))
+    bounds = _bounds(osm, find_town=centre is None)
     if centre is None and job.radius_m is None and limits.is_too_wide(bounds):
-        centre = Census.of(elements).densest(radius_m) or hub
-        sheet = Sheet(elements, Projection(*centre))
-        bounds = _bounds(sheet, find_town=False)
+        centre = StreetDensity.of(elements).densest(radius_m) or hub
+        osm = ProjectedMap(elements, Projection(*centre))
+        bounds = _bounds(osm, find_town=False)
     if centre is None:
         middle = np.add(bounds[:2], bounds[2:]) / 2
-        sheet.move_origin(middle)
+        osm.move_origin(middle)
         bounds = extent.around(np.reshape(bounds, (2, 2)) - middle)
     if cropping := centre is not None or job.radius_m is not None:
         bounds = extent.overlap(bounds, (-radius_m, -radius_m, radius_m, radius_m))
 
     counts: Counter[str] = Counter()
-    ways, raceways = read_roads(sheet, bounds, counts), read_raceways(sheet, bounds if cropping else None)
+    ways, raceways = read_roads(osm, bounds, counts), read_raceways(osm, bounds if cropping else None)
     if not (ways or raceways) and cropping:
         raise UserError(
             f"{source.name} has no roads within {radius_m:.0f} m of the centre (latitude first)."
@@ -55,8 +55,8 @@ def read_survey(job: Job) -> Survey:
     if not (ways or raceways):
         raise _no_roads(source, elements)
     crossings = elements.crossings & {node for way in ways for node in way.nodes}
-    survey = Survey(bounds, ways, np.empty((0, 2)), crossings, raceways=raceways)
-    read_scenery(sheet, survey, counts)
+    town = TownMap(bounds, ways, np.empty((0, 2)), crossings, raceways=raceways)
+    read_scenery(osm, town, counts)
 
     size = {"width": round(bounds[2] - bounds[0]), "height": round(bounds[3] - bounds[1])}
     if centre and job.centre is None:
@@ -67,9 +67,9 @@ def read_survey(job: Job) -> Survey:
         if counts[topic]:
             job.note(f"osm.{topic}", count=counts[topic])
     highways = [way for way in elements.ways.values() if "highway" in way[1]]
-    if kinds := skipped_kinds(way for way in highways if extent.within(sheet.points(way[0]), bounds).any()):
+    if kinds := skipped_kinds(way for way in highways if extent.within(osm.points(way[0]), bounds).any()):
         job.note("osm.kinds", kinds=kinds)
-    return survey
+    return town
 
 
 def _checked_radius_m(job: Job) -> float:
@@ -106,15 +106,15 @@ def _hub(source: Source, elements: Elements, centre: Degrees | None) -> Degrees:
     raise _no_roads(source, elements)
 
 
-def _bounds(sheet: Sheet, find_town: bool) -> Box:
-    ways = sheet.elements.ways.values()
-    lines = [sheet.points(nodes) for nodes, tags in ways if is_road(tags) or is_building(tags)]
+def _bounds(osm: ProjectedMap, find_town: bool) -> Box:
+    ways = osm.elements.ways.values()
+    lines = [osm.points(nodes) for nodes, tags in ways if is_road(tags) or is_building(tags)]
     lines = [line for line in lines if len(line)]
     points = np.concatenate(lines)
-    if len(sheet.corners):
-        stated = extent.around(sheet.corners, extent.MARGIN_M)
+    if len(osm.corners):
+        stated = extent.around(osm.corners, extent.MARGIN_M)
         if extent.within(points, stated).mean() >= _TRUSTED_SHARE:
             # A regional extract's box can be mostly sea.
-            town = extent.find_town(lines) if find_town else extent.around(points)
-            return extent.overlap(stated, extent.around(np.reshape(town, (2, 2)), _OUTSKIRTS_M))
+            built_up = extent.find_town(lines) if find_town else extent.around(points)
+            return extent.overlap(stated, extent.around(np.reshape(built_up, (2, 2)), _OUTSKIRTS_M))
     return extent.find_town(lines) if find_town else extent.around(points, extent.MARGIN_M)

@@ -8,14 +8,14 @@ from itertools import pairwise
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.town.survey import Way
+from anywheel_renderer.world.maps.town.town_map import Way
 
 Leg = tuple[int, bool]
-"""A piece's index, and whether it is taken from its start to its end."""
+"""A segment's index, and whether it is taken from its start to its end."""
 
 
 @dataclass
-class Piece:
+class Segment:
     """A way from one junction or end to the next, on the flat."""
 
     way: Way
@@ -34,33 +34,33 @@ class Piece:
         return {"bridge": max(layer, 1), "tunnel": min(layer, -1)}.get(structure, layer)
 
 
-def split_ways(ways: Sequence[Way]) -> list[Piece]:
-    """No piece ends where it starts, and a stretch that is mapped twice is kept once."""
+def split_ways(ways: Sequence[Way]) -> list[Segment]:
+    """No segment ends where it starts, and a stretch that is mapped twice is kept once."""
     uses = Counter(node for way in ways for node in way.nodes)
-    pieces: dict[tuple[int, ...], Piece] = {}
+    segments: dict[tuple[int, ...], Segment] = {}
     for way in sorted(ways, key=lambda way: way.rank):
         last = len(way.nodes) - 1
         cuts = [i for i, node in enumerate(way.nodes) if uses[node] > 1 or i in (0, last)]
         cuts += [(a + b) // 2 for a, b in pairwise(cuts) if way.nodes[a] == way.nodes[b]]
         for a, b in pairwise(sorted(set(cuts))):
             nodes = tuple(way.nodes[a : b + 1])
-            piece = Piece(way, nodes[0], nodes[-1], np.array(way.points[a : b + 1], dtype=float))
-            if piece.start != piece.end and piece.length_m > 0.0:
-                pieces.setdefault(min(nodes, nodes[::-1]), piece)
-    return list(pieces.values())
+            segment = Segment(way, nodes[0], nodes[-1], np.array(way.points[a : b + 1], dtype=float))
+            if segment.start != segment.end and segment.length_m > 0.0:
+                segments.setdefault(min(nodes, nodes[::-1]), segment)
+    return list(segments.values())
 
 
-def legs_from(pieces: Sequence[Piece]) -> dict[int, list[Leg]]:
+def legs_from(segments: Sequence[Segment]) -> dict[int, list[Leg]]:
     """For each node, the legs that leave it, whatever the one-way rules."""
     legs: dict[int, list[Leg]] = defaultdict(list)
-    for i, piece in enumerate(pieces):
-        legs[piece.start].append((i, True))
-        legs[piece.end].append((i, False))
+    for i, segment in enumerate(segments):
+        legs[segment.start].append((i, True))
+        legs[segment.end].append((i, False))
     return legs
 
 
 def chains(count: int, joints: Iterable[Sequence[Leg]]) -> list[list[Leg]]:
-    """String pieces together. A joint is two legs that leave one node, and that run on into each other."""
+    """String segments together. A joint is two legs that leave one node, and that run on into each other."""
     partner: dict[Leg, Leg] = {}
     for a, b in joints:
         partner[a], partner[b] = b, a
@@ -90,30 +90,32 @@ def components(count: int, a: Array, b: Array) -> Array:
     return labels
 
 
-def parts(pieces: Sequence[Piece], sort: Callable[[Piece], object] = lambda piece: None) -> Array:
-    """Label the pieces that hang together, and are of one sort."""
+def parts(segments: Sequence[Segment], sort: Callable[[Segment], object] = lambda segment: None) -> Array:
+    """Label the segments that hang together, and are of one sort."""
     first: dict[tuple[int, object], int] = {}
     hubs = [
-        first.setdefault((node, sort(piece)), i)
-        for i, piece in enumerate(pieces)
-        for node in (piece.start, piece.end)
+        first.setdefault((node, sort(segment)), i)
+        for i, segment in enumerate(segments)
+        for node in (segment.start, segment.end)
     ]
-    return components(len(pieces), np.repeat(np.arange(len(pieces)), 2), np.array(hubs, dtype=int))
+    return components(len(segments), np.repeat(np.arange(len(segments)), 2), np.array(hubs, dtype=int))
 
 
-def without_blind_tunnels(pieces: Sequence[Piece]) -> list[Piece]:
+def without_blind_tunnels(segments: Sequence[Segment]) -> list[Segment]:
     """Leave out tunnels that lead nowhere, such as those into car parks, or that cannot be reached."""
-    legs = legs_from(pieces)
+    legs = legs_from(segments)
     ends = [node for node, leaving in legs.items() if len(leaving) == 1]
     gone = set()
     while ends:
         for i, ahead in legs[ends.pop()]:
-            if pieces[i].way.structure == "tunnel":
+            if segments[i].way.structure == "tunnel":
                 gone.add(i)
-                far = pieces[i].end if ahead else pieces[i].start
+                far = segments[i].end if ahead else segments[i].start
                 legs[far].remove((i, not ahead))
                 if len(legs[far]) == 1:
                     ends.append(far)
-    labels = parts(pieces).tolist()
-    lit = {label for label, piece in zip(labels, pieces, strict=True) if piece.way.structure != "tunnel"}
-    return [piece for i, piece in enumerate(pieces) if i not in gone and labels[i] in lit]
+    labels = parts(segments).tolist()
+    lit = {
+        label for label, segment in zip(labels, segments, strict=True) if segment.way.structure != "tunnel"
+    }
+    return [segment for i, segment in enumerate(segments) if i not in gone and labels[i] in lit]

@@ -10,7 +10,7 @@ from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.mesh import rgba
 from anywheel_renderer.world import buildings
 from anywheel_renderer.world.buildings import STOREY_M, Windows
-from anywheel_renderer.world.maps.town.survey import Outline
+from anywheel_renderer.world.maps.town.town_map import Outline
 
 T = TypeVar("T")
 Use = Literal["house", "block", "office", "hall", "shed", "school", "church", "canopy"]

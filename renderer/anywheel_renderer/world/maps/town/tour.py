@@ -13,11 +13,11 @@ from anywheel_protocol import UserError
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town.network import Network, Street
-from anywheel_renderer.world.maps.town.street_graph import Piece, parts
-from anywheel_renderer.world.maps.town.survey import Survey
+from anywheel_renderer.world.maps.town.street_graph import Segment, parts
 from anywheel_renderer.world.maps.town.tour_lanes import Lane, find_lanes
 from anywheel_renderer.world.maps.town.tour_line import STEP_M, Line, curvatures, draw_line
 from anywheel_renderer.world.maps.town.tour_walk import Turns, best_circuit, walk
+from anywheel_renderer.world.maps.town.town_map import TownMap
 from anywheel_renderer.world.maps.town.turning_circles import PAVED_M, Circle, find_circles
 from anywheel_renderer.world.road import Road
 
@@ -42,8 +42,8 @@ class _Tour:
         return len(self.line.points) * STEP_M
 
 
-def plan_tour(job: Job, survey: Survey, pieces: Sequence[Piece], streets: list[Street]) -> Network:
-    tour = _best_tour(job, survey, pieces, streets)
+def plan_tour(job: Job, town: TownMap, segments: Sequence[Segment], streets: list[Street]) -> Network:
+    tour = _best_tour(job, town, segments, streets)
     if not tour.lawful:
         job.note("streets.wrong_way")
     driven = set(zip(tour.route, np.roll(tour.route, -1).tolist(), strict=True))
@@ -54,7 +54,7 @@ def plan_tour(job: Job, survey: Survey, pieces: Sequence[Piece], streets: list[S
         or (circle.roomy and tour.lanes[i].opposite == j and tour.lanes[i].rank < _SERVICE_RANK)
     ]
     line = tour.line
-    order = np.roll(np.arange(len(line.points)), round(_BEHIND_M / STEP_M) - _start(survey, tour))
+    order = np.roll(np.arange(len(line.points)), round(_BEHIND_M / STEP_M) - _start(town, tour))
     points = np.column_stack([line.points.real, line.points.imag, line.z])[order]
     road = Road(points, line.width_m[order], closed=True, lanes=1, one_way=True, left_hand=job.left_hand)
     limits = line.limit_kmh[order]
@@ -63,16 +63,16 @@ def plan_tour(job: Job, survey: Survey, pieces: Sequence[Piece], streets: list[S
     return Network(streets, circles, road, {"start": road.wrap(_BEHIND_M)})
 
 
-def _best_tour(job: Job, survey: Survey, pieces: Sequence[Piece], streets: list[Street]) -> _Tour:
+def _best_tour(job: Job, town: TownMap, segments: Sequence[Segment], streets: list[Street]) -> _Tour:
     """If keeping to the rules gives too short a tour, take room to turn, then ignore one-way signs."""
-    labels = parts(pieces)
+    labels = parts(segments)
     lengths = np.bincount(labels, [street.road.length for street in streets])
     chief = int(lengths.argmax())
     enough_m = min(_ENOUGH_M, _ENOUGH_SHARE * lengths[chief])
     found: list[_Tour] = []
     for lawful in (True, False):
-        lanes = find_lanes(pieces, streets, lawful=lawful)
-        circles = find_circles(survey, streets, lanes)
+        lanes = find_lanes(segments, streets, lawful=lawful)
+        circles = find_circles(town, streets, lanes)
         part = [int(labels[lane.streets[0]]) for lane in lanes]
         largest = [i for i in range(len(lanes)) if part[i] == chief]
         roomy = {turn: circle for turn, circle in circles.items() if circle.roomy}
@@ -84,7 +84,7 @@ def _best_tour(job: Job, survey: Survey, pieces: Sequence[Piece], streets: list[
         elif not found:
             choices.append((list(range(len(lanes))), circles))
         for chosen, allowed in choices:
-            if drawn := _draw(survey, lanes, _turns(lanes, chosen, allowed), circles, job.left_hand):
+            if drawn := _draw(town, lanes, _turns(lanes, chosen, allowed), circles, job.left_hand):
                 found.append(_Tour(lanes, circles, *drawn, lawful))
                 if found[-1].length_m >= enough_m:
                     return found[-1]
@@ -112,14 +112,14 @@ def _turns(lanes: Sequence[Lane], chosen: list[int], circles: Mapping[tuple[int,
 
 
 def _draw(
-    survey: Survey,
+    town: TownMap,
     lanes: Sequence[Lane],
     turns: Turns,
     circles: Mapping[tuple[int, int], Circle],
     left_hand: bool,
 ) -> tuple[list[int], Line] | None:
     """Only the drawn line shows whether a car can take a run of turns, so forbid what fails and try again."""
-    middle = _middle(survey)
+    middle = _middle(town)
 
     def promise(i: int) -> float:
         lane = lanes[i]
@@ -155,7 +155,7 @@ def _forbid(lanes: Sequence[Lane], turns: Turns, route: list[int], place: float)
         turns[i].clear()
 
 
-def _start(survey: Survey, tour: _Tour) -> int:
+def _start(town: TownMap, tour: _Tour) -> int:
     """A point of the line: straight, level, on a proper street, among buildings and near the middle."""
     line = tour.line
     spots = np.arange(0, len(line.points), 4)
@@ -165,9 +165,9 @@ def _start(survey: Survey, tour: _Tour) -> int:
     ranks = np.array([tour.lanes[i].rank for i in tour.route])[line.place.astype(int)]
     score: Array = -12.0 * STEP_M * np.abs(curvatures(line.points))[window].sum(axis=1)
     score -= 5.0 * np.abs(line.z[window]).max(axis=1) + np.maximum(ranks[window] - 3, 0).mean(axis=1) ** 2
-    score -= np.abs(line.points[spots] - _middle(survey)) / 150.0
+    score -= np.abs(line.points[spots] - _middle(town)) / 150.0
     score -= 3.0 * (np.minimum(line.place[spots] % 1, 1 - line.place[spots] % 1) < 0.2)  # not in a junction
-    buildings = shapely.STRtree([outline.shape for outline in survey.buildings])
+    buildings = shapely.STRtree([outline.shape for outline in town.buildings])
     ahead = line.points[(spots + 12) % len(line.points)]
     along = np.exp(1j * np.angle(ahead - line.points[spots]))
     for view in (ahead + 14j * along, ahead - 14j * along):
@@ -175,6 +175,6 @@ def _start(survey: Survey, tour: _Tour) -> int:
     return int(spots[score.argmax()])
 
 
-def _middle(survey: Survey) -> complex:
-    west, south, east, north = survey.bounds
+def _middle(town: TownMap) -> complex:
+    west, south, east, north = town.bounds
     return complex(west + east, south + north) / 2

@@ -7,7 +7,7 @@ import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.maps.town.network import Street
-from anywheel_renderer.world.maps.town.street_graph import Leg, Piece, chains, legs_from
+from anywheel_renderer.world.maps.town.street_graph import Leg, Segment, chains, legs_from
 
 _SIGHT_M = 5.0  # a lane's direction at a junction is taken over this much of it
 
@@ -42,15 +42,15 @@ class Lane:
         return not np.interp([s - reach_m, s, s + reach_m], self.stations, self.facts[:, 0]).any()
 
 
-def find_lanes(pieces: Sequence[Piece], streets: Sequence[Street], *, lawful: bool) -> list[Lane]:
-    """`streets` are `pieces` with heights. If not `lawful`, one-way streets are taken both ways."""
-    legs = legs_from(pieces)
+def find_lanes(segments: Sequence[Segment], streets: Sequence[Street], *, lawful: bool) -> list[Lane]:
+    """`streets` are `segments` with heights. If not `lawful`, one-way streets are taken both ways."""
+    legs = legs_from(segments)
     lanes: list[Lane] = []
-    for chain in chains(len(pieces), (two for two in legs.values() if len(two) == 2)):
+    for chain in chains(len(segments), (two for two in legs.values() if len(two) == 2)):
         ways = [
             run
             for run in (chain, [(i, not ahead) for i, ahead in reversed(chain)])
-            if not lawful or all(ahead or pieces[i].way.lanes_back for i, ahead in run)
+            if not lawful or all(ahead or segments[i].way.lanes_back for i, ahead in run)
         ]
         lanes += [_lane(run, streets, legs) for run in ways]
         if len(ways) == 2:

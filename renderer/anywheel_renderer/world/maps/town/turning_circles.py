@@ -8,8 +8,8 @@ import shapely
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.maps.town.network import HEADROOM_M, Street
-from anywheel_renderer.world.maps.town.survey import Survey
 from anywheel_renderer.world.maps.town.tour_lanes import Lane
+from anywheel_renderer.world.maps.town.town_map import TownMap
 from anywheel_renderer.world.road import Road
 
 PAVED_M = 8.5
@@ -34,15 +34,15 @@ class Circle:
 
 
 def find_circles(
-    survey: Survey, streets: Sequence[Street], lanes: Sequence[Lane]
+    town: TownMap, streets: Sequence[Street], lanes: Sequence[Lane]
 ) -> dict[tuple[int, int], Circle]:
     """By the lane that leads in and the lane that leads out."""
-    solid = [outline.shape for outline in survey.buildings]
-    taken = shapely.STRtree(solid + [patch.shape for patch in survey.patches if patch.cover == "water"])
+    solid = [outline.shape for outline in town.buildings]
+    taken = shapely.STRtree(solid + [patch.shape for patch in town.patches if patch.cover == "water"])
     lines = shapely.STRtree([shapely.LineString(street.road.points[:, :2]) for street in streets])
     sources = [j for j, lane in enumerate(lanes) if lane.from_dead_end]
     mouths = np.array([lanes[j].line[0] for j in sources])
-    west, south, east, north = survey.bounds
+    west, south, east, north = town.bounds
     circles: dict[tuple[int, int], Circle] = {}
     for i, lane in enumerate(lanes):
         j = _way_back(lanes, i, sources, mouths) if lane.to_dead_end else None

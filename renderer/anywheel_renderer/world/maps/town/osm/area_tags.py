@@ -7,7 +7,7 @@ from shapely import Polygon
 from anywheel_renderer.world.maps.town.osm import values
 from anywheel_renderer.world.maps.town.osm.elements import Tags
 from anywheel_renderer.world.maps.town.osm.road_tags import layer, says
-from anywheel_renderer.world.maps.town.survey import Outline
+from anywheel_renderer.world.maps.town.town_map import Outline
 
 Cover = Literal["water", "park", "wood", "scrub", "field", "pitch", "sand", "square", "parking", "rail"]
 

@@ -17,7 +17,7 @@ _MOST_SAMPLES = 16
 """Along one segment. What a longer one has beyond these does not make a place dense."""
 
 
-class Census(Elements):
+class StreetDensity(Elements):
     """Keeps only the places of nodes and the segments of roads, in compact arrays."""
 
     def __init__(self, room: int) -> None:
@@ -25,13 +25,13 @@ class Census(Elements):
         self._ids, self._places, self._segments = array("q"), array("f"), array("q")
 
     @classmethod
-    def of(cls, elements: Elements) -> "Census":
-        census = cls(2**62)
+    def of(cls, elements: Elements) -> "StreetDensity":
+        density = cls(2**62)
         for node, place in elements.nodes.items():
-            census.add_node(node, *place)
+            density.add_node(node, *place)
         for way, (nodes, tags) in elements.ways.items():
-            census.add_way(way, nodes, tags.items())
-        return census
+            density.add_way(way, nodes, tags.items())
+        return density
 
     def add_node(self, node: int, latitude: float, longitude: float) -> None:
         if abs(latitude) <= 90 and abs(longitude) <= 180:

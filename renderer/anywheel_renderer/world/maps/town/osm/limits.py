@@ -10,7 +10,7 @@ import numpy as np
 from anywheel_protocol.errors import UserError
 from anywheel_renderer.world.maps.formats import EXPORT
 from anywheel_renderer.world.maps.job import Job
-from anywheel_renderer.world.maps.town.osm.density import DEGREE_M, Census
+from anywheel_renderer.world.maps.town.osm.density import DEGREE_M, StreetDensity
 from anywheel_renderer.world.maps.town.osm.elements import Degrees, Elements, Full
 from anywheel_renderer.world.maps.town.osm.extent import Box, busiest
 from anywheel_renderer.world.maps.town.osm.source import Source
@@ -64,10 +64,10 @@ def _whole(source: Source) -> Elements:
 
 def _densest(source: Source, radius_m: float) -> Degrees:
     try:
-        source.scan(census := Census(MAX_SEARCHED_NODES))
+        source.scan(density := StreetDensity(MAX_SEARCHED_NODES))
     except Full:
         raise _too_large(source, f"has more than the limit of {MAX_SEARCHED_NODES:,} points") from None
-    if centre := census.densest(radius_m):
+    if centre := density.densest(radius_m):
         return centre
     raise UserError(f"{source.name} has no roads that a car can use. {EXPORT} of an area with streets.")
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.maps.town.osm import speeds, values
 from anywheel_renderer.world.maps.town.osm.elements import Tags
-from anywheel_renderer.world.maps.town.survey import Way
+from anywheel_renderer.world.maps.town.town_map import Way
 
 
 class _Class(NamedTuple):

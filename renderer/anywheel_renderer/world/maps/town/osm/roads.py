@@ -1,4 +1,4 @@
-"""The drivable ways of a sheet, cut at missing nodes and at the edge."""
+"""The drivable ways of a map, cut at missing nodes and at the edge."""
 
 import itertools
 import math
@@ -11,9 +11,9 @@ from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.maps.town.osm import road_tags
 from anywheel_renderer.world.maps.town.osm.elements import Tags
 from anywheel_renderer.world.maps.town.osm.extent import Box, within
-from anywheel_renderer.world.maps.town.osm.sheet import Sheet
-from anywheel_renderer.world.maps.town.street_graph import Piece, parts
-from anywheel_renderer.world.maps.town.survey import Way
+from anywheel_renderer.world.maps.town.osm.projected import ProjectedMap
+from anywheel_renderer.world.maps.town.street_graph import Segment, parts
+from anywheel_renderer.world.maps.town.town_map import Way
 
 _EDGE_M = 15.0
 """Roads stop this far inside the bounds, to leave room for a pavement or a turning circle."""
@@ -22,43 +22,43 @@ _SHORTEST_STUB_M = 3.0
 _FIRST_EDGE_NODE = -(1 << 60)
 
 
-def read_roads(sheet: Sheet, bounds: Box, counts: Counter[str]) -> list[Way]:
+def read_roads(osm: ProjectedMap, bounds: Box, counts: Counter[str]) -> list[Way]:
     """Adds what is skipped or broken inside `bounds` to `counts`."""
     box = (bounds[0] + _EDGE_M, bounds[1] + _EDGE_M, bounds[2] - _EDGE_M, bounds[3] - _EDGE_M)
     if box[0] >= box[2] or box[1] >= box[3]:
         return []
-    roads = [way for _, way in sorted(sheet.elements.ways.items()) if road_tags.is_road(way[1])]
+    roads = [way for _, way in sorted(osm.elements.ways.items()) if road_tags.is_road(way[1])]
     roads = [(nodes, tags) for nodes, tags in roads if tags["highway"] != "raceway"]
     usable = [nodes for nodes, tags in roads if not road_tags.reason_to_skip(tags)]
     uses = Counter(node for nodes in usable for node in nodes)
-    twins = _twins(sheet, usable)
+    twins = _twins(osm, usable)
     edge_nodes = itertools.count(_FIRST_EDGE_NODE, -1)
     ways = []
     for nodes, tags in roads:
-        points = sheet.points(nodes)
+        points = osm.points(nodes)
         reason: str | None = road_tags.reason_to_skip(tags)
         leads_on = sum(uses[node] > 1 for node in nodes) > 1
         if not reason and not leads_on and road_tags.is_short_drive(tags, _length_m(points)):
             reason = "driveways"
-        if within(points, box).any() and (reason or not sheet.is_whole(nodes)):
+        if within(points, box).any() and (reason or not osm.is_whole(nodes)):
             counts[reason or "broken"] += 1
-        for run in [] if reason else sheet.runs(nodes):
+        for run in [] if reason else osm.runs(nodes):
             distinct = [node for node, _ in itertools.groupby(twins.get(node, node) for node in run)]
-            for piece, line in _crop(distinct, sheet.points(distinct), box, edge_nodes):
+            for piece, line in _crop(distinct, osm.points(distinct), box, edge_nodes):
                 if len(piece) > 1 and (min(piece) > _FIRST_EDGE_NODE or _length_m(line) > _SHORTEST_STUB_M):
                     ways.append(road_tags.road(tags, piece, line))
     return ways
 
 
-def read_raceways(sheet: Sheet, bounds: Box | None) -> list[Way]:
+def read_raceways(osm: ProjectedMap, bounds: Box | None) -> list[Way]:
     """Whole, since a lap that is cut is no lap. With `bounds`, only the circuits that touch them."""
     found = []
-    for _, (nodes, tags) in sorted(sheet.elements.ways.items()):
+    for _, (nodes, tags) in sorted(osm.elements.ways.items()):
         if tags.get("highway") == "raceway" and road_tags.is_road(tags):
-            found += [road_tags.raceway(tags, run, sheet.points(run)) for run in sheet.runs(nodes)]
+            found += [road_tags.raceway(tags, run, osm.points(run)) for run in osm.runs(nodes)]
     if bounds is None or not found:
         return found
-    pieces = [Piece(way, node, way.nodes[0], way.points) for way in found for node in way.nodes]
+    pieces = [Segment(way, node, way.nodes[0], way.points) for way in found for node in way.nodes]
     labels = dict(zip((id(piece.way) for piece in pieces), parts(pieces).tolist(), strict=True))
     touching = {labels[id(way)] for way in found if within(way.points, bounds).any()}
     return [way for way in found if labels[id(way)] in touching]
@@ -74,7 +74,7 @@ def _length_m(points: Array) -> float:
     return float(np.hypot(*np.diff(points, axis=0).T).sum())
 
 
-def _twins(sheet: Sheet, roads: list[list[int]]) -> dict[int, int]:
+def _twins(osm: ProjectedMap, roads: list[list[int]]) -> dict[int, int]:
     """Neighbouring nodes on one spot become one node, in every way that has either."""
     twins: dict[int, int] = {}
 
@@ -83,8 +83,8 @@ def _twins(sheet: Sheet, roads: list[list[int]]) -> dict[int, int]:
             node = twins[node]
         return node
 
-    for run in (run for nodes in roads for run in sheet.runs(nodes)):
-        for step in np.flatnonzero(np.hypot(*np.diff(sheet.points(run), axis=0).T) < _SAME_SPOT_M):
+    for run in (run for nodes in roads for run in osm.runs(nodes)):
+        for step in np.flatnonzero(np.hypot(*np.diff(osm.points(run), axis=0).T) < _SAME_SPOT_M):
             kept, twin = first(run[step]), first(run[step + 1])
             if kept != twin:
                 twins[twin] = kept

@@ -7,12 +7,12 @@ from anywheel_renderer.geometry.mesh import dimmed, rgba
 from anywheel_renderer.world import furniture, palette
 from anywheel_renderer.world.earthworks import keep_below
 from anywheel_renderer.world.ground import Surface
-from anywheel_renderer.world.maps.course import paddock, roadway
-from anywheel_renderer.world.maps.course.land import open_land, plant
-from anywheel_renderer.world.maps.course.layout import Layout
-from anywheel_renderer.world.maps.course.lines import blurred, near_pairs, runs, widened, windows
-from anywheel_renderer.world.maps.course.roadway import BANK_M, band, edge
 from anywheel_renderer.world.maps.job import Job
+from anywheel_renderer.world.maps.track import paddock, roadway
+from anywheel_renderer.world.maps.track.land import open_land, plant
+from anywheel_renderer.world.maps.track.layout import Layout
+from anywheel_renderer.world.maps.track.lines import blurred, near_pairs, runs, widened, windows
+from anywheel_renderer.world.maps.track.roadway import BANK_M, band, edge
 from anywheel_renderer.world.paving import marked, paint
 from anywheel_renderer.world.site import Site, points_on
 from anywheel_renderer.world.terrain import Terrain

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from anywheel_renderer.world.maps.course.choosing import check_extent, choose
-from anywheel_renderer.world.maps.course.circuit import build_circuit
-from anywheel_renderer.world.maps.course.country import build_road
-from anywheel_renderer.world.maps.course.csv_file import parse_csv
-from anywheel_renderer.world.maps.course.layout import Layout, Style, lay_out
-from anywheel_renderer.world.maps.course.trace import Piece, read_trace
 from anywheel_renderer.world.maps.job import Job
+from anywheel_renderer.world.maps.track.choosing import check_extent, choose
+from anywheel_renderer.world.maps.track.circuit import build_circuit
+from anywheel_renderer.world.maps.track.country import build_road
+from anywheel_renderer.world.maps.track.csv_file import parse_csv
+from anywheel_renderer.world.maps.track.layout import Layout, Style, lay_out
+from anywheel_renderer.world.maps.track.trace import Polyline, read_trace
 from anywheel_renderer.world.world import World
 
-_SURVEYED = Style(width_m=11.0, stop_m=0.5, blur_m=1.2, height_blur_m=8.0, closing_m=30.0, gap_m=0.5)
-_MAPPED = replace(_SURVEYED, blur_m=3.0, starts_anywhere=True)
+_MEASURED = Style(width_m=11.0, stop_m=0.5, blur_m=1.2, height_blur_m=8.0, closing_m=30.0, gap_m=0.5)
+_MAPPED = replace(_MEASURED, blur_m=3.0, starts_anywhere=True)
 
 
 def plan(job: Job) -> Layout:
@@ -20,7 +20,7 @@ def plan(job: Job) -> Layout:
     trace = read_trace(job.path, parse_csv)
     piece = choose(job, trace)
     job.progress("maps.planning", 0.1)
-    layout = lay_out(job, piece, _SURVEYED, racing=True)
+    layout = lay_out(job, piece, _MEASURED, racing=True)
     if trace.height_column:
         job.note("course.heights", name=trace.height_column)
     if trace.unused_columns:
@@ -28,7 +28,7 @@ def plan(job: Job) -> Layout:
     return layout
 
 
-def lay_out_raceway(job: Job, piece: Piece) -> Layout:
+def lay_out_raceway(job: Job, piece: Polyline) -> Layout:
     """For a line from OpenStreetMap, which has a corner at each of its few points."""
     check_extent(job, piece.points, "Drive the streets with --at streets.")
     return lay_out(job, piece, _MAPPED, racing=True)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.course.lines import blurred, near_pairs, windows
-from anywheel_renderer.world.maps.course.tangles import Meeting
+from anywheel_renderer.world.maps.track.lines import blurred, near_pairs, windows
+from anywheel_renderer.world.maps.track.self_crossings import Meeting
 from anywheel_renderer.world.road import Road
 
 MAX_GRADE = 0.12

@@ -12,7 +12,7 @@ _FAR_DEGREES = 30
 _FAR_M = 1e7
 
 
-class Sheet:
+class ProjectedMap:
     def __init__(self, elements: Elements, projection: Projection) -> None:
         self.elements = elements
         degrees = np.array(list(elements.nodes.values())).reshape(-1, 2)

@@ -7,11 +7,11 @@ import numpy as np
 from anywheel_protocol import UserError
 from anywheel_renderer.geometry.arrays import Array, unit
 from anywheel_renderer.world.alignment import STEP_M
-from anywheel_renderer.world.maps.course import lines, tangles, turning
-from anywheel_renderer.world.maps.course.glitches import impossible_heights
-from anywheel_renderer.world.maps.course.heights import graded
-from anywheel_renderer.world.maps.course.trace import Piece
 from anywheel_renderer.world.maps.job import Job
+from anywheel_renderer.world.maps.track import lines, self_crossings, turning
+from anywheel_renderer.world.maps.track.glitches import impossible_heights
+from anywheel_renderer.world.maps.track.heights import graded
+from anywheel_renderer.world.maps.track.trace import Polyline
 from anywheel_renderer.world.road import Road
 
 MIN_RADIUS_M = 8.0
@@ -53,13 +53,13 @@ class Layout:
         return np.interp(s, self.road.stations, values)
 
 
-def lay_out(job: Job, piece: Piece, style: Style, *, racing: bool) -> Layout:
+def lay_out(job: Job, piece: Polyline, style: Style, *, racing: bool) -> Layout:
     line, closed, repeated_m = _smoothed(job, piece.points, style)
     gap_m = style.gap_m if closed else max(style.gap_m, _SHOULDERS_M)
     for bridges in (True, False):
         plan, is_loop, bends, cut = _buildable(job, line, closed, gap_m, bridges)
         plan = _starting_straight(plan) if is_loop and style.starts_anywhere else plan
-        crossings = [each for each in tangles.meetings(plan, is_loop, gap_m)[0] if each.crosses]
+        crossings = [each for each in self_crossings.meetings(plan, is_loop, gap_m)[0] if each.crosses]
         plan[:, 2] = lines.blurred(plan[:, 2], style.height_blur_m / STEP_M, is_loop)
         level = graded(
             Road(plan[:, :3], plan[:, 3], closed=is_loop), crossings, turning.neck_m(plan[:, 3].max())
@@ -67,7 +67,7 @@ def lay_out(job: Job, piece: Piece, style: Style, *, racing: bool) -> Layout:
         if level:
             break
     else:
-        raise _too_tangled(job)
+        raise _too_many_crossings(job)
     plan[:, 2], bridged, too_steep_m = level
     plan[:, :2] -= (plan[:, :2].min(axis=0) + plan[:, :2].max(axis=0)) / 2
     road = Road(
@@ -118,13 +118,13 @@ def _smoothed(job: Job, points: Array, style: Style) -> tuple[Array, bool, float
     points = lines.cut_corners(points, closed)
     if stations[-1] > 10 * _MAX_LENGTH_M:
         points, closed = points[lines.stations_of(points) < 10 * _MAX_LENGTH_M], False
-    points = lines.resampled(points, tangles.STEP_M, closed)
-    kept, most = tangles.without_repeats(points), round(_MAX_LENGTH_M / tangles.STEP_M)
-    repeated_m = (len(points) - len(kept)) * tangles.STEP_M
+    points = lines.resampled(points, self_crossings.STEP_M, closed)
+    kept, most = self_crossings.without_repeats(points), round(_MAX_LENGTH_M / self_crossings.STEP_M)
+    repeated_m = (len(points) - len(kept)) * self_crossings.STEP_M
     if len(kept) > most:
         job.note("course.shortened", km=round(_MAX_LENGTH_M / 1000))
     points, closed = kept[:most], closed and len(kept[:most]) == len(points)
-    points = lines.blurred(points, style.blur_m / tangles.STEP_M, closed)
+    points = lines.blurred(points, style.blur_m / self_crossings.STEP_M, closed)
     right, left = lines.blurred(points[:, 3:], 1.5, closed).T
     if (right + left).min() < _MIN_WIDTH_M - 0.01:
         job.note("course.widened", metres=round(_MIN_WIDTH_M))
@@ -140,14 +140,14 @@ def _buildable(
     bends, any_cut = 0, False
     for attempt in range(12):  # easing a bend can bring it too near another part
         opened = lines.with_open_hairpins(line, MIN_RADIUS_M, closed)
-        straightened, closed, cut = tangles.untangled(opened, closed, gap_m, bridges=bridges)
+        straightened, closed, cut = self_crossings.without_overlaps(opened, closed, gap_m, bridges=bridges)
         if attempt and not cut:
             break
         _check_length(job, straightened)
         line, eased = lines.rounded(straightened, MIN_RADIUS_M, closed)
         bends, any_cut = bends + eased, any_cut or cut
     else:
-        raise _too_tangled(job)
+        raise _too_many_crossings(job)
     line = lines.blurred(lines.resampled(line, STEP_M, closed), 1.6, closed)
     _check_length(job, line)
     if not closed:
@@ -174,7 +174,7 @@ def _with_neck(job: Job, line: Array) -> Array:
         clear_m = turning.radius_m(width_m) + rest[:, 3] / 2 + _CIRCLE_GAP_M
         if all((np.hypot(*(rest - last - step * share)[:, :2].T) > clear_m).all() for share in (0.5, 1)):
             return np.vstack([line[:end], last + step])
-    raise _too_tangled(job)
+    raise _too_many_crossings(job)
 
 
 def _room(road: Road, bridged: Array) -> dict[int, Array]:
@@ -203,5 +203,5 @@ def _check_length(job: Job, line: Array) -> None:
         )
 
 
-def _too_tangled(job: Job) -> UserError:
+def _too_many_crossings(job: Job) -> UserError:
     return UserError(f"{job.path} winds over itself too tightly for a road. Use a line with more room.")

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.course.lines import left_normals, near_pairs, resampled, runs, stations_of
+from anywheel_renderer.world.maps.track.lines import left_normals, near_pairs, resampled, runs, stations_of
 
 STEP_M = 4.0
 _SAME_WAY_M = 28.0  # two recordings of one road can be this far apart
@@ -71,7 +71,7 @@ def meetings(line: Array, closed: bool, gap_m: float) -> tuple[list[Meeting], Ar
     return found, repeats
 
 
-def untangled(line: Array, closed: bool, gap_m: float, *, bridges: bool) -> tuple[Array, bool, bool]:
+def without_overlaps(line: Array, closed: bool, gap_m: float, *, bridges: bool) -> tuple[Array, bool, bool]:
     """The most of a line that can be paved, whether that is closed, and whether anything was cut."""
     cut = False
     while True:

@@ -7,8 +7,8 @@ import numpy as np
 
 from anywheel_protocol import UserError
 from anywheel_protocol.numbers import parse_number
-from anywheel_renderer.world.maps.course.trace import Piece, Trace, one_line
 from anywheel_renderer.world.maps.markup import elements
+from anywheel_renderer.world.maps.track.trace import Polyline, Trace, one_line
 
 _POINTS = {"trkpt", "rtept", "trackpoint"}
 _PARTS = {*_POINTS, "trkseg", "trk", "rte", "wpt", "activity", "course"}
@@ -17,7 +17,7 @@ _PARTS = {*_POINTS, "trkseg", "trk", "rte", "wpt", "activity", "course"}
 def parse_gpx(data: bytes) -> Trace:
     """A piece for each segment of each track, or for each route if no track has a line."""
     trace, fault = Trace([], in_degrees=True), ""
-    routes: list[Piece] = []
+    routes: list[Polyline] = []
     segments: list[list[list[float]]] = [[]]
     for element, line in elements([data], "GPX", _PARTS):
         if element.tag in _POINTS:
@@ -33,7 +33,7 @@ def parse_gpx(data: bytes) -> Trace:
         # In TCX, an activity or a course has laps or a track. In GPX, those words are a sport and a bearing.
         elif element.tag in ("trk", "rte") or any(child.tag in ("lap", "track") for child in element):
             name = one_line(element.findtext("name", ""))
-            pieces = [Piece(np.array(points), name) for points in segments if len(points) > 1]
+            pieces = [Polyline(np.array(points), name) for points in segments if len(points) > 1]
             (routes if element.tag == "rte" else trace.pieces).extend(pieces)
             trace.empty_tracks += not pieces
             segments = [[]]

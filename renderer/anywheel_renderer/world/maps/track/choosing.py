@@ -4,18 +4,18 @@ import numpy as np
 
 from anywheel_protocol import UserError
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.course.glitches import without_strays
-from anywheel_renderer.world.maps.course.lines import rows_at, runs, stations_of
-from anywheel_renderer.world.maps.course.trace import Piece, Trace
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.projection import Projection
+from anywheel_renderer.world.maps.track.glitches import without_strays
+from anywheel_renderer.world.maps.track.lines import rows_at, runs, stations_of
+from anywheel_renderer.world.maps.track.trace import Polyline, Trace
 
 MAX_EXTENT_M = 8000.0
 _RADIUS_M = 3000.0
 _JOIN_M = 300.0
 
 
-def choose(job: Job, trace: Trace) -> Piece:
+def choose(job: Job, trace: Trace) -> Polyline:
     """Pieces that follow on from each other are joined, and the longest line wins."""
     if trace.empty_tracks:
         job.note("course.empty", count=trace.empty_tracks)
@@ -33,7 +33,7 @@ def choose(job: Job, trace: Trace) -> Piece:
     if cropping:
         centre, radius_m = job.centre or middle, job.radius_m or _RADIUS_M
         parts = [
-            Piece(part, chain.name)
+            Polyline(part, chain.name)
             for chain in chains
             for part in _within(_in_metres(chain.points, centre), radius_m)
         ]
@@ -42,7 +42,7 @@ def choose(job: Job, trace: Trace) -> Piece:
         best = max(parts, key=lambda part: stations_of(part.points)[-1])
         job.note("course.cropped", radius=round(radius_m))
     else:
-        best = Piece(_in_metres(best.points, middle), best.name)
+        best = Polyline(_in_metres(best.points, middle), best.name)
     check_extent(job, best.points, cure)
     if len(chains) > 1:
         job.note("course.apart", count=len(chains) - 1)
@@ -70,11 +70,11 @@ def _middle(points: Array) -> tuple[float, float]:
     return latitude, longitude
 
 
-def _chains(job: Job, trace: Trace) -> list[Piece]:
+def _chains(job: Job, trace: Trace) -> list[Polyline]:
     """The joined lines. A stray at the end of a piece would keep it from the next, so it goes first."""
 
-    def cleaned(pieces: list[Piece]) -> list[Piece]:
-        return [Piece(without_strays(piece.points), piece.name) for piece in pieces]
+    def cleaned(pieces: list[Polyline]) -> list[Polyline]:
+        return [Polyline(without_strays(piece.points), piece.name) for piece in pieces]
 
     chains = cleaned(_joined(cleaned(trace.pieces)))
     strays = sum(len(piece.points) for piece in trace.pieces) - sum(len(chain.points) for chain in chains)
@@ -84,7 +84,7 @@ def _chains(job: Job, trace: Trace) -> list[Piece]:
     return chains
 
 
-def _joined(pieces: list[Piece]) -> list[Piece]:
+def _joined(pieces: list[Polyline]) -> list[Polyline]:
     chains = [[pieces[0]]]
     for piece in pieces[1:]:
         gap = _in_metres(np.array([chains[-1][-1].points[-1], piece.points[0]]))
@@ -92,7 +92,7 @@ def _joined(pieces: list[Piece]) -> list[Piece]:
             chains[-1].append(piece)
         else:
             chains.append([piece])
-    return [Piece(np.vstack([piece.points for piece in chain]), chain[0].name) for chain in chains]
+    return [Polyline(np.vstack([piece.points for piece in chain]), chain[0].name) for chain in chains]
 
 
 def _within(points: Array, radius_m: float) -> list[Array]:

@@ -10,7 +10,7 @@ from anywheel_protocol.decoding import decode
 from anywheel_protocol.numbers import parse_number
 from anywheel_protocol.tables import SAMPLE_ROWS, cells_of, filled_lines, separator_of
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.course.trace import Piece, Trace, one_line
+from anywheel_renderer.world.maps.track.trace import Polyline, Trace, one_line
 
 MAX_WIDTH_M = 60.0
 _CLIFF_GRADE = 0.3
@@ -79,7 +79,7 @@ def parse_csv(data: bytes) -> Trace:
     used = {index for name, (index, _) in columns.items() if name in meanings.values()}
     unused = [one_line(name, 20) for index, name in enumerate(heading) if name and index not in used]
     height = one_line(heading[columns[meanings["height"]][0]], 20) if heading and "height" in given else ""
-    return Trace([Piece(np.column_stack(points))], in_degrees, height_column=height, unused_columns=unused)
+    return Trace([Polyline(np.column_stack(points))], in_degrees, height_column=height, unused_columns=unused)
 
 
 def _axes(read: dict[str, Array]) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.course.lines import runs, stations_of
+from anywheel_renderer.world.maps.track.lines import runs, stations_of
 
 _DEGREE_M = 111_200.0
 _JUMP_M, _FAR_M = 60.0, 2000.0

@@ -9,12 +9,12 @@ from anywheel_renderer.geometry.shapes import fan
 from anywheel_renderer.world import furniture, palette
 from anywheel_renderer.world.buildings import Building
 from anywheel_renderer.world.ground import Surface
-from anywheel_renderer.world.maps.course import roadway, turning
-from anywheel_renderer.world.maps.course.land import Land, open_land, plant
-from anywheel_renderer.world.maps.course.layout import Layout
-from anywheel_renderer.world.maps.course.lines import left_normals, runs, widened, windows
-from anywheel_renderer.world.maps.course.roadway import BANK_M, DROP_M, band, edge
 from anywheel_renderer.world.maps.job import Job
+from anywheel_renderer.world.maps.track import roadway, turning
+from anywheel_renderer.world.maps.track.land import Land, open_land, plant
+from anywheel_renderer.world.maps.track.layout import Layout
+from anywheel_renderer.world.maps.track.lines import left_normals, runs, widened, windows
+from anywheel_renderer.world.maps.track.roadway import BANK_M, DROP_M, band, edge
 from anywheel_renderer.world.paving import SHOULDER_M, Marking, marked
 from anywheel_renderer.world.road import Pose, Road
 from anywheel_renderer.world.site import Site

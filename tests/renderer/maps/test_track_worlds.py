@@ -12,9 +12,9 @@ from anywheel_renderer.physics.spec import load_car
 from anywheel_renderer.scenes.drive.game import Drive, start_pose
 from anywheel_renderer.scenes.drive.laps import LapTimer
 from anywheel_renderer.world.ground import Surface
-from anywheel_renderer.world.maps.course import gpx, track
-from anywheel_renderer.world.maps.course.lines import resampled
 from anywheel_renderer.world.maps.job import Job
+from anywheel_renderer.world.maps.track import gpx, race_track
+from anywheel_renderer.world.maps.track.lines import resampled
 
 ANGLES = np.linspace(0, 2 * np.pi, 200, endpoint=False)
 RING = np.column_stack([200 * np.cos(ANGLES), 120 * np.sin(ANGLES), 5 * np.sin(ANGLES)])
@@ -68,7 +68,7 @@ def in_a_box(world, points):
 
 @pytest.fixture(scope="module")
 def eight(tmp_path_factory):
-    return track.build(csv_job(tmp_path_factory.mktemp("eight"), EIGHT))
+    return race_track.build(csv_job(tmp_path_factory.mktemp("eight"), EIGHT))
 
 
 @pytest.fixture(scope="module")
@@ -132,19 +132,19 @@ def test_the_autopilot_turns_round_at_both_ends_of_an_open_road_and_keeps_left(c
 
 
 def test_a_repeated_first_point_changes_nothing(tmp_path):
-    once, twice = (track.plan(csv_job(tmp_path, points)).road for points in (RING, [*RING, RING[0]]))
+    once, twice = (race_track.plan(csv_job(tmp_path, points)).road for points in (RING, [*RING, RING[0]]))
     assert np.array_equal(once.points, twice.points)
     assert once.length == pytest.approx(RING_M, rel=0.002)
 
 
 def test_unequal_widths_move_the_asphalt_to_the_wider_side(tmp_path):
-    road = track.plan(csv_job(tmp_path, RING, widths="9,3")).road
+    road = race_track.plan(csv_job(tmp_path, RING, widths="9,3")).road
     assert (road.width(0), road.points[:, 0].max()) == pytest.approx((12, 203), abs=0.2)
 
 
 def test_a_line_that_does_not_close_is_an_open_road_and_the_summary_says_so(tmp_path):
     job = csv_job(tmp_path, RING[:150])
-    assert not track.plan(job).road.closed
+    assert not race_track.plan(job).road.closed
     assert "open" in noted(job)
 
 

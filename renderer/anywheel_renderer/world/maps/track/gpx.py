@@ -1,11 +1,11 @@
 """A country road from a GPX track or route."""
 
-from anywheel_renderer.world.maps.course.choosing import choose
-from anywheel_renderer.world.maps.course.country import build_road
-from anywheel_renderer.world.maps.course.gpx_file import parse_gpx
-from anywheel_renderer.world.maps.course.layout import Layout, Style, lay_out
-from anywheel_renderer.world.maps.course.trace import read_trace
 from anywheel_renderer.world.maps.job import Job
+from anywheel_renderer.world.maps.track.choosing import choose
+from anywheel_renderer.world.maps.track.country import build_road
+from anywheel_renderer.world.maps.track.gpx_file import parse_gpx
+from anywheel_renderer.world.maps.track.layout import Layout, Style, lay_out
+from anywheel_renderer.world.maps.track.trace import read_trace
 from anywheel_renderer.world.world import World
 
 _RECORDED = Style(

@@ -55,8 +55,8 @@ _RETURN: list[_Corner] = [(-930, plan.WEST_GATE_Y, 85, 0.5), (plan.CITY_LOW[0] -
 
 
 @dataclass(frozen=True)
-class Route:
-    loop: Road
+class Loop:
+    road: Road
     country: tuple[float, float]
     """The stations at which it leaves the city and comes back."""
     forest: tuple[float, float]
@@ -64,7 +64,7 @@ class Route:
     places: dict[str, float]
 
 
-def plan_route(random: np.random.Generator) -> Route:
+def plan_loop(random: np.random.Generator) -> Loop:
     def moved(corners: list[_Corner]) -> list[_Corner]:
         return [(x + random.uniform(-14, 14), y + random.uniform(-14, 14), *rest) for x, y, *rest in corners]  # type: ignore[misc]
 
@@ -94,8 +94,8 @@ def plan_route(random: np.random.Generator) -> Route:
     widths = plan.STREET_M + (_COUNTRY_WIDTH_M - plan.STREET_M) * open_road + 1.6 * hairpin
     foot, top = station(forest[-1]), station(climb[-1])
     limits = [(leaves + 70, 110), (foot + 90, 80), (top + 60, 100), (returns - 25, 50)]
-    return Route(
-        loop=Road(
+    return Loop(
+        road=Road(
             np.column_stack([line, heights * open_road]), widths, closed=True, name="loop", limits=limits
         ),
         country=(leaves, returns),

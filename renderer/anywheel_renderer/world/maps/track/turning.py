@@ -6,7 +6,7 @@ import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.alignment import STEP_M
-from anywheel_renderer.world.maps.course.lines import resampled
+from anywheel_renderer.world.maps.track.lines import resampled
 from anywheel_renderer.world.road import Road
 
 _MARGIN_M = 4.5  # of asphalt outside the line that is driven

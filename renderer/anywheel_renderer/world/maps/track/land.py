@@ -8,9 +8,9 @@ import numpy as np
 from anywheel_renderer.geometry.arrays import Array, smoothstep
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.earthworks import grade, nearness
-from anywheel_renderer.world.maps.course.layout import Layout
-from anywheel_renderer.world.maps.course.lines import blurred
 from anywheel_renderer.world.maps.job import Job
+from anywheel_renderer.world.maps.track.layout import Layout
+from anywheel_renderer.world.maps.track.lines import blurred
 from anywheel_renderer.world.noise import Noise
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.terrain import Terrain

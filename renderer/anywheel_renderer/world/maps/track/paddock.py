@@ -13,8 +13,8 @@ from anywheel_renderer.world.alignment import STEP_M
 from anywheel_renderer.world.buildings import Windows, walls
 from anywheel_renderer.world.furniture import beside
 from anywheel_renderer.world.ground import Surface
-from anywheel_renderer.world.maps.course.layout import Layout
-from anywheel_renderer.world.maps.course.lines import widened, windows
+from anywheel_renderer.world.maps.track.layout import Layout
+from anywheel_renderer.world.maps.track.lines import widened, windows
 from anywheel_renderer.world.paving import area, marked
 from anywheel_renderer.world.road import Pose, Road
 from anywheel_renderer.world.site import Site

@@ -13,7 +13,7 @@ MAX_MEGABYTES = 30
 
 
 @dataclass
-class Piece:
+class Polyline:
     points: Array
     """Rows of x and y (or latitude and longitude), height, right width and left width. NaN is not given."""
     name: str = ""
@@ -21,7 +21,7 @@ class Piece:
 
 @dataclass
 class Trace:
-    pieces: list[Piece]
+    pieces: list[Polyline]
     in_degrees: bool
     credit: str = ""
     empty_tracks: int = 0

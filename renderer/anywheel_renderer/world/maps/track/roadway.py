@@ -10,8 +10,8 @@ from anywheel_renderer.geometry.mesh import Colour, Mesh, dimmed, rgba
 from anywheel_renderer.geometry.shapes import box, grid_quads, loft
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.ground import Surface
-from anywheel_renderer.world.maps.course.layout import Layout
-from anywheel_renderer.world.maps.course.lines import runs
+from anywheel_renderer.world.maps.track.layout import Layout
+from anywheel_renderer.world.maps.track.lines import runs
 from anywheel_renderer.world.paving import marked, stations, strip
 from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.site import Site

@@ -63,7 +63,7 @@ class Patch:
 
 
 @dataclass
-class Survey:
+class TownMap:
     bounds: tuple[float, float, float, float]
     """West, south, east and north. Everything is cropped to it, and every shape is valid."""
     ways: list[Way]

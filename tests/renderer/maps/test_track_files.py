@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from anywheel_protocol import UserError
-from anywheel_renderer.world.maps.course.csv_file import parse_csv
-from anywheel_renderer.world.maps.course.gpx_file import parse_gpx
+from anywheel_renderer.world.maps.track.csv_file import parse_csv
+from anywheel_renderer.world.maps.track.gpx_file import parse_gpx
 
 HEADING = "x,y,right,left\n"
 ROWS = "0.5,-1.25,5.5,6\n100.125,0,5,6.5\n1200.5,80.75,4,4\n"

@@ -12,15 +12,15 @@ import numpy as np
 from anywheel_renderer.physics.autopilot import Autopilot
 from anywheel_renderer.physics.simulation import STEP_HZ, Simulation
 from anywheel_renderer.physics.spec import load_car
+from anywheel_renderer.world.network.route import Route
 from anywheel_renderer.world.obstacles import Obstacles
-from anywheel_renderer.world.road import Road
 from tests.rigs.proving import paved, twisty_road
 
 SECONDS = 30
 FRAME_HZ = 60
 
 
-def crowded(road: Road, cone_offset_m: float) -> Obstacles:
+def crowded(road: Route, cone_offset_m: float) -> Obstacles:
     """15,000 posts, 3,000 boxes and 50 cones. Rails line both edges, and posts stand close behind them."""
     random = np.random.default_rng(1)
     s = np.linspace(0.0, road.length, 1_500, endpoint=False)
@@ -35,7 +35,7 @@ def crowded(road: Road, cone_offset_m: float) -> Obstacles:
     return Obstacles(np.vstack(boxes), posts, road.line(np.linspace(30.0, 450.0, 50), cone_offset_m))
 
 
-def run(road: Road, obstacles: Obstacles, cars: int) -> tuple[list[float], float, Simulation]:
+def run(road: Route, obstacles: Obstacles, cars: int) -> tuple[list[float], float, Simulation]:
     starts = [(load_car("sport"), road.pose(150.0 * i)) for i in range(cars)]
     simulation = Simulation(paved(road), obstacles, starts)
     drivers = [Autopilot(road, car) for car in simulation.cars]

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+from anywheel_renderer.shell.best_laps import BestLaps
 
 import anywheel_protocol
 from anywheel_hub.gamepads.layout import Button, Layout, Pedal, Steering
@@ -24,7 +25,6 @@ from anywheel_phone import memory
 from anywheel_protocol import Client, Sample
 from anywheel_protocol.recording import Reader, Writer
 from anywheel_renderer.physics.spec import load_car
-from anywheel_renderer.shell.best_laps import BestLaps
 from anywheel_renderer.world.catalogue import load_world
 from tests.released import observations
 from tests.released.frozen import DATA, unpack

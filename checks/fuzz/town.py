@@ -102,11 +102,11 @@ def run(data: bytes, folder: Path) -> None:
             check_text(raceway.name)
         if not town_map.ways:
             return
-        network = plan_network(job, town_map)
+        network, tour = plan_network(job, town_map)
     except UserError as error:
         check_text(str(error))
         return
     assert all(each.shape.is_valid for each in (*town_map.buildings, *town_map.patches))
-    for road in (network.tour, *(street.road for street in network.streets)):
+    for road in (tour, *network.roads):
         check_road(road)
         check_text(road.name)

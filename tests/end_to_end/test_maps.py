@@ -39,7 +39,7 @@ def town(tmp_path_factory):
 
 def test_a_street_is_found_by_place_and_by_name_however_it_is_typed(town):
     world = load_world(str(town))
-    assert world.streets.nearest((2.0, 10.0, 0.0))[0].name == "Calle Mayor"
+    assert world.network.nearest_road((2.0, 10.0, 0.0))[0].name == "Calle Mayor"
     for typed in ("Avenida de Cádiz", "AVENIDA DE CADIZ", "cadiz"):
         assert world.start_at(typed).y == pytest.approx(-100, abs=4)
     with pytest.raises(UserError, match="Calle Ñandú, Calle Mayor"):

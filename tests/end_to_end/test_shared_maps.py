@@ -39,4 +39,4 @@ def test_the_autopilot_drives_it_for_five_minutes(tmp_path, arguments):
 
 @pytest.mark.parametrize(("name", "length_m"), [("Monza.csv", 5790), ("Suzuka.csv", 5803)])
 def test_a_lap_has_its_known_length(name, length_m):
-    assert load_world(str(MAPS / name)).loop.length == pytest.approx(length_m, rel=0.01)
+    assert load_world(str(MAPS / name)).route.length == pytest.approx(length_m, rel=0.01)

@@ -91,7 +91,7 @@ def test_a_visitors_lap_is_kept_across_a_restart_until_the_host_clears_it(open_d
     pilot, controls = None, {"throttle": 1.0}
     while not drive.open_day.best_laps.laps and drive.simulation.time_s < 120:
         drive.receive(Reading(True, seats=[visitor(0, "Ana", **controls)]), {})
-        pilot = pilot or Autopilot(drive.world.loop, driver.car)
+        pilot = pilot or Autopilot(drive.world.route, driver.car)
         for _ in range(12):
             wanted = pilot.controls()
             drive.step()

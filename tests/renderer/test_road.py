@@ -90,7 +90,7 @@ def test_small_cuts_add_up():
 
 
 def test_a_car_that_crosses_the_infield_is_timed_only_on_its_honest_laps(proving_ground):
-    road = proving_ground.loop
+    road = proving_ground.route
     for rejoins_m in range(100, int(road.length), 100):
         ends = np.array([road.to_world(-40)[:2], road.to_world(rejoins_m)[:2]])
         across = np.linspace(*ends, round(math.dist(*ends) / 2))

@@ -41,7 +41,7 @@ def inside_a_box(world, point):
 @pytest.mark.parametrize(("name", "seed"), [("proving-ground", 1), ("valley", 1), ("valley", 2)])
 def test_the_loop_is_clear_asphalt_above_the_land_at_every_level_of_detail(name, seed):
     world = load_world(name, seed)
-    loop = world.loop
+    loop = world.route
     s = np.arange(0, loop.length, 2.3)
     for offset in (-3.3, 0.0, 3.3):
         points = loop.line(s, offset)
@@ -59,7 +59,7 @@ def test_the_valley_has_its_three_places(valley):
     assert list(valley.places) == ["city", "forest", "mountain"]
     assert sum(len(valley.plants[kind]) for kind in ("pine", "spruce", "oak", "birch", "maple")) > 3000
     assert start_pose(valley, "Mountain").z > 60
-    assert np.ptp(valley.loop.points[:, 0]) > 1700
+    assert np.ptp(valley.route.points[:, 0]) > 1700
 
 
 def test_the_autopilot_keeps_to_the_citys_limit(valley):
@@ -93,7 +93,7 @@ def test_a_stuck_car_is_offered_a_reset_which_action_accepts(proving_ground):
     hold(drive, 7, throttle=0.5)
     assert drive.drivers[0].needs_reset
     state = hold(drive, 0.1, presses={"action": 1})
-    assert abs(proving_ground.loop.from_world(*state.position[:2])[1]) < 3
+    assert abs(proving_ground.route.from_world(*state.position[:2])[1]) < 3
     assert not drive.drivers[0].needs_reset
 
 
@@ -116,14 +116,14 @@ def test_the_proving_ground_has_cones_a_slope_and_a_hill(proving_ground):
     hold(drive, 4, throttle=1.0)
     assert drive.simulation.cones_hit >= 5
     assert math.degrees(math.acos(proving_ground.ground.under(-120, -20, 9)[3])) == pytest.approx(10)
-    assert np.ptp(proving_ground.loop.points[:, 2]) > 8
+    assert np.ptp(proving_ground.route.points[:, 2]) > 8
 
 
 def test_the_autopilot_and_more_slowly_a_child_with_a_microbit_lap_the_valley(valley):
     times = []
     for child in (False, True):
         drive = new_drive(valley, autopilot=not child)
-        driver = ChildDriver(valley.loop, drive.drivers[0].car)
+        driver = ChildDriver(valley.route, drive.drivers[0].car)
         while not drive.drivers[0].laps.times and drive.simulation.time_s < 900:
             if child:
                 drive.drivers[0].controls = driver.controls()
@@ -152,5 +152,5 @@ def test_a_cached_world_is_the_one_that_was_built_and_a_damaged_cache_is_rebuilt
     for a, b in pairwise(worlds):
         assert np.array_equal(a.ground.paving, b.ground.paving)
         assert np.array_equal(a.obstacles.posts, b.obstacles.posts)
-        assert np.array_equal(a.loop.points, b.loop.points)
+        assert np.array_equal(a.route.points, b.route.points)
         assert (a.captions, a.places) == (b.captions, b.places)

@@ -12,8 +12,9 @@ from anywheel_renderer.physics.simulation import STEP_HZ, Simulation
 from anywheel_renderer.physics.spec import CarSpec, load_car
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.world.ground import Contact, Ground, Surface
+from anywheel_renderer.world.network.route import Route
 from anywheel_renderer.world.obstacles import Obstacles
-from anywheel_renderer.world.road import Pose, Road
+from anywheel_renderer.world.road import Pose
 from anywheel_renderer.world.terrain import Terrain
 
 ALL_ASSISTS = Assists()
@@ -76,7 +77,7 @@ def drift_deg(state: CarState) -> float:
     return abs(math.degrees(math.remainder(math.atan2(north, east) - state.yaw, math.tau)))
 
 
-def twisty_road() -> Road:
+def twisty_road() -> Route:
     """A closed road, 7.5 m wide: city corners, a fast sweeper, and hairpins on a 10 % hill."""
     half = [(160, 0), (10, 90), (50, 0), (10, -90), (40, 0), (150, 70), (60, 0), (16, 170), (70, 0)]
     half += [(16, -170), (60, 0), (45, 110)]  # it turns by 180 degrees, so twice over it closes
@@ -91,10 +92,10 @@ def twisty_road() -> Road:
             heading += turn
     plan = np.array(points[:-1])
     plan -= plan.mean(axis=0)
-    return Road(np.column_stack([plan, _hills(*plan.T) + 0.05]), 7.5, closed=True)
+    return Route(np.column_stack([plan, _hills(*plan.T) + 0.05]), 7.5, closed=True)
 
 
-def paved(road: Road) -> Ground:
+def paved(road: Route) -> Ground:
     """The hills of `twisty_road`, with a road laid on them."""
     land = Terrain.flat(1024.0, 4.0)
     land.heights = _hills(*land.grid())

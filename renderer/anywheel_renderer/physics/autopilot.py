@@ -1,4 +1,4 @@
-"""A driver that follows the rightmost lane at a safe speed."""
+"""A driver that follows a route in the kerbside lane, at a safe speed."""
 
 from math import atan, atan2, copysign, cos, hypot, pi, remainder, sin, sqrt, tan, tau
 
@@ -9,7 +9,7 @@ from anywheel_renderer.physics.constants import GRAVITY_MPS2, STEP_HZ
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.physics.speed_plan import Pace, SpeedPlan
-from anywheel_renderer.world.road import Road
+from anywheel_renderer.world.network.route import Route
 
 _DECIDE_HZ = 30
 _TOP_MPS = 110 / 3.6
@@ -22,6 +22,7 @@ _THREADING_MPS = (7.0, 11.0)  # on a road of one lane, threading gives way to pu
 _GUIDE_SHARE = 0.85  # of the wheelbase: with this point on the line, nose and rear wheel leave it equally
 _CLOSING_M, _STEERING_S = 2.5, 0.03
 _SAME_SPOT_M = 1.0
+_HANDOVER_M = 35.0  # before the end of a route that leads to another
 _BLOCKED_S, _BACKING_S = 1.5, 2.5
 
 
@@ -38,25 +39,32 @@ def pursuit_angle(spec: CarSpec, bearing: float, distance_m: float, speed_mps: f
 
 
 class Autopilot:
-    def __init__(self, road: Road, car: Car) -> None:
-        self._road, self._car = road, car
+    def __init__(self, route: Route, car: Car) -> None:
+        self._car = car
         spec = car.spec
         tipping = min(spec.front.track_m, spec.rear.track_m) / 2 / spec.body.centre_height_m
         grip = GRAVITY_MPS2 * min(spec.front.sideways_grip, spec.rear.sideways_grip, tipping)
         self._pace = Pace(_TOP_MPS, _CORNERING_SHARE * grip, _BRAKING_SHARE * grip)
-        self._plan = SpeedPlan(road, self._pace)
         self._controls = Controls()
+        self._follow(route)
         self.relocate()
 
+    def _follow(self, route: Route) -> None:
+        self._route, self._plan = route, SpeedPlan(route, self._pace)
+        self._s = self._station()
+
     def relocate(self) -> None:
-        """Find the car afresh. Where the road passes twice, its level and its direction tell which pass."""
-        road, chassis = self._road, self._car.chassis
+        """Find the car afresh, after it has been moved."""
+        self._s, self._calls = self._station(), 0
+        self._effort = self._blocked_s = self._backing_s = 0.0
+
+    def _station(self) -> float:
+        """Where the route passes twice, the car's level and direction tell which pass."""
+        road, chassis = self._route, self._car.chassis
         s = np.arange(0.0, road.length, 2.0)
         gaps = np.linalg.norm(road.line(s) - chassis.position, axis=1)
         gaps += 2.0 * (1.0 - np.cos(np.interp(s, road.stations, road.headings) - chassis.yaw()))
-        self._s = float(s[np.argmax(gaps < gaps.min() + _SAME_SPOT_M)])  # or else it is the first
-        self._calls = 0
-        self._effort = self._blocked_s = self._backing_s = 0.0
+        return float(s[np.argmax(gaps < gaps.min() + _SAME_SPOT_M)])  # or else it is the first
 
     def controls(self) -> Controls:
         """Call this once for each physics step."""
@@ -66,7 +74,9 @@ class Autopilot:
         return self._controls
 
     def _decide(self) -> Controls:
-        road, car = self._road, self._car
+        if self._route.leads_to and self._s > self._route.length - _HANDOVER_M:
+            self._follow(self._route.leads_to)
+        road, car = self._route, self._car
         x, y, _ = car.chassis.to_world(*car.from_centre((-car.spec.wheelbase_m / 2, 0.0, 0.0)))
         speed = car.chassis.velocity[0]
         self._s, offset = road.from_world(x, y, self._s)
@@ -94,7 +104,7 @@ class Autopilot:
 
     def _threading_angle(self, x: float, y: float, speed: float) -> float:
         """Hoffmann's Stanley control. Pursuit cuts a town's tight corners, and this does not."""
-        road, yaw = self._road, self._car.chassis.yaw()
+        road, yaw = self._route, self._car.chassis.yaw()
         reach_m = _GUIDE_SHARE * self._car.spec.wheelbase_m
         s, offset = road.from_world(x + reach_m * cos(yaw), y + reach_m * sin(yaw), self._s)
         course = remainder(road.heading(s + _STEERING_S * speed) - yaw, tau) - atan(offset / _CLOSING_M)

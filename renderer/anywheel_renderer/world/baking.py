@@ -82,12 +82,15 @@ def _trace(image: Image.Image, road: Road, side_m: float, ink: str, width_m: flo
     ImageDraw.Draw(image).line(line, ink, round(width_m / side_m * image.width), joint="curve")
 
 
-def draw_chart(terrain: Terrain, water_z: float, roofs: Array, roads: list[Road], side_m: float) -> Array:
-    """Relief, water, buildings and roads, with the loop picked out."""
+def draw_chart(
+    terrain: Terrain, water_z: float, roofs: Array, roads: list[Road], route: Road, side_m: float
+) -> Array:
+    """Relief, water, buildings and roads, with the route picked out."""
     image = _relief(terrain, water_z, side_m)
     _fill(image, roofs, side_m, CHART_BUILDING)
-    for road in reversed(roads):
-        _trace(image, road, side_m, *((palette.WHITE, 13) if road is roads[0] else (_CHART_STREET, 8)))
+    for road in roads:
+        _trace(image, road, side_m, _CHART_STREET, 8)
+    _trace(image, route, side_m, palette.WHITE, 13)
     return np.asarray(image.reduce(2))
 
 

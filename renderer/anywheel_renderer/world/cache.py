@@ -12,18 +12,28 @@ from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
+from msgspec import msgpack
 
 from anywheel_protocol.drafts import open_draft, remove_abandoned_drafts
 from anywheel_protocol.folders import cache_folder
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.world.ground import Ground
+from anywheel_renderer.world.network.parts import Crossing, Junction, Lane, Signal, TurnRestriction
+from anywheel_renderer.world.network.road_network import RoadNetwork
+from anywheel_renderer.world.network.route import Route
 from anywheel_renderer.world.obstacles import Obstacles
 from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.terrain import Terrain
 from anywheel_renderer.world.world import LAYERS, Caption, Note, World
 
 _KEPT_FILES = 8
-_OF_A_ROAD = ("closed", "lanes", "name", "limits", "one_way", "left_hand")
+_NETWORK_PARTS = {
+    "lanes": list[Lane],
+    "junctions": list[Junction],
+    "crossings": list[Crossing],
+    "signals": list[Signal],
+    "restrictions": list[TurnRestriction],
+}
 
 
 @cache
@@ -56,13 +66,15 @@ def cached(key: str, build: Callable[[], World]) -> World:
 
 
 def _write(world: World, file: IO[bytes]) -> None:
+    roads = [world.route, *world.network.roads]
     facts = {
         "name": world.name,
         "places": world.places,
         "side_m": world.side_m,
         "water_z": world.water_z,
         "cells_m": [level.cell_m for level in world.levels],
-        "roads": [{name: getattr(road, name) for name in _OF_A_ROAD} for road in world.roads],
+        "roads": [road.facts for road in roads],
+        "path": world.route.path,
         "timed": world.timed,
         "credit": world.credit,
         "notes": [astuple(note) for note in world.notes],
@@ -81,9 +93,9 @@ def _write(world: World, file: IO[bytes]) -> None:
         **{f"layer {name}": mesh.vertices for name, mesh in world.layers.items()},
         **{f"plants {name}": rows for name, rows in world.plants.items()},
     }
-    lines = [
-        np.column_stack([road.points, road.widths])[: -1 if road.closed else None] for road in world.roads
-    ]
+    for name in _NETWORK_PARTS:
+        arrays[name] = np.frombuffer(msgpack.encode(getattr(world.network, name), enc_hook=float), np.uint8)
+    lines = [np.column_stack(road.outline) for road in roads]
     arrays |= {"roads": np.concatenate(lines), "road ends": np.cumsum([len(line) for line in lines])}
     np.savez(file, **arrays)
 
@@ -98,11 +110,14 @@ def _read(path: Path) -> World:
     facts = json.loads(arrays["facts"].item())
     levels = [Terrain(cell_m, arrays[f"level {i}"]) for i, cell_m in enumerate(facts["cells_m"])]
     lines = np.split(arrays["roads"], arrays["road ends"][:-1])
+    line, *roads = (
+        Road(line[:, :3], line[:, 3], **rest) for line, rest in zip(lines, facts["roads"], strict=True)
+    )
+    parts = {name: msgpack.decode(arrays[name].data, type=kind) for name, kind in _NETWORK_PARTS.items()}
     return World(
         name=facts["name"],
-        roads=[
-            Road(line[:, :3], line[:, 3], **rest) for line, rest in zip(lines, facts["roads"], strict=True)
-        ],
+        network=RoadNetwork(roads, **parts),
+        route=Route.along(line, tuple(facts["path"])),
         places=facts["places"],
         ground=Ground(levels[0], arrays["paving"], arrays["surfaces"]),
         obstacles=Obstacles(arrays["boxes"], arrays["posts"], arrays["cones"]),

@@ -47,7 +47,7 @@ def build(seed: int) -> World:
     line = closed_line(_CORNERS)
     hill = 11 * (1 - smoothstep(0, 165, np.abs(line[:, 0] - 110))) * (line[:, 1] > 0)
     road = Road(np.column_stack([line, hill]), _WIDTH_M, closed=True, name="circuit")
-    site.roads.append(road)
+    site.lay_road(road)
     distance = grade(terrain, road.points[::2], 12, 50)
     pave_road(site, road, 0, road.length)
 

@@ -1,14 +1,18 @@
-"""The one road model. Meshes, the autopilot, lap timing and measures all read it."""
+"""A road: a centre line with a width and lanes. The network is made of them, and a route is one too."""
 
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, fields
+from typing import Any, Literal
 
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array, Vec3, unit
 
+NO_LIMIT_KMH = 130.0
+"""The speed that stands in for a limit where there is none."""
+SERVICE_RANK = 5
 _SEARCH_M = 40.0  # how far along the road `from_world` looks from its hint
 
 
@@ -22,6 +26,7 @@ class Pose:
     yaw: float
 
 
+@dataclass(eq=False, repr=False)
 class Road:
     """A centre line with a width. `s` is metres along it on the map; `offset` is metres to its left.
 
@@ -29,26 +34,36 @@ class Road:
     `s` wraps round, and on an open one it stops at the ends.
     """
 
-    def __init__(
-        self,
-        points: Array,
-        width_m: float | Array,
-        *,
-        closed: bool = False,
-        lanes: int = 2,
-        name: str = "",
-        limits: Sequence[Sequence[float]] = (),
-        one_way: bool = False,
-        left_hand: bool = False,
-    ) -> None:
-        """`points` is (n, 3), with no two neighbours alike. A closed road does not repeat its first point.
+    points: Array
+    """(n, 3), with no two neighbours alike. A closed road is given without its first point repeated."""
+    width_m: float | Array
+    _: KW_ONLY
+    closed: bool = False
+    lanes: int = 2
+    name: str = ""
+    limits: Sequence[Sequence[float]] = ()
+    """In order, the station from which each speed limit holds, and that limit in km/h."""
+    one_way: bool = False
+    left_hand: bool = False
+    lanes_back: int = 0
+    """By default, half the lanes of a road that is not one-way."""
+    lanes_middle: int = 0
+    """1 if there is a lane between the two directions, from which both turn."""
+    nodes: Sequence[int] = ()
+    """The ids of the nodes at its start and its end. Roads meet where they share one. A ring has none."""
+    rank: int = 4
+    """0 motorway or trunk, 1 primary, 2 secondary, 3 tertiary, 4 residential, 5 service road."""
+    marked: bool = True
+    roundabout: bool = False
+    structure: Literal["ground", "bridge", "tunnel", "passage"] = "ground"
+    map_id: int = 0
+    """The id of the map's way that it is a part of."""
 
-        `limits` has, in order, the station from which each speed limit holds, and that limit in km/h.
-        """
-        self.closed, self.lanes, self.name, self.limits = closed, lanes, name, limits
-        self.one_way, self.left_hand = one_way, left_hand
-        self.points = np.asarray(points, dtype=float)
-        self.widths = np.broadcast_to(np.asarray(width_m, dtype=float), len(self.points)).copy()
+    def __post_init__(self) -> None:
+        closed = self.closed
+        self.lanes_back = 0 if self.one_way else self.lanes_back or self.lanes // 2
+        self.points = np.asarray(self.points, dtype=float)
+        self.widths = np.full(len(self.points), self.width_m, dtype=float)
         if closed:
             self.points = np.vstack([self.points, self.points[:1]])
             self.widths = np.append(self.widths, self.widths[0])
@@ -63,6 +78,24 @@ class Road:
         self.headings: Array = np.unwrap(np.arctan2(tangents[:, 1], tangents[:, 0]))
         self._stations: list[float] = self.stations.tolist()
         self._rows: list[list[float]] = np.column_stack([self.points, self.headings, self.widths]).tolist()
+
+    @property
+    def lanes_forward(self) -> int:
+        return self.lanes - self.lanes_back - self.lanes_middle
+
+    @property
+    def is_service(self) -> bool:
+        return self.rank == SERVICE_RANK
+
+    @property
+    def outline(self) -> tuple[Array, Array]:
+        """The points and widths that make it again, together with `facts`."""
+        count = len(self.points) - self.closed
+        return self.points[:count], self.widths[:count]
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(Road) if field.kw_only}
 
     def wrap(self, s: float) -> float:
         return s % self.length if self.closed else min(max(s, 0.0), self.length)
@@ -126,12 +159,15 @@ class Road:
         x, y, z, heading = (np.interp(s, self.stations, v) for v in (*self.points.T, self.headings))
         return np.column_stack([x - np.sin(heading) * offset, y + np.cos(heading) * offset, z])
 
-    def limits_mps(self, s: Array) -> Array:
+    def limits_kmh(self, s: Array, none: float = NO_LIMIT_KMH) -> Array:
         """Before the first sign, a closed road keeps the limit of its last, and an open one has none."""
-        signed = [kmh / 3.6 for _, kmh in self.limits]
-        first = signed[-1] if signed and self.closed else math.inf
+        signed = [kmh for _, kmh in self.limits]
+        first = signed[-1] if signed and self.closed else none
         limits: Array = np.array([first, *signed])[np.searchsorted([at for at, _ in self.limits], s, "right")]
         return limits
+
+    def limits_mps(self, s: Array) -> Array:
+        return self.limits_kmh(s, math.inf) / 3.6
 
     def curvatures(self) -> Array:
         """At each point, in 1/m, positive in a left bend."""

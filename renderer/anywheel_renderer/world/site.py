@@ -10,6 +10,9 @@ from anywheel_renderer.world import palette
 from anywheel_renderer.world.baking import bake_shade, draw_chart
 from anywheel_renderer.world.earthworks import coarser_levels, keep_below
 from anywheel_renderer.world.ground import Ground, Surface
+from anywheel_renderer.world.network.linking import link_roads
+from anywheel_renderer.world.network.road_network import RoadNetwork
+from anywheel_renderer.world.network.route import Route
 from anywheel_renderer.world.obstacles import Obstacles
 from anywheel_renderer.world.plants import species
 from anywheel_renderer.world.road import Road
@@ -34,11 +37,14 @@ def points_on(triangles: Array) -> Array:
 class Site:
     """Shape the terrain, pave, then add whatever stands on the land, and `finish`."""
 
+    network: RoadNetwork
+    route: Route
+    """Both are set before anything is paved."""
+
     def __init__(self, name: str, terrain: Terrain, random: np.random.Generator, side_m: float) -> None:
         """Cars stay in a square of `side_m` about the origin. The terrain has a multiple of 128 cells."""
         self.name, self.terrain, self.random, self.side_m = name, terrain, random, side_m
         self.land_colours = np.broadcast_to(rgba(palette.MEADOW)[:3], (*terrain.heights.shape, 3)).copy()
-        self.roads: list[Road] = []
         self.captions: list[Caption] = []
         self.cones: list[Vec3] = []
         self.water_z = -math.inf
@@ -51,6 +57,10 @@ class Site:
         self._boxes: list[tuple[float, ...]] = []
         self._posts = [np.zeros((0, 5))]
         self._plants: dict[str, list[Array]] = {}
+
+    def lay_road(self, road: Road) -> None:
+        """For a world of one road, which is also its route."""
+        self.network, self.route = link_roads([road]), Route.along(road)
 
     def height(self, x: float, y: float) -> float:
         return float(self.terrain.height(np.array(x), np.array(y)))
@@ -106,7 +116,8 @@ class Site:
         plants = {name: np.concatenate(rows) for name, rows in self._plants.items()}
         return World(
             name=self.name,
-            roads=self.roads,
+            network=self.network,
+            route=self.route,
             places=places,
             ground=Ground(self.terrain, np.concatenate(self._paving), np.concatenate(self._surfaces)),
             obstacles=Obstacles(
@@ -135,7 +146,7 @@ class Site:
 
     def _chart(self, solids: Mesh) -> Array:
         roofs = solids.positions[solids.normals[:, 0, 2] > 0.5]
-        return draw_chart(self.terrain, self.water_z, roofs, self.roads, self.side_m)
+        return draw_chart(self.terrain, self.water_z, roofs, self.network.roads, self.route, self.side_m)
 
     def _fence(self) -> None:
         """The hills stop most cars; this stops the rest, well inside the land that is drawn."""

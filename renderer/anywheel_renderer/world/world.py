@@ -2,17 +2,16 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property
-
-import numpy as np
 
 from anywheel_protocol import UserError
 from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.world.ground import Ground
+from anywheel_renderer.world.network.joining import joining_route
+from anywheel_renderer.world.network.road_network import RoadNetwork
+from anywheel_renderer.world.network.route import Route
 from anywheel_renderer.world.obstacles import Obstacles
-from anywheel_renderer.world.road import Pose, Road
-from anywheel_renderer.world.streets import Streets
+from anywheel_renderer.world.road import Pose
 from anywheel_renderer.world.terrain import Terrain
 
 _GRID_M = 30.0  # the length of a start for four cars
@@ -66,10 +65,11 @@ class Note:
 @dataclass
 class World:
     name: str
-    roads: list[Road]
-    """The first is the loop, on which laps are timed from station 0."""
+    network: RoadNetwork
+    route: Route
+    """The lap, timed from station 0, or else the autopilot's tour."""
     places: dict[str, float]
-    """Stations on the loop at which a car can start. The first is the default."""
+    """Stations on the route at which a car can start. The first is the default."""
     ground: Ground
     obstacles: Obstacles
     levels: list[Terrain]
@@ -87,42 +87,49 @@ class World:
     """Of the square about the origin that `shade` and `chart` cover."""
     water_z: float = -math.inf
     timed: bool = True
-    """False in a town, whose loop is only the autopilot's tour of the other roads."""
+    """Whether the route is a lap. In a town and on an open road it is not."""
     credit: str = ""
     notes: list[Note] = field(default_factory=list)
 
     @property
-    def loop(self) -> Road:
-        return self.roads[0]
-
-    @cached_property
-    def streets(self) -> Streets:
-        """The roads that are really there, which a town's tour is not."""
-        return Streets(self.roads if self.timed else self.roads[1:] or self.roads)
+    def loop(self) -> Route:
+        return self.route
 
     def station_of(self, place: str | None) -> float:
-        """On the loop: at that place or street, or as near to the street as the loop comes."""
+        """On the route: at that place or street, or as near to the street as the route comes."""
         name = place.strip().lower() if place else next(iter(self.places))
         if name in self.places:
             return self.places[name]
         pose = self.start_at(place)
-        return self.station_near((pose.x, pose.y, pose.z), pose.yaw)
+        return self.route.locate((pose.x, pose.y, pose.z), pose.yaw)
 
-    def station_near(self, point: Vec3, yaw: float) -> float:
-        """Where the loop passes twice, the level and the direction tell which pass."""
-        loop, s = self.loop, np.arange(0.0, self.loop.length, 2.0)
-        gaps = np.linalg.norm(loop.line(s) - point, axis=1)
-        gaps += 4.0 * (1.0 - np.cos(np.interp(s, loop.stations, loop.headings) - yaw))
-        return float(s[gaps.argmin()])
+    def route_from(self, position: Vec3, yaw: float) -> Route:
+        """The way to drive from here: the world's route, or one along the streets that joins it.
+
+        If the car's own lane leads nowhere, it begins in the opposite lane. If that fails too, it is the
+        world's route, though the car is not on it.
+        """
+        network, route = self.network, self.route
+        here = network.lane_at(position, yaw)
+        forward = network.lanes[here.lane].forward
+        lanes = [lane for way in (forward, not forward) for lane in network.lanes_of(here.road, way)[:1]]
+        if self.timed and any(lane in route.path for lane in lanes):
+            return route
+        for lane in lanes:
+            if found := route if lane in route.path else joining_route(network, route, lane, here.s_m):
+                return found
+        return route
 
     def start_at(self, place: str | None, behind_m: float = 0.0, lane: int = 0) -> Pose:
         """Where a car starts: at a place, or on a street's longest piece."""
         name = place.strip().lower() if place else next(iter(self.places))
         if name in self.places:
-            return self.loop.pose(self.places[name] - behind_m, min(lane, self.loop.lanes - 1))
-        pieces = self.streets.called(name)
+            return self.route.pose(self.places[name] - behind_m, min(lane, self.route.lanes - 1))
+        pieces = self.network.index.called(name)
         if not pieces:
-            known = ", ".join(self.places if self.timed else self.streets.suggestions(name) or self.places)
+            known = ", ".join(
+                self.places if self.timed else self.network.index.suggestions(name) or self.places
+            )
             raise UserError(f"{self.name} has no place called {place!r}. Give --at one of: {known}.")
         road = max(pieces, key=lambda piece: piece.length)
         s = min((road.length + _GRID_M) / 2, road.length - _END_M) - behind_m
@@ -135,20 +142,19 @@ class World:
     def nearest_lane(self, x: float, y: float, yaw: float, z: float | None = None) -> Pose:
         """The middle of the nearest lane, facing the allowed way that is nearer to `yaw`.
 
-        On a timed loop it always faces the way that laps are driven.
+        On a lap it always faces the way that laps are driven.
         """
-        if self.timed:
-            found = [(road, *road.from_world(x, y)) for road in self.roads]
-            road, s, offset = min(
-                found, key=lambda near: abs(near[2]) - (near[0].width(near[1]) if near[0] is self.loop else 0)
-            )
-            over_or_under = z is not None and abs(road.to_world(s)[2] - z) > _LEVELS_APART_M
-            if road is self.loop and over_or_under and abs(offset) < road.width(s):
-                s = self.station_near((x, y, z or 0.0), yaw)
-        else:
-            road, s, _ = self.streets.nearest((x, y, z or 0.0))
+        route = self.route
+        along, aside = route.from_world(x, y)
+        position = x, y, route.to_world(along)[2] if z is None and self.timed else z or 0.0
+        road, s, offset = self.network.nearest_road(position)
+        if not self.timed:
             end_m = min(_END_M, road.length / 2)
             s = min(max(s, end_m), road.length - end_m)
-        if road is self.loop or road.one_way or math.cos(road.heading(s) - yaw) >= 0:
+        elif abs(aside) - route.width(along) <= abs(offset):
+            over_or_under = abs(route.to_world(along)[2] - position[2]) > _LEVELS_APART_M
+            crossing = over_or_under and abs(aside) < route.width(along)
+            return route.pose(route.locate(position, yaw) if crossing else along)
+        if road.one_way or math.cos(road.heading(s) - yaw) >= 0:
             return road.pose(s)
         return Pose(*road.to_world(s, road.lane_offset(s, road.lanes - 1)), road.heading(s) + math.pi)

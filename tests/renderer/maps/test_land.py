@@ -14,10 +14,10 @@ from anywheel_renderer.world import baking
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town.flats import areas_m2
+from anywheel_renderer.world.maps.town.footprint import Footprint
 from anywheel_renderer.world.maps.town.land import fill_land, open_site
-from anywheel_renderer.world.maps.town.network import HEADROOM_M, Footprint
 from anywheel_renderer.world.maps.town.plots import lay_out_plots
-from anywheel_renderer.world.maps.town.town_map import Outline, Patch, TownMap
+from anywheel_renderer.world.maps.town.town_map import HEADROOM_M, Outline, Patch, TownMap
 from anywheel_renderer.world.plants import species
 from anywheel_renderer.world.road import Road
 
@@ -53,7 +53,7 @@ def build(buildings=(), patches=(), trees=()):
         (-300, -200, 300, 200), [], np.reshape(trees, (-1, 2)), set(), list(buildings), list(patches), paths
     )
     site = open_site(job, town_map)
-    site.roads += [Road(np.array([(-300, y, 0), (300, y, 0)]), width) for y, width in ((150, 3), (0, 7))]
+    site.lay_road(Road(np.array([(-300, 0, 0), (300, 0, 0)]), 7))
     fill_land(job, site, town_map, FOOTPRINT)
     world = site.finish({"start": 0.0})
     world.notes = job.notes

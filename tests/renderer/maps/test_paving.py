@@ -13,10 +13,10 @@ from anywheel_renderer.scenes.drive.chase import ChaseCamera
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.town.build import build
 from anywheel_renderer.world.maps.town.land import open_site
-from anywheel_renderer.world.maps.town.network import HEADROOM_M
 from anywheel_renderer.world.maps.town.paving import pave_streets
 from anywheel_renderer.world.maps.town.planning import plan_network
 from anywheel_renderer.world.maps.town.reading import read_town
+from anywheel_renderer.world.maps.town.town_map import HEADROOM_M
 from anywheel_renderer.world.paving import Lighting, Marking, lane_marking
 from anywheel_renderer.world.road import Pose
 from tests.rigs.osm import OsmMap, square
@@ -91,9 +91,10 @@ def drive(world, car, pose, seconds, speed_mps=18.0):
 
 def test_the_ground_is_covered_once_and_without_gaps(town):
     town_map = read_town(town)
-    network, site = plan_network(town, town_map), open_site(town, town_map)
-    footprint = pave_streets(site, town_map, network)
-    world = site.finish(network.places)
+    site = open_site(town, town_map)
+    site.network, site.route = plan_network(town, town_map)
+    footprint = pave_streets(site, town_map)
+    world = site.finish({"start": 0.0})
     corners = world.layers["paving"].positions.astype(float)
     window = shapely.box(-170, -320, 180, -100)
     pieces = shapely.intersection(shapely.polygons(corners[..., :2]), window)
@@ -103,9 +104,9 @@ def test_the_ground_is_covered_once_and_without_gaps(town):
 
 
 def test_the_whole_width_of_the_tour_is_asphalt(world):
-    s = np.arange(0, world.loop.length, 1.5)
+    s = np.arange(0, world.route.length, 1.5)
     for offset in (-1.3, 0, 1.3):
-        for x, y, z in world.loop.line(s, offset).tolist():
+        for x, y, z in world.route.line(s, offset).tolist():
             height, *_, found = world.ground.under(x, y, z + 1)
             assert (found, height) == (Surface.ASPHALT, pytest.approx(z, abs=0.15)), (x, y)
 

@@ -32,8 +32,8 @@ def test_the_autopilot_sets_a_lap_time_and_the_access_road_is_in_the_summary(tmp
 
 def test_a_map_of_a_raceway_alone_is_a_timed_lap():
     world = world_for(DriveOptions(str(REPORTS / "osm_raceway_only.osm")))
-    assert world.timed and world.loop.length == pytest.approx(1531, abs=3)
-    assert world.loop.name == "Club Circuit" and "OpenStreetMap" in world.credit
+    assert world.timed and world.route.length == pytest.approx(1531, abs=3)
+    assert world.route.name == "Club Circuit" and "OpenStreetMap" in world.credit
 
 
 @pytest.mark.parametrize("oneway", ["yes", "no"])
@@ -79,5 +79,5 @@ def test_a_town_stays_a_town_and_offers_its_kart_track(tmp_path):
     path = str(town.write(tmp_path / "map.osm"))
     streets, karts = (world_for(DriveOptions(path, at)) for at in (None, "Raceway"))
     assert not streets.timed and "Skipped a raceway of 320 m. Drive it with --at raceway" in summary(streets)
-    assert karts.timed and karts.loop.width(0) == pytest.approx(7)
+    assert karts.timed and karts.route.width(0) == pytest.approx(7)
     assert karts.start_at("Raceway") == karts.start_at(None)

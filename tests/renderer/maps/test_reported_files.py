@@ -240,7 +240,7 @@ def test_a_straight_hill_climb_keeps_z_as_its_height():
 )
 def test_a_reported_street_has_its_lanes_and_its_limit(name, lanes, kmh):
     job = Job(REPORTS / name)
-    roads = [street.road for street in plan_network(job, read_town(job)).streets]
+    roads = plan_network(job, read_town(job))[0].roads
     assert {(road.lanes, road.limits[0][1]) for road in roads} == {(lanes, kmh)}
 
 

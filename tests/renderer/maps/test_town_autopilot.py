@@ -21,7 +21,7 @@ def test_it_turns_round_at_a_dead_end_with_the_whole_car_on_the_paved_path(tmp_p
     town = OsmMap()
     town.road((-100, 0), (100, 0))
     job = town.job(tmp_path)
-    tour = plan_network(job, read_town(job)).tour
+    _, tour = plan_network(job, read_town(job))
     s = tour.from_world(70, -2)[0]
     asphalt = np.array([[[-500, -500, 0], [500, -500, 0], [0, 500, 0]]])
     ground = Ground(Terrain(500.0, np.full((3, 3), -1.0)), asphalt)

@@ -1,6 +1,7 @@
 """From a map's ways to streets with heights, and the tour of them."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,24 +10,30 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anywheel_protocol import UserError
-from anywheel_renderer.world.maps.town.network import LEVEL_M
 from anywheel_renderer.world.maps.town.planning import plan_network
 from anywheel_renderer.world.maps.town.reading import read_town
+from anywheel_renderer.world.maps.town.tour import START_M
+from anywheel_renderer.world.maps.town.town_map import LEVEL_M
 from tests.rigs.osm import OsmMap, square
+
+
+def planned_town(job):
+    network, tour = plan_network(job, read_town(job))
+    return SimpleNamespace(roads=network.roads, turning_circles=network.turning_circles, tour=tour)
 
 
 @pytest.fixture
 def plan(tmp_path):
     def planned(town, **options):
         job = town.job(tmp_path, **options)
-        network = plan_network(job, read_town(job))
+        network = planned_town(job)
         return network, [note.phrase for note in job.notes if note.phrase.startswith("streets.")]
 
     return planned
 
 
 def named(network, name):
-    return [street.road for street in network.streets if street.road.name == name]
+    return [road for road in network.roads if road.name == name]
 
 
 def height(network, name, x, y):
@@ -39,7 +46,7 @@ def grades(road):
 
 
 def steepest(network):
-    return max(np.abs(grades(street.road)).max() for street in network.streets)
+    return max(np.abs(grades(road)).max() for road in network.roads)
 
 
 def tightest_m(road):
@@ -79,9 +86,9 @@ def test_ways_are_split_where_they_share_a_node_and_end_on_one_point(plan):
 def test_corners_are_rounded_and_straights_have_few_points(plan):
     town = OsmMap()
     town.road(*[(x, 0) for x in range(-200, 1, 10)], (0, 200))
-    (street,) = plan(town)[0].streets
-    assert tightest_m(street.road) > 4
-    assert len(street.road.points) < 18
+    (road,) = plan(town)[0].roads
+    assert tightest_m(road) > 4
+    assert len(road.points) < 18
 
 
 def test_a_roundabout_mapped_as_an_octagon_is_round(plan):
@@ -219,7 +226,7 @@ def test_cars_start_on_a_straight_among_buildings_in_the_largest_part(plan):
         for y in (45, 75):
             town.area(*square(x, y, 7), building="house")
     network, _ = plan(town)
-    start = network.places["start"]
+    start = START_M
     x, y, _ = network.tour.to_world(start)
     assert abs(x) < 40
     assert abs(y - 60) < 3
@@ -234,18 +241,18 @@ TAGS = st.sampled_from(
 
 @settings(max_examples=25, deadline=None)
 @given(st.lists(st.tuples(st.lists(SPOT, min_size=2, max_size=4, unique=True), TAGS), min_size=1, max_size=7))
-def test_any_tangle_of_ways_gives_drivable_streets_and_a_tour_on_them(tmp_path_factory, ways):
+def test_any_mix_of_ways_gives_drivable_streets_and_a_tour_on_them(tmp_path_factory, ways):
     town = OsmMap()
     for points, tags in ways:
         town.road(*points, **tags)
-    job = town.job(tmp_path_factory.mktemp("tangle"))
+    job = town.job(tmp_path_factory.mktemp("ways"))
     try:
-        network = plan_network(job, read_town(job))
+        network = planned_town(job)
     except UserError as error:
         assert "Export a larger area" in str(error)
         return
     assert steepest(network) < 0.17
     assert tightest_m(network.tour) > 5
-    paving = [shapely.LineString(s.road.points[:, :2]).buffer(s.way.width_m / 2) for s in network.streets]
-    paving += [shapely.Point(centre[:2]).buffer(radius) for centre, radius in network.turning_circles]
+    paving = [shapely.LineString(r.points[:, :2]).buffer(r.width(0) / 2) for r in network.roads]
+    paving += [shapely.Point(c.centre[:2]).buffer(c.radius_m) for c in network.turning_circles]
     assert shapely.distance(shapely.union_all(paving), shapely.points(network.tour.points[:, :2])).max() < 4

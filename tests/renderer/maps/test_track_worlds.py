@@ -80,7 +80,7 @@ def climb(tmp_path_factory):
 @pytest.mark.parametrize("name", ["eight", "climb"])
 def test_the_loop_is_clear_asphalt_above_the_land(name, request):
     world = request.getfixturevalue(name)
-    loop = world.loop
+    loop = world.route
     for share in (-0.45, 0.0, 0.45):
         points = loop.line(np.arange(0, loop.length, 2.3), share * loop.width(0))
         under = np.array([world.ground.under(x, y, z + 0.5) for x, y, z in points.tolist()])
@@ -93,7 +93,7 @@ def test_the_loop_is_clear_asphalt_above_the_land(name, request):
 
 
 def test_a_track_that_crosses_itself_has_a_bridge_and_lap_progress_does_not_jump(eight):
-    loop = eight.loop
+    loop = eight.route
     assert np.ptp(loop.points[np.hypot(*loop.points[:, :2].T) < 3, 2]) > 6
     timer = LapTimer(loop, *loop.to_world(-20)[:2])
     for s in np.arange(-20, loop.length + 20, 2.0):
@@ -103,16 +103,16 @@ def test_a_track_that_crosses_itself_has_a_bridge_and_lap_progress_does_not_jump
 
 
 def test_a_track_has_a_solid_wall_on_both_sides_all_the_way_round(eight):
-    for s in np.arange(0, eight.loop.length, 37.0):
+    for s in np.arange(0, eight.route.length, 37.0):
         for side in (-1, 1):
             offsets = side * np.arange(5, 27, 0.3)
             assert in_a_box(
-                eight, np.add(eight.loop.line(np.full(len(offsets), s), offsets), (0, 0, 0.5))
+                eight, np.add(eight.route.line(np.full(len(offsets), s), offsets), (0, 0, 0.5))
             ).any()
 
 
 def test_the_autopilot_turns_round_at_both_ends_of_an_open_road_and_keeps_left(climb):
-    loop, road = climb.roads
+    loop, (road,) = climb.route, climb.network.roads
     assert (climb.timed, loop.closed, loop.lanes, road.name, climb.credit) == (
         False,
         True,

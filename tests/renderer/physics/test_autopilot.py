@@ -8,14 +8,15 @@ import pytest
 from anywheel_renderer.physics.autopilot import Autopilot
 from anywheel_renderer.physics.spec import shipped_cars
 from anywheel_renderer.physics.state import CarState
+from anywheel_renderer.world.network.route import Route
 from anywheel_renderer.world.obstacles import Obstacles
-from anywheel_renderer.world.road import Pose, Road
+from anywheel_renderer.world.road import Pose
 from tests.rigs.child_driver import ChildDriver
 from tests.rigs.proving import drive, paved, start, twisty_road
 
 ROAD = twisty_road()
 GROUND = paved(ROAD)
-STRAIGHT = Road(np.array([[0.0, 0, 0], [200.0, 0, 0]]), 7.5)
+STRAIGHT = Route(np.array([[0.0, 0, 0], [200.0, 0, 0]]), 7.5)
 
 
 def lap(driver: type[Autopilot | ChildDriver], car: str) -> list[CarState]:
@@ -30,7 +31,7 @@ def lap(driver: type[Autopilot | ChildDriver], car: str) -> list[CarState]:
     return states
 
 
-def lane_error_m(road: Road, state: CarState) -> float:
+def lane_error_m(road: Route, state: CarState) -> float:
     s, offset = road.from_world(*state.position[:2])
     return abs(offset - road.lane_offset(s))
 

@@ -56,7 +56,7 @@ def test_lane_keeping_follows_the_loop_of_another_world():
     assert scripted(drive, CLEAN) < 0.06
     assert drive.world.name == "proving-ground"
     assert drive.task.now.s_m > 50  # across station 0, where the loop wraps round
-    assert drive.task.offset_m == pytest.approx(drive.world.loop.lane_offset(0), abs=0.1)
+    assert drive.task.offset_m == pytest.approx(drive.world.route.lane_offset(0), abs=0.1)
 
 
 def test_a_clean_driver_follows_the_signs_at_a_held_60_kmh():

@@ -54,16 +54,17 @@ class Driver:
 
     def engage_autopilot(self) -> None:
         """Autopilots do not see each other, so they set off one after another."""
-        if not self._world.timed:  # it knows only its tour, and would drive through buildings to reach it
-            state = self.car.state()
-            pose = self._lane_near(*state.position, state.yaw, on_loop=True)
+        state = self.car.state()
+        route = self._world.route_from(state.position, state.yaw)
+        if not self._world.timed:  # it would drive through buildings to reach a route that it is not on
+            pose = route.pose(route.locate(state.position, state.yaw))
             if (
                 math.dist(state.position, (pose.x, pose.y, pose.z)) > _ASTRAY_M
                 or math.cos(pose.yaw - state.yaw) < 0.5
             ):
                 self.autopilot = None
-                self._place(self._clear_of_others(pose, on_loop=True))
-        self.autopilot = Autopilot(self._world.loop, self.car)
+                self._place(self._clear_of_others(pose, on_loop=not route.leads_to))
+        self.autopilot = Autopilot(route, self.car)
         self._sets_off_at = self._simulation.steps + round(self.seat * _CONVOY_GAP_S * STEP_HZ)
 
     def next_controls(self) -> Controls:
@@ -90,7 +91,7 @@ class Driver:
     def _lane_near(self, x: float, y: float, z: float, yaw: float, *, on_loop: bool) -> Pose:
         world = self._world
         if on_loop and not world.timed:
-            return world.loop.pose(world.station_near((x, y, z), yaw))
+            return world.route.pose(world.route.locate((x, y, z), yaw))
         return world.nearest_lane(x, y, yaw, z)
 
     def _clear_of_others(self, pose: Pose, *, on_loop: bool = False) -> Pose:

@@ -113,7 +113,7 @@ class Instruments:
         state = driver.before
         spot, name = self._street_names.get(driver.seat, ((math.inf,) * 3, ""))
         if math.dist(spot, state.position) > _RENAME_M:
-            road, s, offset = self._drive.world.streets.nearest(state.position)
+            road, s, offset = self._drive.world.network.nearest_road(state.position)
             on_it = abs(offset) < road.width(s) / 2 + _BESIDE_M
             name = road.name or say("maps.no_name") if on_it else say("maps.off_road")
             self._street_names[driver.seat] = (state.position, name)

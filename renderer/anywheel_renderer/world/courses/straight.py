@@ -18,7 +18,9 @@ START_M = 40.0
 
 def centre_line(lanes: int, lane_m: float) -> Road:
     x = np.linspace(-LENGTH_M / 2, LENGTH_M / 2, 325)
-    return Road(np.column_stack([x, 0 * x, 0 * x]), lanes * lane_m, lanes=lanes, name="straight")
+    return Road(
+        np.column_stack([x, 0 * x, 0 * x]), lanes * lane_m, lanes=lanes, one_way=True, name="straight"
+    )
 
 
 def build(seed: int, lanes: int, lane_m: float) -> World:
@@ -31,7 +33,7 @@ def build(seed: int, lanes: int, lane_m: float) -> World:
     heights = 5 + 7 * noise(x, y, 150, 2) + foothills * (190 + 70 * ridges + 25 * noise(x, y, 130, 3))
     terrain.heights += smoothstep(32, 130, road_m) * heights - BED_M
     site = Site("straight", terrain, random, side_m=3400)
-    site.roads.append(road)
+    site.lay_road(road)
     pave_lanes(site, road)
     dress(site, road, road_m)
     return site.finish({"start": START_M})

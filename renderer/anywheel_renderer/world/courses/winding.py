@@ -41,7 +41,7 @@ def build(seed: int) -> World:
     terrain.heights -= 14 * smoothstep(_LAKE_M + 70, _LAKE_M - 60, out + 30 * noise(x, y, 170, 2))
     grade(terrain, road.points[::2], 14, 40)
     site = Site("winding-road", terrain, random, side_m=1800)
-    site.roads.append(road)
+    site.lay_road(road)
     site.water_z = -1.0
     water = area((-500, -500), (500, 500), site.water_z, rgba(palette.WATER), tile_m=55)
     site.add("water", water.only(np.linalg.norm(water.positions, axis=2).min(axis=1) < _LAKE_M + 60))

@@ -7,6 +7,7 @@ from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.terrain import Terrain
 from anywheel_renderer.world.valley import countryside, land, roadside, streets, town
 from anywheel_renderer.world.valley.loop import plan_loop
+from anywheel_renderer.world.valley.network import link_valley
 from anywheel_renderer.world.world import World
 
 
@@ -14,7 +15,7 @@ def build(seed: int) -> World:
     random = np.random.default_rng(seed)
     loop = plan_loop(random)
     site = Site("valley", Terrain.flat(3072, 8), random, side_m=2400)
-    site.roads.append(loop.road)
+    site.network, site.route = link_valley(loop)
     landform = land.shape(site, loop)
     pave_road(site, loop.road, *loop.country)
     town.build(site, streets.lay(site))

@@ -59,7 +59,6 @@ def lay(site: Site) -> list[Block]:
     xs, ys = plan.AVENUES_X, plan.STREETS_Y
     lines = [[(x, y) for x in xs] for y in ys] + [[(x, y) for y in ys] for x in xs]
     for junctions in lines:
-        site.roads.append(_straight(junctions[0], junctions[-1]))
         for start, end in pairwise(junctions):
             _street(site, _straight(start, end), both_ends=True)
     for x, edge, y in (

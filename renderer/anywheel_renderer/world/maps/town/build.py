@@ -9,6 +9,7 @@ from anywheel_renderer.world.maps.town.paving import pave_streets
 from anywheel_renderer.world.maps.town.planning import plan_network
 from anywheel_renderer.world.maps.town.raceway import Raceway, find_raceway
 from anywheel_renderer.world.maps.town.reading import read_town
+from anywheel_renderer.world.maps.town.tour import START_M
 from anywheel_renderer.world.maps.town.town_map import TownMap
 from anywheel_renderer.world.maps.track import race_track
 from anywheel_renderer.world.maps.track.trace import Polyline
@@ -52,17 +53,17 @@ def _build_raceway(job: Job, town: TownMap, raceway: Raceway) -> World:
 
 def _build_town(job: Job, town: TownMap) -> World:
     job.progress("maps.planning", 0.2)
-    network = plan_network(job, town)
+    network, tour = plan_network(job, town)
     job.progress("maps.paving", 0.35)
     site = open_site(job, town)
-    site.roads += [network.tour, *(street.road for street in network.streets)]
-    footprint = pave_streets(site, town, network)
+    site.network, site.route = network, tour
+    footprint = pave_streets(site, town)
     job.progress("maps.building", 0.55)
     fill_land(job, site, town, footprint)
-    road_km = sum(street.road.length for street in network.streets) / 1000
+    road_km = sum(road.length for road in network.roads) / 1000
     counts = {"buildings": len(town.buildings), "trees": len(town.trees)}
     job.notes.insert(1, Note("maps.used", {"km": f"{road_km:.1f}", **counts}))
     job.progress("maps.finishing", 0.85)
-    world = site.finish(network.places)
+    world = site.finish({"start": tour.wrap(START_M)})
     world.timed = False
     return world

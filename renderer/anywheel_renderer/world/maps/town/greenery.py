@@ -27,7 +27,7 @@ class _Room:
     """How wide a crown may be at a spot."""
 
     def __init__(self, site: Site, kept_clear: list[Geometry], taken: list[Geometry]) -> None:
-        streets = site.roads[1:]
+        streets = site.network.roads
         self._lines = shapely.STRtree([shapely.LineString(road.points[:, :2]) for road in streets])
         self._halves_m = np.array([road.widths.max() / 2 for road in streets])
         self._clear, self._taken = shapely.STRtree(kept_clear), shapely.STRtree(taken)

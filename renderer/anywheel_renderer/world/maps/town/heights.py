@@ -6,9 +6,9 @@ import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.maps.town.height_rules import Heights, Rules
-from anywheel_renderer.world.maps.town.network import LEVEL_M
 from anywheel_renderer.world.maps.town.overlaps import SPACING_M, TOUCHING_M, Overlaps, Samples, find_overlaps
 from anywheel_renderer.world.maps.town.street_graph import Segment, components, parts, without_blind_tunnels
+from anywheel_renderer.world.maps.town.town_map import LEVEL_M
 
 GRADES = (0.09, 0.12, 0.16)
 """A ramp is steepened only where the gentler grade does not fit."""

@@ -10,9 +10,9 @@ from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town import outskirts
 from anywheel_renderer.world.maps.town.covers import divide_ground, lay_ground
 from anywheel_renderer.world.maps.town.facades import find_walls, raise_walls
+from anywheel_renderer.world.maps.town.footprint import Footprint
 from anywheel_renderer.world.maps.town.greenery import plant_town
 from anywheel_renderer.world.maps.town.landmarks import add_landmarks
-from anywheel_renderer.world.maps.town.network import Footprint
 from anywheel_renderer.world.maps.town.plots import built_shares, lay_out_plots, yards_round
 from anywheel_renderer.world.maps.town.roofs import add_roofs
 from anywheel_renderer.world.maps.town.town_map import TownMap
@@ -42,7 +42,7 @@ class TownSite(Site):
         return bake_shade(self.terrain, casters, within, self.side_m, floor_z=0.0)
 
     def _chart(self, solids: Mesh) -> Array:
-        return draw_town_chart(self.terrain, self.water_z, self.chart_areas, self.roads[1:], self.side_m)
+        return draw_town_chart(self.terrain, self.water_z, self.chart_areas, self.network.roads, self.side_m)
 
 
 def open_site(job: Job, town: TownMap) -> Site:

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from anywheel_renderer.world.ground import Surface
-from anywheel_renderer.world.maps.town.network import Footprint, Network
+from anywheel_renderer.world.maps.town.footprint import Footprint
 from anywheel_renderer.world.maps.town.roadworks.decks import Kind, lay_out_decks
 from anywheel_renderer.world.maps.town.roadworks.figures import Lines, ShapeIndex, areas, band, mended
 from anywheel_renderer.world.maps.town.roadworks.ground_level import Sides, bridge_edges, outline_asphalt
@@ -16,6 +16,7 @@ from anywheel_renderer.world.maps.town.roadworks.markings import Ribbons, plan_p
 from anywheel_renderer.world.maps.town.roadworks.stretches import GROUND_M, cut
 from anywheel_renderer.world.maps.town.roadworks.walls import DECK_M, Walls
 from anywheel_renderer.world.maps.town.town_map import TownMap
+from anywheel_renderer.world.network.road_network import RoadNetwork
 from anywheel_renderer.world.paving import Lighting
 from anywheel_renderer.world.site import Site
 
@@ -30,17 +31,19 @@ _LIGHTING = {
 }
 
 
-def pave_streets(site: Site, town: TownMap, network: Network) -> Footprint:
-    stretches = [stretch for street in network.streets for stretch in cut(street.road, street)]
-    stretches += cut(network.tour, None)
+def pave_streets(site: Site, town: TownMap) -> Footprint:
+    network = site.network
+    stretches = [stretch for street in network.roads for stretch in cut(street, street)]
+    stretches += cut(site.route, None)
     level = [stretch for stretch in stretches if stretch.level]
     circles = [
-        (shapely.Point(x, y).buffer(radius, quad_segs=6), z) for (x, y, z), radius in network.turning_circles
+        (shapely.Point(c.centre[:2]).buffer(c.radius_m, quad_segs=6), c.centre[2])
+        for c in network.turning_circles
     ]
     discs = [disc for disc, z in circles if abs(z) <= GROUND_M]
     buildings = ShapeIndex([building.shape for building in town.buildings if building.base_m < 2])
     kerbed = _kerbed(network, buildings)
-    paint = plan_paint(network, town.crossings, kerbed)
+    paint = plan_paint(network, kerbed)
     traffic = Lines([stretch.points for stretch in stretches])
 
     tiles = outline_asphalt(level, discs)
@@ -74,26 +77,26 @@ def pave_streets(site: Site, town: TownMap, network: Network) -> Footprint:
     passages = [
         band(stretch.line, stretch.half_m + _MARGIN_M + 0.3)
         for stretch in level
-        if stretch.street and stretch.street.way.structure in ("passage", "tunnel")
+        if stretch.street and stretch.street.structure in ("passage", "tunnel")
     ]
     # Trees and the buildings of a narrow street may stand on the pavement.
     carriageways = [_with_margin(part) for part in flats]
     return Footprint(covered, carriageways + structures, passages)
 
 
-def _kerbed(network: Network, buildings: ShapeIndex) -> set[int]:
+def _kerbed(network: RoadNetwork, buildings: ShapeIndex) -> set[int]:
     """The `id` of each street that has pavements: those near buildings, but for fast and service roads."""
-    streets = [s for s in network.streets if s.way.rank < 5 and s.way.limit_kmh <= _FASTEST_KERBED_KMH]
-    lines = np.array([shapely.linestrings(street.road.points[:, :2]) for street in streets], object)
+    streets = [s for s in network.roads if s.rank < 5 and s.limits[0][1] <= _FASTEST_KERBED_KMH]
+    lines = np.array([shapely.linestrings(street.points[:, :2]) for street in streets], object)
     near = buildings.reach(shapely.simplify(lines, 2.0), _BUILT_UP_M)
     # A street between two that have pavements has them too, or they would stop and start.
     nodes = {
         node
         for street, built in zip(streets, near, strict=True)
         if built
-        for node in (street.start, street.end)
+        for node in (street.nodes[0], street.nodes[1])
     }
-    return {id(street) for street in streets if street.start in nodes and street.end in nodes}
+    return {id(street) for street in streets if street.nodes[0] in nodes and street.nodes[1] in nodes}
 
 
 def _with_margin(shape: shapely.Geometry) -> shapely.Geometry:

@@ -9,9 +9,9 @@ from shapely import Geometry, Polygon
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.maps.town.cuts import merged, merged_on, shared, without
 from anywheel_renderer.world.maps.town.flats import polygons_in
-from anywheel_renderer.world.maps.town.network import HEADROOM_M, Footprint
+from anywheel_renderer.world.maps.town.footprint import Footprint
 from anywheel_renderer.world.maps.town.styles import DOWNTOWN, Style, choose_style
-from anywheel_renderer.world.maps.town.town_map import Outline
+from anywheel_renderer.world.maps.town.town_map import HEADROOM_M, Outline
 
 _DETAIL_M = 0.35
 _THINNEST_M = 1.2

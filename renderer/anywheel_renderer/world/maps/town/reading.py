@@ -56,6 +56,7 @@ def read_town(job: Job) -> TownMap:
         raise _no_roads(source, elements)
     crossings = elements.crossings & {node for way in ways for node in way.nodes}
     town = TownMap(bounds, ways, np.empty((0, 2)), crossings, raceways=raceways)
+    town.signals, town.restrictions = elements.signals, list(dict.fromkeys(elements.restrictions))
     read_scenery(osm, town, counts)
 
     size = {"width": round(bounds[2] - bounds[0]), "height": round(bounds[3] - bounds[1])}

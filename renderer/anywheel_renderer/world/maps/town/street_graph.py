@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+import networkx as nx
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
@@ -22,6 +23,7 @@ class Segment:
     start: int
     end: int
     points: Array
+    nodes: Sequence[int] = ()
 
     @property
     def length_m(self) -> float:
@@ -44,7 +46,7 @@ def split_ways(ways: Sequence[Way]) -> list[Segment]:
         cuts += [(a + b) // 2 for a, b in pairwise(cuts) if way.nodes[a] == way.nodes[b]]
         for a, b in pairwise(sorted(set(cuts))):
             nodes = tuple(way.nodes[a : b + 1])
-            segment = Segment(way, nodes[0], nodes[-1], np.array(way.points[a : b + 1], dtype=float))
+            segment = Segment(way, nodes[0], nodes[-1], np.array(way.points[a : b + 1], dtype=float), nodes)
             if segment.start != segment.end and segment.length_m > 0.0:
                 segments.setdefault(min(nodes, nodes[::-1]), segment)
     return list(segments.values())
@@ -80,7 +82,10 @@ def chains(count: int, joints: Iterable[Sequence[Leg]]) -> list[list[Leg]]:
 
 
 def components(count: int, a: Array, b: Array) -> Array:
-    """Label each of `count` things with the lowest index that the links from `a` to `b` join it to."""
+    """Label each of `count` things with the lowest index that the links from `a` to `b` join it to.
+
+    This is for the many thousands of points along streets, which would take networkx too long.
+    """
     labels = np.arange(count)
     while (apart := labels[a] != labels[b]).any():
         a, b = a[apart], b[apart]
@@ -92,13 +97,11 @@ def components(count: int, a: Array, b: Array) -> Array:
 
 def parts(segments: Sequence[Segment], sort: Callable[[Segment], object] = lambda segment: None) -> Array:
     """Label the segments that hang together, and are of one sort."""
-    first: dict[tuple[int, object], int] = {}
-    hubs = [
-        first.setdefault((node, sort(segment)), i)
-        for i, segment in enumerate(segments)
-        for node in (segment.start, segment.end)
-    ]
-    return components(len(segments), np.repeat(np.arange(len(segments)), 2), np.array(hubs, dtype=int))
+    graph = nx.Graph()
+    ends = [((each.start, sort(each)), (each.end, sort(each))) for each in segments]
+    graph.add_edges_from(ends)
+    labels = {end: k for k, part in enumerate(nx.connected_components(graph)) for end in part}
+    return np.array([labels[start] for start, _ in ends], dtype=int)
 
 
 def without_blind_tunnels(segments: Sequence[Segment]) -> list[Segment]:

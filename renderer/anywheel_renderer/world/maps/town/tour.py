@@ -1,40 +1,51 @@
 """The autopilot's tour of a town, and the place on it where cars start."""
 
 import cmath
-import math
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
+import networkx as nx
 import numpy as np
 import shapely
 
 from anywheel_protocol import UserError
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.maps.job import Job
-from anywheel_renderer.world.maps.town.network import Network, Street
+from anywheel_renderer.world.maps.town.links import TownLink, find_links
 from anywheel_renderer.world.maps.town.street_graph import Segment, parts
-from anywheel_renderer.world.maps.town.tour_lanes import Lane, find_lanes
-from anywheel_renderer.world.maps.town.tour_line import STEP_M, Line, curvatures, draw_line
-from anywheel_renderer.world.maps.town.tour_walk import Turns, best_circuit, walk
+from anywheel_renderer.world.maps.town.tour_walk import best_circuit, walk
 from anywheel_renderer.world.maps.town.town_map import TownMap
-from anywheel_renderer.world.maps.town.turning_circles import PAVED_M, Circle, find_circles
-from anywheel_renderer.world.road import Road
+from anywheel_renderer.world.maps.town.traffic_rules import link_town
+from anywheel_renderer.world.maps.town.turning_circles import CircleSite, find_circles
+from anywheel_renderer.world.network.linking import add_turning_circle
+from anywheel_renderer.world.network.road_network import RoadNetwork
+from anywheel_renderer.world.network.route import Route
+from anywheel_renderer.world.network.route_line import STEP_M, RouteLine, curvatures, draw_line
+from anywheel_renderer.world.network.searching import (
+    SHARPEST_RAD,
+    TURNING_ROUND_M,
+    point_towards,
+    turn_cost_m,
+)
+from anywheel_renderer.world.road import SERVICE_RANK, Road
 
-_SHARPEST_RAD = math.radians(125)
-_TURN_M, _TURNING_ROUND_M = 25.0, 150.0  # what a right angle and a turning circle cost
+START_M = 45.0
+"""The station at which cars start, with straight street behind them."""
+_AHEAD_M = 60.0  # of straight street after the start
 _ATTEMPTS = 30
 _ENOUGH_M, _ENOUGH_SHARE = 1000.0, 0.3  # a tour shorter than both is worth bending the rules for
-_BEHIND_M, _AHEAD_M = 45.0, 60.0  # of straight street about the start
-_SERVICE_RANK = 5
+
+_Circles = Mapping[tuple[int, int], CircleSite]
 
 
 @dataclass
 class _Tour:
-    lanes: Sequence[Lane]
-    circles: Mapping[tuple[int, int], Circle]
+    network: RoadNetwork
+    links: Sequence[TownLink]
+    circles: _Circles
     route: list[int]
-    line: Line
+    line: RouteLine
     lawful: bool
 
     @property
@@ -42,50 +53,51 @@ class _Tour:
         return len(self.line.points) * STEP_M
 
 
-def plan_tour(job: Job, town: TownMap, segments: Sequence[Segment], streets: list[Street]) -> Network:
-    tour = _best_tour(job, town, segments, streets)
+def plan_tour(
+    job: Job, town: TownMap, segments: Sequence[Segment], roads: list[Road]
+) -> tuple[RoadNetwork, Route]:
+    """The network is made along with the tour, which decides where turning circles are needed."""
+    tour = _best_tour(job, town, segments, roads)
+    network, links, line = tour.network, tour.links, tour.line
     if not tour.lawful:
         job.note("streets.wrong_way")
-    driven = set(zip(tour.route, np.roll(tour.route, -1).tolist(), strict=True))
-    circles = [
-        ((circle.centre.real, circle.centre.imag, 0.0), PAVED_M)
-        for (i, j), circle in tour.circles.items()
-        if (i, j) in driven
-        or (circle.roomy and tour.lanes[i].opposite == j and tour.lanes[i].rank < _SERVICE_RANK)
-    ]
-    line = tour.line
-    order = np.roll(np.arange(len(line.points)), round(_BEHIND_M / STEP_M) - _start(town, tour))
-    points = np.column_stack([line.points.real, line.points.imag, line.z])[order]
-    road = Road(points, line.width_m[order], closed=True, lanes=1, one_way=True, left_hand=job.left_hand)
-    limits = line.limit_kmh[order]
-    signs = np.flatnonzero(np.diff(limits, prepend=0.0))
-    road.limits = np.column_stack([road.stations[signs], limits[signs]]).tolist()
-    return Network(streets, circles, road, {"start": road.wrap(_BEHIND_M)})
+    driven = set(nx.utils.pairwise(tour.route, cyclic=True))
+    for (i, j), site in tour.circles.items():
+        if (i, j) in driven or (site.roomy and links[i].opposite == j and links[i].rank < SERVICE_RANK):
+            add_turning_circle(network, links[i].lanes[-1], links[j].lanes[0], site.circle)
+    order = np.roll(np.arange(len(line.points)), round(START_M / STEP_M) - _start(town, tour))
+    first = int(line.place[order[0]])
+    path = tuple(lane for i in tour.route[first:] + tour.route[:first] for lane in links[i].lanes)
+    route = line.route(order, path, left_hand=job.left_hand)
+    point_towards(network, route)
+    return network, route
 
 
-def _best_tour(job: Job, town: TownMap, segments: Sequence[Segment], streets: list[Street]) -> _Tour:
+def _best_tour(job: Job, town: TownMap, segments: Sequence[Segment], roads: list[Road]) -> _Tour:
     """If keeping to the rules gives too short a tour, take room to turn, then ignore one-way signs."""
     labels = parts(segments)
-    lengths = np.bincount(labels, [street.road.length for street in streets])
+    lengths = np.bincount(labels, [road.length for road in roads])
     chief = int(lengths.argmax())
     enough_m = min(_ENOUGH_M, _ENOUGH_SHARE * lengths[chief])
     found: list[_Tour] = []
     for lawful in (True, False):
-        lanes = find_lanes(segments, streets, lawful=lawful)
-        circles = find_circles(town, streets, lanes)
-        part = [int(labels[lane.streets[0]]) for lane in lanes]
-        largest = [i for i in range(len(lanes)) if part[i] == chief]
-        roomy = {turn: circle for turn, circle in circles.items() if circle.roomy}
+        network = link_town(town, segments, roads, contraflow=not lawful)
+        links = find_links(segments, network)
+        circles = find_circles(town, roads, links)
+        part = [int(labels[link.roads[0]]) for link in links]
+        largest = [i for i in range(len(links)) if part[i] == chief]
+        roomy = {turn: site for turn, site in circles.items() if site.roomy}
         choices = [(largest, roomy), (largest, circles)]
         if lawful:  # the halves of a dual carriageway may meet only at their turning circles
             halves = {chief, *(part[j] for i, j in circles if part[i] == chief)}
             if len(halves) > 1:
-                choices.append(([i for i in range(len(lanes)) if part[i] in halves], circles))
+                choices.append(([i for i in range(len(links)) if part[i] in halves], circles))
         elif not found:
-            choices.append((list(range(len(lanes))), circles))
+            choices.append((list(range(len(links))), circles))
         for chosen, allowed in choices:
-            if drawn := _draw(town, lanes, _turns(lanes, chosen, allowed), circles, job.left_hand):
-                found.append(_Tour(lanes, circles, *drawn, lawful))
+            turns = _turns(network, links, chosen, allowed)
+            if drawn := _draw(town, network, links, turns, circles):
+                found.append(_Tour(network, links, circles, *drawn, lawful))
                 if found[-1].length_m >= enough_m:
                     return found[-1]
     if not found:
@@ -95,74 +107,82 @@ def _best_tour(job: Job, town: TownMap, segments: Sequence[Segment], streets: li
     return max(found, key=lambda tour: tour.length_m)
 
 
-def _turns(lanes: Sequence[Lane], chosen: list[int], circles: Mapping[tuple[int, int], Circle]) -> Turns:
-    leaving = defaultdict(list)
-    for j in chosen:
-        leaving[lanes[j].start].append(j)
-    turns: Turns = {i: {} for i in chosen}
+def _turns(
+    network: RoadNetwork, links: Sequence[TownLink], chosen: list[int], circles: _Circles
+) -> nx.DiGraph:
+    """From each link to those that a car can go on to, with what the turn costs in metres."""
+    beginning = {links[j].lanes[0]: j for j in chosen}
+    turns = nx.DiGraph()
+    turns.add_nodes_from(chosen)
     for i in chosen:
-        for j in leaving[lanes[i].end]:
-            angle = abs(cmath.phase(lanes[j].entry / lanes[i].exit))
-            if angle < _SHARPEST_RAD and j != lanes[i].opposite:
-                turns[i][j] = _TURN_M * (angle / (math.pi / 2)) ** 2
-    for i, j in circles:
-        if i in turns and j in turns:
-            turns[i][j] = _TURNING_ROUND_M
+        for j in sorted(beginning[lane] for lane in network.exits(links[i].lanes[-1]) if lane in beginning):
+            angle = abs(cmath.phase(links[j].entry / links[i].exit))
+            if angle < SHARPEST_RAD and j != links[i].opposite:
+                turns.add_edge(i, j, cost_m=turn_cost_m(angle))
+    turns.add_edges_from([(i, j) for i, j in circles if i in turns and j in turns], cost_m=TURNING_ROUND_M)
     return turns
 
 
 def _draw(
     town: TownMap,
-    lanes: Sequence[Lane],
-    turns: Turns,
-    circles: Mapping[tuple[int, int], Circle],
-    left_hand: bool,
-) -> tuple[list[int], Line] | None:
+    network: RoadNetwork,
+    links: Sequence[TownLink],
+    turns: nx.DiGraph,
+    circles: _Circles,
+) -> tuple[list[int], RouteLine] | None:
     """Only the drawn line shows whether a car can take a run of turns, so forbid what fails and try again."""
     middle = _middle(town)
 
+    @cache
     def promise(i: int) -> float:
-        lane = lanes[i]
-        straight_m = min(abs(lane.line[-1] - lane.line[0]), 120.0) * (not lane.facts[:, 0].any())
-        return float(3 * straight_m - np.abs(lane.line - middle).mean() - 40 * max(lane.rank - 2, 0) ** 2)
+        link = links[i]
+        straight_m = min(abs(link.line[-1] - link.line[0]), 120.0) * (not link.facts[:, 0].any())
+        return float(3 * straight_m - np.abs(link.line - middle).mean() - 40 * max(link.rank - 2, 0) ** 2)
 
     for _ in range(_ATTEMPTS):
-        circuit = best_circuit(lanes, turns)
+        circuit = best_circuit(links, turns)
         if not circuit:
             break
-        route = walk(lanes, turns, circuit, max(sorted(circuit), key=promise))
-        line = draw_line(lanes, route, circles, left_hand=left_hand)
+        route = walk(links, turns, circuit, max(sorted(circuit), key=promise))
+        steps = [(k, lane) for k, i in enumerate(route) for lane in links[i].lanes] * 2
+        if (banned := network.first_forbidden([lane for _, lane in steps])) is not None:
+            turns.remove_edge(route[steps[banned][0] - 1], route[steps[banned][0]])
+            continue
+        sites = [circles.get(turn) for turn in nx.utils.pairwise(route, cyclic=True)]
+        rounds = [site.circle if site else None for site in sites]
+        line = draw_line([links[i] for i in route], rounds, left_hand=network.roads[0].left_hand)
         if not line.faulty.any():
             return route, line
         for place in line.place[line.faulty & ~np.roll(line.faulty, 1) | line.faulty.all()].tolist():
-            _forbid(lanes, turns, route, place)
+            _forbid(links, turns, route, place)
     return None
 
 
-def _forbid(lanes: Sequence[Lane], turns: Turns, route: list[int], place: float) -> None:
-    """The sharper of the turns near a fault, or the whole lane if there is none."""
+def _forbid(links: Sequence[TownLink], turns: nx.DiGraph, route: list[int], place: float) -> None:
+    """The sharper of the turns near a fault, or the whole link if there is none."""
     k, share = int(place), place % 1
     before, i, after = route[k - 1], route[k], route[(k + 1) % len(route)]
     near = [
         turn
         for turn, part in (((before, i), share), ((i, after), 1 - share))
-        if part * lanes[i].length_m < 15
+        if part * links[i].length_m < 15
     ]
     if near:
-        a, b = min(near, key=lambda turn: (lanes[turn[1]].entry / lanes[turn[0]].exit).real)
-        turns[a].pop(b, None)
+        turns.remove_edges_from(
+            [min(near, key=lambda turn: (links[turn[1]].entry / links[turn[0]].exit).real)]
+        )
     else:
-        turns[i].clear()
+        turns.remove_edges_from(list(turns.out_edges(i)))
 
 
 def _start(town: TownMap, tour: _Tour) -> int:
     """A point of the line: straight, level, on a proper street, among buildings and near the middle."""
     line = tour.line
     spots = np.arange(0, len(line.points), 4)
-    window = (spots[:, None] + np.arange(-_BEHIND_M // STEP_M, _AHEAD_M // STEP_M, dtype=int)) % len(
+    window = (spots[:, None] + np.arange(-START_M // STEP_M, _AHEAD_M // STEP_M, dtype=int)) % len(
         line.points
     )
-    ranks = np.array([tour.lanes[i].rank for i in tour.route])[line.place.astype(int)]
+    ranks = np.array([tour.links[i].rank for i in tour.route])[line.place.astype(int)]
     score: Array = -12.0 * STEP_M * np.abs(curvatures(line.points))[window].sum(axis=1)
     score -= 5.0 * np.abs(line.z[window]).max(axis=1) + np.maximum(ranks[window] - 3, 0).mean(axis=1) ** 2
     score -= np.abs(line.points[spots] - _middle(town)) / 150.0

@@ -1,14 +1,12 @@
-"""Chooses the tour's way through the lanes: main streets first, and each as seldom as it can."""
+"""Chooses the tour's way through a town: main streets first, and each as seldom as it can."""
 
-import heapq
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from anywheel_renderer.world.maps.town.tour_lanes import Lane
+import networkx as nx
 
-Turns = dict[int, dict[int, float]]
-"""From each lane, the lanes that a car can go on to, and what the turn costs in metres."""
+from anywheel_renderer.world.maps.town.links import TownLink
 
 _LENGTH_M = 6000.0
 _HORIZON_M = 900.0  # how far each stage looks for streets that it has not seen
@@ -16,74 +14,42 @@ _SETTING_OUT_M = 200.0  # added to the cost of each stage, so that long ones are
 _APPEAL = (0.8, 1.0, 1.0, 0.9, 0.6, 0.1)  # by rank
 
 
-def best_circuit(lanes: Sequence[Lane], turns: Turns) -> set[int]:
-    """The best set of lanes in which each can be reached from every other (Kosaraju's method)."""
-    into: Turns = {i: {} for i in turns}
-    for i, onward in turns.items():
-        for j in onward:
-            into[j][i] = 0.0
-    seen: set[int] = set()
-    order = [j for i in turns for j in _depth_first(i, turns, seen)]
-    seen.clear()
-    groups = [set(_depth_first(i, into, seen)) for i in reversed(order)]
-    loops = [group for group in groups if any(j in group for i in group for j in turns[i])]
-    return max(loops, key=lambda group: sum(_worth(lanes[i]) for i in group), default=set())
+def best_circuit(links: Sequence[TownLink], turns: nx.DiGraph) -> set[int]:
+    """The best set of links in which each can be reached from every other."""
+    groups = nx.strongly_connected_components(turns)
+    loops = [group for group in groups if len(group) > 1 or turns.has_edge(min(group), min(group))]
+    return max(loops, key=lambda group: sum(_worth(links[i]) for i in group), default=set())
 
 
-def _depth_first(first: int, turns: Turns, seen: set[int]) -> Iterator[int]:
-    stack = [] if first in seen else [(first, iter(turns[first]))]
-    seen.add(first)
-    while stack:
-        j = next((j for j in stack[-1][1] if j not in seen), None)
-        if j is None:
-            yield stack.pop()[0]
-        else:
-            seen.add(j)
-            stack.append((j, iter(turns[j])))
+def _worth(link: TownLink) -> float:
+    return link.length_m * _APPEAL[link.rank]
 
 
-def _worth(lane: Lane) -> float:
-    return lane.length_m * _APPEAL[lane.rank]
+def walk(links: Sequence[TownLink], turns: nx.DiGraph, circuit: set[int], first: int) -> list[int]:
+    """Links in driving order. The last leads to the first."""
+    route, visits = [first], Counter([first])
+    efforts = {i: links[i].length_m / math.sqrt(_APPEAL[links[i].rank]) for i in circuit}
 
+    def cost_m(_: int, j: int, turn: dict[str, float]) -> float | None:
+        return turn["cost_m"] + efforts[j] * (1 + visits.get(j, 0)) if j in efforts else None
 
-def walk(lanes: Sequence[Lane], turns: Turns, circuit: set[int], first: int) -> list[int]:
-    """Lanes in driving order. The last leads to the first."""
-    route = [first]
-    while (length_m := sum(lanes[i].length_m for i in route)) < _LENGTH_M:
-        visits = Counter(route)
-        best, stage = 0.0, list[int]()
-        for path, cost, gain in _paths(lanes, turns, circuit, route[-1], visits):
-            if stage and cost > _HORIZON_M:
-                break
-            dull = lanes[path[-1]].rank == len(_APPEAL) - 1 and length_m > _LENGTH_M / 6
-            if not visits[path[-1]] and not dull and gain / (cost + _SETTING_OUT_M) > best:
-                best, stage = gain / (cost + _SETTING_OUT_M), path
+    def stages(horizon_m: float | None) -> Iterator[tuple[float, list[int]]]:
+        """The cheapest paths to new links, nearest first, each with its worth for its cost."""
+        costs, paths = nx.single_source_dijkstra(turns, route[-1], cutoff=horizon_m, weight=cost_m)
+        gains = {route[-1]: 0.0}
+        for j, total_m in list(costs.items())[1:]:
+            i, link = paths[j][-2], links[j]
+            met = link.opposite is not None and (link.opposite == i or link.opposite in visits)
+            gains[j] = gains[i] + (0.0 if j in visits else 0.3 if met else 1.0) * _worth(link)
+            if j not in visits and not (link.rank == len(_APPEAL) - 1 and length_m > _LENGTH_M / 6):
+                yield gains[j] / (total_m + _SETTING_OUT_M), paths[j][1:]
+
+    while (length_m := sum(links[i].length_m for i in route)) < _LENGTH_M:
+        stage = max(stages(_HORIZON_M), key=lambda each: each[0], default=None) or next(stages(None), None)
         if not stage:
             break
-        route += stage
-    home = (
-        path for path, _, _ in _paths(lanes, turns, circuit, route[-1], Counter(route)) if path[-1] == first
-    )
-    return route + next(home)[:-1]
-
-
-def _paths(
-    lanes: Sequence[Lane], turns: Turns, circuit: set[int], origin: int, visits: Counter[int]
-) -> Iterator[tuple[list[int], float, float]]:
-    """The cheapest path to each lane, nearest first, with its cost and the worth of what is new on it."""
-    queue: list[tuple[float, int, float, list[int]]] = [(0.0, origin, 0.0, [])]
-    cheapest: dict[int, float] = {}
-    while queue:
-        cost, i, gain, path = heapq.heappop(queue)
-        if path:
-            if cost > cheapest[i]:
-                continue
-            yield path, cost, gain
-        for j, turn_m in turns[i].items():
-            lane = lanes[j]
-            total = cost + turn_m + lane.length_m * (1 + visits[j]) / math.sqrt(_APPEAL[lane.rank])
-            if j in circuit and total < cheapest.get(j, math.inf):
-                cheapest[j] = total
-                met = lane.opposite is not None and (lane.opposite == i or visits[lane.opposite])
-                fresh = 0.0 if visits[j] else 0.3 if met else 1.0
-                heapq.heappush(queue, (total, j, gain + fresh * _worth(lane), [*path, j]))
+        route += stage[1]
+        visits.update(stage[1])
+    if route[-1] == first:
+        route.append(min(circuit.intersection(turns[first])))
+    return [*route[:-1], *nx.dijkstra_path(turns, route[-1], first, cost_m)[:-1]]

@@ -6,6 +6,11 @@ from typing import Literal
 from shapely import Polygon
 
 from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world.network.parts import SignalKind, Turn
+
+HEADROOM_M = 4.6
+LEVEL_M = 5.6
+"""From one road's surface to that of a road which crosses it."""
 
 
 @dataclass
@@ -31,10 +36,33 @@ class Way:
     """A passage goes through a building, or under a roof, at ground level."""
     layer: int = 0
     """Where ways cross without a node, the higher is on top."""
+    map_id: int = 0
+    arrows_forward: list[set[Turn]] = field(default_factory=list)
+    arrows_back: list[set[Turn]] = field(default_factory=list)
+    """The turns that each lane is for at the end of the way, from left to right."""
 
     @property
     def lanes(self) -> int:
         return self.lanes_forward + self.lanes_middle + self.lanes_back
+
+
+@dataclass(frozen=True)
+class MappedSignal:
+    kind: SignalKind
+    forward: bool | None
+    """Whether it is for the traffic that runs as its way does, if the map says."""
+
+
+@dataclass(frozen=True)
+class MappedRestriction:
+    """A turn that is forbidden, or the `only` one allowed, through a node or along some ways."""
+
+    from_way: int
+    via_node: int | None
+    via_ways: tuple[int, ...]
+    to_way: int
+    only: bool
+    u_turn: bool
 
 
 @dataclass
@@ -77,3 +105,6 @@ class TownMap:
     """Footpaths and cycle paths at ground level that are not pavements or crossings, each (n, 2)."""
     raceways: list[Way] = field(default_factory=list)
     """These are not among `ways`, and are whole even where they leave the bounds."""
+    signals: dict[int, MappedSignal] = field(default_factory=dict)
+    """By node."""
+    restrictions: list[MappedRestriction] = field(default_factory=list)

@@ -31,7 +31,7 @@ def build_circuit(job: Job, layout: Layout) -> World:
     half_m = road.widths.max() / 2
     land = open_land(job, layout, flat_m=half_m + _TRAP_M)
     site = land.site
-    site.roads.append(road)
+    site.lay_road(road)
     curvatures = blurred(road.curvatures(), 2.0, closed=True)
     kerbed = widened(np.abs(curvatures) > _KERBED, 6, closed=True)
     s = roadway.cuts(layout, 0.0, road.length)

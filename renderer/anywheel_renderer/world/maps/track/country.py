@@ -29,6 +29,10 @@ def build_road(job: Job, layout: Layout) -> World:
     job.progress("maps.paving", 0.3)
     land = open_land(job, layout, flat_m=road.widths.max() / 2 + SHOULDER_M)
     site = land.site
+    if road.closed:
+        site.lay_road(road)
+    else:
+        site.network, site.route = turning.out_and_back(road)
     start, end = (
         (0.0, road.length)
         if road.closed
@@ -64,11 +68,9 @@ def build_road(job: Job, layout: Layout) -> World:
 
     job.progress("maps.finishing", 0.75)
     if road.closed:
-        site.roads.append(road)
         furniture.start_gantry(site, road, gap_m=1.8)
         return site.finish({"start": road.length - 22, "halfway": road.length / 2})
-    site.roads += [turning.out_and_back(road), road]
-    world = site.finish({"start": 12.0, "halfway": (end - start) / 2, "end": site.roads[0].length / 2 + 12})
+    world = site.finish({"start": 12.0, "halfway": (end - start) / 2, "end": site.route.length / 2 + 12})
     world.timed = False
     return world
 

@@ -77,6 +77,7 @@ def lay_out(job: Job, piece: Polyline, style: Style, *, racing: bool) -> Layout:
         name=piece.name,
         one_way=racing and is_loop,
         left_hand=job.left_hand,
+        nodes=() if is_loop else (0, 1),
     )
     job.note("course.lap" if is_loop else "course.open", metres=round(road.length))
     left_out_m = round(repeated_m + cut * (lines.stations_of(line)[-1] - road.length), -1)

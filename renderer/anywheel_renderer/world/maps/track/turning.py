@@ -7,6 +7,10 @@ import numpy as np
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.alignment import STEP_M
 from anywheel_renderer.world.maps.track.lines import resampled
+from anywheel_renderer.world.network.linking import add_turning_circle, link_roads
+from anywheel_renderer.world.network.parts import TurningCircle
+from anywheel_renderer.world.network.road_network import RoadNetwork
+from anywheel_renderer.world.network.route import Route
 from anywheel_renderer.world.road import Road
 
 _MARGIN_M = 4.5  # of asphalt outside the line that is driven
@@ -35,20 +39,27 @@ def rim(road: Road, end: int) -> Array:
     return np.vstack([right, arc, left])
 
 
-def out_and_back(road: Road) -> Road:
-    """A closed line along the middle of one lane, round the far circle, and back along the other."""
+def out_and_back(road: Road) -> tuple[RoadNetwork, Route]:
+    """The network of an open road, and the route along one lane, round the far circle and back."""
+    network = link_roads([road])
+    for lane, end_m in enumerate((road.length, 0.0)):
+        width_m, yaw = road.width(end_m), road.heading(end_m) + lane * math.pi
+        paved_m = radius_m(width_m)
+        circle = TurningCircle(road.to_world(end_m), paved_m, paved_m - _MARGIN_M, yaw, neck_m(width_m))
+        add_turning_circle(network, lane, 1 - lane, circle)
     side = 1 if road.left_hand else -1
     first, last = neck_m(road.widths[0]), road.length - neck_m(road.widths[-1])
     s = np.linspace(first, last, round((last - first) / STEP_M) + 2)
     offsets = side * np.interp(s, road.stations, road.widths) / 4
     parts = [road.line(s, offsets), _turn(road, 1, side), road.line(s, -offsets)[::-1], _turn(road, -1, side)]
-    return Road(
+    return network, Route(
         resampled(np.vstack(parts), STEP_M, closed=True),
         min(float(road.widths.min()) / 2, 2 * _MARGIN_M - 1),
         closed=True,
         lanes=1,
         name=road.name,
         left_hand=road.left_hand,
+        path=(0, 1),
     )
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sized
 from dataclasses import dataclass, field
 
 from anywheel_protocol import UserError
+from anywheel_renderer.world.maps.town.osm import rule_tags
+from anywheel_renderer.world.maps.town.town_map import MappedRestriction, MappedSignal
 
 MAX_WAY_NODES = 50_000
 """OpenStreetMap itself allows 2,000, but other programs join ways."""
@@ -34,6 +36,8 @@ class Elements:
     ways: dict[int, tuple[list[int], Tags]] = field(default_factory=dict)
     relations: dict[int, tuple[list[tuple[int, str]], Tags]] = field(default_factory=dict)
     """Multipolygons only, with each member way's role."""
+    signals: dict[int, MappedSignal] = field(default_factory=dict)
+    restrictions: list[MappedRestriction] = field(default_factory=list)
     corners: list[Degrees] = field(default_factory=list)
     """Of the boxes that the file says were exported."""
     _items: int = 0
@@ -52,6 +56,8 @@ class Elements:
         unmarked = tags.get("crossing") in ("unmarked", "informal", "no")
         if tags.get("highway") == "crossing" and not unmarked and tags.get("crossing:markings") != "no":
             self.crossings.add(node)
+        if signal := rule_tags.signal(tags):
+            self.signals[node] = signal
 
     def add_way(self, way: int, nodes: list[int], tags: Iterable[tuple[str, str]]) -> None:
         check_way(len(nodes))
@@ -63,6 +69,11 @@ class Elements:
         self, relation: int, members: list[tuple[int, str]], tags: Iterable[tuple[str, str]]
     ) -> None:
         self.relations[relation] = (members, self._counted(members, tags))
+
+    def add_restriction(self, members: list[rule_tags.Member], tags: Tags) -> None:
+        rules = list(rule_tags.restrictions(members, tags))
+        self._counted(rules, ())
+        self.restrictions += rules
 
     def _counted(self, parts: Sized, tags: Iterable[tuple[str, str]]) -> Tags:
         tidy = {key: value if key in ("name", "ref") else value.strip().lower() for key, value in tags}

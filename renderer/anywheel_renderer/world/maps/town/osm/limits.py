@@ -11,8 +11,9 @@ from anywheel_protocol.errors import UserError
 from anywheel_renderer.world.maps.formats import EXPORT
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town.osm.density import DEGREE_M, StreetDensity
-from anywheel_renderer.world.maps.town.osm.elements import Degrees, Elements, Full
+from anywheel_renderer.world.maps.town.osm.elements import Degrees, Elements, Full, Tags
 from anywheel_renderer.world.maps.town.osm.extent import Box, busiest
+from anywheel_renderer.world.maps.town.osm.rule_tags import Member
 from anywheel_renderer.world.maps.town.osm.source import Source
 
 MAX_FILE_MB = {"pbf": 50, "packed": 100, "xml": 1000}
@@ -134,3 +135,8 @@ class _Part(Elements):
         self._enter(2)
         if any(way in self.ways for way, _ in members):
             super().add_relation(relation, members, tags)
+
+    def add_restriction(self, members: list[Member], tags: Tags) -> None:
+        self._enter(2)
+        if any(kind == "w" and way in self.ways for kind, way, _ in members):
+            super().add_restriction(members, tags)

@@ -46,6 +46,11 @@ def _offer(element: Element, into: Elements, kinds: str) -> None:
             if "r" in kinds:
                 roles = [(way, member.get("role", "")) for way, member in members]
                 into.add_relation(int(element.attrib["id"]), roles, tags.items())
+        case "relation" if tags.get("type") == "restriction" and "r" in kinds:
+            parts = [part.attrib for part in element.findall("member")]
+            into.add_restriction(
+                [(m.get("type", "")[:1], int(m["ref"]), m.get("role", "")) for m in parts], tags
+            )
         case "osm" if "n" in kinds:
             into.corners += [
                 _degrees(box, end) for box in element.findall("bounds") for end in ("min", "max")

@@ -13,6 +13,7 @@ from osmium.io import File, FileBuffer
 from osmium.osm import NODE, RELATION, WAY, Node, Relation, Way
 
 from anywheel_renderer.world.maps.town.osm.elements import Elements, check_way
+from anywheel_renderer.world.maps.town.osm.rule_tags import SIGNALS
 from anywheel_renderer.world.maps.unpacking import check_growth
 
 _LENGTH = re.compile(rb"\x18([\x80-\xff]{0,4}[\0-\x7f])\Z")
@@ -54,7 +55,7 @@ def _scan(file: File | FileBuffer, into: Elements, kinds: str) -> None:
             assert isinstance(node, Node)
             place = node.location
             into.add_node(node.id, place.lat_without_check(), place.lon_without_check())
-        wanted = TagFilter(("natural", "tree"), ("highway", "crossing"))
+        wanted = TagFilter(("natural", "tree"), *(("highway", kind) for kind in ("crossing", *SIGNALS)))
         for node in osmium.FileProcessor(file, NODE).with_filter(wanted):
             into.tag_node(node.id, {tag.k: tag.v for tag in node.tags})
     if "w" in kinds:
@@ -63,9 +64,15 @@ def _scan(file: File | FileBuffer, into: Elements, kinds: str) -> None:
             check_way(len(way.nodes))
             into.add_way(way.id, [node.ref for node in way.nodes], way.tags)
     if "r" in kinds:
-        for area in osmium.FileProcessor(file, RELATION).with_filter(TagFilter(("type", "multipolygon"))):
-            assert isinstance(area, Relation)
-            into.add_relation(area.id, [(m.ref, m.role) for m in area.members if m.type == "w"], area.tags)
+        wanted = TagFilter(("type", "multipolygon"), ("type", "restriction"))
+        for group in osmium.FileProcessor(file, RELATION).with_filter(wanted):
+            assert isinstance(group, Relation)
+            if group.tags["type"] == "restriction":
+                into.add_restriction([(m.type, m.ref, m.role) for m in group.members], dict(group.tags))
+            else:
+                into.add_relation(
+                    group.id, [(m.ref, m.role) for m in group.members if m.type == "w"], group.tags
+                )
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.town.osm import speeds, values
+from anywheel_renderer.world.maps.town.osm import rule_tags, speeds, values
 from anywheel_renderer.world.maps.town.osm.elements import Tags
 from anywheel_renderer.world.maps.town.town_map import Way
 
@@ -85,7 +85,7 @@ def raceway(tags: Tags, nodes: list[int], points: Array) -> Way:
     return way
 
 
-def road(tags: Tags, nodes: list[int], points: Array) -> Way:
+def road(tags: Tags, nodes: list[int], points: Array, map_id: int = 0) -> Way:
     highway = tags["highway"]
     kind = _CLASSES[highway.removesuffix("_link")]
     roundabout = tags.get("junction") in ("roundabout", "circular")
@@ -117,6 +117,11 @@ def road(tags: Tags, nodes: list[int], points: Array) -> Way:
         roundabout=roundabout,
         structure=structure,
         layer=layer(tags) or {"bridge": 1, "tunnel": -1}.get(structure, 0),
+        map_id=map_id,
+        arrows_forward=rule_tags.arrows(
+            tags.get("turn:lanes:forward") or (None if back else tags.get("turn:lanes"))
+        ),
+        arrows_back=rule_tags.arrows(tags.get("turn:lanes:backward")),
     )
 
 

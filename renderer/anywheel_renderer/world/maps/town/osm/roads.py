@@ -27,14 +27,14 @@ def read_roads(osm: ProjectedMap, bounds: Box, counts: Counter[str]) -> list[Way
     box = (bounds[0] + _EDGE_M, bounds[1] + _EDGE_M, bounds[2] - _EDGE_M, bounds[3] - _EDGE_M)
     if box[0] >= box[2] or box[1] >= box[3]:
         return []
-    roads = [way for _, way in sorted(osm.elements.ways.items()) if road_tags.is_road(way[1])]
-    roads = [(nodes, tags) for nodes, tags in roads if tags["highway"] != "raceway"]
-    usable = [nodes for nodes, tags in roads if not road_tags.reason_to_skip(tags)]
+    roads = [(i, *way) for i, way in sorted(osm.elements.ways.items()) if road_tags.is_road(way[1])]
+    roads = [(i, nodes, tags) for i, nodes, tags in roads if tags["highway"] != "raceway"]
+    usable = [nodes for _, nodes, tags in roads if not road_tags.reason_to_skip(tags)]
     uses = Counter(node for nodes in usable for node in nodes)
     twins = _twins(osm, usable)
     edge_nodes = itertools.count(_FIRST_EDGE_NODE, -1)
     ways = []
-    for nodes, tags in roads:
+    for map_id, nodes, tags in roads:
         points = osm.points(nodes)
         reason: str | None = road_tags.reason_to_skip(tags)
         leads_on = sum(uses[node] > 1 for node in nodes) > 1
@@ -46,7 +46,7 @@ def read_roads(osm: ProjectedMap, bounds: Box, counts: Counter[str]) -> list[Way
             distinct = [node for node, _ in itertools.groupby(twins.get(node, node) for node in run)]
             for piece, line in _crop(distinct, osm.points(distinct), box, edge_nodes):
                 if len(piece) > 1 and (min(piece) > _FIRST_EDGE_NODE or _length_m(line) > _SHORTEST_STUB_M):
-                    ways.append(road_tags.road(tags, piece, line))
+                    ways.append(road_tags.road(tags, piece, line, map_id))
     return ways
 
 

@@ -9,7 +9,6 @@ import shapely
 from shapely import Geometry
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.town.network import HEADROOM_M
 from anywheel_renderer.world.maps.town.roadworks.figures import (
     Lines,
     ShapeIndex,
@@ -20,6 +19,7 @@ from anywheel_renderer.world.maps.town.roadworks.figures import (
     subdivided,
 )
 from anywheel_renderer.world.maps.town.roadworks.stretches import Stretch, joints, rounded
+from anywheel_renderer.world.maps.town.town_map import HEADROOM_M
 
 ROOF_M = 0.35
 """The least ground over a tunnel's ceiling."""

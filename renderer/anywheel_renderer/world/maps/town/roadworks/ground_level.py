@@ -48,7 +48,7 @@ def outline_asphalt(
     streets = [stretch.shape for stretch in stretches if stretch.street]
     tour = [p.shape for stretch in stretches if not stretch.street for p in stretch.pieces(40.0)]
     shapes = [*streets, *hulls, *circles, *tour]
-    rings = [stretch.line for stretch in stretches if stretch.street and stretch.street.way.roundabout]
+    rings = [stretch.line for stretch in stretches if stretch.street and stretch.street.roundabout]
     islands = ShapeIndex(shapely.get_parts(shapely.polygonize(rings)))
     paved, rounding = ShapeIndex(shapes), ShapeIndex([*corners, *shapely.buffer(circles, 4.0, quad_segs=3)])
     reach = shapely.bounds(shapes) + np.array([-1, -1, 1, 1]) * _MARGIN_M
@@ -79,7 +79,7 @@ class Sides:
     ) -> None:
         streets = [stretch for stretch in stretches if stretch.street]
         self._kerbed = [stretch for stretch in streets if id(stretch.street) in kerbed]
-        open_road = [s for s in streets if s.street and s.street.way.rank < 5 and id(s.street) not in kerbed]
+        open_road = [s for s in streets if s.street and s.street.rank < 5 and id(s.street) not in kerbed]
         pavements = [shapely.buffer(s.line, s.half_m + PAVEMENT_M, quad_segs=3) for s in self._kerbed]
         discs = np.array(circles, object)
         discs = discs[ShapeIndex([stretch.line for stretch in self._kerbed]).reach(discs, 0.0)]
@@ -134,7 +134,7 @@ class Sides:
 
 def bridge_edges(stretches: Sequence[Stretch], covered: ShapeIndex) -> Boundary:
     """The outer edges of the bridges that stay level."""
-    bridges = [s for s in stretches if s.street and s.street.way.structure == "bridge"]
+    bridges = [s for s in stretches if s.street and s.street.structure == "bridge"]
     zone = merged([band(bridge.line, bridge.half_m + PAVEMENT_M + 1.0) for bridge in bridges])
     found = [Boundary.of(NOTHING)]
     for part in shapely.get_parts(zone):

@@ -11,10 +11,11 @@ from shapely import Geometry
 from anywheel_renderer.geometry.arrays import Array, unit
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.world import palette
-from anywheel_renderer.world.maps.town.network import Network, Street
 from anywheel_renderer.world.maps.town.roadworks.figures import band, triangles
 from anywheel_renderer.world.maps.town.roadworks.stretches import Stretch
+from anywheel_renderer.world.network.road_network import RoadNetwork
 from anywheel_renderer.world.paving import Lighting, Marking, lane_marking, marked
+from anywheel_renderer.world.road import Road
 
 _OVERLAP_M = 0.8  # streets may overlap by twice this and still keep their lines
 _SETBACK_M = 3.6
@@ -39,30 +40,29 @@ class Paint:
     size_m: float = 0.0
 
 
-def plan_paint(network: Network, crossings: set[int], kerbed: set[int]) -> dict[int, list[Paint]]:
+def plan_paint(network: RoadNetwork, kerbed: set[int]) -> dict[int, list[Paint]]:
     """By the `id` of each street. Those in `kerbed` need no edge lines."""
-    streets = network.streets
-    whole = [Stretch(street.road, 0.0, street.road.length, street, level=True) for street in streets]
-    unpainted, edgeless = set(crossings), kerbed - _beside_oncoming(streets)
+    streets = network.roads
+    whole = [Stretch(street, 0.0, street.length, street, level=True) for street in streets]
+    edgeless = kerbed - _beside_oncoming(streets)
     plan: dict[int, list[Paint]] = {}
     found, lines = _junctions(streets, whole), shapely.STRtree([stretch.line for stretch in whole])
-    for (x, y, _), radius in network.turning_circles:
+    for circle in network.turning_circles:
+        (x, y, _), radius = circle.centre, circle.radius_m
         for i in lines.query(shapely.Point(x, y), "dwithin", radius / 2).tolist():
-            s = streets[i].road.from_world(x, y)[0]
+            s = streets[i].from_world(x, y)[0]
             found[i][0].append((s - radius - 2, s + radius + 2))
-    for street, stretch, (junctions, yields) in zip(streets, whole, found, strict=True):
-        way, road = street.way, street.road
+    crossings = defaultdict(list)
+    for crossing in network.crossings:
+        crossings[id(streets[crossing.road])].append(crossing.s_m)
+    for street, (junctions, yields) in zip(streets, found, strict=True):
+        way = road = street
         clear = _gaps(junctions, road.length)
         paints = plan[id(street)] = []
-        for node, point in zip(way.nodes, way.points, strict=True):
-            if (
-                node in unpainted
-                and way.rank < _SERVICE
-                and stretch.line.distance(shapely.Point(point)) < 1.5
-            ):
-                start = _fit_zebra(road.from_world(*point)[0], clear)
+        for s in crossings[id(street)]:
+            if way.rank < _SERVICE:
+                start = _fit_zebra(s, clear)
                 if start is not None:
-                    unpainted.remove(node)
                     paints.append(Paint(start, start + _ZEBRA_M, Marking.ZEBRA))
                     junctions.append((start - 1.5, start + _ZEBRA_M + 1.5))
                     clear = _gaps(junctions, road.length)
@@ -72,52 +72,50 @@ def plan_paint(network: Network, crossings: set[int], kerbed: set[int]) -> dict[
             if end - start < _SHORTEST_M:
                 continue
             lanes = _lanes(street, start, end, id(street) in edgeless)
-            if street.end in yields and i == len(clear) - 1 and end < road.length:
+            if street.nodes[1] in yields and i == len(clear) - 1 and end < road.length:
                 paints.append(_give_way(street, end, lanes.zero_m, 1))
-            if street.start in yields and i == 0 and start > 0 and way.lanes_back:
+            if street.nodes[0] in yields and i == 0 and start > 0 and way.lanes_back:
                 paints.append(_give_way(street, start - 0.4, lanes.zero_m, -1))
             paints.append(lanes)
     return plan
 
 
 def _junctions(
-    streets: Sequence[Street], whole: list[Stretch]
+    streets: Sequence[Road], whole: list[Stretch]
 ) -> list[tuple[list[tuple[float, float]], set[int]]]:
     """For each street, the stations between which others cut it, and the nodes at which it gives way."""
     lines = np.array([stretch.line for stretch in whole])
-    cores = band(lines, np.array([max(street.way.width_m / 2 - _OVERLAP_M, 0.5) for street in streets]))
+    cores = band(lines, np.array([max(street.width(0) / 2 - _OVERLAP_M, 0.5) for street in streets]))
     meeting: dict[int, int] = defaultdict(int)
     for street in streets:
-        meeting[street.start] += 1
-        meeting[street.end] += 1
+        meeting[street.nodes[0]] += 1
+        meeting[street.nodes[1]] += 1
     found: list[tuple[list[tuple[float, float]], set[int]]] = [([], set()) for _ in streets]
     for i, j in shapely.STRtree(cores).query(cores, "intersects").T.tolist():
         own, other = streets[i], streets[j]
-        shared = {own.start, own.end} & {other.start, other.end}
+        shared = {own.nodes[0], own.nodes[1]} & {other.nodes[0], other.nodes[1]}
         carries_on = shared and all(meeting[node] == 2 for node in shared)
-        if i == j or own.way is other.way or carries_on or _has_priority(own, other):
+        if i == j or own.map_id == other.map_id or carries_on or _has_priority(own, other):
             continue
-        if own.way.rank == other.way.rank and shared and _straight_on(own, other, min(shared)):
+        if own.rank == other.rank and shared and _straight_on(own, other, min(shared)):
             continue
         for part in shapely.get_parts(cores[i] & cores[j]):
             points = shapely.get_coordinates(part)
             s = shapely.line_locate_point(lines[i], shapely.points(points))
             if not shared:
-                level = other.road.to_world(other.road.from_world(*points[0])[0])[2]
-                if abs(own.road.to_world(s[0])[2] - level) > 2.5:
+                level = other.to_world(other.from_world(*points[0])[0])[2]
+                if abs(own.to_world(s[0])[2] - level) > 2.5:
                     continue
-            halves = (
-                (s[s < own.road.length / 2], s[s >= own.road.length / 2]) if own.start == own.end else (s,)
-            )
+            halves = (s[s < own.length / 2], s[s >= own.length / 2]) if own.nodes[0] == own.nodes[1] else (s,)
             found[i][0].extend((h.min() - _SETBACK_M, h.max() + _SETBACK_M) for h in halves if len(h))
-        if not own.way.roundabout and (other.way.roundabout or other.way.rank < own.way.rank):
+        if not own.roundabout and (other.roundabout or other.rank < own.rank):
             found[i][1].update(shared)
     return found
 
 
-def _beside_oncoming(streets: Sequence[Street]) -> set[int]:
+def _beside_oncoming(streets: Sequence[Road]) -> set[int]:
     """The halves of dual carriageways that have no room for a kerb between them."""
-    roads = [(id(street), street.road) for street in streets if street.road.one_way]
+    roads = [(id(street), street) for street in streets if street.one_way]
     middles = [shapely.Point(road.to_world(road.length / 2)[:2]) for _, road in roads]
     shapes = [band(shapely.linestrings(road.points[:, :2]), road.width(0) / 2) for _, road in roads]
     reach = np.array([road.width(0) / 2 + 1.6 for _, road in roads])
@@ -130,16 +128,16 @@ def _beside_oncoming(streets: Sequence[Street]) -> set[int]:
     return found
 
 
-def _has_priority(own: Street, other: Street) -> bool:
+def _has_priority(own: Road, other: Road) -> bool:
     """Its lines run on past the other's mouth."""
-    if own.way.roundabout:
+    if own.roundabout:
         return True
-    return other.way.rank >= min(max(own.way.rank + 2, 4), _SERVICE) and not other.way.roundabout
+    return other.rank >= min(max(own.rank + 2, 4), _SERVICE) and not other.roundabout
 
 
-def _straight_on(own: Street, other: Street, node: int) -> bool:
+def _straight_on(own: Road, other: Road, node: int) -> bool:
     a, b = (
-        street.road.heading(0.0) if street.start == node else street.road.heading(street.road.length) + np.pi
+        street.heading(0.0) if street.nodes[0] == node else street.heading(street.length) + np.pi
         for street in (own, other)
     )
     return bool(np.cos(a - b) < -0.8)
@@ -161,11 +159,11 @@ def _fit_zebra(station: float, clear: list[tuple[float, float]]) -> float | None
     return min((s for s in starts if abs(s - wanted) < 6), key=lambda s: abs(s - wanted), default=None)
 
 
-def _lanes(street: Street, start: float, end: float, edgeless: bool) -> Paint:
-    way, length = street.way, end - start
-    lane_m = way.width_m / way.lanes
+def _lanes(street: Road, start: float, end: float, edgeless: bool) -> Paint:
+    way, length = street, end - start
+    lane_m = way.width(0) / way.lanes
     left, right = way.lanes_back, way.lanes_forward
-    if left and street.road.left_hand:
+    if left and street.left_hand:
         left, right = right, left
     if left:  # whole dashes
         along = (-2.5, max(round(length / _DASH_M), 1) * _DASH_M - 2.5)
@@ -174,7 +172,7 @@ def _lanes(street: Street, start: float, end: float, edgeless: bool) -> Paint:
     else:  # whole arrows
         first = ((max(round(length / _ARROW_M), 1) - 1) * _ARROW_M - length) / 2
         along = (first, first + length)
-    zero_m = way.width_m / 2 - (left + way.lanes_middle) * lane_m
+    zero_m = way.width(0) / 2 - (left + way.lanes_middle) * lane_m
     return Paint(
         start,
         end,
@@ -185,8 +183,8 @@ def _lanes(street: Street, start: float, end: float, edgeless: bool) -> Paint:
     )
 
 
-def _give_way(street: Street, start: float, zero_m: float, direction: int) -> Paint:
-    side = -direction if street.road.left_hand and street.way.lanes_back else direction
+def _give_way(street: Road, start: float, zero_m: float, direction: int) -> Paint:
+    side = -direction if street.left_hand and street.lanes_back else direction
     return Paint(start, start + 0.4, Marking.GIVE_WAY, zero_m=zero_m, scale=1.3 * side)
 
 

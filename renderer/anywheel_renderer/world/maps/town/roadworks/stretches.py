@@ -12,7 +12,6 @@ import shapely
 from shapely import Geometry
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.town.network import Street
 from anywheel_renderer.world.maps.town.roadworks.figures import (
     NOTHING,
     areas,
@@ -39,7 +38,7 @@ class Stretch:
     road: Road
     start_m: float
     end_m: float
-    street: Street | None
+    street: Road | None
     """None on the tour."""
     level: bool
 
@@ -58,7 +57,7 @@ class Stretch:
         """To the edge of the asphalt."""
         if self.street is None:
             return SWEPT_M / 2 + 2 * _STRAYING_M
-        return self.street.way.width_m / 2 + (_GUTTER_M if self.level else _WALL_GAP_M)
+        return self.street.width(0) / 2 + (_GUTTER_M if self.level else _WALL_GAP_M)
 
     @cached_property
     def shape(self) -> Geometry:
@@ -74,7 +73,7 @@ class Stretch:
         return [self.between(a, b) for a, b in pairwise(s)]
 
 
-def cut(road: Road, street: Street | None) -> list[Stretch]:
+def cut(road: Road, street: Road | None) -> list[Stretch]:
     """Into stretches that are all on the ground, all above it or all below it."""
     z = road.points[:, 2]
     off = np.copysign(np.maximum(np.abs(z[:-1]), np.abs(z[1:])) > GROUND_M, z[:-1] + z[1:])
@@ -106,9 +105,9 @@ def joints(stretches: Sequence[Stretch]) -> tuple[list[Geometry], list[Geometry]
     mouths: dict[int, list[_Mouth]] = defaultdict(list)
     for stretch in stretches:
         if stretch.street and stretch.start_m == 0:
-            mouths[stretch.street.start].append(_Mouth(stretch, 0.0, 1))
+            mouths[stretch.street.nodes[0]].append(_Mouth(stretch, 0.0, 1))
         if stretch.street and stretch.end_m == stretch.road.length:
-            mouths[stretch.street.end].append(_Mouth(stretch, stretch.end_m, -1))
+            mouths[stretch.street.nodes[1]].append(_Mouth(stretch, stretch.end_m, -1))
     hulls, corners = [], []
     for meeting in mouths.values():
         if len(meeting) < 2:

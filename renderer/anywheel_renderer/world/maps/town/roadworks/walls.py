@@ -9,10 +9,10 @@ from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.mesh import Mesh, dimmed, rgba
 from anywheel_renderer.geometry.shapes import box
 from anywheel_renderer.world import palette
-from anywheel_renderer.world.maps.town.network import HEADROOM_M
 from anywheel_renderer.world.maps.town.roadworks.decks import ROOF_M, Deck, Kind
 from anywheel_renderer.world.maps.town.roadworks.figures import Boundary, Lines, ShapeIndex, triangles
 from anywheel_renderer.world.maps.town.roadworks.stretches import Stretch
+from anywheel_renderer.world.maps.town.town_map import HEADROOM_M
 from anywheel_renderer.world.paving import Lighting, marked
 from anywheel_renderer.world.site import Site
 

@@ -1,6 +1,7 @@
 """Finds one of many roads, by where it is or by its name."""
 
 import difflib
+import math
 import unicodedata
 from collections.abc import Sequence
 
@@ -11,7 +12,9 @@ from anywheel_renderer.world.road import Road
 
 _SPACING_M = 5.0
 _NEAR_M = 60.0
-_LEVEL_WEIGHT = (1.0, 1.0, 3.0)  # a road overhead is further away than one alongside
+_RIVAL_M = 7.0
+LEVEL_WEIGHT = 3.0
+"""A road overhead is further away than one alongside."""
 
 
 def folded(name: str) -> str:
@@ -20,7 +23,7 @@ def folded(name: str) -> str:
     return "".join(letter for letter in plain if letter.isalnum())
 
 
-class Streets:
+class RoadIndex:
     def __init__(self, roads: Sequence[Road]) -> None:
         self._roads = roads
         stations = [np.linspace(0, road.length, int(road.length / _SPACING_M) + 3)[1:-1] for road in roads]
@@ -30,16 +33,23 @@ class Streets:
         self._stations = np.concatenate(stations)[order]
         self._owners = np.repeat(np.arange(len(roads)), [len(s) for s in stations])[order]
 
-    def nearest(self, point: Vec3) -> tuple[Road, float, float]:
-        """The road, the station on it, and the offset from it."""
+    def near(self, point: Vec3) -> list[tuple[float, int, float, float]]:
+        """The nearest road and any nearly as near: each one's distance, index, station and offset."""
         for reach_m in (_NEAR_M, np.inf):
             first, last = np.searchsorted(self._east, (point[0] - reach_m, point[0] + reach_m)).tolist()
-            gaps = np.square((self._points[first:last] - point) * _LEVEL_WEIGHT).sum(axis=1)
-            if len(gaps) and gaps.min() <= reach_m**2:
+            gaps = np.sqrt(np.square(self._points[first:last] - point) @ (1.0, 1.0, LEVEL_WEIGHT**2))
+            if len(gaps) and gaps.min() + _RIVAL_M <= reach_m:
                 break
-        best = first + int(gaps.argmin())
-        road = self._roads[self._owners[best]]
-        return road, *road.from_world(point[0], point[1], float(self._stations[best]))
+        rivals = np.flatnonzero(gaps <= gaps.min() + _RIVAL_M)
+        rivals = first + rivals[np.argsort(-gaps[rivals])]  # so that each road keeps its nearest
+        found = []
+        for i, hint in dict(
+            zip(self._owners[rivals].tolist(), self._stations[rivals].tolist(), strict=True)
+        ).items():
+            s, offset = self._roads[i].from_world(point[0], point[1], hint)
+            above_m = self._roads[i].to_world(s)[2] - point[2]
+            found.append((math.hypot(offset, LEVEL_WEIGHT * above_m), i, s, offset))
+        return found
 
     def called(self, name: str) -> list[Road]:
         """The roads of that name, or of the only name that contains it."""

@@ -1,13 +1,15 @@
-"""Draws a route as one smooth line in the middle of its lanes. Points are east + i north."""
+"""Draws a route as one smooth line in the middle of the kerbside lanes. Points are east + i north."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.town.tour_lanes import Lane
-from anywheel_renderer.world.maps.town.turning_circles import APPROACH_M, DRIVEN_M, Circle
+from anywheel_renderer.world.network.links import Link
+from anywheel_renderer.world.network.parts import TurningCircle
+from anywheel_renderer.world.network.road_network import circle_poses
+from anywheel_renderer.world.network.route import Route
 
 STEP_M = 1.5
 _RADIUS_M, _TIGHTEST_M = 6.3, 5.3
@@ -15,24 +17,43 @@ _STRAY_M = 1.6  # how far beyond a street's edge the line may cut a corner, whic
 _KERB_M = 1.5  # the least from the line to the street's edge
 _SWING = 0.45  # the share of a correction that swings wide of a corner instead of cutting it
 _TURNING_KMH = 20.0
+_RUN_ON_M = 45.0
 
 
 @dataclass
-class Line:
+class RouteLine:
     points: Array
     z: Array
     width_m: Array
     limit_kmh: Array
     place: Array
-    """The index in the route of the lane that each point is on, plus the share of that lane behind it."""
+    """The index in the route of the link that each point is on, plus the share of that link behind it."""
     faulty: Array
     """Where it is too tight, or too far from the street."""
 
+    def route(
+        self, order: Array, path: tuple[int, ...], *, left_hand: bool, leads_to: Route | None = None
+    ) -> Route:
+        """Through the points with these indices. It is closed unless it leads to another."""
+        points = np.column_stack([self.points.real, self.points.imag, self.z])[order]
+        route = Route(
+            points, self.width_m[order], closed=not leads_to, lanes=1, one_way=True, left_hand=left_hand
+        )
+        limits = self.limit_kmh[order]
+        signs = np.flatnonzero(np.diff(limits, prepend=0.0))
+        route.limits = np.column_stack([route.stations[signs], limits[signs]]).tolist()
+        route.path, route.leads_to = path, leads_to
+        return route
+
 
 def draw_line(
-    lanes: Sequence[Lane], route: list[int], circles: Mapping[tuple[int, int], Circle], *, left_hand: bool
-) -> Line:
-    centre, rows = _centre_line(lanes, route, circles, left_hand)
+    links: Sequence[Link], circles: Sequence[TurningCircle | None], *, left_hand: bool, closed: bool = True
+) -> RouteLine:
+    """`circles` has the turning circle after each link, if there is one."""
+    centre, rows = _centre_line(links, circles, left_hand)
+    if not closed:  # it is smoothed as a ring that runs on straight at both ends, and is cut open afterwards
+        ends = centre[0] - _RUN_ON_M * links[0].entry, centre[-1] + _RUN_ON_M * links[-1].exit
+        centre, rows = np.array([ends[0], *centre, ends[1]]), np.pad(rows, ((1, 1), (0, 0)), "edge")
     stations = _stations(centre)
     points, s = _relaxed(centre, stations[:-1], stations[-1])
 
@@ -57,7 +78,9 @@ def draw_line(
     row = np.searchsorted(stations, s % stations[-1], "right") - 1
     lane_m = np.clip(width / column(2), 2 * _KERB_M, 3.75)
     place = np.interp(s % stations[-1], stations[:-1], rows[:, 4])
-    return Line(points, column(0), _blurred(lane_m, 8), rows[row % len(rows), 3], place, faulty)
+    columns = points, column(0), _blurred(lane_m, 8), rows[row % len(rows), 3], place, faulty
+    kept = slice(None) if closed else (s >= stations[1]) & (s <= stations[-3])
+    return RouteLine(*(values[kept] for values in columns))
 
 
 def curvatures(points: Array) -> Array:
@@ -67,24 +90,22 @@ def curvatures(points: Array) -> Array:
 
 
 def _centre_line(
-    lanes: Sequence[Lane], route: list[int], circles: Mapping[tuple[int, int], Circle], left_hand: bool
+    links: Sequence[Link], circles: Sequence[TurningCircle | None], left_hand: bool
 ) -> tuple[Array, Array]:
-    """The streets' centre lines end to end, and for each point its lane's facts and its place."""
+    """The streets' centre lines end to end, and for each point its link's facts and its place."""
     points, rows = [], []
-    for k, i in enumerate(route):
-        lane = lanes[i]
-        behind, ahead = circles.get((route[k - 1], i)), circles.get((i, route[(k + 1) % len(route)]))
-        first = min(behind.setback_m + APPROACH_M, lane.length_m * 0.49) if behind else 0.0
-        last = max(lane.length_m - ahead.setback_m - APPROACH_M, first + 0.01) if ahead else lane.length_m
-        s = np.array([first, *lane.stations[(lane.stations > first) & (lane.stations < last)], last])
-        facts = [np.interp(s, lane.stations, fact) for fact in lane.facts.T]
-        facts[3] = lane.facts[np.searchsorted(lane.stations, s, "right") - 1, 3]
-        points.append(lane.at(s))
-        rows.append(np.column_stack([*facts, k + 0.999 * s / lane.length_m]))
+    for k, link in enumerate(links):
+        behind, ahead = circles[k - 1], circles[k]
+        first = min(behind.lead_in_m, link.length_m * 0.49) if behind else 0.0
+        last = max(link.length_m - ahead.lead_in_m, first + 0.01) if ahead else link.length_m
+        s = np.array([first, *link.stations[(link.stations > first) & (link.stations < last)], last])
+        facts = [np.interp(s, link.stations, fact) for fact in link.facts.T]
+        facts[3] = link.facts[np.searchsorted(link.stations, s, "right") - 1, 3]
+        points.append(link.at(s))
+        rows.append(np.column_stack([*facts, k + 0.999 * s / link.length_m]))
         if ahead:
-            angles = np.linspace(-2.1, 2.1, 19) * (-1 if left_hand else 1)
-            points.append(ahead.centre + DRIVEN_M * ahead.along * np.exp(1j * angles))
-            rows.append(np.tile([0.0, 3.5, 1.0, _TURNING_KMH, k + 0.999], (len(angles), 1)))
+            points.append(np.array([complex(pose.x, pose.y) for pose in circle_poses(ahead, left_hand, 19)]))
+            rows.append(np.tile([0.0, 3.5, 1.0, _TURNING_KMH, k + 0.999], (len(points[-1]), 1)))
     return np.concatenate(points), np.vstack(rows)
 
 

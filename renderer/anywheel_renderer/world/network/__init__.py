@@ -1,0 +1,1 @@
+"""The road network and the routes over it. It knows nothing of meshes, terrain or map files."""

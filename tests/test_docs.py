@@ -67,6 +67,12 @@ def test_every_link_picture_and_anchor_resolves():
     assert [f"{page.relative_to(PROJECT)}: {link}" for page in PAGES for link in broken_links(page)] == []
 
 
+def test_the_index_leads_to_every_page():
+    index = PROJECT / "docs/README.md"
+    listed = {(index.parent / urlsplit(link).path).resolve() for link in targets(index)}
+    assert set(PAGES) - listed == {index, PROJECT / "README.md"}
+
+
 def test_every_page_that_a_message_comment_or_script_names_exists():
     named = [
         (file.relative_to(PROJECT).as_posix(), page)

@@ -17,6 +17,7 @@ from anywheel_renderer.physics.spec import CarSpec, find_faults, load_car, shipp
 from tests.rigs.proving import ALL_ASSISTS, NO_ASSISTS, drive, start
 
 MANUAL = (Path(__file__).parents[3] / "docs/reference/cars.md").read_text(encoding="utf-8")
+GUIDE = (Path(__file__).parents[3] / "docs/guides/maker/own-car.md").read_text(encoding="utf-8")
 TABLES = {
     key: value for key, value in msgspec.to_builtins(CarSpec(version=1)).items() if isinstance(value, dict)
 }
@@ -46,7 +47,7 @@ def test_every_key_has_a_working_default(tmp_path: Path) -> None:
 
 def test_the_manual_lists_every_key_and_its_example_drives(tmp_path: Path) -> None:
     assert [key for keys in TABLES.values() for key in keys if f"`{key}`" not in MANUAL] == []
-    example = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[0]
+    example = re.findall(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[0]
     spec = load_text(tmp_path, example)
     assert spec.name == tomllib.loads(example)["name"]
     assert drive(start(spec), 3, Controls(throttle=1))[-1].speed_mps > 8

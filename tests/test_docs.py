@@ -1,7 +1,11 @@
-"""The README, the pages in docs/ and the code lead only to files and headings that exist."""
+"""The README, the pages in docs/ and the code lead only to files, headings and commands that exist."""
 
+import json
 import os
 import re
+import shlex
+import subprocess
+import sys
 from collections import Counter
 from functools import cache
 from itertools import pairwise
@@ -10,8 +14,11 @@ from urllib.parse import unquote, urlsplit
 
 from markdown_it import MarkdownIt
 
+from tests.released import interface
+
 PROJECT = Path(__file__).resolve().parent.parent
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").rglob("*.md"))]
+NOT_COMMANDS = ("COMMAND", "recording")  # a placeholder, and the signature of a recording
 
 
 @cache
@@ -61,6 +68,31 @@ def pages_named_in(text):
     return [
         name.replace("\\", "/") for name in re.findall(r"(?<![\w/])docs[/\\][\w/\\-]+\.md(?:#[\w-]+)?", text)
     ]
+
+
+def commands_shown(page):
+    """The words after `anywheel` in each line of code that begins with it."""
+    inline = [part for token in tokens(page) for part in token.children or [] if part.type == "code_inline"]
+    fenced = [token for token in tokens(page) if token.type == "fence"]
+    lines = [line for code in inline + fenced for line in code.content.splitlines()]
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("anywheel ")]
+
+
+def is_offered(words, commands):
+    named = [name for name in commands if words[: len(name.split())] == name.split()]
+    if not named and not words[0].startswith("-"):
+        return False
+    options = {*commands[max(named, key=len, default="drive")], "--help", "--version"}
+    return {word for word in words if word.startswith("--")} <= options
+
+
+def test_every_command_that_is_shown_has_those_options():
+    commands = json.loads(subprocess.check_output([sys.executable, "-P", interface.__file__]))
+    shown = [words for page in PAGES for words in commands_shown(page) if words[0] not in NOT_COMMANDS]
+    assert ["study", "run", "wheels.toml", "--check"] in shown
+    assert [words for words in shown if not is_offered(words, commands)] == []
+    assert not is_offered(["replay", "--car"], commands)
+    assert not is_offered(["fly"], commands)
 
 
 def test_every_link_picture_and_anchor_resolves():

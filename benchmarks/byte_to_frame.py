@@ -15,9 +15,8 @@ from itertools import pairwise
 from multiprocessing.connection import Connection
 from multiprocessing.synchronize import Event
 
-from anywheel_renderer.physics.spec import load_car
-from anywheel_renderer.scenes.drive.game import Drive
-from anywheel_renderer.scenes.drive.start import DriveOptions, build_drive
+from anywheel_renderer.drive.drive import Drive
+from anywheel_renderer.scenes.drive.game import DriveGame
 from anywheel_renderer.scenes.drive.view import DriveView
 from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.shell.link import Link
@@ -33,16 +32,16 @@ SIZES = ((1280, 720), (320, 180))
 class Frames(Attendant):
     """When each frame began, and the angle at which it drew the steering wheel."""
 
-    def __init__(self, drive: Drive, first_frame: Event, results: Connection) -> None:
+    def __init__(self, game: DriveGame, first_frame: Event, results: Connection) -> None:
         self._first_frame, self._results = first_frame, results
-        self._car = drive.drivers[0].car
+        self._game = game
         self.began_s: list[float] = []
         self.wheel_deg: list[float] = []
 
     def send(self, link: Link) -> None:
         now_s = time.perf_counter()
         if self.began_s:
-            self.wheel_deg.append(self._car.state().steering_wheel_deg)
+            self.wheel_deg.append(self._game.state.cars[0].motion.steering_wheel_deg)
         self.began_s.append(now_s)
         if len(self.began_s) == 2:
             self._first_frame.set()
@@ -73,10 +72,10 @@ def measure(size: tuple[int, int]) -> None:
     with Hub("--serial", os.ttyname(port)) as hub:
         fork.Process(target=tilt, args=(board_end, first_frame, theirs), daemon=True).start()
         theirs.close()  # so that the run ends if the board fails
-        drive = build_drive(DriveOptions(), load_car("sport"))
-        frames = Frames(drive, first_frame, results)
+        game = DriveGame(Drive())
+        frames = Frames(game, first_frame, results)
         shell = ShellOptions(hub.address, headless=True, size=size, quality="low")
-        run(shell, drive, partial(DriveView, drive=drive, camera="cockpit"), [frames])
+        run(shell, game, partial(DriveView, feed=game, camera="cockpit"), [frames])
         sent = results.recv()
     began, whole, beyond, over = frames.began_s, [], [], []
     for sent_s, side in sent[5:-1]:

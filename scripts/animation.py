@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from anywheel_renderer.physics.spec import load_car
-from anywheel_renderer.scenes.drive.start import DriveOptions, build_drive
+from anywheel_renderer.drive.drive import Drive
+from anywheel_renderer.scenes.drive.game import DriveGame
 from anywheel_renderer.scenes.drive.view import DriveView
 from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.options import ShellOptions
@@ -32,13 +32,13 @@ class Filmed(DriveView):
 def main() -> None:
     with Hub() as hub:
         for place, camera, from_s in SHOTS:
-            drive = build_drive(DriveOptions(at=place, autopilot=True), load_car("sport"))
-            for _ in range(round(from_s * drive.step_hz)):
-                drive.step()
+            drive = Drive(at=place, autopilot=True)
+            drive.step(seconds=from_s)
+            game = DriveGame(drive)
             shell = ShellOptions(
                 hub.address, headless=True, size=SIZE, quality="high", seconds=SECONDS, frame_rate=FRAME_RATE
             )
-            run(shell, drive, partial(Filmed, drive=drive, camera=camera))
+            run(shell, game, partial(Filmed, feed=game, camera=camera))
     path = Path(__file__).parents[1] / "docs/pictures/drive.webp"
     frames[0].save(path, save_all=True, append_images=frames[1:], duration=1000 // FRAME_RATE, quality=60)
 

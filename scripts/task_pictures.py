@@ -8,12 +8,11 @@ from pathlib import Path
 
 from PIL import Image
 
-from anywheel_renderer.physics.controls import Controls
-from anywheel_renderer.physics.spec import load_car
-from anywheel_renderer.scenes.drive.start import DriveOptions, build_drive
+from anywheel_renderer.drive.drive import Drive
+from anywheel_renderer.drive.modes.task import Task
+from anywheel_renderer.drive.tasks.settings import Flaws
+from anywheel_renderer.scenes.drive.game import DriveGame
 from anywheel_renderer.scenes.drive.tasks.scripted import ScriptedDriver, ScriptedSource
-from anywheel_renderer.scenes.drive.tasks.settings import OWN_COURSE, Flaws
-from anywheel_renderer.scenes.drive.tasks.task import Task
 from anywheel_renderer.scenes.drive.view import DriveView
 from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.options import ShellOptions
@@ -31,15 +30,12 @@ SHOTS: dict[str, tuple[str, Moment]] = {
 
 def take(hub: Hub, name: str, camera: str, moment: Moment, quality: str) -> Image.Image:
     """Only the last frames are drawn, and only their samples go through the hub."""
-    drive = build_drive(DriveOptions(OWN_COURSE, task=name, caption="Practice"), load_car("sport"))
-    task = drive.task
-    assert task
-    driver = ScriptedDriver(drive, task, Flaws())
-    while not moment(task):
+    drive = Drive(task=name, caption="Practice")
+    driver = ScriptedDriver(drive.mode, Flaws())
+    while not moment(drive.mode):
         x, y = driver.stick()
-        drive.drivers[0].controls = Controls(x, max(y, 0.0), max(-y, 0.0))
-        for _ in range(drive.step_hz // 60):
-            drive.step()
+        drive.step(x, max(y, 0.0), max(-y, 0.0), seconds=1 / 60)
+    game = DriveGame(drive)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "picture.png"
         shell = ShellOptions(
@@ -51,8 +47,8 @@ def take(hub: Hub, name: str, camera: str, moment: Moment, quality: str) -> Imag
             frame_rate=60,
             screenshot=path,
         )
-        view = partial(DriveView, drive=drive, camera=camera)
-        run(shell, drive, view, [ScriptedSource(driver, in_step=True)])
+        view = partial(DriveView, feed=game, camera=camera)
+        run(shell, game, view, [ScriptedSource(driver, in_step=True)])
         with Image.open(path) as picture:
             return picture.reduce(2)
 

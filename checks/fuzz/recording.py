@@ -1,4 +1,4 @@
-"""Recordings: a hub's is played and exported, and a drive's is looked up, staged and run again.
+"""Recordings: a hub's is played and exported, and a drive's is looked up, shown and run again.
 
 An input is a whole file if it starts as one. Otherwise its parts are the records, and get good checksums.
 """
@@ -7,7 +7,6 @@ import csv
 import json
 import math
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,13 +20,12 @@ from anywheel_hub.settings import Network, Settings
 from anywheel_protocol import BUTTONS, KINDS, SeatState, Snapshot, UserError, codec
 from anywheel_protocol.messages import Waiting
 from anywheel_protocol.recording import SIGNATURE, Reader, _frame
-from anywheel_renderer.scenes.drive.recording.header import stored_car, stored_options
+from anywheel_renderer.drive.drive import Drive
+from anywheel_renderer.scenes.drive.recording.header import stored_car, stored_spec
 from anywheel_renderer.scenes.drive.recording.records import TAGS
-from anywheel_renderer.scenes.drive.start import build_drive
 from anywheel_renderer.scenes.replay import start
+from anywheel_renderer.scenes.replay.playback import Playback
 from anywheel_renderer.scenes.replay.playhead import Playhead
-from anywheel_renderer.scenes.replay.rerun import Rerun
-from anywheel_renderer.scenes.replay.staging import Staging
 from anywheel_renderer.scenes.replay.tape import Tape
 from anywheel_renderer.world.road import Pose
 from checks.fuzz.hub_state import PHRASES, START_NS, check_info, check_snapshot, check_text
@@ -61,9 +59,9 @@ def seeds(folder: Path) -> list[bytes]:
     path = folder / "seed.drive"
     with closing(RecordedDrive(path)) as live:
         live.hold(0.02, {"throttle": 1.0}, shaping={"phone": {"dead_zone": 0.05}})
-        live.drive.simulation.place(0, Pose(-70.0, -62.0, 0.0, 0.0), 15.0)
+        live.drive.move(live.drive.seated[0], Pose(-70.0, -62.0, 0.0, 0.0), 15.0)
         live.hold(0.04, {"throttle": 0.5, "steer": 0.3})
-        live.drive.restart()
+        live.drive.mode.restart()
         live.hold(0.04, {"brake": 1.0})
     reader = Reader(path, "drive")
     drive = [{"version": 1, "kind": "drive", "header": reader.header}, *reader]
@@ -122,26 +120,26 @@ def _export(path: Path) -> None:
 def _replay(path: Path) -> None:
     tape = Tape(path)
     for step in (0, 1, tape.steps // 3, tape.steps - 1, tape.steps):
-        _check_moment(tape.moment(step))
-        tape.seats(step), tape.scenery(step)
-        for it in (*tape.controls(step), *tape.asked(step)):
+        _check_moment(tape.motion(step))
+        for it in (tape.controls(step, 0), tape.asked(step, 0)):
             assert all(abs(each) <= 2 for each in (it.steer, it.throttle, it.brake)), (
                 it
             )  # the car clamps them
-    options, spec = stored_options(tape.header, tape.cars), stored_car(tape.header, path)
     # As with --world: an input must not name a file to read.
-    drive = build_drive(replace(options, world="proving-ground", task=None), spec)
-    if len(drive.drivers) != tape.cars:
-        return
-    rerun = Rerun(tape, drive.simulation)
+    spec = structs.replace(stored_spec(tape.header), world="proving-ground", task=None)
+    playback = Playback(tape, Drive.from_spec(spec, stored_car(tape.header, path)))
+    rerun = playback.rerun
     while rerun.steps < min(tape.steps, _RERUN_STEPS):
         rerun.step()
-    _check_moment(rerun.moment(rerun.steps))
-    json.dumps(start._drive_stats(tape, rerun.steps) | start._replay_stats(tape, rerun, Playhead(1.0)))
-    Staging(tape, drive).show(tape.steps, tape.moment(tape.steps - 1), tape.moment(tape.steps), seeks=0)
+    _check_moment(rerun.motion(rerun.steps))
+    json.dumps(
+        start._drive_stats(tape, playback.state_at(rerun.steps))
+        | start._replay_stats(tape, rerun, Playhead(1.0))
+    )
+    playback.show(tape.steps, seeks=0)
 
 
 def _check_moment(moment) -> None:
     assert np.isfinite(moment.cones).all()
-    for car in moment.cars:
+    for car in moment.cars.values():
         assert all(map(math.isfinite, (*car.position, *car.orientation, car.speed_mps, car.rpm))), car

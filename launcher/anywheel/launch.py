@@ -1,14 +1,20 @@
 """Runs a scene with a hub to read, and the scenes that its menu then switches to."""
 
+import json
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from msgspec.structs import replace
 
 from anywheel.local_hub import local_hub
 from anywheel_protocol import Address, Client, HubError
+from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_protocol.outputs import Inputs, Outputs, check_files
 from anywheel_protocol.stopping import on_stop
 from anywheel_renderer.scenes import SCENES
@@ -60,17 +66,32 @@ class Launch:
             run = prepare()
             if local:
                 local.wait()
-            scene = run().get("next_scene")
-            if scene in SCENES:
+            stats = run()
+            if (scene := stats.get("next_scene")) in SCENES:
                 status = _SWITCH_STATUS + SCENES.index(scene)
-                while not self.from_menu and 0 <= status - _SWITCH_STATUS < len(SCENES):
-                    status = self._run_apart(SCENES[status - _SWITCH_STATUS])
-                raise SystemExit(status)
+                raise SystemExit(status if self.from_menu else self._run_others(status, stats))
 
-    def _run_apart(self, scene: str) -> int:
+    def _run_others(self, status: int, stats: dict[str, object]) -> int:
+        """Runs the scenes that the menu asks for. Each drive takes its spec from the last one's stats."""
+        with tempfile.TemporaryDirectory() as folder:
+            stats_file = Path(folder) / "stats.json"
+            while 0 <= status - _SWITCH_STATUS < len(SCENES):
+                scene, arguments = SCENES[status - _SWITCH_STATUS], []
+                if scene == "drive":
+                    stats = json.loads(stats_file.read_bytes()) if stats_file.exists() else stats
+                    arguments.append(f"--stats={stats_file}")
+                    if "spec" in stats:
+                        spec = replace(
+                            DriveSpec.of(**cast(dict[str, object], stats["spec"])), clear_laps=False
+                        )
+                        arguments.append(f"--spec={spec.to_json()}")
+                status = self._run_apart(scene, arguments)
+        return status
+
+    def _run_apart(self, scene: str, arguments: Sequence[str]) -> int:
         """As a process of its own, in a window like the last. This one stays, because it holds the hub."""
         shell = self.shell
-        command = [sys.executable, "-m", "anywheel", scene, "--from-menu", f"--hub={shell.hub}"]
+        command = [sys.executable, "-m", "anywheel", scene, *arguments, "--from-menu", f"--hub={shell.hub}"]
         command += ["--size={}x{}".format(*shell.size)] if shell.size else []
         command += [f"--quality={shell.quality}"] if shell.quality else []
         command += [] if shell.sound else ["--no-sound"]

@@ -20,7 +20,7 @@ _KEPT_CLEARINGS = 50
 _LOCK_WAIT_S = 2.0
 
 
-class Lap(msgspec.Struct):
+class Lap(msgspec.Struct, frozen=True, omit_defaults=True):
     name: str
     seconds: Annotated[float, msgspec.Meta(gt=0, lt=1e6)]
     day: str = ""

@@ -9,9 +9,10 @@ from typing import Any
 import msgspec
 
 from anywheel_protocol import UserError
+from anywheel_protocol.drive_spec import OWN_COURSE, DriveSpec
 from anywheel_protocol.toml_files import read_text
 from anywheel_study.results import Origin
-from anywheel_study.simulator import Simulator, task_arguments
+from anywheel_study.simulator import Simulator
 from anywheel_study.study_file import Study
 
 # Takes a kind and some of its settings, and returns them as the hub understands them.
@@ -29,16 +30,15 @@ def check_study(study: Study, path: Path, simulator: Simulator, fit_shaping: Fit
         except UserError as error:
             faults.append(f"condition[{number}].shaping ({condition.name}): {error}")
     questions = {
-        f"task[{number}].options ({task.name})": task_arguments(task.name, task.options)
-        + simulator.place(task)
+        f"task[{number}].options ({task.name})": simulator.spec(task)
         for number, task in enumerate(study.tasks)
     }
     asked = {_USUAL_CAR}
     for number, condition in enumerate(study.conditions):
         if (car := simulator.car(condition.car)) not in asked:
             asked.add(car)
-            arguments = [f"--task={study.tasks[0].name}", f"--car={car}"]
-            questions[f"condition[{number}].car ({condition.name})"] = arguments
+            spec = DriveSpec(OWN_COURSE, car=car, task=study.tasks[0].name)
+            questions[f"condition[{number}].car ({condition.name})"] = spec
     with ThreadPoolExecutor(4) as pool:
         complaints = zip(questions, pool.map(simulator.complaint, questions.values()), strict=True)
         faults += [f"{key}: {complaint}" for key, complaint in complaints if complaint is not None]

@@ -1,4 +1,4 @@
-"""The simulator as a process: the arguments for a trial, and what it reports back."""
+"""The simulator as a process: the spec of a trial's drive, and what it reports back."""
 
 import os
 import subprocess
@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 
+from anywheel_protocol.drive_spec import OWN_COURSE, DriveSpec
 from anywheel_protocol.text import printable
 from anywheel_study.plan import Trial
 from anywheel_study.study_file import Task
@@ -54,15 +55,17 @@ class Simulator:
         path = self.cars_in / name
         return str(path.absolute()) if path.suffix else name.strip().lower()
 
-    def place(self, task: Task) -> list[str]:
-        """The arguments for where a task is driven. A map is looked for where a car is."""
-        arguments = [f"--world={self.car(task.world)}"] if task.world else []
-        return arguments + [f"--at={task.at}"] * bool(task.at) + ["--left-hand"] * task.left_hand
+    def spec(self, task: Task) -> DriveSpec:
+        """What a task decides of its drives. A map is looked for where a car is."""
+        world = self.car(task.world) if task.world else OWN_COURSE
+        return DriveSpec(
+            world, task.at or None, task=task.name, task_options=task.options, left_hand=task.left_hand
+        )
 
-    def complaint(self, arguments: Sequence[str]) -> str | None:
-        """What the simulator has against these arguments, if anything."""
+    def complaint(self, spec: DriveSpec) -> str | None:
+        """What the simulator has against this drive, if anything."""
         with subprocess.Popen(
-            [*self.command, "--check", *arguments],
+            [*self.command, "--check", f"--spec={spec.to_json()}"],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
@@ -75,18 +78,16 @@ class Simulator:
     @contextmanager
     def drive(self, trial: Trial, place: Path, more: Sequence[str]) -> Iterator[subprocess.Popen[bytes]]:
         condition = trial.condition
-        switches = {
-            "abs": condition.assists.anti_lock,
-            "traction-control": condition.assists.traction_control,
-            "steering-assist": condition.assists.steering_assist,
-            "vignette": condition.vignette,
-        }
+        spec = msgspec.structs.replace(
+            self.spec(trial.task),
+            task_options={"seed": trial.seed} | trial.task.options,
+            car=self.car(condition.car),
+            camera=condition.camera,
+            vignette=condition.vignette,
+            **msgspec.structs.asdict(condition.assists),
+        )
         arguments = [
-            *task_arguments(trial.task.name, {"seed": trial.seed} | trial.task.options),
-            *self.place(trial.task),
-            *(f"--{name}" if on else f"--no-{name}" for name, on in switches.items()),
-            f"--car={self.car(condition.car)}",
-            f"--camera={condition.camera}",
+            f"--spec={spec.to_json()}",
             f"--trial={place / 'trial.csv'}",
             f"--record={place / 'drive.awr'}",
             f"--stats={place / 'stats.json'}",
@@ -107,11 +108,6 @@ class Simulator:
             except subprocess.TimeoutExpired:
                 process.kill()
                 process.wait()
-
-
-def task_arguments(task: str, options: dict[str, Any]) -> list[str]:
-    typed = {key: str(value).lower() if isinstance(value, bool) else value for key, value in options.items()}
-    return [f"--task={task}", *(f"--task-option={key}={value}" for key, value in typed.items())]
 
 
 def read_outcome(place: Path) -> Outcome | None:

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from anywheel_protocol import UserError
-from anywheel_renderer.scenes.drive.options import parse_centre
+from anywheel_protocol.drive_spec import parse_centre
 from anywheel_renderer.world.catalogue import load_world
 from tests.rigs.desktop import Desktop
 from tests.rigs.processes import ANYWHEEL, Hub, Phone, isolated_env, wait_until

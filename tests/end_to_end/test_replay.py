@@ -95,7 +95,7 @@ def test_a_kill_loses_less_than_a_second(hub, tmp_path):
         rows = read_telemetry(simulator.folder / "drive.csv")
     tape = Tape(tmp_path / "a.awr")
     assert tape.cut and tape.steps / 360 > rows[-1]["time_s"] - 1
-    assert tape.moment(360).cars[0].position[0] == rows[59]["x_m"]
+    assert tape.motion(360).cars[0].position[0] == rows[59]["x_m"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")

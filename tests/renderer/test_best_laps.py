@@ -3,17 +3,17 @@
 import json
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
+from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_renderer.best_laps import BestLaps
+from anywheel_renderer.drive.lap_boards import board_for
 from anywheel_renderer.physics.spec import car_file, load_car
-from anywheel_renderer.scenes.drive.lap_boards import board_for
-from anywheel_renderer.scenes.drive.options import DriveOptions
 from tests.rigs.disks import fill, small_disk
 
-VALLEY = DriveOptions()
+VALLEY = DriveSpec()
 RELEASED = {
     "version": 1,
     "cleared_by": "old hub:1",

@@ -8,12 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.geometry.camera import Camera, boxes_in_view
 from anywheel_renderer.geometry.transforms import orientation_of, pose_matrix, rotation, translation
-from anywheel_renderer.physics.assists import Assists
-from anywheel_renderer.physics.spec import load_car
 from anywheel_renderer.scenes.drive.comfort import Comfort
-from anywheel_renderer.scenes.drive.game import Drive, start_pose
 from anywheel_renderer.shell.xr.governor import STEPS, Governor
 from anywheel_renderer.shell.xr.tracking import covering, to_seat
 
@@ -60,8 +58,7 @@ def test_quality_falls_while_frames_are_missed_and_returns_when_they_are_not():
 
 
 def test_comfort_fades_in_narrows_in_turns_and_soaks_up_jolts(proving_ground):
-    drive = Drive(proving_ground, load_car("sport"), [start_pose(proving_ground, None)], Assists())
-    level = drive.drivers[0].before
+    level = Drive(proving_ground).state().cars[0].motion
     turning = replace(level, yaw_rate=0.8)
     for wanted in (True, False):
         comfort = Comfort(vignette=wanted)

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from anywheel_protocol import Reading, SeatState, UserError
 from anywheel_renderer.best_laps import BestLaps
-from anywheel_renderer.physics.assists import Assists
+from anywheel_renderer.drive.drive import Drive
+from anywheel_renderer.drive.modes.open_day import IDLE_S
 from anywheel_renderer.physics.autopilot import Autopilot
-from anywheel_renderer.physics.spec import load_car
-from anywheel_renderer.scenes.drive.game import Drive, start_pose
-from anywheel_renderer.scenes.drive.open_day import IDLE_S
+
+BOARD = "proving-ground/1/Sport"
 
 
 @pytest.fixture
@@ -22,10 +22,11 @@ def book(tmp_path):
 
 
 @pytest.fixture
-def open_day(proving_ground, book):
+def open_day(proving_ground, book, monkeypatch):
+    monkeypatch.setenv("ANYWHEEL_CONFIG_DIR", str(book.parent))
+
     def with_seats(count):
-        starts = [start_pose(proving_ground, None, seat) for seat in range(count)]
-        return Drive(proving_ground, load_car("sport"), starts, Assists(), best_laps=BestLaps(book, "test"))
+        return Drive(proving_ground, seats=count)
 
     return with_seats
 
@@ -37,9 +38,9 @@ def visitor(seat, name, **controls):
 def run(drive, seconds, *seats, info=None):
     for _ in range(round(seconds * 30)):
         drive.receive(Reading(True, seats=list(seats)), info or {})
-        for _ in range(drive.step_hz // 30):
-            drive.step()
-    return [driver.car.state() for driver in drive.drivers]
+        for _ in range(12):
+            drive.tick()
+    return [car.motion for car in drive.state().cars]
 
 
 def test_the_autopilot_drives_until_a_visitor_does_and_again_once_they_leave(open_day):
@@ -49,21 +50,21 @@ def test_the_autopilot_drives_until_a_visitor_does_and_again_once_they_leave(ope
     assert all(car.speed_mps > 5 for car in run(drive, 4, on_the_desk))
 
     parked, driven = run(drive, 1, visitor(1, "Ana", throttle=1.0))
-    assert not drive.open_day.attracting
+    assert not drive.mode.attracting
     assert math.dist(parked.position, grid[0].position) < 0.1
     assert 1 < math.dist(driven.position, grid[1].position) < 6
 
     run(drive, 1)
-    assert drive.open_day.attracting
+    assert drive.mode.attracting
 
 
 def test_a_visitor_who_walks_away_gives_way_to_the_autopilot(open_day):
     drive = open_day(1)
     run(drive, 0.1, visitor(0, "Ana", throttle=1.0))
     run(drive, IDLE_S - 1, visitor(0, "Ana"))
-    assert not drive.open_day.attracting
+    assert not drive.mode.attracting
     run(drive, 2, visitor(0, "Ana"))
-    assert drive.open_day.attracting
+    assert drive.mode.attracting
 
 
 def test_the_next_visitor_starts_from_the_grid_and_the_others_drive_on(open_day):
@@ -80,32 +81,32 @@ def test_cars_collide_and_a_reset_never_lands_on_another_car(open_day):
     hit, _, striker = run(drive, 3.2, visitor(2, "Cai", throttle=1.0))
     assert hit.collisions >= 1
     assert striker.collisions >= 1
-    drive.drivers[2].recover()
+    drive.seated[2].recover()
     hit, _, striker = run(drive, 1 / 30, visitor(2, "Cai"))
     assert math.dist(hit.position, striker.position) > 6
 
 
 def test_a_visitors_lap_is_kept_across_a_restart_until_the_host_clears_it(open_day, book):
     drive = open_day(1)
-    (driver,) = drive.drivers
+    (driver,) = drive.seated
     pilot, controls = None, {"throttle": 1.0}
-    while not drive.open_day.best_laps.laps and drive.simulation.time_s < 120:
+    while not drive.mode.best_laps.laps and drive.simulation.time_s < 120:
         drive.receive(Reading(True, seats=[visitor(0, "Ana", **controls)]), {})
-        pilot = pilot or Autopilot(drive.world.route, driver.car)
+        pilot = pilot or Autopilot(drive.world.route, driver.body)
         for _ in range(12):
             wanted = pilot.controls()
-            drive.step()
+            drive.tick()
         controls = {"steer": wanted.steer, "throttle": wanted.throttle, "brake": wanted.brake}
-    (lap,) = BestLaps(book, "test").laps
+    (lap,) = BestLaps(book, BOARD).laps
     assert (lap.name, lap.seconds) == ("Ana", pytest.approx(driver.laps.times[0], abs=0.001))
     assert BestLaps(book, "another course").laps == []
 
     cleared = {"hub": "a", "laps_cleared": 1}
     run(open_day(1), 0.1, info=cleared)
-    assert BestLaps(book, "test").laps == []
-    BestLaps(book, "test").add("Ben", 90.0)
+    assert BestLaps(book, BOARD).laps == []
+    BestLaps(book, BOARD).add("Ben", 90.0)
     run(open_day(1), 0.1, info=cleared)
-    assert [lap.name for lap in BestLaps(book, "test").laps] == ["Ben"]
+    assert [lap.name for lap in BestLaps(book, BOARD).laps] == ["Ben"]
 
 
 def test_a_file_from_a_newer_release_is_left_alone(book):

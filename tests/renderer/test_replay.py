@@ -13,14 +13,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anywheel_protocol import Address, Client, UserError
+from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.physics import wheel
-from anywheel_renderer.scenes.drive.recording.header import stored_car, stored_options
-from anywheel_renderer.scenes.drive.start import build_drive
-from anywheel_renderer.scenes.drive.tasks.card import card_for
+from anywheel_renderer.scenes.drive.recording.header import stored_car, stored_spec
+from anywheel_renderer.scenes.drive.recording.records import Seats, TaskChange
 from anywheel_renderer.scenes.replay import section
 from anywheel_renderer.scenes.replay import tape as tape_module
+from anywheel_renderer.scenes.replay.playback import Playback
 from anywheel_renderer.scenes.replay.playhead import Playhead
-from anywheel_renderer.scenes.replay.staging import Staging
 from anywheel_renderer.scenes.replay.start import replay
 from anywheel_renderer.scenes.replay.tape import Tape
 from anywheel_renderer.shell.options import ShellOptions
@@ -65,12 +65,9 @@ def live_telemetry(path):
     return path.with_suffix(".csv").read_bytes()
 
 
-def staged(path):
-    """A drive, and the call that poses it at a step from the checkpoints."""
+def played(path):
     tape = Tape(path)
-    drive = build_drive(stored_options(tape.header, tape.cars), stored_car(tape.header, path))
-    staging = Staging(tape, drive)
-    return drive, staging, lambda step: staging.show(step, tape.moment(step), tape.moment(step), 0)
+    return Playback(tape, Drive.from_spec(stored_spec(tape.header), stored_car(tape.header, path)))
 
 
 def test_cones_a_wall_and_resets_replay_exactly(crash, tmp_path):
@@ -106,18 +103,17 @@ def test_a_task_replays_exactly_and_any_moment_shows_its_cards(tmp_path, monkeyp
     options = {"world": "course", "task": "braking", "task_options": {"signals": 1, "speed_kmh": 100.0}}
     seen = {}
     with closing(RecordedDrive(path := tmp_path / "task.awr", **options)) as live:
-        task = live.drive.task
+        task = live.drive.mode
         while not task.over:
             presses = {"action": 1} if seen else {}
             live.hold(0.25, {"brake": float(task.course.stop_wanted), "presses": presses})
-            seen[live.drive.simulation.steps] = card_for(task, "phone"), task.course.tally(task.now)
-    assert {"Braking", "3", "STOP"} <= {card.title for card, _ in seen.values() if card}
+            seen[live.drive.steps] = live.drive.state().display
+    assert {"Braking", "3", "STOP"} <= {display.card.title for display in seen.values() if display.card}
     assert play(path, tmp_path)[0] == live_telemetry(path)
     monkeypatch.setattr(section, "CHECKPOINTS", 7)
-    drive, _, show = staged(path)
+    playback = played(path)
     for step in reversed(seen):
-        show(step)
-        assert (card_for(drive.task, "phone"), drive.task.course.tally(drive.task.now)) == seen[step]
+        assert playback.state_at(step).display == seen[step]
 
 
 def test_the_car_is_in_the_recording_so_its_file_may_go(tmp_path):
@@ -140,15 +136,14 @@ def test_other_physics_is_reported_once_and_the_drive_stays_as_it_was(crash, tmp
 
 
 def test_checkpoints_hold_the_wheels_the_cones_and_the_seats_label(crash):
-    drive, staging, show = staged(crash)
-    standing = drive.simulation.cone_poses()
-    show(350)
-    front = drive.drivers[0].car.state().wheels[0]
+    playback = played(crash)
+    standing = playback.state.cones
+    playback.show(350, seeks=1)
+    front = playback.state.cars[0].motion.wheels[0]
     assert front.spin > 30 and front.steer < 0
-    assert np.linalg.norm(drive.simulation.cone_poses()[:, :3] - standing[:, :3], axis=1).max() > 3
-    assert (staging.reading.seat(0).name, staging.reading.seat(0).steer) == ("Blue", 0.1)
-    show(1000)
-    assert np.array_equal(drive.simulation.cone_poses(), standing)
+    assert np.linalg.norm(playback.state.cones[:, :3] - standing[:, :3], axis=1).max() > 3
+    assert (playback.reading.seat(0).name, playback.reading.seat(0).steer) == ("Blue", 0.1)
+    assert np.array_equal(playback.state_at(1000).cones, standing)
 
 
 @pytest.mark.parametrize("physics_differs", [False, True])
@@ -199,9 +194,15 @@ def test_a_drive_in_many_sections_replays_exactly(crash, tmp_path, short_section
 
 def test_any_moment_is_the_same_whichever_section_holds_it(request):
     def at(tape, step):
-        moment = tape.moment(step)
-        looked_up = tape.controls, tape.asked, tape.moves, tape.seats, tape.scenery, tape.checkpoint
-        return moment.cars, moment.cones.tolist(), [look_up(step) for look_up in looked_up]
+        moment = tape.motion(step)
+        looked_up = [tape.controls(step, 0), tape.asked(step, 0), tape.moves(step), tape.checkpoint(step)]
+        return (
+            moment.cars,
+            moment.cones.tolist(),
+            looked_up,
+            tape.note(Seats, step),
+            tape.note(TaskChange, step),
+        )
 
     whole = Tape(VERSION_1)
     expected = [at(whole, step) for step in range(whole.steps + 1)]
@@ -233,7 +234,7 @@ def test_a_wrong_value_that_a_seek_passed_over_ends_the_drive_once_read(tmp_path
         steps[spoilt][3][1][0][0][0] = math.nan  # the first car's x
 
     tape = Tape(edited_copy(VERSION_1, tmp_path / "a.awr", records=records))
-    tape.moment(tape.steps)
+    tape.motion(tape.steps)
     last = max(tape.reach(step) for step in range(1080))
     assert (last, tape.steps, tape.cut) == ((spoilt - 2) * 18, last, True)
 
@@ -252,7 +253,7 @@ def test_a_long_drive_takes_little_more_memory_than_a_short_one(tmp_path):
         tape = Tape(path)
         assert tape.length_s == seconds
         for step in range(0, tape.steps, tape.steps // 6):
-            tape.moment(step)
+            tape.motion(step)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return peak

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anywheel_renderer.scenes.drive.laps import LapTimer
+from anywheel_renderer.drive.laps import LapTimer
 from anywheel_renderer.world.ground import Ground, Surface
 from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.terrain import Terrain

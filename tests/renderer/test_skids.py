@@ -26,9 +26,9 @@ def locked_stop(ground=FLAT, pose=ORIGIN):
 
 
 def marked(gpu, states, ground=FLAT, **options):
-    marks = SkidMarks(gpu, ground, [SPORT], **options)
+    marks = SkidMarks(gpu, ground, **options)
     for state in states:
-        marks.follow([state])
+        marks.follow({0: (SPORT, state)})
     return marks
 
 
@@ -75,7 +75,7 @@ def test_no_mark_bridges_a_reset(gpu):
     marks = marked(gpu, states[:30])
     marks.cut(0)
     for state in states[45:]:
-        marks.follow([state])
+        marks.follow({0: (SPORT, state)})
     assert longest_side_m(marks) < 0.8
 
 
@@ -91,9 +91,9 @@ def test_the_oldest_marks_fade_and_make_room(gpu):
 
 
 def test_each_car_has_its_own_ribbons(gpu):
-    marks = SkidMarks(gpu, FLAT, [SPORT, SPORT])
+    marks = SkidMarks(gpu, FLAT)
     for states in zip(locked_stop(), locked_stop(pose=Pose(0, 4, 0, 0)), strict=True):
-        marks.follow(states)
+        marks.follow({car: (SPORT, state) for car, state in enumerate(states)})
     y = triangles(marks)["position"][..., 1]
     assert (y > 2).sum() == pytest.approx((y < 2).sum(), rel=0.05)
     assert longest_side_m(marks) < 0.8

@@ -7,11 +7,9 @@ import numpy as np
 import pytest
 
 from anywheel_protocol import Reading, SeatState
+from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.geometry.transforms import pose_matrix
-from anywheel_renderer.physics.assists import Assists
-from anywheel_renderer.physics.spec import load_car
 from anywheel_renderer.scenes.drive.chase import ChaseCamera
-from anywheel_renderer.scenes.drive.game import Drive, start_pose
 from anywheel_renderer.world import proving_ground as proving_ground_builder
 from anywheel_renderer.world.cache import cached
 from anywheel_renderer.world.catalogue import load_world
@@ -21,14 +19,17 @@ from tests.rigs.child_driver import ChildDriver
 
 
 def new_drive(world, pose=None, car="sport", **options):
-    return Drive(world, load_car(car), [pose or start_pose(world, None)], Assists(), **options)
+    drive = Drive(world, car, **options)
+    if pose:
+        drive.simulation.place(0, pose)
+    return drive
 
 
 def hold(drive, seconds, **seat):
     drive.receive(Reading(True, seats=[SeatState(status="live", **seat)]), {})
-    for _ in range(round(seconds * drive.step_hz)):
-        drive.step()
-    return drive.drivers[0].car.state()
+    for _ in range(round(seconds * 360)):
+        drive.tick()
+    return drive.state().cars[0].motion
 
 
 def inside_a_box(world, point):
@@ -58,7 +59,7 @@ def test_the_loop_is_clear_asphalt_above_the_land_at_every_level_of_detail(name,
 def test_the_valley_has_its_three_places(valley):
     assert list(valley.places) == ["city", "forest", "mountain"]
     assert sum(len(valley.plants[kind]) for kind in ("pine", "spruce", "oak", "birch", "maple")) > 3000
-    assert start_pose(valley, "Mountain").z > 60
+    assert valley.start_at("Mountain").z > 60
     assert np.ptp(valley.route.points[:, 0]) > 1700
 
 
@@ -75,9 +76,9 @@ def test_the_valley_has_no_edge_to_fall_off(valley):
 
 
 def test_buildings_are_solid_and_the_camera_stays_out_of_them(valley):
-    start = start_pose(valley, None)
+    start = valley.start_at(None)
     drive = new_drive(valley, Pose(start.x - 3, start.y, start.z, math.pi / 2))
-    camera = ChaseCamera(valley, drive.spec.body.length_m)
+    camera = ChaseCamera(valley, drive.car.body.length_m)
     for _ in range(300):
         state = hold(drive, 1 / 60, brake=1.0)
         eye = camera.follow(pose_matrix(state.position, state.orientation), state, 1 / 60, 16 / 9).position
@@ -89,18 +90,18 @@ def test_buildings_are_solid_and_the_camera_stays_out_of_them(valley):
 def test_a_stuck_car_is_offered_a_reset_which_action_accepts(proving_ground):
     drive = new_drive(proving_ground, Pose(24.0, -70.0, 0.0, 0.0))
     hold(drive, 0.1, presses={"action": 1})
-    assert drive.drivers[0].placements == 0
+    assert drive.seated[0].placements == 0
     hold(drive, 7, throttle=0.5)
-    assert drive.drivers[0].needs_reset
+    assert drive.seated[0].needs_reset
     state = hold(drive, 0.1, presses={"action": 1})
     assert abs(proving_ground.route.from_world(*state.position[:2])[1]) < 3
-    assert not drive.drivers[0].needs_reset
+    assert not drive.seated[0].needs_reset
 
 
 def test_a_car_in_the_lake_is_put_back_on_the_road(valley):
     drive = new_drive(valley, Pose(420.0, -330.0, -8.0, 0.0))
     assert not hold(drive, 1).off_road
-    assert drive.drivers[0].placements == 1
+    assert drive.seated[0].placements == 1
 
 
 @pytest.mark.parametrize("name", ["proving-ground", "valley"])
@@ -123,11 +124,11 @@ def test_the_autopilot_and_more_slowly_a_child_with_a_microbit_lap_the_valley(va
     times = []
     for child in (False, True):
         drive = new_drive(valley, autopilot=not child)
-        driver = ChildDriver(valley.route, drive.drivers[0].car)
-        while not drive.drivers[0].laps.times and drive.simulation.time_s < 900:
+        driver = ChildDriver(valley.route, drive.seated[0].body)
+        while not drive.seated[0].laps.times and drive.simulation.time_s < 900:
             if child:
-                drive.drivers[0].controls = driver.controls()
-            drive.step()
+                drive.seat_controls[0] = driver.controls()
+            drive.tick()
         stats = drive.stats()
         print(stats)
         assert (stats["collisions"], stats["resets"]) == (0, 0)

@@ -8,9 +8,10 @@ import msgspec
 
 from anywheel_protocol import Reading, SeatState
 from anywheel_protocol.recording import SIGNATURE, Reader, Writer, _frame
-from anywheel_renderer.physics.spec import load_car
+from anywheel_renderer.drive.drive import Drive
+from anywheel_renderer.scenes.drive.game import DriveGame
+from anywheel_renderer.scenes.drive.recording.header import make_header
 from anywheel_renderer.scenes.drive.recording.recorder import Recorder
-from anywheel_renderer.scenes.drive.start import DriveOptions, build_drive
 from anywheel_renderer.shell.outputs import Telemetry
 from anywheel_renderer.world.road import Pose
 
@@ -19,10 +20,10 @@ class RecordedDrive:
     """Leaves its telemetry beside the recording, as .csv."""
 
     def __init__(self, path, **options):
-        options = DriveOptions(**{"world": "proving-ground"} | options)
-        self.drive = build_drive(options, load_car(options.car))
-        self._recorder = Recorder(path, self.drive, options)
-        self._telemetry = Telemetry(path.with_suffix(".csv"), self.drive.telemetry_columns)
+        self.drive = drive = Drive(**{"world": "proving-ground"} | options)
+        self._game = game = DriveGame(drive)
+        self._recorder = Recorder(path, make_header(drive.spec, drive.car, drive.simulation.assists), game)
+        self._telemetry = Telemetry(path.with_suffix(".csv"), game.telemetry_columns)
 
     def hold(self, seconds, *seats, shaping=None):
         """Each seat is a dict of controls. Presses count once."""
@@ -31,12 +32,12 @@ class RecordedDrive:
             for seat, held in enumerate(seats)
         ]
         link = SimpleNamespace(reading=Reading(True, seats=states), hub_info={"shaping": shaping})
-        self.drive.receive(link.reading, link.hub_info)
+        self._game.receive(link.reading, link.hub_info)
         self._recorder.heard(link)
         for _ in range(round(seconds * 360)):
-            self.drive.step()
-            if self.drive.simulation.steps % 6 == 0:
-                self._telemetry.write(self.drive.simulation.time_s, self.drive.telemetry())
+            self._game.step()
+            if self.drive.steps % 6 == 0:
+                self._telemetry.write(self.drive.time_s, self._game.telemetry())
             self._recorder.stepped()
 
     def close(self):
@@ -47,12 +48,12 @@ class RecordedDrive:
 def record_crash(path):
     """Three seconds: through the pile of cones, into the wall, then R and Esc."""
     with closing(RecordedDrive(path)) as live:
-        live.drive.simulation.place(0, Pose(-78.0, -62.0, 0.0, 0.0), 15.0)
+        live.drive.move(live.drive.seated[0], Pose(-78.0, -62.0, 0.0, 0.0), 15.0)
         live.hold(1.0, {"throttle": 1.0, "steer": 0.1}, shaping={"phone": {"dead_zone": 0.05}})
-        live.drive.simulation.place(0, Pose(20.0, -70.0, 0.0, 0.2), 14.0)
+        live.drive.move(live.drive.seated[0], Pose(20.0, -70.0, 0.0, 0.2), 14.0)
         live.hold(1.0, {"throttle": 0.5, "steer": -0.0}, shaping={"phone": {"dead_zone": 0.2}})
         live.hold(0.5, {"throttle": 1.0, "presses": {"reset": 1}})
-        live.drive.restart()
+        live.drive.mode.restart()
         live.hold(0.5, {"throttle": 1.0, "steer": 0.3})
     return path
 

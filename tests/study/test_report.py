@@ -15,7 +15,7 @@ import pytest
 
 from anywheel_hub.settings import Settings
 from anywheel_protocol import UserError
-from anywheel_renderer.scenes.drive.tasks.settings import SETTINGS
+from anywheel_renderer.drive.tasks.settings import SETTINGS
 from anywheel_study.measures.steering import Reversal
 from anywheel_study.report.build import build_report
 from anywheel_study.report.methods import WORDINGS

@@ -8,6 +8,7 @@ import typer
 
 from anywheel.local_hub import free_port, local_hub
 from anywheel_protocol import Address, Client, Sample
+from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_protocol.outputs import check_files
 from anywheel_protocol.standard_output import is_standard_output
 
@@ -29,7 +30,7 @@ def demo(
     ),
 ) -> None:
     """Drive for five seconds offscreen, through a hub, and save a picture."""
-    from anywheel_renderer.scenes.drive.start import DriveOptions, prepare
+    from anywheel_renderer.scenes.drive.start import prepare
     from anywheel_renderer.shell.options import ShellOptions
 
     check_files({}, {"the picture": picture})
@@ -38,7 +39,7 @@ def demo(
         options = ShellOptions(
             hub.address, headless=True, quality="medium", seconds=_SECONDS, screenshot=picture
         )
-        run = prepare(options, DriveOptions())
+        run = prepare(options, DriveSpec())
         hub.wait()
         script = threading.Thread(target=_press_throttle, args=(hub.address, done))
         script.start()

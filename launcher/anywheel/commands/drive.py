@@ -3,21 +3,19 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+from msgspec.structs import replace
 
 from anywheel.commands import scene
 from anywheel.launch import Launch, Run
 from anywheel.local_hub import hub_seats
 from anywheel_protocol import UserError
+from anywheel_protocol.drive_spec import MAX_SEATS, OWN_COURSE, DriveSpec, parse_centre
 from anywheel_protocol.trial import TASKS
-
-if TYPE_CHECKING:
-    from anywheel_renderer.scenes.drive.options import DriveOptions
 
 
 class CameraName(StrEnum):
@@ -26,33 +24,49 @@ class CameraName(StrEnum):
     vr = "vr"
 
 
+World = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME|FILE",
+        help="valley (the default), proving-ground, or an OpenStreetMap, GPX or track file.",
+    ),
+]
+At = Annotated[
+    str | None,
+    typer.Option(metavar="PLACE", help="Where to start: city, forest, mountain, or a street of a map."),
+]
+Centre = Annotated[
+    str | None, typer.Option("--centre", "--center", metavar="LAT,LON", help="Crop a map round this spot.")
+]
+Radius = Annotated[
+    float | None, typer.Option(min=50, max=100_000, metavar="METRES", help="How much of a map to keep.")
+]
+LeftHand = Annotated[bool, typer.Option("--left-hand", help="Drive on the left of a map's roads.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**32, metavar="N", help="Another number, another world.")]
+Actors = Annotated[
+    Path | None, typer.Option(metavar="FILE.csv", help="Log every actor ten times a simulated second.")
+]
+
+
+def world_spec(
+    world: str, at: str | None, centre: str | None, radius: float | None, left_hand: bool, seed: int
+) -> DriveSpec:
+    """From the flags that choose a world."""
+    if radius is not None and math.isnan(radius):
+        raise UserError("--radius takes metres, such as 800.")
+    spot = None if centre is None else parse_centre(centre)
+    return DriveSpec(world, at, seed, centre=spot, radius_m=radius, left_hand=left_hand)
+
+
 @scene.command
 def drive(
     launch: Launch,
-    world: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME|FILE",
-            help="valley (the default), proving-ground, or an OpenStreetMap, GPX or track file.",
-        ),
-    ] = None,
-    at: Annotated[
-        str | None,
-        typer.Option(metavar="PLACE", help="Where to start: city, forest, mountain, or a street of a map."),
-    ] = None,
-    centre: Annotated[
-        str | None,
-        typer.Option("--centre", "--center", metavar="LAT,LON", help="Crop a map round this spot."),
-    ] = None,
-    radius: Annotated[
-        float | None, typer.Option(min=50, max=100_000, metavar="METRES", help="How much of a map to keep.")
-    ] = None,
-    left_hand: Annotated[
-        bool, typer.Option("--left-hand", help="Drive on the left of a map's roads.")
-    ] = False,
-    seed: Annotated[
-        int, typer.Option(min=0, max=2**32, metavar="N", help="Another number, another world.")
-    ] = 1,
+    world: World = None,
+    at: At = None,
+    centre: Centre = None,
+    radius: Radius = None,
+    left_hand: LeftHand = False,
+    seed: Seed = 1,
     car: Annotated[
         str, typer.Option(metavar="NAME|FILE", help="sport, hatch or your own TOML file.")
     ] = "sport",
@@ -71,11 +85,16 @@ def drive(
     ] = True,
     vignette: Annotated[bool, typer.Option(help="In VR, narrow the view in turns, for comfort.")] = True,
     seats: Annotated[
-        int | None, typer.Option(min=1, max=4, metavar="N", help="An open day, with this many cars.")
+        int | None, typer.Option(min=1, max=MAX_SEATS, metavar="N", help="An open day, with this many cars.")
     ] = None,
     clear_laps: Annotated[bool, typer.Option("--clear-laps", help="Forget this course's best laps.")] = False,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep the drive, for `anywheel replay`.")
+    ] = None,
+    actors: Actors = None,
+    mode: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Default: free-drive, or what --seats or --task implies."),
     ] = None,
     task: Annotated[str | None, typer.Option(metavar="NAME", help=f"One of: {', '.join(TASKS)}.")] = None,
     task_option: Annotated[
@@ -92,17 +111,14 @@ def drive(
     check: Annotated[
         bool, typer.Option("--check", help="Only check the task, and print its options.")
     ] = False,
+    whole_spec: Annotated[str | None, typer.Option("--spec", hidden=True)] = None,
 ) -> None:
     """Drive a car. This is what plain `anywheel` does; it starts a hub too, unless one is running."""
+    from anywheel_renderer.drive.tasks import settings
     from anywheel_renderer.scenes.drive.input_files import input_files
-    from anywheel_renderer.scenes.drive.options import DriveOptions, parse_centre
 
-    if radius is not None and math.isnan(radius):
-        raise UserError("--radius takes metres, such as 800.")
-    options = DriveOptions(
-        world=world or "valley",
-        at=at,
-        seed=seed,
+    spec = replace(
+        world_spec(world or ("valley" if task is None else OWN_COURSE), at, centre, radius, left_hand, seed),
         car=car,
         camera=camera.value,
         autopilot=autopilot,
@@ -112,34 +128,44 @@ def drive(
         vignette=vignette,
         seats=seats,
         clear_laps=clear_laps,
-        record=record,
-        centre=None if centre is None else parse_centre(centre),
-        radius_m=radius,
-        left_hand=left_hand,
+        task=task,
+        caption=caption,
+        mode=mode,
     )
-    launch.check_files(input_files(world, car), {"--record": record, "--trial": trial})
-    if task is not None:
-        _refuse(
-            "does not go with --task",
-            {"--autopilot": autopilot, "--seats": seats, "--clear-laps": clear_laps},
+    if whole_spec:  # from the menu or a study, in the place of the flags above
+        spec = DriveSpec.from_json(whole_spec)
+        spec = replace(spec, caption=caption or spec.caption)
+    outputs = {"--record": record, "--trial": trial, "--actors": actors}
+    launch.check_files(input_files(spec.world, spec.car), outputs)
+    if spec.task is None:
+        of_tasks = {"--task-option": task_option, "--trial": trial, "--simulate": simulate}
+        _refuse("needs --task", of_tasks | {"--caption": caption, "--check": check})
+    else:
+        others = {"--autopilot": spec.autopilot, "--seats": spec.seats, "--clear-laps": spec.clear_laps}
+        _refuse("does not go with --task", others)
+        name, given = (
+            settings.task_name(spec.task),
+            spec.task_options | settings.split_pairs(task_option or []),
         )
-        options = replace(options, world=world or "course", caption=caption)
-        _do_task(launch, options, task, task_option or [], trial, simulate, check=check)
+        spec = replace(spec, task=name, task_options=settings.parse_task_options(name, given))
+    flaws = None if simulate is None else settings.parse_flaws(simulate)
+    if check:
+        _check_task(spec)
         return
-    of_tasks = {"--task-option": task_option, "--trial": trial, "--simulate": simulate}
-    _refuse("needs --task", of_tasks | {"--caption": caption, "--check": check})
-    if world:
-        from anywheel_renderer.scenes.drive.importing import import_early
+    if spec.task is None and spec.world != "valley":
+        from anywheel_renderer.drive.worlds import import_early
 
-        import_early(options)
-    of_hub = 0 if seats else hub_seats(launch.shell.hub)
+        import_early(spec)
+    hub_arguments = [f"--seats={spec.seats}"] if spec.seats else []
+    if not (spec.task or spec.seats) and (of_hub := hub_seats(launch.shell.hub)) > 1:
+        spec = replace(spec, seats=min(of_hub, MAX_SEATS))
 
     def load() -> Run:
-        from anywheel_renderer.scenes.drive.start import prepare
+        from anywheel_renderer.scenes.drive.start import DriveFiles, prepare
 
-        return prepare(launch.shell, replace(options, seats=of_hub if of_hub > 1 else seats))
+        return prepare(launch.shell, spec, DriveFiles(record, trial, actors), flaws)
 
-    launch.run(load, [f"--seats={seats}"] if seats else [])
+    launch.run(load, hub_arguments)
 
 
 def _refuse(reason: str, flags: Mapping[str, object]) -> None:
@@ -148,35 +174,12 @@ def _refuse(reason: str, flags: Mapping[str, object]) -> None:
             raise UserError(f"{flag} {reason}. See docs/reference/tasks.md, or leave it out.")
 
 
-def _do_task(
-    launch: Launch,
-    options: "DriveOptions",
-    task: str,
-    pairs: list[str],
-    trial: Path | None,
-    simulate: str | None,
-    *,
-    check: bool,
-) -> None:
-    from anywheel_renderer.scenes.drive.tasks import settings
+def _check_task(spec: DriveSpec) -> None:
+    from anywheel_renderer.physics.spec import load_car
 
-    name, shell = settings.task_name(task), launch.shell
-    options = replace(options, task=name, task_options=settings.parse_task_options(name, pairs))
-    flaws = None if simulate is None else settings.parse_flaws(simulate)
-    if check:
-        from anywheel_renderer.physics.spec import load_car
+    width_m = load_car(spec.car).body.width_m
+    if spec.world != OWN_COURSE or spec.at:
+        from anywheel_renderer.drive.tasks.layout import lay_out
 
-        width_m = load_car(options.car).body.width_m
-        if options.world != settings.OWN_COURSE or options.at:
-            from anywheel_renderer.scenes.drive.tasks.layout import lay_out
-
-            lay_out(name, options, width_m, lambda: None)
-        print(json.dumps({"task_options": options.task_options}))
-        return
-
-    def load() -> Run:
-        from anywheel_renderer.scenes.drive.start import prepare
-
-        return prepare(shell, options, trial, flaws)
-
-    launch.run(load)
+        lay_out(spec, width_m, quiet=True)
+    print(json.dumps({"task_options": spec.task_options}))

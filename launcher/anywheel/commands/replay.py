@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from anywheel.commands import scene
-from anywheel.commands.drive import CameraName
+from anywheel.commands.drive import Actors, CameraName
 from anywheel_protocol import Address
 from anywheel_protocol.address import DEFAULT_PORT
 
@@ -30,6 +30,7 @@ def replay(
     screenshot: scene.Screenshot = None,
     telemetry: scene.Telemetry = None,
     stats: scene.Stats = None,
+    actors: Actors = None,
 ) -> None:
     """Watch a recorded drive, from any camera, with pause and seek. It needs no hub."""
     from anywheel_renderer.scenes.replay import start
@@ -48,4 +49,4 @@ def replay(
         telemetry=telemetry,
         stats=stats,
     )
-    start.replay(shell, file, camera and camera.value, from_s, world)
+    start.replay(shell, file, camera and camera.value, from_s, world, actors)

@@ -4,11 +4,11 @@ from math import atan, atan2, copysign, cos, hypot, pi, remainder, sin, sqrt, ta
 
 import numpy as np
 
-from anywheel_renderer.physics.car import Car
 from anywheel_renderer.physics.constants import GRAVITY_MPS2, STEP_HZ
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.physics.speed_plan import Pace, SpeedPlan
+from anywheel_renderer.physics.vehicle import Vehicle
 from anywheel_renderer.world.network.route import Route
 
 _DECIDE_HZ = 30
@@ -39,7 +39,7 @@ def pursuit_angle(spec: CarSpec, bearing: float, distance_m: float, speed_mps: f
 
 
 class Autopilot:
-    def __init__(self, route: Route, car: Car) -> None:
+    def __init__(self, route: Route, car: Vehicle) -> None:
         self._car = car
         spec = car.spec
         tipping = min(spec.front.track_m, spec.rear.track_m) / 2 / spec.body.centre_height_m

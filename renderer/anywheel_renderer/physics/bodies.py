@@ -7,6 +7,7 @@ from math import hypot
 import mujoco
 import numpy as np
 
+from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.physics.body import SKID_RADIUS_M
 from anywheel_renderer.physics.car import Car
 from anywheel_renderer.physics.constants import STEP_S
@@ -19,6 +20,7 @@ from anywheel_renderer.physics.surroundings import (
     add_pair,
     new_scene,
 )
+from anywheel_renderer.physics.vehicle import Vehicle
 from anywheel_renderer.world.ground import Ground
 from anywheel_renderer.world.road import Pose
 
@@ -87,12 +89,19 @@ class Bodies:
         ]
         self.poses = list(data.qpos.reshape(-1, 7))
         self.velocities = list(data.qvel.reshape(-1, 6))
-        self.forces = list(data.qfrc_applied.reshape(-1, 6))
+        self.forces: dict[Vehicle, Array] = dict(zip(cars, data.qfrc_applied.reshape(-1, 6), strict=True))
         self._accelerations = list(data.qacc.reshape(-1, 6))
         self._contact_forces = list(data.qfrc_constraint.reshape(-1, 6))
 
-    def place(self, i: int, pose: Pose, speed_mps: float) -> None:
-        car = self._cars[i]
+    def continue_from(self, before: "Bodies") -> None:
+        """Take over the motion of the cars that were there too."""
+        for car, pose, velocity in zip(before._cars, before.poses, before.velocities, strict=True):
+            if car in self._cars:
+                i = self._cars.index(car)
+                self.poses[i][:], self.velocities[i][:] = pose, velocity
+
+    def place(self, car: Car, pose: Pose, speed_mps: float) -> None:
+        i = self._cars.index(car)
         centre, axes = car.standing_at(pose)
         self.poses[i][:3] = centre
         mujoco.mju_mat2Quat(self.poses[i][3:], axes.ravel())

@@ -1,59 +1,43 @@
 """A car: its parts, joined up. It turns controls and the body's motion into a force on the body."""
 
-from math import asin, atan2, cos, hypot, radians, sin
+from math import asin, atan2, cos, hypot, sin
 
 import numpy as np
 
-from anywheel_renderer.geometry.arrays import Array, Vec3, unit
+from anywheel_renderer.geometry.arrays import Array, unit
 from anywheel_renderer.physics import assists as aids
 from anywheel_renderer.physics.chassis import Chassis
 from anywheel_renderer.physics.constants import AIR_KG_M3, STEP_S
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.drivetrain import Drivetrain
-from anywheel_renderer.physics.mishaps import Impacts, Stranding
+from anywheel_renderer.physics.mishaps import Stranding
 from anywheel_renderer.physics.pedals import Pedals
 from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.physics.state import CarState, WheelState
 from anywheel_renderer.physics.steering import wheel_angles
+from anywheel_renderer.physics.vehicle import HEADROOM_M, LOOSE, Vehicle
 from anywheel_renderer.physics.wheel import Wheel, Wrench
-from anywheel_renderer.world.ground import Ground, Surface
+from anywheel_renderer.world.ground import Ground
 from anywheel_renderer.world.road import Pose
 
 _RACK_RAD_S = 4.0
-_HEADROOM_M = 1.0  # a pose this far below the road still puts the car on it
-_LOOSE = (Surface.GRAVEL, Surface.GRASS)
 
 
-class Car:
+class Car(Vehicle):
     def __init__(self, spec: CarSpec, ground: Ground, assists: aids.Assists) -> None:
-        self.spec, self.assists = spec, assists
-        self.chassis = Chassis()
-        self.impacts = Impacts()
-        self.distance_m = 0.0
-        self.shown: CarState | None = None
-        """What `state` reports in place of its own, in a replay."""
-        self._ground = ground
-        self._centre = spec.centre_of_mass()
+        super().__init__(spec, ground)
+        self.assists, self.chassis = assists, Chassis()
         self._rear_m = spec.wheelbase_m * spec.body.front_weight
-        self._lock = radians(spec.steering.lock_deg)
         self._handbrakes = spec.handbrake_torques()
-        self._hubs = [
-            self.from_centre((end * spec.wheelbase_m / 2, side * axle.track_m / 2, axle.radius_m))
-            for axle, end in ((spec.front, 1), (spec.rear, -1))
-            for side in (1, -1)
-        ]
-
-    def from_centre(self, point: Vec3) -> Vec3:
-        """A point of the car's frame, measured from the centre of mass."""
-        return point[0] - self._centre[0], point[1], point[2] - self._centre[2]
+        self._hubs = [self.from_centre(end) for end in self._axle_ends]
 
     def standing_at(self, pose: Pose) -> tuple[Array, Array]:
         """The centre of mass and the rotation matrix that stand the car on the ground at a pose."""
         c, s = cos(pose.yaw), sin(pose.yaw)
-        level = self._ground.under(pose.x, pose.y, pose.z + _HEADROOM_M)[0]
+        level = self._ground.under(pose.x, pose.y, pose.z + HEADROOM_M)[0]
         spots = [(x + self._centre[0], y) for x, y, _ in self._hubs]
         heights = [
-            self._ground.under(pose.x + c * x - s * y, pose.y + s * x + c * y, level + _HEADROOM_M)[0]
+            self._ground.under(pose.x + c * x - s * y, pose.y + s * x + c * y, level + HEADROOM_M)[0]
             for x, y in spots
         ]
         height, ahead, left = np.linalg.lstsq([(1.0, x, y) for x, y in spots], heights)[0]
@@ -86,7 +70,6 @@ class Car:
         self._input = self._rack = 0.0
 
     def steer_for(self, road_wheel_angle_rad: float) -> float:
-        """The input that gives this angle (positive to the left) now, or the nearest within reach."""
         return min(max((self._steering.centre - road_wheel_angle_rad) / self._steering.reach, -1.0), 1.0)
 
     def step(self, controls: Controls) -> Wrench:
@@ -125,13 +108,11 @@ class Car:
         )
 
     def state(self) -> CarState:
-        if self.shown:
-            return self.shown
         chassis, drivetrain, steering = self.chassis, self._drivetrain, self.spec.steering
         wheels = tuple(self._wheel_state(wheel) for wheel in self._wheels)
         nose, side, roof = chassis.axes[6:]
         return CarState(
-            position=chassis.to_world(-self._centre[0], 0.0, -self._centre[2]),
+            position=self.position(),
             orientation=chassis.orientation,
             velocity=chassis.world_velocity,
             yaw=chassis.yaw(),
@@ -147,7 +128,7 @@ class Car:
             distance_m=self.distance_m,
             collisions=self.impacts.count,
             impact=self.impacts.latest_mps,
-            off_road=sum(wheel.surface in _LOOSE for wheel in wheels) >= 2,
+            off_road=sum(wheel.surface in LOOSE for wheel in wheels) >= 2,
             needs_reset=self._stranding.needs_reset,
             wheels=wheels,
         )

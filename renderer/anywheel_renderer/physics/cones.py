@@ -53,8 +53,17 @@ class _Body:
 
 
 class Cones:
-    def __init__(self, spots: Array, cars: Sequence[Car], ground: Ground, index: ObstacleIndex) -> None:
-        self._spots, self._cars, self._ground = np.reshape(spots, (-1, 3)), cars, ground
+    def __init__(self, spots: Array, ground: Ground, index: ObstacleIndex) -> None:
+        self._spots, self._ground, self._index = np.reshape(spots, (-1, 3)), ground, index
+        self._cars: Sequence[Car] = ()
+        self._bodies: list[_Body] = []
+        self.reset()
+
+    def meet(self, cars: Sequence[Car]) -> None:
+        """Build the scene anew for these cars. Cones that are in motion go on as they were."""
+        if not len(self._spots):
+            return
+        moving, self._resting, self._cars = self._awake, self.poses(), cars
         self._model = model = _scene(cars, min(len(self._spots), _BODIES)).compile()
         model.dof_damping.reshape(-1, 6)[len(cars) :] = _AIR_DAMPING
         self._data = mujoco.MjData(model)
@@ -65,18 +74,25 @@ class Cones:
                 pose,
                 velocity,
                 Slab(model, f"cone {i}"),
-                NearbyObstacles(model, f"cone {i}", 1, index, _RADIUS_M),
+                NearbyObstacles(model, f"cone {i}", 1, self._index, _RADIUS_M),
             )
             for i, (pose, velocity) in enumerate(
                 zip(self._poses[len(cars) :], self._velocities[len(cars) :], strict=True)
             )
         ]
-        self.reset()
+        self._park_all()
+        for cone, body in moving.items():
+            self._wake(cone)
+            self._awake[cone].velocity[:] = body.velocity
+        self._lay_surroundings()
 
     def reset(self) -> None:
         self._resting = np.array([self._standing(*spot) for spot in self._spots.tolist()]).reshape(-1, 7)
         self._homes = self._resting[:, :3].copy()
         self.hit: set[int] = set()
+        self._park_all()
+
+    def _park_all(self) -> None:
         self._awake: dict[int, _Body] = {}
         self._spare: list[_Body] = []
         for body in self._bodies:
@@ -119,6 +135,9 @@ class Cones:
                 self._wake(cone)
         if self._awake:
             self._clear = [((0.0, 0.0, 0.0), 0.0)] * len(self._cars)
+        self._lay_surroundings()
+
+    def _lay_surroundings(self) -> None:
         for body in self._awake.values():
             x, y, z = body.pose[:3].tolist()
             body.slab.lay(x, y, self._ground.under(x, y, z + _HEADROOM_M), hypot(*body.velocity[:3].tolist()))

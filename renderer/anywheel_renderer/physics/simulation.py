@@ -1,7 +1,6 @@
 """Cars, cones and obstacles, advanced in fixed steps. The same controls always give the same result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.physics.assists import Assists
@@ -10,27 +9,17 @@ from anywheel_renderer.physics.car import Car
 from anywheel_renderer.physics.cones import Cones
 from anywheel_renderer.physics.constants import STEP_HZ
 from anywheel_renderer.physics.controls import Controls
+from anywheel_renderer.physics.kinematic import KinematicCar
 from anywheel_renderer.physics.spec import CarSpec
-from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.physics.surroundings import ObstacleIndex
+from anywheel_renderer.physics.vehicle import Vehicle
 from anywheel_renderer.world.ground import Ground
 from anywheel_renderer.world.obstacles import Obstacles
 from anywheel_renderer.world.road import Pose
 
-__all__ = ["MAX_CARS", "STEP_HZ", "Intervention", "Simulation"]
+__all__ = ["STEP_HZ", "Simulation"]
 
-MAX_CARS = 4
 _ALL_ASSISTS = Assists()
-
-
-@dataclass(frozen=True, slots=True)
-class Intervention:
-    """A car was put down or, with no pose, the cones were set up again."""
-
-    after_steps: int
-    pose: Pose | None = None
-    car: int = 0
-    speed_mps: float = 0.0
 
 
 class Simulation:
@@ -41,21 +30,13 @@ class Simulation:
         cars: Sequence[tuple[CarSpec, Pose]],
         assists: Assists = _ALL_ASSISTS,
     ) -> None:
-        if not 1 <= len(cars) <= MAX_CARS:
-            raise ValueError(f"A simulation holds 1 to {MAX_CARS} cars, not {len(cars)}.")
-        self.assists = assists
+        self.assists, self._ground, self._index = assists, ground, ObstacleIndex(obstacles)
         self.steps = 0
-        self.applied: Sequence[Controls] = ()
-        """The controls of the last step."""
-        self.interventions: list[Intervention] | None = None
-        """Give it a list, and all that changes the simulation between steps is added to it."""
-        self._shown_cones: tuple[Array, int] | None = None
-        self.cars = [Car(spec, ground, assists) for spec, _ in cars]
-        index = ObstacleIndex(obstacles)
-        self._bodies = Bodies(self.cars, ground, index)
-        self._cones = Cones(obstacles.cones, self.cars, ground, index)
-        for i, (_, pose) in enumerate(cars):
-            self.place(i, pose)
+        self.cars: list[Car | KinematicCar] = []
+        self._bodies = Bodies([], ground, self._index)
+        self._cones = Cones(obstacles.cones, ground, self._index)
+        for spec, pose in cars:
+            self.add(spec, pose)
 
     @property
     def time_s(self) -> float:
@@ -64,37 +45,49 @@ class Simulation:
     @property
     def cones_hit(self) -> int:
         """How many cones have been moved since they were last set up."""
-        return self._shown_cones[1] if self._shown_cones else len(self._cones.hit)
+        return len(self._cones.hit)
+
+    def add(self, spec: CarSpec, pose: Pose, speed_mps: float = 0.0, *, kinematic: bool = False) -> Vehicle:
+        """A car with full physics makes MuJoCo compile its scenes again, which takes milliseconds."""
+        car = KinematicCar(spec, self._ground) if kinematic else Car(spec, self._ground, self.assists)
+        self.cars.append(car)
+        if not kinematic:
+            self._compile()
+        self.place(len(self.cars) - 1, pose, speed_mps)
+        return car
+
+    def remove(self, i: int) -> None:
+        if isinstance(self.cars.pop(i), Car):
+            self._compile()
 
     def step(self, controls: Sequence[Controls]) -> None:
         """Advance by 1 / STEP_HZ seconds, with one `Controls` for each car."""
-        for car, force, asked in zip(self.cars, self._bodies.forces, controls, strict=True):
-            force[:] = car.step(asked)
+        forces = self._bodies.forces
+        for car, asked in zip(self.cars, controls, strict=True):
+            if wrench := car.step(asked):
+                forces[car][:] = wrench
         self._cones.step(self.steps, self._bodies)
         self._bodies.step(self.steps)
         self.steps += 1
-        self.applied = controls
 
     def place(self, i: int, pose: Pose, speed_mps: float = 0.0) -> None:
         """Stand a car on the ground, rolling at a speed. Its distance and its collisions keep counting."""
-        self._bodies.place(i, pose, speed_mps)
-        self.cars[i].restart()
-        self._note(Intervention(self.steps, pose, i, speed_mps))
+        car = self.cars[i]
+        if isinstance(car, KinematicCar):
+            car.place(pose, speed_mps)
+        else:
+            self._bodies.place(car, pose, speed_mps)
+            car.restart()
 
     def reset_cones(self) -> None:
         self._cones.reset()
-        self._note(Intervention(self.steps))
 
     def cone_poses(self) -> Array:
         """(n, 7): the middle of each cone's base, then its orientation as w, x, y, z."""
-        return self._shown_cones[0] if self._shown_cones else self._cones.poses()
+        return self._cones.poses()
 
-    def show(self, steps: int, cars: Sequence[CarState], cone_poses: Array, cones_hit: int) -> None:
-        """From now on, report this moment of another run. It is for drawing, and cannot be stepped from."""
-        self.steps, self._shown_cones = steps, (cone_poses, cones_hit)
-        for car, state in zip(self.cars, cars, strict=True):
-            car.shown = state
-
-    def _note(self, intervention: Intervention) -> None:
-        if self.interventions is not None:
-            self.interventions.append(intervention)
+    def _compile(self) -> None:
+        cars = [car for car in self.cars if isinstance(car, Car)]
+        before, self._bodies = self._bodies, Bodies(cars, self._ground, self._index)
+        self._bodies.continue_from(before)
+        self._cones.meet(cars)

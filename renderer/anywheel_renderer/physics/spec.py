@@ -10,6 +10,7 @@ import msgspec
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.toml_files import load_toml
 from anywheel_renderer.geometry.arrays import Vec3
+from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.axle import AxleSpec
 from anywheel_renderer.physics.body import BodySpec
 from anywheel_renderer.physics.constants import GRAVITY_MPS2, STEP_S
@@ -67,10 +68,7 @@ def load_car(name_or_path: str) -> CarSpec:
     """Read a shipped car by its name, or a car file by its path."""
     path = car_file(name_or_path)
     if not path.suffix and not path.is_file():
-        raise UserError(
-            f"There is no car called {name_or_path!r}. "
-            f"Choose {' or '.join(shipped_cars())}, or give the path of a .toml file."
-        )
+        raise UserError(say("drive.no_car", name=name_or_path, cars=say("drive.or").join(shipped_cars())))
     spec = load_toml(path, CarSpec)
     if faults := find_faults(spec):
         raise UserError("\n".join(f"{path}: {fault}" for fault in faults))

@@ -1,7 +1,8 @@
 """One package for each scene, and `replay`, which plays a drive's recording.
 
 Every scene has `start.py` (sets it up), `game.py` (the rules), `view.py` (the picture) and `instruments.py`
-(the figures and words over it). No scene imports another.
+(the figures and words over it). No scene imports another. The drive's rules are a package of their own,
+`anywheel_renderer.drive`, because programs use them without a window.
 """
 
 SCENES = ("drive", "crane", "rover", "ball", "blocks")

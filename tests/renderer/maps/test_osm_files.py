@@ -12,8 +12,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from anywheel_protocol.drive_spec import parse_centre
 from anywheel_protocol.errors import UserError
-from anywheel_renderer.scenes.drive.options import parse_centre
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.projection import Projection
 from anywheel_renderer.world.maps.town.osm import limits

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from anywheel_renderer.scenes.drive.importing import summary, world_for
-from anywheel_renderer.scenes.drive.options import DriveOptions
+from anywheel_protocol.drive_spec import DriveSpec
+from anywheel_renderer.drive.worlds import summary, world_for
 from anywheel_renderer.world.maps.town.raceway import find_raceway
 from anywheel_renderer.world.maps.town.reading import read_town
 from tests.rigs.osm import OsmMap, square
@@ -31,7 +31,7 @@ def test_the_autopilot_sets_a_lap_time_and_the_access_road_is_in_the_summary(tmp
 
 
 def test_a_map_of_a_raceway_alone_is_a_timed_lap():
-    world = world_for(DriveOptions(str(REPORTS / "osm_raceway_only.osm")))
+    world = world_for(DriveSpec(str(REPORTS / "osm_raceway_only.osm")))
     assert world.timed and world.route.length == pytest.approx(1531, abs=3)
     assert world.route.name == "Club Circuit" and "OpenStreetMap" in world.credit
 
@@ -77,7 +77,7 @@ def test_a_town_stays_a_town_and_offers_its_kart_track(tmp_path):
     town.area(*square(0, 0, 200), highway="residential")
     town.area(*square(0, 0, 40), highway="raceway", sport="karting")
     path = str(town.write(tmp_path / "map.osm"))
-    streets, karts = (world_for(DriveOptions(path, at)) for at in (None, "Raceway"))
+    streets, karts = (world_for(DriveSpec(path, at)) for at in (None, "Raceway"))
     assert not streets.timed and "Skipped a raceway of 320 m. Drive it with --at raceway" in summary(streets)
     assert karts.timed and karts.route.width(0) == pytest.approx(7)
     assert karts.start_at("Raceway") == karts.start_at(None)

@@ -7,10 +7,8 @@ import numpy as np
 import pytest
 
 from anywheel_protocol import UserError
-from anywheel_renderer.physics.assists import Assists
-from anywheel_renderer.physics.spec import load_car
-from anywheel_renderer.scenes.drive.game import Drive, start_pose
-from anywheel_renderer.scenes.drive.laps import LapTimer
+from anywheel_renderer.drive.drive import Drive
+from anywheel_renderer.drive.laps import LapTimer
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.track import gpx, race_track
@@ -120,12 +118,12 @@ def test_the_autopilot_turns_round_at_both_ends_of_an_open_road_and_keeps_left(c
         "Ride",
         "A club",
     )
-    start = start_pose(climb, None)
+    start = climb.start_at(None)
     assert road.from_world(start.x, start.y)[1] == pytest.approx(1.75, abs=0.1)
-    drive = Drive(climb, load_car("sport"), [start], Assists(), autopilot=True)
+    drive = Drive(climb, autopilot=True)
     while drive.stats()["distance_m"] < loop.length and drive.simulation.time_s < 120:
-        for _ in range(drive.step_hz):
-            drive.step()
+        for _ in range(360):
+            drive.tick()
     stats = drive.stats()
     assert stats["distance_m"] >= loop.length
     assert (stats["collisions"], stats["resets"], stats["off_road_fraction"]) == (0, 0, 0)

@@ -6,11 +6,12 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from anywheel_renderer.scenes.drive.tasks.braking import Braking
-from anywheel_renderer.scenes.drive.tasks.course import Moment
-from anywheel_renderer.scenes.drive.tasks.lane_change import LaneChange
-from anywheel_renderer.scenes.drive.tasks.obstacle import Obstacle, gates
-from anywheel_renderer.scenes.drive.tasks.settings import (
+from anywheel_renderer.drive.state import TaskState
+from anywheel_renderer.drive.tasks.braking import Braking
+from anywheel_renderer.drive.tasks.course import Moment
+from anywheel_renderer.drive.tasks.lane_change import LaneChange
+from anywheel_renderer.drive.tasks.obstacle import Obstacle, gates
+from anywheel_renderer.drive.tasks.settings import (
     BrakingSettings,
     LaneChangeSettings,
     ObstacleSettings,
@@ -59,8 +60,11 @@ def test_the_lane_change_task_is_3000_m_at_60_kmh_with_18_signs_about_150_m_apar
 def test_each_sign_is_blank_until_40_m_away():
     course = lane_change()
     for index, sign in enumerate(course.signs):
-        assert (course.advance(Moment(0, sign.s_m - 40.01, 16, False)), course.shown) == ([], index)
-        assert (course.advance(Moment(0, sign.s_m - 39.99, 16, False)), course.shown) == (["sign"], index + 1)
+        assert (course.advance(Moment(0, sign.s_m - 40.01, 16, False)), course.passed) == ([], index)
+        assert (course.advance(Moment(0, sign.s_m - 39.99, 16, False)), course.passed) == (
+            ["sign"],
+            index + 1,
+        )
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -110,5 +114,5 @@ def test_an_ignored_signal_is_missed_and_the_task_goes_on():
     course = braking(signals=2)
     there = course.places_m[0]
     course.advance(Moment(10, there, 16, False))
-    assert course.advance(later := Moment(14, there + 64, 16, False)) == ["missed"]
-    assert (course.stop_wanted, course.progress(later)) == (False, 0.5)
+    assert course.advance(Moment(14, there + 64, 16, False)) == ["missed"]
+    assert (course.stop_wanted, course.progress(TaskState(passed=course.passed))) == (False, 0.5)

@@ -8,14 +8,18 @@ from hypothesis import strategies as st
 
 from anywheel_protocol import UserError
 from anywheel_protocol.trial import TASKS
-from anywheel_renderer.scenes.drive.tasks.settings import Flaws, parse_flaws, parse_task_options
+from anywheel_renderer.drive.tasks.settings import Flaws, parse_flaws, parse_task_options, split_pairs
 
 KEYS = st.sampled_from(["seed", "hold_speed", "speed_kmh", "seconds", "signs", "ramp_m", "runs", "signals"])
 VALUES = st.text() | st.floats().map(str) | st.integers().map(str)
 
 
+def typed(task, pairs):
+    return parse_task_options(task, split_pairs(pairs))
+
+
 def test_options_are_read_as_people_type_them():
-    assert parse_task_options("lane-change", [" Lane-Width-M = 3,775", "hold_speed=False", "signs=6.0"]) == {
+    assert typed("lane-change", [" Lane-Width-M = 3,775", "hold_speed=False", "signs=6.0"]) == {
         "seed": 1,
         "hold_speed": False,
         "speed_kmh": 60.0,
@@ -37,16 +41,16 @@ def test_options_are_read_as_people_type_them():
 )
 def test_a_wrong_option_is_explained(pair, message):
     with pytest.raises(UserError, match=message):
-        parse_task_options("lane-change", [pair])
+        typed("lane-change", [pair])
 
 
 @given(st.sampled_from(TASKS), st.lists(st.text() | st.builds("{}={}".format, KEYS, VALUES), max_size=2))
 def test_any_options_are_refused_or_read_back_the_same(task, pairs):
     try:
-        options = parse_task_options(task, pairs)
+        options = typed(task, pairs)
     except UserError:
         return
-    assert parse_task_options(task, [f"{key}={value}" for key, value in options.items()]) == options
+    assert typed(task, [f"{key}={value}" for key, value in options.items()]) == options
 
 
 @given(st.floats(0, 1), st.floats(0, 5), st.integers(0, 2**32))

@@ -5,10 +5,9 @@ import pytest
 
 from anywheel_protocol import Reading, SeatState, UserError
 from anywheel_protocol.trial import TRIAL_COLUMNS
-from anywheel_renderer.physics.spec import load_car
-from anywheel_renderer.scenes.drive.start import DriveOptions, build_drive
+from anywheel_renderer.drive.drive import Drive
+from anywheel_renderer.drive.tasks.settings import Flaws
 from anywheel_renderer.scenes.drive.tasks.scripted import ScriptedDriver
-from anywheel_renderer.scenes.drive.tasks.settings import Flaws
 from anywheel_renderer.scenes.drive.tasks.trial_file import TrialFile
 from tests.rigs.disks import fill, small_disk
 
@@ -17,13 +16,13 @@ ROW = dict.fromkeys(TRIAL_COLUMNS, 0.5)
 
 
 def make(task, world="course", **options):
-    return build_drive(DriveOptions(world, task=task, task_options=options), load_car("sport"))
+    return Drive(world, task=task, task_options=options)
 
 
 def hold(drive, seconds, **controls):
     drive.receive(Reading(True, seats=[SeatState(status="live", **controls)]), {})
-    for _ in range(round(seconds * drive.step_hz)):
-        drive.step()
+    for _ in range(round(seconds * 360)):
+        drive.tick()
 
 
 def started(task, **options):
@@ -34,14 +33,14 @@ def started(task, **options):
 
 def scripted(drive, flaws):
     """Drives to the end, and returns the mean distance from where the car should be."""
-    task, gaps = drive.task, []
-    driver = ScriptedDriver(drive, task, flaws)
+    task, gaps = drive.mode, []
+    driver = ScriptedDriver(task, flaws)
     while task.phase != "ended":
         x, y = driver.stick()
         hold(drive, 1 / 60, steer=x, throttle=max(y, 0), brake=max(-y, 0))
         reference = task.course.reference(task.now.s_m)
         gaps.append(task.offset_m - (task.course.lane(task.now.s_m)[0] if reference is None else reference))
-    assert not task.timed_out
+    assert not drive.state().task.timed_out
     return np.abs(gaps[-task.rows :]).mean()
 
 
@@ -55,15 +54,15 @@ def test_lane_keeping_follows_the_loop_of_another_world():
     drive = make("lane-keeping", "proving-ground", seconds=6)
     assert scripted(drive, CLEAN) < 0.06
     assert drive.world.name == "proving-ground"
-    assert drive.task.now.s_m > 50  # across station 0, where the loop wraps round
-    assert drive.task.offset_m == pytest.approx(drive.world.route.lane_offset(0), abs=0.1)
+    assert drive.mode.now.s_m > 50  # across station 0, where the loop wraps round
+    assert drive.mode.offset_m == pytest.approx(drive.world.route.lane_offset(0), abs=0.1)
 
 
 def test_a_clean_driver_follows_the_signs_at_a_held_60_kmh():
     drive = make("lane-change", signs=1)
     assert scripted(drive, CLEAN) < 0.1
-    assert abs(drive.task.offset_m) == pytest.approx(3.85, abs=0.05)
-    assert drive.task.now.speed_mps * 3.6 == pytest.approx(60, abs=0.3)
+    assert abs(drive.mode.offset_m) == pytest.approx(3.85, abs=0.05)
+    assert drive.mode.now.speed_mps * 3.6 == pytest.approx(60, abs=0.3)
 
 
 def test_a_clean_driver_hits_no_cone_and_a_poor_one_does():
@@ -77,31 +76,35 @@ def test_a_tap_on_the_throttle_neither_starts_the_task_nor_moves_the_car():
     drive = make("lane-keeping")
     for throttle in (1, 1, 0, 1, 1):
         hold(drive, 0.3, throttle=throttle)
-    assert drive.task.phase == "instructions"
-    assert drive.drivers[0].car.distance_m < 0.05
+    assert drive.mode.phase == "instructions"
+    assert drive.seated[0].body.distance_m < 0.05
 
 
 def test_without_the_hold_the_car_waits_for_its_driver():
     drive = started("lane-keeping", hold_speed=False)
     hold(drive, 0.5)
-    assert abs(drive.task.now.speed_mps) < 0.05
+    assert abs(drive.mode.now.speed_mps) < 0.05
     hold(drive, 0.5, throttle=1)
-    assert drive.task.now.speed_mps > 1
+    assert drive.mode.now.speed_mps > 1
 
 
 def test_escape_is_refused_aloud_and_changes_nothing():
     drive = started("lane-keeping")
     hold(drive, 1)
-    before = drive.drivers[0].car.state()
-    drive.restart()
-    assert (drive.drivers[0].car.state(), drive.task.phase, drive.task.refusing) == (before, "running", True)
+    before = drive.seated[0].body.state()
+    drive.mode.restart()
+    assert (drive.seated[0].body.state(), drive.mode.phase, bool(drive.state().display.notice)) == (
+        before,
+        "running",
+        True,
+    )
 
 
 def test_a_driver_who_only_brakes_never_reverses_and_runs_out_of_time():
     drive = started("obstacle", runs=1, speed_kmh=100)
-    hold(drive, drive.task.course.time_limit_s, brake=1)
-    assert (drive.task.timed_out, drive.task.events) == (True, ["timeout", "end"])
-    assert abs(drive.task.now.s_m) < 0.1
+    hold(drive, drive.mode.course.time_limit_s, brake=1)
+    assert (drive.state().task.timed_out, drive.mode.events) == (True, ["timeout", "end"])
+    assert abs(drive.mode.now.s_m) < 0.1
 
 
 def test_only_lane_keeping_takes_another_world():

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from anywheel_protocol import Reading, SeatState
 from anywheel_renderer.best_laps import Lap
+from anywheel_renderer.drive.display import SEAT_COLOURS
 from anywheel_renderer.geometry.mesh import rgba
 from anywheel_renderer.graphics.hud import ACCENT, BAD, MUTED, PANEL, WHITE, Hud, Ink
 from anywheel_renderer.phrases import say
 from anywheel_renderer.phrases.clock_text import clock_text
 from anywheel_renderer.scenes.drive.instruments import lap_time
-from anywheel_renderer.scenes.drive.open_day import SEAT_COLOURS
 from anywheel_renderer.shell.join_card import JoinCard
 from anywheel_renderer.shell.names import shown_name
 from anywheel_renderer.shell.overlay import MARGIN, draw_input_label, is_called, with_deadline

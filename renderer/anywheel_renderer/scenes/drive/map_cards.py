@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from anywheel_renderer.drive.worlds import summary
 from anywheel_renderer.graphics.hud import ACCENT, BAD, PANEL, WHITE, Hud, Ink
 from anywheel_renderer.phrases import say
-from anywheel_renderer.scenes.drive.importing import summary
 from anywheel_renderer.scenes.drive.map_drop import MapDrop
 from anywheel_renderer.shell.overlay import MARGIN
 from anywheel_renderer.shell.widgets import draw_bar, shortened, wrapped

@@ -1,26 +1,27 @@
 """A map that is dropped on the window is imported while the drive goes on, and then ends it."""
 
 import threading
-from dataclasses import replace
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from anywheel_protocol import UserError
+from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_protocol.text import printable
 from anywheel_renderer.phrases import say
-from anywheel_renderer.scenes.drive.options import DriveOptions
 from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.world.maps.importing import import_map
 from anywheel_renderer.world.maps.job import Job
 
 
 class MapDrop(Attendant):
-    def __init__(self, options: DriveOptions, *, allowed: bool) -> None:
-        self._options, self._allowed = options, allowed
+    def __init__(self, spec: DriveSpec, *, allowed: bool) -> None:
+        self._spec, self._allowed = spec, allowed
         self.progress: tuple[str, str, float] | None = None
         """The file's name, the stage and the share done."""
         self.trouble: str | None = None
         """For the view to take and show."""
-        self.next_options: DriveOptions | None = None
+        self.next_spec: DriveSpec | None = None
 
     def offer(self, path: Path) -> None:
         if not self._allowed:
@@ -33,10 +34,10 @@ class MapDrop(Attendant):
         def note_progress(stage: str, share: float) -> None:
             self.progress = (printable(path.name), say(stage), share)
 
-        before = self._options
+        before = self._spec
         try:
             import_map(Job(path, left_hand=before.left_hand, seed=before.seed, progress=note_progress))
-            self.next_options = replace(
+            self.next_spec = replace(
                 before, world=str(path), at=None, centre=None, radius_m=None, clear_laps=False
             )
             self.finished = True

@@ -6,7 +6,6 @@ from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.transforms import looking
 from anywheel_renderer.graphics.target import Viewport
 from anywheel_renderer.scenes.drive.chase import ChaseCamera
-from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.scenes.drive.picture import Picture, ShownCar
 from anywheel_renderer.shell.scene import Frame
 
@@ -26,12 +25,12 @@ def split(size: tuple[int, int], count: int) -> list[Viewport]:
 
 
 class Pane:
-    def __init__(self, drive: Drive, picture: Picture, car: ShownCar, *, chasing: bool) -> None:
+    def __init__(self, picture: Picture, car: ShownCar, *, chasing: bool) -> None:
         self._picture, self.car, self.chasing = picture, car, chasing
-        self._sight = picture.landscape.sight(1.0 if len(picture.cars) == 1 else 0.6)
-        x, y, z = picture.model.eye
+        self._sight = picture.landscape.sight(1.0 if len(picture.seated) == 1 else 0.6)
+        x, y, z = car.model.eye
         self._head = looking((x, y, z), (x + 1, y, z - _GLANCE_DOWN))
-        self._chase = ChaseCamera(drive.world, drive.spec.body.length_m)
+        self._chase = ChaseCamera(picture.state.world, car.actor.profile.car.body.length_m)
 
     def switch_camera(self) -> None:
         self.chasing = not self.chasing

@@ -1,10 +1,10 @@
 """Everything that the drive's cameras look at, brought up to date once a frame."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from anywheel_renderer.drive.state import ActorState, StateFeed
 from anywheel_renderer.geometry.arrays import Array, Vec3, unit
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.mesh import rgba
@@ -17,14 +17,12 @@ from anywheel_renderer.graphics.scenery import Sight
 from anywheel_renderer.graphics.stage import Stage
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.phrases import wording
+from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.scenes.drive.car import MIRROR_ASPECT, CarModel, ground_shade
-from anywheel_renderer.scenes.drive.driver import Driver
-from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.scenes.drive.instruments import DISPLAY_POINTS, Instruments
-from anywheel_renderer.scenes.drive.open_day import SEAT_COLOURS
+from anywheel_renderer.scenes.drive.props import Props
 from anywheel_renderer.scenes.drive.skids import SkidMarks
-from anywheel_renderer.scenes.drive.tasks.props import Props
 from anywheel_renderer.shell.scene import Frame
 from anywheel_renderer.world.furniture import cone
 
@@ -35,27 +33,41 @@ _MIRROR_FAR_M = 220.0
 _DISPLAY_EVERY_S = 0.1
 
 
-@dataclass
+class CarLook:
+    """What the cars of one car file share on the GPU."""
+
+    def __init__(self, stage: Stage, spec: CarSpec, mirror: Target) -> None:
+        self.model = model = CarModel(stage, spec, mirror.texture)
+        display_px = 512 if stage.gpu.quality.shadow_px else 320
+        self.display = Panel(stage.gpu, model.screen_frame, model.screen_size_m, display_px)
+        self.shade = Model(stage.gpu, ground_shade(spec), Material.STAIN)
+
+
 class ShownCar:
-    """A car as this frame shows it."""
+    """An actor as this frame shows it."""
 
-    driver: Driver
-    paint: Vec3
-    state: CarState
-    to_world: Array
-    placements: int = 0
-    jumped: bool = False
-    """It was lifted and put down since the last frame."""
-    mirror_sight: Sight | None = None
+    def __init__(self, actor: ActorState, look: CarLook) -> None:
+        self.actor, self.look, self.model = actor, look, look.model
+        self.seat = actor.profile.seat or 0
+        red, green, blue, _ = (rgba(actor.profile.colour) / 255).tolist()
+        self.paint: Vec3 = (red, green, blue)
+        self.to_world: Array = np.eye(4)
+        self.jumped = False
+        """It was lifted and put down since the last frame, or time has jumped."""
+        self.mirror_sight: Sight | None = None
 
-    def update(self, between: float) -> None:
-        before, now = self.driver.before, self.driver.car.state()
+    @property
+    def state(self) -> CarState:
+        return self.actor.motion
+
+    def update(self, earlier: ActorState | None, actor: ActorState, between: float, *, sought: bool) -> None:
+        now = actor.motion
+        before = earlier.motion if earlier and earlier.placements == actor.placements else now
         position = [a + (b - a) * between for a, b in zip(before.position, now.position, strict=True)]
-        self.state = now
         self.to_world = pose_matrix(
             position, blend_orientations(before.orientation, now.orientation, between)
         )
-        self.jumped, self.placements = self.placements != self.driver.placements, self.driver.placements
+        self.jumped, self.actor = sought or self.actor.placements != actor.placements, actor
 
     def ground_pose(self) -> Array:
         """In the plane of the ground under the four wheels."""
@@ -67,49 +79,44 @@ class ShownCar:
 
 
 class Picture:
-    def __init__(self, gpu: Gpu, drive: Drive) -> None:
-        self._gpu, self._drive = gpu, drive
-        rich = gpu.quality.shadow_px > 0
-        stage = Stage(gpu)
-        self.landscape = Landscape(stage, drive.world, wording)
-        self.instruments = Instruments(gpu, drive)
-        mirror_px = 512 if rich else 288
+    def __init__(self, gpu: Gpu, feed: StateFeed) -> None:
+        self._gpu, self._feed, self._seeks = gpu, feed, feed.seeks
+        self.state = state = feed.state
+        self.landscape = Landscape(Stage(gpu), state.world, wording)
+        self.instruments = Instruments(gpu, state.world)
+        mirror_px = 512 if gpu.quality.shadow_px else 288
         self._mirror = Target(gpu, (mirror_px, round(mirror_px / MIRROR_ASPECT)))
-        self.model = CarModel(stage, drive.spec, self._mirror.texture)
-        self._display = Panel(gpu, self.model.screen_frame, self.model.screen_size_m, 512 if rich else 320)
         self._display_due_s, self._mirror_rested = 0.0, False
-        self._shade = Model(gpu, ground_shade(drive.spec), Material.STAIN)
-        self._cones = Copies(gpu, cone())
-        self._skids = SkidMarks(gpu, drive.world.ground, [drive.spec] * len(drive.drivers))
+        self._cones, self._props = Copies(gpu, cone()), Props(gpu)
+        self._skids = SkidMarks(gpu, state.world.ground)
         self._on_ground: list[Item] = []
-        self.task = drive.task
-        self._props = Props(gpu, drive.task) if drive.task else None
         self._standing: list[Item] = []
-        self.cars = []
-        by_seat = drive.open_day or len(drive.drivers) > 1
-        for driver in drive.drivers:
-            red, green, blue, _ = (
-                rgba(SEAT_COLOURS[driver.seat] if by_seat else drive.spec.body.colour) / 255
-            ).tolist()
-            self.cars.append(ShownCar(driver, (red, green, blue), driver.before, np.eye(4)))
+        self._looks: dict[CarSpec, CarLook] = {}
+        self._cars = {actor.profile.id: self._shown(actor) for actor in state.cars}
+        self.seated = [self._cars[actor.profile.id] for actor in state.seated]
 
     def update(self, frame: Frame) -> None:
-        for car in self.cars:
-            car.update(frame.between)
+        self.state = state = self._feed.state
+        earlier = {actor.profile.id: actor for actor in self._feed.before.cars}
+        sought, self._seeks = self._seeks != self._feed.seeks, self._feed.seeks
+        self._cars = {it.profile.id: self._cars.get(it.profile.id) or self._shown(it) for it in state.cars}
+        for (number, car), actor in zip(self._cars.items(), state.cars, strict=True):
+            car.update(earlier.get(number), actor, frame.between, sought=sought)
             if car.jumped:
-                self._skids.cut(car.driver.seat)
-        if self._drive.simulation.time_s < self.landscape.stage.time_s:  # a replay went back
+                self._skids.cut(number)
+        if state.time_s < self.landscape.stage.time_s:  # a replay went back
             self._skids.clear()
-        self._skids.follow([car.state for car in self.cars])
-        self._on_ground = [*self._skids.items(), *(Item(self._shade, car.ground_pose()) for car in self.cars)]
-        self.landscape.stage.time_s = self._drive.simulation.time_s
-        self._standing = self._props.items() if self._props else []
+        self._skids.follow({actor.profile.id: (actor.profile.car, actor.motion) for actor in state.cars})
+        shades = (Item(car.look.shade, car.ground_pose()) for car in self._cars.values())
+        self._on_ground = [*self._skids.items(), *shades]
+        self.landscape.stage.time_s = state.time_s
+        self._standing = self._props.items(state.display.props)
         self._place_cones()
 
     def outside(self, camera: Camera, without: ShownCar | None = None) -> list[Item]:
         """The cars that a camera may see, the furthest first so that their glass blends rightly."""
-        cars = [car for car in self.cars if car is not without]
-        if len(self.cars) > 1:
+        cars = [car for car in self._cars.values() if car is not without]
+        if len(self._cars) > 1:
             ahead = [(float((car.to_world[:3, 3] - camera.position) @ camera.forward), car) for car in cars]
             far_m = _CARS_FAR_M * self._gpu.quality.reach
             cars = [
@@ -117,31 +124,40 @@ class Picture:
                 for metres, car in sorted(ahead, key=lambda pair: -pair[0])
                 if -_CAR_RADIUS_M < metres < far_m
             ]
-        return [item for car in cars for item in self.model.outside(car.to_world, car.state, car.paint)]
+        return [item for car in cars for item in car.model.outside(car.to_world, car.state, car.paint)]
 
     def inside(self, frame: Frame, car: ShownCar, to_world: Array, wheel_deg: float) -> list[Item]:
         """A cockpit. This draws its mirror and display, which leaves another framebuffer in use."""
         self._mirror_rested = not self._mirror_rested
         # At the lowest quality a lone car's mirror is drawn on every other frame.
-        if self._mirror_rested or self._gpu.quality.shadow_px or len(self.cars) > 1:
+        if self._mirror_rested or self._gpu.quality.shadow_px or len(self.seated) > 1:
             self._draw_mirror(car, to_world)
         self._display_due_s -= frame.elapsed_s
-        if self._display_due_s <= 0 or len(self.cars) > 1:  # the cars share one display
+        if self._display_due_s <= 0 or len(self.seated) > 1:  # the cars share one display
             self._display_due_s = _DISPLAY_EVERY_S
-            with self._display.repaint(frame.hud, DISPLAY_POINTS):
-                self.instruments.draw_display(frame.hud, car.driver, car.state, frame.reading)
-        return [self._display.item(to_world), *self.model.inside(to_world, car.state, car.paint, wheel_deg)]
+            with car.look.display.repaint(frame.hud, DISPLAY_POINTS):
+                self.instruments.draw_display(frame.hud, self.state, car.actor, frame.reading)
+        return [car.look.display.item(to_world), *car.model.inside(to_world, car.state, car.paint, wheel_deg)]
 
     def cast_shadows(self, camera: Camera, sight: Sight) -> None:
         if self._gpu.quality.shadow_px:
-            items = [item for car in self.cars for item in self.model.shadow_items(car.to_world, car.state)]
+            items = [
+                item
+                for car in self._cars.values()
+                for item in car.model.shadow_items(car.to_world, car.state)
+            ]
             self.landscape.cast_shadows(camera, sight, [*self._standing, *items], [self._cones])
 
     def draw(self, camera: Camera, sight: Sight, items: Sequence[Item]) -> None:
         self.landscape.draw(camera, sight, [*self._on_ground, *self._standing, *items], [self._cones])
 
+    def _shown(self, actor: ActorState) -> ShownCar:
+        if (spec := actor.profile.car) not in self._looks:
+            self._looks[spec] = CarLook(self.landscape.stage, spec, self._mirror)
+        return ShownCar(actor, self._looks[spec])
+
     def _draw_mirror(self, car: ShownCar, to_world: Array) -> None:
-        camera = Camera.centred(to_world @ self.model.mirror_pose, 16, MIRROR_ASPECT)
+        camera = Camera.centred(to_world @ car.model.mirror_pose, 16, MIRROR_ASPECT)
         if car.mirror_sight is None:
             car.mirror_sight = self.landscape.sight(0.45 / self._gpu.quality.reach**0.5, _MIRROR_FAR_M)
         self._mirror.begin()
@@ -150,8 +166,7 @@ class Picture:
         self._mirror.resolve()
 
     def _place_cones(self) -> None:
-        if len(self._drive.world.obstacles.cones):
-            poses = self._drive.simulation.cone_poses()
-            gaps = np.linalg.norm(poses[:, None, :3] - [car.state.position for car in self.cars], axis=2)
+        if len(poses := self.state.cones):
+            gaps = np.linalg.norm(poses[:, None, :3] - [car.state.position for car in self.seated], axis=2)
             near = poses[gaps.min(axis=1) < _CONES_FAR_M * self._gpu.quality.reach]
             self._cones.place(np.column_stack([near, np.ones(len(near)), np.zeros(len(near))]))

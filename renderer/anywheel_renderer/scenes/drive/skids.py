@@ -1,7 +1,7 @@
 """The marks that sliding tyres leave: ribbons of quads in one ring buffer."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -45,10 +45,9 @@ class _Tip(NamedTuple):
 
 
 class SkidMarks:
-    def __init__(self, gpu: Gpu, ground: Ground, cars: Sequence[CarSpec], quads: int = 2048) -> None:
+    def __init__(self, gpu: Gpu, ground: Ground, quads: int = 2048) -> None:
         self._gpu, self._ground = gpu, ground
-        self._widths_m = [[car.front.width_m] * 2 + [car.rear.width_m] * 2 for car in cars]
-        self._tips: list[list[_Tip | None]] = [[None] * 4 for _ in cars]
+        self._tips: dict[int, list[_Tip | None]] = {}
         self._quads = np.zeros((quads, 6), VERTEX)
         self._opacity = np.zeros((quads, 6))
         self._laid = 0
@@ -58,18 +57,19 @@ class SkidMarks:
         return [Item(self._model, IDENTITY)] if self._laid else []
 
     def clear(self) -> None:
-        self._tips, self._laid = [[None] * 4 for _ in self._tips], 0
+        self._tips, self._laid = {}, 0
 
     def cut(self, car: int) -> None:
         """End a car's ribbons, because it has been lifted and put down elsewhere."""
-        self._tips[car] = [None] * 4
+        self._tips.pop(car, None)
 
-    def follow(self, states: Sequence[CarState]) -> None:
-        """Call it on every frame, with a state for each car."""
+    def follow(self, cars: Mapping[int, tuple[CarSpec, CarState]]) -> None:
+        """Call it on every frame, with the cars by their ids."""
         before = self._laid
-        for state, tips, widths_m in zip(states, self._tips, self._widths_m, strict=True):
+        self._tips = {car: self._tips.get(car, [None] * 4) for car in cars}
+        for tips, (spec, state) in zip(self._tips.values(), cars.values(), strict=True):
             for i, wheel in enumerate(state.wheels):
-                tips[i] = self._extend(tips[i], wheel, widths_m[i])
+                tips[i] = self._extend(tips[i], wheel, (spec.front if i < 2 else spec.rear).width_m)
         if self._laid > before:
             self._upload(before, self._fade())
             self._model.triangles = 2 * min(self._laid, len(self._quads))

@@ -1,87 +1,71 @@
-"""Sets up a drive from its options."""
+"""Sets up a drive in the shell, from its spec."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from anywheel_renderer.physics.assists import Assists
-from anywheel_renderer.physics.simulation import MAX_CARS
-from anywheel_renderer.physics.spec import CarSpec, load_car
-from anywheel_renderer.scenes.drive.game import Drive, start_pose
-from anywheel_renderer.scenes.drive.importing import summary, world_for
-from anywheel_renderer.scenes.drive.lap_boards import board_for
+from anywheel_protocol.drive_spec import DriveSpec
+from anywheel_renderer.drive.drive import Drive
+from anywheel_renderer.drive.modes.task import Task
+from anywheel_renderer.drive.tasks.settings import Flaws
+from anywheel_renderer.drive.worlds import summary
+from anywheel_renderer.scenes.drive.actor_log import ActorLog
+from anywheel_renderer.scenes.drive.game import DriveGame
 from anywheel_renderer.scenes.drive.map_drop import MapDrop
-from anywheel_renderer.scenes.drive.options import DriveOptions
+from anywheel_renderer.scenes.drive.recording.header import make_header
 from anywheel_renderer.scenes.drive.recording.recorder import Recorder
-from anywheel_renderer.scenes.drive.tasks.layout import lay_out
 from anywheel_renderer.scenes.drive.tasks.scripted import ScriptedDriver, ScriptedSource
-from anywheel_renderer.scenes.drive.tasks.settings import Flaws
-from anywheel_renderer.scenes.drive.tasks.task import Task
-from anywheel_renderer.scenes.drive.tasks.trial import Trial
 from anywheel_renderer.scenes.drive.tasks.trial_file import TrialFile
+from anywheel_renderer.scenes.drive.tasks.trial_log import TrialLogger
 from anywheel_renderer.scenes.drive.view import DriveView
 from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.options import ShellOptions
 
-__all__ = ["DriveOptions", "build_drive", "prepare"]
+
+@dataclass(frozen=True)
+class DriveFiles:
+    """What a drive writes, beside the files that every scene can."""
+
+    record: Path | None = None
+    trial: Path | None = None
+    actors: Path | None = None
 
 
-def build_drive(options: DriveOptions, spec: CarSpec) -> Drive:
-    """The same options and car always give the same drive."""
-    assists = Assists(options.anti_lock, options.traction_control, options.steering_assist)
-    if options.task:
-        world, course = lay_out(options.task, options, spec.body.width_m)
-        drive = Drive(world, spec, [course.start_pose()], assists)
-        drive.drivers[0].on_task = True
-        drive.task = Task(options.task, course, options.caption, drive.simulation, drive.drivers[0])
-        return drive
-    world = world_for(options)
-    best_laps = None
-    if options.seats or options.clear_laps:
-        best_laps = board_for(options, world.name, spec)
-        if options.clear_laps:
-            best_laps.clear()
-    starts = [start_pose(world, options.at, seat) for seat in range(min(options.seats or 1, MAX_CARS))]
-    return Drive(
-        world,
-        spec,
-        starts,
-        assists,
-        autopilot=options.autopilot,
-        best_laps=best_laps if options.seats else None,
-    )
+_NO_FILES = DriveFiles()
 
 
 def prepare(
-    shell: ShellOptions, options: DriveOptions, trial_path: Path | None = None, flaws: Flaws | None = None
+    shell: ShellOptions, spec: DriveSpec, files: DriveFiles = _NO_FILES, flaws: Flaws | None = None
 ) -> Callable[[], dict[str, object]]:
     """Check and load everything, and return the call that runs the drive and gives its statistics."""
-    file = TrialFile(trial_path) if trial_path else None
-    drive = build_drive(options, load_car(options.car))
+    trial_file = TrialFile(files.trial) if files.trial else None
+    drive = Drive.from_spec(spec, quiet=False)
     for line in summary(drive.world):
         print(line, flush=True)
-    attendants: list[Attendant] = [Recorder(options.record, drive, options)] if options.record else []
-    drop = MapDrop(options, allowed=not (options.task or options.record or shell.telemetry))
+    game = DriveGame(drive)
+    attendants: list[Attendant] = []
+    if files.record:
+        attendants.append(
+            Recorder(files.record, make_header(spec, drive.car, drive.simulation.assists), game)
+        )
+    if files.actors:
+        attendants.append(ActorLog(files.actors, game))
+    drop = MapDrop(spec, allowed=not (spec.task or shell.telemetry or attendants))
     view = partial(
-        DriveView,
-        drive=drive,
-        camera=options.camera,
-        audible=shell.audible,
-        vignette=options.vignette,
-        drop=drop,
+        DriveView, feed=game, camera=spec.camera, audible=shell.audible, vignette=spec.vignette, drop=drop
     )
-    if drive.task:
+    if isinstance(task := drive.mode, Task):
         real_time = not (shell.fast or shell.frame_rate)
-        trial = Trial(drive, drive.task, file, options.camera, real_time=real_time)
-        attendants.append(trial)
-        view = partial(view, on_camera=trial.note_camera)
+        attendants.append(log := TrialLogger(task, game, trial_file, real_time=real_time))
+        view = partial(view, on_camera=log.note_camera)
         if flaws:
-            attendants.append(ScriptedSource(ScriptedDriver(drive, drive.task, flaws), in_step=not real_time))
-    runs = [partial(run, shell, drive, view, [*attendants, drop])]
+            attendants.append(ScriptedSource(ScriptedDriver(task, flaws), in_step=not real_time))
+    runs = [partial(run, shell, game, view, [*attendants, drop])]
 
     def run_each_map() -> dict[str, object]:
         stats = runs.pop()()  # popped, so that its world is freed before the next is loaded
-        return prepare(shell, drop.next_options)() if drop.next_options else stats
+        return prepare(shell, drop.next_spec)() if drop.next_spec else stats
 
     return run_each_map

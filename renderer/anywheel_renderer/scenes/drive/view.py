@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from anywheel_renderer.drive.display import Board
+from anywheel_renderer.drive.state import StateFeed
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.target import Viewport
 from anywheel_renderer.scenes.drive import billboard
-from anywheel_renderer.scenes.drive.game import Drive
+from anywheel_renderer.scenes.drive.card import draw_on_screen
 from anywheel_renderer.scenes.drive.map_cards import MapCards
 from anywheel_renderer.scenes.drive.map_drop import MapDrop
-from anywheel_renderer.scenes.drive.open_day import OpenDay
 from anywheel_renderer.scenes.drive.pane import Pane, split
 from anywheel_renderer.scenes.drive.picture import Picture
 from anywheel_renderer.scenes.drive.soundtrack import Soundtrack
-from anywheel_renderer.scenes.drive.tasks.card import draw_on_screen
 from anywheel_renderer.scenes.drive.vr_view import VrView
 from anywheel_renderer.shell.join_card import JoinCard
 from anywheel_renderer.shell.overlay import MARGIN, is_called
@@ -42,7 +42,7 @@ class DriveView(View):
         self,
         gpu: Gpu,
         headset: Headset,
-        drive: Drive,
+        feed: StateFeed,
         camera: str,
         *,
         audible: bool = False,
@@ -51,20 +51,21 @@ class DriveView(View):
         drop: MapDrop | None = None,
     ) -> None:
         """`on_camera` is told on each frame which camera the first seat is using."""
-        self._drive, self._headset, self._on_camera = drive, headset, on_camera
-        self._picture = picture = Picture(gpu, drive)
+        self._headset, self._on_camera = headset, on_camera
+        self._picture = picture = Picture(gpu, feed)
         self._panes = [
-            Pane(drive, picture, car, chasing=camera == "chase" or (camera == "vr" and car.driver.seat > 0))
-            for car in picture.cars
+            Pane(picture, car, chasing=camera == "chase" or (camera == "vr" and car.seat > 0))
+            for car in picture.seated
         ]
-        self.labels_inputs = drive.open_day is not None or len(self._panes) > 1
-        self.hints = drive.task is None
+        state, display = picture.state, picture.state.display
+        self.labels_inputs = display.board is not None or len(self._panes) > 1
+        self.hints = not display.undisturbed
         self._card = JoinCard(gpu)
         self._drop = drop
-        self._map_cards = MapCards(drive.world, drop, greets=self.live and not (drive.task or drive.open_day))
-        self._soundtracks = [Soundtrack(drive.spec.engine) for _ in picture.cars]
+        self._map_cards = MapCards(state.world, drop, greets=self.live and self.hints and not display.board)
+        self._soundtracks = [Soundtrack(state.seated[0].profile.car.engine) for _ in picture.seated]
         self._speaker = Speaker(self._soundtracks[0].sounds) if audible else None
-        self._vr = VrView(gpu, headset, picture, vignette=vignette)
+        self._vr = VrView(gpu, headset, picture, vignette=vignette, live=self.live)
         if camera == "vr":
             self._vr.start(explain=True)
 
@@ -94,14 +95,15 @@ class DriveView(View):
         self._card.update(frame.hub_info)
         self._vr.follow_seat(frame.reading)
         for pane in self._panes[1:]:
-            if frame.reading.seat(pane.car.driver.seat).presses.get("camera"):
+            if frame.reading.seat(pane.car.seat).presses.get("camera"):
                 pane.switch_camera()
-        open_day, whole = self._drive.open_day, (0, 0, *frame.target.size)
+        state, whole = self._picture.state, (0, 0, *frame.target.size)
+        board = state.display.board
         frame.target.begin()
-        if open_day and open_day.attracting and not self._headset.stereo:
+        if board and not any(board.driven) and not self._headset.stereo:
             self._panes[-1].draw(frame, whole, from_outside=True)
             frame.hud.begin(frame.target.size)
-            laps = open_day.best_laps.laps if self._drive.world.timed else None
+            laps = board.best_laps if state.world.timed else None
             billboard.draw_invitation(frame.hud, self._card, frame.reading, laps, len(self._panes))
         else:
             viewports = split(frame.target.size, len(self._panes))
@@ -109,12 +111,11 @@ class DriveView(View):
                 self._draw_pane(frame, pane, viewport)
             frame.target.select(whole)
             frame.hud.begin(frame.target.size)
-            if open_day:
-                self._draw_open_day(frame, open_day)
-            elif self._drive.task:
-                if not self._headset.stereo:
-                    draw_on_screen(frame.hud, self._drive.task, frame.reading.seat(0).kind)
-            else:
+            if not self._headset.stereo:
+                draw_on_screen(frame.hud, state.display)
+            if board:
+                self._draw_board(frame, board)
+            elif not state.display.undisturbed:
                 billboard.draw_queue(frame.hud, frame.reading, frame.hud.height - 76)
                 if frame.help_open or self._panes[0].car.state.distance_m < _SET_OFF_M:
                     self._card.draw(frame.hud, frame.hud.width - MARGIN - _CARD_WIDTH, 142, _CARD_WIDTH)
@@ -122,7 +123,8 @@ class DriveView(View):
         self._play()
 
     def _draw_pane(self, frame: Frame, pane: Pane, viewport: Viewport) -> None:
-        hud, driver, open_day = frame.hud, pane.car.driver, self._drive.open_day
+        hud, car, state = frame.hud, pane.car, self._picture.state
+        board, undisturbed = state.display.board, state.display.undisturbed
         if self._headset.stereo and pane.car is self._vr.car:
             self._vr.draw(frame, self._headset.stereo, viewport)
         else:
@@ -131,26 +133,26 @@ class DriveView(View):
             hud.begin(viewport[2:], _PANE_POINTS)
         else:
             hud.begin(viewport[2:])
-        if open_day and not open_day.is_driven(driver.seat):
+        if board and not board.driven[car.seat]:
             on_left = len(self._panes) > 1 and viewport[0] == 0
-            billboard.draw_free_seat(hud, self._card, frame.reading, driver.seat, on_left=on_left)
+            billboard.draw_free_seat(hud, self._card, frame.reading, car.seat, on_left=on_left)
         else:
-            self._picture.instruments.draw(hud, driver, pane.car.state, in_cockpit=not pane.chasing)
-            if is_called(seat := frame.reading.seat(driver.seat)) and not self._drive.task:
+            self._picture.instruments.draw(hud, state, car.actor, in_cockpit=not pane.chasing, live=self.live)
+            if is_called(seat := frame.reading.seat(car.seat)) and not undisturbed:
                 billboard.draw_call(hud, seat, hud.width / 2, hud.height / 2)
         if self.labels_inputs:
-            billboard.draw_seat_label(hud, frame.reading, driver.seat)
-        if not self._drive.task:
-            billboard.draw_turn(hud, frame.reading, driver.seat)
+            billboard.draw_seat_label(hud, frame.reading, car.seat)
+        if not undisturbed:
+            billboard.draw_turn(hud, frame.reading, car.seat)
         hud.flush()
 
-    def _draw_open_day(self, frame: Frame, open_day: OpenDay) -> None:
+    def _draw_board(self, frame: Frame, board: Board) -> None:
         """Where it hides least: in the spare quarter, on the dividing line, or at the side.
 
         The code is drawn last, so that nothing can cover it.
         """
-        hud, laps, seats = frame.hud, open_day.best_laps.laps, len(self._panes)
-        draw_laps = billboard.draw_best_laps if self._drive.world.timed else lambda *_: None
+        hud, laps, seats = frame.hud, board.best_laps, len(self._panes)
+        draw_laps = billboard.draw_best_laps if self._picture.state.world.timed else lambda *_: None
         if seats == 3:
             x, y = hud.width / 2 + 2 * MARGIN, hud.height / 2 + 2 * MARGIN
             draw_laps(hud, laps[:8], x, y, hud.width / 2 - 5 * MARGIN - 210, 20)
@@ -164,15 +166,15 @@ class DriveView(View):
             top = hud.height * (0.19 if seats == 2 else 0.11)
             draw_laps(hud, laps[:3], hud.width / 2 - 100, top, 200, 15)
             billboard.draw_queue(hud, frame.reading, top + 126)
-            if all(open_day.is_driven(seat) or is_called(frame.reading.seat(seat)) for seat in range(seats)):
+            if all(board.driven[seat] or is_called(frame.reading.seat(seat)) for seat in range(seats)):
                 self._card.draw(hud, hud.width / 2 - 65, hud.height * (0.42 if seats == 2 else 0.61), 130)
 
     def _play(self) -> None:
         """The engine of the first car that someone drives, and every car's crashes."""
         if self._speaker:
-            open_day, cars = self._drive.open_day, self._picture.cars
-            heard = next((seat for seat in range(len(cars)) if open_day and open_day.is_driven(seat)), 0)
-            cones = self._drive.simulation.cones_hit
+            state, cars = self._picture.state, self._picture.seated
+            board, cones = state.display.board, state.cones_hit
+            heard = board.driven.index(True) if board and any(board.driven) else 0
             blows: dict[str, Level] = {}
             for seat, track in enumerate(self._soundtracks):
                 blows |= track.blows(cars[seat].state, cones if seat == 0 else 0)

@@ -18,9 +18,8 @@ from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.drive.car import RIM_M
 from anywheel_renderer.scenes.drive.comfort import Comfort
 from anywheel_renderer.scenes.drive.hands import Hands
-from anywheel_renderer.scenes.drive.picture import Picture
-from anywheel_renderer.scenes.drive.tasks.card import card_for
-from anywheel_renderer.scenes.drive.tasks.headset_card import HeadsetCard
+from anywheel_renderer.scenes.drive.headset_card import HeadsetCard
+from anywheel_renderer.scenes.drive.picture import Picture, ShownCar
 from anywheel_renderer.shell.scene import Frame
 from anywheel_renderer.shell.xr.headset import Headset, Stereo
 from anywheel_renderer.shell.xr.tracking import SIDES, covering
@@ -34,19 +33,21 @@ _UNDER_WAY_MPS = 3.0
 class VrView:
     """What only a headset needs is made when it is first used."""
 
-    def __init__(self, gpu: Gpu, headset: Headset, picture: Picture, *, vignette: bool) -> None:
-        self._gpu, self._headset, self._picture = gpu, headset, picture
-        self.car = picture.cars[0]
-        x, y, z = picture.model.eye
-        self._seat = looking((x, y, z), (x + 1, y, z))
+    def __init__(self, gpu: Gpu, headset: Headset, picture: Picture, *, vignette: bool, live: bool) -> None:
+        self._gpu, self._headset, self._picture, self._live = gpu, headset, picture, live
+        self._ride_in(picture.seated[0])
         self._comfort = Comfort(vignette=vignette)
         self._target: Target | None = None
         self._detail = 1.0
         self._holding: Sequence[str] = ()
         self._at_stop = self._screen_help = False
-        self._collisions = 0
         self._help = self._greeting = True
         self._on_card: str | None = None
+
+    def _ride_in(self, car: ShownCar) -> None:
+        x, y, z = car.model.eye
+        self.car, self._seat = car, looking((x, y, z), (x + 1, y, z))
+        self._collisions = car.state.collisions
 
     @cached_property
     def _sight(self) -> Sight:
@@ -63,31 +64,29 @@ class VrView:
     @cached_property
     def _card(self) -> Panel:
         """It hangs over the middle of the dashboard, clear of the road ahead."""
-        x, y, z = self._picture.model.eye
+        x, y, z = self.car.model.eye
         at = (x + 0.6, y - 0.41, z - 0.06)
         return Panel(self._gpu, looking(at, (at[0] + 0.6, at[1] - 0.33, at[2])), _CARD_SIZE_M, 768)
 
     @cached_property
-    def _task_card(self) -> HeadsetCard:
-        return HeadsetCard(self._gpu, self._picture.model.eye)
+    def _mode_card(self) -> HeadsetCard:
+        return HeadsetCard(self._gpu, self.car.model.eye)
 
     def start(self, *, explain: bool) -> None:
         self._comfort.cut()
         self._collisions = self.car.state.collisions
-        self._headset.start(
-            rigid_inverse(self._picture.model.wheel_frame) @ self._seat, RIM_M, explain=explain
-        )
+        self._headset.start(rigid_inverse(self.car.model.wheel_frame) @ self._seat, RIM_M, explain=explain)
 
     def follow_seat(self, reading: Reading) -> None:
         """The headset rides in the car that its hands last drove, and at first in the first."""
-        for car in self._picture.cars:
-            if car is not self.car and reading.seat(car.driver.seat).source == self._headset.source:
-                self.car, self._collisions = car, car.state.collisions
+        for car in self._picture.seated:
+            if car is not self.car and reading.seat(car.seat).source == self._headset.source:
+                self._ride_in(car)
                 self._comfort.cut()
 
     def draw(self, frame: Frame, stereo: Stereo, viewport: Viewport) -> None:
         picture, car = self._picture, self.car
-        seat = frame.reading.seat(car.driver.seat)
+        seat = frame.reading.seat(car.seat)
         if car.jumped:
             self._comfort.cut()
         to_world = self._comfort.steadied(car.to_world, car.state, frame.elapsed_s)
@@ -97,13 +96,13 @@ class VrView:
         wheel_deg, holding = raw.get("wheel_deg", car.state.steering_wheel_deg), raw.get("hands", ())
 
         picture.cast_shadows(both, self._sight)
-        items = self._hands.items(to_world @ picture.model.wheel_frame, stereo.hands, holding, wheel_deg)
+        items = self._hands.items(to_world @ car.model.wheel_frame, stereo.hands, holding, wheel_deg)
         items += picture.outside(both, without=car)
         items += picture.inside(frame, car, to_world, wheel_deg)
         if self._update_card(frame, stereo):
             items.append(self._card.item(to_world))
-        if picture.task and (card := card_for(picture.task, seat.kind)):
-            items.append(self._task_card.item(frame.hud, card, to_world))
+        if card := picture.state.display.card:
+            items.append(self._mode_card.item(frame.hud, card, to_world))
         target = self._fit(stereo)
         self._sight.look(both)
         for index, eye in enumerate(eyes):
@@ -139,7 +138,7 @@ class VrView:
             self._help, self._greeting, self._screen_help = not self._help, False, frame.help_open
         if self._greeting and abs(self.car.state.speed_mps) > _UNDER_WAY_MPS:
             self._help = self._greeting = False
-        wanted = "stuck" if self.car.driver.needs_reset else "help" if self._help else None
+        wanted = "stuck" if self._live and self.car.state.needs_reset else "help" if self._help else None
         if wanted and wanted != self._on_card:
             self._on_card = wanted
             with self._card.repaint(frame.hud, _CARD_POINTS):

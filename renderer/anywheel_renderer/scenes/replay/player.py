@@ -10,9 +10,8 @@ from anywheel_protocol.text import printable
 from anywheel_renderer.graphics.gpu import thread_seconds
 from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.drive.recording.header import this_release
+from anywheel_renderer.scenes.replay.playback import Playback
 from anywheel_renderer.scenes.replay.playhead import Playhead, position_text
-from anywheel_renderer.scenes.replay.rerun import Rerun
-from anywheel_renderer.scenes.replay.staging import Staging
 from anywheel_renderer.scenes.replay.tape import Tape
 from anywheel_renderer.shell.loop import draw_frame
 from anywheel_renderer.shell.options import ShellOptions
@@ -27,8 +26,9 @@ _PROGRESS_EVERY_S = 2.0
 
 
 class Player:
-    def __init__(self, options: ShellOptions, tape: Tape, playhead: Playhead, rerun: Rerun) -> None:
-        self._options, self._tape, self._head, self._rerun = options, tape, playhead, rerun
+    def __init__(self, options: ShellOptions, tape: Tape, playhead: Playhead, playback: Playback) -> None:
+        self._options, self._tape, self._head = options, tape, playhead
+        self._playback, self._rerun = playback, playback.rerun
         self._until_s = playhead.time_s + (options.seconds or math.inf)
         self.log = FrameLog()
         self._stopped = self._told = self._told_of_cut = False
@@ -54,7 +54,7 @@ class Player:
     def stop(self, *_: object) -> None:
         self._stopped = True
 
-    def watch(self, screen: Screen, staging: Staging) -> None:
+    def watch(self, screen: Screen) -> None:
         """A window stays open at the end, unless `--seconds` is given."""
         options, head = self._options, self._head
         ends = options.headless or options.seconds is not None
@@ -71,7 +71,7 @@ class Player:
             self._follow_tape()
             if ends and head.time_s >= self.end_s - 1e-9:
                 head.time_s, self._stopped = self.end_s, True
-            between = self._stage(staging, now + _PHYSICS_SHARE * elapsed_s)
+            between = self._show(now + _PHYSICS_SHARE * elapsed_s)
             self._tell_of_disagreement(screen.tell)
             draw_frame(screen, self.log, between, elapsed_s, cpu_began)
 
@@ -115,18 +115,13 @@ class Player:
             elif key in self._keys:
                 self._keys[key]()
 
-    def _stage(self, staging: Staging, deadline_s: float) -> float:
-        """Pose the drive at the playhead. Returns how far that is from the step before to the step shown."""
+    def _show(self, deadline_s: float) -> float:
+        """Show the playhead's step. Returns how far that is from the step before to that one."""
         rerun, exact = self._rerun, self._head.time_s * self._tape.step_hz
         step = min(int(exact - 1e-6) + 1, self._tape.steps)
         while rerun.steps < step - 1 and time.perf_counter() < deadline_s:
             rerun.step()
-        if rerun.steps == step - 1:
-            before = rerun.moment(step - 1)
-            rerun.step()
-        else:
-            before = self._tape.moment(step - 1)
-        staging.show(step, before, rerun.moment(step), self._head.seeks)
+        self._playback.show(step, self._head.seeks)
         return exact - (step - 1)
 
     def _tell_of_disagreement(self, tell: Callable[[str], None]) -> None:

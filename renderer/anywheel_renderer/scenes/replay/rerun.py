@@ -1,15 +1,17 @@
 """Runs the physics again from the recorded controls, only ever forward, and checks it at each checkpoint."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from anywheel_renderer.physics.simulation import STEP_HZ, Simulation
-from anywheel_renderer.scenes.drive.driver import telemetry_row
+from anywheel_renderer.drive.controllers import Recording
+from anywheel_renderer.drive.drive import Drive
+from anywheel_renderer.drive.mode import Mode
+from anywheel_renderer.physics.constants import STEP_HZ
 from anywheel_renderer.scenes.drive.recording.records import Checkpoint, Move
-from anywheel_renderer.scenes.replay.tape import Moment, Tape
-from anywheel_renderer.shell.outputs import TELEMETRY_HZ, Telemetry
+from anywheel_renderer.scenes.replay.tape import Motion, Tape
 from anywheel_renderer.world.road import Pose
 
 
@@ -20,22 +22,37 @@ class Disagreement:
     """The furthest that a car was from its checkpoint."""
 
 
-class Rerun:
-    """After a disagreement the physics rests, and the telemetry comes from the checkpoints."""
+class _NoRules(Mode):
+    """All that the drive's own mode did is in the recording."""
 
-    def __init__(self, tape: Tape, simulation: Simulation) -> None:
-        self._tape, self._simulation = tape, simulation
-        self.telemetry: Telemetry | None = None
+    def set_up(self) -> None:
+        return
+
+
+class Rerun:
+    """After a disagreement the physics rests, and all comes from the checkpoints."""
+
+    def __init__(self, tape: Tape, drive: Drive) -> None:
+        """It takes over a drive that has just been set up."""
+        self._tape, self._drive, self._recording = tape, drive, Recording(tape.controls)
+        drive.mode = _NoRules(drive)
+        for actor in drive.actors:
+            actor.hand_to(self._recording)
+        self.logs: list[tuple[int, Callable[[int], None]]] = []
+        """Each is called with the step's number, so many times a second."""
         self.steps = 0
         self.disagreement = None if tape.step_hz == STEP_HZ else Disagreement(0, 0.0)
         self._check(tape.checkpoint(0))
 
-    def moment(self, step: int) -> Moment:
+    def motion(self, step: int) -> Motion:
         """From the physics if that is where it stands, and else from the checkpoints."""
         if step != self.steps or self.disagreement:
-            return self._tape.moment(step)
-        simulation = self._simulation
-        return Moment([car.state() for car in simulation.cars], simulation.cone_poses(), simulation.cones_hit)
+            return self._tape.motion(step)
+        cars, simulation = (
+            {actor.id: actor.body.state() for actor in self._drive.actors},
+            self._drive.simulation,
+        )
+        return Motion(cars, simulation.cone_poses(), simulation.cones_hit)
 
     def step(self) -> None:
         tape = self._tape
@@ -45,29 +62,44 @@ class Rerun:
             for move in moves:
                 if not move.after:
                     self._make(move)
-            self._simulation.step(tape.controls(step))
+            self._drive.tick()
             for move in moves:
                 if move.after:
                     self._make(move)
             if (checkpoint := tape.checkpoint(step)).step == step:
                 self._check(checkpoint)
-        if self.telemetry and step % (tape.step_hz // TELEMETRY_HZ) == 0:
-            rows = map(telemetry_row, self.moment(step).cars, tape.asked(step))
-            self.telemetry.write(step / tape.step_hz, [value for row in rows for value in row])
+        for hz, write in self.logs:
+            if step % (tape.step_hz // hz) == 0:
+                write(step)
 
     def _make(self, move: Move) -> None:
-        if move.pose:
-            self._simulation.place(move.seat, Pose(*move.pose), move.speed_mps)
+        drive = self._drive
+        actor = next((actor for actor in drive.actors if actor.id == move.actor), None)
+        if move.resets_cones:
+            drive.reset_cones()
+        elif move.pose and move.arrival and not actor:
+            drive.admit(move.arrival, self._recording, Pose(*move.pose), move.speed_mps)
+        elif move.pose and actor:
+            actor.place(Pose(*move.pose), move.speed_mps)
+        elif actor and actor not in drive.seated:
+            drive.remove(actor)
         else:
-            self._simulation.reset_cones()
+            self.disagreement = Disagreement(self.steps, 0.0)
 
     def _check(self, checkpoint: Checkpoint) -> None:
         """To the last digit: a smaller difference than any tolerance grows into another drive."""
-        now = self.moment(self.steps)
-        pairs = list(zip(now.cars, checkpoint.cars, strict=True))
-        if not np.array_equal(now.cones, self._tape.moment(self.steps).cones) or any(
-            (a.position, a.orientation, a.velocity, a.rpm) != (b.position, b.orientation, b.velocity, b.rpm)
-            for a, b in pairs
+        if self.disagreement:
+            return
+        now = self.motion(self.steps)
+        pairs = list(zip(now.cars.values(), checkpoint.cars, strict=False))
+        if (
+            list(now.cars) != checkpoint.actors
+            or not np.array_equal(now.cones, self._tape.cones(self.steps))
+            or any(
+                (a.position, a.orientation, a.velocity, a.rpm)
+                != (b.position, b.orientation, b.velocity, b.rpm)
+                for a, b in pairs
+            )
         ):
             gap_m = max(math.dist(a.position, b.position) for a, b in pairs)
             self.disagreement = Disagreement(self.steps, gap_m)

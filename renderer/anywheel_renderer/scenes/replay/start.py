@@ -3,80 +3,78 @@
 import gc
 import time
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from anywheel_protocol import UserError
+from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_protocol.outputs import check_files
 from anywheel_protocol.stopping import on_stop
+from anywheel_renderer.drive.drive import Drive
+from anywheel_renderer.drive.state import DriveState
+from anywheel_renderer.drive.telemetry import seat_stats, telemetry_columns, telemetry_row
 from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.spec import CarSpec
-from anywheel_renderer.scenes.drive.game import Drive
+from anywheel_renderer.scenes.drive.actor_log import ACTORS_HZ, ActorFile
 from anywheel_renderer.scenes.drive.input_files import input_files
-from anywheel_renderer.scenes.drive.options import DriveOptions
-from anywheel_renderer.scenes.drive.recording.header import stored_car, stored_options
-from anywheel_renderer.scenes.drive.start import build_drive
+from anywheel_renderer.scenes.drive.recording.header import stored_car, stored_spec
+from anywheel_renderer.scenes.replay.playback import Playback
 from anywheel_renderer.scenes.replay.player import Player
 from anywheel_renderer.scenes.replay.playhead import Playhead, position_text
 from anywheel_renderer.scenes.replay.rerun import Rerun
-from anywheel_renderer.scenes.replay.staging import Staging
 from anywheel_renderer.scenes.replay.tape import Tape
 from anywheel_renderer.scenes.replay.view import ReplayView
 from anywheel_renderer.shell.options import ShellOptions
-from anywheel_renderer.shell.outputs import Telemetry, save_screenshot, save_stats
+from anywheel_renderer.shell.outputs import TELEMETRY_HZ, Telemetry, save_screenshot, save_stats
 from anywheel_renderer.shell.screen import Screen
 
 
 def replay(
-    shell: ShellOptions, path: Path, camera: str | None = None, from_s: float = 0.0, world: str | None = None
+    shell: ShellOptions,
+    path: Path,
+    camera: str | None = None,
+    from_s: float = 0.0,
+    world: str | None = None,
+    actors: Path | None = None,
 ) -> None:
     """With no camera, it begins with the one that the drive began with."""
     tape = Tape(path)
     playhead = Playhead(tape.length_s, from_s)
     if not 0 <= from_s <= playhead.length_s:
-        raise UserError(
-            f"--from must be from 0 to {playhead.length_s:g} seconds, the length of {path}, not {from_s:g}."
-        )
-    options, spec = stored_options(tape.header, tape.cars), stored_car(tape.header, path)
-    options = replace(options, world=world or options.world)
-    check_files({"the recording": path, **input_files(options.world, options.car)}, shell.outputs)
-    drive = _build(options, spec, path)
-    if len(drive.drivers) != tape.cars:
-        raise UserError(f"{path} has more cars than this Anywheel gives such a drive. Update Anywheel.")
+        raise UserError(say("replay.bad_from", length=playhead.length_s, path=path, given=from_s))
+    spec, car = stored_spec(tape.header), stored_car(tape.header, path)
+    spec = msgspec.structs.replace(spec, world=world or spec.world)
+    outputs = {**shell.outputs, "--actors": actors}
+    check_files({"the recording": path, **input_files(spec.world, spec.car)}, outputs)
+    playback = Playback(tape, _build(spec, car, path))
 
     with ExitStack() as stack:
-        rerun, screen = Rerun(tape, drive.simulation), None
-        player = Player(shell, tape, playhead, rerun)
+        rerun, screen = playback.rerun, None
+        player = Player(shell, tape, playhead, playback)
         stack.enter_context(on_stop(player.stop))
         window = stack.enter_context(ExitStack())
         if not shell.fast:
-            shown = _build(options, spec, path)
-            staging = Staging(tape, shown)
             view = partial(
                 ReplayView,
-                drive=shown,
-                camera=camera or options.camera,
+                feed=playback,
+                camera=camera or spec.camera,
                 tape=tape,
                 playhead=playhead,
-                rerun=rerun,
                 audible=shell.audible,
-                vignette=options.vignette,
+                vignette=spec.vignette,
             )
-            screen = window.enter_context(closing(Screen(shell, "replay", view, staging)))
-        if shell.telemetry:
-            telemetry = Telemetry(shell.telemetry, drive.telemetry_columns)
-            rerun.telemetry = stack.enter_context(closing(telemetry))
+            screen = window.enter_context(closing(Screen(shell, "replay", view, playback)))
+        _open_logs(stack, playback, shell.telemetry, actors)
         gc.freeze()  # the world lives to the end, and walking it would cost a frame
         began_s = time.perf_counter()
         if screen:
-            player.watch(screen, staging)
+            player.watch(screen)
             if shell.screenshot and screen.target:
                 save_screenshot(shell.screenshot, screen.target)
         window.close()
-        if shell.fast or shell.telemetry or shell.stats:
+        if shell.fast or rerun.logs or shell.stats:
             player.finish()
         if shell.fast and not rerun.disagreement:
             print(say("replay.agrees", time=position_text(rerun.steps / tape.step_hz)))
@@ -85,35 +83,40 @@ def replay(
         if screen:
             stats |= {"quality": screen.gpu.quality.name, "renderer": screen.renderer}
             stats |= screen.headset.stats()
-        stats |= {"world": drive.world.name, "car": spec.name} | _drive_stats(tape, rerun.steps)
+        stats |= {"car": car.name} | _drive_stats(tape, playback.state_at(rerun.steps))
         save_stats(shell.stats, stats | {"replay": _replay_stats(tape, rerun, playhead)})
 
 
-def _build(options: DriveOptions, spec: CarSpec, path: Path) -> Drive:
+def _build(spec: DriveSpec, car: CarSpec, path: Path) -> Drive:
     try:
-        return build_drive(options, spec)
+        return Drive.from_spec(spec, car, quiet=False)
     except UserError as error:
-        cure = " If its map has moved, give --world FILE." if Path(options.world).suffix else ""
-        raise UserError(f"Cannot set up the drive in {path}. {error}{cure}") from None
+        cure = f" {say('replay.moved_map')}" if Path(spec.world).suffix else ""
+        raise UserError(f"{say('replay.cannot_set_up', path=path)} {error}{cure}") from None
 
 
-def _drive_stats(tape: Tape, steps: int) -> dict[str, object]:
-    checkpoint = tape.checkpoint(steps)
-    seats: list[dict[str, object]] = [
-        {
-            "distance_m": round(car.distance_m, 2),
-            "collisions": car.collisions,
-            "resets": progress.placements,
-            "lap_times_s": [round(time_s, 3) for time_s in progress.lap_times_s],
-        }
-        for car, progress in zip(tape.moment(steps).cars, checkpoint.progress, strict=True)
-    ]
+def _open_logs(stack: ExitStack, playback: Playback, telemetry: Path | None, actors: Path | None) -> None:
+    def write_telemetry(step: int) -> None:
+        state = playback.state_at(step)
+        rows.write(state.time_s, telemetry_row(state))
+
+    if telemetry:
+        rows = stack.enter_context(closing(Telemetry(telemetry, telemetry_columns(playback.state))))
+        playback.rerun.logs.append((TELEMETRY_HZ, write_telemetry))
+    if actors:
+        file = stack.enter_context(closing(ActorFile(actors)))
+        playback.rerun.logs.append((ACTORS_HZ, lambda step: file.write(playback.state_at(step))))
+
+
+def _drive_stats(tape: Tape, state: DriveState) -> dict[str, object]:
+    first, *further = map(seat_stats, state.seated)
     return {
-        "seconds": steps / tape.step_hz,
+        "world": state.world.name,
+        "seconds": state.time_s,
         "assists": _as_json(tape.header.assists),
-        "cones_hit": checkpoint.cones_hit,
-        **seats[0],
-        "further_seats": seats[1:],
+        "cones_hit": state.cones_hit,
+        **first,
+        "further_seats": further,
     }
 
 

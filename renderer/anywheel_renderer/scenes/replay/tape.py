@@ -12,8 +12,10 @@ import msgspec
 
 from anywheel_protocol import UserError
 from anywheel_protocol.recording import UNREADABLE, Reader, decode_record
+from anywheel_renderer.drive.state import Profile
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.transforms import blend_orientations
+from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.scenes.drive.recording.records import (
@@ -21,13 +23,11 @@ from anywheel_renderer.scenes.drive.recording.records import (
     Checkpoint,
     Header,
     Move,
-    Scenery,
-    Seats,
     Shaping,
     Steps,
 )
 from anywheel_renderer.scenes.drive.recording.states import state_between
-from anywheel_renderer.scenes.replay.section import Bookmark, Section, read_record
+from anywheel_renderer.scenes.replay.section import AnyNote, Bookmark, Section, read_record
 from anywheel_renderer.scenes.replay.skimming import skim
 
 _SECTIONS_AT_START = 30
@@ -37,8 +37,11 @@ _STEP = attrgetter("step")
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
-    cars: list[CarState]
+class Motion:
+    """Where all that moves is."""
+
+    cars: dict[int, CarState]
+    """By the actors' ids."""
     cones: Array
     cones_hit: int
 
@@ -61,7 +64,6 @@ class Tape:
         self._has_ended = False
         self._sections_read = 0
         self._kept = lru_cache(_SECTIONS_KEPT)(self._read)
-        self.cars = len(self._kept(0).checkpoints[0].cars)
         for _ in range(_SECTIONS_AT_START):
             self.read_on()
         if not self._has_ended:
@@ -82,23 +84,23 @@ class Tape:
         self._section(step)
         return min(step, self.steps)
 
-    def controls(self, step: int) -> list[Controls]:
+    def controls(self, step: int, actor: int) -> Controls:
         """Those that this step, counted from 1, applied."""
-        section = self._section(step - 1)
-        return [section.controls(step, seat) for seat in range(self.cars)]
+        return self._section(step - 1).controls(step, actor)
 
-    def asked(self, step: int) -> list[Controls]:
-        section = self._section(step - 1)
-        return [section.asked(step, seat) for seat in range(self.cars)]
+    def asked(self, step: int, actor: int) -> Controls:
+        return self._section(step - 1).asked(step, actor)
 
     def moves(self, step: int) -> list[Move]:
         return self._section(step - 1).moves.get(step, [])
 
-    def scenery(self, step: int) -> Scenery:
-        return self._section(step).scenery(step)
+    def note(self, kind: type[AnyNote], step: int) -> AnyNote:
+        """The one of this kind that holds at this step."""
+        return self._section(step).note(kind, step)
 
-    def seats(self, step: int) -> Seats:
-        return self._section(step).seats(step)
+    def arrivals(self, step: int) -> dict[int, Profile]:
+        """By id. Among them is every actor of this step that was not there from the start."""
+        return self._section(step).arrivals
 
     def shapings(self) -> list[Shaping]:
         found = []
@@ -112,32 +114,41 @@ class Tape:
         section = self._section(step)
         return section.checkpoints[section.index(step)]
 
-    def moment(self, step: int) -> Moment:
+    def cones(self, step: int) -> Array:
+        """At the last checkpoint."""
+        section = self._section(step)
+        return section.cones[section.index(step)]
+
+    def motion(self, step: int) -> Motion:
         """As the checkpoints have it. What was put down elsewhere between two does not glide there."""
         section = self._section(step)
         index = section.index(step)
         a, b = section.checkpoints[index], section.checkpoints[min(index + 1, len(section.checkpoints) - 1)]
         share = (step - a.step) / max(b.step - a.step, 1)
         moves = [move for at in range(a.step + 1, b.step + 1) for move in section.moves.get(at, ())]
-        moved_at = {move.seat if move.pose else None: move.step for move in moves}
+        moved_at = {None if move.resets_cones else move.actor: move.step for move in moves}
 
-        def share_of(seat: int | None) -> float:
-            return float(step >= moved_at[seat]) if seat in moved_at else share
+        def share_of(actor: int | None) -> float:
+            return float(step >= moved_at[actor]) if actor in moved_at else share
 
-        cars = [state_between(a.cars[seat], b.cars[seat], share_of(seat)) for seat in range(self.cars)]
+        ends = dict(zip(b.actors, b.cars, strict=True))
+        cars = {
+            actor: state_between(start, ends.get(actor, start), share_of(actor))
+            for actor, start in zip(a.actors, a.cars, strict=True)
+        }
         cones = section.cones[index]
         if b.cones and (way := share_of(None)):
             cones = cones.copy()
             for cone, pose in b.cones:
                 cones[cone, :3] += (pose[:3] - cones[cone, :3]) * way
                 cones[cone, 3:] = blend_orientations(cones[cone, 3:].tolist(), pose[3:], way)
-        return Moment(cars, cones, a.cones_hit)
+        return Motion(cars, cones, a.cones_hit)
 
     def _section(self, step: int) -> Section:
         """The one that has this step, and the next if there is one."""
         bookmarks = self._bookmarks
         while bookmarks[-1].step <= step and not self._has_ended:
-            if following := skim(self._reader, bookmarks[-1], self.cars):
+            if following := skim(self._reader, bookmarks[-1]):
                 self._bookmark(following)
             else:
                 self._read(len(bookmarks) - 1)
@@ -146,8 +157,9 @@ class Tape:
     def _read(self, number: int) -> Section:
         section = Section(self._reader, self._bookmarks[number], self.step_hz)
         if not (section.checkpoints and section.checkpoints[-1].step):
-            where = "further on, or was changed while it played" if number else "before the drive begins"
-            raise UserError(f"{self.path} is cut or damaged {where}. Use another copy.")
+            raise UserError(
+                say("replay.damaged_later" if number else "replay.damaged_at_start", path=self.path)
+            )
         if section.next is None:
             del self._bookmarks[number + 1 :]
             self.steps, self.cut, self._has_ended = section.checkpoints[-1].step, section.cut, True
@@ -172,11 +184,8 @@ class Tape:
 def _header(reader: Reader) -> Header:
     stated = reader.header.get("drive_version")
     if isinstance(stated, int) and stated > DRIVE_VERSION:
-        raise UserError(
-            f"{reader.path} is a drive of version {stated}, and this Anywheel reads up to version "
-            f"{DRIVE_VERSION}. Update Anywheel."
-        )
+        raise UserError(say("replay.later_version", path=reader.path, version=stated, ours=DRIVE_VERSION))
     try:
         return msgspec.convert(reader.header, Header)
     except msgspec.ValidationError as error:
-        raise UserError(f"The header of {reader.path} is damaged ({error}). Use another copy.") from None
+        raise UserError(say("replay.damaged_header", path=reader.path, error=error)) from None

@@ -6,10 +6,9 @@ from dataclasses import replace
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import ACCENT, BAD, MUTED, WHITE, Hud
 from anywheel_renderer.phrases import say
-from anywheel_renderer.scenes.drive.game import Drive
 from anywheel_renderer.scenes.drive.view import DriveView
+from anywheel_renderer.scenes.replay.playback import Playback
 from anywheel_renderer.scenes.replay.playhead import Playhead, position_text
-from anywheel_renderer.scenes.replay.rerun import Rerun
 from anywheel_renderer.scenes.replay.tape import Tape
 from anywheel_renderer.shell.overlay import MARGIN, help_rows
 from anywheel_renderer.shell.scene import Frame
@@ -43,17 +42,16 @@ class ReplayView(DriveView):
         self,
         gpu: Gpu,
         headset: Headset,
-        drive: Drive,
+        feed: Playback,
         camera: str,
         *,
         tape: Tape,
         playhead: Playhead,
-        rerun: Rerun,
         audible: bool,
         vignette: bool,
     ) -> None:
-        super().__init__(gpu, headset, drive, camera, audible=audible, vignette=vignette)
-        self._playhead, self._rerun = playhead, rerun
+        super().__init__(gpu, headset, feed, camera, audible=audible, vignette=vignette)
+        self._playhead, self._rerun = playhead, feed.rerun
         self._tape = tape
         self._marks: set[float] = set()
         self._marked = (0, 0)

@@ -1,59 +1,49 @@
-"""Puts a drive's options and car in a recording's header, and takes them out again."""
+"""Puts a drive's spec and car in a recording's header, and takes them out again."""
 
 import platform
-from dataclasses import asdict, fields, replace
+from contextlib import suppress
+from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any
 
 import msgspec
 
 from anywheel_protocol import UserError
+from anywheel_protocol.drive_spec import DriveSpec
+from anywheel_renderer.phrases import say
+from anywheel_renderer.physics.assists import Assists
+from anywheel_renderer.physics.constants import STEP_HZ
 from anywheel_renderer.physics.spec import CarSpec, find_faults
-from anywheel_renderer.scenes.drive.game import Drive
-from anywheel_renderer.scenes.drive.options import DriveOptions
 from anywheel_renderer.scenes.drive.recording.records import DRIVE_VERSION, Header
-
-_LARGEST_SEED = 2**32
 
 
 def this_release() -> str:
     return version("anywheel")
 
 
-def make_header(drive: Drive, options: DriveOptions) -> dict[str, Any]:
-    """Options that are paths name a run's outputs, which a replay must not write again."""
-    values = {field.name: getattr(options, field.name) for field in fields(options)}
-    kept = {name: value for name, value in values.items() if not isinstance(value, Path)}
-    if Path(options.world).suffix and Path(options.world).is_file():
-        kept["world"] = str(Path(options.world).resolve())
+def make_header(spec: DriveSpec, car: CarSpec, assists: Assists) -> dict[str, Any]:
+    if Path(spec.world).suffix and Path(spec.world).is_file():
+        spec = msgspec.structs.replace(spec, world=str(Path(spec.world).resolve()))
     header = Header(
         DRIVE_VERSION,
         this_release(),
         f"{platform.system()} {platform.machine()}",
-        drive.step_hz,
-        msgspec.to_builtins(kept, enc_hook=str),
-        msgspec.to_builtins(drive.spec),
-        asdict(drive.simulation.assists),
+        STEP_HZ,
+        msgspec.to_builtins(spec),
+        msgspec.to_builtins(car),
+        asdict(assists),
     )
     return msgspec.structs.asdict(header)
 
 
-def stored_options(header: Header, cars: int) -> DriveOptions:
-    """An option that this release does not know is left out, and one that is missing has its default."""
+def stored_spec(header: Header) -> DriveSpec:
+    """An option that this release cannot take is left out, and one that is missing has its default."""
     known: dict[str, Any] = {}
-    for name, kind in get_type_hints(DriveOptions).items():
-        try:
-            known[name] = msgspec.convert(header.options[name], kind)
-        except (KeyError, TypeError, ValueError, msgspec.ValidationError):
-            continue
-    options = DriveOptions(**known)
-    return replace(
-        options,
-        seed=min(max(options.seed, 0), _LARGEST_SEED),
-        seats=cars if cars > 1 else None,
-        clear_laps=False,
-    )
+    for name, value in header.options.items():
+        with suppress(UserError):
+            known[name] = getattr(DriveSpec.of(**{name: value}), name)
+    return msgspec.structs.replace(DriveSpec(**known), clear_laps=False)
 
 
 def stored_car(header: Header, path: Path) -> CarSpec:
@@ -63,10 +53,7 @@ def stored_car(header: Header, path: Path) -> CarSpec:
     except msgspec.ValidationError as error:
         faults = [f"{error}."]
     if faults:
-        raise UserError(
-            f"The car in {path} does not suit this Anywheel: {faults[0]} "
-            "Replay it with the release that recorded it."
-        )
+        raise UserError(say("replay.unsuitable_car", path=path, fault=faults[0]))
     return spec
 
 

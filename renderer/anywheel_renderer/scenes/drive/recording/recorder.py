@@ -4,33 +4,32 @@ import struct
 import sys
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from msgspec.structs import astuple
 
 from anywheel_protocol.recording import Writer, check_new
+from anywheel_renderer.drive.state import DriveState, Event, StateFeed, Step
 from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.physics.constants import STEP_HZ
 from anywheel_renderer.physics.controls import Controls
-from anywheel_renderer.physics.simulation import Intervention
-from anywheel_renderer.scenes.drive.driver import Driver
-from anywheel_renderer.scenes.drive.game import Drive
-from anywheel_renderer.scenes.drive.options import DriveOptions
-from anywheel_renderer.scenes.drive.recording import task_scenery
-from anywheel_renderer.scenes.drive.recording.header import make_header
 from anywheel_renderer.scenes.drive.recording.records import (
     CHECKPOINT_HZ,
     Checkpoint,
     Input,
     Label,
     Move,
-    Progress,
     Record,
     Scenery,
     Seats,
     Shaping,
+    Shown,
     Steps,
     TaskChange,
+    TaskProgress,
 )
-from anywheel_renderer.scenes.drive.recording.states import body_of
+from anywheel_renderer.scenes.drive.recording.states import body_of, progress_of, scenery_of
 from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.shell.link import Link
 
@@ -38,17 +37,17 @@ _BITS = struct.Struct("3d2?")  # compared as bits, because 0.0 equals -0.0
 
 
 class _Changes:
-    """Keeps each seat's controls only on the steps that change them."""
+    """Keeps each actor's controls only on the steps that change them."""
 
     def __init__(self) -> None:
-        self._last: dict[int, bytes] = {}
+        self.last: dict[int, bytes] = {}
         self._inputs: list[Input] = []
 
-    def note(self, step: int, seat: int, controls: Controls) -> None:
+    def note(self, step: int, actor: int, controls: Controls) -> None:
         values = (controls.steer, controls.throttle, controls.brake, controls.handbrake, controls.live)
-        if (bits := _BITS.pack(*values)) != self._last.get(seat):
-            self._last[seat] = bits
-            self._inputs.append(Input(step, seat, *_BITS.unpack(bits)))
+        if (bits := _BITS.pack(*values)) != self.last.get(actor):
+            self.last[actor] = bits
+            self._inputs.append(Input(step, actor, *_BITS.unpack(bits)))
 
     def take(self) -> list[Input]:
         inputs, self._inputs = self._inputs, []
@@ -58,24 +57,24 @@ class _Changes:
 class Recorder(Attendant):
     """The file is made at the first step, so that a start that fails leaves none."""
 
-    def __init__(self, path: Path, drive: Drive, options: DriveOptions) -> None:
+    def __init__(self, path: Path, header: dict[str, Any], feed: StateFeed) -> None:
         check_new(path)
-        self._path, self._drive, self._header = path, drive, make_header(drive, options)
+        self._path, self._header, self._feed = path, header, feed
         self._writer: Writer | None = None
-        self._interventions: list[Intervention] = []
-        drive.simulation.interventions = self._interventions
+        self._steps = self._kept_step = 0
+        self._seat_count = len(feed.state.seated)
         self._applied, self._asked = _Changes(), _Changes()
-        self._scenery = Scenery()
+        self._scenery, self._shown = Scenery(), Shown(0)
         self._moves: list[Move] = []
-        self._cones: Array = np.full_like(drive.simulation.cone_poses(), np.nan)
+        self._cones: Array = np.full_like(feed.state.cones, np.nan)
         self._seats: Seats | None = None
         self._shaping: object = None
         self._waiting: list[Record] = []
-        self._keep_steps()
+        self._keep(feed.state)
 
     def heard(self, link: Link) -> None:
-        step, reading = self._drive.simulation.steps, link.reading
-        states = (reading.seat(driver.seat) for driver in self._drive.drivers)
+        step, reading = self._steps, link.reading
+        states = map(reading.seat, range(self._seat_count))
         labels = [Label(seat.status, seat.kind, seat.name, seat.pinned, seat.locked) for seat in states]
         if not self._seats or (self._seats.connected, self._seats.labels) != (reading.connected, labels):
             self._seats = Seats(step, reading.connected, labels)
@@ -85,18 +84,9 @@ class Recorder(Attendant):
             self._waiting.append(Shaping(step, shaping))
 
     def stepped(self) -> None:
-        simulation = self._drive.simulation
-        step = simulation.steps
-        for seat, controls in enumerate(simulation.applied):
-            self._applied.note(step, seat, controls)
-        if task := self._drive.task:
-            self._asked.note(step, 0, self._drive.drivers[0].controls)
-            if (scenery := task_scenery.scenery_of(task)) != self._scenery:
-                self._scenery = scenery
-                self._waiting.append(TaskChange(step, scenery))
-        self._note_moves(step)
-        if step % (self._drive.step_hz // CHECKPOINT_HZ) == 0 or not self._writer:
-            self._keep_steps()
+        self._steps += 1
+        if self._steps % (STEP_HZ // CHECKPOINT_HZ) == 0 or not self._writer:
+            self._keep(self._feed.state)
             self._write()
 
     def stats(self) -> dict[str, object]:
@@ -104,33 +94,45 @@ class Recorder(Attendant):
 
     def close(self) -> None:
         if self._writer:
-            step = self._drive.simulation.steps
-            if step > self._kept_step:
-                self._note_moves(step)
-                self._keep_steps()
+            if self._steps > self._kept_step:
+                self._keep(self._feed.state)
             self._write()
             self._writer.close()
 
-    def _note_moves(self, step: int) -> None:
-        for it in self._interventions:
-            pose = (it.pose.x, it.pose.y, it.pose.z, it.pose.yaw) if it.pose else None
-            self._moves.append(Move(step, it.after_steps == step, it.car, pose, it.speed_mps))
-        self._interventions.clear()
-
-    def _keep_steps(self) -> None:
-        simulation, drivers = self._drive.simulation, self._drive.drivers
-        cones = simulation.cone_poses()
-        moved = np.flatnonzero((cones != self._cones).any(axis=1)).tolist()
+    def _keep(self, state: DriveState) -> None:
+        """The steps since the last checkpoint, and a new checkpoint."""
+        for step in state.history:
+            if step.number > self._kept_step:
+                self._note(step)
+        display, task = state.display, state.task
+        shown = Shown(state.step, display.panel, display.card, display.notice, display.undisturbed)
+        if not task and astuple(shown)[1:] != astuple(self._shown)[1:]:
+            self._shown = shown
+            self._waiting.append(shown)
+        moved = np.flatnonzero((state.cones != self._cones).any(axis=1)).tolist()
+        ids = [car.profile.id for car in state.cars]
         checkpoint = Checkpoint(
-            simulation.steps,
-            [body_of(driver.car.state()) for driver in drivers],
-            [_progress(driver) for driver in drivers],
-            [(cone, cones[cone].tolist()) for cone in moved],
-            simulation.cones_hit,
-            task_scenery.progress_of(self._drive.task) if self._drive.task else None,
+            state.step,
+            [body_of(car.motion) for car in state.cars],
+            [progress_of(car) for car in state.cars],
+            [(cone, state.cones[cone].tolist()) for cone in moved],
+            state.cones_hit,
+            task and TaskProgress(task.time_s, task.s_m, task.hold_share),
+            None if ids == list(range(len(ids))) else ids,
         )
         self._waiting.append(Steps(self._applied.take(), self._moves, checkpoint, self._asked.take()))
-        self._moves, self._cones, self._kept_step = [], cones, simulation.steps
+        self._moves, self._cones, self._kept_step = [], state.cones, state.step
+
+    def _note(self, step: Step) -> None:
+        for actor, asked, applied in step.controls:
+            self._applied.note(step.number, actor, applied)
+            if asked is not applied or actor in self._asked.last:
+                self._asked.note(step.number, actor, asked)
+        self._moves += [_move(step.number, False, event) for event in step.before]
+        self._moves += [_move(step.number, True, event) for event in step.after]
+        if step.task and (scenery := scenery_of(step.task)) != self._scenery:
+            self._scenery = scenery
+            self._waiting.append(TaskChange(step.number, scenery))
 
     def _write(self) -> None:
         if not self._writer:
@@ -140,14 +142,6 @@ class Recorder(Attendant):
         self._waiting.clear()
 
 
-def _progress(driver: Driver) -> Progress:
-    laps = driver.laps
-    return Progress(
-        driver.placements,
-        bool(driver.autopilot),
-        laps.s,
-        laps.began_s,
-        laps.cut,
-        laps.wrong_way,
-        [*laps.times],
-    )
+def _move(step: int, after: bool, it: Event) -> Move:
+    pose = (float(it.pose.x), float(it.pose.y), float(it.pose.z), float(it.pose.yaw)) if it.pose else None
+    return Move(step, after, it.actor, pose, float(it.speed_mps), it.arrival, it.departure)

@@ -1,11 +1,13 @@
 """The records of a drive, as docs/reference/recording.md gives them. Fields may only be added, at the end."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from anywheel_protocol.drive_spec import MAX_SEATS
 from anywheel_protocol.messages import Status
-from anywheel_renderer.physics.simulation import MAX_CARS
+from anywheel_renderer.drive.display import Card, Panel, Text
+from anywheel_renderer.drive.state import Phase, Profile
 
 DRIVE_VERSION = 1
 CHECKPOINT_HZ = 20
@@ -15,7 +17,6 @@ WHEEL_NUMBERS = 11
 Number = Annotated[float, Meta(ge=-1e7, le=1e7)]
 Share = Annotated[float, Meta(ge=-2, le=2)]
 Count = Annotated[int, Meta(ge=0, le=2**40)]
-Seat = Annotated[int, Meta(ge=0, lt=MAX_CARS)]
 Vector = tuple[Number, Number, Number]
 ConePose = tuple[Number, Number, Number, Share, Share, Share, Share]
 
@@ -31,10 +32,10 @@ class Header(Struct):
 
 
 class Input(Struct, array_like=True, gc=False):
-    """A car's controls, from this step until the next that has any."""
+    """An actor's controls, from this step until the next that has any."""
 
     step: Count
-    seat: Seat
+    actor: Count
     steer: Share
     throttle: Share
     brake: Share
@@ -43,13 +44,19 @@ class Input(Struct, array_like=True, gc=False):
 
 
 class Move(Struct, array_like=True):
-    """A car is put down or, with no pose, the cones are set up again, just before a step or after it."""
+    """An `Event`, just before a step or after it."""
 
     step: Count
     after: bool
-    seat: Seat
+    actor: Count
     pose: tuple[Number, Number, Number, Number] | None
     speed_mps: Number
+    arrival: Profile | None = None
+    departure: bool = False
+
+    @property
+    def resets_cones(self) -> bool:
+        return not (self.pose or self.departure)
 
 
 class Body(Struct, array_like=True, gc=False):
@@ -96,12 +103,18 @@ class TaskProgress(Struct, array_like=True, gc=False):
 
 class Checkpoint(Struct, array_like=True, gc=False):
     step: Count
-    cars: Annotated[list[Body], Meta(min_length=1, max_length=MAX_CARS)]
+    cars: Annotated[list[Body], Meta(min_length=1)]
     progress: list[Progress]
     cones: list[tuple[Count, ConePose]]
     """The number and pose of each cone that has moved since the last checkpoint. The first has them all."""
     cones_hit: Count
     task: TaskProgress | None = None
+    ids: list[Count] | None = None
+    """Of the cars, unless they count up from 0."""
+
+    @property
+    def actors(self) -> list[int]:
+        return self.ids or list(range(len(self.cars)))
 
 
 class Steps(Struct, array_like=True, tag="steps"):
@@ -111,7 +124,7 @@ class Steps(Struct, array_like=True, tag="steps"):
     moves: list[Move]
     checkpoint: Checkpoint
     asked: list[Input] = []
-    """What the driver asked for, in a task, which does not let all of it reach the car."""
+    """What a controller asked for, once the mode has not let all of it reach the car."""
 
 
 class Label(Struct):
@@ -127,7 +140,7 @@ class Seats(Struct, array_like=True, tag="seats"):
 
     step: Count
     connected: bool
-    labels: Annotated[list[Label], Meta(max_length=MAX_CARS)]
+    labels: Annotated[list[Label], Meta(max_length=MAX_SEATS)]
 
 
 class Shaping(Struct, array_like=True, tag="shaping"):
@@ -138,7 +151,7 @@ class Shaping(Struct, array_like=True, tag="shaping"):
 
 
 class Scenery(Struct):
-    phase: Literal["instructions", "countdown", "running", "ended"] = "instructions"
+    phase: Phase = "instructions"
     phase_step: Count = 0
     timed_out: bool = False
     stop_wanted: bool = False
@@ -151,5 +164,17 @@ class TaskChange(Struct, array_like=True, tag="task"):
     scenery: Scenery
 
 
-Record = Steps | Seats | Shaping | TaskChange
-TAGS = ("steps", "seats", "shaping", "task")
+class Shown(Struct, array_like=True, tag="shown"):
+    """The words of a mode that is no task, from this checkpoint on."""
+
+    step: Count
+    panel: Panel | None = None
+    card: Card | None = None
+    notice: Text = ""
+    undisturbed: bool = False
+
+
+Note = Seats | TaskChange | Shown
+"""Each holds until the next of its type."""
+Record = Steps | Shaping | Note
+TAGS = ("steps", "seats", "shaping", "task", "shown")

@@ -1,18 +1,47 @@
-"""Turns cars' states into a checkpoint's bodies and back, and finds the states between two checkpoints."""
+"""Turns the parts of a state into records and back, and finds a car between two checkpoints."""
 
 import math
 import struct
 
+from msgspec.structs import astuple
+
+from anywheel_renderer.drive.state import ActorState, Laps, TaskState
 from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.geometry.transforms import blend_orientations
 from anywheel_renderer.physics.state import CarState, WheelState
-from anywheel_renderer.scenes.drive.recording.records import WHEEL_NUMBERS, Body
+from anywheel_renderer.scenes.drive.recording.records import (
+    WHEEL_NUMBERS,
+    Body,
+    Progress,
+    Scenery,
+    TaskProgress,
+)
 from anywheel_renderer.world.ground import Surface
 
 _WHEEL = struct.Struct(f"<{WHEEL_NUMBERS}f")
 _WHEELS = struct.Struct(f"<{4 * WHEEL_NUMBERS}f")
 _LARGEST = 1e9
 _SURFACES = frozenset(Surface)
+
+
+def progress_of(car: ActorState) -> Progress:
+    laps = car.laps
+    return Progress(
+        car.placements, car.autopilot, laps.along_m, laps.began_s, laps.cut, laps.wrong_way, [*laps.times_s]
+    )
+
+
+def laps_of(it: Progress | None) -> Laps:
+    """An actor that has come since the last checkpoint has no progress."""
+    return Laps(it.along_m, it.lap_began_s, it.lap_cut, it.wrong_way, (*it.lap_times_s,)) if it else Laps()
+
+
+def scenery_of(task: TaskState) -> Scenery:
+    return Scenery(task.phase, task.phase_step, task.timed_out, task.stop_wanted, task.passed)
+
+
+def task_of(scenery: Scenery, progress: TaskProgress) -> TaskState:
+    return TaskState(*astuple(scenery), *astuple(progress))
 
 
 def body_of(state: CarState) -> Body:

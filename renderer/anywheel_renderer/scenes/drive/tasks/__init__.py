@@ -1,1 +1,1 @@
-"""The driving tasks of a study: their rules, their log, their scenery and a scripted driver."""
+"""What goes along with a task as it runs: its log, and a scripted driver."""

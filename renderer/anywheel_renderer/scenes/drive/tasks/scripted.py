@@ -5,11 +5,10 @@ import random
 from collections import deque
 
 from anywheel_protocol import Sample, UserError
+from anywheel_renderer.drive.modes.task import Task
+from anywheel_renderer.drive.tasks.cruise import Cruise
+from anywheel_renderer.drive.tasks.settings import Flaws
 from anywheel_renderer.physics.constants import GRAVITY_MPS2
-from anywheel_renderer.scenes.drive.game import Drive
-from anywheel_renderer.scenes.drive.tasks.cruise import Cruise
-from anywheel_renderer.scenes.drive.tasks.settings import Flaws
-from anywheel_renderer.scenes.drive.tasks.task import Task
 from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.shell.link import Link
 
@@ -27,8 +26,8 @@ _ECHO_S, _RETRY_S, _RETRIES = 0.002, 0.2, 75
 class ScriptedDriver:
     """Steers for the bend of the course's good line, and corrects its offset and its drift from that line."""
 
-    def __init__(self, drive: Drive, task: Task, flaws: Flaws) -> None:
-        self._drive, self._task, self._flaws = drive, task, flaws
+    def __init__(self, task: Task, flaws: Flaws) -> None:
+        self._drive, self._task, self._flaws = task.drive, task, flaws
         self._chance, self._cruise = random.Random(flaws.seed), Cruise()
         self._decided: deque[tuple[float, float, float]] = deque([(-math.inf, 0.0, 0.0)])
         self._time_s = self._tremor = self._red_s = 0.0
@@ -37,11 +36,11 @@ class ScriptedDriver:
     def lost(self) -> bool:
         task = self._task
         astray_m = abs(task.offset_m - task.course.lane(task.now.s_m)[0])
-        return task.phase == "running" and (self._drive.drivers[0].needs_reset or astray_m > _ASTRAY_M)
+        return task.phase == "running" and (task.driver.needs_reset or astray_m > _ASTRAY_M)
 
     def stick(self) -> tuple[float, float]:
         """Steering, and the pedals as one axis."""
-        task, flaws, time_s = self._task, self._flaws, self._drive.simulation.time_s
+        task, flaws, time_s = self._task, self._flaws, self._drive.time_s
         elapsed_s, self._time_s = time_s - self._time_s, time_s
         if task.phase != "running":
             return 0.0, float(task.phase == "instructions")
@@ -51,8 +50,8 @@ class ScriptedDriver:
         _, angle, pedal = self._decided[0]
         kept = math.exp(-elapsed_s / _NOISE_S)  # Ornstein and Uhlenbeck's noise, alike at any frame rate
         self._tremor = kept * self._tremor + math.sqrt(1 - kept**2) * self._chance.gauss(0, flaws.noise)
-        angle += self._tremor * math.radians(self._drive.spec.steering.lock_deg)
-        return self._drive.drivers[0].car.steer_for(angle), pedal
+        angle += self._tremor * math.radians(self._drive.car.steering.lock_deg)
+        return self._task.driver.body.steer_for(angle), pedal
 
     def _pedal(self, elapsed_s: float) -> float:
         course, now = self._task.course, self._task.now
@@ -70,7 +69,7 @@ class ScriptedDriver:
         return course.road.heading(course.start_m + s_m) + math.atan(b - a)
 
     def _wheel_angle(self) -> float:
-        task, spec, state = self._task, self._drive.spec, self._drive.drivers[0].car.state()
+        task, spec, state = self._task, self._drive.car, self._task.driver.body.state()
         s_m, speed = task.now.s_m, max(state.speed_mps, _SLOW_MPS)
         ahead_m = s_m + _PREVIEW_S * speed - spec.wheelbase_m / 4
         bend = math.remainder(self._direction(ahead_m + 1) - self._direction(ahead_m - 1), math.tau) / 2

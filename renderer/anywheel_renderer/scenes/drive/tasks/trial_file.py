@@ -11,7 +11,7 @@ from pathlib import Path
 from anywheel_protocol import UserError
 from anywheel_protocol.standard_output import is_standard_output
 from anywheel_protocol.trial import TRIAL_COLUMNS
-from anywheel_renderer.scenes.drive.tasks.task import ROW_HZ
+from anywheel_renderer.drive.modes.task import ROW_HZ
 from anywheel_renderer.shell.row_file import RowFile
 
 

@@ -4,8 +4,9 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
+from anywheel_renderer.drive.state import TaskState
+from anywheel_renderer.drive.tasks.settings import TaskSettings
 from anywheel_renderer.geometry.arrays import Vec3
-from anywheel_renderer.scenes.drive.tasks.settings import TaskSettings
 from anywheel_renderer.world.road import Pose, Road
 
 _GRACE_S = 20.0
@@ -25,6 +26,8 @@ class Course(ABC):
     length_m: float
     stop_wanted = False
     """A red signal shows."""
+    passed = 0
+    """How many signs have become readable, or signals have been answered."""
     signposted = False
     """It turns at junctions, so arrows show the way."""
     coasting = False
@@ -68,12 +71,12 @@ class Course(ABC):
         """Called 60 times a second. Returns the events."""
         return []
 
-    def progress(self, now: Moment) -> float:
+    def progress(self, now: TaskState) -> float:
         """1 or more ends the task."""
         return now.s_m / self.length_m
 
     @abstractmethod
-    def tally(self, now: Moment) -> str:
+    def tally(self, now: TaskState) -> str:
         """How far the task has come, in figures."""
 
 

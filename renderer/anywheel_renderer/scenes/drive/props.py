@@ -1,23 +1,21 @@
-"""The signs and signals that a task stands by the road. They change, so they are no part of its world."""
+"""Draws the signs, signals and arrows that a mode stands by the road."""
 
 import math
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
-from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.drive.display import Prop
+from anywheel_renderer.drive.tasks.lane_change import LANES
+from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.geometry.shapes import box, fan
 from anywheel_renderer.geometry.transforms import rotation, translation
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.models import Item, Model
-from anywheel_renderer.scenes.drive.tasks.braking import Braking
-from anywheel_renderer.scenes.drive.tasks.lane_change import LANES, LaneChange
-from anywheel_renderer.scenes.drive.tasks.task import Task
 from anywheel_renderer.world import palette
 
-_BEHIND_M, _AHEAD_M = 60.0, 330.0
-_GANTRY_EVERY_M = 40
-_ARROW_EVERY_M, _ARROWS_AHEAD_M = 9, 70.0
 _FIELD_M, _SIGN_Z = 1.6, 2.7
 _LIT = (0, 1, 0)
 
@@ -66,42 +64,32 @@ def route_arrow() -> Mesh:
     return Mesh.join(arms).with_params(_LIT).moved(0.5, 0, 0.09)
 
 
+def _faces(kind: str, half_road_m: float) -> dict[int | None, Mesh]:
+    if kind == "lane signs":
+        return {lane: sign_pair(half_road_m, lane) for lane in (None, *range(LANES))}
+    if kind == "signals":
+        return {red: gantry(half_road_m, red=red) for red in (False, True)}
+    return {None: route_arrow()}
+
+
 class Props:
-    def __init__(self, gpu: Gpu, task: Task) -> None:
-        self._task, course = task, task.course
-        half_m = course.road.width(course.start_m) / 2
-        self._models: dict[int | None, Model] = {}
-        self._ahead_m = _AHEAD_M
-        places: list[float] = []
-        if isinstance(course, LaneChange):
-            self._models = {lane: Model(gpu, sign_pair(half_m, lane)) for lane in (None, *range(LANES))}
-            places = [sign.s_m for sign in course.signs]
-        elif isinstance(course, Braking):
-            self._models = {red: Model(gpu, gantry(half_m, red=red)) for red in (False, True)}
-            places = [*range(_GANTRY_EVERY_M // 2, int(course.road.length - course.start_m), _GANTRY_EVERY_M)]
-        elif course.signposted:
-            self._models, self._ahead_m = {False: Model(gpu, route_arrow())}, _ARROWS_AHEAD_M
-            places = [
-                *range(0, int(course.time_limit_s * course.speed_mps + _ARROWS_AHEAD_M), _ARROW_EVERY_M)
-            ]
-        self._places = [(s_m, self._pose(s_m)) for s_m in places]
+    """All faces of a prop are made when it is first seen, so that a signal's change costs no frame."""
 
-    def _pose(self, s_m: float) -> Array:
-        course = self._task.course
-        heading = course.road.heading(course.start_m + s_m)
-        pose: Array = translation(*course.to_world(s_m, 0.0)) @ rotation("z", heading)
-        return pose
+    def __init__(self, gpu: Gpu) -> None:
+        self._gpu = gpu
+        self._models: dict[tuple[str, float], dict[int | None, Model]] = {}
 
-    def items(self) -> list[Item]:
-        here_m = self._task.now.s_m
-        return [
-            Item(self._models[self._showing(index)], pose)
-            for index, (s_m, pose) in enumerate(self._places)
-            if -min(_BEHIND_M, self._ahead_m / 6) < s_m - here_m < self._ahead_m
-        ]
+    def items(self, props: Sequence[Prop]) -> list[Item]:
+        return [Item(self._model(it), _pose(it.position, it.yaw)) for it in props]
 
-    def _showing(self, index: int) -> int | None:
-        course = self._task.course
-        if isinstance(course, LaneChange):
-            return course.signs[index].to_lane if index < course.shown else None
-        return course.stop_wanted
+    def _model(self, prop: Prop) -> Model:
+        if (key := (prop.kind, prop.road_width_m / 2)) not in self._models:
+            self._models[key] = {face: Model(self._gpu, mesh) for face, mesh in _faces(*key).items()}
+        faces = self._models[key]
+        return faces.get(prop.face) or next(iter(faces.values()))
+
+
+@lru_cache(64)
+def _pose(position: Vec3, yaw: float) -> Array:
+    pose: Array = translation(*position) @ rotation("z", yaw)
+    return pose

@@ -29,14 +29,6 @@ class LapTimer:
         self._on_course = True
 
     @property
-    def best_s(self) -> float | None:
-        return min(self.times, default=None)
-
-    @property
-    def to_line_m(self) -> float:
-        return self._road.length - self.s
-
-    @property
     def wrong_way(self) -> bool:
         return self._on_course and self._furthest - self._progress > _WRONG_WAY_M
 

@@ -2,10 +2,11 @@
 
 import math
 
+from anywheel_renderer.drive.state import TaskState
+from anywheel_renderer.drive.tasks.course import Course
+from anywheel_renderer.drive.tasks.settings import LaneKeepingSettings
 from anywheel_renderer.phrases.clock_text import clock_text
 from anywheel_renderer.physics.speed_plan import Pace, SpeedPlan
-from anywheel_renderer.scenes.drive.tasks.course import Course, Moment
-from anywheel_renderer.scenes.drive.tasks.settings import LaneKeepingSettings
 from anywheel_renderer.world.road import Road
 
 _CORNERING_MPS2, _BRAKING_MPS2 = 3.5, 2.0
@@ -29,8 +30,8 @@ class LaneKeeping(Course):
         station = self.start_m + s_m
         return min(self._plan.at(station), self._plan.at(station + _FORESIGHT_M))
 
-    def progress(self, now: Moment) -> float:
+    def progress(self, now: TaskState) -> float:
         return max(now.time_s / self._seconds, now.s_m / self.length_m)
 
-    def tally(self, now: Moment) -> str:
+    def tally(self, now: TaskState) -> str:
         return clock_text(max(math.ceil(self._seconds - now.time_s), 0))

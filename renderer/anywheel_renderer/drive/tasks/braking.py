@@ -4,8 +4,9 @@ import math
 import random
 from itertools import accumulate
 
-from anywheel_renderer.scenes.drive.tasks.course import Course, Moment
-from anywheel_renderer.scenes.drive.tasks.settings import BrakingSettings
+from anywheel_renderer.drive.state import TaskState
+from anywheel_renderer.drive.tasks.course import Course, Moment
+from anywheel_renderer.drive.tasks.settings import BrakingSettings
 from anywheel_renderer.world.road import Road
 
 LANE_M = 3.6
@@ -25,7 +26,6 @@ class Braking(Course):
         extras = [-_MEAN_EXTRA_M * math.log(1 - kept * chance.random()) for _ in range(settings.signals)]
         self.places_m = list(accumulate(_LEAST_GAP_M + extra for extra in extras))
         self.length_m = self.places_m[-1]
-        self.answered = 0
         self._changed_s = 0.0
         self._stopped_s: float | None = None
 
@@ -36,7 +36,7 @@ class Braking(Course):
     def advance(self, now: Moment) -> list[str]:
         if self.stop_wanted:
             return self._while_red(now)
-        due = self.answered < len(self.places_m) and now.s_m >= self.places_m[self.answered]
+        due = self.passed < len(self.places_m) and now.s_m >= self.places_m[self.passed]
         if due and now.speed_mps > _MOVING_MPS and now.time_s - self._changed_s >= _LEAST_GREEN_S:
             self.stop_wanted, self.coasting = True, now.braking
             self._changed_s, self._stopped_s = now.time_s, None
@@ -58,12 +58,12 @@ class Braking(Course):
         if over:
             events.append("green" if self.coasting else "missed")
             self.stop_wanted = self.coasting = False
-            self.answered, self._changed_s = self.answered + 1, now.time_s
+            self.passed, self._changed_s = self.passed + 1, now.time_s
         return events
 
-    def progress(self, now: Moment) -> float:
+    def progress(self, now: TaskState) -> float:
         """By signals, because a share of the distance would give their places away."""
-        return self.answered / len(self.places_m)
+        return now.passed / len(self.places_m)
 
-    def tally(self, now: Moment) -> str:
-        return f"{self.answered} / {len(self.places_m)}"
+    def tally(self, now: TaskState) -> str:
+        return f"{now.passed} / {len(self.places_m)}"

@@ -6,26 +6,26 @@ from typing import Any
 
 import msgspec
 
+from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_protocol.folders import config_folder
 from anywheel_renderer.best_laps import BestLaps
 from anywheel_renderer.physics.spec import CarSpec, load_car, shipped_cars
-from anywheel_renderer.scenes.drive.options import DriveOptions
 from anywheel_renderer.world.catalogue import WORLDS, map_file
 
 _MAP_BYTES = 32 * 2**20
 
 
-def board_for(options: DriveOptions, world_name: str, spec: CarSpec) -> BestLaps:
+def board_for(spec: DriveSpec, world_name: str, car: CarSpec) -> BestLaps:
     """Boards go by name, and a user's files also by content, since two of them may have one name."""
-    shipped = {car.name: car for car in map(load_car, shipped_cars())}
-    path, own_car = map_file(options.world), spec != shipped.get(spec.name)
-    content = msgspec.json.encode(_changes(spec, CarSpec(version=1))) if own_car else b""
+    shipped = {each.name: each for each in map(load_car, shipped_cars())}
+    path, own_car = map_file(spec.world), car != shipped.get(car.name)
+    content = msgspec.json.encode(_changes(car, CarSpec(version=1))) if own_car else b""
     if path:
         with suppress(OSError), path.open("rb") as file:
-            content += repr((options.centre, options.radius_m)).encode() + file.read(_MAP_BYTES)
-    course = f"{world_name}/{options.seed}/{spec.name}"
+            content += repr((spec.centre, spec.radius_m)).encode() + file.read(_MAP_BYTES)
+    course = f"{world_name}/{spec.seed}/{car.name}"
     digest = hashlib.sha256(content).hexdigest()[:12] if content else ""
-    if (own_car and spec.name in shipped) or (path and world_name in WORLDS):
+    if (own_car and car.name in shipped) or (path and world_name in WORLDS):
         course, digest = f"{course}#{digest}", ""
     return BestLaps(config_folder() / "best-laps.json", course, digest)
 

@@ -8,10 +8,8 @@ import msgspec
 
 from anywheel_protocol import UserError
 from anywheel_protocol.numbers import parse_number
+from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.settings import Settings, within
-
-OWN_COURSE = "course"
-"""As the name of a world: the one that was made for the task."""
 
 Values = dict[str, bool | int | float]
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True}
@@ -55,7 +53,7 @@ SETTINGS: dict[str, type[TaskSettings]] = {
 def task_name(text: str) -> str:
     name = text.strip().lower().replace("_", "-")
     if name not in SETTINGS:
-        raise UserError(f"There is no task called {text!r}. The tasks are: {', '.join(SETTINGS)}.")
+        raise UserError(say("task.unknown", name=text, tasks=", ".join(SETTINGS)))
     return name
 
 
@@ -66,17 +64,22 @@ def settings_from(task: str, values: Mapping[str, object]) -> TaskSettings:
         raise UserError(f"The options of {task} do not suit this release of Anywheel: {error}.") from None
 
 
-def parse_task_options(task: str, pairs: Sequence[str]) -> Values:
-    """Every option of the task, with the defaults for those that no KEY=VALUE names."""
+def split_pairs(pairs: Sequence[str]) -> dict[str, str]:
+    for pair in pairs:
+        if "=" not in pair:
+            raise UserError(f"A task option is written KEY=VALUE, such as seed=2, not {pair!r}.")
+    return {key: text for key, _, text in (pair.partition("=") for pair in pairs)}
+
+
+def parse_task_options(task: str, given: Mapping[str, object]) -> Values:
+    """Every option of the task, with the defaults for those not given. A value may be as it was typed."""
     described = msgspec.inspect.type_info(SETTINGS[task])
     assert isinstance(described, msgspec.inspect.StructType)
     kinds = {field.name: field.type for field in described.fields}
     values: Values = {}
-    for pair in pairs:
-        key, equals, text = (part.strip() for part in pair.partition("="))
-        key = key.lower().replace("-", "_")
-        if not equals:
-            raise UserError(f"A task option is written KEY=VALUE, such as seed=2, not {pair!r}.")
+    for name, value in given.items():
+        key = name.strip().lower().replace("-", "_")
+        text = str(value).lower() if isinstance(value, bool) else str(value).strip()
         if key not in kinds:
             raise UserError(f"{task} has no option called {key!r}. Its options are: {', '.join(kinds)}.")
         values[key] = _value(f"The option {key} of {task}", kinds[key], text)

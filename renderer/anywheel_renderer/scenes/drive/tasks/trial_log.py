@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 
 from anywheel_protocol import SeatState
-from anywheel_renderer.scenes.drive.game import Drive
-from anywheel_renderer.scenes.drive.tasks.task import ROW_HZ, Task
+from anywheel_renderer.drive.modes.task import ROW_HZ, Task
+from anywheel_renderer.drive.state import StateFeed
 from anywheel_renderer.scenes.drive.tasks.trial_file import TrialFile
 from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.shell.link import Link
@@ -18,12 +18,10 @@ _SLOW_FRAME_MS = 50.0
 _CREEPING_MPS = 0.5
 
 
-class Trial(Attendant):
-    def __init__(
-        self, drive: Drive, task: Task, file: TrialFile | None, camera: str, *, real_time: bool
-    ) -> None:
-        self._drive, self._task, self._file = drive, task, file
-        self._camera, self._real_time = camera, real_time
+class TrialLogger(Attendant):
+    def __init__(self, task: Task, feed: StateFeed, file: TrialFile | None, *, real_time: bool) -> None:
+        self._task, self._feed, self._file = task, feed, file
+        self._camera, self._real_time = task.drive.spec.camera, real_time
         self._curvatures = task.course.road.curvatures()
         self._seat = SeatState()
         self._device: str | None = None
@@ -65,11 +63,11 @@ class Trial(Attendant):
 
     def stats(self) -> dict[str, object]:
         self.close()
-        task, spec = self._task, self._drive.spec
+        task, spec = self._task, self._task.drive.car
         facts = {
             "name": task.name,
             "finished": task.phase == "ended",
-            "timed_out": task.timed_out,
+            "timed_out": task.task_state.timed_out,
             "options": msgspec.structs.asdict(task.course.settings),
             "half_track_m": spec.front.track_m / 2,
             "front_axle_m": spec.wheelbase_m / 2,
@@ -97,7 +95,7 @@ class Trial(Attendant):
                 self._file.write(row | {"frame_ms": round(frame_ms, 2)})
 
     def _row(self, live: bool, events: list[str]) -> dict[str, object]:
-        task, seat, state = self._task, self._seat, self._drive.drivers[0].car.state()
+        task, seat, state = self._task, self._seat, self._feed.state.seated[0].motion
         course, road, s_m = task.course, task.course.road, task.now.s_m
         station = road.wrap(course.start_m + s_m)
         centre_m, width_m = course.lane(s_m)
@@ -127,7 +125,7 @@ class Trial(Attendant):
             "lane_heading_deg": math.degrees(road.heading(station)),
             "lane_curvature_per_m": curvature / max(1 - curvature * centre_m, 0.1),
             "reference_offset_m": course.reference(s_m),
-            "cones_hit": self._drive.simulation.cones_hit,
+            "cones_hit": self._feed.state.cones_hit,
             "collisions": state.collisions,
             "event": " ".join(events),
         }

@@ -5,8 +5,9 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import pairwise, product
 
-from anywheel_renderer.scenes.drive.tasks.course import Course, Moment, eased
-from anywheel_renderer.scenes.drive.tasks.settings import LaneChangeSettings
+from anywheel_renderer.drive.state import TaskState
+from anywheel_renderer.drive.tasks.course import Course, Moment, eased
+from anywheel_renderer.drive.tasks.settings import LaneChangeSettings
 from anywheel_renderer.world.road import Road
 
 LANES = 3
@@ -44,8 +45,6 @@ class LaneChange(Course):
             for i, change in enumerate(pairwise([_FIRST_LANE, *lanes[: settings.signs]]))
         ]
         self._readable_from = [sign.s_m - READABLE_M for sign in self.signs]
-        self.shown = 0
-        """The signs before this one are readable, and the rest blank."""
 
     def _change(self, s_m: float) -> tuple[Sign, float, float]:
         """The sign that rules here, and the offsets that it leads from and to."""
@@ -66,10 +65,10 @@ class LaneChange(Course):
         return before + (after - before) * eased((s_m - sign.s_m + READABLE_M - 3) / swerve_m)
 
     def advance(self, now: Moment) -> list[str]:
-        if bisect_right(self._readable_from, now.s_m) > self.shown:
-            self.shown += 1
+        if bisect_right(self._readable_from, now.s_m) > self.passed:
+            self.passed += 1
             return ["sign"]
         return []
 
-    def tally(self, now: Moment) -> str:
-        return f"{self.shown} / {len(self.signs)}"
+    def tally(self, now: TaskState) -> str:
+        return f"{now.passed} / {len(self.signs)}"

@@ -5,9 +5,10 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
+from anywheel_renderer.drive.state import TaskState
+from anywheel_renderer.drive.tasks.course import Course, eased
+from anywheel_renderer.drive.tasks.settings import ObstacleSettings
 from anywheel_renderer.geometry.arrays import Vec3
-from anywheel_renderer.scenes.drive.tasks.course import Course, Moment, eased
-from anywheel_renderer.scenes.drive.tasks.settings import ObstacleSettings
 from anywheel_renderer.world.obstacles import CONE_HALF_BASE_M
 from anywheel_renderer.world.road import Road
 
@@ -81,6 +82,6 @@ class Obstacle(Course):
         back = (third.middle_m - second.middle_m) * eased((along - second.end_m + 2.5) / 18)
         return _AXIS_M + out + back - third.middle_m * eased((along - third.end_m - 3) / 25)
 
-    def tally(self, now: Moment) -> str:
+    def tally(self, now: TaskState) -> str:
         done = sum(now.s_m > entry + self.gates[-1].end_m for entry in self.entries_m)
         return f"{done} / {len(self.entries_m)}"

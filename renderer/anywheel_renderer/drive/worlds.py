@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from anywheel_protocol import UserError
+from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_protocol.text import printable
 from anywheel_renderer.phrases import say
-from anywheel_renderer.scenes.drive.options import DriveOptions
 from anywheel_renderer.world.catalogue import load_world, map_file
 from anywheel_renderer.world.maps.importing import import_map, is_imported
 from anywheel_renderer.world.maps.job import PARTS, Job
@@ -18,29 +18,32 @@ from anywheel_renderer.world.world import World
 _BAR = 24
 
 
-def announce_build() -> None:
-    print(say("drive.building"), flush=True)
+def build_notice(quiet: bool) -> Callable[[], None]:
+    """What to call when a world is not in the cache."""
+    return lambda: None if quiet else print(say("drive.building"), flush=True)
 
 
-def world_for(options: DriveOptions) -> World:
-    path = map_file(options.world)
+def world_for(spec: DriveSpec, *, quiet: bool = False) -> World:
+    path = map_file(spec.world)
     if path is None:
-        if options.centre or options.radius_m or options.left_hand:
-            raise UserError("--centre, --radius and --left-hand are for a map. Give one with --world FILE.")
-        return load_world(options.world, options.seed, announce_build)
+        if spec.centre or spec.radius_m or spec.left_hand:
+            raise UserError(say("drive.only_for_maps"))
+        return load_world(spec.world, spec.seed, build_notice(quiet))
+    if quiet:
+        return import_map(_job(path, spec))
     with _progress() as progress:
-        return import_map(replace(_job(path, options), progress=progress))
+        return import_map(replace(_job(path, spec), progress=progress))
 
 
-def import_early(options: DriveOptions) -> None:
+def import_early(spec: DriveSpec) -> None:
     """Call it before a hub starts, whose QR code would bury the progress or the error."""
-    if (path := map_file(options.world)) and not is_imported(_job(path, options)):
-        world_for(options)
+    if (path := map_file(spec.world)) and not is_imported(_job(path, spec)):
+        world_for(spec)
 
 
-def _job(path: Path, options: DriveOptions) -> Job:
-    place = (options.at or "").strip().lower()
-    job = Job(path, options.centre, options.radius_m, options.left_hand, options.seed)
+def _job(path: Path, spec: DriveSpec) -> Job:
+    place = (spec.at or "").strip().lower()
+    job = Job(path, spec.centre, spec.radius_m, spec.left_hand, spec.seed)
     return replace(job, part=place) if place in PARTS else job
 
 

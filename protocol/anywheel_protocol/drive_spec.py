@@ -1,0 +1,76 @@
+"""The description of a drive, which the command line, the menu, a study and a recording all hold."""
+
+import json
+import re
+from typing import Annotated, Any, Literal, Self
+
+import msgspec
+from msgspec import Meta
+
+from anywheel_protocol.errors import UserError
+from anywheel_protocol.numbers import parse_number
+
+MAX_SEATS = 4
+OWN_COURSE = "course"
+"""As the name of a world: the one that was made for the task."""
+
+
+class DriveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """All that decides a drive, apart from its controls. Recordings store it, so no field is ever renamed."""
+
+    world: str = "valley"
+    at: str | None = None
+    seed: Annotated[int, Meta(ge=0, le=2**32)] = 1
+    car: str = "sport"
+    camera: Literal["chase", "cockpit", "vr"] = "chase"
+    autopilot: bool = False
+    anti_lock: bool = True
+    traction_control: bool = True
+    steering_assist: bool = True
+    vignette: bool = True
+    seats: Annotated[int, Meta(ge=1, le=MAX_SEATS)] | None = None
+    clear_laps: bool = False
+    task: str | None = None
+    task_options: dict[str, Any] = {}
+    caption: str = ""
+    centre: tuple[Annotated[float, Meta(ge=-90, le=90)], Annotated[float, Meta(ge=-180, le=180)]] | None = (
+        None
+    )
+    """With `radius_m`, the part of a map to keep."""
+    radius_m: Annotated[float, Meta(ge=50, le=100_000)] | None = None
+    left_hand: bool = False
+    mode: str | None = None
+    """By default, a task makes it "task", any number of seats "open-day", and nothing "free-drive"."""
+
+    @classmethod
+    def of(cls, /, **fields: object) -> Self:
+        """Unlike the constructor, this checks the values."""
+        try:
+            return msgspec.convert(fields, cls)
+        except msgspec.ValidationError as error:
+            known = ", ".join(cls.__struct_fields__)
+            raise UserError(f"That does not describe a drive: {error}. The options are: {known}.") from None
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        try:
+            return cls.of(**json.loads(text))
+        except (ValueError, TypeError, RecursionError) as error:
+            raise UserError(f"A drive is described by a JSON object, and this is none: {error}.") from None
+
+    def to_json(self) -> str:
+        """In ASCII, so that any command line can carry it."""
+        return json.dumps(msgspec.to_builtins(self))
+
+
+def parse_centre(text: str) -> tuple[float, float]:
+    """As maps give it to copy: `60.17, 24.94`, `60,17; 24,94`, `60.17/24.94` or `60.17 N, 24.94 E`."""
+    number = r"([-+]?[0-9]{1,3}(?:[.,][0-9]+)?)\s*\u00b0?\s*"
+    plain = text[:100].strip().upper().replace("\u2212", "-")
+    match = re.fullmatch(rf"{number}([NS])?\s*[,;/\s]\s*{number}([EWO])?", plain)
+    if match:
+        latitude, longitude = (parse_number(match[i]) or 0.0 for i in (1, 3))
+        if abs(latitude) <= 90 and abs(longitude) <= 180:
+            south, west = match[2] == "S", match[4] in ("W", "O")
+            return -latitude if south else latitude, -longitude if west else longitude
+    raise UserError(f"--centre takes a latitude and a longitude, such as 60.17,24.94, and not {text!r}.")

@@ -1,0 +1,65 @@
+"""What a mode asks the screen to show, as plain data."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from anywheel_renderer.best_laps import Lap
+from anywheel_renderer.geometry.arrays import Vec3
+
+SEAT_COLOURS = ("#e8482a", "#2f7de1", "#ffc93c", "#35b56a")
+
+Text = Annotated[str, Meta(max_length=2000)]
+Share = Annotated[float, Meta(ge=-1e7, le=1e7)]
+
+
+class Panel(Struct, frozen=True):
+    """A figure in the corner, in the place of the lap times."""
+
+    title: Text
+    figure: Text
+    done: Share | None = None
+    """From 0 to 1, shown as a bar."""
+    footnote: Text = ""
+
+
+class Card(Struct, frozen=True):
+    """A message in the middle, on the screen or in a headset. With no body, it is one large word."""
+
+    title: Text
+    caption: Text = ""
+    body: Text = ""
+    prompt: Text = ""
+    held: Share = 0.0
+    """From 0 to 1, shown as a bar under the prompt."""
+    alarm: bool = False
+
+
+class Prop(Struct, frozen=True):
+    """A sign, a signal or a marking that changes, and so is no part of the world."""
+
+    kind: Literal["lane signs", "signals", "arrow"]
+    position: Vec3
+    yaw: float
+    road_width_m: float
+    face: int | None = None
+    """The lane that the signs point to, or 1 while the signals are red."""
+
+
+class Board(Struct, frozen=True):
+    """What an open day tells its onlookers."""
+
+    driven: tuple[bool, ...]
+    """For each seat, whether a visitor drives its car."""
+    best_laps: tuple[Lap, ...]
+
+
+class Display(Struct, frozen=True):
+    panel: Panel | None = None
+    card: Card | None = None
+    notice: str = ""
+    """One line near the bottom."""
+    props: tuple[Prop, ...] = ()
+    board: Board | None = None
+    undisturbed: bool = False
+    """The driver is shown no hints, invitations, turns or news of laps."""

@@ -1,0 +1,239 @@
+"""A drive: actors in a world, under a mode, in fixed steps."""
+
+import math
+import os
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any, Self
+
+from msgspec import structs
+
+from anywheel_protocol import Reading, SeatState
+from anywheel_protocol.drive_spec import OWN_COURSE, DriveSpec
+from anywheel_renderer.drive.actor import Actor
+from anywheel_renderer.drive.controllers import Controller, Seat
+from anywheel_renderer.drive.mode import mode_for
+from anywheel_renderer.drive.state import DriveState, Event, Profile, Step
+from anywheel_renderer.drive.telemetry import seat_stats
+from anywheel_renderer.physics.assists import Assists
+from anywheel_renderer.physics.constants import STEP_HZ
+from anywheel_renderer.physics.controls import Controls
+from anywheel_renderer.physics.simulation import Simulation
+from anywheel_renderer.physics.spec import CarSpec, load_car
+from anywheel_renderer.world.road import Pose
+from anywheel_renderer.world.world import World
+
+_WATCH_STEPS = STEP_HZ // 20
+_GRID_M = 10.0
+
+Named = str | os.PathLike[str]
+
+
+class Drive:
+    """The same description and the same controls always give the same drive.
+
+    >>> Drive(world="proving-ground", car="hatch").step(throttle=1, seconds=2).cars[0].speed_mps > 5
+    True
+    """
+
+    def __init__(
+        self,
+        world: Named | World | None = None,
+        car: Named | CarSpec = "sport",
+        *,
+        quiet: bool = True,
+        **options: Any,
+    ) -> None:
+        """The options are the other fields of `DriveSpec`. Unless `quiet`, a slow load says so."""
+        usual = OWN_COURSE if options.get("task") else DriveSpec().world
+        self.spec = DriveSpec.of(
+            world=world.name if isinstance(world, World) else os.fspath(world or usual),
+            car=car.name if isinstance(car, CarSpec) else os.fspath(car),
+            **options,
+        )
+        self.car = _loaded(car)
+        self.mode = mode_for(self.spec)(self)
+        self.world = world if isinstance(world, World) else self.mode.load_world(quiet=quiet)
+        assists = Assists(self.spec.anti_lock, self.spec.traction_control, self.spec.steering_assist)
+        self.simulation = Simulation(self.world.ground, self.world.obstacles, [], assists)
+        self.actors: list[Actor] = []
+        self.seated: list[Actor] = []
+        """The seats' cars, by seat."""
+        self.seat_controls: dict[int, Controls] = {}
+        self._arrivals = 0
+        self._owed_steps = 0.0
+        self._events: list[Event] = []
+        self._history: deque[Step] = deque(maxlen=_WATCH_STEPS)
+        self.mode.set_up()
+        self._events.clear()  # a replay sets itself up in the same way
+        if not self.seated:
+            raise ValueError(f"{type(self.mode).__name__}.set_up must call add_seat at least once.")
+
+    @classmethod
+    def from_spec(cls, spec: DriveSpec, car: CarSpec | None = None, *, quiet: bool = True) -> Self:
+        """`car` stands in for the file that the spec names."""
+        options = structs.asdict(spec)
+        del options["car"]
+        return cls(car=car or spec.car, quiet=quiet, **options)
+
+    @property
+    def steps(self) -> int:
+        return self.simulation.steps
+
+    @property
+    def time_s(self) -> float:
+        return self.simulation.time_s
+
+    def step(
+        self,
+        steer: float = 0.0,
+        throttle: float = 0.0,
+        brake: float = 0.0,
+        seconds: float = 0.1,
+        *,
+        handbrake: bool = False,
+    ) -> DriveState:
+        """Hold the first seat's controls for a time. Steering is from -1 (left) to 1, and pedals from 0 to 1.
+
+        Time passes in steps of 1/360 s, and what is left over counts toward the next call.
+        """
+        if not 0 <= seconds < math.inf:
+            raise ValueError(f"seconds must be a number from 0 up, not {seconds!r}.")
+        asked = Controls(steer, throttle, brake).checked()
+        seat = SeatState(0, "live", "script", "script:drive", "", asked.steer, asked.throttle, asked.brake)
+        seat.held = ["handbrake"] if handbrake else []
+        self.receive(Reading(True, seats=[seat]), {})
+        self._owed_steps += seconds * STEP_HZ
+        for _ in range(round(self._owed_steps)):
+            self.tick()
+            self._owed_steps -= 1
+        return self.state()
+
+    def receive(self, reading: Reading, hub_info: Mapping[str, Any]) -> None:
+        """Take the seats' controls, which hold until the next call."""
+        self.seat_controls = {
+            it.seat: Controls(it.steer, it.throttle, it.brake, "handbrake" in it.held, it.status == "live")
+            for it in reading.seats
+        }
+        self.mode.receive(reading, hub_info)
+
+    def tick(self) -> None:
+        """Take one step of 1 / STEP_HZ seconds."""
+        for actor in tuple(self.actors):
+            actor.asked = actor.controller.controls(actor)
+            actor.applied = self.mode.govern(actor, actor.asked)
+        before, controls = self._take_events(), tuple([(it.id, it.asked, it.applied) for it in self.actors])
+        self.simulation.step([actor.applied for actor in self.actors])
+        if (steps := self.simulation.steps) % _WATCH_STEPS == 0:
+            for actor in self.actors:
+                if not actor.profile.kinematic:
+                    actor.watch()
+        self.mode.stepped()
+        self._history.append(Step(steps, before, controls, self._take_events(), self.mode.task_state))
+
+    def state(self) -> DriveState:
+        simulation, history = self.simulation, tuple(self._history)
+        if self._events and history:
+            history = (*history[:-1], history[-1]._replace(after=(*history[-1].after, *self._events)))
+        return DriveState(
+            simulation.steps,
+            simulation.time_s,
+            tuple([actor.state() for actor in self.actors]),
+            simulation.cones_hit,
+            self.mode.display(),
+            self.mode.task_state,
+            simulation.cone_poses(),
+            self.world,
+            history,
+        )
+
+    def stats(self) -> dict[str, object]:
+        first, *further = (
+            seat_stats(actor.state()) | {"off_road_fraction": round(actor.off_road_fraction, 5)}
+            for actor in self.seated
+        )
+        return {
+            "world": self.world.name,
+            "car": self.car.name,
+            "assists": asdict(self.simulation.assists),
+            "autopilot": self.spec.autopilot,
+            "cones_hit": self.simulation.cones_hit,
+            **first,
+            "further_seats": further,
+            **self.mode.stats(),
+        }
+
+    def add(
+        self,
+        controller: Controller,
+        pose: Pose,
+        speed_mps: float = 0.0,
+        *,
+        car: Named | CarSpec | None = None,
+        kinematic: bool = False,
+        name: str | None = None,
+        kind: str = "car",
+        colour: str | None = None,
+    ) -> Actor:
+        """A new actor. A kinematic one is cheap: it has no tyres or springs, and touches nothing."""
+        spec, number = _loaded(car or self.car), self._arrivals
+        profile = Profile(
+            number, name or f"{kind}{number}", kind, spec, colour or spec.body.colour, kinematic
+        )
+        return self.admit(profile, controller, pose, speed_mps)
+
+    def add_seat(
+        self, pose: Pose | None = None, *, car: Named | CarSpec | None = None, colour: str | None = None
+    ) -> Actor:
+        """The next seat's car, during a mode's `set_up`. By default it starts behind the last one."""
+        spec, seat = _loaded(car or self.car), len(self.seated)
+        profile = Profile(self._arrivals, f"seat{seat}", "car", spec, colour or spec.body.colour, seat=seat)
+        pose = pose or self.world.start_at(self.spec.at, seat * _GRID_M, lane=seat % 2)
+        self.seated.append(self.admit(profile, Seat(seat), pose))
+        return self.seated[-1]
+
+    def admit(self, profile: Profile, controller: Controller, pose: Pose, speed_mps: float = 0.0) -> Actor:
+        """`add`, for a profile that is already made."""
+        body = self.simulation.add(profile.car, pose, speed_mps, kinematic=profile.kinematic)
+        actor = Actor(self, profile, body, controller, pose)
+        self.actors.append(actor)
+        self._arrivals = profile.id + 1
+        self._events.append(Event(profile.id, pose, speed_mps, arrival=profile))
+        controller.take_over(actor)
+        return actor
+
+    def remove(self, actor: Actor) -> None:
+        if actor in self.seated:
+            raise ValueError("A seat's car stays for the whole drive. Hand it to another controller instead.")
+        self.simulation.remove(self._index(actor))
+        self.actors.remove(actor)
+        self._events.append(Event(actor.id, departure=True))
+
+    def move(self, actor: Actor, pose: Pose, speed_mps: float) -> None:
+        """The body's part of `Actor.place`."""
+        self.simulation.place(self._index(actor), pose, speed_mps)
+        self._events.append(Event(actor.id, pose, speed_mps))
+
+    def reset_cones(self) -> None:
+        self.simulation.reset_cones()
+        self._events.append(Event())
+
+    def near(self, spot: Pose, within_m: float) -> list[Actor]:
+        """The actors whose centres are this near on the map, the nearest first."""
+        gaps = {it: math.dist(it.body.position()[:2], (spot.x, spot.y)) for it in self.actors}
+        return sorted((actor for actor, gap in gaps.items() if gap < within_m), key=gaps.__getitem__)
+
+    def _index(self, actor: Actor) -> int:
+        if actor not in self.actors:
+            raise ValueError(f"{actor.profile.name} is no longer in this drive.")
+        return self.actors.index(actor)
+
+    def _take_events(self) -> tuple[Event, ...]:
+        events = tuple(self._events)
+        self._events.clear()
+        return events
+
+
+def _loaded(car: Named | CarSpec) -> CarSpec:
+    return car if isinstance(car, CarSpec) else load_car(os.fspath(car))

@@ -1,0 +1,8 @@
+"""The modes, one file each."""
+
+MODES = {
+    "free-drive": "free_drive.FreeDrive",
+    "open-day": "open_day.OpenDay",
+    "task": "task.Task",
+}
+"""By the name that `--mode` takes: the module in this package, and its subclass of `Mode`."""

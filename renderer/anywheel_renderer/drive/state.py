@@ -1,0 +1,155 @@
+"""One moment of a drive. The picture, the sound, the logs and the recorder read nothing else."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Literal, NamedTuple, Protocol
+
+from msgspec import Meta, Struct
+
+from anywheel_renderer.drive.display import Display
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.physics.controls import Controls
+from anywheel_renderer.physics.spec import CarSpec
+from anywheel_renderer.physics.state import CarState
+from anywheel_renderer.world.road import Pose
+from anywheel_renderer.world.world import World
+
+Phase = Literal["instructions", "countdown", "running", "ended"]
+
+
+class Profile(Struct, frozen=True):
+    """What stays the same about an actor."""
+
+    id: int
+    """Never used again within a drive."""
+    name: str
+    kind: str
+    car: CarSpec
+    colour: Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")]
+    kinematic: bool = False
+    seat: int | None = None
+    """The seat whose part of the screen follows it."""
+
+
+class Laps(NamedTuple):
+    along_m: float = 0.0
+    """From the start line."""
+    began_s: float | None = None
+    """When the lap under way began. None until the car has crossed the line."""
+    cut: bool = False
+    wrong_way: bool = False
+    times_s: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class ActorState:
+    """Its place is the ground below the centre of its footprint, with x east, y north and z up."""
+
+    profile: Profile
+    motion: CarState
+    controls: Controls
+    """What its controller asked for in the last step."""
+    autopilot: bool
+    placements: int
+    """How often it has been lifted and put down."""
+    laps: Laps
+    world: World = field(compare=False, repr=False)
+
+    @property
+    def x_m(self) -> float:
+        return self.motion.position[0]
+
+    @property
+    def y_m(self) -> float:
+        return self.motion.position[1]
+
+    @property
+    def yaw_deg(self) -> float:
+        """Anticlockwise from east."""
+        return math.degrees(self.motion.yaw)
+
+    @property
+    def speed_mps(self) -> float:
+        """Negative in reverse."""
+        return self.motion.speed_mps
+
+    @cached_property
+    def lane_offset_m(self) -> float:
+        """To the left of the centre of the nearest lane that runs its way."""
+        return self.world.network.lane_at(self.motion.position, self.motion.yaw).offset_m
+
+
+class TaskState(NamedTuple):
+    phase: Phase = "instructions"
+    phase_step: int = 0
+    """The step at which the phase began."""
+    timed_out: bool = False
+    stop_wanted: bool = False
+    """A red signal shows."""
+    passed: int = 0
+    """Signs shown, or signals done."""
+    time_s: float = 0.0
+    """Since the countdown ended."""
+    s_m: float = 0.0
+    """From the start of the course."""
+    hold_share: float = 0.0
+    """How much of the time that starts the task the throttle has been held for."""
+
+
+class Event(NamedTuple):
+    """A change that no controls made. With a pose, an actor is put down; with neither, cones are set up."""
+
+    actor: int = 0
+    pose: Pose | None = None
+    speed_mps: float = 0.0
+    arrival: Profile | None = None
+    """The actor is new."""
+    departure: bool = False
+
+
+class Step(NamedTuple):
+    """All that went into one step of the physics."""
+
+    number: int
+    before: tuple[Event, ...]
+    controls: tuple[tuple[int, Controls, Controls], ...]
+    """For each actor: its id, what its controller asked for, and what reached its body."""
+    after: tuple[Event, ...]
+    task: TaskState | None
+
+
+@dataclass(frozen=True)
+class DriveState:
+    step: int
+    time_s: float
+    cars: tuple[ActorState, ...]
+    """Every actor, in the order of arrival."""
+    cones_hit: int
+    display: Display
+    task: TaskState | None
+    cones: Array = field(compare=False, repr=False)
+    """(n, 7): the middle of each cone's base, then its orientation as w, x, y, z."""
+    world: World = field(compare=False, repr=False)
+    history: tuple[Step, ...] = field(default=(), compare=False, repr=False)
+    """The steps of the last twentieth of a second of a live drive."""
+
+    def __post_init__(self) -> None:
+        self.cones.flags.writeable = False
+
+    @property
+    def seated(self) -> list[ActorState]:
+        """The seats' cars, by seat."""
+        return [car for car in self.cars if car.profile.seat is not None]
+
+
+class StateFeed(Protocol):
+    """What a view draws from, live or in a replay."""
+
+    before: DriveState
+    """One step before `state`."""
+    seeks: int
+    """Goes up whenever time jumps."""
+
+    @property
+    def state(self) -> DriveState: ...

@@ -1,0 +1,1 @@
+"""The courses of the driving tasks, and their settings."""

@@ -1,0 +1,81 @@
+"""What a task shows: its cards, its progress, and the signs and signals by the road."""
+
+import math
+from bisect import bisect_left, bisect_right
+
+from msgspec.structs import replace
+
+from anywheel_renderer.drive.display import Card, Display, Panel, Prop
+from anywheel_renderer.drive.state import TaskState
+from anywheel_renderer.drive.tasks.braking import Braking
+from anywheel_renderer.drive.tasks.course import Course
+from anywheel_renderer.drive.tasks.lane_change import LaneChange
+from anywheel_renderer.phrases import phrases, say
+from anywheel_renderer.physics.constants import STEP_HZ
+
+COUNTDOWN_S = 3.0
+_BEHIND_SHARE = 1 / 6  # of how far ahead props are shown
+_AHEAD_M = 330.0
+_SIGNALS_EVERY_M = 40
+_ARROW_EVERY_M, _ARROWS_AHEAD_M = 9, 70.0
+
+
+class Presentation:
+    """It depends on nothing but the course's layout and a `TaskState`, so a replay can show any moment."""
+
+    def __init__(self, name: str, course: Course, caption: str) -> None:
+        self._name, self._course, self._caption = name, course, caption
+        self._ahead_m = _ARROWS_AHEAD_M if course.signposted else _AHEAD_M
+        self._places_m: list[float] = []
+        self._props: list[Prop] = []
+        road, start_m = course.road, course.start_m
+        if isinstance(course, LaneChange):
+            self._stand(
+                Prop("lane signs", (0, 0, 0), 0, road.width(start_m)), [it.s_m for it in course.signs]
+            )
+        elif isinstance(course, Braking):
+            places = range(_SIGNALS_EVERY_M // 2, int(road.length - start_m), _SIGNALS_EVERY_M)
+            self._stand(Prop("signals", (0, 0, 0), 0, road.width(start_m)), [*places])
+        elif course.signposted:
+            places = range(0, int(course.time_limit_s * course.speed_mps + _ARROWS_AHEAD_M), _ARROW_EVERY_M)
+            self._stand(Prop("arrow", (0, 0, 0), 0, road.width(start_m)), [*places])
+
+    def display(self, task: TaskState, step: int, device: str | None, notice: str = "") -> Display:
+        """`device` is the kind of source in the driver's seat."""
+        first = bisect_right(self._places_m, task.s_m - self._ahead_m * _BEHIND_SHARE)
+        last = bisect_left(self._places_m, task.s_m + self._ahead_m)
+        props = tuple([replace(self._props[i], face=self._face(i, task)) for i in range(first, last)])
+        return Display(self._panel(task), self._card(task, step, device), notice, props, undisturbed=True)
+
+    def _stand(self, prop: Prop, places_m: list[float]) -> None:
+        course, self._places_m = self._course, places_m
+        self._props = [
+            replace(prop, position=course.to_world(s_m, 0.0), yaw=course.road.heading(course.start_m + s_m))
+            for s_m in places_m
+        ]
+
+    def _face(self, index: int, task: TaskState) -> int | None:
+        if isinstance(self._course, LaneChange):
+            return self._course.signs[index].to_lane if index < task.passed else None
+        return int(task.stop_wanted)
+
+    def _panel(self, task: TaskState) -> Panel:
+        course, held = self._course, ""
+        if course.settings.hold_speed:
+            held = say("task.holding", speed=round(course.wanted_mps(task.s_m) * 3.6))
+        return Panel(say(f"task.{self._name}.title"), course.tally(task), course.progress(task), held)
+
+    def _card(self, task: TaskState, step: int, device: str | None) -> Card | None:
+        course, settings = self._course, self._course.settings
+        if task.phase == "instructions":
+            speed = say("task.held" if settings.hold_speed else "task.free", speed=round(settings.speed_kmh))
+            speed = say("maps.held") if settings.hold_speed and course.signposted else speed
+            prompt = f"task.start.{device}" if f"task.start.{device}" in phrases() else "task.start.other"
+            instructions = "maps.follow" if course.signposted else f"task.{self._name}.instructions"
+            body = f"{say(instructions)} {speed}"
+            return Card(say(f"task.{self._name}.title"), self._caption, body, say(prompt), task.hold_share)
+        if task.phase == "countdown":
+            return Card(str(math.ceil(COUNTDOWN_S - (step - task.phase_step) / STEP_HZ)))
+        if task.phase == "ended":
+            return Card(say("task.timed_out" if task.timed_out else "task.done"))
+        return Card(say("task.stop"), alarm=True) if task.stop_wanted else None

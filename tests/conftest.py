@@ -1,3 +1,4 @@
+import os
 from collections.abc import Iterator
 
 import pytest
@@ -5,6 +6,8 @@ from hypothesis import HealthCheck, settings
 
 from anywheel_protocol import Client
 from tests.rigs.processes import Hub, wait_for_seat
+
+os.environ["ANYWHEEL_LANG"] = "en"  # the tests read messages, whatever the language of this computer
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]

@@ -4,16 +4,16 @@ import json
 import re
 from collections.abc import Iterator
 
-from anywheel_hub.announcer import PHRASES_FOLDER, Announcer
+from anywheel_hub.announcer import Announcer
 from anywheel_hub.commands import Commands
+from anywheel_hub.phrases import say
 from anywheel_hub.settings import Settings
 from anywheel_hub.switchboard import MAX_KNOWN_PHONES, MAX_SOURCES, Switchboard
 from anywheel_protocol import Snapshot, codec
-from anywheel_protocol.language import Phrases
 from anywheel_protocol.messages import Command
 from checks.fuzz.mutation import BREAK
 
-PHRASES = Phrases(PHRASES_FOLDER, "en")
+PHRASES = say.in_language("en")
 START_NS = 10**12
 
 _PAUSES_S = (0.02, 0.0, 0.001, 0.13, 0.45, 3.1, 11.0, 601.0)  # each just past one of the hub's limits

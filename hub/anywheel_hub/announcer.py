@@ -1,12 +1,9 @@
 """Tells the person at the hub what has changed, in their language."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from anywheel_hub.switchboard import Switchboard
 from anywheel_protocol.language import Phrases
-
-PHRASES_FOLDER = Path(__file__).with_name("phrases")
 
 
 class Announcer:

@@ -10,7 +10,7 @@ from time import perf_counter_ns
 from typing import Any
 from urllib.parse import urljoin
 
-from anywheel_hub.announcer import PHRASES_FOLDER, Announcer
+from anywheel_hub.announcer import Announcer
 from anywheel_hub.commands import Commands
 from anywheel_hub.console import Console
 from anywheel_hub.host_commands import HostCommands
@@ -26,6 +26,7 @@ from anywheel_hub.links.requests import Requests
 from anywheel_hub.links.serial_ports import SerialPorts
 from anywheel_hub.links.stream import Stream
 from anywheel_hub.pairing import Pairing, pairing_code
+from anywheel_hub.phrases import say
 from anywheel_hub.queue_file import QueueFile
 from anywheel_hub.settings import Network, default_path, load_settings
 from anywheel_hub.settings_file import SettingsFile
@@ -34,7 +35,6 @@ from anywheel_hub.switchboard import Switchboard
 from anywheel_hub.web.site import BuildHex, Site, checked_apk
 from anywheel_hub.web.startup import WebPorts
 from anywheel_protocol.address import DEFAULT_PORT, Address
-from anywheel_protocol.language import Phrases, system_language
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def run(options: Options) -> None:
     shown = options.advertise or ("127.0.0.1" if options.in_container else None)
     advertised = advertised_adapter(shown) if shown else None
     pairing = Pairing(board, pairing_code(options.code))
-    phrases = Phrases(PHRASES_FOLDER, system_language())
+    phrases = say
     with contextlib.ExitStack() as stack:
         console = stack.enter_context(contextlib.closing(Console.on_stdout()))
         announcer = Announcer(console.say, phrases, quiet=options.child)

@@ -16,6 +16,7 @@ from anywheel.checkup import Finding
 from anywheel.local_hub import free_port, hub_seats
 from anywheel.phrases import say
 from anywheel_protocol import Address, Client, HubError
+from anywheel_protocol.children import python_command, run_child
 from anywheel_protocol.text import printable
 
 _SCENE_S = 2.0
@@ -50,20 +51,18 @@ def try_scene(scene: str) -> Finding:
     """Runs it for a moment, with a hub and settings of its own, in a window if there can be one."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         stats = Path(folder, "stats.json")
-        command = [sys.executable, "-X", "faulthandler", "-m", "anywheel", scene, "--check-gl", "--no-usb"]
+        command = python_command("anywheel", scene, "--check-gl", "--no-usb")
         command += [f"--seconds={_SCENE_S}", f"--stats={stats}", f"--port={free_port()}", "--bind=127.0.0.1"]
         command += ["--headless"] * (sys.platform == "linux" and not os.environ.get("DISPLAY"))
-        env = os.environ | {"ANYWHEEL_CONFIG_DIR": folder, "PYTHONIOENCODING": "utf-8"}
+        env = {"ANYWHEEL_CONFIG_DIR": folder, "PYTHONFAULTHANDLER": "1"}
         try:
-            done = subprocess.run(
-                command, env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=_PATIENCE_S
-            )
+            done = run_child(command, _PATIENCE_S, env)
         except subprocess.TimeoutExpired as error:
             text, said = say("doctor.scene_hung", scene=scene, seconds=_PATIENCE_S), error.stderr or b""
             return Finding("fail", text, _with_errors(text, said))
-        if done.returncode:
-            text = say("doctor.scene_failed", scene=scene, status=done.returncode)
-            return Finding("fail", text, _with_errors(text, done.stderr))
+        except subprocess.CalledProcessError as error:
+            text = say("doctor.scene_failed", scene=scene, status=error.returncode)
+            return Finding("fail", text, _with_errors(text, error.stderr))
         figures = json.loads(stats.read_bytes())
     text = say("doctor.scene", scene=scene, fps=figures["fps"], quality=figures["quality"])
     costs = "CPU {frame_cpu_ms_p50} ms and GL {frame_gl_ms_p50} ms a frame; {gl_version}".format(**figures)

@@ -6,9 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from anywheel.phrases import say
-from anywheel_hub.announcer import PHRASES_FOLDER
+from anywheel_hub.phrases import say as hub_says
 from anywheel_protocol import Client, HubError, UserError
-from anywheel_protocol.language import Phrases, system_language
 from anywheel_protocol.text import printable
 
 _REPLY_S = 10.0
@@ -44,9 +43,7 @@ class CalibrationTalk:
         if state["status"] == "off":
             raise UserError(say("calibrate.off"))
         if state["fault"]:
-            raise UserError(
-                Phrases(PHRASES_FOLDER, system_language())("gamepad.no_sdl", reason=state["fault"])
-            )
+            raise UserError(hub_says("gamepad.no_sdl", reason=state["fault"]))
         devices = self._wait(lambda state: state["devices"], _DEVICES_APPEAR_S)["devices"]
         if not devices:
             raise UserError(say("calibrate.none"))

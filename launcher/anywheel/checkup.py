@@ -15,7 +15,6 @@ from serial.tools import list_ports
 
 from anywheel.local_hub import hub_seats
 from anywheel.phrases import say
-from anywheel_hub.announcer import PHRASES_FOLDER
 from anywheel_hub.gamepads.device import Device
 from anywheel_hub.gamepads.fleet import role_of
 from anywheel_hub.gamepads.sdl_loader import load_sdl
@@ -23,9 +22,9 @@ from anywheel_hub.gamepads.wheel_file import WheelFile
 from anywheel_hub.links import usb
 from anywheel_hub.links.adapters import phone_adapters
 from anywheel_hub.links.binding import bind_tcp, bind_udp
+from anywheel_hub.phrases import say as hub_says
 from anywheel_hub.settings import default_path
 from anywheel_protocol import Address, UserError
-from anywheel_protocol.language import Phrases, system_language
 from anywheel_renderer.graphics.quality import is_software, quality_for
 from anywheel_renderer.shell.display import Offscreen
 from anywheel_renderer.shell.xr.library import NoHeadset, load_library
@@ -48,7 +47,6 @@ class Checkup:
     ) -> None:
         self._read_gamepads = scan_usb if gamepads is None else gamepads
         self._port, self._bind, self._serial_ports, self._scan_usb = port, bind, serial_ports, scan_usb
-        self._hub_says = Phrases(PHRASES_FOLDER, system_language())
         self._hub_runs = hub_seats(Address("127.0.0.1", port)) > 0
 
     def opengl(self) -> Iterator[Finding]:
@@ -72,12 +70,12 @@ class Checkup:
                 if not self._hub_runs:  # the hub has the port, and opening it would steal its bytes
                     serial.Serial(board.port, 115200, exclusive=True).close()
             except Exception as error:  # drivers raise more than SerialException
-                cure = self._hub_says(usb.explain(error), port=board.port, reason=error)
+                cure = hub_says(usb.explain(error), port=board.port, reason=error)
                 yield Finding("fail", cure.rpartition(". ")[0] + ".")  # less the hub's "Still trying."
             else:
-                yield Finding("ok", self._hub_says("serial.found", port=board.port), "a board opens")
+                yield Finding("ok", hub_says("serial.found", port=board.port), "a board opens")
         if not boards and self._scan_usb and usb.has_drive(usb.drive_places()):
-            yield Finding("fail", self._hub_says("serial.drive_only"))
+            yield Finding("fail", hub_says("serial.drive_only"))
         elif not boards:
             yield Finding("note", say("doctor.no_microbit"))
 
@@ -91,18 +89,18 @@ class Checkup:
                     time.sleep(0.05)
                     devices = joysticks.read()
         except Exception as error:  # a bad SDL can raise anything
-            yield Finding("note", self._hub_says("gamepad.no_sdl", reason=error))
+            yield Finding("note", hub_says("gamepad.no_sdl", reason=error))
             return
         wheels = WheelFile(default_path().parent)
         if wheels.error:
-            yield Finding("fail", self._hub_says("gamepad.bad_file", reason=wheels.error))
+            yield Finding("fail", hub_says("gamepad.bad_file", reason=wheels.error))
         for device in devices.values():
             role = role_of(device, wheels.layouts)
             public = f"{role}, {_usb_id(device)}, {len(device.axes)} axes"  # its owner may have named it
             if role == "unknown":
-                yield Finding("note", self._hub_says("hint.calibrate", name=device.name), public)
+                yield Finding("note", hub_says("hint.calibrate", name=device.name), public)
             else:
-                yield Finding("ok", self._hub_says("gamepad.found", name=device.name), public)
+                yield Finding("ok", hub_says("gamepad.found", name=device.name), public)
         if not devices:
             yield Finding("note", say("doctor.no_gamepad"))
 

@@ -1,7 +1,6 @@
 """Runs a scene with a hub to read, and the scenes that its menu then switches to."""
 
 import json
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
@@ -14,6 +13,7 @@ from msgspec.structs import replace
 
 from anywheel.local_hub import local_hub
 from anywheel_protocol import Address, Client, HubError
+from anywheel_protocol.children import Child, python_command
 from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_protocol.outputs import Inputs, Outputs, check_files
 from anywheel_protocol.stopping import on_stop
@@ -91,9 +91,9 @@ class Launch:
     def _run_apart(self, scene: str, arguments: Sequence[str]) -> int:
         """As a process of its own, in a window like the last. This one stays, because it holds the hub."""
         shell = self.shell
-        command = [sys.executable, "-m", "anywheel", scene, *arguments, "--from-menu", f"--hub={shell.hub}"]
+        command = python_command("anywheel", scene, *arguments, "--from-menu", f"--hub={shell.hub}")
         command += ["--size={}x{}".format(*shell.size)] if shell.size else []
         command += [f"--quality={shell.quality}"] if shell.quality else []
         command += [] if shell.sound else ["--no-sound"]
-        with subprocess.Popen(command) as child, on_stop(child.terminate):
+        with Child(command) as child, on_stop(child.terminate):
             return child.wait()

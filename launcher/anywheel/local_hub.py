@@ -1,7 +1,6 @@
 """Finds the hub on this machine, or starts one as a child process and keeps it running."""
 
 import socket
-import subprocess
 import sys
 import threading
 import time
@@ -11,9 +10,9 @@ from typing import Any
 
 from anywheel.phrases import say
 from anywheel_protocol import Address, Client, HubError, UserError
+from anywheel_protocol.children import Child, python_command
 
 _START_S = 60.0  # a first start on Windows waits for the virus scanner
-_STOP_S = 5.0
 _WATCH_S = 0.5
 _LONGEST_PAUSE_S = 30.0  # between two tries, for a hub that keeps failing
 
@@ -68,18 +67,13 @@ class ChildHub:
             self.process.terminate()  # it is still starting, and has nothing to save
         else:
             self._watcher.join()
-        try:
-            self.process.communicate(timeout=_STOP_S)  # closing its stdin asks it to stop, on every system
-        except subprocess.TimeoutExpired:
-            self.process.kill()
-            self.process.wait()
+        self.process.stop()
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        command = [sys.executable, "-m", "anywheel", "hub", "--child", "--port", str(self._address.port)]
+    def _start(self) -> Child:
+        command = python_command("anywheel", "hub", "--child", "--port", str(self._address.port))
         command += [*self._arguments, *([f"--code={self._code}"] if self._code else [])]
         # Ctrl+C is for this process alone, which stops the hub once the scene has saved its files.
-        flags = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
-        return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, creationflags=flags)
+        return Child(command, hears_ctrl_c=False)
 
     def _watch(self) -> None:
         pause_s = _WATCH_S
@@ -91,7 +85,7 @@ class ChildHub:
                         self._code = _code_in(client.command("info", _WATCH_S))
                         pause_s = _WATCH_S
                 elif not _listens(self._address):  # else the user has started one of their own
-                    self.process.communicate()
+                    self.process.stop()
                     with suppress(OSError):  # the terminal may be gone
                         print(say("hub.restarting", status=self.process.returncode), file=sys.stderr)
                         self.process = self._start()

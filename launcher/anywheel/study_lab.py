@@ -1,6 +1,5 @@
 """Lends a study what its package may not import: a hub, the simulator and the hub's rules for shaping."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ import msgspec
 from anywheel.local_hub import hub_seats, local_hub
 from anywheel_hub.settings import Settings
 from anywheel_protocol import Address
+from anywheel_protocol.children import python_command
 from anywheel_protocol.typed_values import to_struct
 from anywheel_study.runner import Lab
 from anywheel_study.simulator import Simulator
@@ -34,7 +34,7 @@ def open_lab(
                 same_code = [f"--code={code}"] if code else []  # so that phones find their way back
                 stack.enter_context(local_hub(address.port, [*hub_arguments, *same_code])).wait()
 
-        command = [sys.executable, "-m", "anywheel", "study", "trial"]
+        command = python_command("anywheel", "study", "trial")
         # With --from-menu, choosing another scene in the window ends the trial instead of opening it.
         shared = [f"--hub={address}", "--from-menu", *drive_arguments]
         yield Lab(address, start_hub, Simulator(command, shared, study_file.parent), fit_shaping)

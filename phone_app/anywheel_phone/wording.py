@@ -11,6 +11,8 @@ _FOLDER = Path(__file__).parent / "phrases"
 
 
 class Wording:
+    """Reads phrase files of the same format as the rest of Anywheel, whose reader is not in the APK."""
+
     def __init__(self, language: str) -> None:
         self.language = "es" if language == "es" else "en"
         self.phrases: dict[str, str] = tomllib.loads((_FOLDER / f"{self.language}.toml").read_text("utf-8"))

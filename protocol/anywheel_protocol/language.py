@@ -4,10 +4,16 @@ import os
 import subprocess
 import sys
 import tomllib
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
+
+from anywheel_protocol.children import run_child
 
 Language = Literal["en", "es"]
+LANGUAGES: tuple[str, ...] = get_args(Language)
 
 _WINDOWS_SPANISH = 0x0A  # the primary language, in the low ten bits of a LANGID
 
@@ -23,6 +29,7 @@ def system_language() -> Language:
     return "es" if name.startswith(("es", "spanish")) and not name.startswith("est") else "en"
 
 
+@cache
 def _desktop_language() -> str:
     name = ""
     if sys.platform == "win32":
@@ -31,34 +38,52 @@ def _desktop_language() -> str:
         if ctypes.windll.kernel32.GetUserDefaultUILanguage() & 0x3FF == _WINDOWS_SPANISH:
             name = "es"
     elif sys.platform == "darwin":
-        try:
-            command = ["defaults", "read", "-g", "AppleLanguages"]
-            listed = subprocess.run(command, capture_output=True, text=True, timeout=2).stdout
-            name = listed.lstrip('( \n"').lower()
-        except (OSError, subprocess.TimeoutExpired):
-            pass
+        with suppress(OSError, subprocess.SubprocessError):
+            listed = run_child(["defaults", "read", "-g", "AppleLanguages"], timeout_s=2).stdout
+            name = listed.decode(errors="replace").lstrip('( \n"').lower()
     return name
 
 
 class Phrases:
-    """The phrases in a folder's [TOPIC.]en.toml and es.toml, called as `phrases("section.key", **values)`."""
+    """The phrases of one folder in one language, called as `say("section.key", **values)`.
 
-    def __init__(self, folder: Path, language: str) -> None:
-        self.language = language
-        self._texts: dict[str, str] = {}
-        for name in dict.fromkeys(("en", language)):
-            for path in (folder / f"{name}.toml", *sorted(folder.glob(f"*.{name}.toml"))):
-                self._add(tomllib.loads(path.read_text(encoding="utf-8")), "")
+    The folder holds en.toml and es.toml, and may hold more pairs named TOPIC.en.toml and TOPIC.es.toml.
+    English stands in for a phrase that has no translation. Nothing is read until a phrase is needed.
+    """
+
+    def __init__(self, folder: Path, language: str | None) -> None:
+        """None means the system's language."""
+        self._folder, self._language = folder, language
 
     def __call__(self, key: str, /, **values: object) -> str:
-        return self._texts[key].format(**values)
+        return self.texts[key].format(**values)
 
     def __contains__(self, key: str) -> bool:
-        return key in self._texts
+        return key in self.texts
 
-    def _add(self, table: dict[str, Any], prefix: str) -> None:
-        for key, value in table.items():
-            if isinstance(value, dict):
-                self._add(value, f"{prefix}{key}.")
-            else:
-                self._texts[prefix + key] = value
+    def get(self, key: str, default: str) -> str:
+        return self(key) if key in self else default
+
+    def in_language(self, language: str) -> "Phrases":
+        return Phrases(self._folder, language)
+
+    @cached_property
+    def language(self) -> str:
+        return system_language() if self._language is None else self._language
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        """Every phrase by its key, with its placeholders unfilled."""
+        texts: dict[str, str] = {}
+        for name in dict.fromkeys(("en", self.language)):
+            for path in (self._folder / f"{name}.toml", *sorted(self._folder.glob(f"*.{name}.toml"))):
+                texts.update(_flatten(tomllib.loads(path.read_text(encoding="utf-8"))))
+        return texts
+
+
+def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value

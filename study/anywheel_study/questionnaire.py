@@ -17,10 +17,9 @@ from string import Template
 from typing import Any, Self
 from urllib.parse import parse_qsl
 
-from anywheel_protocol.language import Phrases
+from anywheel_study.phrases import say
 from anywheel_study.results import SSQ_ITEMS
 
-PHRASES_FOLDER = Path(__file__).with_name("phrases")
 _PAGE_FOLDER = Path(__file__).with_name("page")
 _RATINGS = ("0", "1", "2", "3")
 _MOST_BYTES = 4096
@@ -73,31 +72,33 @@ class QuestionnairePage(socketserver.ThreadingTCPServer):
                 self.ratings = ratings
 
     def render(self, language: str, ticked: Ratings, is_unsaved: bool) -> str:
-        phrases = Phrases(PHRASES_FOLDER, language)
+        phrases = say.in_language(language)
 
-        def say(key: str) -> str:
+        def escaped(key: str) -> str:
             return html.escape(phrases(key))
 
         def row(item: str) -> str:
             choices = "".join(
-                _fill("choice", item=item, rating=rating, word=say(f"rating.{rating}"), checked=checked)
+                _fill("choice", item=item, rating=rating, word=escaped(f"rating.{rating}"), checked=checked)
                 for rating in _RATINGS
                 for checked in ["checked" if ticked.get(item) == int(rating) else ""]
             )
-            hint = say(f"hint.{item}") if f"hint.{item}" in phrases else ""
-            return _fill("symptom", item=item, symptom=say(f"symptom.{item}"), hint=hint, choices=choices)
+            hint = escaped(f"hint.{item}") if f"hint.{item}" in phrases else ""
+            return _fill("symptom", item=item, symptom=escaped(f"symptom.{item}"), hint=hint, choices=choices)
 
         if self.ratings:
-            body = _fill("thanks", thanks=say("page.thanks"), next=say(f"page.next_{self.when}"))
+            body = _fill("thanks", thanks=escaped("page.thanks"), next=escaped(f"page.next_{self.when}"))
         else:
             keys = ("title", "lead", "send", "voluntary", "unsaved", "stopped")
-            words = {key: say(f"page.{key}") for key in keys}
+            words = {key: escaped(f"page.{key}") for key in keys}
             words["problem"] = words["unsaved"] if is_unsaved else ""
             other = "en" if language == "es" else "es"
-            words |= {"other": other, "other_name": say("page.other_language")}
-            words |= {"when": say(f"page.{self.when}"), "participant": html.escape(self.participant)}
+            words |= {"other": other, "other_name": escaped("page.other_language")}
+            words |= {"when": escaped(f"page.{self.when}"), "participant": html.escape(self.participant)}
             body = _fill("form", rows="".join(map(row, SSQ_ITEMS)), script=_read("form.js"), **words)
-        return _fill("page", language=language, title=say("page.title"), style=_read("page.css"), body=body)
+        return _fill(
+            "page", language=language, title=escaped("page.title"), style=_read("page.css"), body=body
+        )
 
 
 def read_ratings(form: bytes) -> Ratings:

@@ -14,7 +14,7 @@ from anywheel_study.folder import Folder, claim
 from anywheel_study.plan import Participant, balanced_square, count_trials, order_for
 from anywheel_study.seat import Seat
 from anywheel_study.simulator import Simulator
-from anywheel_study.sitting import Mode, Paused, Sitting, say
+from anywheel_study.sitting import Mode, Paused, Sitting, show
 from anywheel_study.study_file import Study, parse_study
 
 
@@ -32,16 +32,16 @@ class Lab:
 def describe(path: Path, lab: Lab) -> None:
     study = parse_study(read_text(path), path)
     check_study(study, path, lab.simulator, lab.fit_shaping)
-    say(f"{study.name}: {count_trials(study)} trials for each participant, practice included.")
+    show(f"{study.name}: {count_trials(study)} trials for each participant, practice included.")
     for condition in study.conditions:
         shaping = "".join(f", {key} {value}" for key, value in condition.shaping.items())
-        say(f"  {condition.name}: {condition.device}, {condition.camera} camera, {condition.car}{shaping}")
+        show(f"  {condition.name}: {condition.device}, {condition.camera} camera, {condition.car}{shaping}")
     for task in study.tasks:
-        say(f"  {task.name}{''.join(f', {key} {value}' for key, value in task.options.items())}")
+        show(f"  {task.name}{''.join(f', {key} {value}' for key, value in task.options.items())}")
     rows = len(balanced_square(len(study.conditions)))
-    say(f"The orders balance with a multiple of {rows} participants:")
+    show(f"The orders balance with a multiple of {rows} participants:")
     for participant in map(Participant, range(1, rows + 1)):
-        say(f"  {participant}: {', '.join(condition.name for condition in order_for(study, participant))}")
+        show(f"  {participant}: {', '.join(condition.name for condition in order_for(study, participant))}")
 
 
 def run_study(
@@ -65,11 +65,11 @@ def run_study(
                 for participant in participants:
                     sitting.run(participant)
         except (KeyboardInterrupt, Paused):
-            say()
-            say("Stopped. All that was finished is kept, and the same command resumes from there.")
+            show()
+            show("Stopped. All that was finished is kept, and the same command resumes from there.")
             return False
     shown = f'"{results}"' if " " in str(results) else results
-    say(f"For the {'simulated ' * mode.simulated}report: anywheel study report {shown}")
+    show(f"For the {'simulated ' * mode.simulated}report: anywheel study report {shown}")
     return True
 
 
@@ -87,10 +87,10 @@ def _who(
         count = rehearsed or len(balanced_square(len(study.conditions)))
         left = [one for one in map(Participant, range(1, count + 1)) if folder.steps_left(one)]
         if not left:
-            say("This rehearsal is complete. A larger --participants adds to it.")
+            show("This rehearsal is complete. A larger --participants adds to it.")
         return left
     chosen = folder.next_participant()
     for other in folder.participants():
         if other != chosen and folder.steps_left(other):
-            say(f"{other} did not finish; --participant {other} would resume there.")
+            show(f"{other} did not finish; --participant {other} would resume there.")
     return [chosen]

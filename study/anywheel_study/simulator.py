@@ -1,6 +1,5 @@
 """The simulator as a process: the spec of a trial's drive, and what it reports back."""
 
-import os
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,13 +9,11 @@ from typing import Any
 
 import msgspec
 
+from anywheel_protocol.children import Child
 from anywheel_protocol.drive_spec import OWN_COURSE, DriveSpec
 from anywheel_protocol.text import printable
 from anywheel_study.plan import Trial
 from anywheel_study.study_file import Task
-
-_STOP_S = 5.0
-_UTF8 = {"PYTHONIOENCODING": "utf-8"}
 
 
 class Outcome(msgspec.Struct):
@@ -64,19 +61,17 @@ class Simulator:
 
     def complaint(self, spec: DriveSpec) -> str | None:
         """What the simulator has against this drive, if anything."""
-        with subprocess.Popen(
+        with Child(
             [*self.command, "--check", f"--spec={spec.to_json()}"],
-            stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
-            env=os.environ | _UTF8,
         ) as process:
             assert process.stderr
             said = process.stderr.read()
             return _last_words(said) if process.wait() else None
 
     @contextmanager
-    def drive(self, trial: Trial, place: Path, more: Sequence[str]) -> Iterator[subprocess.Popen[bytes]]:
+    def drive(self, trial: Trial, place: Path, more: Sequence[str]) -> Iterator[Child]:
         condition = trial.condition
         spec = msgspec.structs.replace(
             self.spec(trial.task),
@@ -93,21 +88,11 @@ class Simulator:
             f"--stats={place / 'stats.json'}",
         ]
         with (place / "simulator.txt").open("xb") as log:
-            process = subprocess.Popen(
-                [*self.command, *self.shared_arguments, *arguments, *more],
-                stdin=subprocess.PIPE,
-                stdout=log,
-                stderr=log,
-                env=os.environ | _UTF8,
+            process = Child(
+                [*self.command, *self.shared_arguments, *arguments, *more], stdout=log, stderr=log
             )
-        try:
+        with process:
             yield process
-        finally:
-            try:
-                process.communicate(timeout=_STOP_S)
-            except subprocess.TimeoutExpired:
-                process.kill()
-                process.wait()
 
 
 def read_outcome(place: Path) -> Outcome | None:

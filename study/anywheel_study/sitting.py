@@ -12,11 +12,11 @@ from pathlib import Path
 from msgspec import structs
 
 from anywheel_protocol import UserError
-from anywheel_protocol.language import Phrases, system_language
 from anywheel_protocol.text import printable
 from anywheel_study.folder import Folder, flush_files, save
+from anywheel_study.phrases import say
 from anywheel_study.plan import Asking, Participant, Trial, count_trials, order_for
-from anywheel_study.questionnaire import PHRASES_FOLDER, QuestionnairePage, Ratings
+from anywheel_study.questionnaire import QuestionnairePage, Ratings
 from anywheel_study.results import SSQ_ITEMS, Questionnaire, TrialResult, TrialSettings
 from anywheel_study.seat import Seat, Wanted
 from anywheel_study.simulator import Outcome, Simulator, read_last_words, read_outcome
@@ -52,7 +52,7 @@ class Mode:
     open_browser: bool = True
 
 
-def say(line: str = "") -> None:
+def show(line: str = "") -> None:
     print(printable(line), flush=True)
 
 
@@ -61,17 +61,16 @@ class Sitting:
         self._study, self._folder, self._seat, self._simulator = study, folder, seat, simulator
         self._mode = mode
         self._count = count_trials(study)
-        self._phrases = Phrases(PHRASES_FOLDER, system_language())
 
     def run(self, participant: Participant) -> None:
         steps = self._folder.steps_left(participant)
         is_resumed = participant in self._folder.participants()
         order = ", ".join(condition.name for condition in order_for(self._study, participant))
-        say()
-        say(f"{participant}{' (simulated)' * self._mode.simulated}: {order}.")
+        show()
+        show(f"{participant}{' (simulated)' * self._mode.simulated}: {order}.")
         if is_resumed:
             done = self._count - sum(isinstance(step, Trial) for step in steps)
-            say(f"Resuming, with {done} of {self._count} trials done.")
+            show(f"Resuming, with {done} of {self._count} trials done.")
         for condition in self._study.conditions:  # a shaping that the hub refuses should show now
             self._take_seat(condition)
         if is_resumed:
@@ -83,7 +82,7 @@ class Sitting:
                     self._ask(step, pages)
                 else:
                     self._complete(step)
-        say(f"{participant} has finished.")
+        show(f"{participant} has finished.")
 
     def _kind(self, condition: Condition) -> str:
         return "script" if self._mode.simulated else condition.kind
@@ -101,7 +100,7 @@ class Sitting:
         began_s, said = time.monotonic(), None
         while prompt := missing() if self._seat.tend() else f"Waiting for the seat. {self._seat.obstacle}":
             if prompt != said and time.monotonic() - began_s > _PROMPT_AFTER_S:
-                say(f"  {prompt}")
+                show(f"  {prompt}")
                 said = prompt
             time.sleep(_TEND_S)
 
@@ -124,7 +123,7 @@ class Sitting:
             try:
                 keep(ratings)
             except OSError as error:
-                say(
+                show(
                     f"  Cannot write {place}: {error.strerror}. Mend that, then press Send again on the page."
                 )
                 raise
@@ -133,9 +132,9 @@ class Sitting:
             dice = random.Random(f"{participant} {asking.name}")
             keep({item: int(dice.random() < 0.15) for item in SSQ_ITEMS})
             return
-        page = QuestionnairePage(participant, asking.when, self._phrases.language, keep_or_explain)
+        page = QuestionnairePage(participant, asking.when, say.language, keep_or_explain)
         pages.enter_context(page)
-        say(f"Questionnaire {asking.when} {condition}: {page.link}")
+        show(f"Questionnaire {asking.when} {condition}: {page.link}")
         if self._mode.open_browser:
             page.open_in_browser()
         while not page.answered.wait(_TEND_S):
@@ -143,12 +142,12 @@ class Sitting:
 
     def _complete(self, trial: Trial) -> None:
         run = f"{'practice' if trial.practice else 'run'} {trial.repeat}"
-        say(f"Trial {trial.number} of {self._count}: {trial.condition.name}, {trial.task.name}, {run}")
+        show(f"Trial {trial.number} of {self._count}: {trial.condition.name}, {trial.task.name}, {run}")
         for attempt in range(1, _ATTEMPTS + 1):
             mishap = self._attempt(trial)
             if mishap is None:
                 return
-            say(f"  {mishap}{' The trial starts again.' * (attempt < _ATTEMPTS)}")
+            show(f"  {mishap}{' The trial starts again.' * (attempt < _ATTEMPTS)}")
         raise UserError(
             f"Trial {trial.number} was cut short {_ATTEMPTS} times; see simulator.txt in "
             f"{self._folder.place(trial)}. Mend that, and the same command resumes here."
@@ -166,7 +165,7 @@ class Sitting:
         is_repeated = self._folder.begin(trial)
         began, breaks, seated = datetime.now().astimezone(), seat.breaks, None
         if kind in _WINDOWS_OWN:
-            say(f"  {_WINDOWS_OWN[kind]}")
+            show(f"  {_WINDOWS_OWN[kind]}")
         with self._simulator.drive(trial, place, self._arguments(trial)) as process:
             while seat.breaks == breaks:
                 has_ended = process.poll() is not None
@@ -174,7 +173,7 @@ class Sitting:
                     break
                 if seat.holder and seat.holder["source"] != seated and not self._mode.simulated:
                     seated = seat.holder["source"]
-                    say(f"  The seat is locked to {seat.holder['name']}.")
+                    show(f"  The seat is locked to {seat.holder['name']}.")
                 time.sleep(_TEND_S)
         if seat.breaks != breaks:
             return "The hub was lost."
@@ -194,7 +193,7 @@ class Sitting:
 
     def _arguments(self, trial: Trial) -> list[str]:
         key = "caption.practice" if trial.practice else "caption.trial"
-        arguments = [f"--caption={self._phrases(key, number=trial.number, count=self._count)}"]
+        arguments = [f"--caption={say(key, number=trial.number, count=self._count)}"]
         if self._mode.simulated:
             arguments.append(f"--simulate={_driver(trial)},{trial.seed}")
             arguments += [] if self._mode.watched else ["--fast"]
@@ -237,10 +236,10 @@ class Sitting:
         save(place / "settings.json", settings)
         save(place / "result.json", TrialResult(flags, outcome.dropout_s, outcome.slow_frames))
         if outcome.recording_failed:
-            say("  Its recording could not be written to the end. Its log is whole.")
+            show("  Its recording could not be written to the end. Its log is whole.")
         if flags:
             sizes = {"dropout": f" ({outcome.dropout_s:.1f} s)", "slow_frames": f" ({outcome.slow_frames})"}
-            say(f"  Flagged: {', '.join(flag + sizes.get(flag, '') for flag in flags)}.")
+            show(f"  Flagged: {', '.join(flag + sizes.get(flag, '') for flag in flags)}.")
 
 
 def _driver(trial: Trial) -> str:

@@ -7,16 +7,16 @@ import pytest
 import zxingcpp
 from PIL import Image
 
-from anywheel_hub.announcer import PHRASES_FOLDER, Announcer
+from anywheel_hub.announcer import Announcer
 from anywheel_hub.console import Console
 from anywheel_hub.invitation import Invitation, print_qr
 from anywheel_hub.join import Join
 from anywheel_hub.links.adapters import Adapter, phone_adapters
 from anywheel_hub.pairing import Pairing
+from anywheel_hub.phrases import say
 from anywheel_hub.settings import Settings
 from anywheel_hub.switchboard import Switchboard
 from anywheel_protocol import Client, HubError, Sample
-from anywheel_protocol.language import Phrases
 from tests.rigs.network import add_address, private_network
 from tests.rigs.processes import Hub, wait_until
 
@@ -75,7 +75,7 @@ def test_with_no_default_route_the_terminal_shows_a_qr_code_that_follows_the_net
 def test_a_cp1252_console_gets_a_sentence_in_place_of_a_broken_qr_code():
     written = []
     console = Console(written.append, "cp1252")
-    print_qr("http://192.0.2.7/", console, Announcer(console.say, Phrases(PHRASES_FOLDER, "es"), quiet=True))
+    print_qr("http://192.0.2.7/", console, Announcer(console.say, say.in_language("es"), quiet=True))
     (line,) = wait_until(lambda: written)
     console.close()
     assert "no puede dibujar el código QR" in line.decode("cp1252")
@@ -87,7 +87,7 @@ def test_a_cp1252_console_gets_a_sentence_in_place_of_a_broken_qr_code():
 def test_advice_comes_once_after_30_s_unless_a_phone_came_or_somebody_drives(reached, driving, advised):
     said = []
     join, board = join_on([Adapter("wlan0", "192.0.2.7")])
-    announcer = Announcer(said.append, Phrases(PHRASES_FOLDER, "en"), quiet=True)
+    announcer = Announcer(said.append, say.in_language("en"), quiet=True)
     invitation = Invitation(join, board, announcer, lambda _: None, lambda: reached)
     board.forward(Sample("keyboard", "w", 1, keys=["up"] if driving else []), 0)
     for seconds in (100, 129):

@@ -1,6 +1,5 @@
 """Whatever a crowd and its host do, the queue is fair. The checks read only what the hub publishes."""
 
-import json
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,13 +11,14 @@ import anywheel_hub
 from anywheel_hub.host_commands import HostCommands
 from anywheel_hub.seating import REGROUP_NS, WARNING_S
 from anywheel_hub.settings import SeatRules
+from anywheel_protocol.language import Phrases
 from anywheel_protocol.phone_messages import Refused, Welcome
 from tests.rigs.bench import Bench
 
 STEP_S = 0.3
 RULES = SeatRules(call_s=6, yield_to_phone_after_s=6, keep_s=2, setup_s=4, keep_place_s=20)
 PAGE = Path(anywheel_hub.__file__).parent / "web/static/controller"
-PHRASES = [json.loads((PAGE / f"{language}.json").read_text("utf-8")) for language in ("en", "es")]
+PHRASES = [Phrases(PAGE, language).texts for language in ("en", "es")]
 HABITS = {"drives": {"y": 1}, "watches": {}, "sets up": {"busy": True}, "away": None}
 
 names = st.sampled_from("ABCDEFG")

@@ -10,12 +10,12 @@ import serial
 from serial.tools import list_ports
 from serial.tools.list_ports_common import ListPortInfo
 
-from anywheel_hub.announcer import PHRASES_FOLDER, Announcer
+from anywheel_hub.announcer import Announcer
 from anywheel_hub.links import serial_ports, usb
+from anywheel_hub.phrases import say
 from anywheel_hub.settings import Settings
 from anywheel_hub.switchboard import Switchboard
 from anywheel_protocol import Client
-from anywheel_protocol.language import Phrases
 from tests.rigs.microbit import Microbit
 from tests.rigs.processes import Hub, wait_for_seat, wait_until
 from tests.rigs.serial_line import SerialLine
@@ -53,7 +53,7 @@ def desk(monkeypatch: pytest.MonkeyPatch, tmp_path: Path) -> Iterator[Desk]:
     monkeypatch.setattr(list_ports, "comports", lambda: list(desk.devices))
     monkeypatch.setattr(usb, "drive_places", lambda: [tmp_path])
     monkeypatch.setattr(serial_ports, "SCAN_EVERY_S", 0.02)
-    announcer = Announcer(desk.said.append, Phrases(PHRASES_FOLDER, "en"), quiet=False)
+    announcer = Announcer(desk.said.append, say.in_language("en"), quiet=False)
     ports = serial_ports.SerialPorts(desk.loop, desk.board, announcer, lambda: None, (), search_usb=True)
     with contextlib.closing(desk.loop), contextlib.closing(ports):
         yield desk
@@ -125,7 +125,7 @@ def test_a_busy_port_is_explained_once_and_opened_when_free(desk: Desk, line: Se
     ],
 )
 def test_a_port_that_will_not_open_names_the_cure(error: Exception, cure: str) -> None:
-    assert cure in Phrases(PHRASES_FOLDER, "en")(usb.explain(error), port="COM3")
+    assert cure in say.in_language("en")(usb.explain(error), port="COM3")
 
 
 def test_a_drive_with_no_port_advises_new_firmware(desk: Desk, tmp_path: Path) -> None:

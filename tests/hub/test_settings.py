@@ -1,17 +1,14 @@
 import re
-import string
-import tomllib
 from pathlib import Path
 
 import msgspec
 import pytest
 
-from anywheel_hub.announcer import PHRASES_FOLDER
 from anywheel_hub.kinds import KIND_TABLE
+from anywheel_hub.phrases import say
 from anywheel_hub.settings import Settings, load_settings
 from anywheel_hub.sources.serial_lines import Fault
 from anywheel_protocol import KINDS, UserError
-from anywheel_protocol.language import Phrases
 
 MANUAL = Path(__file__).parents[2] / "docs/reference/settings.md"
 
@@ -49,14 +46,5 @@ def test_the_hub_knows_every_kind_of_the_protocol() -> None:
     assert list(KIND_TABLE) == list(KINDS)
 
 
-def test_both_languages_have_the_same_phrases_and_blanks() -> None:
-    def blanks(language: str) -> dict[str, set[str | None]]:
-        tables = tomllib.loads((PHRASES_FOLDER / f"{language}.toml").read_text("utf-8"))
-        return {
-            f"{section}.{key}": {part[1] for part in string.Formatter().parse(text)} - {None}
-            for section, table in tables.items()
-            for key, text in table.items()
-        }
-
-    assert blanks("es") == blanks("en")
-    assert all(fault.value in Phrases(PHRASES_FOLDER, "es") for fault in Fault)
+def test_every_serial_fault_has_its_hint() -> None:
+    assert all(fault.value in say.in_language("es") for fault in Fault)

@@ -5,13 +5,14 @@ import re
 
 from anywheel_hub.web.files import FOLDER
 from anywheel_protocol import Client
+from anywheel_protocol.language import Phrases
 from tests.rigs import makecode
 from tests.rigs.microbit import Microbit
 from tests.rigs.processes import Hub, wait_for_seat, wait_until
 
 LESSON = FOLDER / "lesson"
 BLOCKS = json.loads((LESSON / "blocks.json").read_text("utf-8"))
-PHRASES = {name: json.loads((LESSON / f"{name}.json").read_text("utf-8")) for name in ("en", "es")}
+PHRASES = {name: Phrases(LESSON, name).texts for name in ("en", "es")}
 
 SYNTAX = {
     "forever": "basic.forever(function ()",
@@ -68,7 +69,7 @@ def test_the_blocks_have_makecodes_own_words_and_colours():
         assert colours[drawer] == real.lower()
 
 
-def test_both_languages_have_the_same_phrases_and_name_the_same_blocks():
+def test_both_languages_name_the_same_blocks():
     def marks(text):
         return sorted(re.findall(r"<[a-z]+>|\[[a-z]+\||\{\w+\}", text))
 

@@ -1,26 +1,14 @@
 """The parts of the shell that need no window."""
 
-import string
-import tomllib
-from pathlib import Path
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import anywheel_renderer
 from anywheel_protocol import Reading, SeatState, UserError
 from anywheel_renderer.graphics.quality import quality_for
-from anywheel_renderer.phrases import phrases
 from anywheel_renderer.shell.options import parse_size
 from anywheel_renderer.shell.overlay import help_rows, input_status
 from anywheel_renderer.shell.pacing import Pacer
-
-
-@pytest.fixture(autouse=True)
-def english(monkeypatch):
-    monkeypatch.setenv("ANYWHEEL_LANG", "en")
-    phrases.cache_clear()
 
 
 @given(st.lists(st.floats(0, 0.25), min_size=1))
@@ -78,16 +66,3 @@ def test_the_label_names_the_input_and_whether_it_is_connected(reading, label):
 def test_the_help_shows_the_keys_that_the_hub_has_bound():
     azerty = {"left": ["left", "q"], "right": ["right", "d"]}
     assert help_rows([("left right", "drive.steer")], azerty)[0] == ("← →  /  Q D", "Steer")
-
-
-def test_spanish_has_every_phrase_with_the_same_blanks():
-    def blanks(language):
-        paths = Path(anywheel_renderer.__file__).with_name("phrases").glob(f"*{language}.toml")
-        return {
-            (section, key): {field for _, field, _, _ in string.Formatter().parse(text) if field}
-            for path in paths
-            for section, table in tomllib.loads(path.read_text("utf-8")).items()
-            for key, text in table.items()
-        }
-
-    assert blanks("es") == blanks("en")

@@ -6,10 +6,10 @@ from typing import Any
 
 import msgspec
 
-from anywheel_hub.announcer import PHRASES_FOLDER
 from anywheel_hub.commands import Commands
 from anywheel_hub.links.stream import HEARTBEAT_S
 from anywheel_hub.pairing import Pairing
+from anywheel_hub.phrases import say
 from anywheel_hub.prompts import status_of
 from anywheel_hub.saved_queue import SavedQueue, restore_queue, save_queue
 from anywheel_hub.settings import Settings
@@ -17,14 +17,13 @@ from anywheel_hub.sources.microbit import Microbit
 from anywheel_hub.sources.serial_lines import Fault, LineReader
 from anywheel_hub.switchboard import Switchboard
 from anywheel_protocol import Sample, SeatState
-from anywheel_protocol.language import Phrases
 from anywheel_protocol.messages import Command, Reply
 from anywheel_protocol.phone_messages import PhoneStatus, ToPhone, Welcome
 from anywheel_protocol.typed_values import to_struct
 
 CODE = "482913"
 
-_PHRASES = Phrases(PHRASES_FOLDER, "en")
+_PHRASES = say.in_language("en")
 
 
 class Bench:

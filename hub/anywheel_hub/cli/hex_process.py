@@ -1,10 +1,8 @@
 """Builds a hex for the dashboard, in a process of its own, to keep the work and its memory off the hub."""
 
-import subprocess
-import sys
-
 from anywheel_microbit.roles import DEFAULT_GROUP, HIGHEST_GROUP, Role
 from anywheel_protocol import UserError
+from anywheel_protocol.children import python_command, run_child
 from anywheel_protocol.extras import require_extra
 
 _PATIENCE_S = 100.0
@@ -15,7 +13,4 @@ def build_in_process(role: str, group: int | None) -> bytes:
     if role not in tuple(Role) or not 0 <= group <= HIGHEST_GROUP:
         raise UserError(f"The role must be one of {', '.join(Role)}, and the group 0 to {HIGHEST_GROUP}.")
     require_extra("microbit", "micropython-microbit-fs", "universal-hex")
-    command = [sys.executable, "-P", "-m", "anywheel_microbit", role, str(group)]
-    return subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_PATIENCE_S, check=True
-    ).stdout
+    return run_child(python_command("anywheel_microbit", role, str(group)), _PATIENCE_S).stdout

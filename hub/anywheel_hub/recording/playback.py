@@ -5,7 +5,7 @@ import contextlib
 import gc
 from pathlib import Path
 
-from anywheel_hub.announcer import PHRASES_FOLDER, Announcer
+from anywheel_hub.announcer import Announcer
 from anywheel_hub.commands import Commands
 from anywheel_hub.console import Console
 from anywheel_hub.daemon import Options, report_faults, tell_access
@@ -16,6 +16,7 @@ from anywheel_hub.links.binding import zmq_context
 from anywheel_hub.links.requests import Requests
 from anywheel_hub.links.stream import HEARTBEAT_S, Stream
 from anywheel_hub.pairing import Pairing
+from anywheel_hub.phrases import say
 from anywheel_hub.recording.played_board import PlayedBoard
 from anywheel_hub.recording.player import Player
 from anywheel_hub.recording.records import HubRecording, Published
@@ -24,7 +25,6 @@ from anywheel_hub.stopping import stop_when_asked
 from anywheel_hub.web.site import Site
 from anywheel_hub.web.startup import WebPorts
 from anywheel_protocol import Address, UserError
-from anywheel_protocol.language import Phrases, system_language
 
 
 def play(path: Path, options: Options, repeat: bool = False) -> None:
@@ -34,7 +34,7 @@ def play(path: Path, options: Options, repeat: bool = False) -> None:
     board = PlayedBoard(recording.header, load_settings(options.settings).network)
     network = board.settings.network
     keys = keys_for(network, options.in_container)
-    phrases = Phrases(PHRASES_FOLDER, system_language())
+    phrases = say
     with contextlib.ExitStack() as stack:
         console = stack.enter_context(contextlib.closing(Console.on_stdout()))
         announcer = Announcer(console.say, phrases, quiet=options.child)

@@ -1,11 +1,10 @@
 """The certificate that the hub signs for itself. It is kept, so that a phone is warned about it only once."""
 
 import ssl
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
+from anywheel_protocol.children import python_command, run_child
 from anywheel_protocol.drafts import replace_file
 
 _MAKER = "anywheel_hub.web.certificate_maker"
@@ -13,8 +12,7 @@ _MAKER = "anywheel_hub.web.certificate_maker"
 
 def server_context(path: Path, addresses: list[str], needed: str = "") -> ssl.SSLContext:
     """Uses the certificate in that file, unless it is missing, damaged, about to expire or lacks `needed`."""
-    command = [sys.executable, "-P", "-m", _MAKER, str(path), needed, *addresses]
-    pem = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, check=True).stdout
+    pem = run_child(python_command(_MAKER, str(path), needed, *addresses)).stdout
     if not pem:
         return _load(path)
     try:

@@ -11,7 +11,7 @@ import segno
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from anywheel_hub.announcer import PHRASES_FOLDER
+from anywheel_hub.phrases import say
 from anywheel_hub.refusals import Refusal
 from anywheel_hub.settings import Settings
 from anywheel_hub.web.bodies import read_body
@@ -19,7 +19,7 @@ from anywheel_hub.web.files import file_response
 from anywheel_hub.web.site import Site
 from anywheel_protocol import codec
 from anywheel_protocol.errors import HubError, MessageError, UserError
-from anywheel_protocol.language import Phrases
+from anywheel_protocol.language import LANGUAGES
 from anywheel_protocol.messages import Reply
 from anywheel_protocol.numbers import parse_number
 
@@ -28,7 +28,7 @@ _PRIVATE = {"Cache-Control": "no-store"}
 
 
 def add_routes(app: web.Application, site: Site) -> None:
-    languages = {language: Phrases(PHRASES_FOLDER, language) for language in ("en", "es")}
+    languages = {language: say.in_language(language) for language in LANGUAGES}
     default_shaping = Settings().shapings()
 
     async def page(_: web.Request) -> web.Response:

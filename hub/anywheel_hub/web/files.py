@@ -1,4 +1,4 @@
-"""Serves the files of static/ under /static/."""
+"""Serves the files of static/ under /static/, and each page's phrases as JSON."""
 
 import functools
 from pathlib import Path
@@ -6,6 +6,8 @@ from pathlib import Path
 from aiohttp import web
 
 from anywheel_hub.web.site import Site
+from anywheel_protocol import codec
+from anywheel_protocol.language import LANGUAGES, Phrases
 
 FOLDER = Path(__file__).with_name("static")
 
@@ -26,6 +28,12 @@ def add_routes(app: web.Application, site: Site) -> None:
     async def static(request: web.Request) -> web.Response:
         return file_response(request.match_info["name"])
 
+    async def phrases(request: web.Request) -> web.Response:
+        body = _phrases_as_json(request.match_info["page"], request.match_info["language"])
+        return web.Response(body=body, content_type="application/json")
+
+    pages = "|".join(path.parent.name for path in FOLDER.glob("*/en.toml"))
+    app.router.add_get(f"/static/{{page:{pages}}}/{{language:{'|'.join(LANGUAGES)}}}.json", phrases)
     app.router.add_get("/static/{name:.+}", static)
 
 
@@ -39,3 +47,8 @@ def file_response(name: str) -> web.Response:
 @functools.cache
 def _read(name: str) -> bytes:
     return _FILES[name].read_bytes()
+
+
+@functools.cache
+def _phrases_as_json(page: str, language: str) -> bytes:
+    return codec.encode_json(Phrases(FOLDER / page, language).texts)

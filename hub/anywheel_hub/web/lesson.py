@@ -4,17 +4,17 @@ from time import perf_counter_ns
 
 from aiohttp import web
 
-from anywheel_hub.announcer import PHRASES_FOLDER
+from anywheel_hub.phrases import say
 from anywheel_hub.sources.microbit import Microbit
 from anywheel_hub.switchboard import Switchboard
 from anywheel_hub.web.files import file_response
 from anywheel_hub.web.guard import is_from_this_machine
 from anywheel_hub.web.site import Site
-from anywheel_protocol.language import Phrases
+from anywheel_protocol.language import LANGUAGES, Phrases
 
 
 def add_routes(app: web.Application, site: Site) -> None:
-    languages = {language: Phrases(PHRASES_FOLDER, language) for language in ("en", "es")}
+    languages = {language: say.in_language(language) for language in LANGUAGES}
 
     async def page(_: web.Request) -> web.Response:
         return file_response("lesson/index.html")

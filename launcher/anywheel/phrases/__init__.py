@@ -1,15 +1,7 @@
 """The commands' words, in the user's language."""
 
-from functools import cache
 from pathlib import Path
 
-from anywheel_protocol.language import Phrases, system_language
+from anywheel_protocol.language import Phrases
 
-
-@cache
-def _phrases() -> Phrases:
-    return Phrases(Path(__file__).parent, system_language())
-
-
-def say(key: str, /, **values: object) -> str:
-    return _phrases()(key, **values)
+say = Phrases(Path(__file__).parent, language=None)

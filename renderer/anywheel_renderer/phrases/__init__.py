@@ -1,20 +1,12 @@
 """The renderer's words, in the user's language."""
 
-from functools import cache
 from pathlib import Path
 
-from anywheel_protocol.language import Phrases, system_language
+from anywheel_protocol.language import Phrases
 
-
-@cache
-def phrases() -> Phrases:
-    return Phrases(Path(__file__).parent, system_language())
-
-
-def say(key: str, /, **values: object) -> str:
-    return phrases()(key, **values)
+say = Phrases(Path(__file__).parent, language=None)
 
 
 def wording(text: str) -> str:
     """The phrase with this key, or the text itself if it is no key."""
-    return say(text) if text in phrases() else text
+    return say.get(text, text)

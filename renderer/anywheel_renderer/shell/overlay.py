@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from anywheel_protocol import KINDS, Reading, SeatState
 from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, Ink
-from anywheel_renderer.phrases import phrases, say
+from anywheel_renderer.phrases import say
 from anywheel_renderer.phrases.clock_text import clock_text
 from anywheel_renderer.shell.names import shown_name
 from anywheel_renderer.shell.widgets import shortened
@@ -23,7 +23,7 @@ _WIDEST_NAME = 230
 
 
 def _kind_name(kind: str) -> str:
-    return say(f"kind.{kind}") if f"kind.{kind}" in phrases() else kind
+    return say.get(f"kind.{kind}", kind)
 
 
 def is_called(seat: SeatState) -> bool:
@@ -95,11 +95,11 @@ def help_rows(
 
 
 def _key_label(key: str) -> str:
-    return say(f"key.{key}") if f"key.{key}" in phrases() else key.upper()
+    return say.get(f"key.{key}", key.upper())
 
 
 def _device_help(scene: str, kind: str | None) -> str | None:
-    return say(f"{scene}.{kind}") if f"{scene}.{kind}" in phrases() else None
+    return say(f"{scene}.{kind}") if f"{scene}.{kind}" in say else None
 
 
 def draw_legend(hud: Hud, scene: str, kind: str | None, rows: Sequence[tuple[str, str]]) -> None:

@@ -1,6 +1,5 @@
 """The dashboard under a hurried host, a crowd, and a hub that fails."""
 
-import json
 import re
 
 import psutil
@@ -8,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from anywheel_hub.web.files import FOLDER
+from anywheel_protocol.language import Phrases
 from tests.hub.dashboard.test_page import button, row, scanned
 from tests.rigs.browser import PHONE
 from tests.rigs.processes import Hub, wait_for_seat, wait_until
@@ -225,7 +225,7 @@ def test_refusals_and_bad_values_are_explained_in_the_pages_language(host_of):
 
 @pytest.mark.parametrize("language", ["en", "es"])
 def test_every_refusal_has_its_phrase(language):
-    phrases = json.loads((FOLDER / "dashboard" / f"{language}.json").read_text("utf-8"))
+    phrases = Phrases(FOLDER / "dashboard", language).texts
     code = "".join(path.read_text("utf-8") for path in FOLDER.parents[1].rglob("*.py"))
     raised = {f"refusal_{key}" for key in re.findall(r'Refusal\(\s*"(\w+)"', code)}
     assert raised == {key for key in phrases if key.startswith("refusal_")}

@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import json
 import re
 import textwrap
 import tomllib
@@ -14,6 +13,7 @@ from playwright.sync_api import expect
 
 from anywheel_hub.web.files import FOLDER
 from anywheel_protocol import Sample
+from anywheel_protocol.language import Phrases
 from tests.rigs.browser import PHONE
 from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
 from tests.rigs.serial_line import SerialLine
@@ -211,11 +211,8 @@ def test_64_sources_keep_their_rows_and_the_page_outlasts_a_restart(host_of, tmp
     expect(page.locator(".code b")).to_have_text("2468")
 
 
-def test_both_languages_have_every_phrase():
+def test_every_phrase_that_the_page_names_exists():
     folder = FOLDER / "dashboard"
-    english, spanish = (json.loads((folder / f"{name}.json").read_text("utf-8")) for name in ("en", "es"))
-    sources = "".join(path.read_text("utf-8") for path in folder.rglob("*.*") if path.suffix != ".json")
+    english = Phrases(folder, "en").texts
+    sources = "".join(path.read_text("utf-8") for path in folder.rglob("*.*") if path.suffix != ".toml")
     assert set(re.findall(r'(?:\bt\(|data-(?:text|label|placeholder)=)"(\w+)"', sources)) <= english.keys()
-    assert english.keys() == spanish.keys()
-    for key, text in english.items():
-        assert set(re.findall(r"{\w+}", text)) == set(re.findall(r"{\w+}", spanish[key]))

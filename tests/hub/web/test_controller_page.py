@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import json
 import math
 import re
 import socket
@@ -16,6 +15,7 @@ from playwright.sync_api import expect
 
 from anywheel_hub.web.files import FOLDER
 from anywheel_protocol import Client, Feedback
+from anywheel_protocol.language import Phrases
 from anywheel_protocol.phone_messages import PhoneStatus, Prompt
 from tests.rigs.browser import PHONE, Fingers, chromium, open_page
 from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
@@ -435,11 +435,10 @@ def test_no_line_is_cut_on_a_small_screen_whatever_the_phone_is_told(browser, hu
             assert page.evaluate(cut_lines, statuses) == [], (width, height)
 
 
-def test_both_languages_have_every_phrase():
-    english, spanish = (
-        json.loads((FOLDER / f"controller/{name}.json").read_bytes()) for name in ("en", "es")
-    )
-    assert english.keys() == spanish.keys() >= {f"prompt.{prompt}" for prompt in get_args(Prompt)}
+def test_every_prompt_has_its_phrase():
+    assert Phrases(FOLDER / "controller", "en").texts.keys() >= {
+        f"prompt.{prompt}" for prompt in get_args(Prompt)
+    }
 
 
 def test_a_local_file_reads_the_stream_and_another_site_is_refused(browser, hub, tmp_path):

@@ -16,6 +16,7 @@ from anywheel_hub.web.certificate import server_context
 from anywheel_hub.web.files import FOLDER
 from anywheel_hub.web.guard import _is_ours
 from anywheel_protocol import Client
+from anywheel_protocol.language import Phrases
 from tests.rigs.network import add_address, private_network
 from tests.rigs.processes import Hub, Phone, free_port, wait_for_seat, wait_until
 from tests.rigs.simulator import run_anywheel
@@ -224,8 +225,9 @@ def test_a_web_port_in_use_is_explained(tmp_path):
     assert result.returncode == 2 and f"Port {port + 3} is in use" in result.stderr
 
 
-def test_the_controller_has_every_phrase_in_both_languages():
-    english, spanish = (
-        json.loads((FOLDER / f"controller/{name}.json").read_bytes()) for name in ("en", "es")
-    )
-    assert english.keys() == spanish.keys()
+@pytest.mark.parametrize("page", ["controller", "dashboard", "lesson"])
+def test_a_page_gets_its_phrases_as_json(shared, page):
+    status, headers, body = fetch(shared.port, f"/static/{page}/es.json")
+    assert (status, headers.get_content_type()) == (200, "application/json")
+    assert json.loads(body) == Phrases(FOLDER / page, "es").texts != Phrases(FOLDER / page, "en").texts
+    assert fetch(shared.port, f"/static/{page}/fr.json")[0] == 404

@@ -1,4 +1,4 @@
-// Translations. A page keeps en.json and es.json in its folder, each a flat map of key to text.
+// Translations. A page keeps en.toml and es.toml in its folder, and the hub serves them as en.json and es.json.
 
 // ?lang=es in the address comes before the browser's languages.
 export const language =

@@ -10,7 +10,7 @@ from anywheel_renderer.drive.state import TaskState
 from anywheel_renderer.drive.tasks.braking import Braking
 from anywheel_renderer.drive.tasks.course import Course
 from anywheel_renderer.drive.tasks.lane_change import LaneChange
-from anywheel_renderer.phrases import phrases, say
+from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.constants import STEP_HZ
 
 COUNTDOWN_S = 3.0
@@ -70,7 +70,7 @@ class Presentation:
         if task.phase == "instructions":
             speed = say("task.held" if settings.hold_speed else "task.free", speed=round(settings.speed_kmh))
             speed = say("maps.held") if settings.hold_speed and course.signposted else speed
-            prompt = f"task.start.{device}" if f"task.start.{device}" in phrases() else "task.start.other"
+            prompt = f"task.start.{device}" if f"task.start.{device}" in say else "task.start.other"
             instructions = "maps.follow" if course.signposted else f"task.{self._name}.instructions"
             body = f"{say(instructions)} {speed}"
             return Card(say(f"task.{self._name}.title"), self._caption, body, say(prompt), task.hold_share)

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from anywheel_protocol import Reading
 from anywheel_protocol.text import printable
-from anywheel_renderer.phrases import phrases, say
+from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.blocks.game import Blocks, Light, Phase
 from anywheel_renderer.scenes.blocks.pieces import SIZE, outline
 
@@ -46,10 +46,10 @@ def footer(reading: Reading, hub_info: Mapping[str, Any], has_keys: bool) -> Tex
     if seat.kind is None:
         lines = [Text(say("input.waiting" if reading.connected else "input.no_hub"), _AMBER)]
     else:
-        name = say(f"kind.{seat.kind}") if f"kind.{seat.kind}" in phrases() else printable(seat.kind, 32)
+        name = say.get(f"kind.{seat.kind}", printable(seat.kind, 32))
         status, style = ("connected", _GREEN) if seat.status == "live" else ("not_connected", _RED)
         lines = [Text.assemble(f"{name}: ", (say(f"input.{status}"), style))]
-    if f"blocks.{seat.kind}" in phrases():
+    if f"blocks.{seat.kind}" in say:
         lines.append(Text(say(f"blocks.{seat.kind}")))
     lines.append(Text(say("blocks.terminal_keys" if has_keys else "blocks.terminal_no_keys")))
     if join.get("url"):

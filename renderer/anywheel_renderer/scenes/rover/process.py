@@ -1,7 +1,6 @@
 """The scene's end of the process in `runner.py`. Whatever the program does, an answer comes back."""
 
 import json
-import os
 import queue
 import subprocess
 import sys
@@ -13,6 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+from anywheel_protocol.children import Child, python_command
+
 _RUNNER = "anywheel_renderer.scenes.rover.runner"
 _START_S = 60.0
 
@@ -23,12 +24,11 @@ class ProgramProcess:
         self._folder = tempfile.TemporaryDirectory(prefix="anywheel-rover-", ignore_cleanup_errors=True)
         self._marker = Path(self._folder.name, "line")
         self._marker.write_bytes(bytes(4))
-        self._process = subprocess.Popen(
-            # With -P, a random.py in the current folder cannot stand in for Python's own.
-            [sys.executable, "-P", "-B", "-m", _RUNNER, str(self._marker)],
-            stdin=subprocess.PIPE,
+        self._process = Child(
+            python_command(_RUNNER, str(self._marker)),
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONHASHSEED": "0"},  # sets keep one order from run to run
+            # With a fixed hash seed, sets keep one order from run to run.
+            env={"PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1"},
         )
         self._answers: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
         threading.Thread(target=self._listen, args=[self._process.stdout], daemon=True).start()
@@ -45,11 +45,8 @@ class ProgramProcess:
         return self._answer(self._patience_s)
 
     def close(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        assert self._process.stdin
-        with suppress(OSError):
-            self._process.stdin.close()
+        self._process.kill()  # the program may be stuck, and has nothing to save
+        self._process.stop()
         self._folder.cleanup()
 
     def _answer(self, patience_s: float) -> dict[str, Any]:

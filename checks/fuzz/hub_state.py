@@ -25,7 +25,7 @@ class Hub:
     def __init__(self, seats: int) -> None:
         self.now_ns = START_NS
         self.board = Switchboard(Settings(), seats)
-        self.commands = Commands(self.board, PHRASES, dict, lambda port, seconds: [])
+        self.commands = Commands(self.board, PHRASES, dict)
         self._announcer = Announcer(check_text, PHRASES, quiet=False)
 
     def messages(self, data: bytes) -> Iterator[tuple[int, bytes]]:

@@ -92,7 +92,7 @@ def _file(data: bytes) -> bytes:
 def _play(path: Path) -> None:
     recording = HubRecording(path)
     board = PlayedBoard(recording.header, Network())
-    commands, now_ns = Commands(board, PHRASES, dict, lambda port, seconds: []), START_NS
+    commands, now_ns = Commands(board, PHRASES, dict), START_NS
     for _ in range(2):  # as with --loop
         board.start_pass(now_ns - recording.header.started_ns)
         for record in recording:

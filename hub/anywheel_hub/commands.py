@@ -55,16 +55,10 @@ class Call:
 
 
 class Commands:
-    def __init__(
-        self,
-        board: Switchboard,
-        phrases: Phrases,
-        join: Callable[[], Result],
-        release_port: Callable[[str | None, float], list[str]],
-    ) -> None:
+    def __init__(self, board: Switchboard, phrases: Phrases, describe_join: Callable[[], Result]) -> None:
         self._board = board
-        self._join = join
-        self._release = release_port
+        self.describe_join = describe_join
+        self.release_port: Callable[[str | None, float], list[str]] = lambda port, seconds: []
         self._saved = board.settings
         self._lock_owners: dict[Seat, bytes] = {}
         self._shaping_owners: dict[str, bytes] = {}
@@ -125,7 +119,7 @@ class Commands:
         buttons = structs.asdict(board.settings.keyboard.keys)
         return {
             "hub": board.id,
-            "join": self._join(),
+            "join": self.describe_join(),
             "seats": len(board.seating.seats),
             "sources": [self._describe(source, now_ns, phrases) for source in board.sources.values()],
             "queue": [source.id for source in board.seating.queue],
@@ -217,7 +211,7 @@ class Commands:
 
     def _release_port(self, call: Call) -> Result:
         args = to_struct(call.args, ReleaseArgs)
-        return {"released": self._release(args.port, args.seconds)}
+        return {"released": self.release_port(args.port, args.seconds)}
 
     def seat(self, number: int) -> Seat:
         seats = self._board.seating.seats

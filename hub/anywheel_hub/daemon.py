@@ -1,174 +1,149 @@
-"""Puts the hub together and runs it until it is told to stop."""
+"""Runs a live hub: the core, and each link in the table `LINKS`."""
 
-import asyncio
 import contextlib
-import gc
-import traceback
-from dataclasses import dataclass
-from pathlib import Path
 from time import perf_counter_ns
-from typing import Any
 from urllib.parse import urljoin
 
-from anywheel_hub.announcer import Announcer
-from anywheel_hub.commands import Commands
-from anywheel_hub.console import Console
+from anywheel_hub.core import Core, Link
 from anywheel_hub.host_commands import HostCommands
 from anywheel_hub.host_key import dashboard_link, host_key
 from anywheel_hub.invitation import Invitation, follow_adapters, print_qr
-from anywheel_hub.join import Join
-from anywheel_hub.links.access import Access, keys_for
-from anywheel_hub.links.adapters import Adapter, advertised_adapter, phone_adapters
-from anywheel_hub.links.binding import bind_udp, zmq_context
+from anywheel_hub.links.adapters import Adapter
+from anywheel_hub.links.binding import bind_udp
 from anywheel_hub.links.gamepads import Gamepads
 from anywheel_hub.links.phone_udp import PhoneUdp
 from anywheel_hub.links.requests import Requests
 from anywheel_hub.links.serial_ports import SerialPorts
-from anywheel_hub.links.stream import Stream
+from anywheel_hub.options import Options
 from anywheel_hub.pairing import Pairing, pairing_code
-from anywheel_hub.phrases import say
 from anywheel_hub.queue_file import QueueFile
-from anywheel_hub.settings import Network, default_path, load_settings
+from anywheel_hub.settings import default_path, load_settings
 from anywheel_hub.settings_file import SettingsFile
-from anywheel_hub.stopping import stop_when_asked
 from anywheel_hub.switchboard import Switchboard
-from anywheel_hub.web.site import BuildHex, Site, checked_apk
-from anywheel_hub.web.startup import WebPorts
-from anywheel_protocol.address import DEFAULT_PORT, Address
-
-
-@dataclass(frozen=True)
-class Options:
-    port: int = DEFAULT_PORT
-    bind: str | None = None
-    code: str | None = None
-    serial: tuple[str, ...] = ()
-    seats: int = 1
-    settings: Path | None = None
-    usb: bool = True
-    gamepads: bool | None = None  # None follows `usb`
-    apk: Path | None = None
-    build_hex: BuildHex | None = None  # the micro:bit's firmware, for the dashboard
-    child: bool = False  # stop when stdin closes, and print little
-    record: Path | None = None
-    advertise: str | None = None  # where phones reach the hub, if not at one of its own addresses
-    in_container: bool = False  # others decide who reaches the ZeroMQ ports, and the host's web port
-
-    @property
-    def host_port(self) -> int | None:
-        return self.port + 4 if self.in_container else None
+from anywheel_hub.web.site import checked_apk
+from anywheel_protocol.address import Address
 
 
 def run(options: Options) -> None:
     board = Switchboard(load_settings(options.settings), options.seats)
-    keys = keys_for(board.settings.network, options.in_container)
-    # A container's own address is of no use to a phone, so it is never shown.
-    shown = options.advertise or ("127.0.0.1" if options.in_container else None)
-    advertised = advertised_adapter(shown) if shown else None
     pairing = Pairing(board, pairing_code(options.code))
-    phrases = say
     with contextlib.ExitStack() as stack:
-        console = stack.enter_context(contextlib.closing(Console.on_stdout()))
-        announcer = Announcer(console.say, phrases, quiet=options.child)
-        udp = stack.enter_context(bind_udp(options.bind or "0.0.0.0", options.port))
-        context = stack.enter_context(zmq_context())
-        # The default loop on Windows cannot watch ZeroMQ's sockets.
-        loop = stack.enter_context(contextlib.closing(asyncio.SelectorEventLoop()))
-        report_faults(loop, console, announcer)
-        bound = udp.getsockname()[0]
-        adapters = phone_adapters(bound)
-        join = Join(adapters, options.port, pairing, advertised)
-        web = WebPorts(bound, join.port, join.https_port, options.host_port)
-        stack.callback(web.close)
-        access = Access(loop, context, keys, (each.address for each in adapters), options.in_container)
-
-        queue_file = QueueFile(default_path().with_name(f"queue-{options.port}.json"), board, pairing)
-        stack.callback(queue_file.close)
-        queue_file.restore(options.code, perf_counter_ns())
-
-        stream = Stream(loop, context, board, access, options.port + 1)
-        phones = PhoneUdp(loop, udp, pairing, stream.publish)
-        ports = SerialPorts(loop, board, announcer, stream.publish, options.serial, options.usb)
-        stack.callback(ports.close)
-        commands = Commands(board, phrases, join.describe, ports.release)
-        saved = stack.enter_context(contextlib.closing(SettingsFile(options.settings or default_path())))
-        HostCommands(commands, board, pairing, join, saved)
-        wanted = options.usb if options.gamepads is None else options.gamepads
-        gamepads = Gamepads(loop, board, commands, announcer, stream.publish, default_path().parent, wanted)
-        stack.callback(gamepads.close)
-        stream.before_tick.append(gamepads.tick)
-        key = host_key(default_path().parent)
-        dashboard = dashboard_link(bound, options.host_port or options.port, key)
-        commands.info_fields["dashboard"] = lambda: (
-            None if board.settings.network.open_requests else dashboard
-        )
-        Requests(loop, context, board, commands, stream.publish, access, options.port + 2)
-        stream.before_tick += [board.tick, commands.tick, phones.tick, lambda _: announcer.watch(board)]
-        stream.before_tick.append(queue_file.tick)
-        site = Site(board, pairing, join, stream, commands, key, host_port=options.host_port)
-        site.apk = checked_apk(options.apk)
-        site.port_reports = ports.reports
-        site.build_hex = options.build_hex
-        web.start(loop, site)
-        if options.record is not None:  # last, so that a hub that cannot start leaves no file
-            from anywheel_hub.recording.recorder import Recorder
-
-            recorder = Recorder(options.record, board, stream, console.say)
-            stack.callback(recorder.close)
-            commands.info_fields["recording"] = recorder.describe
-            announcer.tell("record.started", file=options.record)
-
-        def draw_qr(url: str) -> None:
-            if not (options.child and join.chosen.address.startswith("127.")):  # no phone could use it
-                loop.run_in_executor(None, print_qr, url, console, announcer)
-
-        invitation = Invitation(join, board, announcer, draw_qr, lambda: site.reached or pairing.greeted)
-        stream.before_tick.append(invitation.tick)
-
-        def follow(adapters: list[Adapter]) -> None:
-            join.follow(adapters)
-            access.follow(each.address for each in adapters)
-
-        stack.callback(loop.create_task(follow_adapters(bound, follow)).cancel)
-
-        if not options.child:
-            address = Address(port=options.port)
-            announcer.tell("hub.started", stream=address.stream, requests=address.requests)
-        announcer.tell("hub.phones", address=join.chosen.address, port=options.port, code=pairing.code)
-        announcer.tell("hub.dashboard", link=dashboard)
-        if options.advertise:
-            link = f"https://{join.chosen.address}:{join.https_port}/dashboard#key={key}"
-            announcer.tell("hub.dashboard_elsewhere", link=link)
-        announcer.tell("hub.lesson", link=urljoin(dashboard, "/lesson"))
-        tell_access(announcer, options, board.settings.network, access)
-        if options.in_container and not options.advertise:
-            announcer.tell("hub.no_advertise")
-        stop_when_asked(loop, watch_stdin=options.child)
-        gc.freeze()  # a full collection of all that was imported would be a pause of milliseconds
-        loop.run_forever()
+        hub = Core(stack, options, board, pairing, options.bind or "0.0.0.0")
+        hub.start(LINKS)
+        _greet(hub)
+        hub.run()
 
 
-def tell_access(announcer: Announcer, options: Options, network: Network, access: Access) -> None:
-    places = ", ".join(f"{address}:{options.port}" for address in access.addresses)
-    for setting, is_open in (("open_stream", network.open_stream), ("open_requests", network.open_requests)):
-        if is_open:
-            announcer.tell(f"hub.{setting}" if places else "hub.open_nowhere", places=places, setting=setting)
-    if options.in_container:
-        port = options.port
-        announcer.tell("hub.in_container", ports=f"{port + 1}, {port + 2}, {options.host_port}")
+def _host_commands(hub: Core) -> SettingsFile:
+    saved = SettingsFile(hub.options.settings or default_path())
+    HostCommands(hub.commands, hub.board, hub.pairing, hub.join, saved)
+    return saved
 
 
-def report_faults(loop: asyncio.AbstractEventLoop, console: Console, announcer: Announcer) -> None:
-    """A fault in one callback is printed once, through the console that cannot block, and the hub goes on."""
-    seen: set[tuple[str, ...]] = set()
+def _serial_ports(hub: Core) -> SerialPorts:
+    options = hub.options
+    ports = SerialPorts(hub.loop, hub.board, hub.announcer, hub.stream.publish, options.serial, options.usb)
+    hub.commands.release_port, hub.site.port_reports = ports.release, ports.reports
+    return ports
 
-    def report(_: asyncio.AbstractEventLoop, fault: dict[str, Any]) -> None:
-        error = fault.get("exception") or RuntimeError(fault["message"])
-        place = tuple(traceback.format_tb(error.__traceback__))
-        if place not in seen:
-            seen.add(place)
-            announcer.tell("hub.fault")
-            for line in "".join(traceback.format_exception(error)).splitlines():
-                console.say(line)
 
-    loop.set_exception_handler(report)
+def _gamepads(hub: Core) -> Gamepads:
+    wanted = hub.options.usb if hub.options.gamepads is None else hub.options.gamepads
+    folder = default_path().parent
+    return Gamepads(hub.loop, hub.board, hub.commands, hub.announcer, hub.stream.publish, folder, wanted)
+
+
+def programs(hub: Core) -> None:
+    """Programs' samples and commands, and the timers of the seats and of the programs' locks."""
+    Requests(hub.loop, hub.zmq, hub.board, hub.commands, hub.stream.publish, hub.access, hub.options.port + 2)
+    hub.on_tick(hub.board.tick)
+    hub.on_tick(hub.commands.tick)
+
+
+def _phones(hub: Core) -> PhoneUdp:
+    return PhoneUdp(hub.loop, bind_udp(hub.web.host, hub.options.port), hub.pairing, hub.stream.publish)
+
+
+def _announcements(hub: Core) -> None:
+    hub.on_tick(lambda _: hub.announcer.watch(hub.board))
+
+
+def _queue_file(hub: Core) -> QueueFile:
+    file = QueueFile(default_path().with_name(f"queue-{hub.options.port}.json"), hub.board, hub.pairing)
+    file.restore(hub.options.code, perf_counter_ns())
+    return file
+
+
+def _pages(hub: Core) -> None:
+    site = hub.site
+    site.host_key = host_key(default_path().parent)
+    site.apk, site.build_hex = checked_apk(hub.options.apk), hub.options.build_hex
+    hub.commands.info_fields["dashboard"] = lambda: (
+        None if hub.board.settings.network.open_requests else _dashboard(hub)
+    )
+
+
+def _invitation(hub: Core) -> Invitation:
+    def draw_qr(url: str) -> None:
+        if not (hub.options.child and hub.join.chosen.address.startswith("127.")):  # no phone could use it
+            hub.loop.run_in_executor(None, print_qr, url, hub.console, hub.announcer)
+
+    return Invitation(
+        hub.join, hub.board, hub.announcer, draw_qr, lambda: hub.site.reached or hub.pairing.greeted
+    )
+
+
+def _adapters(hub: Core) -> None:
+    def follow(adapters: list[Adapter]) -> None:
+        hub.join.follow(adapters)
+        hub.access.follow(each.address for each in adapters)
+
+    hub.stack.callback(hub.loop.create_task(follow_adapters(hub.web.host, follow)).cancel)
+
+
+def _recorder(hub: Core) -> object:
+    if hub.options.record is None:
+        return None
+    from anywheel_hub.recording.recorder import Recorder
+
+    recorder = Recorder(hub.options.record, hub.board, hub.stream, hub.console.say)
+    hub.commands.info_fields["recording"] = recorder.describe
+    hub.announcer.tell("record.started", file=hub.options.record)
+    return recorder
+
+
+# A new link or output is one row: a class or a function that takes the `Core`.
+LINKS: tuple[Link, ...] = (
+    _host_commands,
+    _serial_ports,
+    _gamepads,  # before `programs`, whose tick finds the sources that have fallen silent
+    programs,
+    _phones,  # after it, so that phones are told of the seats as they now are
+    _announcements,
+    _queue_file,
+    _pages,
+    _invitation,
+    _recorder,  # after all that can fail, so that a hub that cannot start leaves no file
+    _adapters,
+)
+
+
+def _dashboard(hub: Core) -> str:
+    return dashboard_link(hub.web.host, hub.options.host_port or hub.options.port, hub.site.host_key)
+
+
+def _greet(hub: Core) -> None:
+    """Prints the addresses at which the hub is found."""
+    options, join, tell = hub.options, hub.join, hub.announcer.tell
+    if not options.child:
+        address = Address(port=options.port)
+        tell("hub.started", stream=address.stream, requests=address.requests)
+    tell("hub.phones", address=join.chosen.address, port=options.port, code=hub.pairing.code)
+    tell("hub.dashboard", link=_dashboard(hub))
+    if options.advertise:
+        link = f"https://{join.chosen.address}:{join.https_port}/dashboard#key={hub.site.host_key}"
+        tell("hub.dashboard_elsewhere", link=link)
+    tell("hub.lesson", link=urljoin(_dashboard(hub), "/lesson"))
+    hub.tell_access()
+    if options.in_container and not options.advertise:
+        tell("hub.no_advertise")

@@ -102,7 +102,7 @@ class Bench:
     def _start(self, settings: Settings, seats: int, code: str) -> None:
         self.board = Switchboard(settings, seats)
         self.pairing = Pairing(self.board, code)
-        self.commands = Commands(self.board, _PHRASES, dict, lambda port, seconds: [])
+        self.commands = Commands(self.board, _PHRASES, dict)
 
     def _next_seq(self, name: str) -> int:
         self._seqs[name] = self._seqs.get(name, 0) + 1

@@ -8,7 +8,8 @@ import click
 
 from anywheel_hub.cli.hex_process import build_in_process
 from anywheel_hub.cli.shared_options import HELP
-from anywheel_hub.daemon import Options, run
+from anywheel_hub.daemon import run
+from anywheel_hub.options import Options
 from anywheel_protocol.address import DEFAULT_PORT, HIGHEST_PORT
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.outputs import check_files

@@ -14,9 +14,9 @@ def bind_udp(host: str, port: int) -> socket.socket:
     udp = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
     try:
         udp.bind((host, port))
-    except (OSError, TypeError, UnicodeError) as error:
+    except OSError as error:
         udp.close()
-        raise _explain(getattr(error, "errno", None), host, port) from None
+        raise _explain(error.errno, host, port) from None
     udp.setblocking(False)
     return udp
 
@@ -24,8 +24,8 @@ def bind_udp(host: str, port: int) -> socket.socket:
 def bind_tcp(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server((host, port), backlog=128)
-    except OSError as error:
-        raise _explain(error.errno, host, port) from None
+    except (OSError, TypeError, UnicodeError) as error:
+        raise _explain(getattr(error, "errno", None), host, port) from None
     listener.setblocking(False)
     return listener
 

@@ -25,6 +25,7 @@ class PhoneUdp:
         pairing: Pairing,
         publish: Callable[[], None],
     ) -> None:
+        self._loop = loop
         self._socket = udp
         self._pairing = pairing
         self._publish = publish
@@ -40,6 +41,10 @@ class PhoneUdp:
             self._status_ns = now_ns
             for status, peer in self._pairing.statuses(now_ns):
                 self._send(status, peer)
+
+    def close(self) -> None:
+        self._loop.remove_reader(self._socket)
+        self._socket.close()
 
     def _read(self) -> None:
         # The first sample goes out before the socket is asked for more, to keep that call out of its delay.

@@ -23,7 +23,7 @@ class Site:
     join: Join
     stream: Stream
     commands: Commands
-    host_key: str
+    host_key: str = ""  # empty only with `stream_only`
     apk: Path | None = None
     build_hex: BuildHex | None = None
     port_reports: Mapping[str, str] = field(default_factory=dict)

@@ -22,6 +22,7 @@ class WebPorts:
             self._plain = [stack.enter_context(bind_tcp(host, each)) for each in (port, host_port) if each]
             self._secure = stack.enter_context(bind_tcp(host, https_port))
             self._sockets = stack.pop_all()
+        self.host: str = self._secure.getsockname()[0]
         self._task: asyncio.Task[None] | None = None
 
     def start(self, loop: asyncio.AbstractEventLoop, site: Site) -> None:

@@ -6,7 +6,7 @@ cd "$(dirname "$0")"
 
 # shellcheck disable=SC2086
 system_packages $GRAPHICS_PACKAGES git xvfb xdotool iproute2 locales qemu-system-arm chromium libatomic1
-system_packages gcc libc6-dev
+system_packages gcc libc6-dev exfatprogs exfat-fuse
 python_packages test
 if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
     system_packages mmdebstrap

@@ -6,8 +6,6 @@ import shutil
 import subprocess
 import sys
 
-import pytest
-
 from tests.rigs.availability import require
 
 
@@ -30,10 +28,10 @@ def usb_stick(folder):
     image.write_bytes(bytes(4 * 2**20))
     folder.mkdir()
     commands = (["mkfs.exfat", image], ["mount", "-t", "exfat-fuse", "-o", "loop", image, folder])
-    if not shutil.which("mkfs.exfat") or any(
+    is_mounted = shutil.which("mkfs.exfat") and not any(
         subprocess.run(it, capture_output=True).returncode for it in commands
-    ):
-        pytest.skip("needs exfatprogs, exfat-fuse, a loop device and root")
+    )
+    require(bool(is_mounted), "exfatprogs, exfat-fuse, a loop device and root")
     try:
         yield folder
     finally:

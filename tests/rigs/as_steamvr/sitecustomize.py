@@ -1,9 +1,12 @@
 """On PYTHONPATH, this gives Monado the faults that are reported of SteamVR on Linux."""
 
 import ctypes
+import importlib
+import os
 import threading
 
-import xr
+del os.environ["PYTHONPATH"]  # importing xr starts another Python
+xr = importlib.import_module("xr")
 
 _properties, _needs, _end_frame = (
     xr.get_instance_properties,

@@ -40,10 +40,11 @@ def make_initrd(folder):
     modules = [file for name in _MODULES.split() for file in KERNEL.rglob(f"{name}.ko*")]
     for file in modules:
         shutil.copy(file, root)
-    guest = f"cd {shlex.quote(str(PROJECT))} && {shlex.quote(sys.executable)} -u -m checks.forces.guest"
+    guest = f"cd {shlex.quote(str(PROJECT))} && export TMPDIR=/mnt && "
+    guest += f"{shlex.quote(sys.executable)} -u -m checks.forces.guest"
     steps = [f"insmod /{file.name}" for file in modules]
     steps += ["mount -t 9p -o trans=virtio,ro,cache=loose,msize=512000 host /host"]
-    places = {"devtmpfs": "dev", "proc": "proc", "sysfs": "sys", "tmpfs": "tmp"}
+    places = {"devtmpfs": "dev", "proc": "proc", "sysfs": "sys", "tmpfs": "mnt"}
     steps += [f"mount -t {kind} none /host/{place}" for kind, place in places.items()]
     steps += ["ip link set lo up", f"chroot /host /bin/sh -c {shlex.quote(guest)}", "poweroff -f"]
     (root / "init").write_text("#!/busybox sh\n" + "".join(f"/busybox {step}\n" for step in steps))

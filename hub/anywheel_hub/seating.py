@@ -139,13 +139,12 @@ class Seating:
     # Sources that have no seat.
 
     def _join(self, phone: Source, now_ns: int) -> None:
-        if phone.missed_calls >= MOST_MISSED_CALLS:
+        if phone in self.line or phone.missed_calls >= MOST_MISSED_CALLS:
             return
-        is_new = phone not in self.line
-        self.line.setdefault(phone)
-        if is_new and (seat := self._free_seat(phone)) and self._waiting(seat, now_ns) == [phone]:
+        self.line[phone] = None
+        if (seat := self._free_seat(phone)) and self._waiting(seat, now_ns) == [phone]:
             self._give(seat, phone, now_ns)
-        elif is_new or phone.acting:
+        else:
             self._pass_on_unused(now_ns)
 
     def _walk_up(self, device: Source, now_ns: int) -> None:
@@ -272,7 +271,8 @@ class Seating:
         first, *others = self._waiting(seat, now_ns)
         was_in_use = seat.holder is not None and now_ns - seat.holder.used_ns < self.rules.yield_after_s * 1e9
         # Clocks that ran for this phone start afresh, or the leaver would at once be sent to another car.
-        _reset_clocks([each for each in self._by_turn(now_ns) if each is not seat][len(others) :])
+        still_due = [each for each in self._by_turn(now_ns) if each is not seat][: len(others)]
+        _reset_clocks(each for each in self.seats if each not in still_due)
         for each in () if others else self.seats:
             each.turn.wanted_ns = each.turn.idle_ends_ns = None
         self._give(seat, first, now_ns, granted=True)

@@ -77,6 +77,14 @@ def test_with_five_phones_on_four_seats_each_sits_out_in_turn_and_the_rest_keep_
     assert seen == ["EBCD", "EACD", "EABD", "EABC", "DABC"]
 
 
+def test_a_driver_who_is_skipped_does_not_get_the_car_whose_turn_was_about_to_end():
+    bench = Bench(seats=2, rules={"turn_s": 30})
+    bench.run(29, *driving(bench, "ABC"))
+    bench.board.seating.skip_turn(bench.board.seating.seats[1], bench.now_ns)
+    bench.run(29, *driving(bench, "ABC"))
+    assert drivers(bench) == ["A", "C"]
+
+
 def test_turns_that_end_together_go_to_those_who_waited():
     bench = Bench(seats=4, rules={"turn_s": 30})
     bench.run(31, *driving(bench, "ABCDEF"))

@@ -22,14 +22,16 @@ PHRASES = [json.loads((PAGE / f"{language}.json").read_text("utf-8")) for langua
 HABITS = {"drives": {"y": 1}, "watches": {}, "sets up": {"busy": True}, "away": None}
 
 names = st.sampled_from("ABCDEFG")
+habits = st.sampled_from(["drives", "drives", *HABITS])
+seconds = st.sampled_from([4, 0, 1, 9, 14])
 seat_numbers = st.integers(0, 3)
 
 
 class OpenDay(RuleBasedStateMachine):
     @initialize(
-        seats=st.integers(1, 4),
-        turn_s=st.sampled_from([0, 3, 8]),
-        crowd=st.integers(0, 7),
+        seats=st.sampled_from([2, 1, 4, 3]),
+        turn_s=st.sampled_from([3, 8, 0]),
+        crowd=st.lists(habits, min_size=3, max_size=7),
         keys=st.booleans(),
     )
     def open(self, seats, turn_s, crowd, keys):
@@ -40,21 +42,23 @@ class OpenDay(RuleBasedStateMachine):
         self.regrouped_ns = 0
         self.add_host()
         self.before = self.bench.board.snapshot(self.bench.now_ns)
-        for name in "ABCDEFG"[:crowd]:
-            self.act(name, "drives")
+        for name, habit in zip("ABCDEFG", crowd, strict=False):
+            self.act(name, "watches", 0)
+            self.act(name, habit, 0)
 
     def add_host(self):
         bench, file = self.bench, SimpleNamespace(save=lambda *_: None, describe=dict)
         HostCommands(bench.commands, bench.board, bench.pairing, None, file)
 
-    @rule(name=names, habit=st.sampled_from(list(HABITS)))
-    def act(self, name, habit):
+    @rule(name=names, habit=habits, then_s=seconds)
+    def act(self, name, habit, then_s):
         """A visitor joins, or changes what they do."""
         self.habits[name] = habit
         if name not in self.codes:
             self.codes[name] = self.bench.pairing.code
             assert isinstance(self.bench.hello(name, self.codes[name]), Welcome)
         self.send(name)
+        self.wait(then_s)
 
     @rule(name=names)
     def touch(self, name):
@@ -68,9 +72,9 @@ class OpenDay(RuleBasedStateMachine):
             assert answer == Refused("removed") if name in self.removed else isinstance(answer, Welcome)
             self.check()
 
-    @rule(steps=st.sampled_from([1, 4, 12, 40]))
-    def wait(self, steps):
-        for _ in range(steps):
+    @rule(seconds=seconds)
+    def wait(self, seconds):
+        for _ in range(round(seconds / STEP_S)):
             if self.has_idle_keyboard:
                 self.bench.keys()
                 self.check()
@@ -84,10 +88,11 @@ class OpenDay(RuleBasedStateMachine):
         self.bench.command("lock", seat=number, locked=locked, host=True)
         self.check()
 
-    @rule(number=seat_numbers)
-    def skip(self, number):
+    @rule(number=seat_numbers, then_s=seconds)
+    def skip(self, number, then_s):
         self.bench.command("skip_turn", seat=number)
         self.check()
+        self.wait(then_s)
 
     @rule(name=names, removed=st.booleans())
     def remove(self, name, removed):
@@ -162,10 +167,13 @@ class OpenDay(RuleBasedStateMachine):
         for seat in before.seats:
             if seat.kind == "phone" and not seat.called:
                 assert seated(after).get(seat.name, seat.seat) == seat.seat, f"{seat.name} changed car"
-        # Nor by way of the queue: no more turns are ending than there are phones to take them.
+        # Nor by way of the queue: no turn ends for the sake of somebody who has only just had one.
+        present = [each.name for each in after.queue if not each.away]
+        ending = [seat.turn_left_s for seat in after.seats if seat.turn_left_s is not None]
+        if len(present) == 1 and any(seat.name in present and not seat.called for seat in before.seats):
+            assert set(ending) <= {self.bench.board.settings.seats.turn_s}
         if before.time_ns != after.time_ns:
-            ending = [seat for seat in after.seats if seat.turn_left_s is not None]
-            assert len(ending) <= sum(not each.away for each in after.queue)
+            assert len(ending) <= len(present)
 
     def check_every_screen_says_what_to_do(self, after):
         queue, seats = [each.name for each in after.queue], {seat.name: seat for seat in after.seats}
@@ -190,4 +198,4 @@ def seated(snapshot):
 
 
 TestOpenDay = OpenDay.TestCase
-TestOpenDay.settings = settings(max_examples=60, stateful_step_count=40)
+TestOpenDay.settings = settings(max_examples=80, stateful_step_count=25)

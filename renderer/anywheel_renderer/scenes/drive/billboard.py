@@ -104,7 +104,7 @@ def draw_invitation(
     if not called:
         is_locked = all(state.locked and state.source is None for state in states)
         draw_notice(hud, say("open_day.locked" if is_locked else "open_day.press_to_start"), hud.height - 84)
-    draw_queue(hud, reading, hud.height - 34)
+    draw_queue(hud, reading, hud.height - (78 if called else 132))
     if card.unreached:
         hud.panel(hud.width - MARGIN - 340, (hud.height + card.height(340)) / 2 + 8, 340, 54, _DARK)
         for row, key in enumerate(("join.trouble", "join.cure")):

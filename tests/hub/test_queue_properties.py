@@ -53,6 +53,8 @@ class OpenDay(RuleBasedStateMachine):
     @rule(name=names, habit=habits, then_s=seconds)
     def act(self, name, habit, then_s):
         """A visitor joins, or changes what they do."""
+        if habit == "sets up" != self.habits.get(name) and name in seated(self.before):
+            self.unused_s[seated(self.before)[name]] = 0.0  # opening a sheet is a touch of the page
         self.habits[name] = habit
         if name not in self.codes:
             self.codes[name] = self.bench.pairing.code

@@ -1,4 +1,4 @@
-"""Makes the scenes' pictures in docs/pictures: `python -m scripts.pictures [QUALITY [FOLDER]]`."""
+"""Makes most of docs/pictures: `python -m scripts.pictures [QUALITY [FOLDER]]`."""
 
 import sys
 import tempfile
@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from anywheel_protocol import Client
+from anywheel_protocol import Client, Feedback
+from tests.rigs.browser import PHONE, Fingers, chromium, open_page
 from tests.rigs.monado import Monado
-from tests.rigs.processes import Hub, Phone, wait_for_seat
+from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
 from tests.rigs.simulator import Simulator, run_anywheel
 from tests.rigs.vr_driver import VrDriver
 
@@ -23,7 +24,7 @@ OTHER_SCENES = {
     "blocks": ("--seconds", 66.4, "--pieces", PIECES),
 }
 RECORDING = Path(__file__).resolve().parents[1] / "tests/data/recordings/drive-version-1.awr"
-VISITORS = {"Fox": 0.45, "Otter": 0.5, "Heron": 0.3}
+VISITORS = {"Fox": 0.45, "Otter": 0.5, "Heron": 0.3, "Lynx": 0.0, "Hare": 0.0, "Wren": 0.0}
 
 
 def take(path: Path, hub: Hub, quality: str, *options: object, scene: str = "drive") -> None:
@@ -31,6 +32,28 @@ def take(path: Path, hub: Hub, quality: str, *options: object, scene: str = "dri
     with tempfile.TemporaryDirectory() as folder:
         done = run_anywheel(folder, scene, *common, "--screenshot", path.resolve(), *options)
     print(done.stderr or path)
+
+
+def take_open_day(path: Path, quality: str) -> None:
+    """Three drive, the fourth is being called, and two wait."""
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        Path(folder, "hub.toml").write_text("[seats]\nturn_s = 180\ncall_s = 60\n")
+        hub = stack.enter_context(Hub("--seats", 4, "--settings", Path(folder, "hub.toml")))
+        for name, throttle in VISITORS.items():
+            stack.enter_context(Phone(hub, name)).hold(y=throttle)
+        take(path, hub, quality, "--at", "forest", "--seconds", 2.5)
+
+
+def take_phone_page(path: Path) -> None:
+    with Hub() as hub, Client(hub.address) as client, chromium() as browser, Phone(hub) as waiting:
+        client.command("set_turn", seconds=120, timeout_s=10)
+        with open_page(browser, f"http://127.0.0.1:{hub.port}/?code={hub.code}", **PHONE) as page:
+            page.wait_for_selector("[data-prompt=start]")
+            Fingers(page).press(0, "#go")
+            waiting.hold()
+            page.wait_for_selector("text=left in your turn")
+            wait_until(lambda: client.send(Feedback(0, 23.0)) or page.inner_text("#figure") != "0")
+            page.screenshot(path=path, quality=90)
 
 
 def take_in_vr(path: Path) -> None:
@@ -63,10 +86,8 @@ def main() -> None:
                 take(folder / f"{place}-{camera}.jpg", hub, quality, *options)
         for scene, arguments in OTHER_SCENES.items():
             take(folder / f"{scene}.jpg", hub, quality, *arguments, scene=scene)
-    with Hub("--seats", 4) as hub, ExitStack() as stack:
-        for name, throttle in VISITORS.items():
-            stack.enter_context(Phone(hub, name)).hold(y=throttle)
-        take(folder / "open-day.jpg", hub, quality, "--at", "forest", "--seconds", 2.5)
+    take_open_day(folder / "open-day.jpg", quality)
+    take_phone_page(folder / "phone-page.jpg")
     moment = ("--from", 0.6, "--seconds", 0.15, "--frame-rate", 20, "--headless", "--quality", quality)
     with tempfile.TemporaryDirectory() as scratch:
         run_anywheel(scratch, "replay", RECORDING, *moment, "--screenshot", folder.resolve() / "replay.jpg")

@@ -36,9 +36,7 @@ class Wording:
     def prompt(self, status: Status) -> str:
         """What to do next, and by when. A driver is told nothing, and sees the speed instead."""
         words = self.phrases.get(f"prompt_{status.prompt}", "")
-        return (
-            f"{words} · {_clock(status.idle_left_s)}" if words and status.idle_left_s is not None else words
-        )
+        return f"{words}\n{_clock(status.idle_left_s)}" if words and status.idle_left_s is not None else words
 
 
 def _clock(left_s: float) -> str:

@@ -7,6 +7,7 @@ import signal
 import sys
 
 import pytest
+import websocket
 
 from anywheel_protocol import Client, Sample
 from tests.rigs.processes import Hub, Phone, free_port, wait_for_seat, wait_until
@@ -70,12 +71,21 @@ def test_a_disk_that_never_answers_holds_up_neither_the_driver_nor_the_exit(tmp_
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
 def test_samples_that_piled_up_while_the_hub_was_suspended_do_not_drive():
-    with Hub("--seats", "2") as hub, Client(hub.address) as client, Phone(hub) as phone:
+    with (
+        Hub("--seats", "3") as hub,
+        Client(hub.address) as client,
+        Phone(hub) as phone,
+        contextlib.closing(websocket.create_connection(f"ws://127.0.0.1:{hub.port}/phone", 20)) as page,
+    ):
         phone.hold()
         wait_for_seat(client, status="live")
+        page.send(json.dumps({"v": 1, "type": "hello", "code": hub.code, "id": "page"}))
+        sample = {"v": 1, "type": "sample", "token": json.loads(page.recv())["token"], "x": 0, "y": 1}
         hub.process.send_signal(signal.SIGSTOP)
         try:
             phone.hold(y=1.0)
+            for seq in range(1, 100):
+                page.send(json.dumps(sample | {"seq": seq}))
             client.send(Sample("script", "s", 1, y=1.0))
             wait_until(lambda start=phone.seq: phone.seq > start + 75)  # 1.5 s of them
             phone.go_silent()

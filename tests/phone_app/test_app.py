@@ -142,7 +142,7 @@ def test_a_waiting_phone_is_called_by_name_and_the_word_go_is_the_throttle(app, 
         app.wait_for_text("You are next!")
         assert app.wait_for_text("Panda").startswith("Test phone · Panda")
         client.command("skip_turn", timeout_s=10)
-        app.wait_for_text("Your turn: push Go · 0:")
+        app.wait_for_text("Your turn: push Go\n0:")
         assert app("facts")["buzzes"] == 1
         app("finger", "down", 1, "Go")
         wait_for_seat(client, name="Test phone", called=False, throttle=1.0)

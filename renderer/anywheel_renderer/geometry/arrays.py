@@ -20,3 +20,8 @@ def smoothstep(low: float, high: float, values: Array) -> Array:
     t = np.clip((values - low) / (high - low), 0.0, 1.0)
     eased: Array = t * t * (3 - 2 * t)
     return eased
+
+
+def raised(points: Array, z: float | Array) -> Array:
+    """(..., 2) points at a height."""
+    return np.concatenate([points, np.broadcast_to(z, points.shape[:-1])[..., None]], axis=-1)

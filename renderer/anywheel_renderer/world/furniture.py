@@ -1,4 +1,4 @@
-"""What stands beside a road: rails, signs, lamps, the start gantry and cones."""
+"""What stands beside a road: rails, barriers, signs, lamps, the start gantry and cones."""
 
 import math
 from collections.abc import Sequence
@@ -6,16 +6,21 @@ from functools import cache
 
 import numpy as np
 
-from anywheel_renderer.geometry.arrays import Vec3
-from anywheel_renderer.geometry.mesh import Mesh, dimmed
-from anywheel_renderer.geometry.shapes import box, fan, lathe, loft, tube
+from anywheel_renderer.geometry.arrays import Array, Vec3, raised, unit
+from anywheel_renderer.geometry.mesh import Colour, Mesh, dimmed, rgba
+from anywheel_renderer.geometry.shapes import box, fan, grid_quads, lathe, loft, patch, tube
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.obstacles import CONE_HALF_BASE_M, CONE_HEIGHT_M
-from anywheel_renderer.world.paving import SHOULDER_M, paint
+from anywheel_renderer.world.paving.design import SHOULDER_M
+from anywheel_renderer.world.paving.paint import marked
+from anywheel_renderer.world.paving.strips import paint_patch
 from anywheel_renderer.world.road import Pose, Road
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.world import Caption
 
+ALOFT = "paving"
+"""The layer for the parts of a bridge: it casts no baked shade, which would fall on the deck too."""
+_BARRIER_M = 0.45
 _REFLECTIVE = (0, 0.55, 0)  # a sign's face stays bright in the shade
 
 
@@ -107,8 +112,8 @@ def _lamp() -> Mesh:
         palette.IRON,
         (0, 1, 0),
     )
-    bulb = fan([(1.55, -0.13, 7.2), (1.55, 0.13, 7.2), (2.35, 0.13, 7.2), (2.35, -0.13, 7.2)], "#fff3cf")
-    return arm + box((0.9, 0.34, 0.14), palette.IRON, (1.95, 0, 7.28)) + bulb.with_params((0, 1, 0))
+    head = box((0.9, 0.34, 0.14), palette.IRON, (1.95, 0, 7.28), bottom=False)
+    return arm + head + patch(1.95, 0, 0.45, 0.17, 7.21, "#fff3cf").inside_out().with_params((0, 1, 0))
 
 
 def street_lamp(site: Site, pose: Pose) -> None:
@@ -131,9 +136,29 @@ def guard_rail(site: Site, road: Road, start: float, end: float, side: int) -> N
     feet = road.line(s, offset + side * 0.08)
     stake = lathe([(0.09, -0.8), (0.09, 0.74)], 3, dimmed(palette.STEEL, 0.7))
     site.add("trim", Mesh.join(stake.moved(*foot) for foot in feet[1:-1].tolist()))
-    for a, b in zip(feet[:-1].tolist(), feet[1:].tolist(), strict=True):
-        centre = ((a[0] + b[0]) / 2, (a[1] + b[1]) / 2, (a[2] + b[2]) / 2 + 0.3)
-        site.block(centre, (math.dist(a, b) + 0.1, 0.3, 1.7), math.atan2(b[1] - a[1], b[0] - a[0]))
+    _block_along(site, feet + np.array([0, 0, 0.3]), 0.3, 1.7)
+
+
+def barrier(site: Site, face: Array, side: int, colours: Colour) -> None:
+    """A low wall whose foot runs along a line, on the left (1) or right (-1) of the road."""
+    outward = raised(unit(np.gradient(face[:, :2], axis=0))[:, ::-1] * (-1, 1), 0.0) * side * _BARRIER_M
+    low, high = np.array([0, 0, -0.9]), np.array([0, 0, 1.0])
+    rings = np.stack([face + low, face + high, face + outward + high, face + outward + low][::-side], axis=1)
+    mesh = Mesh.quads(
+        grid_quads(rings), np.broadcast_to(rgba(colours), (len(face) - 1, 1, 4)).repeat(3, axis=0)
+    )
+    mesh += Mesh.join(loft([ring[:2], ring[:1:-1]], palette.CONCRETE) for ring in rings[[0, -1]])
+    x, y, z = mesh.positions.mean(axis=1).T
+    aloft = z - site.terrain.height(x, y) > 2.5
+    site.add("solids", mesh.only(~aloft).with_params((0, 0.25, 0)))
+    site.add(ALOFT, mesh.painted(marked(mesh.vertices["colour"])).only(aloft))
+    _block_along(site, face + outward / 2 + (0, 0, 0.4), _BARRIER_M, 1.8 + np.abs(np.diff(face[:, 2])))
+
+
+def _block_along(site: Site, line: Array, thickness_m: float, height_m: float | Array) -> None:
+    steps = np.diff(line, axis=0)
+    sizes = np.column_stack(np.broadcast_arrays(np.linalg.norm(steps, axis=1) + 0.1, thickness_m, height_m))
+    site.block_all(line[:-1] + steps / 2, sizes, np.arctan2(steps[:, 1], steps[:, 0]))
 
 
 def start_gantry(site: Site, road: Road, gap_m: float = 2.2) -> None:
@@ -148,22 +173,12 @@ def start_gantry(site: Site, road: Road, gap_m: float = 2.2) -> None:
         for column in range(5):
             for row in range(column % 2, 4, 2):
                 square = _face(_rectangle(0.18, 0, 0.36), palette.WHITE, 0.27)
-                site.add(
-                    "trim",
-                    square.moved(0, side * (span - 0.1 - 0.36 * column), 5.88 + 0.36 * row).at(
-                        pose.x, pose.y, pose.z, pose.yaw
-                    ),
-                )
+                _stand(site, square.moved(0, side * (span - 0.1 - 0.36 * column), 5.88 + 0.36 * row), pose)
     _stand(site, Mesh.join(parts), pose, "solids")
     for x, yaw in ((0.28, pose.yaw), (-0.28, pose.yaw + math.pi)):
         site.captions.append(Caption("ANYWHEEL", _local(pose, x, 0, 6.6), yaw, 0.9, palette.YELLOW))
     edges = np.linspace(-half, half, round(half * 4) + 1).tolist()
     for row in range(3):
         for column in range(row % 2, len(edges) - 1, 2):
-            paint(
-                site,
-                road,
-                (row * 0.5 - 0.75, row * 0.5 - 0.25),
-                (edges[column], edges[column + 1]),
-                palette.WHITE,
-            )
+            along = (row * 0.5 - 0.75, row * 0.5 - 0.25)
+            paint_patch(site, road, along, (edges[column], edges[column + 1]), palette.WHITE)

@@ -11,7 +11,11 @@ from anywheel_renderer.world.alignment import closed_line
 from anywheel_renderer.world.earthworks import BED_M, grade
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.noise import Noise
-from anywheel_renderer.world.paving import SHOULDER_M, add_verges, area, marked, pave_road, strip
+from anywheel_renderer.world.paving.design import SHOULDER_M
+from anywheel_renderer.world.paving.open_roads import add_verges
+from anywheel_renderer.world.paving.paint import marked
+from anywheel_renderer.world.paving.paver import pave
+from anywheel_renderer.world.paving.strips import area, strip
 from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.terrain import Terrain
@@ -49,14 +53,14 @@ def build(seed: int) -> World:
     road = Road(np.column_stack([line, hill]), _WIDTH_M, closed=True, name="circuit")
     site.lay_road(road)
     distance = grade(terrain, road.points[::2], 12, 50)
-    pave_road(site, road, 0, road.length)
+    pave(site, site.network)
 
     woods = smoothstep(0.0, 0.5, noise(x, y, 150, 2) + smoothstep(260, 420, outside) * 0.5)
     open_field = (np.abs(x) < 400) & (y > -190) & (y < 10)
     woods *= (distance > 22) * ~open_field
     site.tint(palette.PASTURE, smoothstep(-0.6, 0.7, noise(x, y, 70, 3)))
     site.tint(palette.FOREST_FLOOR, woods * 0.8)
-    add_verges(site, road, 0, road.length)
+    add_verges(site, road)
     mix: dict[str, Array | float] = {"pine": 3, "spruce": 2, "oak": 2, "birch": 1.5, "maple": 0.6}
     scatter(site, woods * 0.5 * (outside < 620), 13, mix, distance - 18)
 
@@ -90,7 +94,7 @@ def _yard(site: Site) -> None:
         ]
     )
     right, left = np.add(spine, (8, 0, 0)), np.subtract(spine, (8, 0, 0))
-    site.pave(strip((right, left), marked(palette.PAVEMENT)), Surface.ASPHALT)
+    site.pave(strip(right, left, 1, marked(palette.PAVEMENT)), Surface.ASPHALT)
     for side, edge in ((-1, right), (1, left)):
         foot = (edge - np.outer(edge[:, 2] + 0.4, (2.2 * side, 0, 0))) * (1, 1, 0) - (0, 0, 0.4)
-        site.pave(strip((edge, foot)[::side], marked(palette.MEADOW)), Surface.GRASS)
+        site.pave(strip(edge, foot, side, marked(palette.MEADOW)), Surface.GRASS)

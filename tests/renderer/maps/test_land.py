@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 
 from anywheel_renderer.geometry.daylight import TO_SUN
 from anywheel_renderer.geometry.mesh import rgba
+from anywheel_renderer.geometry.polygons import areas_m2
 from anywheel_renderer.world import baking
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.job import Job
-from anywheel_renderer.world.maps.town.flats import areas_m2
-from anywheel_renderer.world.maps.town.footprint import Footprint
 from anywheel_renderer.world.maps.town.land import fill_land, open_site
 from anywheel_renderer.world.maps.town.plots import lay_out_plots
-from anywheel_renderer.world.maps.town.town_map import HEADROOM_M, Outline, Patch, TownMap
+from anywheel_renderer.world.maps.town.town_map import Outline, Patch, TownMap
+from anywheel_renderer.world.paving.design import HEADROOM_M, Footprint
 from anywheel_renderer.world.plants import species
 from anywheel_renderer.world.road import Road
 

@@ -13,11 +13,11 @@ from anywheel_renderer.scenes.drive.chase import ChaseCamera
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.town.build import build
 from anywheel_renderer.world.maps.town.land import open_site
-from anywheel_renderer.world.maps.town.paving import pave_streets
 from anywheel_renderer.world.maps.town.planning import plan_network
 from anywheel_renderer.world.maps.town.reading import read_town
-from anywheel_renderer.world.maps.town.town_map import HEADROOM_M
-from anywheel_renderer.world.paving import Lighting, Marking, lane_marking
+from anywheel_renderer.world.paving.design import HEADROOM_M, StreetDesign
+from anywheel_renderer.world.paving.paint import Lighting, Marking, lane_marking
+from anywheel_renderer.world.paving.paver import pave
 from anywheel_renderer.world.road import Pose
 from tests.rigs.osm import OsmMap, square
 
@@ -93,7 +93,8 @@ def test_the_ground_is_covered_once_and_without_gaps(town):
     town_map = read_town(town)
     site = open_site(town, town_map)
     site.network, site.route = plan_network(town, town_map)
-    footprint = pave_streets(site, town_map)
+    design = StreetDesign([building.shape for building in town_map.buildings], site.route)
+    footprint = pave(site, site.network, streets=design)
     world = site.finish({"start": 0.0})
     corners = world.layers["paving"].positions.astype(float)
     window = shapely.box(-170, -320, 180, -100)

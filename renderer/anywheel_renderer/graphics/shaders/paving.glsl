@@ -1,6 +1,6 @@
 // Roads and pavements. Markings are computed, not laid on top, so they neither flicker nor alias.
 // params: metres left of the centre line, metres along it, and the edge lines' offset.
-// Alpha is a `world.paving.Marking` or a `lane_marking`, plus a `Lighting`. With lanes, the third
+// Alpha is a `world.paving.paint.Marking` or a `lane_marking`, plus a `Lighting`. With lanes, the third
 // of the params is their width, which is negative where there are no edge lines.
 #include "light.glsl"
 between vec4 across_along_shade;
@@ -30,6 +30,7 @@ void main() {
         if (middle) lanes.yz = vec2(-lanes.z, lanes.z + 1.0);
         duty = lanes.z == 0.0 ? 0.0 : lanes.z - lanes.y > 2.0 ? 1.0 : 0.375;
         edge = params.z > 0.0 ? 0.5 * (lanes.z - lanes.y) * lanes.x - 0.1 : -1e3;
+        if (marking == 17) lanes.x = 0.0;  // one lane each way has nothing for `lane_paint`
     }
     pattern = vec4(duty, marking == 3 || marking == 5, marking == 4, middle);
     across_along_shade = vec4(params.xy, shade_point(position));

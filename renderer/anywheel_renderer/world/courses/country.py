@@ -6,7 +6,7 @@ from anywheel_renderer.geometry.arrays import Array, smoothstep
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.farms import add_farmhouses, sow_fields
 from anywheel_renderer.world.noise import Noise
-from anywheel_renderer.world.paving import add_verges
+from anywheel_renderer.world.paving.open_roads import add_verges
 from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.woods import scatter
@@ -32,7 +32,7 @@ def dress(site: Site, road: Road, road_m: Array) -> None:
     site.tint(palette.ROCK, smoothstep(0.5, 0.72, slope + 0.5 * smoothstep(150, 240, z)))
     site.tint(palette.SNOW, smoothstep(245, 265, z + 30 * noise(x, y, 90, 2)))
     site.tint(palette.SAND, 1.0 * ~dry)
-    add_verges(site, road, 0, road.length)
+    add_verges(site, road)
 
     farms_m = range(_FARM_EVERY_M // 2, int(road.length), _FARM_EVERY_M)
     gardens_m = add_farmhouses(site, road, farms_m, setback_m=24.0, garden_m=17)

@@ -4,9 +4,10 @@ import numpy as np
 
 from anywheel_renderer.geometry.arrays import smoothstep
 from anywheel_renderer.world.courses.country import dress
-from anywheel_renderer.world.courses.surface import pave_lanes
 from anywheel_renderer.world.earthworks import BED_M
 from anywheel_renderer.world.noise import Noise
+from anywheel_renderer.world.paving.design import TASK_ROAD
+from anywheel_renderer.world.paving.paver import pave
 from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.terrain import Terrain
@@ -34,6 +35,6 @@ def build(seed: int, lanes: int, lane_m: float) -> World:
     terrain.heights += smoothstep(32, 130, road_m) * heights - BED_M
     site = Site("straight", terrain, random, side_m=3400)
     site.lay_road(road)
-    pave_lanes(site, road)
+    pave(site, site.network, TASK_ROAD)
     dress(site, road, road_m)
     return site.finish({"start": START_M})

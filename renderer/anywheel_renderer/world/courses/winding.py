@@ -7,10 +7,11 @@ from anywheel_renderer.geometry.mesh import rgba
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.alignment import STEP_M
 from anywheel_renderer.world.courses.country import dress
-from anywheel_renderer.world.courses.surface import pave_lanes
 from anywheel_renderer.world.earthworks import grade, nearness
 from anywheel_renderer.world.noise import Noise
-from anywheel_renderer.world.paving import area
+from anywheel_renderer.world.paving.design import TASK_ROAD
+from anywheel_renderer.world.paving.paver import pave
+from anywheel_renderer.world.paving.strips import area
 from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.terrain import Terrain
@@ -45,7 +46,7 @@ def build(seed: int) -> World:
     site.water_z = -1.0
     water = area((-500, -500), (500, 500), site.water_z, rgba(palette.WATER), tile_m=55)
     site.add("water", water.only(np.linalg.norm(water.positions, axis=2).min(axis=1) < _LAKE_M + 60))
-    pave_lanes(site, road)
+    pave(site, site.network, TASK_ROAD)
     near_m, _ = nearness(terrain, road.points[::3], 80)
     dress(site, road, np.where(near_m < 79, near_m, np.maximum(np.abs(out - 540), 80)))
     return site.finish({"start": 0.0})

@@ -27,7 +27,7 @@ def is_imported(job: Job) -> bool:
 
 
 def _build(kind: Format, job: Job) -> World:
-    require_extra("maps", "osmium", "shapely", "mapbox-earcut")
+    require_extra("maps", "osmium")
     world: World = import_module(f"{__package__}.{_IMPORTERS[kind]}").build(job)
     world.notes = job.notes
     return world

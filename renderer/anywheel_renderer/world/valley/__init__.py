@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from anywheel_renderer.world.paving import add_verges, pave_road
+from anywheel_renderer.world.paving.open_roads import add_verges
+from anywheel_renderer.world.paving.paver import pave
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.terrain import Terrain
-from anywheel_renderer.world.valley import countryside, land, roadside, streets, town
+from anywheel_renderer.world.valley import countryside, land, plan, roadside, town
 from anywheel_renderer.world.valley.loop import plan_loop
 from anywheel_renderer.world.valley.network import link_valley
 from anywheel_renderer.world.world import World
@@ -17,9 +18,9 @@ def build(seed: int) -> World:
     site = Site("valley", Terrain.flat(3072, 8), random, side_m=2400)
     site.network, site.route = link_valley(loop)
     landform = land.shape(site, loop)
-    pave_road(site, loop.road, *loop.country)
-    town.build(site, streets.lay(site))
+    pave(site, site.network, streets=plan.STREETS)
+    town.build(site)
     countryside.dress(site, loop, landform)
-    add_verges(site, loop.road, *loop.country)
+    add_verges(site, site.network.roads[-1])
     roadside.furnish(site, loop)
     return site.finish(loop.places)

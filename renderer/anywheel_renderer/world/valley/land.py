@@ -9,7 +9,7 @@ from anywheel_renderer.geometry.mesh import rgba
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.earthworks import BED_M, grade, nearness
 from anywheel_renderer.world.noise import Noise
-from anywheel_renderer.world.paving import area
+from anywheel_renderer.world.paving.strips import area
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.terrain import Terrain
 from anywheel_renderer.world.valley import plan

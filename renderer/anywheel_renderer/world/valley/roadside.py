@@ -10,7 +10,7 @@ from anywheel_renderer.geometry.shapes import fan
 from anywheel_renderer.world import furniture, palette
 from anywheel_renderer.world.alignment import STEP_M, smoothed
 from anywheel_renderer.world.furniture import beside
-from anywheel_renderer.world.paving import marked
+from anywheel_renderer.world.paving.paint import marked
 from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.valley import plan

@@ -1,24 +1,56 @@
-"""What stands on the city's blocks."""
+"""The city's blocks, and what stands on them."""
 
 import math
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from anywheel_renderer.world import furniture
 from anywheel_renderer.world.buildings import Building
+from anywheel_renderer.world.paving.design import KERB_M
 from anywheel_renderer.world.road import Pose
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.valley import plan
-from anywheel_renderer.world.valley.streets import KERB_M, PAVEMENT_M, Block
 
 _DOWNTOWN = (plan.AVENUES_X[3] + 20, plan.STREETS_Y[2] - 10)
 _SQUARE = (plan.AVENUES_X[2] + 40, plan.STREETS_Y[1] + 40)  # a spot in the block that is a park
 _HOUSE_PLOT_M = 24.0
 
 
-def build(site: Site, blocks: list[Block]) -> None:
-    for block in blocks:
+@dataclass(frozen=True)
+class Block:
+    """To the face of its kerb."""
+
+    west: float
+    south: float
+    east: float
+    north: float
+    faces: float | None = None
+    """For a block on the outskirts, the direction of its only street."""
+
+
+def _blocks() -> list[Block]:
+    xs, ys, half = plan.AVENUES_X, plan.STREETS_Y, plan.STREET_M / 2
+    (west, south), (east, north) = plan.CITY_LOW, plan.CITY_HIGH
+    blocks = [
+        Block(x0 + half, y0 + half, x1 - half, y1 - half)
+        for x0, x1 in pairwise(xs)
+        for y0, y1 in pairwise(ys)
+    ]
+    blocks.append(Block(west, south, east, ys[0] - half, math.pi / 2))
+    blocks.append(Block(west, ys[-1] + half, east, north, -math.pi / 2))
+    for x0, x1, gate_y, faces in (
+        (west, xs[0] - half, plan.WEST_GATE_Y, 0.0),
+        (xs[-1] + half, east, plan.EAST_GATE_Y, math.pi),
+    ):
+        blocks.append(Block(x0, ys[0] - half, x1, gate_y - half, faces))
+        blocks.append(Block(x0, gate_y + half, x1, ys[-1] + half, faces))
+    return blocks
+
+
+def build(site: Site) -> None:
+    for block in _blocks():
         if block.faces is not None:
             _houses(site, block, block.faces)
             continue
@@ -44,7 +76,7 @@ def _fronting(pose: Pose) -> Pose:
 def _street_fronts(site: Site, block: Block) -> None:
     """Each side has a row of buildings that takes one corner, like the sails of a windmill."""
     random = site.random
-    half = (block.east - block.west) / 2 - PAVEMENT_M + 0.7
+    half = (block.east - block.west) / 2 - plan.STREETS.pavement_m + 0.7
     middle = _spot(block, 0, 0, 0)
     downtown = math.exp(-((math.dist((middle.x, middle.y), _DOWNTOWN) / 125) ** 2))
     depth = random.uniform(13, 16) + 6 * downtown
@@ -83,7 +115,7 @@ def _park(site: Site, block: Block) -> None:
 
 
 def _houses(site: Site, block: Block, facing: float) -> None:
-    length = max(block.east - block.west, block.north - block.south) - 2 * PAVEMENT_M
+    length = max(block.east - block.west, block.north - block.south) - 2 * plan.STREETS.pavement_m
     count = int(length / _HOUSE_PLOT_M)
     for plot in range(count):
         along = ((plot + 0.5) / count - 0.5) * length

@@ -5,7 +5,6 @@ import numpy as np
 from anywheel_protocol import UserError
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town.land import fill_land, open_site
-from anywheel_renderer.world.maps.town.paving import pave_streets
 from anywheel_renderer.world.maps.town.planning import plan_network
 from anywheel_renderer.world.maps.town.raceway import Raceway, find_raceway
 from anywheel_renderer.world.maps.town.reading import read_town
@@ -13,6 +12,8 @@ from anywheel_renderer.world.maps.town.tour import START_M
 from anywheel_renderer.world.maps.town.town_map import TownMap
 from anywheel_renderer.world.maps.track import race_track
 from anywheel_renderer.world.maps.track.trace import Polyline
+from anywheel_renderer.world.paving.design import StreetDesign
+from anywheel_renderer.world.paving.paver import pave
 from anywheel_renderer.world.world import Note, World
 
 CREDIT = "\u00a9 OpenStreetMap contributors"
@@ -57,7 +58,8 @@ def _build_town(job: Job, town: TownMap) -> World:
     job.progress("maps.paving", 0.35)
     site = open_site(job, town)
     site.network, site.route = network, tour
-    footprint = pave_streets(site, town)
+    standing = [building.shape for building in town.buildings if building.base_m < 2]
+    footprint = pave(site, network, streets=StreetDesign(standing, tour))
     job.progress("maps.building", 0.55)
     fill_land(job, site, town, footprint)
     road_km = sum(road.length for road in network.roads) / 1000

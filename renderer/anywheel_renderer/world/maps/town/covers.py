@@ -7,16 +7,24 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.geometry.arrays import Array, raised
+from anywheel_renderer.geometry.edges import Edges
 from anywheel_renderer.geometry.mesh import Mesh
+from anywheel_renderer.geometry.polygons import (
+    ShapeIndex,
+    areas_m2,
+    merged,
+    polygons_in,
+    shared,
+    triangles_of,
+    without,
+)
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.baking import CHART_LAND, CHART_PARK, CHART_WATER, CHART_YARD
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.town import outskirts
-from anywheel_renderer.world.maps.town.cuts import merged, merged_on, shared, without
-from anywheel_renderer.world.maps.town.flats import Edges, areas_m2, polygons_in, raised, triangles_of
 from anywheel_renderer.world.maps.town.town_map import TownMap
-from anywheel_renderer.world.paving import Marking, marked
+from anywheel_renderer.world.paving.paint import Marking, marked
 from anywheel_renderer.world.site import Site
 
 
@@ -65,17 +73,17 @@ def divide_ground(site: Site, town: TownMap, streets: list[Geometry], yards: lis
     lines = shapely.simplify([shapely.LineString(path) for path in town.paths if len(path) > 1], 0.5)
     paths = shapely.buffer(lines, _PATH_M / 2, cap_style="square", join_style="mitre", mitre_limit=1.5)
     claimed = shapely.STRtree([shape for _, shape in claims])
-    street_index, yard_index, path_index = map(shapely.STRtree, (streets, yards, paths))
+    street_index, yard_index, path_index = ShapeIndex(streets), ShapeIndex(yards), shapely.STRtree(paths)
 
     pieces: dict[str, list[Geometry]] = defaultdict(list)
     for tile in _tiles(site, town):
-        free = without(tile, merged_on(street_index, tile)).simplify(1e-4)
+        free = without(tile, street_index.near(tile)).simplify(1e-4)
         taken: list[tuple[str, Geometry]] = []
         for index in np.sort(claimed.query(free, "intersects")).tolist():
             cover, shape = claims[index]
             taken.append((cover, shared(free, shape)))
             free = without(free, shape)
-        yard = merged_on(yard_index, tile).simplify(1.0)
+        yard = yard_index.near(tile).simplify(1.0)
         taken += [("yard", shared(free, yard)), ("grass", without(free, yard))]
         green = [shape for cover, shape in taken if cover in _CROSSED_BY_PATHS]
         trodden = merged(paths[np.unique(path_index.query(green, "intersects")[1])])
@@ -141,7 +149,7 @@ def _add_shores(site: Site, level: Geometry, pieces: CoverShapes) -> None:
     green = shapely.STRtree(np.concatenate([pieces[cover] for cover in _CROSSED_BY_PATHS]))
     soft = np.unique(green.query(shapely.points(edges.at(0.5, 0.3)), "within")[0])
     bed_z = outskirts.WATER_Z - 0.3
-    colours = np.where(np.isin(np.arange(len(edges.owner)), soft)[:, None], marked(_BANK), marked(_QUAY))
+    colours = np.where(np.isin(np.arange(len(edges)), soft)[:, None], marked(_BANK), marked(_QUAY))
     # Every bank has a wall behind it, which closes the gaps at its ends.
     site.add("solids", Mesh.quads(edges.band((0, 0.0), (0, bed_z)), colours[:, None]))
     banks = edges.only(soft)  # in a bay, or where a tile ends, they overlap instead of meeting in a mitre

@@ -6,12 +6,12 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.geometry.arrays import Array, raised
+from anywheel_renderer.geometry.edges import Edges
 from anywheel_renderer.geometry.mesh import Mesh, rgba
+from anywheel_renderer.geometry.polygons import polygons_in, triangles_of, without
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.buildings import AWNINGS, SHOP_M, SHOP_WINDOWS
-from anywheel_renderer.world.maps.town.cuts import without
-from anywheel_renderer.world.maps.town.flats import Edges, polygons_in, raised, triangles_of
 from anywheel_renderer.world.maps.town.plots import CEILING_M, Plot
 from anywheel_renderer.world.site import Site
 
@@ -50,7 +50,7 @@ def find_walls(plots: list[Plot], streets: list[Geometry]) -> Walls:
     edges = Edges.of(shapes)
 
     # A party wall is left out if a neighbour at least as high stands all along it.
-    neighbours, hidden = shapely.STRtree(shapes), np.ones(len(edges.owner), bool)
+    neighbours, hidden = shapely.STRtree(shapes), np.ones(len(edges), bool)
     for share in (0.5, 0.04, 0.27, 0.73, 0.96):
         asked = np.flatnonzero(hidden)
         spot, other = neighbours.query(shapely.points(edges.at(share, 0.3)[asked]), "within")
@@ -159,8 +159,8 @@ def _add_signs(site: Site, shops: Edges) -> None:
 
 def _add_awnings(site: Site, shops: Edges) -> None:
     """Striped, over one or two windows of some shops."""
-    shops = shops.only((shops.lengths_m > 7) & (site.random.random(len(shops.owner)) < 0.5))
-    count, stripes = len(shops.owner), 7
+    shops = shops.only((shops.lengths_m > 7) & (site.random.random(len(shops)) < 0.5))
+    count, stripes = len(shops), 7
     bays = np.round(shops.lengths_m / SHOP_WINDOWS.bay_m)
     wide = np.minimum(bays - 1, 2)
     first = np.floor(site.random.random(count) * (bays - wide + 1))

@@ -4,9 +4,8 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from anywheel_renderer.geometry.arrays import Array, smoothstep, unit
+from anywheel_renderer.geometry.arrays import Array, raised, smoothstep, unit
 from anywheel_renderer.world.maps.town.covers import CoverShapes
-from anywheel_renderer.world.maps.town.flats import raised
 from anywheel_renderer.world.maps.town.town_map import TownMap
 from anywheel_renderer.world.noise import Noise
 from anywheel_renderer.world.plants import species

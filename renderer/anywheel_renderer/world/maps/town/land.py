@@ -10,12 +10,12 @@ from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town import outskirts
 from anywheel_renderer.world.maps.town.covers import divide_ground, lay_ground
 from anywheel_renderer.world.maps.town.facades import find_walls, raise_walls
-from anywheel_renderer.world.maps.town.footprint import Footprint
 from anywheel_renderer.world.maps.town.greenery import plant_town
 from anywheel_renderer.world.maps.town.landmarks import add_landmarks
 from anywheel_renderer.world.maps.town.plots import built_shares, lay_out_plots, yards_round
 from anywheel_renderer.world.maps.town.roofs import add_roofs
 from anywheel_renderer.world.maps.town.town_map import TownMap
+from anywheel_renderer.world.paving.design import Footprint
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.terrain import Terrain
 

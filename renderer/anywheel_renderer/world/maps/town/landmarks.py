@@ -7,11 +7,11 @@ import textwrap
 import numpy as np
 import shapely
 
+from anywheel_renderer.geometry.arrays import raised
 from anywheel_renderer.geometry.mesh import Mesh, rgba
 from anywheel_renderer.geometry.shapes import box, lathe
 from anywheel_renderer.world import buildings, palette
 from anywheel_renderer.world.maps.town.facades import Walls
-from anywheel_renderer.world.maps.town.flats import raised
 from anywheel_renderer.world.maps.town.plots import Plot
 from anywheel_renderer.world.maps.town.roofs import frame_corners
 from anywheel_renderer.world.site import Site

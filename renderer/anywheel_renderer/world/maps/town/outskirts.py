@@ -6,12 +6,11 @@ import numpy as np
 import shapely
 from shapely import Geometry, Polygon
 
-from anywheel_renderer.geometry.arrays import Array, smoothstep
+from anywheel_renderer.geometry.arrays import Array, raised, smoothstep
 from anywheel_renderer.geometry.mesh import Mesh
+from anywheel_renderer.geometry.polygons import merged, without
 from anywheel_renderer.geometry.shapes import grid_quads
 from anywheel_renderer.world import palette
-from anywheel_renderer.world.maps.town.cuts import merged, without
-from anywheel_renderer.world.maps.town.flats import raised
 from anywheel_renderer.world.maps.town.town_map import TownMap
 from anywheel_renderer.world.noise import Noise
 from anywheel_renderer.world.site import Site

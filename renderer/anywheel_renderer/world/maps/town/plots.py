@@ -7,11 +7,10 @@ import shapely
 from shapely import Geometry, Polygon
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.town.cuts import merged, merged_on, shared, without
-from anywheel_renderer.world.maps.town.flats import polygons_in
-from anywheel_renderer.world.maps.town.footprint import Footprint
+from anywheel_renderer.geometry.polygons import ShapeIndex, merged, polygons_in, shared, without
 from anywheel_renderer.world.maps.town.styles import DOWNTOWN, Style, choose_style
-from anywheel_renderer.world.maps.town.town_map import HEADROOM_M, Outline
+from anywheel_renderer.world.maps.town.town_map import Outline
+from anywheel_renderer.world.paving.design import HEADROOM_M, Footprint
 
 _DETAIL_M = 0.35
 _THINNEST_M = 1.2
@@ -69,7 +68,8 @@ def lay_out_plots(
     shapes = shapely.simplify(np.array([outline.shape for outline in outlines], object), _DETAIL_M)
     order = sorted(range(len(outlines)), key=lambda i: (styles[i].use == "canopy", -styles[i].eaves_m))
     rank = np.argsort(order)
-    others, clear, passages = map(shapely.STRtree, (shapes, footprint.kept_clear, footprint.passages))
+    others = shapely.STRtree(shapes)
+    clear, passages = ShapeIndex(footprint.kept_clear), ShapeIndex(footprint.passages)
     plots = []
     for index in order:
         outline, style, shape = outlines[index], styles[index], shapes[index]
@@ -85,7 +85,7 @@ def lay_out_plots(
             for other in np.sort(others.query(shape, "intersects"))
             if rank[other] < rank[index] and outlines[other].base_m <= base_m
         ]
-        over, street = merged_on(passages, shape), merged_on(clear, shape.buffer(0.05, quad_segs=1))
+        over, street = passages.near(shape), clear.near(shape.buffer(0.05, quad_segs=1))
         shape = _beside(shape, merged(taller))
         if not street.is_empty:
             shape = _trimmed(shape, without(street, over.buffer(0.05, join_style="mitre")))

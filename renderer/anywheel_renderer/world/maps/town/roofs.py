@@ -6,14 +6,14 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.geometry.arrays import Array, raised
+from anywheel_renderer.geometry.edges import Edges
 from anywheel_renderer.geometry.mesh import Mesh, dimmed
+from anywheel_renderer.geometry.polygons import triangles_of, without
 from anywheel_renderer.geometry.shapes import box
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.baking import CHART_BUILDING
-from anywheel_renderer.world.maps.town.cuts import without
 from anywheel_renderer.world.maps.town.facades import PARAPET_M
-from anywheel_renderer.world.maps.town.flats import Edges, raised, triangles_of
 from anywheel_renderer.world.maps.town.plots import Plot
 from anywheel_renderer.world.site import Site
 

@@ -8,7 +8,6 @@ from shapely import Polygon
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.network.parts import SignalKind, Turn
 
-HEADROOM_M = 4.6
 LEVEL_M = 5.6
 """From one road's surface to that of a road which crosses it."""
 

@@ -8,8 +8,9 @@ import shapely
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.maps.town.links import TownLink
-from anywheel_renderer.world.maps.town.town_map import HEADROOM_M, TownMap
+from anywheel_renderer.world.maps.town.town_map import TownMap
 from anywheel_renderer.world.network.parts import TurningCircle
+from anywheel_renderer.world.paving.design import HEADROOM_M
 from anywheel_renderer.world.road import Road
 
 _PAVED_M = 8.5

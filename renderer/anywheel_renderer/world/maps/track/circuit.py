@@ -12,8 +12,11 @@ from anywheel_renderer.world.maps.track import paddock, roadway
 from anywheel_renderer.world.maps.track.land import open_land, plant
 from anywheel_renderer.world.maps.track.layout import Layout
 from anywheel_renderer.world.maps.track.lines import blurred, near_pairs, runs, widened, windows
-from anywheel_renderer.world.maps.track.roadway import BANK_M, band, edge
-from anywheel_renderer.world.paving import marked, paint
+from anywheel_renderer.world.maps.track.roadway import BANK_M
+from anywheel_renderer.world.paving.design import RoadDesign
+from anywheel_renderer.world.paving.paint import marked
+from anywheel_renderer.world.paving.paver import pave
+from anywheel_renderer.world.paving.strips import edge, paint_patch, strip
 from anywheel_renderer.world.site import Site, points_on
 from anywheel_renderer.world.terrain import Terrain
 from anywheel_renderer.world.world import World
@@ -34,12 +37,12 @@ def build_circuit(job: Job, layout: Layout) -> World:
     site.lay_road(road)
     curvatures = blurred(road.curvatures(), 2.0, closed=True)
     kerbed = widened(np.abs(curvatures) > _KERBED, 6, closed=True)
-    s = roadway.cuts(layout, 0.0, road.length)
+    s = roadway.stations_on(layout, 0.0, road.length)
     stripes = np.linspace(0, road.length, round(road.length / _STRIPE_M) + 1)
     plain = (layout.along(kerbed, s) < 0.5) | (layout.along(layout.bridged, s) > 0) | (s == 0) | (s == s[-1])
     s = np.union1d(s[plain], stripes[layout.along(kerbed, stripes) >= 0.5])
     s = s[np.diff(s, append=np.inf) > 0.01]
-    roadway.pave_asphalt(site, road, s, marked(palette.ASPHALT))
+    pave(site, site.network, RoadDesign(lane_lines=False, shoulders=False, stations=s))
 
     plots = paddock.find_plots(layout)
     gaps = {side: _wall_gaps(layout, curvatures, side, plots) for side in (-1, 1)}
@@ -84,8 +87,8 @@ def _kerbs(site: Site, layout: Layout, s: Array, side: int, kerbed: Array) -> No
     red = (middles * round(layout.road.length / _STRIPE_M) // layout.road.length % 2 == 0)[:, None, None]
     lines = edge(layout.road, s, side, drop_m=0), edge(layout.road, s, side, _kerb_widths(layout, s, side))
     stripes = np.where(red, marked(palette.RED), marked(palette.WHITE))
-    site.pave(band(*lines, side, stripes, striped), Surface.PAVEMENT, "verges")
-    site.pave(band(*lines, side, marked(_GREEN), ~striped), Surface.PAVEMENT, "verges")
+    site.pave(strip(*lines, side, stripes, striped), Surface.PAVEMENT, "verges")
+    site.pave(strip(*lines, side, marked(_GREEN), ~striped), Surface.PAVEMENT, "verges")
 
 
 def _kerb_widths(layout: Layout, s: Array, side: int) -> Array:
@@ -102,10 +105,10 @@ def _run_off(site: Site, layout: Layout, s: Array, side: int, gaps: Array) -> No
     hard = (gap[1:] + gap[:-1]) / 2 < _BRIDGE_GAP_M + 0.3
     gravel = trap[1:] + trap[:-1] > 0
     mown = marked(dimmed(palette.MEADOW, 0.95))
-    site.pave(band(lines[1], lines[2], side, marked(palette.SAND), gravel), Surface.GRAVEL)
-    site.pave(band(lines[0], lines[3], side, marked(palette.PAVEMENT), hard), Surface.PAVEMENT)
+    site.pave(strip(lines[1], lines[2], side, marked(palette.SAND), gravel), Surface.GRAVEL)
+    site.pave(strip(lines[0], lines[3], side, marked(palette.PAVEMENT), hard), Surface.PAVEMENT)
     for inner, outer, chosen in ((0, 1, gravel), (2, 3, gravel), (0, 3, ~gravel & ~hard)):
-        grass = band(lines[inner], lines[outer], side, mown, chosen)
+        grass = strip(lines[inner], lines[outer], side, mown, chosen)
         site.pave(grass, Surface.GRASS, "verges")
         if np.ptp(road.points[:, 2]) > 0.1:
             keep_below(site.terrain, points_on(grass.positions.astype(float)), 0.1)
@@ -115,8 +118,7 @@ def _walls(site: Site, layout: Layout, s: Array, side: int, gaps: Array) -> None
     road, gap = layout.road, layout.along(gaps, s)
     back = np.maximum(gap + 0.5, _kerb_widths(layout, s, side))
     reach = np.clip(layout.along(layout.room_m[side], s), back + 0.1, back + BANK_M)
-    aloft = layout.along(layout.bridged, s) > 0.99
-    roadway.add_bank(site, edge(road, s, side, back), edge(road, s, side, reach), side, aloft)
+    roadway.add_banks(site, layout, s, side, (back, reach))
     for first, last in runs(gap > 0.6):
         posts = s[first : last + 1]
         # A wall needs fewer pieces than a kerb has stripes.
@@ -127,7 +129,7 @@ def _walls(site: Site, layout: Layout, s: Array, side: int, gaps: Array) -> None
         tyres = np.where(pieces[:, None] % 2, rgba(palette.RED), rgba(palette.WHITE))
         boards = np.array([rgba(colour) for colour in _BOARDS])[(posts[1:] // 32).astype(int) % len(_BOARDS)]
         face = edge(road, posts, side, layout.along(gaps, posts))
-        roadway.add_wall(site, face, side, np.where(wide[:, None], tyres, boards)[:, None])
+        furniture.barrier(site, face, side, np.where(wide[:, None], tyres, boards)[:, None])
 
 
 def _grid(site: Site, layout: Layout) -> None:
@@ -135,9 +137,9 @@ def _grid(site: Site, layout: Layout) -> None:
     for place in range(min(10, int(road.length / 60))):
         s = road.length - 19.0 - 10 * place
         middle = road.lane_offset(s, place % 2)
-        paint(site, road, (s, s + 0.2), (middle - 1.2, middle + 1.2), palette.WHITE)
+        paint_patch(site, road, (s, s + 0.2), (middle - 1.2, middle + 1.2), palette.WHITE)
         for offset in (middle - 1.2, middle + 1.05):
-            paint(site, road, (s - 1.2, s), (offset, offset + 0.15), palette.WHITE)
+            paint_patch(site, road, (s - 1.2, s), (offset, offset + 0.15), palette.WHITE)
 
 
 def _beyond_walls(terrain: Terrain, layout: Layout, gaps: dict[int, Array], road_m: Array) -> Array:

@@ -5,17 +5,18 @@ import math
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.geometry.shapes import fan
-from anywheel_renderer.world import furniture, palette
+from anywheel_renderer.world import furniture
 from anywheel_renderer.world.buildings import Building
-from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.track import roadway, turning
 from anywheel_renderer.world.maps.track.land import Land, open_land, plant
 from anywheel_renderer.world.maps.track.layout import Layout
-from anywheel_renderer.world.maps.track.lines import left_normals, runs, widened, windows
-from anywheel_renderer.world.maps.track.roadway import BANK_M, DROP_M, band, edge
-from anywheel_renderer.world.paving import SHOULDER_M, Marking, marked
+from anywheel_renderer.world.maps.track.lines import runs, widened, windows
+from anywheel_renderer.world.maps.track.roadway import BANK_M
+from anywheel_renderer.world.paving.design import SHOULDER_M, RoadDesign
+from anywheel_renderer.world.paving.open_roads import add_bank, circle_edge
+from anywheel_renderer.world.paving.paver import pave
+from anywheel_renderer.world.paving.strips import edge
 from anywheel_renderer.world.road import Pose, Road
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.world import World
@@ -38,20 +39,17 @@ def build_road(job: Job, layout: Layout) -> World:
         if road.closed
         else (turning.neck_m(road.widths[0]), road.length - turning.neck_m(road.widths[-1]))
     )
-    s = roadway.cuts(layout, start, end)
-    bend = layout.along(np.abs(road.curvatures()), (s[1:] + s[:-1]) / 2)[:, None, None]
-    solid, dashed = marked(palette.ASPHALT, Marking.SOLID), marked(palette.ASPHALT, Marking.DASHED)
-    roadway.pave_asphalt(site, road, s, np.where(bend > 1 / 70, solid, dashed))
-    for side in (-1, 1):
-        shoulder = band(
-            edge(road, s, side, drop_m=0), edge(road, s, side, SHOULDER_M), side, marked(palette.GRAVEL)
-        )
-        site.pave(shoulder, Surface.GRAVEL, "verges")
+    s = roadway.stations_on(layout, start, end)
+    pave(site, site.network, RoadDesign(stations=s))
     x, y = site.terrain.grid()
     room_m = land.road_m - road.widths.max() / 2 - SHOULDER_M - BANK_M
-    for which in () if road.closed else (-1, 1):
-        rim = turning.rim(road, which)
-        _turning_circle(site, rim)
+    for circle in site.network.turning_circles:
+        rim = circle_edge(road, circle, drop_m=0)
+        top, foot = (circle_edge(road, circle, gap_m) for gap_m in (SHOULDER_M, SHOULDER_M + BANK_M))
+        add_bank(site, top, foot, -1, tall_m=roadway.TALL_M)
+        if (foot[:, 2] - site.terrain.height(foot[:, 0], foot[:, 1])).max() > 1.5:
+            line = Road(rim, 0.0)
+            furniture.guard_rail(site, line, 0.0, line.length, -1)
         for spot_x, spot_y, _ in rim[::3].tolist():
             room_m = np.minimum(room_m, np.hypot(x - spot_x, y - spot_y) - SHOULDER_M - BANK_M - 3)
 
@@ -59,8 +57,7 @@ def build_road(job: Job, layout: Layout) -> World:
     for side in (-1, 1):
         least_m = windows(layout.room_m[side], 8, road.closed).min(axis=1)  # over a whole piece
         reach = np.clip(layout.along(least_m, s), SHOULDER_M + 0.2, SHOULDER_M + BANK_M)
-        aloft = layout.along(layout.bridged, s) > 0.99
-        roadway.add_bank(site, edge(road, s, side, SHOULDER_M), edge(road, s, side, reach), side, aloft)
+        roadway.add_banks(site, layout, s, side, (SHOULDER_M, reach))
         _rails(site, layout, side, start, end)
     roadway.add_bridges(site, layout, SHOULDER_M)
     _chevrons(site, layout, start, end)
@@ -73,20 +70,6 @@ def build_road(job: Job, layout: Layout) -> World:
     world = site.finish({"start": 12.0, "halfway": (end - start) / 2, "end": site.route.length / 2 + 12})
     world.timed = False
     return world
-
-
-def _turning_circle(site: Site, rim: Array) -> None:
-    site.pave(fan(rim, marked(palette.ASPHALT)), Surface.ASPHALT)
-    outward = np.column_stack([-left_normals(rim, closed=False), np.zeros(len(rim))])
-    across = (rim[0] - rim[-1]) / math.dist(rim[0], rim[-1])
-    outward[0], outward[-1] = across, -across  # to meet the road's own shoulders
-    top = rim + outward * SHOULDER_M - (0, 0, DROP_M)
-    site.pave(band(rim, top, -1, marked(palette.GRAVEL)), Surface.GRAVEL, "verges")
-    foot = top + outward * BANK_M
-    roadway.add_bank(site, top, foot, -1, np.zeros(len(rim), bool))
-    if (foot[:, 2] - site.terrain.height(foot[:, 0], foot[:, 1])).max() > 1.5:
-        line = Road(rim, 0.0)
-        furniture.guard_rail(site, line, 0.0, line.length, -1)
 
 
 def _rails(site: Site, layout: Layout, side: int, start: float, end: float) -> None:

@@ -15,7 +15,8 @@ from anywheel_renderer.world.furniture import beside
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.maps.track.layout import Layout
 from anywheel_renderer.world.maps.track.lines import widened, windows
-from anywheel_renderer.world.paving import area, marked
+from anywheel_renderer.world.paving.paint import marked
+from anywheel_renderer.world.paving.strips import area
 from anywheel_renderer.world.road import Pose, Road
 from anywheel_renderer.world.site import Site
 

@@ -26,19 +26,6 @@ def neck_m(width_m: float) -> float:
     return 2 * radius_m(width_m)
 
 
-def rim(road: Road, end: int) -> Array:
-    """The asphalt's edge round the last (1) or first (-1) end, anticlockwise: (n, 3)."""
-    width_m = road.widths[-1 if end > 0 else 0]
-    radius, neck = radius_m(width_m), neck_m(width_m)
-    reach = math.hypot(neck, width_m / 2)
-    tangent = math.pi - math.atan2(width_m / 2, neck) - math.acos(radius / reach)
-    angles = np.linspace(-tangent, tangent, 25)
-    arc = _placed(road, end, radius * np.column_stack([np.cos(angles), np.sin(angles)]))
-    s = road.length - neck if end > 0 else neck
-    right, left = (road.to_world(s, side * end * road.width(s) / 2) for side in (-1, 1))
-    return np.vstack([right, arc, left])
-
-
 def out_and_back(road: Road) -> tuple[RoadNetwork, Route]:
     """The network of an open road, and the route along one lane, round the far circle and back."""
     network = link_roads([road])

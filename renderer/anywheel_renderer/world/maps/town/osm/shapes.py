@@ -5,6 +5,7 @@ import shapely
 from shapely import Geometry, LineString, Polygon
 
 from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.geometry.polygons import mended
 
 _SMALLEST_M2 = 2.0
 
@@ -13,8 +14,7 @@ def enclosed(ring: Array) -> Geometry:
     """A ring that is open, or crosses itself, is mended."""
     if len(ring) < 3 or (len(ring) == 3 and (ring[0] == ring[-1]).all()):
         return Polygon()
-    shape = shapely.polygons(ring)
-    return shape if shape.is_valid else shapely.make_valid(shape, method="structure", keep_collapsed=False)
+    return mended(shapely.polygons(ring))
 
 
 def join(lines: list[Array], directed: bool = False) -> tuple[list[Array], list[Array]]:

@@ -12,23 +12,14 @@ import shapely
 from shapely import Geometry
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.town.roadworks.figures import (
-    NOTHING,
-    areas,
-    band,
-    mended,
-    merged,
-    without_holes,
-)
+from anywheel_renderer.geometry.polygons import NOTHING, band, mended, merged, shared, without, without_holes
+from anywheel_renderer.world.paving.design import GUTTER_M, Corners
 from anywheel_renderer.world.road import Road
 
 GROUND_M = 0.02
 """A street that is no further than this from the ground is on it."""
-SWEPT_M = 3.2
-"""The width of the asphalt that follows the tour."""
-_GUTTER_M = 0.3
+_TOUR_M = 3.2  # the width of the asphalt that follows the tour
 _WALL_GAP_M = 0.9
-_CORNER_M = 4.5
 _TAPER_M = 14.0
 _STRAYING_M = 0.1
 
@@ -38,8 +29,8 @@ class Stretch:
     road: Road
     start_m: float
     end_m: float
-    street: Road | None
-    """None on the tour."""
+    is_street: bool
+    """False on the tour."""
     level: bool
 
     @cached_property
@@ -55,31 +46,34 @@ class Stretch:
     @property
     def half_m(self) -> float:
         """To the edge of the asphalt."""
-        if self.street is None:
-            return SWEPT_M / 2 + 2 * _STRAYING_M
-        return self.street.width(0) / 2 + (_GUTTER_M if self.level else _WALL_GAP_M)
+        if self.is_street:
+            return self.road.width(0) / 2 + (GUTTER_M if self.level else _WALL_GAP_M)
+        return _TOUR_M / 2 + 2 * _STRAYING_M
 
     @cached_property
     def shape(self) -> Geometry:
-        if self.street is None:
-            return shapely.buffer(self.line, self.half_m, quad_segs=3)
-        return band(self.line, self.half_m)
+        return band(self.line, self.half_m) if self.is_street else self.line.buffer(self.half_m, quad_segs=3)
 
     def between(self, start_m: float, end_m: float) -> "Stretch":
-        return Stretch(self.road, max(start_m, 0.0), min(end_m, self.road.length), self.street, self.level)
+        return Stretch(self.road, max(start_m, 0.0), min(end_m, self.road.length), self.is_street, self.level)
 
     def pieces(self, longest_m: float) -> list["Stretch"]:
         s = np.linspace(self.start_m, self.end_m, int((self.end_m - self.start_m) / longest_m) + 2).tolist()
         return [self.between(a, b) for a, b in pairwise(s)]
 
+    def spaced(self, gap_m: float) -> Array:
+        """Stations about this far apart. The tour has none, because it runs on streets."""
+        count = round((self.end_m - self.start_m) / gap_m) * self.is_street
+        return np.linspace(self.start_m, self.end_m, 2 * count + 1)[1::2]
 
-def cut(road: Road, street: Road | None) -> list[Stretch]:
+
+def cut(road: Road, *, is_street: bool) -> list[Stretch]:
     """Into stretches that are all on the ground, all above it or all below it."""
     z = road.points[:, 2]
     off = np.copysign(np.maximum(np.abs(z[:-1]), np.abs(z[1:])) > GROUND_M, z[:-1] + z[1:])
     cuts = [0, *(np.flatnonzero(off[1:] != off[:-1]) + 1).tolist(), len(off)]
     s = road.stations
-    return [Stretch(road, float(s[a]), float(s[b]), street, not off[a]) for a, b in pairwise(cuts)]
+    return [Stretch(road, float(s[a]), float(s[b]), is_street, not off[a]) for a, b in pairwise(cuts)]
 
 
 @dataclass
@@ -94,25 +88,31 @@ class _Mouth:
     def heading(self) -> float:
         return self.stretch.road.heading(self.at_m) + (self.inward < 0) * math.pi
 
+    def point(self, along_m: float, offset_m: float = 0.0) -> tuple[float, ...]:
+        s = self.at_m + self.inward * min(along_m, self.stretch.end_m - self.stretch.start_m)
+        return self.stretch.road.to_world(s, offset_m)[:2]
+
     def section(self, along_m: float) -> list[tuple[float, ...]]:
-        stretch = self.stretch
-        s = self.at_m + self.inward * min(along_m, stretch.end_m - stretch.start_m)
-        return [stretch.road.to_world(s, side * stretch.half_m)[:2] for side in (-1, 1)]
+        return [self.point(along_m, side * self.stretch.half_m) for side in (-1, 1)]
 
 
-def joints(stretches: Sequence[Stretch]) -> tuple[list[Geometry], list[Geometry]]:
+def joints(stretches: Sequence[Stretch], design: Corners) -> tuple[list[Geometry], list[Geometry]]:
     """The asphalt that joins streets at their nodes, and the places where corners are rounded."""
     mouths: dict[int, list[_Mouth]] = defaultdict(list)
     for stretch in stretches:
-        if stretch.street and stretch.start_m == 0:
-            mouths[stretch.street.nodes[0]].append(_Mouth(stretch, 0.0, 1))
-        if stretch.street and stretch.end_m == stretch.road.length:
-            mouths[stretch.street.nodes[1]].append(_Mouth(stretch, stretch.end_m, -1))
+        if stretch.is_street and stretch.start_m == 0:
+            mouths[stretch.road.nodes[0]].append(_Mouth(stretch, 0.0, 1))
+        if stretch.is_street and stretch.end_m == stretch.road.length:
+            mouths[stretch.road.nodes[1]].append(_Mouth(stretch, stretch.end_m, -1))
     hulls, corners = [], []
     for meeting in mouths.values():
         if len(meeting) < 2:
             continue
         hulls.append([point for mouth in meeting for point in mouth.section(0.0) + mouth.section(0.3)])
+        if design.square_bends and len(meeting) == 2:
+            (a, b), half_m = meeting, meeting[0].stretch.half_m
+            bend = shapely.LineString([a.point(half_m), a.point(0.0), b.point(half_m)])
+            hulls.append(shapely.get_coordinates(bend.buffer(half_m, cap_style="flat", join_style="mitre")))
         rounded = len(meeting) > 2
         for pair in combinations(meeting, 2):
             narrow, wide = sorted(pair, key=lambda mouth: mouth.stretch.half_m)
@@ -121,19 +121,19 @@ def joints(stretches: Sequence[Stretch]) -> tuple[list[Geometry], list[Geometry]
             elif wide.stretch.half_m - narrow.stretch.half_m > 0.05:
                 hulls.append(wide.section(0.0) + wide.section(0.3) + narrow.section(_TAPER_M))
         if rounded:
-            middle = shapely.Point(meeting[0].stretch.road.to_world(meeting[0].at_m)[:2])
-            corners.append(middle.buffer(max(m.stretch.half_m for m in meeting) + 2 * _CORNER_M, quad_segs=3))
+            reach_m = max(mouth.stretch.half_m for mouth in meeting) + 2 * design.radius_m
+            corners.append(shapely.Point(meeting[0].point(0.0)).buffer(reach_m, quad_segs=3))
     shapes = [shapely.convex_hull(shapely.linestrings(points)) for points in hulls]
     return [shape for shape in shapes if shape.area > 0], corners
 
 
-def rounded(asphalt: Geometry, corners: Geometry, islands: Geometry = NOTHING) -> Geometry:
+def rounded(asphalt: Geometry, corners: Geometry, design: Corners, islands: Geometry = NOTHING) -> Geometry:
     """With arcs in the corners of junctions, and no cracks between streets that nearly touch."""
     if not corners.is_empty:
-        closed = asphalt.buffer(_CORNER_M, quad_segs=3).buffer(-_CORNER_M - 0.02, quad_segs=5)
-        asphalt = merged([asphalt, areas(areas(mended(closed) & corners) - islands)])
-    closed = asphalt.buffer(0.5, join_style="mitre").buffer(-0.5, join_style="mitre")
-    closed = mended(closed)
+        closed = asphalt.buffer(design.radius_m, quad_segs=3)
+        closed = closed.buffer(-design.radius_m - design.inset_m, quad_segs=design.pieces)
+        asphalt = merged([asphalt, without(shared(mended(closed), corners), islands)])
+    closed = mended(asphalt.buffer(0.5, join_style="mitre").buffer(-0.5, join_style="mitre"))
     if closed.area < asphalt.area - 1.0:  # a buffer can lose a whole part
         closed = merged([closed, asphalt])
-    return areas(mended(shapely.simplify(without_holes(closed, 3.0), 0.06)))
+    return mended(shapely.simplify(without_holes(closed, 3.0), 0.06))

@@ -9,17 +9,19 @@ import shapely
 from shapely import Geometry
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.maps.town.roadworks.figures import (
-    Lines,
+from anywheel_renderer.geometry.polygons import (
     ShapeIndex,
-    areas,
     band,
     mended,
     merged,
+    shared,
     subdivided,
+    without,
+    without_crumbs,
 )
-from anywheel_renderer.world.maps.town.roadworks.stretches import Stretch, joints, rounded
-from anywheel_renderer.world.maps.town.town_map import HEADROOM_M
+from anywheel_renderer.world.paving.design import HEADROOM_M, Corners
+from anywheel_renderer.world.paving.streets.centre_lines import CentreLines
+from anywheel_renderer.world.paving.streets.stretches import Stretch, joints, rounded
 
 ROOF_M = 0.35
 """The least ground over a tunnel's ceiling."""
@@ -29,9 +31,9 @@ _STACKED_M = 2.6  # streets that are further apart in height than this pass over
 _STEP_M = 0.45  # a ramp that is nearer than this to the ground yields to the streets there
 _LEDGE_M = 0.3  # streets side by side that differ by more than this have a wall between them
 _SLIT_M = 0.6
-_REACH_M = 3.0  # how far past its streets a sheet knows its heights
+_REACH_M = 3.0  # how far past its streets a tier knows its heights
 _NARROWEST_M = 1.7  # from the middle of a street to such a wall
-_SHEET_PIECES = 600
+_TIER_PIECES = 600
 
 
 class Kind(Enum):
@@ -42,11 +44,11 @@ class Kind(Enum):
 
 
 @dataclass
-class Sheet:
-    """Stretches that join and never pass over each other, so that each spot has one height."""
+class Tier:
+    """Stretches off the ground that join and never pass over each other, so that each spot has one height."""
 
     stretches: list[Stretch]
-    lines: Lines
+    lines: CentreLines
     ground: Geometry
     """The asphalt on the ground that it meets."""
 
@@ -61,7 +63,7 @@ class Sheet:
 class Deck:
     shape: Geometry
     kind: Kind
-    sheet: Sheet
+    tier: Tier
 
     @property
     def replaces_land(self) -> bool:
@@ -72,7 +74,8 @@ def lay_out_decks(
     stretches: Sequence[Stretch],
     circles: Sequence[tuple[Geometry, float]],
     asphalt: ShapeIndex,
-    traffic: Lines,
+    traffic: CentreLines,
+    design: Corners,
 ) -> list[Deck]:
     """`asphalt` is what lies on the ground, and `circles` are turning circles with their heights."""
     pieces = [piece for stretch in stretches if not stretch.level for piece in stretch.pieces(_PIECE_M)]
@@ -80,17 +83,19 @@ def lay_out_decks(
         return []
     z = np.array([piece.points[:, 2].mean() for piece in pieces])
     shapes = shapely.buffer([piece.line for piece in pieces], [piece.half_m for piece in pieces], quad_segs=2)
-    sheet_of, seams = _group(pieces, shapes)
+    tier_of, seams = _group(pieces, shapes)
     stacked = _stacked(pieces, z, traffic)
-    streets = Lines([stretch.points for stretch in stretches if stretch.street])
+    streets = CentreLines([stretch.points for stretch in stretches if stretch.is_street])
     decks: list[Deck] = []
     outlines: dict[int, Geometry] = {}
-    for number in np.unique(sheet_of).tolist():
-        members = np.flatnonzero(sheet_of == number)
+    for number in np.unique(tier_of).tolist():
+        members = np.flatnonzero(tier_of == number)
         runs = _runs([pieces[i] for i in members])
-        guides = [run for run in runs if run.street] or runs
-        lines = Lines([run.between(run.start_m - _REACH_M, run.end_m + _REACH_M).points for run in guides])
-        shape = _outline(runs, _circles_on(circles, shapes[members], lines), streets)
+        guides = [run for run in runs if run.is_street] or runs
+        lines = CentreLines(
+            [run.between(run.start_m - _REACH_M, run.end_m + _REACH_M).points for run in guides]
+        )
+        shape = _outline(runs, _circles_on(circles, shapes[members], lines), streets, design)
         ground = asphalt.near(shape)
         shapely.prepare(ground)
         feet = merged(
@@ -99,17 +104,19 @@ def lay_out_decks(
                 for run in _runs([pieces[i] for i in members if abs(z[i]) < _STEP_M])
             ]
         )
-        shape = areas(shape - areas(ground & feet))
-        met = seams[1][sheet_of[seams[0]] == number]
-        for other in np.unique(sheet_of[met]).tolist():
+        shape = without(shape, shared(ground, feet))
+        met = seams[1][tier_of[seams[0]] == number]
+        for other in np.unique(tier_of[met]).tolist():
             if other < number:
-                shape = areas(shape - areas(outlines[other] & merged(shapes[met[sheet_of[met] == other]])))
-        outlines[number] = shape = areas(shape, 1.0)
-        decks += _divide(shape, Sheet(runs, lines, ground), [pieces[i] for i in members], stacked[members])
+                shape = without(shape, shared(outlines[other], merged(shapes[met[tier_of[met] == other]])))
+        outlines[number] = shape = without_crumbs(shape, 1.0)
+        decks += _divide(shape, Tier(runs, lines, ground), [pieces[i] for i in members], stacked[members])
     return decks
 
 
-def _circles_on(circles: Sequence[tuple[Geometry, float]], shapes: Array, lines: Lines) -> list[Geometry]:
+def _circles_on(
+    circles: Sequence[tuple[Geometry, float]], shapes: Array, lines: CentreLines
+) -> list[Geometry]:
     return [
         disc
         for disc, z in circles
@@ -118,13 +125,13 @@ def _circles_on(circles: Sequence[tuple[Geometry, float]], shapes: Array, lines:
     ]
 
 
-def _outline(runs: list[Stretch], circles: list[Geometry], streets: Lines) -> Geometry:
+def _outline(runs: list[Stretch], circles: list[Geometry], streets: CentreLines, design: Corners) -> Geometry:
     """Where streets at two heights are mapped too close, each keeps to its side of a slit for the wall."""
-    hulls, corners = joints(runs)
+    hulls, corners = joints(runs, design)
     shapes, slits, tour = [], [], []
     for run in runs:
         longer = run.between(run.start_m - 0.3, run.end_m + 0.3)
-        if run.street is None:
+        if not run.is_street:
             tour.append(band(longer.line, run.half_m))
             continue
         shape = longer.shape
@@ -138,18 +145,18 @@ def _outline(runs: list[Stretch], circles: list[Geometry], streets: Lines) -> Ge
                 if len(span) > 1:
                     line = middle[span, :2] + aside[span] * room[span, None]
                     edge = middle[span, :2] + aside[span] * (run.half_m + 1.0)
-                    shape = areas(shape - mended(shapely.Polygon([*line, *edge[::-1]])))
+                    shape = without(shape, mended(shapely.Polygon([*line, *edge[::-1]])))
                     slits.append(band(shapely.linestrings(line), _SLIT_M / 2))
         shapes.append(shape)
     shape = merged([*shapes, *hulls, *circles])
-    # The tour is cut into pieces at other spots, and must not carry this sheet on over the next.
-    swept = areas(merged(tour) & mended(shape.buffer(_REACH_M, quad_segs=2)))
-    shape = rounded(merged([shape, swept]), merged(corners))
-    return areas(shape - areas(merged(slits) - swept), 1.0)
+    # The tour is cut into pieces at other spots, and must not carry this tier on over the next.
+    swept = shared(merged(tour), mended(shape.buffer(_REACH_M, quad_segs=2)))
+    shape = rounded(merged([shape, swept]), merged(corners), design)
+    return without_crumbs(without(shape, without(merged(slits), swept)), 1.0)
 
 
 def _group(pieces: list[Stretch], shapes: Array) -> tuple[Array, Array]:
-    """The sheet of each piece, and the pairs of pieces that meet at one level."""
+    """The tier of each piece, and the pairs of pieces that meet at one level."""
     pairs = shapely.STRtree(shapes).query(shapes, "intersects")
     starts, ends = (np.array([piece.points[end] for piece in pieces]) for end in (0, -1))
     middles = (starts + ends) / 2
@@ -161,22 +168,22 @@ def _group(pieces: list[Stretch], shapes: Array) -> tuple[Array, Array]:
     towering = np.abs(middles[close[0], 2] - middles[close[1], 2]) > HEADROOM_M
     for a, b in np.hstack([pairs[:, rise >= _STACKED_M], close[:, towering]]).T.tolist():
         barred[a].add(b)
-    sheet_of, members = list(range(len(pieces))), [{i} for i in range(len(pieces))]
+    tier_of, members = list(range(len(pieces))), [{i} for i in range(len(pieces))]
     seams = pairs[:, joined]
     for a, b in seams[:, np.argsort(rise[joined], kind="stable")].T.tolist():
-        small, large = sorted((sheet_of[a], sheet_of[b]), key=lambda sheet: len(members[sheet]))
-        fits = len(members[small]) + len(members[large]) <= _SHEET_PIECES
+        small, large = sorted((tier_of[a], tier_of[b]), key=lambda tier: len(members[tier]))
+        fits = len(members[small]) + len(members[large]) <= _TIER_PIECES
         if small != large and fits and barred[small].isdisjoint(members[large]):
             for piece in members[small]:
-                sheet_of[piece] = large
+                tier_of[piece] = large
             members[large] |= members[small]
             barred[large] |= barred[small]
-    return np.array(sheet_of), seams
+    return np.array(tier_of), seams
 
 
-def _stacked(pieces: list[Stretch], z: Array, traffic: Lines) -> Array:
+def _stacked(pieces: list[Stretch], z: Array, traffic: CentreLines) -> Array:
     """Which pieces are in a tunnel or on a span: the deep, the high, and those that others cross."""
-    stacked = (z < -HEADROOM_M - ROOF_M) | (z > HEADROOM_M)
+    stacked: Array = (z < -HEADROOM_M - ROOF_M) | (z > HEADROOM_M)
     ends = np.array([piece.points[[0, -1], :2] for piece in pieces])
     halves = np.array([piece.half_m for piece in pieces])
     piece, other = traffic.passing(ends, halves + 2.5)
@@ -184,8 +191,7 @@ def _stacked(pieces: list[Stretch], z: Array, traffic: Lines) -> Array:
     stacked[piece[below]] = True
     piece, other = traffic.passing(ends, halves + 0.5)
     stacked[piece[(z[piece] < -_STACKED_M - 0.4) & (np.abs(other) < _STEP_M)]] = True
-    result: Array = stacked
-    return result
+    return stacked
 
 
 def _runs(pieces: Sequence[Stretch]) -> list[Stretch]:
@@ -198,18 +204,18 @@ def _runs(pieces: Sequence[Stretch]) -> list[Stretch]:
     return runs
 
 
-def _divide(shape: Geometry, sheet: Sheet, pieces: list[Stretch], stacked: Array) -> list[Deck]:
+def _divide(shape: Geometry, tier: Tier, pieces: list[Stretch], stacked: Array) -> list[Deck]:
     """Into the part that takes the land's place, and the part over or under the land."""
-    streets = [(piece, flag) for piece, flag in zip(pieces, stacked, strict=True) if piece.street]
+    streets = [(piece, flag) for piece, flag in zip(pieces, stacked, strict=True) if piece.is_street]
     ramps, rest = (_runs([piece for piece, flag in streets if flag == wanted]) for wanted in (False, True))
     zone = merged([band(run.line, run.half_m + 2.0) for run in ramps])
-    parts = shapely.get_parts(areas(shape - zone))
+    parts = shapely.get_parts(without(shape, zone))
     apart = ShapeIndex([run.line for run in rest]).reach(parts, 0.1) | (bool(rest) and not ramps)
-    shapes = merged([areas(shape & zone), *parts[~apart]]), merged(parts[apart])
+    shapes = merged([shared(shape, zone), *parts[~apart]]), merged(parts[apart])
     sunk = pieces[0].points[:, 2].mean() < 0
     kinds = (Kind.CUTTING, Kind.TUNNEL) if sunk else (Kind.EMBANKMENT, Kind.SPAN)
     return [
-        Deck(subdivided(part, _EDGE_M), kind, sheet)
+        Deck(subdivided(part, _EDGE_M), kind, tier)
         for part, kind in zip(shapes, kinds, strict=True)
         if not part.is_empty
     ]

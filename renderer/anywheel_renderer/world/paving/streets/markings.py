@@ -1,6 +1,6 @@
 """Where a street's lines, arrows and crossings go. The paving shader paints them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -8,21 +8,24 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from anywheel_renderer.geometry.arrays import Array, unit
+from anywheel_renderer.geometry.arrays import Array, raised, unit
 from anywheel_renderer.geometry.mesh import Mesh
+from anywheel_renderer.geometry.polygons import band, triangles_of
 from anywheel_renderer.world import palette
-from anywheel_renderer.world.maps.town.roadworks.figures import band, triangles
-from anywheel_renderer.world.maps.town.roadworks.stretches import Stretch
 from anywheel_renderer.world.network.road_network import RoadNetwork
-from anywheel_renderer.world.paving import Lighting, Marking, lane_marking, marked
-from anywheel_renderer.world.road import Road
+from anywheel_renderer.world.paving.design import StreetDesign
+from anywheel_renderer.world.paving.paint import Lighting, Marking, lane_marking, marked
+from anywheel_renderer.world.paving.streets.stretches import Stretch
+from anywheel_renderer.world.paving.strips import paint_patch
+from anywheel_renderer.world.road import SERVICE_RANK, Road
+from anywheel_renderer.world.site import Site
 
 _OVERLAP_M = 0.8  # streets may overlap by twice this and still keep their lines
 _SETBACK_M = 3.6
 _ZEBRA_M = 3.0
 _SHORTEST_M = 5.0
 _DASH_M, _ARROW_M = 8.0, 48.0  # the shader's periods
-_SERVICE = 5
+_STOP_LINE_M = 3.1, 3.5  # from the middle of a crossing
 
 
 @dataclass
@@ -40,91 +43,94 @@ class Paint:
     size_m: float = 0.0
 
 
-def plan_paint(network: RoadNetwork, kerbed: set[int]) -> dict[int, list[Paint]]:
-    """By the `id` of each street. Those in `kerbed` need no edge lines."""
-    streets = network.roads
-    whole = [Stretch(street, 0.0, street.length, street, level=True) for street in streets]
-    edgeless = kerbed - _beside_oncoming(streets)
-    plan: dict[int, list[Paint]] = {}
-    found, lines = _junctions(streets, whole), shapely.STRtree([stretch.line for stretch in whole])
+def plan_paint(
+    network: RoadNetwork, streets: Sequence[Road], kerbed: set[Road], design: StreetDesign
+) -> dict[Road, list[Paint]]:
+    """Those in `kerbed` need no edge lines."""
+    lines = np.array([Stretch(street, 0.0, street.length, True, level=True).line for street in streets])
+    unlined, yields = _junctions(streets, lines)
+    tree = shapely.STRtree(lines)
     for circle in network.turning_circles:
-        (x, y, _), radius = circle.centre, circle.radius_m
-        for i in lines.query(shapely.Point(x, y), "dwithin", radius / 2).tolist():
-            s = streets[i].from_world(x, y)[0]
-            found[i][0].append((s - radius - 2, s + radius + 2))
-    crossings = defaultdict(list)
+        for i in tree.query(shapely.Point(circle.centre[:2]), "dwithin", circle.radius_m / 2).tolist():
+            s = streets[i].from_world(*circle.centre[:2])[0]
+            unlined[streets[i]].append((s - circle.radius_m - 2, s + circle.radius_m + 2))
+    plan: dict[Road, list[Paint]] = defaultdict(list)
     for crossing in network.crossings:
-        crossings[id(streets[crossing.road])].append(crossing.s_m)
-    for street, (junctions, yields) in zip(streets, found, strict=True):
-        way = road = street
-        clear = _gaps(junctions, road.length)
-        paints = plan[id(street)] = []
-        for s in crossings[id(street)]:
-            if way.rank < _SERVICE:
-                start = _fit_zebra(s, clear)
-                if start is not None:
-                    paints.append(Paint(start, start + _ZEBRA_M, Marking.ZEBRA))
-                    junctions.append((start - 1.5, start + _ZEBRA_M + 1.5))
-                    clear = _gaps(junctions, road.length)
-        if way.rank == _SERVICE or (way.lanes_back and not way.marked):
+        street = network.roads[crossing.road]
+        start = _fit_zebra(crossing.s_m, _gaps(unlined[street], street.length))
+        if start is not None and not street.is_service:
+            plan[street].append(Paint(start, end := start + _ZEBRA_M, Marking.ZEBRA))
+            to_junction = (start, street.length) if start > street.length / 2 else (0.0, end)
+            unlined[street].append(to_junction if design.stop_lines else (start - 1.5, end + 1.5))
+    edgeless = kerbed - _beside_oncoming(streets)
+    for street in streets:
+        if street.is_service or (street.lanes_back and not street.marked):
             continue
+        clear = _gaps(unlined[street], street.length)
         for i, (start, end) in enumerate(clear):
             if end - start < _SHORTEST_M:
                 continue
-            lanes = _lanes(street, start, end, id(street) in edgeless)
-            if street.nodes[1] in yields and i == len(clear) - 1 and end < road.length:
-                paints.append(_give_way(street, end, lanes.zero_m, 1))
-            if street.nodes[0] in yields and i == 0 and start > 0 and way.lanes_back:
-                paints.append(_give_way(street, start - 0.4, lanes.zero_m, -1))
-            paints.append(lanes)
+            lanes = _lanes(street, start, end, street in edgeless)
+            if street.nodes[1] in yields[street] and i == len(clear) - 1 and end < street.length:
+                plan[street].append(_give_way(street, end, lanes.zero_m, 1))
+            if street.nodes[0] in yields[street] and i == 0 and start > 0 and street.lanes_back:
+                plan[street].append(_give_way(street, start - 0.4, lanes.zero_m, -1))
+            plan[street].append(lanes)
     return plan
 
 
+def paint_stop_lines(site: Site, network: RoadNetwork) -> None:
+    """Before each crossing, on the half of the street that leads to its junction."""
+    for crossing in network.crossings:
+        street = network.roads[crossing.road]
+        back = -1 if crossing.s_m > street.length / 2 else 1
+        near, far = sorted(crossing.s_m + back * gap_m for gap_m in _STOP_LINE_M)
+        right, left = sorted((0.0, (-back if street.left_hand else back) * (street.width(near) / 2 - 0.2)))
+        paint_patch(site, street, (near, far), (right, left), palette.WHITE)
+
+
 def _junctions(
-    streets: Sequence[Road], whole: list[Stretch]
-) -> list[tuple[list[tuple[float, float]], set[int]]]:
+    streets: Sequence[Road], lines: Array
+) -> tuple[dict[Road, list[tuple[float, float]]], dict[Road, set[int]]]:
     """For each street, the stations between which others cut it, and the nodes at which it gives way."""
-    lines = np.array([stretch.line for stretch in whole])
     cores = band(lines, np.array([max(street.width(0) / 2 - _OVERLAP_M, 0.5) for street in streets]))
-    meeting: dict[int, int] = defaultdict(int)
-    for street in streets:
-        meeting[street.nodes[0]] += 1
-        meeting[street.nodes[1]] += 1
-    found: list[tuple[list[tuple[float, float]], set[int]]] = [([], set()) for _ in streets]
+    unlined: dict[Road, list[tuple[float, float]]] = defaultdict(list)
+    yields: dict[Road, set[int]] = defaultdict(set)
+    meeting = Counter(node for street in streets for node in street.nodes)
     for i, j in shapely.STRtree(cores).query(cores, "intersects").T.tolist():
         own, other = streets[i], streets[j]
-        shared = {own.nodes[0], own.nodes[1]} & {other.nodes[0], other.nodes[1]}
-        carries_on = shared and all(meeting[node] == 2 for node in shared)
+        nodes = {*own.nodes} & {*other.nodes}
+        carries_on = nodes and all(meeting[node] == 2 for node in nodes)
         if i == j or own.map_id == other.map_id or carries_on or _has_priority(own, other):
             continue
-        if own.rank == other.rank and shared and _straight_on(own, other, min(shared)):
+        if own.rank == other.rank and nodes and _straight_on(own, other, min(nodes)):
             continue
         for part in shapely.get_parts(cores[i] & cores[j]):
             points = shapely.get_coordinates(part)
             s = shapely.line_locate_point(lines[i], shapely.points(points))
-            if not shared:
+            if not nodes:
                 level = other.to_world(other.from_world(*points[0])[0])[2]
                 if abs(own.to_world(s[0])[2] - level) > 2.5:
                     continue
             halves = (s[s < own.length / 2], s[s >= own.length / 2]) if own.nodes[0] == own.nodes[1] else (s,)
-            found[i][0].extend((h.min() - _SETBACK_M, h.max() + _SETBACK_M) for h in halves if len(h))
+            unlined[own].extend((h.min() - _SETBACK_M, h.max() + _SETBACK_M) for h in halves if len(h))
         if not own.roundabout and (other.roundabout or other.rank < own.rank):
-            found[i][1].update(shared)
-    return found
+            yields[own] |= nodes
+    return unlined, yields
 
 
-def _beside_oncoming(streets: Sequence[Road]) -> set[int]:
+def _beside_oncoming(streets: Sequence[Road]) -> set[Road]:
     """The halves of dual carriageways that have no room for a kerb between them."""
-    roads = [(id(street), street) for street in streets if street.one_way]
-    middles = [shapely.Point(road.to_world(road.length / 2)[:2]) for _, road in roads]
-    shapes = [band(shapely.linestrings(road.points[:, :2]), road.width(0) / 2) for _, road in roads]
-    reach = np.array([road.width(0) / 2 + 1.6 for _, road in roads])
+    roads = [street for street in streets if street.one_way]
+    middles = [shapely.Point(road.to_world(road.length / 2)[:2]) for road in roads]
+    shapes = [band(shapely.linestrings(road.points[:, :2]), road.width(0) / 2) for road in roads]
+    reach = np.array([road.width(0) / 2 + 1.6 for road in roads])
     found = set()
     for i, j in shapely.STRtree(shapes).query(np.array(middles, object), "dwithin", reach).T.tolist():
-        (key, own), other = roads[i], roads[j][1]
+        own, other = roads[i], roads[j]
         s = other.from_world(middles[i].x, middles[i].y)[0]
         if np.cos(own.heading(own.length / 2) - other.heading(s)) < -0.9:
-            found.add(key)
+            found.add(own)
     return found
 
 
@@ -132,7 +138,7 @@ def _has_priority(own: Road, other: Road) -> bool:
     """Its lines run on past the other's mouth."""
     if own.roundabout:
         return True
-    return other.rank >= min(max(own.rank + 2, 4), _SERVICE) and not other.roundabout
+    return other.rank >= min(max(own.rank + 2, 4), SERVICE_RANK) and not other.roundabout
 
 
 def _straight_on(own: Road, other: Road, node: int) -> bool:
@@ -160,23 +166,23 @@ def _fit_zebra(station: float, clear: list[tuple[float, float]]) -> float | None
 
 
 def _lanes(street: Road, start: float, end: float, edgeless: bool) -> Paint:
-    way, length = street, end - start
-    lane_m = way.width(0) / way.lanes
-    left, right = way.lanes_back, way.lanes_forward
+    length = end - start
+    lane_m = street.width(0) / street.lanes
+    left, right = street.lanes_back, street.lanes_forward
     if left and street.left_hand:
         left, right = right, left
     if left:  # whole dashes
         along = (-2.5, max(round(length / _DASH_M), 1) * _DASH_M - 2.5)
-    elif way.roundabout or length < 14:  # between two arrows
+    elif street.roundabout or length < 14:  # between two arrows
         along = (4.0, 4.0 + min(length, _ARROW_M - 8))
     else:  # whole arrows
         first = ((max(round(length / _ARROW_M), 1) - 1) * _ARROW_M - length) / 2
         along = (first, first + length)
-    zero_m = way.width(0) / 2 - (left + way.lanes_middle) * lane_m
+    zero_m = street.width(0) / 2 - (left + street.lanes_middle) * lane_m
     return Paint(
         start,
         end,
-        lane_marking(left, right, way.lanes_middle),
+        lane_marking(left, right, street.lanes_middle),
         along,
         zero_m,
         size_m=-lane_m if edgeless else lane_m,
@@ -188,23 +194,23 @@ def _give_way(street: Road, start: float, zero_m: float, direction: int) -> Pain
     return Paint(start, start + 0.4, Marking.GIVE_WAY, zero_m=zero_m, scale=1.3 * side)
 
 
-class Ribbons:
-    """The painted parts of some stretches."""
+class Asphalt:
+    """Fills outlines with triangles that carry the paint of some stretches."""
 
-    def __init__(self, stretches: Sequence[Stretch], plan: dict[int, list[Paint]]) -> None:
+    def __init__(self, stretches: Sequence[Stretch], plan: dict[Road, list[Paint]]) -> None:
         self._parts = [
             (paint, stretch.between(max(paint.start_m, stretch.start_m), min(paint.end_m, stretch.end_m)))
             for stretch in stretches
-            for paint in plan.get(id(stretch.street), ())
+            for paint in plan.get(stretch.road, ())
             if min(paint.end_m, stretch.end_m) - max(paint.start_m, stretch.start_m) > 0.2
         ]
         # They reach past the edge of the asphalt, so that no sliver is left beside them.
         self._shapes = np.array([band(part.line, part.half_m + 0.7) for _, part in self._parts], object)
         self._tree = shapely.STRtree(self._shapes)
-        sloping = [s for s in stretches if s.street and not s.level and np.ptp(s.points[:, 2]) > 0.1]
+        sloping = [s for s in stretches if s.is_street and not s.level and np.ptp(s.points[:, 2]) > 0.1]
         self._ridges = [stretch.between(stretch.start_m - 3, stretch.end_m + 3).line for stretch in sloping]
 
-    def asphalt(
+    def fill(
         self, shape: Geometry, lighting: Lighting, heights: Callable[[Array], Array] | None = None
     ) -> Mesh:
         """Triangles that cover a shape once."""
@@ -223,16 +229,15 @@ class Ribbons:
         faces, owners = faces[inside], np.full(inside.sum(), len(near))
         face, ribbon = shapely.STRtree(shapes).query(spots[inside], "intersects")
         np.minimum.at(owners, face, ribbon)
-        corners = [triangles(faces[owners == len(near)])]
-        params, markings = [np.zeros_like(corners[0])], [0]
+        corners = [triangles_of(faces[owners == len(near)])]
+        params, markings = [np.zeros((len(corners[0]), 3, 3))], [0]
         for owner in np.unique(owners[owners < len(near)]).tolist():
             paint, part = self._parts[near[owner]]
-            corners.append(triangles(faces[owners == owner]))
-            params.append(_params(corners[-1].reshape(-1, 3)[:, :2], paint, part).reshape(-1, 3, 3))
+            corners.append(triangles_of(faces[owners == owner]))
+            params.append(_params(corners[-1].reshape(-1, 2), paint, part).reshape(-1, 3, 3))
             markings.append(paint.marking)
-        positions = np.concatenate(corners)
-        if heights:
-            positions[..., 2] = heights(positions[..., :2])
+        flat = np.concatenate(corners)
+        positions = raised(flat, heights(flat) if heights else 0.0)
         colours = np.tile(marked(palette.ASPHALT), (len(positions), 1, 1))
         colours[:, 0, 3] = np.repeat(markings, [len(found) for found in corners]) + lighting
         mesh = Mesh.of(positions, colours, np.concatenate(params))

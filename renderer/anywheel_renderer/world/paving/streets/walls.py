@@ -5,15 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.geometry.arrays import Array, raised
+from anywheel_renderer.geometry.edges import Edges
 from anywheel_renderer.geometry.mesh import Mesh, dimmed, rgba
+from anywheel_renderer.geometry.polygons import ShapeIndex, triangles_of
 from anywheel_renderer.geometry.shapes import box
 from anywheel_renderer.world import palette
-from anywheel_renderer.world.maps.town.roadworks.decks import ROOF_M, Deck, Kind
-from anywheel_renderer.world.maps.town.roadworks.figures import Boundary, Lines, ShapeIndex, triangles
-from anywheel_renderer.world.maps.town.roadworks.stretches import Stretch
-from anywheel_renderer.world.maps.town.town_map import HEADROOM_M
-from anywheel_renderer.world.paving import Lighting, marked
+from anywheel_renderer.world.paving.design import HEADROOM_M
+from anywheel_renderer.world.paving.paint import Lighting, marked
+from anywheel_renderer.world.paving.streets.centre_lines import CentreLines
+from anywheel_renderer.world.paving.streets.decks import ROOF_M, Deck, Kind
 from anywheel_renderer.world.site import Site
 
 DECK_M = 0.8
@@ -42,22 +43,22 @@ def _ceiling(floor: Array) -> Array:
 class Walls:
     """Builds along edges, but never across a line that cars follow."""
 
-    def __init__(self, site: Site, decks: Sequence[Deck], traffic: Lines, asphalt: ShapeIndex) -> None:
+    def __init__(self, site: Site, decks: Sequence[Deck], traffic: CentreLines, asphalt: ShapeIndex) -> None:
         self._site, self._decks, self._traffic, self._asphalt = site, decks, traffic, asphalt
         self._tree = shapely.STRtree([deck.shape for deck in decks])
 
     def enclose(self, deck: Deck) -> None:
-        edges = Boundary.of(deck.shape)
-        z = deck.sheet.heights(edges.ends)
-        beyond = self._neighbours(edges.beyond(0.15), z.mean(axis=1))
+        edges = Edges.of(deck.shape)
+        z = deck.tier.heights(edges.ends)
+        beyond = self._neighbours(edges.at(0.5, 0.15), z.mean(axis=1))
         free = ~np.logical_or.reduce(list(beyond.values()))
         if deck.kind is Kind.TUNNEL:
             self._line_tunnel(edges.only(free), z[free])
             self._roof(deck)
         elif deck.kind is Kind.SPAN:
             self.parapet(edges.only(free), z[free], z[free] - DECK_M)
-            underside = triangles(deck.shape)[:, ::-1]
-            underside[..., 2] = deck.sheet.heights(underside[..., :2]) - DECK_M
+            plan = triangles_of(deck.shape)[:, ::-1]
+            underside = raised(plan, deck.tier.heights(plan) - DECK_M)
             self._site.add("solids", Mesh.of(underside, dimmed(palette.CONCRETE, 0.85)))
             self._piers(deck)
         else:
@@ -72,7 +73,7 @@ class Walls:
             self._wall(edges.only(abutment), 0 * z[abutment] - _FOOTING_M, z[abutment] - DECK_M + 0.1)
 
     def parapet(
-        self, edges: Boundary, floor: Array, bottom: Array, height_m: float | Array = _PARAPET_M
+        self, edges: Edges, floor: Array, bottom: Array, height_m: float | Array = _PARAPET_M
     ) -> None:
         """Where a street passes at the upper level, only the wall below that level is built."""
         top = floor + height_m
@@ -85,7 +86,7 @@ class Walls:
         point, deck = self._tree.query(shapely.points(points), "intersects")
         for number in np.unique(deck).tolist():
             other, on = self._decks[number], point[deck == number]
-            found[other.kind][on[np.abs(other.sheet.heights(points[on]) - z[on]) < 1.0]] = True
+            found[other.kind][on[np.abs(other.tier.heights(points[on]) - z[on]) < 1.0]] = True
         low = np.flatnonzero(np.abs(z) < 0.05)
         found[Kind.EMBANKMENT][low[self._asphalt.reach(shapely.points(points[low]), 0.01)]] = True
         return found
@@ -95,37 +96,37 @@ class Walls:
         blocked = (z < top.min(axis=1)[edge] - 0.25) & (z + _CAR_HEIGHT_M > bottom.min(axis=1)[edge])
         return ~np.isin(np.arange(len(ends)), edge[blocked])
 
-    def _ledge(self, edges: Boundary, z: Array) -> None:
-        quads = edges.swept([(0.0, z), (0.0, np.maximum(z, 0) + 0.02), (_THICK_M, -0.01)])
+    def _ledge(self, edges: Edges, z: Array) -> None:
+        quads = edges.band((_THICK_M, -0.01), (0.0, np.maximum(z, 0) + 0.02), (0.0, z))
         self._site.add("verges", Mesh.quads(quads, marked(palette.CONCRETE)))
 
-    def _wall(self, edges: Boundary, bottom: Array, top: Array) -> None:
+    def _wall(self, edges: Edges, bottom: Array, top: Array) -> None:
         clear = self._clear(edges.ends + edges.mitres * _THICK_M / 2, bottom, top)
         edges, bottom, top = edges.only(clear), bottom[clear], top[clear]
-        sides = edges.swept([(0.0, bottom), (0.0, top), (_THICK_M, top), (_THICK_M, bottom)])
+        sides = edges.band((_THICK_M, bottom), (_THICK_M, top), (0.0, top), (0.0, bottom))
         count = len(edges)
-        inner, outer = sides[:count], sides[2 * count :]
+        outer, inner = sides[:count], sides[2 * count :]
         keys = edges.ends @ (1, 1j)
         first, last = ~np.isin(keys[:, 0], keys[:, 1]), ~np.isin(keys[:, 1], keys[:, 0])
         caps = [
-            np.stack([inner[:, 1], inner[:, 0], outer[:, 1], outer[:, 0]], axis=1)[first],
-            np.stack([inner[:, 3], inner[:, 2], outer[:, 3], outer[:, 2]], axis=1)[last],
+            np.hstack([inner[first][:, [0, 3]], outer[first][:, [0, 3]]]),
+            np.hstack([inner[last][:, [2, 1]], outer[last][:, [2, 1]]]),
         ]
-        soffit = edges.swept([(_THICK_M, bottom), (0.0, bottom)])
+        soffit = edges.band((0.0, bottom), (_THICK_M, bottom))
         panels = np.concatenate([_panels(palette.CONCRETE, count), _panels(palette.KERB, count, 0.0)])
         self._site.add("solids", Mesh.quads(sides, np.concatenate([panels, panels[:count]]), _GLOW))
         self._site.add("trim", Mesh.quads(np.concatenate(caps), palette.CONCRETE, _GLOW))
         self._site.add("trim", Mesh.quads(soffit, palette.CONCRETE))
         self._block(edges, bottom, top)
 
-    def _block(self, edges: Boundary, bottom: Array, top: Array) -> None:
+    def _block(self, edges: Edges, bottom: Array, top: Array) -> None:
         steps, low, high = edges.ends[:, 1] - edges.ends[:, 0], bottom.mean(axis=1), top.mean(axis=1)
-        centres = np.column_stack([edges.beyond(0.25), (low + high) / 2])
-        sizes = np.column_stack([np.hypot(*steps.T), np.full(len(edges), 0.5), high - low])
+        centres = np.column_stack([edges.at(0.5, 0.25), (low + high) / 2])
+        sizes = np.column_stack([edges.lengths_m, np.full(len(edges), 0.5), high - low])
         solid = (sizes[:, 0] > 0.3) & (sizes[:, 2] > 0.1)
         self._site.block_all(centres[solid], sizes[solid], np.arctan2(*steps.T[::-1])[solid])
 
-    def _line_tunnel(self, edges: Boundary, floor: Array) -> None:
+    def _line_tunnel(self, edges: Edges, floor: Array) -> None:
         clear = self._clear(edges.ends, floor, _ceiling(floor))
         edges, floor = edges.only(clear), floor[clear]
         bottom, top = floor - _FOOTING_M, _ceiling(floor) + 0.1
@@ -133,15 +134,15 @@ class Walls:
         for low, high, colour in ((bottom, floor + 1.0, _DADO), (floor + 1.0, top, _TILES)):
             tone = _panels(colour, len(edges))
             tone[..., 3] = Lighting.LAMPS
-            self._site.add("verges", Mesh.quads(edges.swept([(0.0, low), (0.0, high)]), tone))
+            self._site.add("verges", Mesh.quads(edges.band((0.0, high), (0.0, low)), tone))
         self._block(edges, bottom, top - 0.1)
 
     def _roof(self, deck: Deck) -> None:
-        roof = triangles(deck.shape)[:, ::-1]
-        roof[..., 2] = _ceiling(deck.sheet.heights(roof[..., :2]))
+        plan = triangles_of(deck.shape)[:, ::-1]
+        roof = raised(plan, _ceiling(deck.tier.heights(plan)))
         self._site.add("solids", Mesh.of(roof, _CEILING, (0, 0.8, 0)))
-        for stretch in deck.sheet.stretches:
-            s = _spaced(stretch, _LAMP_GAP_M)
+        for stretch in deck.tier.stretches:
+            s = stretch.spaced(_LAMP_GAP_M)
             corners = ((-1.0, -0.16), (-1.0, 0.16), (1.0, 0.16), (1.0, -0.16))
             lamps = np.stack([stretch.road.line(s + along, across) for along, across in corners], axis=1)
             lamps = lamps[shapely.contains_xy(deck.shape, lamps[..., 0], lamps[..., 1]).all(axis=1)]
@@ -149,8 +150,8 @@ class Walls:
             self._site.add("solids", Mesh.quads(lamps, _LAMP, (0, 1, 0)))
 
     def _piers(self, deck: Deck) -> None:
-        for stretch in deck.sheet.stretches:
-            s = _spaced(stretch, _PIER_GAP_M / 6)
+        for stretch in deck.tier.stretches:
+            s = stretch.spaced(_PIER_GAP_M / 6)
             tops = stretch.road.line(s) - (0, 0, DECK_M - 0.1)
             half = max(stretch.half_m - 2.2, 0.6)
             ends = np.stack([stretch.road.line(s, side * half)[:, :2] for side in (-1, 1)], axis=1)
@@ -167,9 +168,3 @@ class Walls:
                         "solids", box(size, palette.CONCRETE, bottom=False).at(x, y, (z - 3.0) / 2, yaw)
                     )
                     self._site.block((x, y, z / 2), (0.9, 2 * half, z), yaw)
-
-
-def _spaced(stretch: Stretch, gap_m: float) -> Array:
-    """Stations along a street. The tour has none, because it runs on streets."""
-    count = round((stretch.end_m - stretch.start_m) / gap_m) if stretch.street else 0
-    return np.linspace(stretch.start_m, stretch.end_m, 2 * count + 1)[1::2]

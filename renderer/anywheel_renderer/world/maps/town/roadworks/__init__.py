@@ -1,1 +1,0 @@
-"""The parts of a town's paving: outlines on the map first, then triangles."""

@@ -1,0 +1,39 @@
+"""What the paving shader paints and how it is lit, as the alpha of a colour."""
+
+from enum import IntEnum
+
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.geometry.mesh import Colour, rgba
+
+
+class Marking(IntEnum):
+    NONE = 0
+    DASHED = 1
+    SOLID = 2
+    ZEBRA = 3
+    SLABS = 4
+    GIVE_WAY = 5
+
+
+class Lighting(IntEnum):
+    """Added to a marking. The baked shade is a picture from above, and is wrong off the ground."""
+
+    BAKED = 0
+    SKY = 64
+    LAMPS = 128
+
+
+def lane_marking(left: int, right: int, middle: int = 0) -> int:
+    """For this many lanes on each side of a centre line. With none on the left, the road is one-way.
+
+    A middle lane lies left of that line. It gets a second solid line where both sides have as many lanes.
+    """
+    if middle and left == right:
+        return 8 + 8 * min(left, 6) + 7
+    return 8 + 8 * min(left + middle, 6) + min(right, 6)
+
+
+def marked(colour: Colour, marking: Marking = Marking.NONE) -> Array:
+    painted = rgba(colour)
+    painted[..., 3] = marking
+    return painted

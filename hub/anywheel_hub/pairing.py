@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from anywheel_hub.phrases import say
 from anywheel_hub.prompts import status_of
 from anywheel_hub.sources.phone import Phone
 from anywheel_hub.switchboard import Switchboard
@@ -22,7 +23,7 @@ def pairing_code(chosen: str | None) -> str:
     if chosen is None:
         return f"{secrets.randbelow(1_000_000):06d}"
     if not re.fullmatch(r"[0-9]{4,12}", chosen):
-        raise UserError(f"--code is {chosen!r}, but must be 4 to 12 digits, such as 482913.")
+        raise UserError(say("error.bad_code", chosen=chosen))
     return chosen
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
 
+from anywheel_hub.phrases import say
 from anywheel_protocol.folders import config_folder
 from anywheel_protocol.toml_files import load_toml
 
@@ -55,11 +56,13 @@ class Keys(Struct, frozen=True):
                 key = typed.strip().lower()
                 key = _KEY_ALIASES.get(key, key)
                 if not key.replace("_", "").isalnum():
-                    raise ValueError(f'{button} has {typed!r}. Name each key, such as ["up", "w", "comma"]')
+                    raise ValueError(say("error.bad_key_name", button=button, typed=typed))
                 if key in WINDOW_KEYS:
-                    raise ValueError(f"{button} has {key!r}, but the window keeps {', '.join(WINDOW_KEYS)}")
+                    raise ValueError(
+                        say("error.window_key", button=button, key=key, kept=", ".join(WINDOW_KEYS))
+                    )
                 if bound.setdefault(key, button) != button:
-                    raise ValueError(f"{key!r} is bound to both {bound[key]} and {button}. Rebind one")
+                    raise ValueError(say("error.key_twice", key=key, other=bound[key], button=button))
         return bound
 
 
@@ -94,9 +97,9 @@ class XrShaping(Shaping, frozen=True):
 
     def __post_init__(self) -> None:
         if self.let_go_at >= self.grab_at:
-            raise ValueError(f"let_go_at must be below grab_at, which is {self.grab_at:g}")
+            raise ValueError(say("error.let_go_at", grab_at=self.grab_at))
         if self.dead_zone_deg >= self.full_lock_deg:
-            raise ValueError(f"dead_zone_deg must be below full_lock_deg, which is {self.full_lock_deg:g}")
+            raise ValueError(say("error.dead_zone_deg", full_lock_deg=self.full_lock_deg))
 
 
 class GamepadShaping(Shaping, frozen=True):
@@ -116,7 +119,7 @@ class Directions(Struct, frozen=True):
 
     def __post_init__(self) -> None:
         if 0 < self.press_at < self.release_at:
-            raise ValueError(f"release_at must be from 0 to press_at, which is {self.press_at:g}")
+            raise ValueError(say("error.release_at", press_at=self.press_at))
 
 
 class SeatRules(Struct, frozen=True):

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from anywheel_hub.phrases import say
 from anywheel_hub.settings import Settings
 from anywheel_protocol import UserError
 from anywheel_protocol.drafts import replace_file
@@ -86,9 +87,7 @@ def write_changes(path: Path, changes: Changes) -> None:
         newline = "\r\n" if exists and b"\r" in path.read_bytes() else "\n"
         replace_file(path, text.replace("\n", newline).encode())
     except OSError as error:
-        raise UserError(
-            f"Cannot write {path}: {error.strerror}. Make it writable, or choose another with --settings."
-        ) from None
+        raise UserError(say("error.settings_unwritable", path=path, reason=error.strerror)) from None
 
 
 def _merge(table: MutableMapping[str, Any], changes: Mapping[str, Any]) -> None:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, cast
 from msgspec.structs import replace
 
 from anywheel.local_hub import local_hub
+from anywheel.phrases import say
 from anywheel_protocol import Address, Client, HubError
 from anywheel_protocol.children import Child, python_command
 from anywheel_protocol.drive_spec import DriveSpec
@@ -34,7 +35,7 @@ def _greet(remote: Address) -> None:
         try:
             client.command("info")
         except HubError as error:
-            print(f"{error} Waiting for it.", file=sys.stderr)
+            print(say("error.waiting_for_hub", error=error), file=sys.stderr)
 
 
 @dataclass(frozen=True)

@@ -114,10 +114,7 @@ class LocalHub:
                 if self._child:
                     self._child.keep_running(_code_in(info))
                 return
-        raise UserError(
-            f"No hub answers at {self.address}; another program may be using port {self.address.port + 2}. "
-            "Close it, or start with `anywheel --port 8900`."
-        )
+        raise UserError(say("error.no_hub", address=self.address, port=self.address.port + 2))
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from anywheel_protocol.errors import UserError
+from anywheel_protocol.phrases import say
 
 DEFAULT_PORT = 8890
 HIGHEST_PORT = 65532  # the hub's ports run from P to P+3
@@ -23,11 +24,12 @@ class Address:
         match = _HOST_AND_PORT.fullmatch(text.strip())
         if match is None or not 1 <= (port := int(match[2] or DEFAULT_PORT)) <= HIGHEST_PORT:
             raise UserError(
-                f"{text!r} is not a hub's address. Write HOST:PORT with a port from 1 to {HIGHEST_PORT}, "
-                f"such as {DEFAULT_ADDRESS}."
+                say(
+                    "error.bad_address", text=text, highest_port=HIGHEST_PORT, default_address=DEFAULT_ADDRESS
+                )
             )
         if match[1].isdigit():
-            raise UserError(f"{text!r} has no host. Write HOST:PORT, such as 127.0.0.1:{match[1]}.")
+            raise UserError(say("error.no_host", text=text, port=match[1]))
         return cls(match[1], port)
 
     @property

@@ -13,6 +13,7 @@ from anywheel_protocol import codec
 from anywheel_protocol.address import DEFAULT_ADDRESS, Address
 from anywheel_protocol.errors import HubError, MessageError
 from anywheel_protocol.messages import Command, Feedback, Sample, Snapshot
+from anywheel_protocol.phrases import say
 from anywheel_protocol.reading import SILENT_AFTER_NS, Follower, Reading
 from anywheel_protocol.remote import RemoteHub
 
@@ -100,19 +101,16 @@ class Client:
                 try:
                     reply = codec.decode_reply(self._requests.recv())
                 except MessageError as error:
-                    raise HubError(f"The reply from {self.address} cannot be read: {error}") from None
+                    raise HubError(say("error.bad_reply", address=self.address, error=error)) from None
                 if reply.id == self._command_id:
                     if not reply.ok:
                         raise HubError(reply.error)
                     return reply.result
-        cure = "Start one with `anywheel hub`."
+        cure = say("error.start_hub")
         if self._remote:
             port = self.address.port
-            cure += (
-                " Its machine needs `anywheel keys`, open_stream and open_requests in the settings,"
-                f" and TCP ports {port + 1} and {port + 2} let through its firewall."
-            )
-        raise HubError(f"No hub answers at {self.address}. {cure}")
+            cure += say("error.open_hub", stream_port=port + 1, requests_port=port + 2)
+        raise HubError(say("error.no_hub", address=self.address, cure=cure))
 
     def post(self, name: str, **args: Any) -> None:
         """Sends a command without waiting to hear whether it worked. Never blocks."""

@@ -9,6 +9,7 @@ from msgspec import Meta
 
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.numbers import parse_number
+from anywheel_protocol.phrases import say
 
 MAX_SEATS = 4
 OWN_COURSE = "course"
@@ -49,14 +50,14 @@ class DriveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             return msgspec.convert(fields, cls)
         except msgspec.ValidationError as error:
             known = ", ".join(cls.__struct_fields__)
-            raise UserError(f"That does not describe a drive: {error}. The options are: {known}.") from None
+            raise UserError(say("error.bad_drive", error=error, known=known)) from None
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         try:
             return cls.of(**json.loads(text))
         except (ValueError, TypeError, RecursionError) as error:
-            raise UserError(f"A drive is described by a JSON object, and this is none: {error}.") from None
+            raise UserError(say("error.drive_not_json", error=error)) from None
 
     def to_json(self) -> str:
         """In ASCII, so that any command line can carry it."""
@@ -73,4 +74,4 @@ def parse_centre(text: str) -> tuple[float, float]:
         if abs(latitude) <= 90 and abs(longitude) <= 180:
             south, west = match[2] == "S", match[4] in ("W", "O")
             return -latitude if south else latitude, -longitude if west else longitude
-    raise UserError(f"--centre takes a latitude and a longitude, such as 60.17,24.94, and not {text!r}.")
+    raise UserError(say("error.bad_centre", text=text))

@@ -4,11 +4,10 @@ import sys
 from importlib.util import find_spec
 
 from anywheel_protocol.errors import UserError
+from anywheel_protocol.phrases import say
 
 
 def require_extra(extra: str, *packages: str) -> None:
     missing = " ".join(name for name in packages if not find_spec(name.replace("-", "_")))
     if missing:
-        raise UserError(
-            f'This needs the {extra} extra. Install it with: "{sys.executable}" -m pip install {missing}'
-        )
+        raise UserError(say("error.no_extra", extra=extra, executable=sys.executable, missing=missing))

@@ -12,7 +12,8 @@ from anywheel_protocol.drafts import for_owner_only as for_owner_only
 from anywheel_protocol.drafts import open_draft
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.folders import config_folder
-from anywheel_protocol.toml_files import load_toml
+from anywheel_protocol.phrases import say
+from anywheel_protocol.toml_files import Unreadable, load_toml
 
 HUB_FILE = "hub-key.toml"
 CLIENT_FILE = "client-key.toml"
@@ -50,13 +51,14 @@ def load_keys(path: Path, kind: type[Keys]) -> Keys:
     name = HUB_FILE if kind is HubKeys else CLIENT_FILE
     try:
         keys = load_toml(path, kind)
-    except UserError as error:
-        if str(error).startswith("Cannot read"):
-            raise
+    except Unreadable:
+        raise
+    except UserError:
+        pass
     else:
         if all(_is_key(text) for text in structs.astuple(keys)[1:]):
             return keys
-    raise UserError(f"{path} is damaged, or is not a {name}. Use the {name} that `anywheel keys` made.")
+    raise UserError(say("keys.damaged", path=path, name=name))
 
 
 def _is_key(text: str) -> bool:
@@ -91,12 +93,9 @@ def make_keys(folder: Path) -> None:
     except OSError as error:
         if isinstance(error, FileExistsError) and folder.is_dir():
             raise UserError(
-                f"{error.filename} is there already, and is kept. For new keys, which shut out every machine "
-                f"that has the old ones, delete {HUB_FILE} and {CLIENT_FILE} from that folder first."
+                say("keys.exist", filename=error.filename, hub_file=HUB_FILE, client_file=CLIENT_FILE)
             ) from None
-        raise UserError(
-            f"Cannot write the keys in {folder}: {error.strerror}. Name another with ANYWHEEL_CONFIG_DIR."
-        ) from None
+        raise UserError(say("keys.unwritable", folder=folder, reason=error.strerror)) from None
 
 
 def _text(note: str, keys: HubKeys | ClientKeys) -> str:

@@ -13,6 +13,7 @@ from anywheel_protocol.drafts import is_stream, open_draft
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.folders import config_folder
 from anywheel_protocol.keys import find_client_file
+from anywheel_protocol.phrases import say
 from anywheel_protocol.recording import SIGNATURE
 from anywheel_protocol.standard_output import (
     is_standard_output,
@@ -34,12 +35,12 @@ class CannotWrite(UserError):
     def __init__(self, path: Path, error: OSError) -> None:
         self.reason = error.strerror or str(error)
         if error.errno in (ENOSPC, EDQUOT):
-            cure = "Make room on that disk, or choose another."
+            cure = say("output.make_room")
         elif error.errno == EPIPE:
-            cure = "The program that read it has ended."
+            cure = say("output.reader_gone")
         else:
-            cure = "Choose an existing folder that you may write in, and close any program that has it open."
-        super().__init__(f"Cannot write {output_name(path)}: {self.reason}. {cure}")
+            cure = say("output.other_folder")
+        super().__init__(say("output.unwritable", file=output_name(path), reason=self.reason, cure=cure))
 
 
 def check_files(inputs: Inputs, outputs: Outputs) -> None:
@@ -57,12 +58,10 @@ def check_files(inputs: Inputs, outputs: Outputs) -> None:
         read = [*_existing_inputs(inputs)]
         for flag, output in written.items():
             if lost := next(filter(output.is_same, read), None):
-                raise UserError(f"{output.words} would overwrite {lost.words}. Give {flag} another name.")
+                raise UserError(say("output.overwrites", output=output.words, lost=lost.words, flag=flag))
         for one, other in combinations(written.values(), 2):
             if one.is_same(other):
-                raise UserError(
-                    f"{one.words} and {other.words} name one file for two outputs. Give each its own."
-                )
+                raise UserError(say("output.shared", one=one.words, other=other.words))
 
 
 @contextmanager
@@ -89,7 +88,7 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except FileExistsError:
-        raise UserError(f"{path} already exists, and is never overwritten. Choose another name.") from None
+        raise UserError(say("output.exists", path=path)) from None
     except OSError as error:
         raise CannotWrite(path, error) from None
 
@@ -119,7 +118,7 @@ class _File:
 
 def _existing_inputs(inputs: Inputs) -> Iterator[_File]:
     kept = [path for pattern in _SETTINGS_FILES for path in config_folder().glob(pattern)]
-    named = [(f"Anywheel's own {path.name}", path) for path in (*kept, find_client_file()) if path]
+    named = [(say("output.own_file", name=path.name), path) for path in (*kept, find_client_file()) if path]
     for flag, value in inputs.items():
         names = [value] if isinstance(value, Path | str) else value or ()
         named += [(f"{flag} {name}", Path(name)) for name in names]
@@ -162,4 +161,4 @@ def _spare_recording(path: Path) -> None:
     if path.is_file():
         with path.open("rb") as file:
             if file.read(len(SIGNATURE)) == SIGNATURE:
-                raise UserError(f"{path} is a recording, and is never overwritten. Choose another name.")
+                raise UserError(say("output.is_recording", path=path))

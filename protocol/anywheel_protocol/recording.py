@@ -14,6 +14,7 @@ from typing import IO, Any
 import msgspec
 
 from anywheel_protocol.errors import UserError
+from anywheel_protocol.phrases import say
 from anywheel_protocol.standard_output import (
     is_standard_output,
     open_standard_output,
@@ -54,16 +55,16 @@ def check_new(path: Path | str) -> None:
 def create_new(path: Path | str) -> io.FileIO:
     """Opens a file that did not exist, unbuffered, or raises UserError. `-` is standard output."""
     if is_standard_output(path):
-        refuse_terminal(path, "A recording")
+        refuse_terminal(path, say("recording.noun"))
         return open_standard_output()
     try:
         return Path(path).open("xb", buffering=0)
     except FileExistsError:
-        raise UserError(f"{path} already exists, and is never overwritten. Choose another name.") from None
+        raise UserError(say("output.exists", path=path)) from None
     except FileNotFoundError:
-        raise UserError(f"Cannot make {path}: its folder does not exist. Make the folder first.") from None
+        raise UserError(say("recording.no_folder", path=path)) from None
     except OSError as error:
-        raise UserError(f"Cannot make {path}: {error.strerror}. Choose another place.") from None
+        raise UserError(say("recording.unwritable", path=path, reason=error.strerror)) from None
 
 
 class Writer:
@@ -85,6 +86,7 @@ class Writer:
         self._queued_bytes, self._written_bytes = len(start), 0
         self._failure = threading.Lock()
         self._closing = threading.Event()
+        _ = say.texts  # read now, since the disk that fails may be the one that holds the phrases
         self._thread = threading.Thread(target=self._run, name="recording", daemon=True)
         self._thread.start()
 
@@ -100,12 +102,12 @@ class Writer:
         try:
             data = self._encoder.encode(record)
         except (TypeError, ValueError, OverflowError, RecursionError, msgspec.EncodeError) as error:
-            self._fail(f"a record cannot be stored ({error})")
+            self._fail(say("recording.bad_record", error=error))
             return
         if len(data) > MAX_RECORD_BYTES:
-            self._fail("a record is too large")
+            self._fail(say("recording.large_record"))
         elif self._queued_bytes - self._written_bytes > MAX_WAITING_BYTES:
-            self._fail("the disk is too slow")
+            self._fail(say("recording.slow_disk"))
         else:
             self._queued_bytes += _FRAME.size + len(data)
             self._waiting.append(_frame(data))
@@ -119,7 +121,7 @@ class Writer:
         self._closing.set()
         self._thread.join(CLOSE_WAIT_S)
         if self._thread.is_alive():
-            self._fail("the disk does not answer")
+            self._fail(say("recording.stuck_disk"))
 
     def _run(self) -> None:
         try:
@@ -147,10 +149,7 @@ class Writer:
 
     def _fail(self, cause: str) -> None:
         if self._failure.acquire(blocking=False):
-            self._warn(
-                f"Recording to {output_name(self.path)} has stopped: {cause}. "
-                "The file keeps what came before. Check the disk and its free space."
-            )
+            self._warn(say("recording.stopped", file=output_name(self.path), cause=cause))
 
 
 class Reader:
@@ -165,25 +164,27 @@ class Reader:
         with self._open() as file:
             start = file.read(len(SIGNATURE))
             if not SIGNATURE.startswith(start):
-                raise UserError(f"{path} is not an Anywheel recording. Name a file that --record made.")
+                raise UserError(say("recording.not_one", path=path))
             try:
                 label = decode_record(_read_frame(file) or b"", _Label)
             except UNREADABLE:
-                raise UserError(
-                    f"{path} is empty, or cut or damaged at its very start. Use another copy."
-                ) from None
+                raise UserError(say("recording.no_start", path=path)) from None
             self.first_offset = file.tell()
         if label.version > RECORDING_VERSION:
             raise UserError(
-                f"{path} is a recording of version {label.version}, and this Anywheel reads up to version "
-                f"{RECORDING_VERSION}. Update Anywheel."
+                say("recording.newer", path=path, version=label.version, recording_version=RECORDING_VERSION)
             )
         if label.kind != kind:
             if label.kind not in _OPENED_BY:
-                raise UserError(f"{path} is a kind of recording that is unknown here. Update Anywheel.")
+                raise UserError(say("recording.unknown_kind", path=path))
             raise UserError(
-                f"{path} is a {label.kind} recording, not a {kind} recording. "
-                f"Open it with `{_OPENED_BY[label.kind]} {path}`."
+                say(
+                    "recording.other_kind",
+                    path=path,
+                    found=label.kind,
+                    wanted=kind,
+                    command=_OPENED_BY[label.kind],
+                )
             )
         self.header = label.header
 
@@ -230,7 +231,7 @@ class Reader:
         try:
             return self.path.open("rb")
         except OSError as error:
-            raise UserError(f"Cannot read {self.path}: {error.strerror}. Check the name.") from None
+            raise UserError(say("recording.unreadable", path=self.path, reason=error.strerror)) from None
 
 
 UNREADABLE = (msgspec.DecodeError, ValueError, TypeError, OverflowError, RecursionError)

@@ -10,6 +10,7 @@ from anywheel_protocol.address import Address
 from anywheel_protocol.errors import KeyRefused
 from anywheel_protocol.folders import config_folder
 from anywheel_protocol.keys import CLIENT_FILE, ClientKeys, find_client_file, load_keys
+from anywheel_protocol.phrases import say
 
 _HANDSHAKES = (
     zmq.EVENT_HANDSHAKE_SUCCEEDED
@@ -76,11 +77,5 @@ class RemoteHub:
 
     def _refusal(self) -> str:
         if self._file is None:
-            return (
-                f"The hub at {self._address} needs a key. Copy the {CLIENT_FILE} that `anywheel keys` made "
-                f"on its machine into {config_folder()}, or name the file with --key-file."
-            )
-        return (
-            f"The hub at {self._address} does not accept the key in {self._file}. Copy {CLIENT_FILE} from "
-            "the hub's machine again, and restart the hub if its keys are newer than it is."
-        )
+            return say("keys.needed", address=self._address, client_file=CLIENT_FILE, folder=config_folder())
+        return say("keys.refused", address=self._address, file=self._file, client_file=CLIENT_FILE)

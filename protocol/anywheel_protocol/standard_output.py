@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from anywheel_protocol.errors import UserError
+from anywheel_protocol.phrases import say
 
 
 def is_standard_output(path: Path | str) -> bool:
@@ -15,7 +16,7 @@ def is_standard_output(path: Path | str) -> bool:
 
 def output_name(path: Path | str) -> str:
     """For messages."""
-    return "standard output" if is_standard_output(path) else str(path)
+    return say("output.standard") if is_standard_output(path) else str(path)
 
 
 @cache
@@ -26,7 +27,7 @@ def reserve_standard_output() -> int:
         reserved = os.dup(1)
         os.dup2(2, 1)
     except (AttributeError, OSError):  # pythonw, a service, or `>&-`
-        raise UserError("- means standard output, and this program has none. Name a file.") from None
+        raise UserError(say("output.no_standard")) from None
     sys.stdout = sys.stderr
     return reserved
 
@@ -39,4 +40,4 @@ def open_standard_output() -> io.FileIO:
 def refuse_terminal(path: Path | str, what: str) -> None:
     """For an output that is not text, whose bytes would garble a terminal."""
     if is_standard_output(path) and os.isatty(reserve_standard_output()):
-        raise UserError(f"{what} is not text, and standard output is a terminal. Add `> FILE`, or a pipe.")
+        raise UserError(say("output.not_text", what=what))

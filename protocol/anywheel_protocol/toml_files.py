@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from anywheel_protocol.decoding import decode
 from anywheel_protocol.errors import UserError
+from anywheel_protocol.phrases import say
 from anywheel_protocol.text import printable
 from anywheel_protocol.typed_values import to_struct
 
@@ -14,21 +15,22 @@ T = TypeVar("T")
 
 _MAX_BYTES = 16 * 2**20
 
-# What a line that TOML refuses looks like, and how to mend it.
+# What a line that TOML refuses looks like, and the phrase that says how to mend it.
 _SLIPS = (
-    (r"^(```|~~~)", "Remove the fence lines that were copied with the text."),
-    (r"[\u2018\u2019\u201c\u201d\u00ab\u00bb]", 'Use straight quotes ("), not curly ones.'),
-    (r"[\u2212\u2013]", "Use a plain hyphen (-) as the minus sign."),
-    (r"=\s*[-+]?\d[\d.]*,\d", "Write numbers with a decimal point and no comma, such as 0.5 or 1200."),
-    (r"=\s*[-+]?\.\d", "Put a 0 before the decimal point, such as 0.5."),
-    (
-        r"(?i)=\s*(?!(?-i:true|false))(true|false|yes|no|on|off)\s*(#|$)",
-        "Write true or false, in lower case.",
-    ),
-    (r"=\s*[-+]?[\d.]+\s*[^\d\s.#]", "Write the number alone, with no unit."),
-    (r"=\s*\[?\s*(?!true|false)[^\W\d]", 'Put words in quotes, such as "word".'),
-    (r"^[^=#]*:", "Write key = value, with an equals sign."),
+    (r"^(```|~~~)", "toml.fence"),
+    (r"[\u2018\u2019\u201c\u201d\u00ab\u00bb]", "toml.curly_quotes"),
+    (r"[\u2212\u2013]", "toml.minus"),
+    (r"=\s*[-+]?\d[\d.]*,\d", "toml.comma"),
+    (r"=\s*[-+]?\.\d", "toml.no_zero"),
+    (r"(?i)=\s*(?!(?-i:true|false))(true|false|yes|no|on|off)\s*(#|$)", "toml.truth"),
+    (r"=\s*[-+]?[\d.]+\s*[^\d\s.#]", "toml.unit"),
+    (r"=\s*\[?\s*(?!true|false)[^\W\d]", "toml.no_quotes"),
+    (r"^[^=#]*:", "toml.colon"),
 )
+
+
+class Unreadable(UserError):
+    """The file could not be opened, so the message quotes none of it."""
 
 
 def load_toml(path: Path, kind: type[T]) -> T:
@@ -42,9 +44,9 @@ def read_text(path: Path) -> str:
         with path.open("rb") as file:
             data = file.read(_MAX_BYTES + 1)
     except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}. Check the file's name and place.") from None
+        raise Unreadable(say("toml.unreadable", path=path, reason=error.strerror)) from None
     if len(data) > _MAX_BYTES or (text := decode(data)) is None:
-        raise UserError(f"{path}: this is not a plain text file. Save it as plain text, in UTF-8.")
+        raise UserError(say("toml.not_text", path=path))
     return text.replace("\u00a0", " ")
 
 
@@ -66,7 +68,7 @@ def _parse(text: str) -> dict[str, object]:
         line = lines[number - 1].strip()[:200]
         cause = str(error).partition(" (at ")[0]
         if cause.startswith(("Cannot overwrite", "Cannot declare")):
-            cure = "It is already given above; keep one of the two."
+            cure = say("toml.twice")
         else:
-            cure = next((cure for slip, cure in _SLIPS if re.search(slip, line)), f"{cause}.")
-        raise UserError(f"line {number} is not valid TOML: `{printable(line, 80)}`. {cure}") from None
+            cure = next((say(cure) for slip, cure in _SLIPS if re.search(slip, line)), f"{cause}.")
+        raise UserError(say("toml.invalid", number=number, line=printable(line, 80), cure=cure)) from None

@@ -11,6 +11,7 @@ from msgspec import inspect as schema
 
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.numbers import parse_number
+from anywheel_protocol.phrases import say
 from anywheel_protocol.text import printable
 
 T = TypeVar("T")
@@ -57,7 +58,9 @@ def _fit(value: Any, wanted: schema.Type, key: str) -> Any:
         case schema.AnyType():
             return value
     shown = str(value).lower() if isinstance(value, bool) else repr(value)
-    raise UserError(f"{printable(key)} is {printable(shown, 60)}, but must be {_describe(wanted)}.")
+    raise UserError(
+        say("value.wrong", key=printable(key), value=printable(shown, 60), wanted=_describe(wanted))
+    )
 
 
 def _fit_table(table: dict[str, Any], wanted: schema.StructType, key: str) -> dict[str, Any]:
@@ -70,17 +73,19 @@ def _fit_table(table: dict[str, Any], wanted: schema.StructType, key: str) -> di
             fitted[plain_word(name)] = wanted.tag if plain_word(value) == plain_word(wanted.tag) else value
         elif field is None:
             guesses = difflib.get_close_matches(plain_word(name), fields, n=1)
-            guess = f" Did you mean {prefix}{fields[guesses[0]].encode_name}?" if guesses else ""
-            allowed = _list(field.encode_name for field in wanted.fields) or "none"
+            guess = say("value.guess", prefix=prefix, name=fields[guesses[0]].encode_name) if guesses else ""
+            allowed = _list(field.encode_name for field in wanted.fields) or say("value.no_keys")
             shown = printable(f"{prefix}{name}", 80)  # in msgpack, a key need not be text
-            raise UserError(f"{shown} is not a known key.{guess} Allowed: {allowed}.")
+            raise UserError(say("value.unknown_key", shown=shown, guess=guess, allowed=allowed))
         elif field.encode_name in fitted:
-            raise UserError(f"{prefix}{field.encode_name} is given twice. Keep one of the two.")
+            raise UserError(say("value.twice", prefix=prefix, name=field.encode_name))
         else:
             fitted[field.encode_name] = _fit(value, field.type, prefix + field.encode_name)
     for field in wanted.fields:
         if field.required and field.encode_name not in fitted:
-            raise UserError(f"{prefix}{field.encode_name} is missing. It must be {_describe(field.type)}.")
+            raise UserError(
+                say("value.missing", prefix=prefix, name=field.encode_name, wanted=_describe(field.type))
+            )
     return fitted
 
 
@@ -110,10 +115,8 @@ def plain_word(value: object) -> str:
 def _number(value: object, key: str) -> float | None:
     if isinstance(value, str):
         if _MAYBE_THOUSANDS.fullmatch(text := value.strip()):
-            raise UserError(
-                f"{key} is {text!r}, which is ambiguous. "
-                f"Write {text.replace(',', '')} or {text.replace(',', '.')}."
-            )
+            whole, fraction = text.replace(",", ""), text.replace(",", ".")
+            raise UserError(say("value.ambiguous", key=key, text=text, whole=whole, fraction=fraction))
         return parse_number(text)
     if isinstance(value, float):
         return value if math.isfinite(value) else None
@@ -141,28 +144,29 @@ def _describe(wanted: schema.Type) -> str:
         case schema.Metadata():
             return _describe(wanted.type)
         case schema.FloatType() | schema.IntType():
-            noun = "a number" if isinstance(wanted, schema.FloatType) else "a whole number"
+            noun = say("value.number") if isinstance(wanted, schema.FloatType) else say("value.whole_number")
             if wanted.ge is not None and wanted.le is not None:
-                return f"{noun} from {wanted.ge:g} to {wanted.le:g}"
-            bounds = {"at least": wanted.ge, "above": wanted.gt, "at most": wanted.le, "below": wanted.lt}
-            limits = " and ".join(f"{word} {bound:g}" for word, bound in bounds.items() if bound is not None)
-            return f"{noun} that is {limits}" if limits else noun
+                return say("value.range", noun=noun, low=wanted.ge, high=wanted.le)
+            bounds = {"at_least": wanted.ge, "above": wanted.gt, "at_most": wanted.le, "below": wanted.lt}
+            named = [f"{say(f'value.{key}')} {bound:g}" for key, bound in bounds.items() if bound is not None]
+            limits = say("value.and").join(named)
+            return say("value.limited", noun=noun, limits=limits) if limits else noun
         case schema.LiteralType() | schema.EnumType():
-            choices = _choices(wanted)
-            return f"one of {_list(map(repr, choices))}" if len(choices) > 1 else repr(choices[0])
+            choices = [repr(choice) for choice in _choices(wanted)]
+            return say("value.choice", choices=_list(choices)) if len(choices) > 1 else choices[0]
         case schema.BoolType():
-            return "true or false"
+            return say("value.truth")
         case schema.StrType():
-            return "text in quotes"
+            return say("value.text")
         case schema.TupleType():
-            return f"a list of {len(wanted.item_types)} values"
+            return say("value.values", count=len(wanted.item_types))
         case schema.CollectionType():
-            return f"a list, each item {_describe(wanted.item_type)}"
+            return say("value.list", item=_describe(wanted.item_type))
         case schema.StructType():
-            return f"a table with the keys {_list(field.encode_name for field in wanted.fields)}"
+            return say("value.table_with", keys=_list(field.encode_name for field in wanted.fields))
         case schema.DictType():
-            return "a table"
-    return "another kind of value"
+            return say("value.table")
+    return say("value.other")
 
 
 def _list(words: Iterable[str]) -> str:

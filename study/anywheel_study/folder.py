@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from anywheel_protocol import UserError
 from anywheel_protocol.drafts import replace_file
 from anywheel_protocol.text import printable
+from anywheel_study.phrases import say
 from anywheel_study.plan import Participant, Step, Trial, steps_for
 from anywheel_study.results import Origin
 from anywheel_study.study_file import Study
@@ -66,7 +67,7 @@ class Folder:
         kept, marker = self.path / "study.toml", self.path / "origin.json"
         if not self.participants():
             if kept.exists() and (not marker.exists() or kept.samefile(source)):
-                raise UserError(f"{self.path} holds a study.toml already. Give --results an empty folder.")
+                raise UserError(say("results.not_empty", path=self.path))
             save(marker, origin)
             replace_file(kept, text.encode())
             return
@@ -74,23 +75,13 @@ class Folder:
             was = msgspec.json.decode(marker.read_bytes(), type=Origin)
             changes = list(_changes(_filled(was.design), _filled(origin.design), ""))
         except (OSError, msgspec.DecodeError):
-            raise UserError(
-                f"{marker} is missing or damaged, so the results beside it cannot be added to. "
-                "Restore it, or give --results a new folder."
-            ) from None
+            raise UserError(say("results.no_origin", marker=marker)) from None
         if was.simulated != origin.simulated:
-            held, cure = ("simulated", "Add") if was.simulated else ("real", "Leave out")
-            raise UserError(
-                f"{self.path} holds {held} results, and real and simulated ones are never mixed. "
-                f"{cure} --simulate, or give --results another folder."
-            )
-        changes += [f"the file {car} was edited" for car in was.cars if _edited(car, was, origin)]
+            raise UserError(say("results.simulated" if was.simulated else "results.real", path=self.path))
+        changes += [say("results.file_edited", car=car) for car in was.cars if _edited(car, was, origin)]
         if changes:
             listed = "".join(f"\n  {printable(change, 200)}" for change in changes[:_MOST_CHANGES])
-            raise UserError(
-                f"{source} has changed since the results in {self.path} began:{listed}\n"
-                f"Undo that ({kept} is the file as it was), or give --results a new folder."
-            )
+            raise UserError(say("results.changed", source=source, path=self.path, listed=listed, kept=kept))
 
 
 @contextmanager
@@ -101,17 +92,14 @@ def claim(path: Path, study: Study) -> Iterator[Folder]:
         lock = FileLock(path / ".lock", timeout=0)
         lock.acquire()
     except Timeout:
-        raise UserError(
-            f"Another `anywheel study run` is using {path}. Let it finish, or stop it with Ctrl+C."
-        ) from None
+        raise UserError(say("results.in_use", path=path)) from None
     except OSError as error:
-        raise UserError(f"Cannot use {path}: {error.strerror}. Give --results another folder.") from None
+        raise UserError(say("results.unusable", path=path, reason=error.strerror)) from None
     try:
         yield Folder(path, study)
     except OSError as error:
         raise UserError(
-            f"Cannot write {error.filename or path}: {error.strerror}. Make room, or close the program that "
-            "has it open, then run the same command again: it resumes where it stopped."
+            say("results.unwritable", file=error.filename or path, reason=error.strerror)
         ) from None
     finally:
         lock.release()
@@ -147,9 +135,9 @@ def _changes(was: Any, now: Any, key: str) -> Iterator[str]:
             yield from _changes(pair[0], pair[1], f"{key}[{number}]")
     elif key in ("condition", "task"):
         before, after = (", ".join(item["name"] for item in items) for items in (was, now))
-        yield f"the {key}s were {before}, and are now {after}"
+        yield say("results.list_changed", key=key, before=before, after=after)
     elif was != now:
         before, after = (
-            "not set" if one is None else msgspec.json.encode(one).decode() for one in (was, now)
+            say("results.not_set") if one is None else msgspec.json.encode(one).decode() for one in (was, now)
         )
-        yield f"{key} was {before}, and is now {after}"
+        yield say("results.value_changed", key=key, before=before, after=after)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 from anywheel_protocol import UserError
+from anywheel_study.phrases import say
 from anywheel_study.study_file import Condition, Study, Task
 
 # One letter only: two would let in initials.
@@ -21,10 +22,7 @@ class Participant:
     def parse(cls, typed: str) -> Self:
         match = _CODE.fullmatch(typed.strip().upper())
         if match is None or int(match[2]) == 0:
-            raise UserError(
-                "A participant is a code, never a name or initials: one letter and a number from 1, such as "
-                "P01. Keep the list of who is who away from the results."
-            )
+            raise UserError(say("run.bad_participant"))
         return cls(int(match[2]), match[1] or "P")
 
     def __str__(self) -> str:

@@ -11,6 +11,7 @@ from anywheel_protocol.extras import require_extra
 from anywheel_protocol.toml_files import read_text
 from anywheel_study.checks import FitShaping, check_study, origin_of
 from anywheel_study.folder import Folder, claim
+from anywheel_study.phrases import say
 from anywheel_study.plan import Participant, balanced_square, count_trials, order_for
 from anywheel_study.seat import Seat
 from anywheel_study.simulator import Simulator
@@ -66,10 +67,10 @@ def run_study(
                     sitting.run(participant)
         except (KeyboardInterrupt, Paused):
             show()
-            show("Stopped. All that was finished is kept, and the same command resumes from there.")
+            show(say("run.stopped"))
             return False
     shown = f'"{results}"' if " " in str(results) else results
-    show(f"For the {'simulated ' * mode.simulated}report: anywheel study report {shown}")
+    show(say("run.simulated_report", shown=shown) if mode.simulated else say("run.report", shown=shown))
     return True
 
 
@@ -78,19 +79,16 @@ def _who(
 ) -> list[Participant]:
     if named is not None:
         if not folder.steps_left(named):
-            raise UserError(
-                f"{named} has already finished, and results are never overwritten. "
-                f"Leave out --participant to go on with {folder.next_participant()}."
-            )
+            raise UserError(say("run.already_finished", named=named, next=folder.next_participant()))
         return [named]
     if mode.simulated:
         count = rehearsed or len(balanced_square(len(study.conditions)))
         left = [one for one in map(Participant, range(1, count + 1)) if folder.steps_left(one)]
         if not left:
-            show("This rehearsal is complete. A larger --participants adds to it.")
+            show(say("run.rehearsal_complete"))
         return left
     chosen = folder.next_participant()
     for other in folder.participants():
         if other != chosen and folder.steps_left(other):
-            show(f"{other} did not finish; --participant {other} would resume there.")
+            show(say("run.unfinished", other=other))
     return [chosen]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from anywheel_protocol import Address, Client, HubError, UserError
+from anywheel_study.phrases import say
 from anywheel_study.study_file import DEVICES
 
 _LAPSES_S = 5.0  # the hub drops the lock and the shaping of a program that is silent for so long
@@ -123,7 +124,7 @@ class Seat:
             command("set_shaping", kind=kind, **self._shaping)
         except HubError as error:
             command("info")  # if it is silent, it did not refuse
-            raise UserError(f"With its own settings, the hub refuses {kind}'s shaping: {error}") from None
+            raise UserError(say("run.shaping_refused", kind=kind, error=error)) from None
         self.info, self._applied = command("info"), True
 
     def _live(self) -> list[dict[str, Any]]:

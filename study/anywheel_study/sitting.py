@@ -27,17 +27,7 @@ _PROMPT_AFTER_S = 1.0
 _ATTEMPTS = 3
 _SCRIPTED_SHAPING = ("dead_zone", "curve", "steer_ramp_per_s", "pedal_ramp_per_s", "pedal_release_per_s")
 # These devices reach the hub through the simulator, so it has to start first.
-_WINDOWS_OWN = {
-    "keyboard": "The trial waits for the keyboard. Click on its window if the keys do nothing.",
-    "xr": "The trial waits for the VR controllers. Put on the headset, and pick them up.",
-}
-_PROMPTS = {
-    "phone": "Waiting for a phone{named}. Open {url} on it.",
-    "microbit": "Waiting for a micro:bit{named}. Plug it in; `anywheel microbit flash` gives it its program.",
-    "gamepad": "Waiting for a gamepad{named}. Plug it in.",
-    "wheel": "Waiting for a wheel{named}. Plug it in; a new one needs `anywheel calibrate`.",
-    "script": "Waiting for a program{named} that sends `script` samples to the hub.",
-}
+_WINDOW_KINDS = ("keyboard", "xr")
 
 
 class Paused(Exception):
@@ -67,10 +57,10 @@ class Sitting:
         is_resumed = participant in self._folder.participants()
         order = ", ".join(condition.name for condition in order_for(self._study, participant))
         show()
-        show(f"{participant}{' (simulated)' * self._mode.simulated}: {order}.")
+        show(f"{participant}{say('run.simulated') * self._mode.simulated}: {order}.")
         if is_resumed:
             done = self._count - sum(isinstance(step, Trial) for step in steps)
-            show(f"Resuming, with {done} of {self._count} trials done.")
+            show(say("run.resuming", done=done, count=self._count))
         for condition in self._study.conditions:  # a shaping that the hub refuses should show now
             self._take_seat(condition)
         if is_resumed:
@@ -82,7 +72,7 @@ class Sitting:
                     self._ask(step, pages)
                 else:
                     self._complete(step)
-        show(f"{participant} has finished.")
+        show(say("run.finished", participant=participant))
 
     def _kind(self, condition: Condition) -> str:
         return "script" if self._mode.simulated else condition.kind
@@ -98,7 +88,7 @@ class Sitting:
     def _wait(self, missing: Callable[[], str | None]) -> None:
         """Until the seat is ours and nothing is missing."""
         began_s, said = time.monotonic(), None
-        while prompt := missing() if self._seat.tend() else f"Waiting for the seat. {self._seat.obstacle}":
+        while prompt := missing() if self._seat.tend() else say("waiting.seat", obstacle=self._seat.obstacle):
             if prompt != said and time.monotonic() - began_s > _PROMPT_AFTER_S:
                 show(f"  {prompt}")
                 said = prompt
@@ -108,9 +98,9 @@ class Sitting:
         if self._seat.holder:
             return None
         if (name := self._seat.awaited) is not None:
-            return f"Waiting for {name} to come back. To use another device, press Ctrl+C and run this again."
-        named = f" with {condition.device_name!r} in its name" if condition.device_name else ""
-        return _PROMPTS[condition.device].format(named=named, url=self._seat.info["join"]["url"])
+            return say("waiting.come_back", name=name)
+        named = say("waiting.named", device_name=condition.device_name) if condition.device_name else ""
+        return say(f"waiting.{condition.device}", named=named, url=self._seat.info["join"]["url"])
 
     def _ask(self, asking: Asking, pages: ExitStack) -> None:
         participant, condition = str(asking.participant), asking.condition.name
@@ -123,9 +113,7 @@ class Sitting:
             try:
                 keep(ratings)
             except OSError as error:
-                show(
-                    f"  Cannot write {place}: {error.strerror}. Mend that, then press Send again on the page."
-                )
+                show(say("run.answers_unsaved", place=place, reason=error.strerror))
                 raise
 
         if self._mode.simulated and not self._mode.watched:
@@ -134,38 +122,38 @@ class Sitting:
             return
         page = QuestionnairePage(participant, asking.when, say.language, keep_or_explain)
         pages.enter_context(page)
-        show(f"Questionnaire {asking.when} {condition}: {page.link}")
+        show(say(f"run.questionnaire_{asking.when}", condition=condition, link=page.link))
         if self._mode.open_browser:
             page.open_in_browser()
         while not page.answered.wait(_TEND_S):
             self._seat.tend()
 
     def _complete(self, trial: Trial) -> None:
-        run = f"{'practice' if trial.practice else 'run'} {trial.repeat}"
-        show(f"Trial {trial.number} of {self._count}: {trial.condition.name}, {trial.task.name}, {run}")
+        run = say("run.practice" if trial.practice else "run.run", repeat=trial.repeat)
+        names = {"condition": trial.condition.name, "task": trial.task.name, "run": run}
+        show(say("run.trial", number=trial.number, count=self._count, **names))
         for attempt in range(1, _ATTEMPTS + 1):
             mishap = self._attempt(trial)
             if mishap is None:
                 return
-            show(f"  {mishap}{' The trial starts again.' * (attempt < _ATTEMPTS)}")
+            show(f"  {mishap}{say('run.again') * (attempt < _ATTEMPTS)}")
         raise UserError(
-            f"Trial {trial.number} was cut short {_ATTEMPTS} times; see simulator.txt in "
-            f"{self._folder.place(trial)}. Mend that, and the same command resumes here."
+            say("run.cut_short", number=trial.number, attempts=_ATTEMPTS, folder=self._folder.place(trial))
         )
 
     def _attempt(self, trial: Trial) -> str | None:
         """What cut it short, if anything did."""
         seat, place = self._seat, self._folder.place(trial)
         kind = self._kind(trial.condition)
-        if self._mode.simulated or kind in _WINDOWS_OWN:
+        if self._mode.simulated or kind in _WINDOW_KINDS:
             self._wait(lambda: None)
             seat.expect_new_window()
         else:
             self._wait(lambda: self._missing_device(trial.condition))
         is_repeated = self._folder.begin(trial)
         began, breaks, seated = datetime.now().astimezone(), seat.breaks, None
-        if kind in _WINDOWS_OWN:
-            show(f"  {_WINDOWS_OWN[kind]}")
+        if kind in _WINDOW_KINDS:
+            show("  " + say(f"waiting.{kind}"))
         with self._simulator.drive(trial, place, self._arguments(trial)) as process:
             while seat.breaks == breaks:
                 has_ended = process.poll() is not None
@@ -173,21 +161,23 @@ class Sitting:
                     break
                 if seat.holder and seat.holder["source"] != seated and not self._mode.simulated:
                     seated = seat.holder["source"]
-                    show(f"  The seat is locked to {seat.holder['name']}.")
+                    show(say("run.locked", name=seat.holder["name"]))
                 time.sleep(_TEND_S)
         if seat.breaks != breaks:
-            return "The hub was lost."
+            return say("run.hub_lost")
         outcome = read_outcome(place)
         if outcome is None and process.returncode == 2:
             raise UserError(read_last_words(place))
         if outcome is None:
-            return f"The simulator stopped with status {process.returncode}. {read_last_words(place)}".strip()
+            return say(
+                "run.simulator_stopped", returncode=process.returncode, cause=read_last_words(place)
+            ).strip()
         if not outcome.finished:
             raise Paused
         if outcome.log_failed:
-            raise UserError(f"{read_last_words(place)} Make room, and the same command repeats this trial.")
+            raise UserError(say("run.log_failed", cause=read_last_words(place)))
         if outcome.device not in (None, kind):
-            return "Another device had the seat."
+            return say("run.other_device")
         self._keep(trial, place, outcome, began, is_repeated)
         return None
 
@@ -236,10 +226,10 @@ class Sitting:
         save(place / "settings.json", settings)
         save(place / "result.json", TrialResult(flags, outcome.dropout_s, outcome.slow_frames))
         if outcome.recording_failed:
-            show("  Its recording could not be written to the end. Its log is whole.")
+            show(say("run.recording_failed"))
         if flags:
             sizes = {"dropout": f" ({outcome.dropout_s:.1f} s)", "slow_frames": f" ({outcome.slow_frames})"}
-            show(f"  Flagged: {', '.join(flag + sizes.get(flag, '') for flag in flags)}.")
+            show(say("run.flagged", flags=", ".join(flag + sizes.get(flag, "") for flag in flags)))
 
 
 def _driver(trial: Trial) -> str:

@@ -14,6 +14,7 @@ from anywheel_protocol.text import printable
 from anywheel_protocol.toml_files import parse_toml
 from anywheel_protocol.trial import TASKS
 from anywheel_protocol.typed_values import plain_word
+from anywheel_study.phrases import say
 
 EXAMPLE = Path(__file__).with_name("example.toml")
 
@@ -98,9 +99,9 @@ def parse_study(text: str, path: Path) -> Study:
     try:
         study.name = _name(study.name, "name", 120)
         if not study.conditions:
-            raise UserError("there is no condition. Add a [[condition]] table with a name and a device.")
+            raise UserError(say("file.no_condition"))
         if not study.tasks:
-            raise UserError(f"there is no task. Add a [[task]] table, named one of {', '.join(TASKS)}.")
+            raise UserError(say("file.no_task", tasks=", ".join(TASKS)))
         for number, condition in enumerate(study.conditions):
             _tidy_condition(condition, f"condition[{number}]", study.conditions[:number])
         for number, task in enumerate(study.tasks):
@@ -113,39 +114,37 @@ def parse_study(text: str, path: Path) -> Study:
 def _tidy_condition(condition: Condition, key: str, earlier: list[Condition]) -> None:
     condition.name = _name(condition.name, f"{key}.name", _LONGEST_NAME)
     if any(condition.slug == other.slug for other in earlier):
-        raise UserError(
-            f"{key}.name is {condition.name!r}, like an earlier one. Give each condition its own name."
-        )
+        raise UserError(say("file.condition_twice", key=key, name=condition.name))
     device = plain_word(condition.device)
     condition.device = _choose(_OTHER_SPELLINGS.get(device, condition.device), [*DEVICES], f"{key}.device")
     if condition.device == "vr" and condition.camera != "vr":
-        raise UserError(f'{key}.device is "vr", which needs the headset. Add camera = "vr".')
+        raise UserError(say("file.needs_headset", key=key))
     if condition.device_name:
         if condition.device in ("keyboard", "vr"):
-            raise UserError(f"{key}.device_name does not go with {condition.device}. Leave it out.")
+            raise UserError(say("file.stray_device_name", key=key, device=condition.device))
         condition.device_name = _name(condition.device_name, f"{key}.device_name", _LONGEST_NAME)
     if not condition.car.strip() or printable(condition.car) != condition.car:
-        raise UserError(f"{key}.car must be a car's name or the path of its file, with / between folders.")
+        raise UserError(say("file.bad_car", key=key))
     condition.shaping = _plain_keys(condition.shaping, f"{key}.shaping")
 
 
 def _tidy_task(task: Task, key: str, earlier: list[Task]) -> None:
     task.name = _choose(task.name, list(TASKS), f"{key}.name")
     if any(task.name == other.name for other in earlier):
-        raise UserError(f"{key}.name is {task.name!r} again. List each task once, and set its repeats.")
+        raise UserError(say("file.task_twice", key=key, name=task.name))
     if printable(task.world + task.at) != task.world + task.at:
-        raise UserError(f"{key}.world and .at must each be one line, with / between folders.")
+        raise UserError(say("file.bad_place", key=key))
     task.options = _plain_keys(task.options, f"{key}.options")
     for name, value in task.options.items():
         is_text = isinstance(value, str) and printable(value, 100) == value
         if not (is_text or isinstance(value, int) or (isinstance(value, float) and math.isfinite(value))):
-            raise UserError(f"{key}.options.{name} must be one number or word.")
+            raise UserError(say("file.bad_option", key=key, name=name))
 
 
 def _name(typed: str, key: str, longest: int) -> str:
     name = typed.strip()
     if printable(name, longest) != name or not any(char.isalnum() for char in name):
-        raise UserError(f"{key} must be one line of up to {longest} characters, with a letter or a digit.")
+        raise UserError(say("file.bad_name", key=key, longest=longest))
     return name
 
 
@@ -153,7 +152,7 @@ def _choose(typed: str, choices: list[str], key: str) -> str:
     for choice in choices:
         if plain_word(choice) == plain_word(typed):
             return choice
-    raise UserError(f"{key} is {printable(typed, 60)!r}, but must be one of {', '.join(choices)}.")
+    raise UserError(say("file.bad_choice", key=key, typed=printable(typed, 60), choices=", ".join(choices)))
 
 
 def _plain_keys(table: dict[str, Any], key: str) -> dict[str, Any]:
@@ -161,8 +160,8 @@ def _plain_keys(table: dict[str, Any], key: str) -> dict[str, Any]:
     for typed, value in table.items():
         name = plain_word(typed)
         if not re.fullmatch(r"\w{1,60}", name):
-            raise UserError(f"{key} has the key {printable(typed, 60)!r}. Use letters, digits and _.")
+            raise UserError(say("file.bad_key", key=key, typed=printable(typed, 60)))
         if name in plain:
-            raise UserError(f"{key}.{name} is given twice. Keep one of the two.")
+            raise UserError(say("file.key_twice", key=key, name=name))
         plain[name] = value
     return plain

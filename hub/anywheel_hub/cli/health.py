@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from anywheel_hub.cli.shared_options import HELP, use_key_file
+from anywheel_hub.phrases import say
 from anywheel_protocol import Address, Client, HubError
 from anywheel_protocol.address import DEFAULT_ADDRESS
 
@@ -23,7 +24,7 @@ def health(hub: str, key_file: Path | None) -> None:
         try:
             info = client.command("info", _PATIENCE_S)
             if client.next_snapshot(_PATIENCE_S) is None:
-                raise HubError(f"The hub at {client.address} answers, but its stream does not arrive.")
+                raise HubError(say("error.no_stream", address=client.address))
         except HubError as error:
             sys.exit(str(error))
-    print(f"The hub at {client.address} is well. Sources: {len(info['sources'])}.")
+    print(say("health.well", address=client.address, count=len(info["sources"])))

@@ -10,6 +10,7 @@ from anywheel_hub.cli.hex_process import build_in_process
 from anywheel_hub.cli.shared_options import HELP
 from anywheel_hub.daemon import run
 from anywheel_hub.options import Options
+from anywheel_hub.phrases import say
 from anywheel_protocol.address import DEFAULT_PORT, HIGHEST_PORT
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.outputs import check_files
@@ -55,26 +56,21 @@ def hub(play: Path | None, loop: bool, export: Path | None, **given: Any) -> Non
         {"--record": options.record, "--export": export},
     )
     if options.in_container and (options.bind or options.port == HIGHEST_PORT):
-        raise UserError(
-            "--in-container listens on every adapter, and on P+4. "
-            f"Leave out --bind, and keep --port below {HIGHEST_PORT}."
-        )
+        raise UserError(say("error.container_ports", highest_port=HIGHEST_PORT))
     if play is None:
         if loop or export is not None:
-            raise UserError(f"{'--loop' if loop else '--export'} needs a recording. Add --play FILE.")
+            raise UserError(say("error.needs_recording", flag="--loop" if loop else "--export"))
         run(options)
         return
     for name in ("record", "serial", "code", "apk", "seats"):
         if getattr(options, name) != getattr(Options(), name):
-            raise UserError(
-                f"--{name} is for a live hub, and --play reads no devices. Leave one of them out."
-            )
+            raise UserError(say("error.only_live", name=name))
     if export is None:
         from anywheel_hub.recording import playback
 
         playback.play(play, options, repeat=loop)
     elif loop:
-        raise UserError("--export writes the samples once, and plays nothing. Leave out --loop.")
+        raise UserError(say("error.export_loops"))
     else:
         _export(play, export)
 
@@ -87,6 +83,6 @@ def _export(recording: Path, table: Path) -> None:
             print(f"{samples:,} samples", end="\r", file=sys.stderr)
 
     done = export_csv(recording, table, show_progress)
-    print(printable(f"Wrote {done.samples:,} samples to {output_name(table)}."))
+    print(printable(say("export.wrote", samples=done.samples, file=output_name(table))))
     if done.cut:
-        print("The recording is cut or damaged, and was read up to there.")
+        print(say("export.cut"))

@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from anywheel_hub.cli.shared_options import HELP, use_key_file
+from anywheel_hub.phrases import say
 from anywheel_protocol import Address, Client, UserError, codec
 from anywheel_protocol.address import DEFAULT_ADDRESS
 from anywheel_protocol.extras import require_extra
@@ -34,7 +35,7 @@ def monitor(hub: str, as_json: bool, seconds: float, key_file: Path | None) -> N
         show = show_sources
     with contextlib.suppress(KeyboardInterrupt):
         if not show(address, seconds):
-            raise UserError(f"No hub answered at {address}. Start one with `anywheel hub`, or check --hub.")
+            raise UserError(say("error.no_hub", address=address))
 
 
 def print_snapshots(address: Address, seconds: float) -> bool:
@@ -54,5 +55,5 @@ def print_snapshots(address: Address, seconds: float) -> bool:
                     break
             elif left_s > 1.0 and not warned:
                 warned = True
-                print(f"Waiting for a hub at {address}.", file=sys.stderr)
+                print(say("monitor.waiting", address=address), file=sys.stderr)
     return heard

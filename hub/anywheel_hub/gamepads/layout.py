@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from anywheel_hub.gamepads.device import Device, Devices
+from anywheel_hub.phrases import say
 
 Position = Annotated[float, Meta(ge=-1, le=1)]
 Index = Annotated[int, Meta(ge=0, le=255)]
@@ -20,7 +21,7 @@ class Steering(Struct, frozen=True):
 
     def __post_init__(self) -> None:
         if (self.left - self.centre) * (self.right - self.centre) >= 0.0:
-            raise ValueError("centre must lie between left and right")
+            raise ValueError(say("error.wheel_centre"))
 
     def read(self, devices: Devices) -> float:
         value = _position(devices, self.device, self.axis)
@@ -39,7 +40,7 @@ class Pedal(Struct, frozen=True):
 
     def __post_init__(self) -> None:
         if self.rest == self.full:
-            raise ValueError("rest and full must differ")
+            raise ValueError(say("error.pedal_range"))
 
     def read(self, devices: Devices) -> float:
         value = _position(devices, self.device, self.axis)

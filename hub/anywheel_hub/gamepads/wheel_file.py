@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from anywheel_hub.gamepads.layout import Layout
+from anywheel_hub.phrases import say
 from anywheel_protocol import UserError
 from anywheel_protocol.drafts import replace_file
 from anywheel_protocol.toml_files import load_toml
@@ -51,7 +52,7 @@ class WheelFile:
         try:
             stored = load_toml(self._path, Stored) if self._path.exists() else Stored()
         except OSError as error:
-            raise UserError(f"Cannot read {self._path}: {error.strerror}.") from None
+            raise UserError(say("error.wheels_unreadable", path=self._path, reason=error.strerror)) from None
         return {layout.steering.device: layout for layout in stored.wheel}
 
     def _write(self, changes: dict[str, Layout | None]) -> None:
@@ -61,7 +62,7 @@ class WheelFile:
             stored = Stored(wheel=tuple(_changed(self._read(), changes).values()))
             replace_file(self._path, tomlkit.dumps(msgspec.json.decode(msgspec.json.encode(stored))).encode())
         except OSError as error:
-            self.error = f"Cannot write {self._path}: {error.strerror}. Make it writable."
+            self.error = say("error.wheels_unwritable", path=self._path, reason=error.strerror)
         except Exception as error:  # whatever it is, nobody must be told "saved"
             self.error = str(error)
         else:

@@ -9,6 +9,7 @@ import zmq
 from zmq.utils import z85
 
 from anywheel_hub.links.binding import bind_zmq
+from anywheel_hub.phrases import say
 from anywheel_hub.settings import Network
 from anywheel_protocol import UserError
 from anywheel_protocol.folders import config_folder
@@ -24,17 +25,11 @@ def keys_for(network: Network, in_container: bool) -> HubKeys | None:
         return None
     setting = "open_stream" if network.open_stream else "open_requests"
     if in_container:
-        raise UserError(
-            f"The settings have {setting} = true, but with --in-container the ports take no keys. "
-            f"Remove {setting}, or run the hub outside a container."
-        )
+        raise UserError(say("error.keys_in_container", setting=setting))
     path = config_folder() / HUB_FILE
     if not path.exists():
-        for_pages = " For the WebSocket /stream alone, write open_web_stream." if network.open_stream else ""
-        raise UserError(
-            f"The settings have {setting} = true, which needs keys, and there is no {path}. "
-            f"Run `anywheel keys`, or remove {setting}.{for_pages}"
-        )
+        for_pages = say("error.only_web_stream") if network.open_stream else ""
+        raise UserError(say("error.no_keys", setting=setting, path=path, for_pages=for_pages))
     return load_keys(path, HubKeys)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import ifaddr
 
+from anywheel_hub.phrases import say
 from anywheel_protocol import UserError
 
 _WIRELESS = re.compile(r"^wl|wi-?fi|wireless|wlan|802\.11|^en0$", re.IGNORECASE)
@@ -48,10 +49,7 @@ def advertised_adapter(host: str) -> Adapter:
     else:
         is_usable = not (address.is_unspecified or address.is_multicast)
     if not is_usable:
-        raise UserError(
-            f"Phones cannot reach {host!r}. Give --advertise (ANYWHEEL_ADVERTISE) one IPv4 address or name, "
-            "with no http:// and no port, such as 192.168.1.20."
-        )
+        raise UserError(say("error.bad_advertise", host=host))
     return Adapter("--advertise", host)
 
 

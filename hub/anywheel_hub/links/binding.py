@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import zmq
 
+from anywheel_hub.phrases import say
 from anywheel_protocol import UserError
 
 
@@ -51,9 +52,7 @@ def bind_zmq(listener: "zmq.Socket[bytes]", host: str, port: int) -> None:
 
 def _explain(number: int | None, host: str, port: int) -> UserError:
     if number in (errno.EADDRINUSE, zmq.EADDRINUSE):
-        return UserError(
-            f"Port {port} is in use, perhaps by another hub. Stop that program, or choose another --port."
-        )
+        return UserError(say("error.port_in_use", port=port))
     if number in (errno.EACCES, getattr(errno, "WSAEACCES", errno.EACCES)):
-        return UserError(f"This system does not allow port {port}. Choose another, above 1024, with --port.")
-    return UserError(f"Cannot listen on {host!r}, port {port}. Give --bind an IPv4 address of this computer.")
+        return UserError(say("error.port_denied", port=port))
+    return UserError(say("error.bad_bind", host=host, port=port))

@@ -9,6 +9,7 @@ from anywheel_hub.daemon import programs
 from anywheel_hub.links.stream import HEARTBEAT_S
 from anywheel_hub.options import Options
 from anywheel_hub.pairing import Pairing
+from anywheel_hub.phrases import say
 from anywheel_hub.recording.played_board import PlayedBoard
 from anywheel_hub.recording.player import Player
 from anywheel_hub.recording.records import HubRecording, Published
@@ -19,7 +20,7 @@ from anywheel_protocol import Address, UserError
 def play(path: Path, options: Options, repeat: bool = False) -> None:
     recording = HubRecording(path)
     if not any(isinstance(record, Published) for record in recording):
-        raise UserError(f"{path} ends before its first snapshot, so there is nothing to play. Record again.")
+        raise UserError(say("error.nothing_to_play", path=path))
     board = PlayedBoard(recording.header, load_settings(options.settings).network)
     is_open = board.settings.network.open_web_stream or options.in_container
     web_host = options.bind or ("0.0.0.0" if is_open else "127.0.0.1")

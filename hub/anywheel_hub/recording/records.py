@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from anywheel_hub.phrases import say
 from anywheel_hub.settings import Settings
 from anywheel_protocol import Snapshot, UserError
 from anywheel_protocol.messages import Count
@@ -64,9 +65,7 @@ class HubRecording:
         try:
             self.header = msgspec.convert(self._reader.header, Header)
         except msgspec.ValidationError as error:
-            raise UserError(
-                f"The header of {path} cannot be read: {error}. Use the release of Anywheel that made it."
-            ) from None
+            raise UserError(say("error.bad_header", path=path, error=error)) from None
 
     def __iter__(self) -> Iterator[Record]:
         for plain in self._reader:

@@ -2,6 +2,7 @@
 
 from aiohttp import web
 
+from anywheel_hub.phrases import say
 from anywheel_hub.web.files import file_response
 from anywheel_hub.web.site import Site
 
@@ -22,7 +23,7 @@ def add_routes(app: web.Application, site: Site) -> None:
 
     async def apk(_: web.Request) -> web.FileResponse:
         if site.apk is None:
-            raise web.HTTPNotFound(text="This hub has no app to offer. Start it with --apk FILE.")
+            raise web.HTTPNotFound(text=say("error.no_app"))
         return web.FileResponse(site.apk, headers=_APK_HEADERS)
 
     app.router.add_get("/", page)

@@ -8,6 +8,7 @@ import socket
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
+from anywheel_hub.phrases import say
 from anywheel_hub.web.site import Site
 
 STREAM_PATH = "/stream"
@@ -41,7 +42,7 @@ def middleware(site: Site) -> Middleware:
         site.reached |= not is_from_this_machine(request, site)
         host = request.headers.get("Host", "").lower()
         if not _is_ours(host, names):
-            raise web.HTTPForbidden(text="Open the hub by its address, as in the link that it prints.")
+            raise web.HTTPForbidden(text=say("error.wrong_host"))
         origin = request.headers.get("Origin")
         if origin is not None and origin.lower() != f"{request.scheme}://{host}":
             is_file = origin in _FILE_PAGE and site.board.settings.network.stream_to_files

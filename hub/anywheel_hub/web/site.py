@@ -9,6 +9,7 @@ from anywheel_hub.commands import Commands
 from anywheel_hub.join import Join
 from anywheel_hub.links.stream import Stream
 from anywheel_hub.pairing import Pairing
+from anywheel_hub.phrases import say
 from anywheel_hub.switchboard import Switchboard
 from anywheel_protocol import UserError
 
@@ -34,7 +35,7 @@ class Site:
 
 def checked_apk(path: Path | None) -> Path | None:
     if path is not None and not path.is_file():
-        raise UserError(f"There is no file {path}. Give --apk the app's .apk file, or leave it out.")
+        raise UserError(say("error.no_apk", path=path))
     if path is not None and not zipfile.is_zipfile(path):
-        raise UserError(f"{path} is not an Android app, or cannot be read. Give --apk the app's .apk file.")
+        raise UserError(say("error.bad_apk", path=path))
     return path

@@ -8,6 +8,7 @@ import typer
 
 from anywheel.commands import scene
 from anywheel.launch import Launch, Run
+from anywheel.phrases import say
 from anywheel_protocol import UserError
 
 
@@ -40,7 +41,7 @@ def blocks(
 
     shell = launch.shell
     if terminal and shell.screenshot:
-        raise UserError("--terminal draws text, so there is no picture to save. Use --headless instead.")
+        raise UserError(say("error.terminal_picture"))
     script = () if pieces is None else parse_pieces(pieces)
     if seed is None:  # a person wants new pieces each time, and a program the same ones
         seed = 1 if shell.fast or shell.headless else secrets.randbits(32)

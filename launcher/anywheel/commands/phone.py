@@ -10,11 +10,10 @@ from typing import Annotated
 
 import typer
 
+from anywheel.phrases import say
 from anywheel_protocol import UserError
 from anywheel_protocol.address import DEFAULT_PORT, HIGHEST_PORT, Address
 from anywheel_protocol.language import system_language
-
-_NO_WINDOW = "The phone app could not open a window. Run it on a desktop with OpenGL 2 or newer."
 
 
 def phone(
@@ -36,14 +35,14 @@ def phone(
 
     address = None if hub is None else Address.parse(hub)
     if code and not is_code(code):
-        raise UserError(f"--code is {code!r}, but must be the 4 to 12 digits that the hub shows.")
+        raise UserError(say("error.phone_code", code=code))
     sides = re.fullmatch(r"([1-9][0-9]{2,3})x([1-9][0-9]{2,3})", size.strip().lower())
     if sides is None:
-        raise UserError(f"--size is {size!r}, but must be WxH, each from 100 to 9999, such as 960x480.")
+        raise UserError(say("error.phone_size", size=size))
     if importlib.util.find_spec("kivy") is None:
-        raise UserError(f'The phone app needs Kivy. Install it with: "{sys.executable}" -m pip install kivy')
+        raise UserError(say("error.no_kivy", executable=sys.executable))
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        raise UserError(_NO_WINDOW)
+        raise UserError(say("error.phone_window"))
 
     name = printable(name or socket.gethostname())
     device = Device(name, system_language(), config_folder(), port if search else None)
@@ -52,4 +51,4 @@ def phone(
         with contextlib.suppress(KeyboardInterrupt):
             start.run(device, (int(sides[1]), int(sides[2])), first_hub, code)
     except start.NoWindow:
-        raise UserError(_NO_WINDOW) from None
+        raise UserError(say("error.phone_window")) from None

@@ -10,6 +10,7 @@ import typer
 
 from anywheel.commands import hub as hub_options
 from anywheel.launch import Launch
+from anywheel.phrases import say
 from anywheel_hub.cli.shared_options import use_key_file
 from anywheel_protocol import Address, UserError
 from anywheel_protocol.address import DEFAULT_PORT
@@ -89,9 +90,7 @@ def shared_options(
     hub_arguments = [f"{flag}={value}" for flag, value in given if value is not None]
     if hub and hub_arguments:
         flag = hub_arguments[0].partition("=")[0]
-        raise UserError(
-            f"{flag} is for a hub that starts here, and with --hub none does. Give it to `anywheel hub`."
-        )
+        raise UserError(say("error.hub_flag", flag=flag))
     options = ShellOptions(
         hub=Address.parse(hub) if hub else Address("127.0.0.1", port),
         headless=headless,

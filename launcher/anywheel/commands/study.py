@@ -8,6 +8,7 @@ import typer
 
 from anywheel.commands import drive, scene, study_report
 from anywheel.commands import hub as hub_options
+from anywheel.phrases import say
 from anywheel_protocol import UserError
 from anywheel_protocol.address import DEFAULT_PORT
 from anywheel_protocol.standard_output import is_standard_output
@@ -69,13 +70,11 @@ def run(
     from anywheel_study.sitting import Mode
 
     if (participants or watch) and not simulate:
-        raise UserError(f"{'--watch' if watch else '--participants'} is for a rehearsal. Add --simulate.")
+        raise UserError(say("error.only_rehearsal", flag="--watch" if watch else "--participants"))
     if participants and participant:
-        raise UserError("Give --participant for one code, or --participants for a number of them, not both.")
+        raise UserError(say("error.participant_flags"))
     if results and is_standard_output(results):
-        raise UserError(
-            "--results is a folder of many files, so it cannot be standard output. Name a folder."
-        )
+        raise UserError(say("error.results_folder"))
     launch = scene.shared_options(
         size=size,
         hub=hub,

@@ -9,6 +9,7 @@ import typer
 from rich.console import Console
 from rich.progress import track
 
+from anywheel.phrases import say
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.extras import require_extra
 from anywheel_protocol.text import printable
@@ -31,11 +32,9 @@ def report(
 ) -> None:
     """Turn a study's results into measures.csv and report.html, in the same folder."""
     if not 0.01 <= reversal_cutoff < 30:
-        raise UserError(
-            "--reversal-cutoff must be from 0.01 to under 30 Hz (half the log's rate), such as 0.6."
-        )
+        raise UserError(say("error.reversal_cutoff"))
     if not 0 < reversal_gap <= 360:
-        raise UserError("--reversal-gap must be above 0 and at most 360 degrees, such as 3.")
+        raise UserError(say("error.reversal_gap"))
     require_extra("study", "jinja2", "matplotlib", "scipy")
     from anywheel_study.measures.steering import Reversal
     from anywheel_study.report.build import build_report

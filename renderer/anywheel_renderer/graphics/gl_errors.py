@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import moderngl
 
 from anywheel_protocol import UserError
+from anywheel_renderer.phrases import say
 
 _NONE = "GL_NO_ERROR"
 _MOST_FLAGS = 8  # a driver keeps at most one of each kind, and a lost context reports for ever
@@ -17,10 +18,7 @@ class GlErrors:
 
     def check(self) -> None:
         if self._fatal and (error := self._context.error) != _NONE:
-            raise UserError(
-                f"OpenGL reported {error} on {self._context.info['GL_RENDERER']}. Leave out --check-gl to "
-                "carry on regardless, and put `anywheel doctor --report FILE` in a bug report."
-            )
+            raise UserError(say("shell.gl_error", error=error, renderer=self._context.info["GL_RENDERER"]))
 
     @contextmanager
     def not_ours(self) -> Iterator[None]:

@@ -9,6 +9,7 @@ import moderngl
 
 from anywheel_protocol import UserError
 from anywheel_renderer.graphics.target import Target
+from anywheel_renderer.phrases import say
 
 DEFAULT_SIZE = (1280, 720)
 
@@ -43,13 +44,8 @@ class Display(Protocol):
 
 
 def no_opengl(cause: object) -> UserError:
-    cures = {
-        "linux": "Install Mesa's drivers and X's libraries (on Debian and Ubuntu:"
-        " apt install libgl1 libegl1 libgl1-mesa-dri libxrender1).",
-        "win32": "Install the graphics driver from the computer's maker, and do not use remote desktop.",
-    }
-    cure = cures.get(sys.platform, "Update the system.")
-    return UserError(f"OpenGL 3.3 is not available ({str(cause).strip() or type(cause).__name__}). {cure}")
+    cure = say.get(f"no_opengl.{sys.platform}", say("no_opengl.other"))
+    return UserError(say("no_opengl.cause", cause=str(cause).strip() or type(cause).__name__, cure=cure))
 
 
 class Offscreen:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from anywheel_protocol import Address, UserError
 from anywheel_protocol.standard_output import is_standard_output, refuse_terminal
+from anywheel_renderer.phrases import say
 
 _LARGEST_PX = 8192
 
@@ -38,20 +39,18 @@ class ShellOptions:
 
     def __post_init__(self) -> None:
         if self.fast and self.screenshot:
-            raise UserError("--fast draws nothing, so there is no picture to save. Use --headless instead.")
+            raise UserError(say("shell.fast_picture"))
         if self.screenshot and is_standard_output(self.screenshot):
-            refuse_terminal(self.screenshot, "A picture")
+            refuse_terminal(self.screenshot, say("shell.picture"))
         elif self.screenshot and self.screenshot.suffix.lower() not in (".png", ".jpg", ".jpeg"):
-            raise UserError(f"A screenshot's name must end in .png or .jpg, and {self.screenshot} does not.")
+            raise UserError(say("shell.screenshot_name", screenshot=self.screenshot))
         for flag, value in (("--seconds", self.seconds), ("--frame-rate", self.frame_rate)):
             if value is not None and not 0 < value < 1e9:
-                raise UserError(f"{flag} must be a number above 0, not {value:g}.")
+                raise UserError(say("shell.not_positive", flag=flag, value=value))
 
 
 def parse_size(text: str) -> tuple[int, int]:
     match = re.fullmatch(r"\s*([0-9]{1,5})\s*[xX*\u00d7]\s*([0-9]{1,5})\s*", text)
     if not match or not all(16 <= int(side) <= _LARGEST_PX for side in match.groups()):
-        raise UserError(
-            f"--size takes a width and a height from 16 to {_LARGEST_PX}, such as 1280x720, not {text!r}."
-        )
+        raise UserError(say("shell.bad_size", largest_px=_LARGEST_PX, text=text))
     return int(match[1]), int(match[2])

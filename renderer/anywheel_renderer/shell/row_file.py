@@ -8,6 +8,7 @@ from pathlib import Path
 from anywheel_protocol.drafts import is_stream
 from anywheel_protocol.outputs import save_output, writing
 from anywheel_protocol.standard_output import is_standard_output, open_standard_output, output_name
+from anywheel_renderer.phrases import say
 
 
 class RowFile:
@@ -42,8 +43,10 @@ class RowFile:
             with suppress(OSError):
                 self._file.truncate(self._file.tell() - len(data[:written].rpartition(b"\n")[2]))
             with suppress(OSError):  # the warning may be bound for the same disk
-                cause = f"{output_name(self._path)} cannot be written: {error.strerror}"
-                print(f"The log stops here, because {cause}.", file=sys.stderr)
+                print(
+                    say("shell.log_stops", file=output_name(self._path), reason=error.strerror),
+                    file=sys.stderr,
+                )
 
     def close(self) -> None:
         self.flush()

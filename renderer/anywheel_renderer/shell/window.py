@@ -10,6 +10,7 @@ import pyglet
 
 from anywheel_protocol import UserError
 from anywheel_renderer.graphics.target import Target
+from anywheel_renderer.phrases import say
 from anywheel_renderer.shell import cocoa
 from anywheel_renderer.shell.display import DEFAULT_SIZE, Events, no_opengl
 from anywheel_renderer.shell.x11_drops import mend_drops
@@ -29,9 +30,7 @@ class Window:
         try:
             screen = pyglet.display.get_display().get_default_screen()
         except Exception as error:  # each platform raises its own
-            raise UserError(
-                f"There is no display for a window ({error}). Run this on a desktop, or add --headless."
-            ) from None
+            raise UserError(say("shell.no_display", error=error)) from None
         if size is None:
             width = min(
                 max(DEFAULT_SIZE[0], screen.width * 2 // 3), screen.width * 15 // 16, screen.height * 3 // 2

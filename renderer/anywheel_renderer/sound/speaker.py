@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 
+from anywheel_renderer.phrases import say
 from anywheel_renderer.sound.mix import Level, Mix, Sounds
 
 _TICK_S = 1 / 60
@@ -48,7 +49,7 @@ class Speaker:
             _prepare_thread()
             self._perform()
         except Exception as error:  # each driver raises its own
-            print(f"Sound is off, because it could not be played: {error!r}.", file=sys.stderr)
+            print(say("sound.failed", error=error), file=sys.stderr)
 
     def _perform(self) -> None:
         from pyglet import clock
@@ -56,8 +57,8 @@ class Speaker:
         from anywheel_renderer.sound.voices import Voice, have_device
 
         if not have_device():
-            cure = " If there is one, install OpenAL (libopenal1)." if sys.platform == "linux" else ""
-            print(f"Sound is off, because no sound device was found.{cure}", file=sys.stderr)
+            cure = say("sound.install_openal") if sys.platform == "linux" else ""
+            print(say("sound.no_device", cure=cure), file=sys.stderr)
             return
         sounds = self._make_sounds()
         with ExitStack() as stack:

@@ -7,6 +7,7 @@ from anywheel_protocol.drafts import open_draft
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.outputs import check_files
 from anywheel_study.measures.steering import Reversal
+from anywheel_study.phrases import say
 from anywheel_study.report.folder import Progress, Results, find_trials, read_results
 from anywheel_study.report.page import render_page
 from anywheel_study.report.selection import Selection
@@ -56,7 +57,4 @@ def _replace(path: Path, text: str) -> None:
 
 
 def _cannot_write(path: Path, error: OSError) -> UserError:
-    return UserError(
-        f"Cannot write {path}: {error.strerror}. If it is open in a spreadsheet or another program, close it;"
-        " otherwise check that the folder can be written to and the disk has room. Then try again."
-    )
+    return UserError(say("report.unwritable", path=path, reason=error.strerror))

@@ -12,6 +12,7 @@ from anywheel_protocol.errors import UserError
 from anywheel_protocol.toml_files import read_text
 from anywheel_study.measures.catalogue import TASK_COLUMNS, Score, score_trial
 from anywheel_study.measures.steering import Reversal
+from anywheel_study.phrases import say
 from anywheel_study.report.trace import Trace, trace_of
 from anywheel_study.report.trial_file import parse_trial
 from anywheel_study.results import SSQ_ITEMS, Origin, Questionnaire, TrialResult, TrialSettings
@@ -46,17 +47,17 @@ class Results:
 
 def find_trials(folder: Path) -> list[Path]:
     if not folder.is_dir():
-        cause = "is a file" if folder.exists() else "does not exist"
-        raise UserError(f"{folder} {cause}. Give the folder of results that `anywheel study run` made.")
+        cause = say("report.is_file") if folder.exists() else say("report.is_missing")
+        raise UserError(say("report.no_folder", folder=folder, cause=cause))
     if trials := _trials_in(folder, "*/"):
         return trials
     if _trials_in(folder, ""):
-        cure = f"It is one participant's. Give the folder above it: {folder.resolve().parent}"
+        cure = say("report.go_up", parent=folder.resolve().parent)
     elif deeper := _trials_in(folder, "*/*/"):
-        cure = f"Did you mean {deeper[0].parent.parent}?"
+        cure = say("report.go_down", deeper=deeper[0].parent.parent)
     else:
-        cure = "Give the folder of results that `anywheel study run` made, once a trial has been driven."
-    raise UserError(f"{folder} holds no study's trials. {cure}")
+        cure = say("report.drive_first")
+    raise UserError(say("report.no_trials", folder=folder, cure=cure))
 
 
 def _trials_in(folder: Path, depth: str) -> list[Path]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageColor, ImageDraw
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.daylight import TO_SUN
@@ -30,9 +30,9 @@ def _pixels(points: Array, side_m: float, side_px: int) -> Array:
 
 
 def _fill(image: Image.Image, triangles: Array, side_m: float, ink: int | str) -> None:
-    draw = ImageDraw.Draw(image)
+    draw, fill = ImageDraw.Draw(image), ImageColor.getrgb(ink) if isinstance(ink, str) else ink
     for corners in _pixels(triangles, side_m, image.width).reshape(-1, 6).tolist():
-        draw.polygon(corners, fill=ink)
+        draw.polygon(corners, fill)
 
 
 def _sunward(mesh: Mesh) -> Array:
@@ -61,20 +61,27 @@ def bake_shade(
         shape = shape[shape[..., 2].max(axis=1) > floor_z]  # what is in a tunnel casts no shade
         ground = np.maximum(terrain.height(shape[..., 0], shape[..., 1]), floor_z)
         _fill(image, shape - np.maximum(shape[..., 2] - ground, 0)[..., None] * slant, side_m, 0)
-    return np.asarray(image.filter(ImageFilter.BoxBlur(0.7)))
+    return _blurred(np.array(image))
+
+
+def _blurred(grey: Array) -> Array:
+    """Over three pixels each way, in place. Pillow's box blur takes several times as long."""
+    for lines in (grey, grey.T):
+        middle = lines[1:-1] * np.uint16(106)
+        middle += np.add(lines[:-2], lines[2:], dtype=np.uint16) * np.uint16(75)
+        lines[1:-1] = middle >> 8
+    return grey
 
 
 def _relief(terrain: Terrain, water_z: float, side_m: float, floor_z: float = -math.inf) -> Image.Image:
     """The ground of a chart, at twice its final size."""
     axis = np.linspace(-side_m / 2, side_m / 2, _CHART_PX // 2)
-    x, y = np.meshgrid(axis, axis)
-    height = terrain.height(x, y)
+    height = terrain.height(axis[None, :], axis[:, None])
     north, east = np.gradient(np.maximum(height, floor_z), axis[1] - axis[0])
     relief = np.clip(1 - 0.8 * (east * TO_SUN[0] + north * TO_SUN[1]), 0.6, 1.5)
-    land = np.where(
-        (height < water_z)[..., None], rgba(CHART_WATER)[:3], rgba(CHART_LAND)[:3] * relief[..., None]
-    )
-    return Image.fromarray(land.astype(np.uint8)).resize((_CHART_PX * 2,) * 2, Image.Resampling.BILINEAR)
+    land = np.stack([(tone * relief).astype(np.uint8) for tone in rgba(CHART_LAND)[:3]], axis=-1)
+    land[height < water_z] = rgba(CHART_WATER)[:3]
+    return Image.fromarray(land).resize((_CHART_PX * 2,) * 2, Image.Resampling.BILINEAR)
 
 
 def _trace(image: Image.Image, road: Road, side_m: float, ink: str, width_m: float) -> None:

@@ -1,6 +1,7 @@
 """Keeps built worlds on disk, so that a second start is quick. A damaged or stale file is built again."""
 
 import contextlib
+import gc
 import hashlib
 import io
 import json
@@ -53,8 +54,8 @@ def cached(key: str, build: Callable[[], World]) -> World:
     folder = path.parent
     remove_abandoned_drafts(folder)
     with contextlib.suppress(Exception):  # zipfile and numpy raise nearly anything at a damaged file
-        return _read(path)
-    world = build()
+        return _without_collector(lambda: _read(path))
+    world = _without_collector(build)
     with contextlib.suppress(OSError):  # with a full or read-only disk, every start is a first one
         folder.mkdir(parents=True, exist_ok=True)
         path.unlink(missing_ok=True)
@@ -63,6 +64,17 @@ def cached(key: str, build: Callable[[], World]) -> World:
         for old in sorted(folder.glob("*.npz"), key=lambda file: file.stat().st_mtime)[:-_KEPT_FILES]:
             old.unlink()
     return world
+
+
+def _without_collector(make: Callable[[], World]) -> World:
+    """A world is very many small objects, which the garbage collector would search again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        return make()
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _write(world: World, file: IO[bytes]) -> None:

@@ -2,17 +2,17 @@
 
 import os
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 
 from anywheel_protocol import UserError
-from anywheel_renderer.world import proving_ground, valley
 from anywheel_renderer.world.cache import cached
-from anywheel_renderer.world.courses import straight, winding
 from anywheel_renderer.world.maps.importing import import_map
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.world import World
 
-WORLDS: dict[str, Callable[[int], World]] = {"valley": valley.build, "proving-ground": proving_ground.build}
+WORLDS = {"valley": "valley", "proving-ground": "proving_ground"}
+"""The module that builds each. It is imported only if the world is not in the cache."""
 
 
 def _key(name: str) -> str:
@@ -36,19 +36,20 @@ def load_world(name: str, seed: int = 1, on_build: Callable[[], None] = lambda: 
     if path := map_file(name):
         return import_map(Job(path, seed=seed))
     key = _key(name)
-
-    def build() -> World:
-        on_build()
-        return WORLDS[key](seed)
-
-    return cached(f"{key}-{seed}", build)
+    return _load(f"{key}-{seed}", WORLDS[key], on_build, seed)
 
 
 def load_course(lanes: tuple[int, float] | None, seed: int, on_build: Callable[[], None]) -> World:
     """A task's straight with this many lanes of this width, or else the winding road."""
+    if lanes:
+        return _load(f"straight-{lanes[0]}x{lanes[1]}-{seed}", "courses.straight", on_build, seed, *lanes)
+    return _load(f"winding-road-{seed}", "courses.winding", on_build, seed)
 
+
+def _load(key: str, builder: str, on_build: Callable[[], None], *arguments: float) -> World:
     def build() -> World:
         on_build()
-        return straight.build(seed, *lanes) if lanes else winding.build(seed)
+        world: World = import_module(f"{__package__}.{builder}").build(*arguments)
+        return world
 
-    return cached(f"straight-{lanes[0]}x{lanes[1]}-{seed}" if lanes else f"winding-road-{seed}", build)
+    return cached(key, build)

@@ -37,18 +37,25 @@ class Terrain:
         x, y = np.meshgrid(axis, axis)
         return x, y
 
-    def corners(self, x: Array, y: Array) -> tuple[Array, Array, Array]:
-        """Rows, columns and weights, each of shape (3, ...), of the triangle under each point."""
+    def _cell(self, x: Array, y: Array) -> tuple[Array, Array, Array, Array]:
+        """The row and column of the cell under each point, and how far east and north in it the point is."""
         u = np.clip((x + self.half_m) / self.cell_m, 0, self.cells - 1e-9)
         v = np.clip((y + self.half_m) / self.cell_m, 0, self.cells - 1e-9)
         column, row = u.astype(int), v.astype(int)
-        u, v = u - column, v - row
+        return row, column, u - column, v - row
+
+    def corners(self, x: Array, y: Array) -> tuple[Array, Array, Array]:
+        """Rows, columns and weights, each of shape (3, ...), of the triangle under each point."""
+        row, column, u, v = self._cell(x, y)
         east = u >= v
         rows = np.stack([row, row + ~east, row + 1])
         columns = np.stack([column, column + east, column + 1])
         return rows, columns, np.stack([1 - np.maximum(u, v), np.abs(u - v), np.minimum(u, v)])
 
     def height(self, x: Array, y: Array) -> Array:
-        rows, columns, weights = self.corners(x, y)
-        heights: Array = (self.heights[rows, columns] * weights).sum(axis=0)
+        row, column, u, v = self._cell(x, y)
+        z, side = self.heights.ravel(), self.cells + 1
+        first = row * side + column
+        heights: Array = z[first] * (1 - np.maximum(u, v)) + z[first + np.where(u >= v, 1, side)] * np.abs(u - v)
+        heights += z[first + side + 1] * np.minimum(u, v)
         return heights

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from anywheel_renderer.world.network.searching import point_towards
 from anywheel_renderer.world.network.linking import link_roads
 from anywheel_renderer.world.network.parts import Crossing
 from anywheel_renderer.world.network.road_network import RoadNetwork
@@ -18,8 +19,6 @@ _LOOP_RANK = 3  # the streets that the loop takes have priority
 
 
 def link_valley(loop: Loop) -> tuple[RoadNetwork, Route]:
-    from anywheel_renderer.world.network.searching import point_towards  # a cached valley needs no networkx
-
     xs, ys = plan.AVENUES_X, plan.STREETS_Y
     west_gate, east_gate = (plan.CITY_LOW[0], plan.WEST_GATE_Y), (plan.CITY_HIGH[0], plan.EAST_GATE_Y)
     lines = [[(x, y) for x in xs] for y in ys] + [[(x, y) for y in ys] for x in xs]

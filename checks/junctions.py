@@ -22,7 +22,6 @@ from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town.planning import plan_network
 from anywheel_renderer.world.maps.town.reading import read_town
 from anywheel_renderer.world.network.arms import Arm
-from anywheel_renderer.world.network.road_network import RoadNetwork
 
 SUMO = "1.29.0"
 LEAST_SHARE = 0.95
@@ -94,7 +93,10 @@ def sumo_connections(net: ElementTree.Element) -> Iterator[tuple[int, End, End]]
         return End(way, math.atan2(step.imag, step.real), sum(driven[:index]), sum(driven))
 
     for link in (each.attrib for each in net.findall("connection") if each.attrib["from"] in edges):
-        source, target = end(link["from"], int(link["fromLane"]), True), end(link["to"], int(link["toLane"]), False)
+        source, target = (
+            end(link["from"], int(link["fromLane"]), True),
+            end(link["to"], int(link["toLane"]), False),
+        )
         if source and target:
             yield int(edges[link["from"]].attrib["to"]), source, target
 
@@ -104,7 +106,9 @@ class Ours:
         job = Job(path, left_hand=left_hand)
         town = read_town(job)
         self._network, _ = plan_network(job, town)
-        self._spots = {node: point for way in town.ways for node, point in zip(way.nodes, way.points, strict=True)}
+        self._spots = {
+            node: point for way in town.ways for node, point in zip(way.nodes, way.points, strict=True)
+        }
 
     def verdict(self, node: int, source: End, target: End) -> str:
         """Whether we have that connection too, or else why not."""
@@ -117,7 +121,11 @@ class Ours:
         arms = [Arm(network, i, network.roads[i].nodes[1] == node) for i in junction.roads]
 
         def arm_of(end: End) -> Arm | None:
-            fits = {arm: math.cos(arm.heading - end.heading) for arm in arms if network.roads[arm.road].map_id == end.way}
+            fits = {
+                arm: math.cos(arm.heading - end.heading)
+                for arm in arms
+                if network.roads[arm.road].map_id == end.way
+            }
             return max((arm for arm in fits if fits[arm] > 0), key=fits.__getitem__, default=None)
 
         into, out = arm_of(source), arm_of(target)
@@ -132,7 +140,11 @@ class Ours:
             return U_TURN if into is out else FORBIDDEN
         if (source.lane, target.lane) in pairs:
             return SAME
-        return OTHER_LANES if (source.lanes, target.lanes) == (len(into.incoming), len(out.outgoing)) else LANE_COUNT
+        return (
+            OTHER_LANES
+            if (source.lanes, target.lanes) == (len(into.incoming), len(out.outgoing))
+            else LANE_COUNT
+        )
 
     def _verdict_on_a_road(self, node: int, source: End, target: End) -> str:
         for i, road in enumerate(self._network.roads):
@@ -153,7 +165,8 @@ def agrees(path: Path, listed: bool) -> bool:
     counts = Counter(verdict for verdict, *_ in found)
     share = sum(counts[verdict] for verdict in OURS) / len(found)
     exact = (counts[SAME] + counts[THROUGH]) / len(found)
-    print(f"{path.name}: of {len(found)} connections, {share:.1%} are ours from road to road, {exact:.1%} lane for lane")
+    print(f"{path.name}: {len(found)} connections")
+    print(f"  Ours: {share:.1%} from road to road, and {exact:.1%} lane for lane")
     for kind, count in counts.most_common():
         print(f"{count:7} {kind}")
         for verdict, node, a, b in found if listed and kind not in (SAME, THROUGH) else ():

@@ -15,6 +15,7 @@ from anywheel.commands import (
     replay,
     rover,
     study,
+    world,
 )
 from anywheel_hub.cli import COMMANDS as HUB_COMMANDS
 
@@ -28,7 +29,7 @@ for scene in (drive.drive, crane.crane, rover.rover, blocks.blocks, ball.ball, r
     app.command()(scene)
 for name, summary in HUB_COMMANDS.items():  # only to be listed: `cli.main` hands them to the hub's package
     app.command(name, help=summary)(lambda: None)
-for tool in (phone.phone, calibrate.calibrate, doctor.doctor, demo.demo):
+for tool in (world.world, phone.phone, calibrate.calibrate, doctor.doctor, demo.demo):
     app.command()(tool)
 app.add_typer(microbit.app, name="microbit")
 app.add_typer(study.app, name="study")

@@ -56,6 +56,8 @@ class Terrain:
         row, column, u, v = self._cell(x, y)
         z, side = self.heights.ravel(), self.cells + 1
         first = row * side + column
-        heights: Array = z[first] * (1 - np.maximum(u, v)) + z[first + np.where(u >= v, 1, side)] * np.abs(u - v)
+        heights: Array = z[first] * (1 - np.maximum(u, v)) + z[first + np.where(u >= v, 1, side)] * np.abs(
+            u - v
+        )
         heights += z[first + side + 1] * np.minimum(u, v)
         return heights

@@ -91,10 +91,6 @@ class World:
     credit: str = ""
     notes: list[Note] = field(default_factory=list)
 
-    @property
-    def loop(self) -> Route:
-        return self.route
-
     def station_of(self, place: str | None) -> float:
         """On the route: at that place or street, or as near to the street as the route comes."""
         name = place.strip().lower() if place else next(iter(self.places))

@@ -50,7 +50,7 @@ def link_roads(
     for rule in restrictions:
         if len(rule.roads) == 2:
             rules[rule.node, rule.roads[0]].append(rule)
-    for node, meeting in arms.items():
+    for node, meeting in sorted(arms.items(), key=lambda each: len(each[1]) < 3):  # true junctions first
         junction = Junction(node, meeting[0].centre, [arm.road for arm in meeting])
         network.junctions.append(junction)
         for arm in filter(lambda arm: arm.incoming, meeting):

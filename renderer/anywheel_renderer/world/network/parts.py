@@ -53,12 +53,16 @@ class Connection:
     source: int
     target: int
     turn: Turn
-    """A car has room to turn `back` only where there is a `circle`."""
     angle: float
     """How far it turns, in radians to the left."""
     yields_to: list[int] = field(default_factory=list)
     """The connections of the same junction that cross or join it, and that go first."""
     circle: TurningCircle | None = None
+
+    @property
+    def has_room(self) -> bool:
+        """A U-turn may be lawful, but a car can make one in a single sweep only on a turning circle."""
+        return self.turn != "back" or self.circle is not None
 
 
 @dataclass(slots=True)

@@ -149,7 +149,7 @@ class RoadNetwork:
                 curves = [
                     self.connection_line(way)
                     for way in junction.connections
-                    if best in (way.source, way.target) and (way.circle or way.turn != "back")
+                    if best in (way.source, way.target) and way.has_room
                 ]
                 lines = [(curve, *curve.from_world(*position[:2]), 1) for curve in curves] or lines
             for line, along, aside, direction in lines:

@@ -4,11 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from anywheel_renderer.world.network.searching import point_towards
 from anywheel_renderer.world.network.linking import link_roads
 from anywheel_renderer.world.network.parts import Crossing
 from anywheel_renderer.world.network.road_network import RoadNetwork
 from anywheel_renderer.world.network.route import Route
+from anywheel_renderer.world.network.searching import point_towards
 from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.valley import plan
 from anywheel_renderer.world.valley.loop import Loop

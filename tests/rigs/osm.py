@@ -62,8 +62,14 @@ class OsmMap:
         return self.way(*points, points[0], **tags)
 
     def multipolygon(self, outer, inner=(), **tags):
-        members = [(way, "outer") for way in outer] + [(way, "inner") for way in inner]
+        members = [("way", way, "outer") for way in outer] + [("way", way, "inner") for way in inner]
         self.relations.append((members, {"type": "multipolygon", **tags}))
+
+    def restriction(self, rule, first, via, last, **tags):
+        """`via` is a point, or a list of ways."""
+        middle = [("way", way) for way in via] if isinstance(via, list) else [("node", self.node(via))]
+        members = [("way", first, "from"), *((*member, "via") for member in middle), ("way", last, "to")]
+        self.relations.append((members, {"type": "restriction", "restriction": rule, **tags}))
 
     def xml(self):
         lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<osm version="0.6">']
@@ -78,7 +84,9 @@ class OsmMap:
             points = "".join(f'<nd ref="{node}"/>' for node in nodes)
             lines.append(f'<way id="{way}">{points}{_tags(tags)}</way>')
         for relation, (members, tags) in enumerate(self.relations, 1):
-            ways = "".join(f'<member type="way" ref="{way}" role="{role}"/>' for way, role in members)
+            ways = "".join(
+                f'<member type="{kind}" ref="{ref}" role="{role}"/>' for kind, ref, role in members
+            )
             lines.append(f'<relation id="{relation}">{ways}{_tags(tags)}</relation>')
         return "\n".join([*lines, "</osm>", ""])
 

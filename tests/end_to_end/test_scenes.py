@@ -1,7 +1,9 @@
 """The five scenes together, and the menu that switches between them."""
 
+import json
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 
 import psutil
 
@@ -62,3 +64,26 @@ def test_the_menu_switches_scenes_while_the_hub_and_a_phone_stay(tmp_path):
             if launcher.poll() is None:
                 launcher.terminate()
                 launcher.wait(30)
+
+
+def test_the_drive_comes_back_from_the_menu_with_its_world_and_its_car(hub, tmp_path):
+    chosen = {"world": "proving-ground", "car": "hatch", "camera": "cockpit"}
+    options = [*(f"--{flag}={value}" for flag, value in chosen.items()), "--no-abs", f"--hub={hub.address}"]
+    with Desktop() as desktop:
+        command = [*ANYWHEEL, "drive", *options, "--size=320x240", "--quality=low"]
+        launcher = psutil.Popen(command, env=isolated_env(tmp_path) | desktop.env)
+        try:
+            for title, ups in (("^Anywheel$", 0), ("Anywheel: Crane", 5)):
+                desktop.focus(title)
+                desktop.xdotool("key", "F2", *["Up"] * ups, "Return")
+            desktop.focus("^Anywheel$")
+            (child,) = launcher.children()
+            (stats,) = (Path(it.partition("=")[2]) for it in child.cmdline() if it.startswith("--stats="))
+            desktop.xdotool("key", "F2", "Return")
+            desktop.focus("Anywheel: Crane")
+            ran = json.loads(stats.read_text())
+            assert (ran["world"], ran["car"], ran["assists"]["abs"]) == ("proving-ground", "Hatch", False)
+            assert chosen.items() <= ran["spec"].items()
+        finally:
+            launcher.terminate()
+            launcher.wait(30)

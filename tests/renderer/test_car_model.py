@@ -1,13 +1,13 @@
 """The car as it is drawn, checked on its meshes and on real pixels."""
 
+import dataclasses
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import moderngl
-import msgspec
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.geometry.camera import Camera
@@ -30,9 +30,9 @@ SPORT, HATCH = load_car("sport"), load_car("hatch")
 
 
 def resized(spec: CarSpec, size: Vec3, wheelbase_m: float, radius_m: float) -> CarSpec:
-    body = msgspec.structs.replace(spec.body, length_m=size[0], width_m=size[1], height_m=size[2])
-    axle = msgspec.structs.replace(spec.front, track_m=size[1] - 0.25, radius_m=radius_m)
-    return msgspec.structs.replace(spec, body=body, wheelbase_m=wheelbase_m, front=axle, rear=axle)
+    body = replace(spec.body, length_m=size[0], width_m=size[1], height_m=size[2])
+    axle = replace(spec.front, track_m=size[1] - 0.25, radius_m=radius_m)
+    return replace(spec, body=body, wheelbase_m=wheelbase_m, front=axle, rear=axle)
 
 
 SPECS = {
@@ -66,7 +66,7 @@ class Studio:
     """A stage with nothing on it but the sky."""
 
     def __init__(self, context: moderngl.Context, quality: str) -> None:
-        self.stage = Stage(Gpu(context, replace(QUALITIES[quality], samples=0)))
+        self.stage = Stage(Gpu(context, dataclasses.replace(QUALITIES[quality], samples=0)))
         self._target = Target(self.stage.gpu, (WIDTH, HEIGHT))
         # Magenta on the left of the picture, and cyan on its right.
         self._mirror = context.texture((2, 1), 4, bytes([255, 0, 255, 255, 0, 255, 255, 255]))

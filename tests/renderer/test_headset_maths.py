@@ -1,12 +1,12 @@
 """The parts of VR that need no runtime."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.geometry.camera import Camera, boxes_in_view

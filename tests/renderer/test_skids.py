@@ -1,9 +1,8 @@
 """Skid marks, checked on what reaches the GPU and on real pixels."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.mesh import VERTEX

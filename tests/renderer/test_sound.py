@@ -1,10 +1,8 @@
 """The sounds, by their spectra and their seams, and the mix that a driven car asks for."""
 
-from dataclasses import replace
-
-import msgspec
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.spec import load_car
@@ -75,9 +73,7 @@ def test_blows_start_and_end_in_silence(sounds):
     ("idle", "redline", "cylinders"), [(900, 7500, 6), (300, 20_000, 16), (1900, 2000, 1)]
 )
 def test_any_engine_has_a_playable_mix_at_every_speed(idle, redline, cylinders):
-    track = Soundtrack(
-        msgspec.structs.replace(ENGINE, idle_rpm=idle, redline_rpm=redline, cylinders=cylinders)
-    )
+    track = Soundtrack(replace(ENGINE, idle_rpm=idle, redline_rpm=redline, cylinders=cylinders))
     loops, state, powers = track.sounds().loops, rolling(0), []
     for rpm in np.geomspace(idle, redline, 300):
         mix = track.loops(replace(state, rpm=rpm, engine_load=0.5))

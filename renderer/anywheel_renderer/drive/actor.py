@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from anywheel_renderer.drive.controllers import Autopilot, Controller
 from anywheel_renderer.drive.laps import LapTimer
 from anywheel_renderer.drive.state import ActorState, Laps, Profile
+from anywheel_renderer.physics.car import Car
 from anywheel_renderer.physics.controls import PARKED
 from anywheel_renderer.physics.vehicle import Vehicle
 from anywheel_renderer.world.ground import Surface
@@ -26,7 +27,7 @@ class Actor:
     ) -> None:
         self.drive, self.profile, self.id = drive, profile, profile.id
         self.body, self.controller, self._start = body, controller, start
-        self.asked = self.applied = PARKED
+        self.asked = PARKED
         self.laps = LapTimer(drive.world.route, start.x, start.y)
         self.placements = 0
         self.needs_reset = False
@@ -99,16 +100,18 @@ class Actor:
         return pose
 
     def watch(self) -> None:
-        """Time its laps, and put it back if it has sunk, or is stuck with nobody to ask for a reset."""
-        world, state = self.drive.world, self.body.state()
-        x, y, z = state.position
+        """Time a full car's laps, and put it back if it has sunk, or is stuck on the autopilot."""
+        world, car = self.drive.world, self.body
+        if not isinstance(car, Car):
+            return
+        x, y, z = car.position()
         if world.timed:
             self.laps.update(x, y, self.drive.time_s)
         self._watched += 1
-        self._off_road += state.off_road
-        self.needs_reset = state.needs_reset
+        self._off_road += car.off_road
+        self.needs_reset = car.needs_reset
         sunk = z < world.water_z - _DROWNED_M  # as is a car in a tunnel, but that is paved
-        drowned = sunk and all(wheel.surface == Surface.GRASS for wheel in state.wheels)
+        drowned = sunk and all(wheel.surface == Surface.GRASS for wheel in car.state().wheels)
         if drowned or (self.needs_reset and self.on_autopilot):
             self.recover()
 

@@ -120,22 +120,23 @@ class Drive:
 
     def tick(self) -> None:
         """Take one step of 1 / STEP_HZ seconds."""
-        for actor in tuple(self.actors):
-            actor.asked = actor.controller.controls(actor)
-            actor.applied = self.mode.govern(actor, actor.asked)
-        before, controls = self._take_events(), tuple([(it.id, it.asked, it.applied) for it in self.actors])
-        self.simulation.step([actor.applied for actor in self.actors])
-        if (steps := self.simulation.steps) % _WATCH_STEPS == 0:
+        mode, simulation, controls = self.mode, self.simulation, []
+        for actor in self.actors:
+            asked = actor.asked = actor.controller.controls(actor)
+            controls.append((actor.id, asked, mode.govern(actor, asked)))
+        before = self._take_events() if self._events else ()
+        simulation.step([applied for _, _, applied in controls])
+        if simulation.steps % _WATCH_STEPS == 0:
             for actor in self.actors:
-                if not actor.profile.kinematic:
-                    actor.watch()
-        self.mode.stepped()
-        self._history.append(Step(steps, before, controls, self._take_events(), self.mode.task_state))
+                actor.watch()
+        mode.stepped()
+        after = self._take_events() if self._events else ()
+        self._history.append(Step(simulation.steps, before, tuple(controls), after, mode.task_state))
 
     def state(self) -> DriveState:
         simulation, history = self.simulation, tuple(self._history)
         if self._events and history:
-            history = (*history[:-1], history[-1]._replace(after=(*history[-1].after, *self._events)))
+            history = (*history[:-1], structs.replace(history[-1], after=(*history[-1].after, *self._events)))
         return DriveState(
             simulation.steps,
             simulation.time_s,
@@ -176,7 +177,10 @@ class Drive:
         kind: str = "car",
         colour: str | None = None,
     ) -> Actor:
-        """A new actor. A kinematic one is cheap: it has no tyres or springs, and touches nothing."""
+        """A new actor. A kinematic one is cheap: it has no tyres or springs, and touches nothing.
+
+        Actors are added and removed between steps, or by the mode after one, and never by a controller.
+        """
         spec, number = _loaded(car or self.car), self._arrivals
         profile = Profile(
             number, name or f"{kind}{number}", kind, spec, colour or spec.body.colour, kinematic

@@ -108,7 +108,7 @@ class Event(NamedTuple):
     departure: bool = False
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True, gc=False):
     """All that went into one step of the physics."""
 
     number: int

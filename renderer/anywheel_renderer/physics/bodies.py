@@ -90,36 +90,37 @@ class Bodies:
         self.poses = list(data.qpos.reshape(-1, 7))
         self.velocities = list(data.qvel.reshape(-1, 6))
         self.forces: dict[Vehicle, Array] = dict(zip(cars, data.qfrc_applied.reshape(-1, 6), strict=True))
-        self._accelerations = list(data.qacc.reshape(-1, 6))
+        self._motions = dict(zip(cars, zip(self.poses, self.velocities, strict=True), strict=True))
+        motions = zip(self.poses, self.velocities, data.qacc.reshape(-1, 6), strict=True)
+        self._parts = [
+            (i, cars[i].chassis, self._skids[i], self._obstacles[i], it) for i, it in enumerate(motions)
+        ]
         self._contact_forces = list(data.qfrc_constraint.reshape(-1, 6))
 
     def continue_from(self, before: "Bodies") -> None:
-        """Take over the motion of the cars that were there too."""
-        for car, pose, velocity in zip(before._cars, before.poses, before.velocities, strict=True):
-            if car in self._cars:
-                i = self._cars.index(car)
-                self.poses[i][:], self.velocities[i][:] = pose, velocity
+        """Take over the motion of each car from the scene that this one replaces."""
+        for car, (pose, velocity) in self._motions.items():
+            pose[:], velocity[:] = before._motions[car]
 
     def place(self, car: Car, pose: Pose, speed_mps: float) -> None:
-        i = self._cars.index(car)
-        centre, axes = car.standing_at(pose)
-        self.poses[i][:3] = centre
-        mujoco.mju_mat2Quat(self.poses[i][3:], axes.ravel())
-        self.velocities[i][:] = np.concatenate([axes[:, 0] * speed_mps, np.zeros(3)])
-        car.chassis.read(self.poses[i].tolist(), self.velocities[i].tolist(), [0.0] * 6)
-        self._skids[i].forget()
+        """A car that is not in this scene yet is kept for the next one."""
+        place, velocity = self._motions.setdefault(car, (np.zeros(7), np.zeros(6)))
+        place[:3], axes = car.standing_at(pose)
+        mujoco.mju_mat2Quat(place[3:], axes.ravel())
+        velocity[:] = np.concatenate([axes[:, 0] * speed_mps, np.zeros(3)])
+        car.chassis.read(place.tolist(), velocity.tolist(), [0.0] * 6)
+        if car in self._cars:
+            self._skids[self._cars.index(car)].forget()
 
     def step(self, number: int) -> None:
         """Advance under `forces`, and tell each car where it is and what hit it."""
-        for i, car in enumerate(self._cars):
-            self._skids[i].follow()
-            self._obstacles[i].follow(car.chassis.position)
+        for _, chassis, skids, obstacles, _ in self._parts:
+            skids.follow()
+            obstacles.follow(chassis.position)
         mujoco.mj_step(self._model, self._data)
         touching = self._data.ncon
-        for i, car in enumerate(self._cars):
-            car.chassis.read(
-                self.poses[i].tolist(), self.velocities[i].tolist(), self._accelerations[i].tolist()
-            )
+        for i, chassis, _, _, (pose, velocity, acceleration) in self._parts:
+            chassis.read(pose.tolist(), velocity.tolist(), acceleration.tolist())
             if touching:
                 self._touch(i, number)
 

@@ -29,6 +29,8 @@ class Car(Vehicle):
         self.assists, self.chassis = assists, Chassis()
         self._rear_m = spec.wheelbase_m * spec.body.front_weight
         self._handbrakes = spec.handbrake_torques()
+        self._drag = 0.5 * AIR_KG_M3 * spec.body.drag_area_m2
+        self._downforce = 0.5 * AIR_KG_M3 * spec.body.downforce_area_m2
         self._hubs = [self.from_centre(end) for end in self._axle_ends]
 
     def standing_at(self, pose: Pose) -> tuple[Array, Array]:
@@ -61,6 +63,7 @@ class Car(Vehicle):
                 wheel.tyre.brake_slip = aids.ABS_FRONT if index < 2 else aids.ABS_REAR
             if self.assists.traction:
                 wheel.tyre.drive_slip = aids.TRACTION_FRONT if index < 2 else aids.TRACTION_REAR
+        self._axles = [(self._wheels[i].suspension, self._wheels[i + 1].suspension) for i in (0, 2)]
         self._pedals = Pedals(reverse=speed < -1.0)
         self._drivetrain = Drivetrain(spec, [wheel.tyre for wheel in self._wheels], speed)
         self._steering, self._stability = aids.SteeringAssist(spec), aids.StabilityControl()
@@ -74,7 +77,7 @@ class Car(Vehicle):
 
     def step(self, controls: Controls) -> Wrench:
         """Returns the force on the body in world axes, then the torque in body axes."""
-        chassis, pedals, body = self.chassis, self._pedals, self.spec.body
+        chassis, pedals = self.chassis, self._pedals
         vx, vy, vz = chassis.velocity
         speed = hypot(vx, vy, vz)
         handbrake = controls.handbrake and controls.live
@@ -87,14 +90,12 @@ class Car(Vehicle):
         self._stranding.step(chassis.position, chassis.axes[8], 0.0 if handbrake else pedals.throttle)
         self.distance_m += speed * STEP_S
 
-        drag = -0.5 * AIR_KG_M3 * body.drag_area_m2 * speed
-        fx, fy, fz = drag * vx, drag * vy, drag * vz - 0.5 * AIR_KG_M3 * body.downforce_area_m2 * vx * vx
+        drag = -self._drag * speed
+        fx, fy, fz = drag * vx, drag * vy, drag * vz - self._downforce * vx * vx
         tx = ty = tz = 0.0
-        wheels = self._wheels
-        for left, right in (wheels[:2], wheels[2:]):
-            left.suspension.opposite_lift = right.suspension.lift
-            right.suspension.opposite_lift = left.suspension.lift
-        for wheel in wheels:
+        for left, right in self._axles:
+            left.opposite_lift, right.opposite_lift = right.lift, left.lift
+        for wheel in self._wheels:
             x, y, z, roll, pitch, yaw = wheel.step(chassis)
             fx, fy, fz, tx, ty, tz = fx + x, fy + y, fz + z, tx + roll, ty + pitch, tz + yaw
         xx, xy, xz, yx, yy, yz, zx, zy, zz = chassis.axes
@@ -107,9 +108,17 @@ class Car(Vehicle):
             tz,
         )
 
+    @property
+    def off_road(self) -> bool:
+        return sum([wheel.surface in LOOSE for wheel in self._wheels]) >= 2
+
+    @property
+    def needs_reset(self) -> bool:
+        return self._stranding.needs_reset
+
     def state(self) -> CarState:
         chassis, drivetrain, steering = self.chassis, self._drivetrain, self.spec.steering
-        wheels = tuple(self._wheel_state(wheel) for wheel in self._wheels)
+        wheels = tuple(map(self._wheel_state, self._wheels))
         nose, side, roof = chassis.axes[6:]
         return CarState(
             position=self.position(),
@@ -128,8 +137,8 @@ class Car(Vehicle):
             distance_m=self.distance_m,
             collisions=self.impacts.count,
             impact=self.impacts.latest_mps,
-            off_road=sum(wheel.surface in LOOSE for wheel in wheels) >= 2,
-            needs_reset=self._stranding.needs_reset,
+            off_road=self.off_road,
+            needs_reset=self.needs_reset,
             wheels=wheels,
         )
 

@@ -1,11 +1,11 @@
 """What a driver asks of a car."""
 
 import math
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 
-@dataclass(frozen=True, slots=True)
-class Controls:
+class Controls(Struct, frozen=True, gc=False):
     steer: float = 0.0
     """-1 is full left and 1 is full right."""
     throttle: float = 0.0

@@ -31,7 +31,7 @@ class Simulation:
         assists: Assists = _ALL_ASSISTS,
     ) -> None:
         self.assists, self._ground, self._index = assists, ground, ObstacleIndex(obstacles)
-        self.steps = 0
+        self.steps, self._outdated = 0, False
         self.cars: list[Car | KinematicCar] = []
         self._bodies = Bodies([], ground, self._index)
         self._cones = Cones(obstacles.cones, ground, self._index)
@@ -48,20 +48,20 @@ class Simulation:
         return len(self._cones.hit)
 
     def add(self, spec: CarSpec, pose: Pose, speed_mps: float = 0.0, *, kinematic: bool = False) -> Vehicle:
-        """A car with full physics makes MuJoCo compile its scenes again, which takes milliseconds."""
+        """A car with full physics makes the next step compile MuJoCo's scenes, which takes milliseconds."""
         car = KinematicCar(spec, self._ground) if kinematic else Car(spec, self._ground, self.assists)
         self.cars.append(car)
-        if not kinematic:
-            self._compile()
+        self._outdated |= not kinematic
         self.place(len(self.cars) - 1, pose, speed_mps)
         return car
 
     def remove(self, i: int) -> None:
-        if isinstance(self.cars.pop(i), Car):
-            self._compile()
+        self._outdated |= isinstance(self.cars.pop(i), Car)
 
     def step(self, controls: Sequence[Controls]) -> None:
         """Advance by 1 / STEP_HZ seconds, with one `Controls` for each car."""
+        if self._outdated:
+            self._compile()
         forces = self._bodies.forces
         for car, asked in zip(self.cars, controls, strict=True):
             if wrench := car.step(asked):
@@ -91,3 +91,4 @@ class Simulation:
         before, self._bodies = self._bodies, Bodies(cars, self._ground, self._index)
         self._bodies.continue_from(before)
         self._cones.meet(cars)
+        self._outdated = False

@@ -3,14 +3,13 @@
 The car's frame is x forward, y left and z up. At rest its origin is on the ground, midway between the axles.
 """
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.physics.chassis import Quaternion
 
 
-@dataclass(frozen=True, slots=True)
-class WheelState:
+class WheelState(Struct, frozen=True, gc=False):
     centre: Vec3
     """In the car's frame."""
     steer: float
@@ -26,8 +25,7 @@ class WheelState:
     """0 while it grips, 1 when it slides hard."""
 
 
-@dataclass(frozen=True, slots=True)
-class CarState:
+class CarState(Struct, frozen=True, gc=False):
     position: Vec3
     orientation: Quaternion
     velocity: Vec3

@@ -1,8 +1,9 @@
 """Task: instructions, a countdown, one drive along a course, and its end."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from anywheel_protocol import Reading
 from anywheel_renderer.drive.actor import Actor

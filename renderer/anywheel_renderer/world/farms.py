@@ -1,4 +1,4 @@
-"""The fields and farmhouses that the valley and the tasks' courses share."""
+"""The fields and farmhouses beside open roads."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,7 @@ from anywheel_renderer.world.site import Site
 _CROPS = ("#d9c468", "#a9c45c", "#6fa24a", "#c9b060", "#8fb653", "#b6cc6a")
 
 
-def sow_fields(site: Site, farmland: Array, size_m: tuple[int, int], stagger_m: int) -> None:
+def sow_fields(site: Site, farmland: Array, size_m: tuple[int, int] = (104, 72), stagger_m: int = 24) -> None:
     """Tint the chosen vertices as a patchwork, in which each strip of fields is shifted along the last."""
     x, y = site.terrain.grid()
     strip = x // size_m[0]
@@ -32,7 +32,12 @@ def add_farmhouses(
     for index, s in enumerate(stations_m):
         side = 1 if index % 2 else -1
         spot = beside(road, s, side, setback_m)
-        pose = Pose(spot.x, spot.y, site.height(spot.x, spot.y) + 0.5, spot.yaw + (np.pi if side > 0 else 0))
-        Building(site, pose, site.random.uniform(11, 15), 8.5).house()
+        add_farmhouse(site, spot, side, 0.5)
         room = np.minimum(room, np.hypot(x - spot.x, y - spot.y) - garden_m)
     return room
+
+
+def add_farmhouse(site: Site, spot: Pose, side: int, raised_m: float) -> None:
+    """At a spot `beside` a road, which it faces."""
+    pose = Pose(spot.x, spot.y, site.height(spot.x, spot.y) + raised_m, spot.yaw + np.pi * (side > 0))
+    Building(site, pose, site.random.uniform(11, 15), 8.5).house()

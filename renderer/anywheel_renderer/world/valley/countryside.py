@@ -33,7 +33,7 @@ def dress(site: Site, loop: Loop, land: Landform) -> None:
 
     site.tint(palette.PASTURE, smoothstep(-0.6, 0.7, noise(x, y, 80, 3)))
     farmland = (woods < 0.05) & (z < 22) & (land.road_m > 18) & (land.city_m > 25) & (land.lake > 1.3)
-    sow_fields(site, farmland, size_m=(104, 72), stagger_m=24)
+    sow_fields(site, farmland)
     site.tint(palette.HEATH, smoothstep(70, 190, z + 40 * noise(x, y, 120, 2)))
     site.tint(palette.FOREST_FLOOR, woods * 0.9)
     bare = smoothstep(0.5, 0.72, slope + 0.14 * noise(x, y, 50, 2) + 0.5 * smoothstep(170, 260, z))

@@ -1,12 +1,10 @@
 """A two-way country road, closed or with a turning circle at each end."""
 
-import math
-
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world import furniture
-from anywheel_renderer.world.buildings import Building
+from anywheel_renderer.world.farms import add_farmhouse
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.track import roadway, turning
 from anywheel_renderer.world.maps.track.land import Land, open_land, plant
@@ -17,7 +15,7 @@ from anywheel_renderer.world.paving.design import SHOULDER_M, RoadDesign
 from anywheel_renderer.world.paving.open_roads import add_bank, circle_edge
 from anywheel_renderer.world.paving.paver import pave
 from anywheel_renderer.world.paving.strips import edge
-from anywheel_renderer.world.road import Pose, Road
+from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.world import World
 
@@ -109,9 +107,6 @@ def _houses(land: Land, layout: Layout) -> Array:
         level = np.ptp(site.terrain.heights[plot]) < 2.2 and land.woods[plot].mean() < 0.5
         clear = land.road_m[gap_m < 9].min(initial=99) > road.width(s) / 2 + 6
         if level and clear and layout.along(layout.room_m[side], np.array(s)) > 30:
-            pose = Pose(
-                spot.x, spot.y, site.height(spot.x, spot.y) + 0.3, spot.yaw + (math.pi if side > 0 else 0)
-            )
-            Building(site, pose, site.random.uniform(11, 15), 8.5).house()
+            add_farmhouse(site, spot, side, 0.3)
             room_m = np.minimum(room_m, gap_m - 14)
     return room_m

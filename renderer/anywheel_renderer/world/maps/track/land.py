@@ -8,6 +8,7 @@ import numpy as np
 from anywheel_renderer.geometry.arrays import Array, smoothstep
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.earthworks import grade, nearness
+from anywheel_renderer.world.farms import sow_fields
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.track.layout import Layout
 from anywheel_renderer.world.maps.track.lines import blurred
@@ -20,7 +21,6 @@ _BORDER_M = 650.0
 _CELL_M, _MOST_CELLS, _COARSE_CELLS = 8.0, 640, 96
 _NEAR_M = 90.0
 _MOST_TREES = 14_000
-_CROPS = ("#d9c468", "#a9c45c", "#6fa24a", "#c9b060", "#8fb653", "#b6cc6a")
 
 
 @dataclass(frozen=True)
@@ -74,11 +74,8 @@ def open_land(job: Job, layout: Layout, flat_m: float) -> Land:
     )
     woods *= smoothstep(flat_m - 2, flat_m + 8, road_m)
     site.tint(palette.PASTURE, smoothstep(-0.6, 0.7, noise(x, y, 80, 3)))
-    plots = (x // 104).astype(int) * 7 + ((y + x // 104 * 24) // 72).astype(int) * 13
-    crops = random.integers(len(_CROPS), size=97)[plots % 97]
     farmland = (woods < 0.05) & (slope < 0.14) & (road_m > flat_m + 14) & (rim < 0.3)
-    for index, colour in enumerate(_CROPS):
-        site.tint(colour, 0.9 * (farmland & (crops == index)))
+    sow_fields(site, farmland)
     site.tint(palette.HEATH, smoothstep(60, 190, terrain.heights - base))
     site.tint(palette.FOREST_FLOOR, woods * 0.9)
     bare = smoothstep(0.6, 0.85, slope + 0.14 * noise(x, y, 50, 2))

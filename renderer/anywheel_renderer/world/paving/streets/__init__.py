@@ -40,10 +40,11 @@ def pave_streets(site: Site, network: RoadNetwork, design: StreetDesign) -> Foot
     stretches += cut(design.tour, is_street=False) if design.tour else []
     level = [stretch for stretch in stretches if stretch.level]
     circles = [
-        (shapely.Point(c.centre[:2]).buffer(c.radius_m, quad_segs=6), c.centre[2])
-        for c in network.turning_circles
+        (shapely.Point(circle.centre[:2]).buffer(circle.radius_m, quad_segs=6), circle.centre[2])
+        for circle in network.turning_circles
     ]
     discs = [disc for disc, z in circles if abs(z) <= GROUND_M]
+    off_ground = [(disc, z) for disc, z in circles if abs(z) > GROUND_M]
     buildings = ShapeIndex(design.buildings)
     kerbed = set(streets) if design.city else _kerbed(streets, buildings)
     paint = plan_paint(network, streets, kerbed, design)
@@ -54,9 +55,7 @@ def pave_streets(site: Site, network: RoadNetwork, design: StreetDesign) -> Foot
     tiles = outline_asphalt(level, discs, design)
     level_asphalt = [part for _, shape in tiles for part in shapely.get_parts(shape)]
     asphalt = ShapeIndex(level_asphalt)
-    decks = lay_out_decks(
-        stretches, [c for c in circles if abs(c[1]) > GROUND_M], asphalt, traffic, design.corners
-    )
+    decks = lay_out_decks(stretches, off_ground, asphalt, traffic, design.corners)
     walls = Walls(site, decks, traffic, asphalt)
     for deck in decks:
         mesh = Asphalt(deck.tier.stretches, paint).fill(deck.shape, _LIGHTING[deck.kind], deck.tier.heights)

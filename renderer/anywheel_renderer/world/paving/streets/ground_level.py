@@ -73,11 +73,7 @@ class Roadsides:
     """What lies beside the asphalt: pavements in built-up streets, and gravel along the other roads."""
 
     def __init__(
-        self,
-        stretches: Sequence[Stretch],
-        kerbed: set[Road],
-        circles: Sequence[Geometry],
-        design: StreetDesign,
+        self, stretches: list[Stretch], kerbed: set[Road], circles: list[Geometry], design: StreetDesign
     ) -> None:
         streets = [stretch for stretch in stretches if stretch.is_street]
         self._kerbed = [stretch for stretch in streets if stretch.road in kerbed]
@@ -103,11 +99,9 @@ class Roadsides:
         covered = merged([taken, pavement])
         gravel = without_crumbs(without(self._shoulders.within(tile), covered), 0.5)
         top_m, foot_m = self._design.kerbstone_m
-        lawns = (
-            pavement.buffer(top_m - self._design.pavement_m, join_style="mitre")
-            if self._design.city
-            else NOTHING
-        )
+        lawns = NOTHING
+        if self._design.city:
+            lawns = pavement.buffer(top_m - self._design.pavement_m, join_style="mitre")
         for shape, z, colour, surface in (
             (gravel, 0.0, marked(palette.GRAVEL), Surface.GRAVEL),
             (without(pavement, lawns), KERB_M, marked(palette.PAVEMENT, Marking.SLABS), Surface.PAVEMENT),

@@ -84,9 +84,9 @@ def paint_stop_lines(site: Site, network: RoadNetwork) -> None:
     for crossing in network.crossings:
         street = network.roads[crossing.road]
         back = -1 if crossing.s_m > street.length / 2 else 1
-        near, far = sorted(crossing.s_m + back * gap_m for gap_m in _STOP_LINE_M)
-        right, left = sorted((0.0, (-back if street.left_hand else back) * (street.width(near) / 2 - 0.2)))
-        paint_patch(site, street, (near, far), (right, left), palette.WHITE)
+        first, last = sorted(crossing.s_m + back * gap_m for gap_m in _STOP_LINE_M)
+        right, left = sorted((0.0, (-back if street.left_hand else back) * (street.width(first) / 2 - 0.2)))
+        paint_patch(site, street, (first, last), (right, left), palette.WHITE)
 
 
 def _junctions(
@@ -246,6 +246,7 @@ class Asphalt:
 
 
 def _params(points: Array, paint: Paint, part: Stretch) -> Array:
+    """For the shader: where each point lies in the pattern, across and along, and the pattern's size."""
     line = shapely.get_coordinates(part.line)
     steps = np.diff(line, axis=0)
     lengths, along, reach = np.linalg.norm(steps, axis=1), unit(steps), points[:, None] - line[:-1]

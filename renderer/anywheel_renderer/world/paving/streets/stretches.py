@@ -77,8 +77,8 @@ def cut(road: Road, *, is_street: bool) -> list[Stretch]:
 
 
 @dataclass
-class _Mouth:
-    """Where a stretch meets a node."""
+class _End:
+    """The end of a stretch at a node."""
 
     stretch: Stretch
     at_m: float
@@ -98,30 +98,30 @@ class _Mouth:
 
 def joints(stretches: Sequence[Stretch], design: Corners) -> tuple[list[Geometry], list[Geometry]]:
     """The asphalt that joins streets at their nodes, and the places where corners are rounded."""
-    mouths: dict[int, list[_Mouth]] = defaultdict(list)
+    ends: dict[int, list[_End]] = defaultdict(list)
     for stretch in stretches:
         if stretch.is_street and stretch.start_m == 0:
-            mouths[stretch.road.nodes[0]].append(_Mouth(stretch, 0.0, 1))
+            ends[stretch.road.nodes[0]].append(_End(stretch, 0.0, 1))
         if stretch.is_street and stretch.end_m == stretch.road.length:
-            mouths[stretch.road.nodes[1]].append(_Mouth(stretch, stretch.end_m, -1))
+            ends[stretch.road.nodes[1]].append(_End(stretch, stretch.end_m, -1))
     hulls, corners = [], []
-    for meeting in mouths.values():
+    for meeting in ends.values():
         if len(meeting) < 2:
             continue
-        hulls.append([point for mouth in meeting for point in mouth.section(0.0) + mouth.section(0.3)])
+        hulls.append([point for end in meeting for point in end.section(0.0) + end.section(0.3)])
         if design.square_bends and len(meeting) == 2:
             (a, b), half_m = meeting, meeting[0].stretch.half_m
             bend = shapely.LineString([a.point(half_m), a.point(0.0), b.point(half_m)])
             hulls.append(shapely.get_coordinates(bend.buffer(half_m, cap_style="flat", join_style="mitre")))
         rounded = len(meeting) > 2
         for pair in combinations(meeting, 2):
-            narrow, wide = sorted(pair, key=lambda mouth: mouth.stretch.half_m)
+            narrow, wide = sorted(pair, key=lambda end: end.stretch.half_m)
             if math.cos(narrow.heading - wide.heading) > -0.85:
                 rounded = True
             elif wide.stretch.half_m - narrow.stretch.half_m > 0.05:
                 hulls.append(wide.section(0.0) + wide.section(0.3) + narrow.section(_TAPER_M))
         if rounded:
-            reach_m = max(mouth.stretch.half_m for mouth in meeting) + 2 * design.radius_m
+            reach_m = max(end.stretch.half_m for end in meeting) + 2 * design.radius_m
             corners.append(shapely.Point(meeting[0].point(0.0)).buffer(reach_m, quad_segs=3))
     shapes = [shapely.convex_hull(shapely.linestrings(points)) for points in hulls]
     return [shape for shape in shapes if shape.area > 0], corners

@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from anywheel_protocol import UserError
+from anywheel_renderer.phrases import say
 from anywheel_renderer.world.cache import cached
 from anywheel_renderer.world.maps.importing import import_map
 from anywheel_renderer.world.maps.job import Job
@@ -25,9 +26,7 @@ def map_file(name: str) -> Path | None:
         return None
     path = Path(name).expanduser()
     if not (path.suffix or len(path.parts) > 1 or os.path.lexists(path)):
-        raise UserError(
-            f"There is no world called {name!r}. Give --world one of: {', '.join(WORLDS)}; or a map's file."
-        )
+        raise UserError(say("map_error.no_world", name=name, known=", ".join(WORLDS)))
     return path
 
 

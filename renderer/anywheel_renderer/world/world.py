@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from anywheel_protocol import UserError
 from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.geometry.mesh import Mesh
+from anywheel_renderer.phrases import say
 from anywheel_renderer.world.ground import Ground
 from anywheel_renderer.world.network.joining import joining_route
 from anywheel_renderer.world.network.road_network import RoadNetwork
@@ -126,7 +127,7 @@ class World:
             known = ", ".join(
                 self.places if self.timed else self.network.index.suggestions(name) or self.places
             )
-            raise UserError(f"{self.name} has no place called {place!r}. Give --at one of: {known}.")
+            raise UserError(say("map_error.no_place", name=self.name, place=place, known=known))
         road = max(pieces, key=lambda piece: piece.length)
         s = min((road.length + _GRID_M) / 2, road.length - _END_M) - behind_m
         pose = road.pose(s)

@@ -8,7 +8,7 @@ from xml.parsers import expat
 
 from anywheel_protocol import UserError
 from anywheel_protocol.decoding import WESTERN, decode
-from anywheel_renderer.world.maps.unpacking import AGAIN
+from anywheel_renderer.phrases import say
 
 MAX_DEPTH = 32
 MAX_ATTRIBUTE = 10_000
@@ -35,7 +35,7 @@ def elements(blocks: Iterable[bytes], kind: str, names: Collection[str]) -> Iter
     for block in blocks:
         code_pages = code_pages or [name.decode() for name in _DECLARED.findall(block[:200])] or WESTERN
         if (text := decode(block, code_pages)) is None:
-            raise reader.fault("the file is damaged, or is not plain text")
+            raise reader.fault(say("map_error.not_text"))
         for start in range(0, len(text), _PIECE):
             piece = rest + text[start : start + _PIECE]
             end = piece.rfind(">") + 1 or len(piece)  # so that no entity is cut in two
@@ -65,13 +65,20 @@ class _Reader:
         self._expat.CharacterDataHandler = self._text.append
         self._expat.EntityDeclHandler = self._refuse_entity
 
-    def fault(self, cause: str, cure: str = AGAIN) -> UserError:
-        return UserError(f"line {self._expat.CurrentLineNumber}: {cause}. {cure}")
+    def fault(self, cause: str, cure: str = "") -> UserError:
+        return UserError(
+            say(
+                "map_error.on_line",
+                line=self._expat.CurrentLineNumber,
+                cause=cause,
+                cure=cure or say("map_error.again"),
+            )
+        )
 
     def feed(self, text: str, last: bool = False) -> list[tuple[Element, int]]:
         self._gap += len(text)
         if self._gap > MAX_GAP_MB * 2**20:
-            raise self.fault(f"there is more than the limit of {MAX_GAP_MB} MB between two tags")
+            raise self.fault(say("map_error.gap", limit=MAX_GAP_MB))
         try:
             self._expat.Parse(_SLIPS.sub(_mended, text), last)
         except expat.ExpatError as error:
@@ -81,22 +88,22 @@ class _Reader:
 
     def _explained(self, reason: str, text: str, last: bool) -> UserError:
         if not self._open and not text.lstrip().startswith("<"):
-            return UserError(f"line {self._expat.ErrorLineNumber} is not {self._kind}. {AGAIN}")
+            return UserError(say("map_error.wrong_kind", line=self._expat.ErrorLineNumber, kind=self._kind))
         if last:
-            return self.fault(f"the file is cut short or damaged ({reason})")
-        return self.fault(f"this is not valid XML ({reason})", "Correct it in a text editor.")
+            return self.fault(say("map_error.cut_short", reason=reason))
+        return self.fault(say("map_error.bad_xml", reason=reason), say("map_error.correct_it"))
 
     def _refuse_entity(self, *_: object) -> None:
-        raise self.fault("it defines an XML entity, which a map has no use for")
+        raise self.fault(say("map_error.entity"))
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         if len(self._open) >= MAX_DEPTH:
-            raise self.fault(f"tags are nested deeper than the limit of {MAX_DEPTH}")
+            raise self.fault(say("map_error.depth", limit=MAX_DEPTH))
         if self._held >= MAX_CHILDREN:
-            raise self.fault(f"one element holds more than the limit of {MAX_CHILDREN:,} others")
+            raise self.fault(say("map_error.children", limit=MAX_CHILDREN))
         for value in attributes.values():
             if len(value) > MAX_ATTRIBUTE:
-                raise self.fault(f"an attribute is longer than the limit of {MAX_ATTRIBUTE:,} characters")
+                raise self.fault(say("map_error.attribute", limit=MAX_ATTRIBUTE))
         self._open.append((Element(tag.rpartition(":")[2].lower(), attributes), self._held))
         self._held += 1
         self._gap = 0

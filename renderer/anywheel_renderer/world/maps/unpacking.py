@@ -11,10 +11,10 @@ from pathlib import Path
 
 from anywheel_protocol import UserError
 from anywheel_protocol.text import printable
+from anywheel_renderer.phrases import say
 
 MAX_GROWTH = 100
 """How many times its own size a file may unpack to. Real maps stay under 20."""
-AGAIN = "Download or export it again."
 _FREE_BYTES = 8 * 2**20
 _BLOCK_BYTES = 2**20
 _CHARACTER_END = re.compile(rb"[\0 -~]{2}")
@@ -39,7 +39,7 @@ def blocks_of(path: Path) -> Iterator[bytes]:
 
 def check_growth(packed_bytes: int, unpacked_bytes: int) -> None:
     if unpacked_bytes > _FREE_BYTES + MAX_GROWTH * packed_bytes:
-        raise UserError(f"it unpacks to more than the limit of {MAX_GROWTH} times its size. {AGAIN}")
+        raise UserError(say("map_error.growth", times=MAX_GROWTH))
 
 
 @contextmanager
@@ -52,5 +52,5 @@ def explained(path: Path) -> Iterator[None]:
         raise UserError(f"{name}: {error}") from None
     except (OSError, EOFError, ValueError, zlib.error) as error:
         if isinstance(error, OSError) and error.strerror:
-            raise UserError(f"Cannot read {name}: {error.strerror}. Check its name and place.") from None
-        raise UserError(f"{name} is cut short or damaged ({printable(str(error), 120)}). {AGAIN}") from None
+            raise UserError(say("map_error.unreadable", name=name, reason=error.strerror)) from None
+        raise UserError(say("map_error.damaged", name=name, reason=printable(str(error), 120))) from None

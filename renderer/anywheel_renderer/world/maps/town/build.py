@@ -3,6 +3,7 @@
 import numpy as np
 
 from anywheel_protocol import UserError
+from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town.land import fill_land, open_site
 from anywheel_renderer.world.maps.town.planning import plan_network
@@ -24,7 +25,7 @@ def build(job: Job) -> World:
     town = read_town(job)
     raceway = find_raceway(town.raceways)
     if not (raceway or town.ways):
-        raise UserError(f"{job.path.name} has only a short piece of raceway. Export the whole circuit.")
+        raise UserError(say("map_error.short_raceway", name=job.path.name))
     if raceway and (job.part == "raceway" or not town.ways or (not job.part and raceway.outweighs(town))):
         world = _build_raceway(job, town, raceway)
     else:

@@ -1,21 +1,24 @@
 """Finds the circuit among a map's raceways, and tells whether the map is of that or of a town."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from typing import Any
 
+import networkx as nx
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.maps.town.street_graph import Leg, Segment, legs_from, split_ways
 from anywheel_renderer.world.maps.town.town_map import TownMap, Way
 from anywheel_renderer.world.maps.track.lines import stations_of
+from anywheel_renderer.world.road import SERVICE_RANK
 
 _SHORTEST_M = 150.0
 _SHARPEST_RAD = math.radians(110)
 """Where layouts meet at a sharper angle, no lap goes from the one to the other."""
-_MOST_STEPS = 100_000
-_SERVICE_RANK = 5
+_MOST_ROUTES = 20_000
 _SHARE_OF_STREETS, _SHARE_OF_MAP = 0.25, 0.4
 
 
@@ -34,7 +37,7 @@ class Raceway:
 
     def outweighs(self, town: TownMap) -> bool:
         """Whether it is what the map was exported for. A town's kart track is not."""
-        streets_m = sum(stations_of(way.points)[-1] for way in town.ways if way.rank < _SERVICE_RANK)
+        streets_m = sum(stations_of(way.points)[-1] for way in town.ways if way.rank < SERVICE_RANK)
         map_m = np.ptp(np.reshape(town.bounds, (2, 2)), axis=0).max()
         fills_the_map = self.closed and np.ptp(self.line[:, :2], axis=0).max() >= _SHARE_OF_MAP * map_m
         return fills_the_map or self.length_m >= (_SHARE_OF_STREETS if self.closed else 1.0) * streets_m
@@ -73,27 +76,33 @@ def _longest(segments: Sequence[Segment], *, lawful: bool) -> tuple[bool, list[L
     # Of the two directions of a two-way circuit, the one in which it is drawn wins.
     worth = {
         (i, ahead): segments[i].length_m
-        * (0.1 if segments[i].way.rank == _SERVICE_RANK else 1.0 if ahead else 0.99)
+        * (0.1 if segments[i].way.rank == SERVICE_RANK else 1.0 if ahead else 0.99)
         for i, ahead in legs
     }
 
-    def follows(leg: Leg, before: Leg) -> bool:
-        if leg not in ends or leg[0] == before[0]:
-            return False
-        turn = math.remainder(angles[leg][0] - angles[before][-1], math.tau)
-        return len(leaving[ends[leg][0]]) == 2 or abs(turn) < _SHARPEST_RAD
+    def is_drivable(route: list[Leg], closed: bool) -> bool:
+        return all(
+            before[0] != leg[0]
+            and (
+                len(leaving[ends[leg][0]]) == 2
+                or abs(math.remainder(angles[leg][0] - angles[before][-1], math.tau)) < _SHARPEST_RAD
+            )
+            for before, leg in nx.utils.pairwise(route, cyclic=closed)
+        )
 
-    best: tuple[bool, float, list[Leg]] = (False, 0.0, [])
-    stack = [([leg], {ends[leg][0]}, worth[leg]) for leg in sorted(legs, key=worth.__getitem__)]
-    for _ in range(_MOST_STEPS):
-        if not stack:
-            break
-        route, passed, total = stack.pop()
-        node = ends[route[-1]][1]
-        closed = node == ends[route[0]][0] and total >= _SHORTEST_M and follows(route[0], route[-1])
-        if (closed, total) > best[:2]:
-            best = (closed, total, route)
-        for leg in () if node in passed else leaving[node]:
-            if follows(leg, route[-1]):
-                stack.append(([*route, leg], passed | {node}, total + worth[leg]))
-    return best[0], best[2]
+    def total(route: list[Leg]) -> float:
+        return sum(worth[leg] for leg in route)
+
+    def best(paths: Iterable[list[Any]], closed: bool) -> list[Leg]:
+        routes = ([step for step in path if step in ends] for path in islice(paths, _MOST_ROUTES))
+        return max((route for route in routes if is_drivable(route, closed)), key=total, default=[])
+
+    graph = nx.DiGraph()  # each leg stands between its two nodes, since two legs may join the same pair
+    for leg in legs:
+        nx.add_path(graph, (ends[leg][0], leg, ends[leg][1]))
+    lap = best(nx.simple_cycles(graph), closed=True)
+    if total(lap) >= _SHORTEST_M:
+        first = lap.index(max(lap, key=worth.__getitem__))
+        return True, lap[first:] + lap[:first]
+    graph.add_edges_from(("anywhere", node) for node in sorted(leaving, key=lambda node: len(leaving[node])))
+    return False, best(nx.all_simple_paths(graph, "anywhere", legs), closed=False)

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from anywheel_protocol.errors import UserError
-from anywheel_renderer.world.maps.formats import EXPORT
+from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.projection import Projection
 from anywheel_renderer.world.maps.town.osm import extent, limits
@@ -49,8 +49,9 @@ def read_town(job: Job) -> TownMap:
     ways, raceways = read_roads(osm, bounds, counts), read_raceways(osm, bounds if cropping else None)
     if not (ways or raceways) and cropping:
         raise UserError(
-            f"{source.name} has no roads within {radius_m:.0f} m of the centre (latitude first)."
-            f" There are roads at: {limits.crop_option(hub)}"
+            say(
+                "map_error.no_roads_within", name=source.name, radius=radius_m, option=limits.crop_option(hub)
+            )
         )
     if not (ways or raceways):
         raise _no_roads(source, elements)
@@ -75,19 +76,17 @@ def read_town(job: Job) -> TownMap:
 
 def _checked_radius_m(job: Job) -> float:
     if job.centre and not (abs(job.centre[0]) < 90 and abs(job.centre[1]) <= 180):
-        raise UserError("--centre takes a latitude and then a longitude, in degrees, such as 60.17,24.94.")
+        raise UserError(say("map_error.centre"))
     radius_m = limits.DEFAULT_RADIUS_M if job.radius_m is None else job.radius_m
     if not limits.MIN_RADIUS_M <= radius_m <= limits.MAX_RADIUS_M:
-        raise UserError(f"--radius takes metres, from {limits.MIN_RADIUS_M} to {limits.MAX_RADIUS_M}.")
+        raise UserError(say("map_error.radius", least=limits.MIN_RADIUS_M, most=limits.MAX_RADIUS_M))
     return radius_m
 
 
 def _no_roads(source: Source, elements: Elements) -> UserError:
     kinds = skipped_kinds(elements.ways.values())
-    only = f" (only {kinds:.200})" if kinds else ""
-    return UserError(
-        f"{source.name} has no roads that a car can use{only}. {EXPORT} of an area with streets."
-    )
+    only = say("map_error.only", kinds=kinds) if kinds else ""
+    return UserError(say("map_error.no_roads", name=source.name, only=only))
 
 
 def _hub(source: Source, elements: Elements, centre: Degrees | None) -> Degrees:
@@ -96,13 +95,10 @@ def _hub(source: Source, elements: Elements, centre: Degrees | None) -> Degrees:
     if known := [elements.nodes[node] for node in nodes if node in elements.nodes]:
         return extent.busiest(np.array(known))
     if nodes:
-        raise UserError(
-            f"{source.name} has roads but not their points. In Overpass, end the query with (._;>;); out;"
-        )
+        raise UserError(say("map_error.no_points", name=source.name))
     if centre:
         raise UserError(
-            f"{source.name} has no roads near {centre[0]:.5f},{centre[1]:.5f}. Latitude comes first."
-            " Leave out --centre to be offered one."
+            say("map_error.no_roads_near", name=source.name, latitude=centre[0], longitude=centre[1])
         )
     raise _no_roads(source, elements)
 

@@ -106,19 +106,22 @@ def parts(segments: Sequence[Segment], sort: Callable[[Segment], object] = lambd
 
 def without_blind_tunnels(segments: Sequence[Segment]) -> list[Segment]:
     """Leave out tunnels that lead nowhere, such as those into car parks, or that cannot be reached."""
-    legs = legs_from(segments)
-    ends = [node for node, leaving in legs.items() if len(leaving) == 1]
-    gone = set()
-    while ends:
-        for i, ahead in legs[ends.pop()]:
-            if segments[i].way.structure == "tunnel":
-                gone.add(i)
-                far = segments[i].end if ahead else segments[i].start
-                legs[far].remove((i, not ahead))
-                if len(legs[far]) == 1:
-                    ends.append(far)
+    # With its dead ends peeled off, a graph is its 2-core. A tunnel's mouth is tied to a ring, and so stays.
+    graph = nx.cycle_graph(["a", "b", "c"])
+    for i, segment in enumerate(segments):
+        if segment.way.structure == "tunnel":
+            nx.add_path(graph, (segment.start, (i,), segment.end))
+    for node in {
+        node for each in segments if each.way.structure != "tunnel" for node in (each.start, each.end)
+    }:
+        graph.add_edges_from([(node, "a"), (node, "b")] if node in graph else [])
+    through = nx.k_core(graph, 2)
     labels = parts(segments).tolist()
     lit = {
         label for label, segment in zip(labels, segments, strict=True) if segment.way.structure != "tunnel"
     }
-    return [segment for i, segment in enumerate(segments) if i not in gone and labels[i] in lit]
+    return [
+        segment
+        for i, segment in enumerate(segments)
+        if (segment.way.structure != "tunnel" or (i,) in through) and labels[i] in lit
+    ]

@@ -11,6 +11,7 @@ import shapely
 
 from anywheel_protocol import UserError
 from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town.links import TownLink, find_links
 from anywheel_renderer.world.maps.town.street_graph import Segment, parts
@@ -101,9 +102,7 @@ def _best_tour(job: Job, town: TownMap, segments: Sequence[Segment], roads: list
                 if found[-1].length_m >= enough_m:
                     return found[-1]
     if not found:
-        raise UserError(
-            f"{job.path.name} has no street on which a car can drive and turn round. Export a larger area."
-        )
+        raise UserError(say("map_error.no_turning", name=job.path.name))
     return max(found, key=lambda tour: tour.length_m)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from anywheel_protocol import UserError
 from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.projection import Projection
 from anywheel_renderer.world.maps.track.glitches import without_strays
@@ -23,13 +24,13 @@ def choose(job: Job, trace: Trace) -> Polyline:
     if not trace.in_degrees:
         if cropping:
             job.note("course.not_cropped")
-        check_extent(job, trace.pieces[0].points, "Check that x and y are in metres.")
+        check_extent(job, trace.pieces[0].points, say("map_error.in_metres"))
         return trace.pieces[0]
 
     chains = _chains(job, trace)
     best = max(chains, key=lambda chain: stations_of(_in_metres(chain.points))[-1])
     middle = _middle(best.points)
-    cure = f"Drive a part of it with --centre {middle[0]:.5f},{middle[1]:.5f} --radius {_RADIUS_M:.0f}"
+    cure = say("map_error.drive_part", latitude=middle[0], longitude=middle[1], radius=_RADIUS_M)
     if cropping:
         centre, radius_m = job.centre or middle, job.radius_m or _RADIUS_M
         parts = [
@@ -38,7 +39,7 @@ def choose(job: Job, trace: Trace) -> Polyline:
             for part in _within(_in_metres(chain.points, centre), radius_m)
         ]
         if not parts:
-            raise UserError(f"{job.path} has no line within {radius_m:g} m of that centre. {cure}")
+            raise UserError(say("map_error.no_line", name=job.path, radius=radius_m, cure=cure))
         best = max(parts, key=lambda part: stations_of(part.points)[-1])
         job.note("course.cropped", radius=round(radius_m))
     else:
@@ -53,8 +54,7 @@ def check_extent(job: Job, points: Array, cure: str) -> None:
     extent_m = np.ptp(points[:, :2], axis=0).max()
     if extent_m > MAX_EXTENT_M:
         raise UserError(
-            f"{job.path} is {extent_m / 1000:.1f} km across, "
-            f"and the limit is {MAX_EXTENT_M / 1000:g} km. {cure}"
+            say("map_error.too_wide", name=job.path, km=extent_m / 1000, limit=MAX_EXTENT_M / 1000, cure=cure)
         )
 
 

@@ -10,11 +10,11 @@ from anywheel_protocol.decoding import decode
 from anywheel_protocol.numbers import parse_number
 from anywheel_protocol.tables import SAMPLE_ROWS, cells_of, filled_lines, separator_of
 from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.track.trace import Polyline, Trace, one_line
 
 MAX_WIDTH_M = 60.0
 _CLIFF_GRADE = 0.3
-_EXPECTED = "Give x, y, right width and left width in metres, one point to a line."
 _NAMES = {  # the first that fits a heading's words is its meaning
     "right": {"right", "derecha", "derecho", "wr"},
     "left": {"left", "izquierda", "izquierdo", "wl"},
@@ -52,15 +52,15 @@ _Columns = dict[str, tuple[int, float]]
 
 def parse_csv(data: bytes) -> Trace:
     if (text := decode(data)) is None:
-        raise UserError("this is not a CSV file, or it is damaged. Export it again as CSV.")
+        raise UserError(say("map_error.not_csv"))
     if not (lines := filled_lines(text.translate(_PLAIN))):
-        raise UserError(f"the file is empty. {_EXPECTED}")
+        raise UserError(say("map_error.csv_empty"))
     separator = separator_of(list(lines.values()))
     rows = [(number, _cells(line, separator)) for number, line in lines.items()]
     first, heading, columns = _find_columns(rows)
     body = [(n, cells) for n, cells in rows[first:] if cells != heading and not _is_remark(cells)]
     if len(body) < 2:
-        raise UserError(f"it has fewer than two points. {_EXPECTED}")
+        raise UserError(say("map_error.csv_short"))
 
     tried = [cell for _, cells in body[:SAMPLE_ROWS] for cell in cells]
     mark = max(".,", key=lambda mark: sum(not math.isnan(_number(cell, mark)) for cell in tried))
@@ -70,7 +70,7 @@ def parse_csv(data: bytes) -> Trace:
     meanings = _axes(read) if "z" in read else {name: name for name in read}
     given = {meaning: read[name] for meaning, name in meanings.items()}
     if np.isnan(given.get("y", 0.0)).any():
-        raise UserError(f"line {body[np.isnan(given['y']).argmax()][0]} has no z. Fill it in.")
+        raise UserError(say("map_error.csv_no_z", line=body[np.isnan(given["y"]).argmax()][0]))
     missing = np.full(len(body), math.nan)
     half = given.get("width", missing) / 2
     in_degrees = "latitude" in given
@@ -134,13 +134,10 @@ def _find_columns(rows: list[tuple[int, list[str]]]) -> tuple[int, list[str], _C
             return index, heading, columns
         elif numbers == len(filled):
             if numbers not in _UNNAMED:
-                raise UserError(
-                    f"line {number} has {numbers} numbers and no heading that names them. "
-                    "Put a line such as x,y,right,left above them."
-                )
+                raise UserError(say("map_error.csv_no_heading", line=number, count=numbers))
             return index, [], {name: (i, 1.0) for name, i in zip(_UNNAMED[numbers], filled, strict=True)}
     number, cells = rows[min(1, len(rows) - 1)] if rows else (1, [])
-    raise UserError(f"there are no points: line {number} is `{one_line(', '.join(cells))}`. {_EXPECTED}")
+    raise UserError(say("map_error.csv_no_points", line=number, text=one_line(", ".join(cells))))
 
 
 def _named(cells: list[str]) -> _Columns:
@@ -160,27 +157,21 @@ def _named(cells: list[str]) -> _Columns:
 
 def _point(line: int, cells: list[str], columns: _Columns, count: int, mark: str) -> list[float]:
     if len(cells) > count and _is_number(cells[count]):
-        raise UserError(
-            f"line {line} has {len(cells)} values, not {count}. "
-            "If the numbers have decimal commas, separate them with semicolons."
-        )
+        raise UserError(say("map_error.csv_count", line=line, found=len(cells), count=count))
     point = []
     for name, (index, unit_m) in columns.items():
         cell = cells[index] if index < len(cells) else ""
         value, (low, high) = _number(cell, mark) * unit_m, _RANGES[name]
         label = f"{name} width" if name in ("right", "left") else name
         if not cell and name not in ("height", "z"):
-            raise UserError(
-                f"line {line} has no {label}. Fill it in, or save the file again if it was cut short."
-            )
+            raise UserError(say("map_error.csv_missing", line=line, column=label))
         if cell and math.isnan(value):
             raise UserError(
-                f"line {line}: the {label} is `{one_line(cell, 30)}`. Write a number, such as 5{mark}5."
+                say("map_error.csv_not_number", line=line, column=label, text=one_line(cell, 30), mark=mark)
             )
         if cell and not low <= value <= high:
             raise UserError(
-                f"line {line}: the {label} is {value:g}, which is not from {low:g} to {high:g}. "
-                "Check the unit, and name the columns in a first line such as x,y,z,width."
+                say("map_error.csv_range", line=line, column=label, value=value, least=low, most=high)
             )
         point.append(value)
     return point

@@ -7,6 +7,7 @@ import numpy as np
 
 from anywheel_protocol import UserError
 from anywheel_protocol.numbers import parse_number
+from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.markup import elements
 from anywheel_renderer.world.maps.track.trace import Polyline, Trace, one_line
 
@@ -38,11 +39,10 @@ def parse_gpx(data: bytes) -> Trace:
             trace.empty_tracks += not pieces
             segments = [[]]
     if (root := element).tag not in ("gpx", "trainingcenterdatabase"):
-        raise UserError(f"this is <{one_line(root.tag)}>, not <gpx>. Export the track again as GPX.")
+        raise UserError(say("map_error.not_gpx", tag=one_line(root.tag)))
     trace.pieces = trace.pieces or routes
     if not trace.pieces:
-        cause = f"{one_line(fault, 120)} it has no track or route of two points or more".strip()
-        raise UserError(f"{cause}. Export a track that was recorded with GPS, not waypoints.")
+        raise UserError(say("map_error.no_track", fault=one_line(fault, 120)).strip())
     for piece in trace.pieces:
         piece.name = piece.name or one_line(root.findtext("metadata/name") or root.findtext("name", ""))
     owner = "".join(notice.get("author", "") for notice in root.findall("metadata/copyright"))

@@ -6,6 +6,7 @@ import numpy as np
 
 from anywheel_protocol import UserError
 from anywheel_renderer.geometry.arrays import Array, unit
+from anywheel_renderer.phrases import say
 from anywheel_renderer.world.alignment import STEP_M
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.track import lines, self_crossings, turning
@@ -198,11 +199,8 @@ def _room(road: Road, bridged: Array) -> dict[int, Array]:
 
 def _check_length(job: Job, line: Array) -> None:
     if (length_m := lines.stations_of(line)[-1]) < _MIN_LENGTH_M:
-        raise UserError(
-            f"{job.path} gives only {length_m:.0f} m of road, and {_MIN_LENGTH_M:.0f} m is the least. "
-            "Use a longer line. In a CSV file, give metres, or name the columns latitude and longitude."
-        )
+        raise UserError(say("map_error.too_short", name=job.path, metres=length_m, least=_MIN_LENGTH_M))
 
 
 def _too_many_crossings(job: Job) -> UserError:
-    return UserError(f"{job.path} winds over itself too tightly for a road. Use a line with more room.")
+    return UserError(say("map_error.too_tight", name=job.path))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.track.choosing import check_extent, choose
 from anywheel_renderer.world.maps.track.circuit import build_circuit
@@ -30,7 +31,7 @@ def plan(job: Job) -> Layout:
 
 def lay_out_raceway(job: Job, piece: Polyline) -> Layout:
     """For a line from OpenStreetMap, which has a corner at each of its few points."""
-    check_extent(job, piece.points, "Drive the streets with --at streets.")
+    check_extent(job, piece.points, say("map_error.drive_streets"))
     return lay_out(job, piece, _MAPPED, racing=True)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from anywheel_protocol import UserError
 from anywheel_protocol.text import printable
 from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.unpacking import blocks_of, explained
 
 MAX_MEGABYTES = 30
@@ -37,7 +38,7 @@ def read_trace(path: Path, parse: Callable[[bytes], Trace]) -> Trace:
         for block in blocks_of(path):
             data += block
             if len(data) > MAX_MEGABYTES * 2**20:
-                raise UserError(f"it is larger than {MAX_MEGABYTES} MB. Export one track, or fewer points.")
+                raise UserError(say("map_error.track_too_large", limit=MAX_MEGABYTES))
         return parse(bytes(data))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sized
 from dataclasses import dataclass, field
 
 from anywheel_protocol import UserError
+from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.town.osm import rule_tags
 from anywheel_renderer.world.maps.town.town_map import MappedRestriction, MappedSignal
 
@@ -22,7 +23,7 @@ class Full(Exception):
 
 def check_way(count: int) -> None:
     if count > MAX_WAY_NODES:
-        raise UserError(f"a way has more than the limit of {MAX_WAY_NODES:,} points. Export the map again.")
+        raise UserError(say("map_error.long_way", limit=MAX_WAY_NODES))
 
 
 @dataclass

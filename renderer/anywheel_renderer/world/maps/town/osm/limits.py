@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from anywheel_protocol.errors import UserError
-from anywheel_renderer.world.maps.formats import EXPORT
+from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town.osm.density import DEGREE_M, StreetDensity
 from anywheel_renderer.world.maps.town.osm.elements import Degrees, Elements, Full, Tags
@@ -45,7 +45,7 @@ def load(job: Job, source: Source, radius_m: float) -> tuple[Elements, Degrees |
         with contextlib.suppress(Full):
             return _whole(source), None
     elif job.centre is None:
-        raise _too_large(source, f"is {size_mb} MB, and the limit is {limit_mb} MB")
+        raise _too_large(source, say("map_error.megabytes", size=size_mb, limit=limit_mb))
     job.progress("maps.cropping", 0.03)
     centre = job.centre or _densest(source, radius_m)
     job.progress("maps.cropping", 0.07)
@@ -53,8 +53,12 @@ def load(job: Job, source: Source, radius_m: float) -> tuple[Elements, Degrees |
         return _load_around(job, source, centre, radius_m), centre
     except Full:
         raise UserError(
-            f"That part of {source.name} has more than the limit of {MAX_NODES:,} points."
-            f" Keep less, for example with: {crop_option(centre, radius_m / 2)}"
+            say(
+                "map_error.part_too_large",
+                name=source.name,
+                limit=MAX_NODES,
+                option=crop_option(centre, radius_m / 2),
+            )
         ) from None
 
 
@@ -67,10 +71,10 @@ def _densest(source: Source, radius_m: float) -> Degrees:
     try:
         source.scan(density := StreetDensity(MAX_SEARCHED_NODES))
     except Full:
-        raise _too_large(source, f"has more than the limit of {MAX_SEARCHED_NODES:,} points") from None
+        raise _too_large(source, say("map_error.points", limit=MAX_SEARCHED_NODES)) from None
     if centre := density.densest(radius_m):
         return centre
-    raise UserError(f"{source.name} has no roads that a car can use. {EXPORT} of an area with streets.")
+    raise UserError(say("map_error.no_roads", name=source.name, only=""))
 
 
 def _too_large(source: Source, reason: str) -> UserError:
@@ -79,7 +83,7 @@ def _too_large(source: Source, reason: str) -> UserError:
     with contextlib.suppress(Full):
         source.scan(sample, "n")
     option = crop_option(busiest(np.array(list(sample.nodes.values())))) if sample.nodes else "--centre"
-    return UserError(f"{source.name} {reason}. Keep a part of it, for example with: {option}")
+    return UserError(say("map_error.too_large", name=source.name, reason=reason, option=option))
 
 
 def _load_around(job: Job, source: Source, centre: Degrees, radius_m: float) -> Elements:

@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 from anywheel_protocol import UserError
 from anywheel_protocol.numbers import parse_number
 from anywheel_protocol.text import printable
+from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.markup import elements
 from anywheel_renderer.world.maps.town.osm.elements import Degrees, Elements
 
@@ -24,7 +25,7 @@ def scan_xml(blocks: Iterable[bytes], into: Elements, kinds: str) -> None:
             try:
                 _offer(element, into, kinds)
             except (KeyError, ValueError):
-                raise ValueError(f"a missing or wrong value on line {line}") from None
+                raise ValueError(say("map_error.bad_value", line=line)) from None
 
 
 def _offer(element: Element, into: Elements, kinds: str) -> None:
@@ -56,7 +57,7 @@ def _offer(element: Element, into: Elements, kinds: str) -> None:
                 _degrees(box, end) for box in element.findall("bounds") for end in ("min", "max")
             ]
         case "remark" if "error" in (remark := element.text or ""):
-            raise UserError(f"Overpass did not finish it ({printable(remark, 120)}). Export a smaller area.")
+            raise UserError(say("map_error.overpass", remark=printable(remark, 120)))
 
 
 def _nodes(way: Element, into: Elements, kinds: str) -> list[int]:

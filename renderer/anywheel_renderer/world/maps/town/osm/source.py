@@ -4,7 +4,8 @@ from pathlib import Path
 
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.text import printable
-from anywheel_renderer.world.maps.formats import EXPORT, format_of
+from anywheel_renderer.phrases import say
+from anywheel_renderer.world.maps.formats import format_of
 from anywheel_renderer.world.maps.town.osm.elements import Elements
 from anywheel_renderer.world.maps.town.osm.osm_xml import scan_xml
 from anywheel_renderer.world.maps.town.osm.pbf import scan_pbf
@@ -15,7 +16,7 @@ class Source:
     def __init__(self, path: Path) -> None:
         self.path, self.name = path, printable(path.name)
         if (kind := format_of(path)) not in ("osm", "pbf"):
-            raise UserError(f"{self.name} is not an OpenStreetMap file. {EXPORT} as map.osm.")
+            raise UserError(say("map_error.not_osm", name=self.name))
         self.size_bytes = path.stat().st_size
         self.format = "pbf" if kind == "pbf" else "packed" if unpacker_of(path) else "xml"
 

@@ -18,9 +18,9 @@ from multiprocessing.synchronize import Event
 from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.scenes.drive.game import DriveGame
 from anywheel_renderer.scenes.drive.view import DriveView
-from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.shell.link import Link
 from anywheel_renderer.shell.loop import run
+from anywheel_renderer.shell.loop_hook import LoopHook
 from anywheel_renderer.shell.options import ShellOptions
 from tests.rigs.processes import Hub
 
@@ -29,7 +29,7 @@ LINES_A_CHANGE = 10
 SIZES = ((1280, 720), (320, 180))
 
 
-class Frames(Attendant):
+class Frames(LoopHook):
     """When each frame began, and the angle at which it drew the steering wheel."""
 
     def __init__(self, game: DriveGame, first_frame: Event, results: Connection) -> None:

@@ -16,7 +16,7 @@ from serial.tools import list_ports
 from anywheel.local_hub import hub_seats
 from anywheel.phrases import say
 from anywheel_hub.gamepads.device import Device
-from anywheel_hub.gamepads.fleet import role_of
+from anywheel_hub.gamepads.device_sources import role_of
 from anywheel_hub.gamepads.sdl_loader import load_sdl
 from anywheel_hub.gamepads.wheel_file import WheelFile
 from anywheel_hub.links import usb

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from anywheel.local_hub import hub_seats
 from anywheel.phrases import say
-from anywheel_microbit import drives, flashing, proof
+from anywheel_microbit import drives, flashing, verification
 from anywheel_microbit.build import build_hex
-from anywheel_microbit.problem import Problem
+from anywheel_microbit.errors import MicrobitError
 from anywheel_microbit.roles import Program
 from anywheel_protocol import Address, Client, HubError, UserError
 from anywheel_protocol.outputs import CannotWrite, check_files, save_output
@@ -32,7 +32,7 @@ class Kit:
             print(self._words("written", file=file))
 
     def flash(self, given: Path | None, serial: str | None, wait_s: float, hub_port: int, usb: bool) -> None:
-        def look() -> list[drives.Drive]:
+        def look() -> list[drives.UsbDrive]:
             if given is None:
                 return drives.drives_in(drives.system_places() if usb else [])
             return drives.drives_in([given]) or drives.drives_in(drives.places_under(given))
@@ -40,9 +40,9 @@ class Kit:
         try:
             found = look()
             if given is not None and not found:
-                raise Problem("not_a_drive", drive=given)
-            drive = drives.the_drive(found)
-            port = serial or (proof.port_of(drive) if usb else None)
+                raise MicrobitError("not_a_drive", drive=given)
+            drive = drives.choose_drive(found)
+            port = serial or (verification.port_of(drive) if usb else None)
             print(self._words("copying", drive=drive.path), flush=True)
             content = build_hex(self._program)
             with _released(Address("127.0.0.1", hub_port), port, _COPYING_S + 2 * wait_s):
@@ -51,8 +51,8 @@ class Kit:
                     print(self._words("no_port" if came_back else "unconfirmed"))
                     return
                 print(self._words("listening"), flush=True)
-                name = proof.await_proof(port, self._program, wait_s)
-        except Problem as problem:
+                name = verification.verify_program(port, self._program, wait_s)
+        except MicrobitError as problem:
             raise UserError(self._words(problem.key, **problem.values)) from None
         print(self._words(f"ready_{self._program.role}", name=name, group=self._program.group))
 

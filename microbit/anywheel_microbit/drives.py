@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from anywheel_microbit.problem import Problem
+from anywheel_microbit.errors import MicrobitError
 
 _LABELS = ("MICROBIT", "MAINTENANCE")
 _UNIQUE_ID = re.compile(r"^Unique ID:\s*(\w+)", re.MULTILINE)
@@ -15,7 +15,7 @@ _BOOTLOADER = re.compile(r"^Daplink Mode:\s*Bootloader", re.MULTILINE | re.IGNOR
 
 
 @dataclass(frozen=True)
-class Drive:
+class UsbDrive:
     path: Path
     unique_id: str  # also the USB serial number of its port; empty on the oldest boards
     maintenance: bool  # a file copied now would replace the USB chip's own program
@@ -29,17 +29,17 @@ def read_file(folder: Path, name: str) -> str | None:
     return None
 
 
-def drive_at(path: Path) -> Drive | None:
+def drive_at(path: Path) -> UsbDrive | None:
     details = read_file(path, "DETAILS.TXT")
     maintenance = path.name.upper().startswith("MAINTENANCE") or bool(_BOOTLOADER.search(details or ""))
     is_labelled = path.name.upper().startswith(_LABELS) and details is not None
     if not (is_labelled or maintenance or read_file(path, "MICROBIT.HTM") is not None):
         return None
     unique_id = _UNIQUE_ID.search(details or "")
-    return Drive(path, unique_id[1].lower() if unique_id else "", maintenance)
+    return UsbDrive(path, unique_id[1].lower() if unique_id else "", maintenance)
 
 
-def drives_in(places: Iterable[Path]) -> list[Drive]:
+def drives_in(places: Iterable[Path]) -> list[UsbDrive]:
     return [drive for place in places if (drive := drive_at(place))]
 
 
@@ -75,11 +75,13 @@ def fat_mounts(table: str) -> list[Path]:
     return [Path(re.sub(r"\\([0-7]{3})", lambda code: chr(int(code[1], 8)), name)) for name in names]
 
 
-def the_drive(drives: list[Drive]) -> Drive:
+def choose_drive(drives: list[UsbDrive]) -> UsbDrive:
     """With several boards it does not guess, since flashing wipes a program that a child may have made."""
     ready = [drive for drive in drives if not drive.maintenance]
     if len(ready) > 1:
-        raise Problem("several", drives=", ".join(str(each.path) for each in ready), first=ready[0].path)
+        raise MicrobitError(
+            "several", drives=", ".join(str(each.path) for each in ready), first=ready[0].path
+        )
     if not ready:
-        raise Problem("maintenance" if drives else "none")
+        raise MicrobitError("maintenance" if drives else "none")
     return ready[0]

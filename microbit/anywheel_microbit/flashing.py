@@ -8,8 +8,8 @@ import os
 import time
 from collections.abc import Callable
 
-from anywheel_microbit.drives import Drive, read_file
-from anywheel_microbit.problem import Problem
+from anywheel_microbit.drives import UsbDrive, read_file
+from anywheel_microbit.errors import MicrobitError
 
 FILE_NAME = "anywheel.hex"
 
@@ -20,7 +20,7 @@ _CAUSES = {
 }
 
 
-def flash(drive: Drive, content: bytes, look: Callable[[], list[Drive]], patience_s: float) -> bool:
+def flash(drive: UsbDrive, content: bytes, look: Callable[[], list[UsbDrive]], patience_s: float) -> bool:
     """False if the drive did not come back in time. `look` lists the drives that are there now."""
     others = {each.path for each in look()} - {drive.path}
     earlier_failure = read_file(drive.path, "FAIL.TXT")
@@ -33,7 +33,7 @@ def flash(drive: Drive, content: bytes, look: Callable[[], list[Drive]], patienc
         if read_file(drive.path, "DETAILS.TXT") is not None and (
             read_file(drive.path, "FAIL.TXT") == earlier_failure
         ):
-            raise Problem("copy", drive=drive.path, reason=error.strerror or error) from None
+            raise MicrobitError("copy", drive=drive.path, reason=error.strerror or error) from None
         # Otherwise the board has taken the drive away already, and will say how it went.
     deadline = time.monotonic() + patience_s
     while time.monotonic() < deadline:
@@ -49,9 +49,9 @@ def flash(drive: Drive, content: bytes, look: Callable[[], list[Drive]], patienc
     return False
 
 
-def explain(failure: str) -> Problem:
+def explain(failure: str) -> MicrobitError:
     """FAIL.TXT holds `error: ...` and `type: ...`, or on older boards only the sentence."""
     lines = [line.strip() for line in failure.splitlines() if line.strip()]
     said = lines[0].removeprefix("error:").strip() if lines else "?"
     causes = (key for key, signs in _CAUSES.items() if any(sign in said.lower() for sign in signs))
-    return Problem(next(causes, "fail_other"), said=said)
+    return MicrobitError(next(causes, "fail_other"), said=said)

@@ -40,8 +40,8 @@ def check_study(study: Study, path: Path, simulator: Simulator, fit_shaping: Fit
             spec = DriveSpec(OWN_COURSE, car=car, task=study.tasks[0].name)
             questions[f"condition[{number}].car ({condition.name})"] = spec
     with ThreadPoolExecutor(4) as pool:
-        complaints = zip(questions, pool.map(simulator.complaint, questions.values()), strict=True)
-        faults += [f"{key}: {complaint}" for key, complaint in complaints if complaint is not None]
+        answers = zip(questions, pool.map(simulator.find_fault, questions.values()), strict=True)
+        faults += [f"{key}: {fault}" for key, fault in answers if fault is not None]
     if faults:
         raise UserError("\n".join(f"{path}: {fault}" for fault in faults))
 

@@ -30,7 +30,7 @@ class Participant:
 
 
 @dataclass(frozen=True)
-class Asking:
+class PlannedQuestionnaire:
     participant: Participant
     condition: Condition
     when: Literal["before", "after"]
@@ -59,7 +59,7 @@ class Trial:
         return zlib.crc32(f"{self.participant} {self.number}".encode()) % 1_000_000
 
 
-Step = Asking | Trial
+Step = PlannedQuestionnaire | Trial
 
 
 def balanced_square(count: int) -> list[list[int]]:
@@ -79,7 +79,7 @@ def steps_for(study: Study, participant: Participant) -> list[Step]:
     number = 0
     for condition in order_for(study, participant):
         if study.questionnaire:
-            steps.append(Asking(participant, condition, "before"))
+            steps.append(PlannedQuestionnaire(participant, condition, "before"))
         for task in study.tasks:
             practice_runs = study.practice if task.practice is None else task.practice
             for practice, runs in ((True, practice_runs), (False, task.repeats or study.repeats)):
@@ -87,7 +87,7 @@ def steps_for(study: Study, participant: Participant) -> list[Step]:
                     number += 1
                     steps.append(Trial(participant, number, condition, task, repeat, practice))
         if study.questionnaire:
-            steps.append(Asking(participant, condition, "after"))
+            steps.append(PlannedQuestionnaire(participant, condition, "after"))
     return steps
 
 

@@ -11,16 +11,16 @@ from anywheel_protocol.extras import require_extra
 from anywheel_protocol.toml_files import read_text
 from anywheel_study.checks import FitShaping, check_study, origin_of
 from anywheel_study.folder import Folder, claim
+from anywheel_study.participant_run import ParticipantRunner, Paused, RunMode, show
 from anywheel_study.phrases import say
 from anywheel_study.plan import Participant, balanced_square, count_trials, order_for
 from anywheel_study.seat import Seat
 from anywheel_study.simulator import Simulator
-from anywheel_study.sitting import Mode, Paused, Sitting, show
 from anywheel_study.study_file import Study, parse_study
 
 
 @dataclass(frozen=True)
-class Lab:
+class Services:
     """What the launcher lends to a study."""
 
     hub: Address
@@ -30,9 +30,9 @@ class Lab:
     fit_shaping: FitShaping
 
 
-def describe(path: Path, lab: Lab) -> None:
+def describe(path: Path, services: Services) -> None:
     study = parse_study(read_text(path), path)
-    check_study(study, path, lab.simulator, lab.fit_shaping)
+    check_study(study, path, services.simulator, services.fit_shaping)
     show(f"{study.name}: {count_trials(study)} trials for each participant, practice included.")
     for condition in study.conditions:
         shaping = "".join(f", {key} {value}" for key, value in condition.shaping.items())
@@ -46,25 +46,30 @@ def describe(path: Path, lab: Lab) -> None:
 
 
 def run_study(
-    path: Path, lab: Lab, mode: Mode, results: Path | None, code: str | None, rehearsed: int | None
+    path: Path,
+    services: Services,
+    mode: RunMode,
+    results: Path | None,
+    code: str | None,
+    rehearsed: int | None,
 ) -> bool:
     """False if it was stopped before the end. `rehearsed` is how many participants a rehearsal has."""
     named = None if code is None else Participant.parse(code)
     text = read_text(path)
     study = parse_study(text, path)
-    check_study(study, path, lab.simulator, lab.fit_shaping)
+    check_study(study, path, services.simulator, services.fit_shaping)
     if not mode.simulated and any(one.camera == "vr" for one in study.conditions) and not find_spec("xr"):
         require_extra("vr", "pyopenxr")
     results = results or path.with_name(f"{path.stem}-{'simulated' if mode.simulated else 'results'}")
     with claim(results, study) as folder:
-        folder.adopt(text, path, origin_of(study, lab.simulator, mode.simulated))
-        participants = _who(study, folder, mode, named, rehearsed)
+        folder.adopt(text, path, origin_of(study, services.simulator, mode.simulated))
+        participants = _participants_to_run(study, folder, mode, named, rehearsed)
         try:
-            lab.start_hub(None)
-            with closing(Seat(lab.hub, lab.start_hub)) as seat:
-                sitting = Sitting(study, folder, seat, lab.simulator, mode)
+            services.start_hub(None)
+            with closing(Seat(services.hub, services.start_hub)) as seat:
+                runner = ParticipantRunner(study, folder, seat, services.simulator, mode)
                 for participant in participants:
-                    sitting.run(participant)
+                    runner.run(participant)
         except (KeyboardInterrupt, Paused):
             show()
             show(say("run.stopped"))
@@ -74,8 +79,8 @@ def run_study(
     return True
 
 
-def _who(
-    study: Study, folder: Folder, mode: Mode, named: Participant | None, rehearsed: int | None
+def _participants_to_run(
+    study: Study, folder: Folder, mode: RunMode, named: Participant | None, rehearsed: int | None
 ) -> list[Participant]:
     if named is not None:
         if not folder.steps_left(named):

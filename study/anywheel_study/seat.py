@@ -15,7 +15,7 @@ _GONE_S = 3.0
 
 
 @dataclass(frozen=True)
-class Wanted:
+class WantedDevice:
     device: str
     """One of `DEVICES`."""
     name: str = ""
@@ -35,7 +35,7 @@ class Wanted:
 
 
 class Seat:
-    """It stays locked from the first `want` to `close`, even while empty. Call `tend` all the time."""
+    """It stays locked from the first `want` to `close`, even while empty. Call `maintain` all the time."""
 
     def __init__(self, address: Address, revive_hub: Callable[[str | None], None]) -> None:
         self.breaks = 0
@@ -46,16 +46,16 @@ class Seat:
         """The wanted device as `info` describes it, while it is seated and live."""
         self.info: dict[str, Any] = {}
         self._client, self._revive_hub = Client(address), revive_hub
-        self._wanted: Wanted | None = None
+        self._wanted: WantedDevice | None = None
         self._shaping: dict[str, Any] = {}
         self._shaped_kind: str | None = None
         self._applied = False
         self._pinned_before: str | None = None
-        self._chosen: dict[Wanted | None, dict[str, Any]] = {}
-        self._strangers: dict[Wanted | None, set[str]] = {}
+        self._chosen: dict[WantedDevice | None, dict[str, Any]] = {}
+        self._strangers: dict[WantedDevice | None, set[str]] = {}
         self._heard_s = time.monotonic()
 
-    def want(self, wanted: Wanted, shaping: dict[str, Any]) -> None:
+    def want(self, wanted: WantedDevice, shaping: dict[str, Any]) -> None:
         if (wanted, shaping) != (self._wanted, self._shaping):
             self._wanted, self._shaping, self._applied, self.holder = wanted, shaping, False, None
 
@@ -69,7 +69,7 @@ class Seat:
         """The wanted device's name, if this participant has used it already."""
         return self._chosen[self._wanted]["name"] if self._wanted in self._chosen else None
 
-    def tend(self) -> bool:
+    def maintain(self) -> bool:
         """True if the hub has just answered, and the seat is ours."""
         self.holder = None
         try:
@@ -130,7 +130,7 @@ class Seat:
     def _live(self) -> list[dict[str, Any]]:
         return [source for source in self.info["sources"] if self._wanted and self._wanted.admits(source)]
 
-    def _seat_device(self, wanted: Wanted) -> None:
+    def _seat_device(self, wanted: WantedDevice) -> None:
         live, chosen = self._live(), self._chosen.get(wanted)
         strangers = self._strangers.setdefault(wanted, set())
         # A hub that has restarted gives out new ids.

@@ -59,7 +59,7 @@ class Simulator:
             world, task.at or None, task=task.name, task_options=task.options, left_hand=task.left_hand
         )
 
-    def complaint(self, spec: DriveSpec) -> str | None:
+    def find_fault(self, spec: DriveSpec) -> str | None:
         """What the simulator has against this drive, if anything."""
         with Child(
             [*self.command, "--check", f"--spec={spec.to_json()}"],
@@ -68,7 +68,7 @@ class Simulator:
         ) as process:
             assert process.stderr
             said = process.stderr.read()
-            return _last_words(said) if process.wait() else None
+            return _last_message(said) if process.wait() else None
 
     @contextmanager
     def drive(self, trial: Trial, place: Path, more: Sequence[str]) -> Iterator[Child]:
@@ -104,11 +104,11 @@ def read_outcome(place: Path) -> Outcome | None:
     return msgspec.structs.replace(stats.task, recording_failed=stats.recording_failed)
 
 
-def read_last_words(place: Path) -> str:
-    return _last_words((place / "simulator.txt").read_bytes())
+def read_last_message(place: Path) -> str:
+    return _last_message((place / "simulator.txt").read_bytes())
 
 
-def _last_words(said: bytes) -> str:
+def _last_message(said: bytes) -> str:
     text = said.decode(errors="replace").strip()
     _, is_message, message = text.rpartition("anywheel: ")
     return printable(" ".join((message if is_message else text.rpartition("\n")[2]).split()), 1000)

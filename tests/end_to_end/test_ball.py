@@ -6,7 +6,7 @@ import pytest
 
 from anywheel_protocol import Client
 from anywheel_renderer.scenes.ball.game import Labyrinth
-from anywheel_renderer.scenes.ball.level import FULL_AXIS_G
+from anywheel_renderer.scenes.ball.tilt import FULL_AXIS_G
 from tests.rigs.desktop import Desktop
 from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
 from tests.rigs.serial_line import SerialLine

@@ -62,7 +62,7 @@ def test_the_report_has_every_scene_and_nothing_private(tmp_path, hub):
     assert [word for word in private if word in report] == []
 
 
-def test_a_scenes_last_words_are_reported_without_their_folders(tmp_path, monkeypatch):
+def test_a_scenes_last_messages_are_reported_without_their_folders(tmp_path, monkeypatch):
     require(sys.platform == "linux", "Mesa")
     for name, value in (isolated_env(tmp_path) | {"MESA_GL_VERSION_OVERRIDE": "2.1", "DISPLAY": ""}).items():
         monkeypatch.setenv(name, value)

@@ -71,7 +71,7 @@ def test_a_texture_of_any_size_gets_its_mipmaps(gpu, size):
     assert set(texture.read(level=min(4, max(size).bit_length() - 1))) == {200}
 
 
-@pytest.mark.parametrize("name", ["veil", "labyrinth", "labyrinth_wood"])
+@pytest.mark.parametrize("name", ["vignette", "labyrinth", "labyrinth_wood"])
 def test_a_square_is_drawn_from_attribute_zero(gpu, name):
     attribute = gpu.square_array(gpu.program(name)).program["square_corner"]
     assert isinstance(attribute, moderngl.Attribute) and attribute.location == 0

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from anywheel_protocol import Address, Client, Reading
-from anywheel_renderer.shell.hub_news import HubNews
+from anywheel_renderer.shell.hub_watch import HubWatch
 from tests.rigs.availability import require
 from tests.rigs.desktop import Desktop
 from tests.rigs.processes import ANYWHEEL, free_port, isolated_env, wait_for_seat, wait_until
@@ -97,7 +97,7 @@ def test_a_hub_that_dies_comes_back_with_its_code_and_the_keys_drive_again(tmp_p
 
 
 def test_the_screen_tells_a_restart_from_a_pause_and_ignores_a_hiccup():
-    news = HubNews()
+    news = HubWatch()
     story = [
         (False, "", 5),
         (True, "a", 0),

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anywheel_microbit import drives, flashing, proof
+from anywheel_microbit import drives, flashing, verification
 from anywheel_protocol import Client
 from tests.rigs.processes import ANYWHEEL, Hub, free_port, isolated_env, wait_for_seat, wait_until
 from tests.rigs.serial_line import SerialLine
@@ -166,9 +166,9 @@ def test_the_port_is_the_one_with_the_drives_serial_number(monkeypatch):
         SimpleNamespace(device=device, vid=0x0D28, pid=0x0204, serial_number=number)
         for device, number in (("COM3", "9900BB"), ("COM4", "9904AA"))
     ]
-    monkeypatch.setattr(proof.list_ports, "comports", lambda: listed)
-    assert proof.port_of(drives.Drive(Path("E"), "9904aa", False)) == "COM4"
-    assert proof.port_of(drives.Drive(Path("E"), "", False)) is None
+    monkeypatch.setattr(verification.list_ports, "comports", lambda: listed)
+    assert verification.port_of(drives.UsbDrive(Path("E"), "9904aa", False)) == "COM4"
+    assert verification.port_of(drives.UsbDrive(Path("E"), "", False)) is None
 
 
 def test_linux_mounts():

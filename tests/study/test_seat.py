@@ -3,13 +3,13 @@ from contextlib import closing
 import pytest
 
 from anywheel_protocol import Sample
-from anywheel_study.seat import Seat, Wanted
+from anywheel_study.seat import Seat, WantedDevice
 from tests.rigs.gamepads import GamepadHub, calibrate
 from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
 
 
 def holder(seat):
-    return seat.holder["name"] if seat.tend() and seat.holder else None
+    return seat.holder["name"] if seat.maintain() and seat.holder else None
 
 
 @pytest.fixture
@@ -21,17 +21,17 @@ def seat(hub):
 def test_an_intruding_phone_gets_no_seat_even_while_the_participants_is_silent(hub, client, seat):
     with Phone(hub, "Ours") as ours, Phone(hub, "Intruder") as intruder:
         ours.hold()
-        seat.want(Wanted("phone"), {})
+        seat.want(WantedDevice("phone"), {})
         wait_until(lambda: holder(seat) == "Ours")
         intruder.hold(x=1, y=1)  # with no lock it would take an idle phone's seat at once
         ours.go_silent()
         wait_until(lambda: holder(seat) is None)
         assert wait_for_seat(client, status="lost", name="Ours", locked=True).steer == 0
 
-        seat.want(Wanted("keyboard"), {})
-        wait_until(seat.tend)
-        seat.want(Wanted("phone"), {})
-        wait_until(seat.tend)
+        seat.want(WantedDevice("keyboard"), {})
+        wait_until(seat.maintain)
+        seat.want(WantedDevice("phone"), {})
+        wait_until(seat.maintain)
         assert seat.holder is None and seat.awaited == "Ours"
         ours.hold(x=0.5)
         wait_until(lambda: holder(seat) == "Ours")
@@ -44,10 +44,10 @@ def test_the_keyboard_is_that_of_the_window_that_opens_for_the_trial(client, sea
     def windows(*ids):
         for window in ids:
             client.send(Sample("keyboard", window, next(numbers), keys=["up"]))
-        return seat.tend() and len(seat.info["sources"]) == len(ids)
+        return seat.maintain() and len(seat.info["sources"]) == len(ids)
 
     wait_until(lambda: windows("other"))
-    seat.want(Wanted("keyboard"), {})
+    seat.want(WantedDevice("keyboard"), {})
     seat.expect_new_window()
     wait_until(lambda: windows("other", "trial") and seat.holder)
     wait_for_seat(client, source="keyboard:trial", locked=True)
@@ -58,8 +58,8 @@ def test_the_lock_the_pin_and_the_shaping_are_undone_at_the_end(hub, client):
     before = client.command("info")["shaping"]
     with closing(Seat(hub.address, lambda code: None)) as seat:
         for kind in ("microbit", "phone"):
-            seat.want(Wanted(kind), {"curve": 2.0})
-            wait_until(seat.tend)
+            seat.want(WantedDevice(kind), {"curve": 2.0})
+            wait_until(seat.maintain)
         assert client.command("info")["shaping"] == before | {"phone": before["phone"] | {"curve": 2.0}}
         wait_for_seat(client, pinned="phone", locked=True)
     wait_for_seat(client, pinned="gamepad", locked=False)
@@ -69,7 +69,7 @@ def test_the_lock_the_pin_and_the_shaping_are_undone_at_the_end(hub, client):
 def test_a_hub_that_restarts_is_a_break_and_is_set_up_again_for_the_same_phone(hub, client, seat):
     with Phone(hub, "Ours") as ours:
         ours.hold()
-        seat.want(Wanted("phone"), {"curve": 2.0})
+        seat.want(WantedDevice("phone"), {"curve": 2.0})
         wait_until(lambda: holder(seat) == "Ours")
     breaks = seat.breaks
     hub.kill()
@@ -88,9 +88,9 @@ def test_a_wheel_and_two_gamepads_are_told_apart():
         hub.pad("Big pad")
         hub.pad("Small pad")
         for wanted, name in [
-            (Wanted("gamepad", "small"), "Small pad"),
-            (Wanted("wheel"), "Round"),
-            (Wanted("gamepad", "big"), "Big pad"),
+            (WantedDevice("gamepad", "small"), "Small pad"),
+            (WantedDevice("wheel"), "Round"),
+            (WantedDevice("gamepad", "big"), "Big pad"),
         ]:
             seat.want(wanted, {})
             assert wait_until(lambda: holder(seat)) == name

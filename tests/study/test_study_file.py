@@ -7,7 +7,7 @@ import tomlkit
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anywheel.study_lab import fit_shaping
+from anywheel.study_services import fit_shaping
 from anywheel_protocol import UserError
 from anywheel_study.plan import Participant, steps_for
 from anywheel_study.study_file import EXAMPLE, parse_study, write_example

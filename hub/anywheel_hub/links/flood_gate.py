@@ -11,7 +11,7 @@ _WINDOW_NS = 30_000_000
 _FLOOD = 256  # datagrams in a window; a phone sends two or three
 _CALM = 16
 _MAX_SIDINGS = 16
-_SIDING_BYTES = 16_384
+_OWN_SOCKET_BYTES = 16_384
 _MOST_DRAINED = 64
 
 
@@ -28,7 +28,7 @@ class FloodGate:
         if peer not in self._flooders:
             if count < _FLOOD:
                 return True
-            self._flooders[peer] = self._open_siding(peer)
+            self._flooders[peer] = self._open_own_socket(peer)
         self._newest[peer] = data
         return False
 
@@ -36,24 +36,24 @@ class FloodGate:
         """Once a window, the newest datagram of each flooder. Those that have calmed down are forgiven."""
         if now_ns - self._window_ns < _WINDOW_NS:
             return {}
-        for peer, siding in list(self._flooders.items()):
-            if siding is not None:
-                self._drain(siding)
+        for peer, own_socket in list(self._flooders.items()):
+            if own_socket is not None:
+                self._drain(own_socket)
             if self._counts.get(peer, 0) < _CALM:
                 del self._flooders[peer]
-                if siding is not None:
-                    siding.close()
+                if own_socket is not None:
+                    own_socket.close()
         newest, self._newest, self._counts, self._window_ns = self._newest, {}, {}, now_ns
         return newest
 
-    def _drain(self, siding: socket.socket) -> None:
+    def _drain(self, own_socket: socket.socket) -> None:
         with contextlib.suppress(OSError):
             for _ in range(_MOST_DRAINED):
-                data, peer = siding.recvfrom(MAX_MESSAGE_BYTES + 1)
+                data, peer = own_socket.recvfrom(MAX_MESSAGE_BYTES + 1)
                 self._counts[peer] = self._counts.get(peer, 0) + 1
                 self._newest[peer] = data
 
-    def _open_siding(self, peer: Peer) -> socket.socket | None:
+    def _open_own_socket(self, peer: Peer) -> socket.socket | None:
         """Linux gives a datagram to a socket connected to its sender, in preference to the one that is not.
 
         The flood then overflows a queue of its own. In the shared queue, it would push out the drivers'
@@ -61,19 +61,19 @@ class FloodGate:
         """
         if sys.platform != "linux" or len(self._flooders) >= _MAX_SIDINGS:
             return None
-        siding = None
+        own_socket = None
         try:
-            siding = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
-            siding.setblocking(False)
-            siding.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _SIDING_BYTES)
-            for each in (siding, self._udp):
+            own_socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+            own_socket.setblocking(False)
+            own_socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _OWN_SOCKET_BYTES)
+            for each in (own_socket, self._udp):
                 each.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-            siding.bind(self._udp.getsockname())
-            siding.connect(peer)
+            own_socket.bind(self._udp.getsockname())
+            own_socket.connect(peer)
         except OSError:
-            if siding is not None:
-                siding.close()
+            if own_socket is not None:
+                own_socket.close()
             return None
         finally:
             self._udp.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 0)  # the port is ours alone again
-        return siding
+        return own_socket

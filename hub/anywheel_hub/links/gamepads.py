@@ -9,7 +9,7 @@ from typing import Any
 from anywheel_hub.announcer import Announcer
 from anywheel_hub.commands import Commands
 from anywheel_hub.gamepads.device import Devices
-from anywheel_hub.gamepads.fleet import Fleet
+from anywheel_hub.gamepads.device_sources import DeviceSources
 from anywheel_hub.gamepads.poller import Poller
 from anywheel_hub.gamepads.wheel_file import WheelFile
 from anywheel_hub.switchboard import Switchboard
@@ -34,11 +34,11 @@ class Gamepads:
         self._announcer = announcer
         self._publish = publish
         self._file = WheelFile(folder)
-        self._fleet = Fleet(board, self._file)
+        self._sources = DeviceSources(board, self._file)
         self._devices: Devices = {}
         self._fault: str | None = None
         self._poller = Poller(loop, self._changed, self._failed) if wanted else None
-        commands.handlers |= {"calibrate": self._fleet.calibrate, "forget_wheel": self._fleet.forget}
+        commands.handlers |= {"calibrate": self._sources.calibrate, "forget_wheel": self._sources.forget}
         commands.info_fields["gamepads"] = self._describe
         if wanted and self._file.error:
             announcer.tell("gamepad.bad_file", reason=self._file.error)
@@ -47,9 +47,9 @@ class Gamepads:
         poller = self._poller
         # While SDL is stuck nothing keeps the sources alive, so they fall silent as any other would.
         if poller is not None and self._devices and now_ns / 1e9 - poller.polled_s < _STUCK_S:
-            self._fleet.read(now_ns)
-            poller.push(self._fleet.forces(now_ns))
-            if self._fleet.is_in_use():
+            self._sources.read(now_ns)
+            poller.push(self._sources.forces(now_ns))
+            if self._sources.is_in_use():
                 poller.keep_alert()
 
     def close(self) -> None:
@@ -62,15 +62,15 @@ class Gamepads:
             status = "off"
         else:
             status = "failed" if self._fault else "ready" if self._poller.polled_s else "starting"
-        return {"status": status, "fault": self._fault, **self._fleet.describe()}
+        return {"status": status, "fault": self._fault, **self._sources.describe()}
 
     def _changed(self, devices: Devices) -> None:
         before, self._devices = self._devices, devices
         now_ns = perf_counter_ns()
-        if self._fleet.update(devices, now_ns):
+        if self._sources.update(devices, now_ns):
             self._publish()
         if self._poller is not None:  # a force that follows the wheel would swing if it came late
-            self._poller.push(self._fleet.forces(now_ns))
+            self._poller.push(self._sources.forces(now_ns))
         for key in devices.keys() - before.keys():
             self._announcer.tell("gamepad.found", name=devices[key].name)
         for key in before.keys() - devices.keys():

@@ -5,7 +5,7 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from anywheel_hub.recording.records import Configured, Header, Heard, Published, Record
-from anywheel_hub.recording.taming import tamed_sample, tamed_snapshot
+from anywheel_hub.recording.sanitising import sanitised_sample, sanitised_snapshot
 from anywheel_hub.settings import Network, Settings
 from anywheel_hub.shaping.presses import PressCounter
 from anywheel_hub.sources.source import Source
@@ -59,9 +59,9 @@ class PlayedBoard(Switchboard):
                 if record.source not in self.sources:
                     self.add(PlayedSource(record, self.settings), now_ns)
                 if isinstance(source := self.sources.get(record.source), PlayedSource):
-                    source.show(tamed_sample(record), now_ns)
+                    source.show(sanitised_sample(record), now_ns)
             case Published():
-                self._show(tamed_snapshot(record.snapshot), now_ns)
+                self._show(sanitised_snapshot(record.snapshot), now_ns)
 
     def forward(self, sample: Sample, now_ns: int) -> bool:
         """A window goes on sending its keys, and nothing but the recording drives."""

@@ -14,7 +14,7 @@ def calibrate(
     port: hub_options.Port = DEFAULT_PORT, hub: HubAddress = None, key_file: hub_options.KeyFile = None
 ) -> None:
     """Teach the hub a wheel and its pedals. It starts a hub if none is running."""
-    from anywheel.calibration_talk import CalibrationTalk
+    from anywheel.calibration_dialogue import CalibrationDialogue
     from anywheel.local_hub import hub_seats, local_hub
     from anywheel_protocol import Address, Client
 
@@ -23,5 +23,5 @@ def calibrate(
     with ExitStack() as stack:
         if not hub:
             stack.enter_context(local_hub(port, () if hub_seats(address) else ("--bind", "127.0.0.1"))).wait()
-        is_done = CalibrationTalk(stack.enter_context(Client(address))).run()
+        is_done = CalibrationDialogue(stack.enter_context(Client(address))).run()
     raise typer.Exit(0 if is_done else 2)

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from anywheel.commands import scene
 from anywheel.launch import Launch, Run
 from anywheel.local_hub import hub_seats
+from anywheel.phrases import say
 from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import MAX_SEATS, OWN_COURSE, DriveSpec, parse_centre
 from anywheel_protocol.trial import TASKS
@@ -53,7 +54,7 @@ def world_spec(
 ) -> DriveSpec:
     """From the flags that choose a world."""
     if radius is not None and math.isnan(radius):
-        raise UserError("--radius takes metres, such as 800.")
+        raise UserError(say("error.radius"))
     spot = None if centre is None else parse_centre(centre)
     return DriveSpec(world, at, seed, centre=spot, radius_m=radius, left_hand=left_hand)
 
@@ -139,10 +140,10 @@ def drive(
     launch.check_files(input_files(spec.world, spec.car), outputs)
     if spec.task is None:
         of_tasks = {"--task-option": task_option, "--trial": trial, "--simulate": simulate}
-        _refuse("needs --task", of_tasks | {"--caption": caption, "--check": check})
+        _refuse("error.needs_task", of_tasks | {"--caption": caption, "--check": check})
     else:
         others = {"--autopilot": spec.autopilot, "--seats": spec.seats, "--clear-laps": spec.clear_laps}
-        _refuse("does not go with --task", others)
+        _refuse("error.not_with_task", others)
         name, given = (
             settings.task_name(spec.task),
             spec.task_options | settings.split_pairs(task_option or []),
@@ -168,10 +169,10 @@ def drive(
     launch.run(load, hub_arguments)
 
 
-def _refuse(reason: str, flags: Mapping[str, object]) -> None:
+def _refuse(phrase: str, flags: Mapping[str, object]) -> None:
     for flag, value in flags.items():
         if value:
-            raise UserError(f"{flag} {reason}. See docs/reference/tasks.md, or leave it out.")
+            raise UserError(say(phrase, flag=flag))
 
 
 def _check_task(spec: DriveSpec) -> None:

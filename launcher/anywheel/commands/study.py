@@ -65,9 +65,9 @@ def run(
     apk: hub_options.Apk = None,
 ) -> None:
     """Take one participant through a study, or resume where it stopped."""
-    from anywheel.study_lab import open_lab
+    from anywheel.study_services import open_services
+    from anywheel_study.participant_run import RunMode
     from anywheel_study.runner import describe, run_study
-    from anywheel_study.sitting import Mode
 
     if (participants or watch) and not simulate:
         raise UserError(say("error.only_rehearsal", flag="--watch" if watch else "--participants"))
@@ -90,10 +90,12 @@ def run(
     drive_arguments = [f"--size={size}"] if size else []
     drive_arguments += [f"--quality={quality}"] if quality else []
     drive_arguments += ["--headless"] * headless + ["--no-sound"] * (not sound)
-    with open_lab(file, launch.shell.hub, launch.hub_arguments, drive_arguments) as lab:
+    with open_services(file, launch.shell.hub, launch.hub_arguments, drive_arguments) as services:
         if check:
-            describe(file, lab)
-        elif not run_study(file, lab, Mode(simulate, watch, browser), results, participant, participants):
+            describe(file, services)
+        elif not run_study(
+            file, services, RunMode(simulate, watch, browser), results, participant, participants
+        ):
             raise typer.Exit(1)
 
 

@@ -7,7 +7,7 @@ from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.geometry.transforms import IDENTITY
 from anywheel_renderer.graphics.models import Copies, Item, Material, Model
-from anywheel_renderer.graphics.scenery import Scenery, Sight, SunSight
+from anywheel_renderer.graphics.scenery import Scenery, ShadowCasters, Visible
 from anywheel_renderer.graphics.stage import Stage
 from anywheel_renderer.world.world import World
 
@@ -17,7 +17,7 @@ class Landscape:
         """`wording` gives the words for a caption."""
         self.stage = stage
         self._scenery = Scenery(stage.gpu, world)
-        self._sun_sights: dict[Sight, SunSight] = {}
+        self._sun_sights: dict[Visible, ShadowCasters] = {}
         stage.set_shade(world.shade, world.side_m)
         self._captions = [
             (
@@ -37,20 +37,20 @@ class Landscape:
             for caption in world.captions
         ]
 
-    def sight(self, detail: float = 1.0, far_m: float = math.inf) -> Sight:
+    def sight(self, detail: float = 1.0, far_m: float = math.inf) -> Visible:
         """A new viewpoint, which keeps `detail` times the quality's reach."""
-        return Sight(self._scenery, self.stage.gpu.quality.reach * detail, far_m)
+        return Visible(self._scenery, self.stage.gpu.quality.reach * detail, far_m)
 
     def cast_shadows(
-        self, camera: Camera, sight: Sight, items: Sequence[Item], copies: Sequence[Copies]
+        self, camera: Camera, sight: Visible, items: Sequence[Item], copies: Sequence[Copies]
     ) -> None:
         """Only above the lowest quality. It leaves a framebuffer of its own in use."""
         if sight not in self._sun_sights:
-            self._sun_sights[sight] = SunSight(self._scenery)
+            self._sun_sights[sight] = ShadowCasters(self._scenery)
         self._sun_sights[sight].look(self.stage.aim_shadows(camera))
         self.stage.cast_shadows(items, [self._sun_sights[sight], *copies])
 
-    def draw(self, camera: Camera, sight: Sight, items: Sequence[Item], copies: Sequence[Copies]) -> None:
+    def draw(self, camera: Camera, sight: Visible, items: Sequence[Item], copies: Sequence[Copies]) -> None:
         eye = camera.position.tolist()
         captions = [item for position, far_m, item in self._captions if math.dist(position, eye) < far_m]
         self.stage.draw(camera, [*captions, *items], [*copies, sight])

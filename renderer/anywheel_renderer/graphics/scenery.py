@@ -44,7 +44,7 @@ class Scenery:
         """For each species, its rows and the same positions by axis, which is faster to search."""
 
 
-class Sight:
+class Visible:
     """What one viewpoint draws. Both eyes of a headset share one."""
 
     def __init__(self, scenery: Scenery, reach: float, far_m: float = math.inf) -> None:
@@ -114,7 +114,7 @@ class Sight:
                 (self._far_plants if level else self._near_plants).extend(copies.calls())
 
 
-class SunSight:
+class ShadowCasters:
     """What casts into the shadow map."""
 
     def __init__(self, scenery: Scenery) -> None:

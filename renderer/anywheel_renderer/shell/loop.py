@@ -7,8 +7,8 @@ from contextlib import ExitStack, closing
 
 from anywheel_protocol.stopping import on_stop
 from anywheel_renderer.graphics.gpu import thread_seconds
-from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.shell.link import Link
+from anywheel_renderer.shell.loop_hook import LoopHook
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.outputs import TELEMETRY_HZ, FrameLog, Telemetry, save_screenshot, save_stats
 from anywheel_renderer.shell.pacing import LONGEST_FRAME_S, Pacer
@@ -19,19 +19,19 @@ _HIDDEN_FRAME_S = 1 / 60
 
 
 def run(
-    options: ShellOptions, game: Game, make_view: MakeView, attendants: Sequence[Attendant] = ()
+    options: ShellOptions, game: Game, make_view: MakeView, hooks: Sequence[LoopHook] = ()
 ) -> dict[str, object]:
     """Until the window closes, `--seconds` is up or the process is told to stop. Returns the statistics."""
     with ExitStack() as stack:
         link = stack.enter_context(closing(Link(options.hub)))
-        for attendant in attendants:
-            stack.callback(attendant.close)
+        for hook in hooks:
+            stack.callback(hook.close)
         screen = telemetry = None
         if not options.fast:
             screen = stack.enter_context(closing(Screen(options, game.name, make_view, link)))
         if options.telemetry:
             telemetry = stack.enter_context(closing(Telemetry(options.telemetry, game.telemetry_columns)))
-        loop = _Loop(options, game, link, screen, telemetry, attendants)
+        loop = _Loop(options, game, link, screen, telemetry, hooks)
         stack.enter_context(on_stop(loop.stop))
         gc.freeze()  # the world lives to the end, and walking it in a full collection would cost a frame
         stack.callback(gc.unfreeze)
@@ -65,12 +65,12 @@ class _Loop:
         link: Link,
         screen: Screen | None,
         telemetry: Telemetry | None,
-        attendants: Sequence[Attendant],
+        hooks: Sequence[LoopHook],
     ) -> None:
         self._game, self._link, self._screen, self._telemetry = game, link, screen, telemetry
         self._frame_rate = options.frame_rate or (TELEMETRY_HZ if options.fast else None)
         self._pacer = Pacer(game.step_hz, options.seconds)
-        self._attendants = attendants
+        self._hooks = hooks
         self._log = FrameLog()
         self._stopped = False
         self._wall_s = 0.0
@@ -88,11 +88,11 @@ class _Loop:
             now = time.perf_counter()
             elapsed_s = 1 / self._frame_rate if self._frame_rate else min(now - last, LONGEST_FRAME_S)
             last = now
-            for attendant in self._attendants:
-                attendant.send(self._link)
+            for hook in self._hooks:
+                hook.send(self._link)
             self._game.receive(self._link.read(), self._link.hub_info)
-            for attendant in self._attendants:
-                attendant.heard(self._link)
+            for hook in self._hooks:
+                hook.heard(self._link)
             self._step(elapsed_s)
             self._link.send_feedback(self._game.feedback)
             if self._screen:
@@ -105,8 +105,8 @@ class _Loop:
         if self._screen:
             stats |= self._screen.stats() | {"next_scene": self._screen.next_scene}
         stats |= self._game.stats()
-        for attendant in self._attendants:
-            stats |= attendant.stats()
+        for hook in self._hooks:
+            stats |= hook.stats()
         return stats
 
     def _take_events(self, screen: Screen) -> None:
@@ -131,9 +131,9 @@ class _Loop:
             game.step()
             if self._telemetry and step % (game.step_hz // TELEMETRY_HZ) == 0:
                 self._telemetry.write(step / game.step_hz, game.telemetry())
-            for attendant in self._attendants:
-                attendant.stepped()
-            if any(attendant.finished for attendant in self._attendants):
+            for hook in self._hooks:
+                hook.stepped()
+            if any(hook.finished for hook in self._hooks):
                 self._stopped, self._pacer.steps = True, step
                 break
 

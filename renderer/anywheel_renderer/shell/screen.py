@@ -11,7 +11,7 @@ from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes import SCENES
 from anywheel_renderer.shell import overlay
 from anywheel_renderer.shell.display import Display, Events, Offscreen
-from anywheel_renderer.shell.hub_news import HubNews
+from anywheel_renderer.shell.hub_watch import HubWatch
 from anywheel_renderer.shell.menu import Entry, Menu
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.scene import Frame, View
@@ -50,7 +50,7 @@ class Screen:
         self.headset = Headset(self.gpu, link, self.tell, has_window=not options.headless)
         self.view = make_view(self.gpu, self.headset)
         self._hud, self._link = Hud(self.gpu), link
-        self._hub_news = HubNews()
+        self._hub_watch = HubWatch()
         self._help = False
         self._hint_left_s = _HINT_S if self.view.live and self.view.hints and not options.headless else 0.0
 
@@ -148,7 +148,7 @@ class Screen:
             overlay.draw_legend(hud, self._scene, self._link.reading.seat(0).kind, self._keys())
         elif self._hint_left_s > 0:
             draw_notice(hud, say("help.hint"), hud.height - 34, MUTED, 17)
-        if self.view.live and (news := self._hub_news.follow(self._link.reading, elapsed_s)):
+        if self.view.live and (news := self._hub_watch.follow(self._link.reading, elapsed_s)):
             self._notice, self._notice_left_s = say(news), _NOTICE_S
         self._notice_left_s -= elapsed_s
         if self._notice_left_s > 0:

@@ -9,7 +9,7 @@ import numpy as np
 from anywheel_study.measures import lane
 from anywheel_study.measures.braking import reactions
 from anywheel_study.measures.line_crossing import Lane, Motion, margin_m, time_to_line_crossing_s
-from anywheel_study.measures.series import Drive
+from anywheel_study.measures.series import TrialData
 from anywheel_study.measures.sickness import SCALES
 from anywheel_study.measures.steering import Reversal, reversals_per_minute
 from anywheel_study.results import TrialSettings
@@ -73,23 +73,23 @@ TASK_COLUMNS = {
 }
 
 
-def score_trial(drive: Drive, settings: TrialSettings, reversal: Reversal) -> dict[str, Score]:
+def score_trial(data: TrialData, settings: TrialSettings, reversal: Reversal) -> dict[str, Score]:
     """One score for each of the task's measures."""
     match settings.task:
         case "braking":
-            return _braking(drive)
+            return _braking(data)
         case "lane-keeping":
-            scores = _lane_keeping(drive, settings)
+            scores = _lane_keeping(data, settings)
         case "lane-change":
-            away_m = lane.mean_deviation_m(drive["s_m"], drive["road_offset_m"], drive["reference_offset_m"])
+            away_m = lane.mean_deviation_m(data["s_m"], data["road_offset_m"], data["reference_offset_m"])
             scores = {"mean_deviation": _or_why(away_m, "the car never moved")}
         case _:
-            scores = {"cones_hit": Score(lane.hits(drive["cones_hit"]))}
-    time_s = drive["time_s"]
-    rate = reversals_per_minute(drive["wheel_deg"], (len(time_s) - 1) / (time_s[-1] - time_s[0]), reversal)
+            scores = {"cones_hit": Score(lane.hits(data["cones_hit"]))}
+    time_s = data["time_s"]
+    rate = reversals_per_minute(data["wheel_deg"], (len(time_s) - 1) / (time_s[-1] - time_s[0]), reversal)
     note = f"cutoff {reversal.cutoff_hz:g} Hz, gap {reversal.gap_deg:g} deg"
     scores["reversal_rate"] = Score(rate, "too few rows to filter" if rate is None else note)
-    scores["mean_speed"] = Score(3.6 * float(np.abs(drive["speed_mps"]).mean()))
+    scores["mean_speed"] = Score(3.6 * float(np.abs(data["speed_mps"]).mean()))
     return scores
 
 
@@ -97,18 +97,18 @@ def _or_why(value: float | None, why: str) -> Score:
     return Score(value, why if value is None else "")
 
 
-def _lane_keeping(drive: Drive, settings: TrialSettings) -> dict[str, Score]:
-    moving = np.abs(drive["speed_mps"]) >= MOVING_MPS
+def _lane_keeping(data: TrialData, settings: TrialSettings) -> dict[str, Score]:
+    moving = np.abs(data["speed_mps"]) >= MOVING_MPS
     if moving.sum() < 2:  # a parked car would have a perfect score
         return dict.fromkeys(TASK_MEASURES["lane-keeping"][:4], Score(None, "the car never moved"))
-    heading_deg = drive["lane_heading_deg"][moving]
-    road = Lane(drive["lane_width_m"][moving], drive["lane_curvature_per_m"][moving])
+    heading_deg = data["lane_heading_deg"][moving]
+    road = Lane(data["lane_width_m"][moving], data["lane_curvature_per_m"][moving])
     car = Motion(
-        offset_m=drive["lane_offset_m"][moving],
-        yaw_rad=np.radians(drive["yaw_deg"][moving] - heading_deg),
-        course_rad=np.radians(drive["course_deg"][moving] - heading_deg),
-        speed_mps=np.abs(drive["speed_mps"][moving]),
-        yaw_rate_radps=np.radians(drive["yaw_rate_dps"][moving]),
+        offset_m=data["lane_offset_m"][moving],
+        yaw_rad=np.radians(data["yaw_deg"][moving] - heading_deg),
+        course_rad=np.radians(data["course_deg"][moving] - heading_deg),
+        speed_mps=np.abs(data["speed_mps"][moving]),
+        yaw_rate_radps=np.radians(data["yaw_rate_dps"][moving]),
         half_track_m=settings.half_track_m,
         front_axle_m=settings.front_axle_m,
     )
@@ -122,8 +122,8 @@ def _lane_keeping(drive: Drive, settings: TrialSettings) -> dict[str, Score]:
     }
 
 
-def _braking(drive: Drive) -> dict[str, Score]:
-    found = reactions(drive["time_s"], drive.events)
+def _braking(data: TrialData) -> dict[str, Score]:
+    found = reactions(data["time_s"], data.events)
     signals = len(found.times_s) + found.missed + found.anticipated
     if not signals:
         return dict.fromkeys(TASK_MEASURES["braking"], Score(None, "the trial ended before any signal"))

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 Series = NDArray[np.float64]
 
 
-class Drive:
+class TrialData:
     """The numbers of a trial's CSV by column, and its events as (row, name) in order."""
 
     def __init__(self, columns: dict[str, Series], events: list[tuple[int, str]]) -> None:

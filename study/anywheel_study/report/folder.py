@@ -22,7 +22,7 @@ Progress = Callable[[Sequence[Path]], Iterable[Path]]
 
 
 @dataclass(frozen=True)
-class Trial:
+class ScoredTrial:
     settings: TrialSettings
     result: TrialResult
     scores: dict[str, Score]
@@ -37,7 +37,7 @@ class Unusable:
 
 @dataclass
 class Results:
-    trials: list[Trial] = field(default_factory=list)
+    trials: list[ScoredTrial] = field(default_factory=list)
     questionnaires: list[Questionnaire] = field(default_factory=list)
     damaged: list[Unusable] = field(default_factory=list)
     unfinished: list[Unusable] = field(default_factory=list)
@@ -102,24 +102,24 @@ def read_results(folder: Path, trials: Iterable[Path], reversal: Reversal) -> Re
     return results
 
 
-def _read_trial(path: Path, reversal: Reversal) -> Trial:
+def _read_trial(path: Path, reversal: Reversal) -> ScoredTrial:
     settings = _read_json(path / "settings.json", TrialSettings)
     result = _read_json(path / "result.json", TrialResult)
     if settings.task not in TASK_COLUMNS:
         raise UserError(f"settings.json: its task is not one of {', '.join(TASK_COLUMNS)}.")
     try:
-        drive = parse_trial((path / "trial.csv").read_bytes(), TASK_COLUMNS[settings.task])
+        data = parse_trial((path / "trial.csv").read_bytes(), TASK_COLUMNS[settings.task])
     except OSError as error:
         raise UserError(f"trial.csv cannot be read: {error.strerror}.") from None
     except UserError as error:
         raise UserError(f"trial.csv: {error}") from None
     for event, row, edge in (("start", 0, "begins"), ("end", -1, "stops")):
-        if not drive.rows_of(event):
+        if not data.rows_of(event):
             raise UserError(
-                f"trial.csv: it is cut short: it {edge} at {drive['time_s'][row]:.1f} s, with no {event}"
+                f"trial.csv: it is cut short: it {edge} at {data['time_s'][row]:.1f} s, with no {event}"
                 " event. Restore the file from a copy."
             )
-    return Trial(settings, result, score_trial(drive, settings, reversal), trace_of(drive, settings.task))
+    return ScoredTrial(settings, result, score_trial(data, settings, reversal), trace_of(data, settings.task))
 
 
 def _read_questionnaire(path: Path) -> Questionnaire:

@@ -12,7 +12,7 @@ from anywheel_study.measures.sickness import SCALES
 from anywheel_study.measures.steering import Reversal
 from anywheel_study.report import methods, plots
 from anywheel_study.report.comparison import Comparison, compare
-from anywheel_study.report.folder import Results, Trial
+from anywheel_study.report.folder import Results, ScoredTrial
 from anywheel_study.report.selection import Selection
 from anywheel_study.report.table import SICKNESS, Row
 
@@ -84,7 +84,7 @@ def render_page(
     )
 
 
-def _section(task: str, rows: list[Row], counted: list[Trial], colours: dict[str, str]) -> Section:
+def _section(task: str, rows: list[Row], counted: list[ScoredTrial], colours: dict[str, str]) -> Section:
     rows = [row for row in rows if row.task == task and not row.practice]
     conditions = [each for each in colours if any(row.condition == each for row in rows)]
     simulated = any(row.simulated and row.analysed for row in rows)
@@ -102,7 +102,9 @@ def _section(task: str, rows: list[Row], counted: list[Trial], colours: dict[str
     return Section(task, plotted, plots.trajectory_plot(task, traces, colours, simulated))
 
 
-def _gaps(trials: Sequence[Trial], counted: Sequence[Trial]) -> dict[str, list[tuple[str, str, int, int]]]:
+def _gaps(
+    trials: Sequence[ScoredTrial], counted: Sequence[ScoredTrial]
+) -> dict[str, list[tuple[str, str, int, int]]]:
     """Where a participant has fewer trials than another: the condition, the task, how many, of how many."""
     have = Counter((one.settings.participant, one.settings.condition, one.settings.task) for one in counted)
     most: dict[tuple[str, str], int] = {}
@@ -116,7 +118,7 @@ def _gaps(trials: Sequence[Trial], counted: Sequence[Trial]) -> dict[str, list[t
     return {who: cells for who, cells in gaps.items() if cells}
 
 
-def _orders(trials: Sequence[Trial], counted: Sequence[Trial]) -> Counter[tuple[str, ...]]:
+def _orders(trials: Sequence[ScoredTrial], counted: Sequence[ScoredTrial]) -> Counter[tuple[str, ...]]:
     """How many participants met the conditions in each order."""
     met: dict[str, list[str]] = {one.settings.participant: [] for one in counted}
     for ran in sorted((one.settings for one in trials), key=lambda ran: ran.number):

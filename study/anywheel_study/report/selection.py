@@ -1,6 +1,6 @@
 """Which trials and questionnaires enter the comparisons."""
 
-from anywheel_study.report.folder import Results, Trial
+from anywheel_study.report.folder import Results, ScoredTrial
 from anywheel_study.results import Questionnaire
 
 
@@ -13,7 +13,7 @@ class Selection:
             if trial.settings.simulated is None and not trial.settings.practice
         }
 
-    def left_out_as(self, trial: Trial) -> str:
+    def left_out_as(self, trial: ScoredTrial) -> str:
         """Empty for a trial that counts."""
         if trial.settings.practice:
             return "practice"

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from anywheel_study.measures.series import Drive, Series
+from anywheel_study.measures.series import Series, TrialData
 
 _POINTS = 500
 _AFTER_SIGNAL_S = 5.0
@@ -23,23 +23,23 @@ class Trace:
     """Where the car was when it hit a cone."""
 
 
-def trace_of(drive: Drive, task: str) -> Trace:
-    s_m = drive["s_m"]
+def trace_of(data: TrialData, task: str) -> Trace:
+    s_m = data["s_m"]
     if task == "braking":
-        time_s, stops = drive["time_s"], []
-        for signal, following in pairwise([*drive.rows_of("signal"), len(time_s)]):
-            rest = next((row + 1 for row in drive.rows_of("stopped") if row > signal), following)
+        time_s, stops = data["time_s"], []
+        for signal, following in pairwise([*data.rows_of("signal"), len(time_s)]):
+            rest = next((row + 1 for row in data.rows_of("stopped") if row > signal), following)
             end = min(following, rest, int(np.searchsorted(time_s, time_s[signal] + _AFTER_SIGNAL_S)))
-            stops.append(_thin(time_s[signal:end] - time_s[signal], 3.6 * drive["speed_mps"][signal:end], 40))
+            stops.append(_thin(time_s[signal:end] - time_s[signal], 3.6 * data["speed_mps"][signal:end], 40))
         return Trace(stops)
     if task == "lane-keeping":
-        lines = [_thin(s_m, side * drive["lane_width_m"], 20) for side in (-0.5, 0.5)]
-        return Trace([_thin(s_m, drive["lane_offset_m"])], lines)
-    offset_m = drive["road_offset_m"]
+        lines = [_thin(s_m, side * data["lane_width_m"], 20) for side in (-0.5, 0.5)]
+        return Trace([_thin(s_m, data["lane_offset_m"])], lines)
+    offset_m = data["road_offset_m"]
     if task == "lane-change":
-        return Trace([_thin(s_m, offset_m)], [_thin(s_m, drive["reference_offset_m"])])
-    cones, middle_m = drive.rows_of("cone"), offset_m - drive["lane_offset_m"]
-    bounds = [_thin(s_m, middle_m + side * drive["lane_width_m"]) for side in (-0.5, 0.5)]
+        return Trace([_thin(s_m, offset_m)], [_thin(s_m, data["reference_offset_m"])])
+    cones, middle_m = data.rows_of("cone"), offset_m - data["lane_offset_m"]
+    bounds = [_thin(s_m, middle_m + side * data["lane_width_m"]) for side in (-0.5, 0.5)]
     return Trace([_thin(s_m, offset_m)], bounds, np.column_stack([s_m[cones], offset_m[cones]]))
 
 

@@ -9,14 +9,14 @@ from anywheel_protocol.errors import UserError
 from anywheel_protocol.numbers import parse_number
 from anywheel_protocol.tables import cells_of, filled_lines, separator_of
 from anywheel_protocol.text import printable
-from anywheel_study.measures.series import Drive
+from anywheel_study.measures.series import TrialData
 
 _RESTORE = "Restore the file from a copy."
 _LONGEST_STEP_S = 0.1
 _LARGEST = 1e9
 
 
-def parse_trial(data: bytes, columns: Sequence[str]) -> Drive:
+def parse_trial(data: bytes, columns: Sequence[str]) -> TrialData:
     """`columns` are the numbers that are needed, `time_s` among them. Any fault is a UserError."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UserError("it is a spreadsheet's workbook. Save it as CSV.")
@@ -52,7 +52,7 @@ def parse_trial(data: bytes, columns: Sequence[str]) -> Drive:
             f" removed, sorted or rounded. {_RESTORE}"
         )
     events = [(row, name) for row, cell in enumerate(table["event"]) if cell for name in cell.lower().split()]
-    return Drive({name: table[name].copy() for name in columns}, events)
+    return TrialData({name: table[name].copy() for name in columns}, events)
 
 
 def _header(lines: dict[int, str], delimiter: str) -> tuple[int, list[str]]:

@@ -9,8 +9,8 @@ from anywheel_protocol import Reading, SeatState
 from anywheel_renderer.best_laps import BestLaps
 from anywheel_renderer.scenes.ball.boards import MAZE, OPEN
 from anywheel_renderer.scenes.ball.game import DROP_S, RESULT_S, STEP_HZ, Labyrinth, Phase
-from anywheel_renderer.scenes.ball.level import FULL_AXIS_G
 from anywheel_renderer.scenes.ball.rolling import BALL_RADIUS_M, CLEARANCE_M, REBOUND, Ball, distance_to
+from anywheel_renderer.scenes.ball.tilt import FULL_AXIS_G
 from anywheel_renderer.shell.pacing import Pacer
 
 

@@ -89,9 +89,9 @@ def test_a_key_that_the_hub_binds_does_not_also_move_a_joint():
 def test_each_camera_movement_has_its_own_keys(lever, field, sign):
     for key, way in zip(KEYS[lever], (-sign, sign), strict=True):
         crane = yard()
-        before = getattr(crane.observer, field)
+        before = getattr(crane.follow_camera, field)
         assert changes(crane, keys=key) == {}
-        assert (getattr(crane.observer, field) - before) * way > 0.3
+        assert (getattr(crane.follow_camera, field) - before) * way > 0.3
 
 
 def test_the_hook_picks_only_from_just_above_a_crate():

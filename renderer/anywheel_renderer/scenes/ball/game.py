@@ -8,8 +8,8 @@ from typing import Any
 from anywheel_protocol import Feedback, Reading, SeatState
 from anywheel_renderer.best_laps import BestLaps
 from anywheel_renderer.scenes.ball.boards import Board
-from anywheel_renderer.scenes.ball.level import Level
-from anywheel_renderer.scenes.ball.rolling import BALL_RADIUS_M, REBOUND, Ball, Point, Trip, roll
+from anywheel_renderer.scenes.ball.rolling import BALL_RADIUS_M, REBOUND, Ball, Movement, Point, roll
+from anywheel_renderer.scenes.ball.tilt import BoardTilt
 
 STEP_HZ = 240
 DROP_S = 0.8
@@ -39,7 +39,7 @@ class Labyrinth:
     def __init__(self, board: Board, mode: str, best_times: Mapping[str, BestLaps]) -> None:
         """There is a list of best times for each mode."""
         self.board, self.mode, self._best_times = board, mode, best_times
-        self.level = Level()
+        self.level = BoardTilt()
         self.finishes = self.levellings = 0
         self.last_s: float | None = None
         self.is_record = False
@@ -145,17 +145,17 @@ class Labyrinth:
         self.phase, self.phase_s = Phase.WAITING, 0.0
         self.remember()
 
-    def _judge(self, trip: Trip) -> None:
-        if trip.knock_mps > 0.2:
-            self._rumble = max(self._rumble, min(trip.knock_mps / _HARD_KNOCK_MPS, 1.0))
+    def _judge(self, movement: Movement) -> None:
+        if movement.knock_mps > 0.2:
+            self._rumble = max(self._rumble, min(movement.knock_mps / _HARD_KNOCK_MPS, 1.0))
         for number, checkpoint in enumerate(self.board.checkpoints):
-            if number > self.checkpoint and trip.passes(checkpoint, _CHECKPOINT_M):
+            if number > self.checkpoint and movement.passes(checkpoint, _CHECKPOINT_M):
                 self.checkpoint = number
         goal = self.board.goal
-        if hole := next((hole for hole in self.board.holes if trip.passes(hole, BALL_RADIUS_M)), None):
+        if hole := next((hole for hole in self.board.holes if movement.passes(hole, BALL_RADIUS_M)), None):
             self.falls += 1
             self._drop(hole, Phase.FALLING)
-        elif goal and trip.passes(goal, _CHECKPOINT_M):
+        elif goal and movement.passes(goal, _CHECKPOINT_M):
             self._drop(goal, Phase.FINISHED)
             self._record()
 

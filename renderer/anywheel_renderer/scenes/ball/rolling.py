@@ -35,7 +35,7 @@ class Ball:
 
 
 @dataclass(frozen=True, slots=True)
-class Trip:
+class Movement:
     path: Sequence[Point]
     """Where the ball began, each contact, and where it ended."""
     knock_mps: float
@@ -52,7 +52,7 @@ def distance_to(point: Point, line: Wall) -> float:
     return math.hypot(px - share * dx, py - share * dy)
 
 
-def roll(ball: Ball, tilt: Point, walls: Sequence[Wall], rebound: float, seconds: float) -> Trip:
+def roll(ball: Ball, tilt: Point, walls: Sequence[Wall], rebound: float, seconds: float) -> Movement:
     """Move the ball through one step, on a board tilted right and forward by so many g."""
     ball.vx += ACCELERATION_PER_G * tilt[0] * seconds
     ball.vy += ACCELERATION_PER_G * tilt[1] * seconds
@@ -73,7 +73,7 @@ def roll(ball: Ball, tilt: Point, walls: Sequence[Wall], rebound: float, seconds
         change = across * (1 + rebound) if across > _RESTING_MPS else across
         ball.vx += change * nx
         ball.vy += change * ny
-    return Trip(path, knock_mps)
+    return Movement(path, knock_mps)
 
 
 def _contacts(ball: Ball, wall: Wall) -> list[tuple[float, float, float]]:

@@ -14,10 +14,10 @@ from anywheel_renderer.scenes.crane.crates import (
     highest_under,
     inside_fence,
 )
+from anywheel_renderer.scenes.crane.follow_camera import FollowCamera
 from anywheel_renderer.scenes.crane.joints import Joints
 from anywheel_renderer.scenes.crane.levers import MODES, Levers, read_levers
 from anywheel_renderer.scenes.crane.load import HIGHEST_HOOK_M, WINCH_MPS, Load
-from anywheel_renderer.scenes.crane.observer import Observer
 
 STEP_HZ = 60
 MOST_CRATES = 60
@@ -51,7 +51,7 @@ class Crane:
         self.crates = first_crates()
         """All but the one on the hook."""
         self.load = Load(*self.joints.trolley, _FIRST_HOOK_M)
-        self.observer = Observer.of(self.joints)
+        self.follow_camera = FollowCamera.of(self.joints)
         self.mode = self.picks = 0
         self.last_stack = 0
         """How many crates high the last one to land came to be."""
@@ -61,9 +61,9 @@ class Crane:
         self.remember()
 
     def recover(self) -> None:
-        """Wind the hook right up, and put the observer back."""
+        """Wind the hook right up, and put the camera back."""
         self.load.z += max(HIGHEST_HOOK_M - self.load.hook[2], 0.0)
-        self.observer = Observer.of(self.joints)
+        self.follow_camera = FollowCamera.of(self.joints)
         self.remember()
 
     def receive(self, reading: Reading, hub_info: Mapping[str, Any]) -> None:
@@ -109,10 +109,10 @@ class Crane:
         return max((round(crate.top / CRATE_M) for crate in self.crates if not crate.falling), default=0)
 
     def pose(self) -> list[float]:
-        """What moves smoothly: the joints, then the hook, the observer's eye and their target."""
-        joints, observer = self.joints, self.observer
+        """What moves smoothly: the joints, then the hook, the camera's eye and their target."""
+        joints, follow_camera = self.joints, self.follow_camera
         crane = (joints.x, joints.y, joints.yaw, joints.slew, joints.trolley_m)
-        return [*crane, *self.load.hook, *observer.eye, *observer.target]
+        return [*crane, *self.load.hook, *follow_camera.eye, *follow_camera.target]
 
     def remember(self) -> None:
         self.before = self.pose()
@@ -129,7 +129,7 @@ class Crane:
         self.speed_mps = math.copysign(math.hypot(self.joints.x - was.x, self.joints.y - was.y), motors.drive)
         self.speed_mps *= STEP_HZ
         self.load.step(self.joints, self.crates, motors.rope * WINCH_MPS, _STEP_S)
-        self.observer.step(self.joints, motors, _STEP_S)
+        self.follow_camera.step(self.joints, motors, _STEP_S)
         self.cheer_s = max(self.cheer_s - _STEP_S, 0.0)
         for crate in self.crates:
             if crate.falling and fall(crate, self.crates, _STEP_S):
@@ -168,7 +168,7 @@ class Crane:
             ),
             *(*load.hook, load.landing(self.crates)[2]),
             *(int(bool(load.pickable(self.crates))), int(bool(load.crate))),
-            *(self.crate_count, self.tallest_stack, self.last_stack, *self.observer.eye),
+            *(self.crate_count, self.tallest_stack, self.last_stack, *self.follow_camera.eye),
         ]
 
     def stats(self) -> dict[str, object]:

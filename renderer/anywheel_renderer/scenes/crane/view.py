@@ -1,4 +1,4 @@
-"""Draws the yard as the observer sees it, or from straight above."""
+"""Draws the yard as the camera sees it, or from straight above."""
 
 from collections.abc import Sequence
 from functools import partial

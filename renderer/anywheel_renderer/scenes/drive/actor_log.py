@@ -7,7 +7,7 @@ from pathlib import Path
 from anywheel_protocol.text import spreadsheet_safe
 from anywheel_renderer.drive.state import DriveState, StateFeed
 from anywheel_renderer.physics.constants import STEP_HZ
-from anywheel_renderer.shell.attendant import Attendant
+from anywheel_renderer.shell.loop_hook import LoopHook
 from anywheel_renderer.shell.row_file import RowFile
 
 ACTORS_HZ = 10
@@ -31,7 +31,7 @@ class ActorFile:
         self._file.close()
 
 
-class ActorLog(Attendant):
+class ActorLog(LoopHook):
     """The file is made with the first frame, so that a start that fails leaves an old one alone."""
 
     def __init__(self, path: Path, feed: StateFeed) -> None:

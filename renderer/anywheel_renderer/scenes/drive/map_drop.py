@@ -9,12 +9,12 @@ from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_protocol.text import printable
 from anywheel_renderer.phrases import say
-from anywheel_renderer.shell.attendant import Attendant
+from anywheel_renderer.shell.loop_hook import LoopHook
 from anywheel_renderer.world.maps.importing import import_map
 from anywheel_renderer.world.maps.job import Job
 
 
-class MapDrop(Attendant):
+class MapDrop(LoopHook):
     def __init__(self, spec: DriveSpec, *, allowed: bool) -> None:
         self._spec, self._allowed = spec, allowed
         self.progress: tuple[str, str, float] | None = None

@@ -13,7 +13,7 @@ from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.landscape import Landscape
 from anywheel_renderer.graphics.models import Copies, Item, Material, Model
 from anywheel_renderer.graphics.panel import Panel
-from anywheel_renderer.graphics.scenery import Sight
+from anywheel_renderer.graphics.scenery import Visible
 from anywheel_renderer.graphics.stage import Stage
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.phrases import wording
@@ -54,7 +54,7 @@ class ShownCar:
         self.to_world: Array = np.eye(4)
         self.jumped = False
         """It was lifted and put down since the last frame, or time has jumped."""
-        self.mirror_sight: Sight | None = None
+        self.mirror_sight: Visible | None = None
 
     @property
     def state(self) -> CarState:
@@ -139,7 +139,7 @@ class Picture:
                 self.instruments.draw_display(frame.hud, self.state, car.actor, frame.reading)
         return [car.look.display.item(to_world), *car.model.inside(to_world, car.state, car.paint, wheel_deg)]
 
-    def cast_shadows(self, camera: Camera, sight: Sight) -> None:
+    def cast_shadows(self, camera: Camera, sight: Visible) -> None:
         if self._gpu.quality.shadow_px:
             items = [
                 item
@@ -148,7 +148,7 @@ class Picture:
             ]
             self.landscape.cast_shadows(camera, sight, [*self._standing, *items], [self._cones])
 
-    def draw(self, camera: Camera, sight: Sight, items: Sequence[Item]) -> None:
+    def draw(self, camera: Camera, sight: Visible, items: Sequence[Item]) -> None:
         self.landscape.draw(camera, sight, [*self._on_ground, *self._standing, *items], [self._cones])
 
     def _shown(self, actor: ActorState) -> ShownCar:

@@ -19,8 +19,8 @@ from anywheel_renderer.scenes.drive.tasks.scripted import ScriptedDriver, Script
 from anywheel_renderer.scenes.drive.tasks.trial_file import TrialFile
 from anywheel_renderer.scenes.drive.tasks.trial_log import TrialLogger
 from anywheel_renderer.scenes.drive.view import DriveView
-from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.shell.loop import run
+from anywheel_renderer.shell.loop_hook import LoopHook
 from anywheel_renderer.shell.options import ShellOptions
 
 
@@ -45,24 +45,22 @@ def prepare(
     for line in summary(drive.world):
         print(line, flush=True)
     game = DriveGame(drive)
-    attendants: list[Attendant] = []
+    hooks: list[LoopHook] = []
     if files.record:
-        attendants.append(
-            Recorder(files.record, make_header(spec, drive.car, drive.simulation.assists), game)
-        )
+        hooks.append(Recorder(files.record, make_header(spec, drive.car, drive.simulation.assists), game))
     if files.actors:
-        attendants.append(ActorLog(files.actors, game))
-    drop = MapDrop(spec, allowed=not (spec.task or shell.telemetry or attendants))
+        hooks.append(ActorLog(files.actors, game))
+    drop = MapDrop(spec, allowed=not (spec.task or shell.telemetry or hooks))
     view = partial(
         DriveView, feed=game, camera=spec.camera, audible=shell.audible, vignette=spec.vignette, drop=drop
     )
     if isinstance(task := drive.mode, Task):
         real_time = not (shell.fast or shell.frame_rate)
-        attendants.append(log := TrialLogger(task, game, trial_file, real_time=real_time))
+        hooks.append(log := TrialLogger(task, game, trial_file, real_time=real_time))
         view = partial(view, on_camera=log.note_camera)
         if flaws:
-            attendants.append(ScriptedSource(ScriptedDriver(task, flaws), in_step=not real_time))
-    runs = [partial(run, shell, game, view, [*attendants, drop])]
+            hooks.append(ScriptedSource(ScriptedDriver(task, flaws), in_step=not real_time))
+    runs = [partial(run, shell, game, view, [*hooks, drop])]
 
     def run_each_map() -> dict[str, object]:
         stats = runs.pop()()  # popped, so that its world is freed before the next is loaded

@@ -11,9 +11,9 @@ from anywheel_renderer.geometry.transforms import looking, rigid_inverse
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import ACCENT, Hud
 from anywheel_renderer.graphics.panel import Panel
-from anywheel_renderer.graphics.scenery import Sight
+from anywheel_renderer.graphics.scenery import Visible
 from anywheel_renderer.graphics.target import Target, Viewport
-from anywheel_renderer.graphics.veil import Veil
+from anywheel_renderer.graphics.vignette import Vignette
 from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.drive.car import RIM_M
 from anywheel_renderer.scenes.drive.comfort import Comfort
@@ -50,7 +50,7 @@ class VrView:
         self._collisions = car.state.collisions
 
     @cached_property
-    def _sight(self) -> Sight:
+    def _sight(self) -> Visible:
         return self._picture.landscape.sight()
 
     @cached_property
@@ -58,8 +58,8 @@ class VrView:
         return Hands(self._gpu)
 
     @cached_property
-    def _veil(self) -> Veil:
-        return Veil(self._gpu)
+    def _vignette_layer(self) -> Vignette:
+        return Vignette(self._gpu)
 
     @cached_property
     def _card(self) -> Panel:
@@ -108,7 +108,7 @@ class VrView:
         for index, eye in enumerate(eyes):
             target.begin()
             picture.draw(eye, self._sight, items)
-            self._veil.draw(eye, self._comfort.fade, self._comfort.vignette)
+            self._vignette_layer.draw(eye, self._comfort.fade, self._comfort.vignette)
             target.resolve()
             self._headset.show(index, target)
         self._feel(holding, raw.get("at_stop", False))

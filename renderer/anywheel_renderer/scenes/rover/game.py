@@ -9,7 +9,7 @@ from anywheel_renderer.scenes.rover.arena import PUCKS
 from anywheel_renderer.scenes.rover.bodies import STEP_HZ, Disc, Robot, advance
 from anywheel_renderer.scenes.rover.laps import CHECKPOINTS, Laps
 from anywheel_renderer.scenes.rover.program import Program
-from anywheel_renderer.scenes.rover.sensors import Senses, sense
+from anywheel_renderer.scenes.rover.sensors import SensorReadings, sense
 
 _TURN = 0.35  # of a motor's power at full steer: about a turn on the spot in 2.5 s
 _RUMBLE = 0.6
@@ -32,7 +32,7 @@ class Rover:
         *("bumper", "bumper_left", "bumper_right", "floor_1", "floor_2", "floor_3", "floor_4"),
         *("laps", "lap_progress", "program_running"),
     )
-    senses: Senses
+    senses: SensorReadings
 
     def __init__(self, program: Program | None = None) -> None:
         self.program = program

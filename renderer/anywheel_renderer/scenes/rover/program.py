@@ -11,7 +11,7 @@ from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.rover.bodies import STEP_HZ
 from anywheel_renderer.scenes.rover.process import ProgramProcess
 from anywheel_renderer.scenes.rover.program_file import read_program
-from anywheel_renderer.scenes.rover.sensors import Senses
+from anywheel_renderer.scenes.rover.sensors import SensorReadings
 
 _KEPT_LINES = 12
 _KEPT_LETTERS = 120
@@ -65,14 +65,14 @@ class Program:
         name = _plain(self.path.name)
         return say("rover.place", file=name, line=self.line) if self.line else name
 
-    def step(self, senses: Senses) -> tuple[float, float]:
+    def step(self, senses: SensorReadings) -> tuple[float, float]:
         """The motors for the next step of the world."""
         if not self.ending and self._steps == self._wake_step:
             self._take_turn(senses)
         self._steps += 1
         return self._motors
 
-    def _take_turn(self, senses: Senses) -> None:
+    def _take_turn(self, senses: SensorReadings) -> None:
         request: dict[str, Any] = {"floor": senses.floor, "time_s": self._steps / STEP_HZ}
         request |= {"left": senses.bumper_left, "right": senses.bumper_right}
         if not self._process:

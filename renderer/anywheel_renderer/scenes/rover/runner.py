@@ -46,7 +46,7 @@ class Runner:
         self._send(type="ready")
         order = self._receive()
         self._path = order["path"]
-        names = self._furnish(Api(order["state"], self._pause))
+        names = self._program_globals(Api(order["state"], self._pause))
         try:
             code = compile(order["source"], self._path, "exec")
             sys.settrace(self._trace)
@@ -61,7 +61,7 @@ class Runner:
         if room >= 0:
             self._send(type="print", text=text if len(text) <= room else text[:room] + "\u2026\n")
 
-    def _furnish(self, api: Api) -> dict[str, Any]:
+    def _program_globals(self, api: Api) -> dict[str, Any]:
         """Give the program its functions, and take chance and the real clock away from it."""
         functions = {name: getattr(api, name) for name in NAMES}
         for module in ("rover", "__main__"):

@@ -17,7 +17,7 @@ _TRAVEL_M = 0.002
 
 
 @dataclass(frozen=True, slots=True)
-class Senses:
+class SensorReadings:
     floor: tuple[bool, ...]
     bumper_left: bool
     bumper_right: bool
@@ -27,12 +27,12 @@ class Senses:
         return self.bumper_left or self.bumper_right
 
 
-def sense(robot: Robot, pucks: Sequence[Disc]) -> Senses:
+def sense(robot: Robot, pucks: Sequence[Disc]) -> SensorReadings:
     bearings = []
     for thing in within(robot, pucks, _TRAVEL_M):
         _, away_x, away_y = thing.gap(robot.x, robot.y)
         bearings.append(math.degrees(math.remainder(math.atan2(-away_y, -away_x) - robot.yaw, math.tau)))
-    return Senses(
+    return SensorReadings(
         tuple(on_line(*robot.to_arena(*place)) for place in FLOOR_SENSORS),
         any(-_BOTH_HALVES_DEG <= bearing <= BUMPER_DEG for bearing in bearings),
         any(-BUMPER_DEG <= bearing <= _BOTH_HALVES_DEG for bearing in bearings),

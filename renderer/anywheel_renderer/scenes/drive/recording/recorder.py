@@ -30,8 +30,8 @@ from anywheel_renderer.scenes.drive.recording.records import (
     TaskProgress,
 )
 from anywheel_renderer.scenes.drive.recording.states import body_of, progress_of, scenery_of
-from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.shell.link import Link
+from anywheel_renderer.shell.loop_hook import LoopHook
 
 _BITS = struct.Struct("3d2?")  # compared as bits, because 0.0 equals -0.0
 
@@ -54,7 +54,7 @@ class _Changes:
         return inputs
 
 
-class Recorder(Attendant):
+class Recorder(LoopHook):
     """The file is made at the first step, so that a start that fails leaves none."""
 
     def __init__(self, path: Path, header: dict[str, Any], feed: StateFeed) -> None:

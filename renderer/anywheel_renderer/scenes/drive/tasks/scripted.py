@@ -9,8 +9,8 @@ from anywheel_renderer.drive.modes.task import Task
 from anywheel_renderer.drive.tasks.cruise import Cruise
 from anywheel_renderer.drive.tasks.settings import Flaws
 from anywheel_renderer.physics.constants import GRAVITY_MPS2
-from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.shell.link import Link
+from anywheel_renderer.shell.loop_hook import LoopHook
 
 _ID = "simulated"
 _OFFSET_GAIN, _DRIFT_GAIN = 0.9, 1.6  # m/s² for each metre, and each m/s: gentle enough to bear a delay
@@ -81,7 +81,7 @@ class ScriptedDriver:
         return math.atan(spec.wheelbase_m * curvature) + understeer * speed**2 * curvature
 
 
-class ScriptedSource(Attendant):
+class ScriptedSource(LoopHook):
     """Sends a scripted driver's samples through the hub."""
 
     def __init__(self, driver: ScriptedDriver, *, in_step: bool) -> None:

@@ -11,14 +11,14 @@ from anywheel_protocol import SeatState
 from anywheel_renderer.drive.modes.task import ROW_HZ, Task
 from anywheel_renderer.drive.state import StateFeed
 from anywheel_renderer.scenes.drive.tasks.trial_file import TrialFile
-from anywheel_renderer.shell.attendant import Attendant
 from anywheel_renderer.shell.link import Link
+from anywheel_renderer.shell.loop_hook import LoopHook
 
 _SLOW_FRAME_MS = 50.0
 _CREEPING_MPS = 0.5
 
 
-class TrialLogger(Attendant):
+class TrialLogger(LoopHook):
     def __init__(self, task: Task, feed: StateFeed, file: TrialFile | None, *, real_time: bool) -> None:
         self._task, self._feed, self._file = task, feed, file
         self._camera, self._real_time = task.drive.spec.camera, real_time

@@ -37,7 +37,7 @@ def role_of(device: Device, wheels: dict[str, Layout]) -> str:
     return "gamepad" if device.standard else "unknown" if device.axes else "buttons"
 
 
-class Fleet:
+class DeviceSources:
     def __init__(self, board: Switchboard, file: WheelFile) -> None:
         self._board = board
         self._file = file

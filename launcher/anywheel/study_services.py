@@ -12,7 +12,7 @@ from anywheel_hub.settings import Settings
 from anywheel_protocol import Address
 from anywheel_protocol.children import python_command
 from anywheel_protocol.typed_values import to_struct
-from anywheel_study.runner import Lab
+from anywheel_study.runner import Services
 from anywheel_study.simulator import Simulator
 
 
@@ -22,9 +22,9 @@ def fit_shaping(kind: str, changes: dict[str, Any]) -> dict[str, Any]:
 
 
 @contextmanager
-def open_lab(
+def open_services(
     study_file: Path, address: Address, hub_arguments: Sequence[str] | None, drive_arguments: Sequence[str]
-) -> Iterator[Lab]:
+) -> Iterator[Services]:
     """With None for `hub_arguments`, the hub is somebody else's to start."""
     with ExitStack() as stack:
 
@@ -37,4 +37,4 @@ def open_lab(
         command = python_command("anywheel", "study", "trial")
         # With --from-menu, choosing another scene in the window ends the trial instead of opening it.
         shared = [f"--hub={address}", "--from-menu", *drive_arguments]
-        yield Lab(address, start_hub, Simulator(command, shared, study_file.parent), fit_shaping)
+        yield Services(address, start_hub, Simulator(command, shared, study_file.parent), fit_shaping)

@@ -21,7 +21,7 @@ def _focus(joints: Joints) -> tuple[float, float]:
 
 
 @dataclass
-class Observer:
+class FollowCamera:
     x: float
     y: float
     """Of the point that they look at."""
@@ -32,7 +32,7 @@ class Observer:
     height_m: float = 3.5
 
     @classmethod
-    def of(cls, joints: Joints) -> "Observer":
+    def of(cls, joints: Joints) -> "FollowCamera":
         return cls(*_focus(joints), joints.yaw)
 
     @property

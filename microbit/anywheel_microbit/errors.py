@@ -1,7 +1,7 @@
 """The kit's one error."""
 
 
-class Problem(Exception):
+class MicrobitError(Exception):
     """Something that the user can mend. The caller has the words for `key`, in the user's language."""
 
     def __init__(self, key: str, **values: object) -> None:

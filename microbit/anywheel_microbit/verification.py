@@ -7,8 +7,8 @@ import time
 import serial
 from serial.tools import list_ports
 
-from anywheel_microbit.drives import Drive
-from anywheel_microbit.problem import Problem
+from anywheel_microbit.drives import UsbDrive
+from anywheel_microbit.errors import MicrobitError
 from anywheel_microbit.roles import Program, Role
 
 _USB_ID = (0x0D28, 0x0204)
@@ -16,7 +16,7 @@ _BAUD = 115200
 _RETRY_S = 0.2
 
 
-def port_of(drive: Drive) -> str | None:
+def port_of(drive: UsbDrive) -> str | None:
     ports = [port for port in list_ports.comports() if (port.vid, port.pid) == _USB_ID]
     same = [port for port in ports if (port.serial_number or "").lower() == drive.unique_id]
     # Windows does not always give the serial number, but the only port must be the only board's.
@@ -24,7 +24,7 @@ def port_of(drive: Drive) -> str | None:
     return found[0].device if found else None
 
 
-def await_proof(port: str, program: Program, patience_s: float) -> str:
+def verify_program(port: str, program: Program, patience_s: float) -> str:
     """Returns the board's name, which only a remote has."""
     wanted = re.compile(
         r"-?\d+,-?[01],-?\d+,[01]()"
@@ -32,11 +32,11 @@ def await_proof(port: str, program: Program, patience_s: float) -> str:
         else rf"#anywheel,1,{program.role},{program.group}(?:,(\w+))?"
     )
     deadline = time.monotonic() + patience_s
-    problem = Problem("silent")
+    problem = MicrobitError("silent")
     while time.monotonic() < deadline:
         try:
             with serial.Serial(port, _BAUD, timeout=_RETRY_S, exclusive=True) as line:
-                problem = Problem("silent")
+                problem = MicrobitError("silent")
                 line.reset_input_buffer()
                 unfinished = b""
                 while time.monotonic() < deadline:
@@ -46,6 +46,6 @@ def await_proof(port: str, program: Program, patience_s: float) -> str:
                             return match[1] or ""
         except Exception as error:  # drivers raise more than SerialException, such as termios.error
             is_denied = isinstance(error, OSError) and error.errno == errno.EACCES
-            problem = Problem("denied" if is_denied else "busy")
+            problem = MicrobitError("denied" if is_denied else "busy")
             time.sleep(_RETRY_S)
     raise problem

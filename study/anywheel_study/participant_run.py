@@ -15,14 +15,14 @@ from anywheel_protocol import UserError
 from anywheel_protocol.text import printable
 from anywheel_study.folder import Folder, flush_files, save
 from anywheel_study.phrases import say
-from anywheel_study.plan import Asking, Participant, Trial, count_trials, order_for
+from anywheel_study.plan import Participant, PlannedQuestionnaire, Trial, count_trials, order_for
 from anywheel_study.questionnaire import QuestionnairePage, Ratings
 from anywheel_study.results import SSQ_ITEMS, Questionnaire, TrialResult, TrialSettings
-from anywheel_study.seat import Seat, Wanted
-from anywheel_study.simulator import Outcome, Simulator, read_last_words, read_outcome
+from anywheel_study.seat import Seat, WantedDevice
+from anywheel_study.simulator import Outcome, Simulator, read_last_message, read_outcome
 from anywheel_study.study_file import Condition, Study
 
-_TEND_S = 0.05
+_POLL_S = 0.05
 _PROMPT_AFTER_S = 1.0
 _ATTEMPTS = 3
 _SCRIPTED_SHAPING = ("dead_zone", "curve", "steer_ramp_per_s", "pedal_ramp_per_s", "pedal_release_per_s")
@@ -35,7 +35,7 @@ class Paused(Exception):
 
 
 @dataclass(frozen=True)
-class Mode:
+class RunMode:
     simulated: bool = False
     watched: bool = False
     """A rehearsal in a window, at the speed of the clock, with the questionnaire's page."""
@@ -46,8 +46,8 @@ def show(line: str = "") -> None:
     print(printable(line), flush=True)
 
 
-class Sitting:
-    def __init__(self, study: Study, folder: Folder, seat: Seat, simulator: Simulator, mode: Mode) -> None:
+class ParticipantRunner:
+    def __init__(self, study: Study, folder: Folder, seat: Seat, simulator: Simulator, mode: RunMode) -> None:
         self._study, self._folder, self._seat, self._simulator = study, folder, seat, simulator
         self._mode = mode
         self._count = count_trials(study)
@@ -68,7 +68,7 @@ class Sitting:
         with ExitStack() as pages:  # an answered page is still served, in case it is reloaded
             for step in steps:
                 self._take_seat(step.condition)
-                if isinstance(step, Asking):
+                if isinstance(step, PlannedQuestionnaire):
                     self._ask(step, pages)
                 else:
                     self._complete(step)
@@ -78,9 +78,9 @@ class Sitting:
         return "script" if self._mode.simulated else condition.kind
 
     def _take_seat(self, condition: Condition) -> None:
-        wanted, shaping = Wanted(condition.device, condition.device_name), condition.shaping
+        wanted, shaping = WantedDevice(condition.device, condition.device_name), condition.shaping
         if self._mode.simulated:
-            wanted = Wanted("script")
+            wanted = WantedDevice("script")
             shaping = {key: shaping[key] for key in _SCRIPTED_SHAPING if key in shaping}
         self._seat.want(wanted, shaping)
         self._wait(lambda: None)
@@ -88,11 +88,15 @@ class Sitting:
     def _wait(self, missing: Callable[[], str | None]) -> None:
         """Until the seat is ours and nothing is missing."""
         began_s, said = time.monotonic(), None
-        while prompt := missing() if self._seat.tend() else say("waiting.seat", obstacle=self._seat.obstacle):
+        while (
+            prompt := missing()
+            if self._seat.maintain()
+            else say("waiting.seat", obstacle=self._seat.obstacle)
+        ):
             if prompt != said and time.monotonic() - began_s > _PROMPT_AFTER_S:
                 show(f"  {prompt}")
                 said = prompt
-            time.sleep(_TEND_S)
+            time.sleep(_POLL_S)
 
     def _missing_device(self, condition: Condition) -> str | None:
         if self._seat.holder:
@@ -102,12 +106,12 @@ class Sitting:
         named = say("waiting.named", device_name=condition.device_name) if condition.device_name else ""
         return say(f"waiting.{condition.device}", named=named, url=self._seat.info["join"]["url"])
 
-    def _ask(self, asking: Asking, pages: ExitStack) -> None:
-        participant, condition = str(asking.participant), asking.condition.name
-        place = self._folder.place(asking)
+    def _ask(self, planned: PlannedQuestionnaire, pages: ExitStack) -> None:
+        participant, condition = str(planned.participant), planned.condition.name
+        place = self._folder.place(planned)
 
         def keep(ratings: Ratings) -> None:
-            save(place, Questionnaire(participant, condition, asking.when, ratings, self._mode.simulated))
+            save(place, Questionnaire(participant, condition, planned.when, ratings, self._mode.simulated))
 
         def keep_or_explain(ratings: Ratings) -> None:
             try:
@@ -117,16 +121,16 @@ class Sitting:
                 raise
 
         if self._mode.simulated and not self._mode.watched:
-            dice = random.Random(f"{participant} {asking.name}")
+            dice = random.Random(f"{participant} {planned.name}")
             keep({item: int(dice.random() < 0.15) for item in SSQ_ITEMS})
             return
-        page = QuestionnairePage(participant, asking.when, say.language, keep_or_explain)
+        page = QuestionnairePage(participant, planned.when, say.language, keep_or_explain)
         pages.enter_context(page)
-        show(say(f"run.questionnaire_{asking.when}", condition=condition, link=page.link))
+        show(say(f"run.questionnaire_{planned.when}", condition=condition, link=page.link))
         if self._mode.open_browser:
             page.open_in_browser()
-        while not page.answered.wait(_TEND_S):
-            self._seat.tend()
+        while not page.answered.wait(_POLL_S):
+            self._seat.maintain()
 
     def _complete(self, trial: Trial) -> None:
         run = say("run.practice" if trial.practice else "run.run", repeat=trial.repeat)
@@ -157,25 +161,25 @@ class Sitting:
         with self._simulator.drive(trial, place, self._arguments(trial)) as process:
             while seat.breaks == breaks:
                 has_ended = process.poll() is not None
-                if seat.tend() and has_ended:  # only a hub that still answers vouches for the whole trial
+                if seat.maintain() and has_ended:  # only a hub that still answers vouches for the whole trial
                     break
                 if seat.holder and seat.holder["source"] != seated and not self._mode.simulated:
                     seated = seat.holder["source"]
                     show(say("run.locked", name=seat.holder["name"]))
-                time.sleep(_TEND_S)
+                time.sleep(_POLL_S)
         if seat.breaks != breaks:
             return say("run.hub_lost")
         outcome = read_outcome(place)
         if outcome is None and process.returncode == 2:
-            raise UserError(read_last_words(place))
+            raise UserError(read_last_message(place))
         if outcome is None:
             return say(
-                "run.simulator_stopped", returncode=process.returncode, cause=read_last_words(place)
+                "run.simulator_stopped", returncode=process.returncode, cause=read_last_message(place)
             ).strip()
         if not outcome.finished:
             raise Paused
         if outcome.log_failed:
-            raise UserError(say("run.log_failed", cause=read_last_words(place)))
+            raise UserError(say("run.log_failed", cause=read_last_message(place)))
         if outcome.device not in (None, kind):
             return say("run.other_device")
         self._keep(trial, place, outcome, began, is_repeated)

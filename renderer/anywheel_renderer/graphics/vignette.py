@@ -6,10 +6,10 @@ from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.graphics.gpu import Gpu, set_uniform
 
 
-class Veil:
+class Vignette:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
-        self._array = gpu.square_array(gpu.program("veil"))
+        self._array = gpu.square_array(gpu.program("vignette"))
 
     def draw(self, eye: Camera, fade: float, vignette: float) -> None:
         """Both run from 0, clear, to 1."""

@@ -15,7 +15,7 @@ _SDL_STARTS_S = 60.0
 _DEVICES_APPEAR_S = 1.5
 
 
-class CalibrationTalk:
+class CalibrationDialogue:
     def __init__(self, client: Client) -> None:
         self._client = client
 

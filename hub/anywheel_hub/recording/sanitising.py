@@ -16,12 +16,12 @@ Controlled = TypeVar("Controlled", Heard, SeatState)
 _DEEPEST = 4  # the raw values, a hand, its position, and one to spare
 
 
-def tamed_snapshot(snapshot: Snapshot) -> Snapshot:
+def sanitised_snapshot(snapshot: Snapshot) -> Snapshot:
     queue = [replace(each, name=printable(each.name, MAX_NAME_LENGTH)) for each in snapshot.queue]
-    return replace(snapshot, seats=[_tamed_seat(seat) for seat in snapshot.seats], queue=queue)
+    return replace(snapshot, seats=[_sanitised_seat(seat) for seat in snapshot.seats], queue=queue)
 
 
-def tamed_sample(sample: Controlled) -> Controlled:
+def sanitised_sample(sample: Controlled) -> Controlled:
     return replace(
         sample,
         name=printable(sample.name, MAX_NAME_LENGTH),
@@ -32,7 +32,7 @@ def tamed_sample(sample: Controlled) -> Controlled:
     )
 
 
-def _tamed_seat(seat: SeatState) -> SeatState:
+def _sanitised_seat(seat: SeatState) -> SeatState:
     if seat.status != "live":
         seat = replace(seat, steer=0.0, throttle=0.0, brake=0.0, tilt=None, held=())
     if seat.tilt is not None:
@@ -40,7 +40,7 @@ def _tamed_seat(seat: SeatState) -> SeatState:
         seat = replace(seat, tilt=(right, forward))
     if seat.turn_left_s is not None and not 0 <= seat.turn_left_s < float("inf"):
         seat = replace(seat, turn_left_s=None)
-    return tamed_sample(seat)
+    return sanitised_sample(seat)
 
 
 def _suits_json(value: Any, depth: int) -> bool:

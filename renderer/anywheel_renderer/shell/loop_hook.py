@@ -3,7 +3,7 @@
 from anywheel_renderer.shell.link import Link
 
 
-class Attendant:
+class LoopHook:
     """The loop calls these in this order. Each does nothing until it is overridden."""
 
     finished = False

@@ -5,7 +5,7 @@ from anywheel_protocol import Reading
 _GONE_AFTER_S = 0.75  # a busy computer makes shorter gaps
 
 
-class HubNews:
+class HubWatch:
     def __init__(self) -> None:
         self._hub = ""
         self._silent_s = 0.0

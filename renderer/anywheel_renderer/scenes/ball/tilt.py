@@ -12,7 +12,7 @@ _POSE_S = 0.3  # the pose is a mean over this long, since one noisy sample would
 _MOVED_G = 0.15  # further than noise goes: the player has begun, so the mean ends early
 
 
-class Level:
+class BoardTilt:
     def __init__(self) -> None:
         self.tilt: Point = (0.0, 0.0)
         """Right and forward, in g."""

@@ -7,6 +7,8 @@ from anywheel_protocol.language import Phrases
 
 
 class Announcer:
+    """Prints phrases on the hub's console, and reports each new hint and each change of seat."""
+
     def __init__(self, say: Callable[[str], None], phrases: Phrases, quiet: bool) -> None:
         """A quiet announcer leaves out what the simulator shows on its own screen."""
         self._say = say

@@ -49,12 +49,16 @@ class ReleaseArgs(Struct):
 
 @dataclass(frozen=True)
 class Call:
+    """One command as its handler gets it: the arguments, who sent it and when."""
+
     args: dict[str, Any]
     program: bytes
     now_ns: int
 
 
 class Commands:
+    """The table of commands, and the locks and shaping overrides that programs hold."""
+
     def __init__(self, board: Switchboard, phrases: Phrases, describe_join: Callable[[], Result]) -> None:
         self._board = board
         self.describe_join = describe_join
@@ -80,7 +84,7 @@ class Commands:
             return Reply(command.id, False, error=str(error))
 
     def carry_out(self, command: Command, program: bytes, now_ns: int) -> Result:
-        """Raises HubError or UserError, with the reason, if it cannot."""
+        """Runs a command and returns its result. Raises HubError or UserError if it cannot."""
         self._heard_ns[program] = now_ns
         if command.name not in self.handlers:
             raise HubError(f"There is no command {command.name!r}. Use {', '.join(self.handlers)}.")
@@ -90,7 +94,7 @@ class Commands:
             raise HubError("args has lists or tables nested too deeply. Flatten them.") from None
 
     def heard(self, program: bytes, now_ns: int) -> None:
-        """Any message from a program keeps its locks and overrides."""
+        """Notes that a program is still there, which keeps its locks and overrides in force."""
         if program in self._heard_ns:
             self._heard_ns[program] = now_ns
 
@@ -104,7 +108,7 @@ class Commands:
                 self._restore_shaping(kind)
 
     def change_settings(self, section: str, changes: dict[str, Any]) -> dict[str, Any]:
-        """Unlike an override, this lasts. Returns the values that it changed, as they were understood."""
+        """Changes the settings for good, and returns the changed values as they were understood."""
         before = msgspec.to_builtins(getattr(self._saved, section))
         table = to_struct(before | changes, type(getattr(self._saved, section)))
         self._saved = structs.replace(self._saved, **{section: table})

@@ -41,7 +41,7 @@ class AdapterArgs(Struct):
 
 
 class HostCommands:
-    """Adds itself to `commands`."""
+    """The handlers of the host's commands. It adds them to `commands`."""
 
     def __init__(
         self, commands: Commands, board: Switchboard, pairing: Pairing, join: Join, file: SettingsFile

@@ -19,7 +19,7 @@ class _Kept(Struct):
 
 
 def host_key(folder: Path) -> str:
-    """128 random bits. Where they cannot be kept, each run has its own."""
+    """Loads or makes the key, of 128 random bits. If it cannot be saved, each run has its own."""
     path = folder / "host_key.toml"
     with contextlib.suppress(UserError):
         key = load_toml(path, _Kept).key
@@ -33,5 +33,5 @@ def host_key(folder: Path) -> str:
 
 
 def dashboard_link(bound: str, port: int, key: str) -> str:
-    """The key follows the #, the part of a link that browsers send to no server."""
+    """The dashboard's address. The key follows the #, a part that browsers send to no server."""
     return f"http://{'127.0.0.1' if bound == '0.0.0.0' else bound}:{port}/dashboard#key={key}"

@@ -76,7 +76,7 @@ def print_qr(url: str, console: Console, announcer: Announcer) -> None:
 
 
 async def follow_adapters(bind: str, take: Callable[[list[Adapter]], None]) -> None:
-    """A laptop often joins the hall's Wi-Fi, or a hotspot, after the hub has started."""
+    """Keeps listing the network adapters, since a laptop often joins the Wi-Fi after the hub starts."""
     while ipaddress.ip_address(bind).is_unspecified:
         await asyncio.sleep(_ADAPTERS_EVERY_S)
         take(await asyncio.to_thread(phone_adapters, bind))

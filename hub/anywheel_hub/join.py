@@ -23,7 +23,7 @@ class Join:
         self._wanted: str | None = None
 
     def follow(self, adapters: list[Adapter]) -> None:
-        """The likeliest first. They change when the computer changes network."""
+        """Takes the present list of adapters, the likeliest first."""
         self.adapters = [self.advertised] if self.advertised else adapters
 
     @property

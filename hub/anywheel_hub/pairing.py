@@ -1,4 +1,4 @@
-"""The hub's side of the talk with phones, whatever carries it. No I/O, and no clock."""
+"""The hub's side of the phone protocol, over UDP, WebSocket or POST alike. No I/O, and no clock."""
 
 import re
 import secrets

@@ -20,7 +20,7 @@ _CLOSING_S = 1.0
 
 
 class QueueFile:
-    """A file that is missing, damaged or cannot be written costs the phones one pairing, and nothing more."""
+    """Saves and restores the queue. If the file is missing, damaged or unwritable, phones pair again."""
 
     def __init__(self, path: Path, board: Switchboard, pairing: Pairing) -> None:
         self._path = path

@@ -4,7 +4,9 @@ from anywheel_protocol import HubError
 
 
 class Refusal(HubError):
-    """Programs get the English `text`. The dashboard fills its phrase `refusal_KEY` with the values.
+    """A refused command.
+
+    Programs get the English `text`. The dashboard fills its phrase `refusal_KEY` with the values.
 
     A value named `seat` is counted from 0, as in the protocol; the dashboard shows that seat's car.
     """

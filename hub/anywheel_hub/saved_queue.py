@@ -36,7 +36,10 @@ class SavedQueue(Struct):
     saved_s: float = 0.0  # since 1970
 
     def suits(self, chosen_code: str | None, now_s: float) -> bool:
-        """A code that these phones never had is the host's way of starting afresh."""
+        """Whether this queue should be restored.
+
+        A code that these phones never had is the host's way of starting afresh.
+        """
         is_prompt = abs(now_s - self.saved_s) <= PROMPT_RESTART_S
         return is_prompt and chosen_code in (None, self.code, *self.earlier_codes)
 
@@ -64,7 +67,7 @@ def save_queue(board: Switchboard, pairing: Pairing, earlier_codes: list[str]) -
 
 
 def restore_queue(saved: SavedQueue, board: Switchboard, pairing: Pairing, now_ns: int) -> None:
-    """Into a hub that has no phones yet. Each is away until it is heard."""
+    """Puts the saved phones into a hub that has none yet. Each counts as away until it is heard."""
     pairing.count = saved.paired_count
     # Drivers come first, so that one whose seat no longer exists is at the head of the queue.
     for each in sorted(saved.phones, key=lambda each: -1 if each.place is None else each.place):

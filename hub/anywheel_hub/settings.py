@@ -142,7 +142,7 @@ class Network(Struct, frozen=True):
 
 
 class Settings(Struct, frozen=True):
-    """A kind of source has its shaping under its own name."""
+    """All of hub.toml. Each kind of source has its shaping in the field of the same name."""
 
     version: Literal[1] = 1
     keyboard: KeyboardShaping = KeyboardShaping()

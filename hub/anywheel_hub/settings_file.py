@@ -19,7 +19,7 @@ _GATHER_S = 0.25  # a slider that is dragged makes many changes
 
 
 class SettingsFile:
-    """Saves from a thread of its own, so that a slow disk cannot delay anybody's steering."""
+    """Saves changed settings from a thread of its own, so that a slow disk delays nobody's steering."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -33,7 +33,7 @@ class SettingsFile:
         self._failures = 0
 
     def save(self, section: str, values: Mapping[str, Any]) -> None:
-        """What an earlier write failed to save goes with it."""
+        """Saves these values in the background, along with any that an earlier write failed to save."""
         with self._lock:
             self._unsaved = self._unsaved | {section: {**self._unsaved.get(section, {}), **values}}
             if not self._is_due:
@@ -73,7 +73,7 @@ class SettingsFile:
 
 
 def write_changes(path: Path, changes: Changes) -> None:
-    """The file is read afresh, since its owner may have edited it while the hub ran."""
+    """Writes the changes into the file, which is read again first in case its owner has edited it."""
     import tomlkit  # most runs save nothing, and need not wait for it to load
 
     try:

@@ -43,7 +43,7 @@ class Switchboard:
             step(settings)
 
     def add(self, source: Source, now_ns: int) -> bool:
-        """Makes room, if need be, by forgetting the source that has been lost longest. False if full."""
+        """Adds a source, forgetting the longest lost one to make room. False if the hub is full."""
         seating, guest = self.seating, is_guest(source)
         alike = [other for other in self.sources.values() if is_guest(other) == guest]
         gone = [other for other in alike if not other.live and other not in seating.seat_of]
@@ -58,7 +58,7 @@ class Switchboard:
         return True
 
     def forget(self, source_id: str) -> None:
-        """Unless it is live, seated or in the queue."""
+        """Forgets a source, unless it is live, seated or in the queue."""
         if self.sources.get(source_id) in self._forgettable():
             del self.sources[source_id]
 
@@ -88,7 +88,7 @@ class Switchboard:
         return source in self.seating.seat_of
 
     def resume(self, now_ns: int) -> None:
-        """The hub has stood still, so nothing that it last heard is true any more."""
+        """Puts every source at rest after a stall, since its last sample is out of date."""
         for source in self.sources.values():
             source.lose(now_ns)
         self.seating.regroup(now_ns)

@@ -30,7 +30,7 @@ Run = Callable[[], dict[str, object]]
 
 
 def _greet(remote: Address) -> None:
-    """A wrong key is reported before the scene loads. A hub that is not there yet is waited for."""
+    """Contacts a remote hub, so that a wrong key is reported before the scene loads."""
     with Client(remote) as client:
         try:
             client.command("info")
@@ -40,6 +40,8 @@ def _greet(remote: Address) -> None:
 
 @dataclass(frozen=True)
 class Launch:
+    """The shared options of a scene's command, and the way to run the scene with them."""
+
     shell: "ShellOptions"
     hub_arguments: Sequence[str] | None
     """For a hub that is started here; None if `--hub` named one."""
@@ -90,7 +92,7 @@ class Launch:
         return status
 
     def _run_apart(self, scene: str, arguments: Sequence[str]) -> int:
-        """As a process of its own, in a window like the last. This one stays, because it holds the hub."""
+        """Runs a scene as a child, in a window like the last. This process stays, to hold the hub."""
         shell = self.shell
         command = python_command("anywheel", scene, *arguments, "--from-menu", f"--hub={shell.hub}")
         command += ["--size={}x{}".format(*shell.size)] if shell.size else []

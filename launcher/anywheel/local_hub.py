@@ -57,7 +57,7 @@ class ChildHub:
         self.process = self._start()
 
     def keep_running(self, code: str | None) -> None:
-        """Call it once the hub has answered. One that never does has a fault that a restart cannot mend."""
+        """Restarts the hub from now on. Call it once the hub has answered; a failed start would recur."""
         self._code = code
         self._watcher.start()
 
@@ -101,7 +101,7 @@ class LocalHub:
         self.address, self._child = address, child
 
     def wait(self) -> None:
-        """Until it answers. Call it as late as possible, since the hub starts while the scene loads."""
+        """Waits until the hub answers. Call it as late as possible, so that the scene loads meanwhile."""
         deadline = time.perf_counter() + (_START_S if self._child else 3.0)
         with Client(self.address) as client:
             while time.perf_counter() < deadline:
@@ -119,7 +119,7 @@ class LocalHub:
 
 @contextmanager
 def local_hub(port: int, arguments: Sequence[str] = ()) -> Iterator[LocalHub]:
-    """A hub that was already running is left running."""
+    """Yields the hub on that port, starting one if need be. One that already ran is left running."""
     address = Address("127.0.0.1", port)
     if _listens(address):
         if set(arguments) - {"--no-usb"}:

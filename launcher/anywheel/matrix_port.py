@@ -25,7 +25,10 @@ _FIRST_TRIES = 3  # a hub may take a moment to let go
 
 
 class MatrixPort:
-    """Entering raises `UserError` if the port cannot be opened. After that, it is reopened as need be."""
+    """An LED matrix's serial port.
+
+    Entering raises `UserError` if the port cannot be opened. After that, it is reopened as need be.
+    """
 
     def __init__(self, name: str, hub: Address) -> None:
         self._name, self._hub = name, hub
@@ -99,7 +102,7 @@ class MatrixPort:
         self._tried.set()
 
     def _renew_release(self, client: Client) -> None:
-        """Also while the board is unplugged, and for a hub that starts later."""
+        """Asks the hub again to leave the port alone, even if it is unplugged or the hub starts later."""
         client.latest()  # unread, the client's stream would pile up
         if perf_counter() >= self._renew_s:
             self._renew_s = perf_counter() + _REPEAT_S

@@ -63,7 +63,7 @@ class Kit:
 
 @contextlib.contextmanager
 def _released(hub: Address, port: str | None, seconds: float) -> Iterator[None]:
-    """A running hub lets go of this one port meanwhile. Its other boards drive on."""
+    """Asks a running hub to close this one port for the time of the block."""
     if port is None or not hub_seats(hub):
         yield
         return

@@ -1,4 +1,4 @@
-"""Lends a study what its package may not import: a hub, the simulator and the hub's rules for shaping."""
+"""Gives a study what its package may not import: a hub, the simulator and the hub's rules for shaping."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -25,7 +25,7 @@ def fit_shaping(kind: str, changes: dict[str, Any]) -> dict[str, Any]:
 def open_services(
     study_file: Path, address: Address, hub_arguments: Sequence[str] | None, drive_arguments: Sequence[str]
 ) -> Iterator[Services]:
-    """With None for `hub_arguments`, the hub is somebody else's to start."""
+    """With None for `hub_arguments`, the study uses an existing hub and starts none."""
     with ExitStack() as stack:
 
         def start_hub(code: str | None) -> None:

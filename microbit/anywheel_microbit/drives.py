@@ -16,6 +16,8 @@ _BOOTLOADER = re.compile(r"^Daplink Mode:\s*Bootloader", re.MULTILINE | re.IGNOR
 
 @dataclass(frozen=True)
 class UsbDrive:
+    """The drive as which a plugged-in micro:bit appears."""
+
     path: Path
     unique_id: str  # also the USB serial number of its port; empty on the oldest boards
     maintenance: bool  # a file copied now would replace the USB chip's own program
@@ -76,7 +78,7 @@ def fat_mounts(table: str) -> list[Path]:
 
 
 def choose_drive(drives: list[UsbDrive]) -> UsbDrive:
-    """With several boards it does not guess, since flashing wipes a program that a child may have made."""
+    """The drive of the only board. It refuses to choose among several, since flashing wipes a program."""
     ready = [drive for drive in drives if not drive.maintenance]
     if len(ready) > 1:
         raise MicrobitError(

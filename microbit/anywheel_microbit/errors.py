@@ -1,4 +1,4 @@
-"""The kit's one error."""
+"""The error that building, flashing and verifying raise."""
 
 
 class MicrobitError(Exception):

@@ -1,4 +1,4 @@
-"""Listens to a board's serial line until it says what the new program should say."""
+"""Verifies that a flashed program runs, by listening to the board's serial line."""
 
 import errno
 import re

@@ -1,4 +1,4 @@
-"""What the app needs of the machine that it runs on. As it stands, this is a computer."""
+"""What the app needs of the machine that it runs on. This base class is for a computer."""
 
 import ipaddress
 from dataclasses import dataclass

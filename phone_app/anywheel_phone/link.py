@@ -1,4 +1,4 @@
-"""The phone's side of the talk with one hub. No I/O, and no clock."""
+"""The phone's side of the protocol, with one hub. No I/O, and no clock."""
 
 import math
 import statistics

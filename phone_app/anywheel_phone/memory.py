@@ -1,4 +1,4 @@
-"""What the app keeps between runs."""
+"""The id, the pairing and the language that the app saves between runs."""
 
 import contextlib
 import json

@@ -62,7 +62,7 @@ class Remote:
         self.controls.tilt = None
 
     def send_rest(self) -> None:
-        """At once, since a paused app gets no further frame."""
+        """Sends neutral controls at once, since a paused app gets no further frame."""
         self.controls.rest()
         if self.link and self._channel:
             for _ in range(_LAST_WORDS):

@@ -1,4 +1,4 @@
-"""What surrounds every command: its console, a user's mistake as one message, and requests to stop."""
+"""Sets up every command: its console's encoding, a user's mistake as one message, and requests to stop."""
 
 import io
 import sys

@@ -47,7 +47,7 @@ def find_client_file() -> Path | None:
 
 
 def load_keys(path: Path, kind: type[Keys]) -> Keys:
-    """No message quotes the file, since its lines are secrets."""
+    """Reads a key file. No message quotes the file, since its lines are secrets."""
     name = HUB_FILE if kind is HubKeys else CLIENT_FILE
     try:
         keys = load_toml(path, kind)

@@ -94,7 +94,7 @@ def writing(path: Path) -> Iterator[None]:
 
 
 class _File:
-    """One that exists, or with None standard output. `words` name it in a message."""
+    """An existing file, or with None standard output. `words` name it in a message."""
 
     def __init__(self, words: str, path: Path | None) -> None:
         facts = path.stat() if path else os.fstat(reserve_standard_output())
@@ -103,7 +103,10 @@ class _File:
         self._parts = Path(os.path.realpath(path)).parts if path else ()
 
     def is_same(self, other: "_File") -> bool:
-        """Some sticks and network drives give a file no number, or one for each way of spelling its name."""
+        """Whether both are one file.
+
+        Some sticks and network drives give a file no number, or one for each way of spelling its name.
+        """
         if self._number and self._number == other._number:
             return True
         if [*map(str.casefold, self._parts)] != [*map(str.casefold, other._parts)]:
@@ -129,7 +132,7 @@ def _existing_inputs(inputs: Inputs) -> Iterator[_File]:
 
 @contextmanager
 def _tried(words: str, path: Path) -> Iterator[_File]:
-    """An output that does not exist is made, and removed afterwards."""
+    """Yields an output as a `_File`. One that does not exist is made, and removed afterwards."""
     if is_standard_output(path):
         yield _File(words, None)
     elif path.exists():
@@ -144,7 +147,7 @@ def _tried(words: str, path: Path) -> Iterator[_File]:
 
 
 def _check_replaceable(path: Path) -> None:
-    """Opening a pipe would wait for its reader, and closing it would send that reader away."""
+    """Checks that an existing output can be written. It skips pipes, as opening one disturbs its reader."""
     if not is_standard_output(path) and path.exists() and (path.is_dir() or not is_stream(path)):
         with writing(path):
             _spare_recording(path)

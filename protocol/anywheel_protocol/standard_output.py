@@ -15,7 +15,7 @@ def is_standard_output(path: Path | str) -> bool:
 
 
 def output_name(path: Path | str) -> str:
-    """For messages."""
+    """What messages call an output."""
     return say("output.standard") if is_standard_output(path) else str(path)
 
 
@@ -38,6 +38,6 @@ def open_standard_output() -> io.FileIO:
 
 
 def refuse_terminal(path: Path | str, what: str) -> None:
-    """For an output that is not text, whose bytes would garble a terminal."""
+    """Refuses to send an output that is not text to a terminal, which its bytes would garble."""
     if is_standard_output(path) and os.isatty(reserve_standard_output()):
         raise UserError(say("output.not_text", what=what))

@@ -22,7 +22,7 @@ _USUAL_CAR = "sport"
 
 
 def check_study(study: Study, path: Path, simulator: Simulator, fit_shaping: FitShaping) -> None:
-    """The hub and the simulator are the judges of their own settings. The shaping is tidied in place."""
+    """Has the hub and the simulator check the settings that are theirs. The shaping is tidied in place."""
     faults = []
     for number, condition in enumerate(study.conditions):
         try:

@@ -43,7 +43,7 @@ class Folder:
         return sorted(found)
 
     def next_participant(self) -> Participant:
-        """Whoever came last, if unfinished; one who left for good must not hold up those who follow."""
+        """The latest participant, if unfinished, or else a new one. Earlier drop-outs are passed over."""
         known = self.participants()
         if not known:
             return Participant(1)
@@ -86,7 +86,7 @@ class Folder:
 
 @contextmanager
 def claim(path: Path, study: Study) -> Iterator[Folder]:
-    """The system drops the lock however the runner ends."""
+    """Locks the results folder for this run. The system drops the lock however the runner ends."""
     try:
         path.mkdir(parents=True, exist_ok=True)
         lock = FileLock(path / ".lock", timeout=0)
@@ -110,7 +110,7 @@ def save(path: Path, record: msgspec.Struct) -> None:
 
 
 def flush_files(folder: Path) -> None:
-    """So that after a power cut no trial counts as done whose log never reached the disk."""
+    """Syncs a trial's files, so that after a power cut no trial counts as done without its log."""
     for path in folder.iterdir():
         if path.is_file():
             with path.open("ab") as file:
@@ -118,7 +118,7 @@ def flush_files(folder: Path) -> None:
 
 
 def _filled(design: dict[str, Any]) -> Any:
-    """With the defaults, so that a key that a later release adds is no change."""
+    """The design with its defaults filled in, so that a key added by a later release is no change."""
     return msgspec.to_builtins(msgspec.convert(design, Study))
 
 

@@ -36,6 +36,8 @@ class Paused(Exception):
 
 @dataclass(frozen=True)
 class RunMode:
+    """Whether people drive or scripted drivers rehearse, and what is shown."""
+
     simulated: bool = False
     watched: bool = False
     """A rehearsal in a window, at the speed of the clock, with the questionnaire's page."""
@@ -47,6 +49,8 @@ def show(line: str = "") -> None:
 
 
 class ParticipantRunner:
+    """Runs each step of a participant's plan, and repeats a trial that was cut short."""
+
     def __init__(self, study: Study, folder: Folder, seat: Seat, simulator: Simulator, mode: RunMode) -> None:
         self._study, self._folder, self._seat, self._simulator = study, folder, seat, simulator
         self._mode = mode
@@ -86,7 +90,7 @@ class ParticipantRunner:
         self._wait(lambda: None)
 
     def _wait(self, missing: Callable[[], str | None]) -> None:
-        """Until the seat is ours and nothing is missing."""
+        """Waits until the seat is ours and nothing is missing."""
         began_s, said = time.monotonic(), None
         while (
             prompt := missing()
@@ -146,7 +150,7 @@ class ParticipantRunner:
         )
 
     def _attempt(self, trial: Trial) -> str | None:
-        """What cut it short, if anything did."""
+        """Runs a trial once. Returns what cut it short, or None if it was finished."""
         seat, place = self._seat, self._folder.place(trial)
         kind = self._kind(trial.condition)
         if self._mode.simulated or kind in _WINDOW_KINDS:

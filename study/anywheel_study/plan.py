@@ -31,6 +31,8 @@ class Participant:
 
 @dataclass(frozen=True)
 class PlannedQuestionnaire:
+    """The sickness questionnaire in a participant's plan, before or after a condition."""
+
     participant: Participant
     condition: Condition
     when: Literal["before", "after"]
@@ -42,6 +44,8 @@ class PlannedQuestionnaire:
 
 @dataclass(frozen=True)
 class Trial:
+    """One drive in a participant's plan."""
+
     participant: Participant
     number: int
     condition: Condition
@@ -55,7 +59,7 @@ class Trial:
 
     @property
     def seed(self) -> int:
-        """Its own, so that nobody learns when the signals come, and the same on a second attempt."""
+        """The trial's random seed. It differs between trials, and is the same on a second attempt."""
         return zlib.crc32(f"{self.participant} {self.number}".encode()) % 1_000_000
 
 

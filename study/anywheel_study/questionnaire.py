@@ -28,7 +28,7 @@ Ratings = dict[str, int]
 
 
 class QuestionnairePage(socketserver.ThreadingTCPServer):
-    """One asking, with a link of its own, so that a tab left open cannot answer a later one.
+    """Serves one questionnaire. Its link is its own, so a tab left open cannot answer a later one.
 
     `save` is given the ratings before the participant is thanked. If it raises OSError, they can send again.
     """
@@ -139,7 +139,7 @@ class _Visit(BaseHTTPRequestHandler):
             self.server.answered.set()
 
     def log_message(self, format: str, *args: Any) -> None:
-        """The terminal is for the study's progress."""
+        """Logs nothing, since the terminal is for the study's progress."""
 
     def _is_invited(self) -> bool:
         invited = secrets.compare_digest(
@@ -177,7 +177,7 @@ def _read(name: str) -> str:
 
 
 def _hash(name: str) -> str:
-    """Allows that file inside the page, where it goes so that the page needs nothing more from the runner."""
+    """A file's hash for the content security policy, which lets the file be inlined in the page."""
     return f"'sha256-{base64.b64encode(hashlib.sha256(_read(name).encode()).digest()).decode()}'"
 
 

@@ -23,7 +23,7 @@ SSQ_ITEMS = (
 
 
 class Origin(Struct):
-    """What all the results in a folder have in common. A run that differs may not add to them."""
+    """The design that all the results in a folder came from. A run that differs may not add to them."""
 
     simulated: bool
     design: dict[str, Any]

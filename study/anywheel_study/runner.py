@@ -21,7 +21,7 @@ from anywheel_study.study_file import Study, parse_study
 
 @dataclass(frozen=True)
 class Services:
-    """What the launcher lends to a study."""
+    """What a study needs from the launcher: a hub, the simulator and a check of shaping."""
 
     hub: Address
     start_hub: Callable[[str | None], None]

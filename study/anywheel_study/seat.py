@@ -35,7 +35,10 @@ class WantedDevice:
 
 
 class Seat:
-    """It stays locked from the first `want` to `close`, even while empty. Call `maintain` all the time."""
+    """Seat 0 of the hub, held for a study.
+
+    It stays locked from the first `want` to `close`, even while empty. Call `maintain` all the time.
+    """
 
     def __init__(self, address: Address, revive_hub: Callable[[str | None], None]) -> None:
         self.breaks = 0
@@ -60,7 +63,7 @@ class Seat:
             self._wanted, self._shaping, self._applied, self.holder = wanted, shaping, False, None
 
     def expect_new_window(self) -> None:
-        """The wanted device will come with the next simulator, so any that is live now is not it."""
+        """Ignores the devices that are live now, since the wanted one comes with the next simulator."""
         ours = {source["source"] for source in self._chosen.values()}
         self._strangers[self._wanted] = {source["source"] for source in self._live()} - ours
 
@@ -70,7 +73,7 @@ class Seat:
         return self._chosen[self._wanted]["name"] if self._wanted in self._chosen else None
 
     def maintain(self) -> bool:
-        """True if the hub has just answered, and the seat is ours."""
+        """Polls the hub, and keeps the seat locked and shaped. True if it answered and the seat is ours."""
         self.holder = None
         try:
             info = self._client.command("info", timeout_s=0.5)
@@ -103,7 +106,7 @@ class Seat:
         self._client.close()
 
     def forget_pin(self) -> None:
-        """A pin does not lapse, so the one found on resuming is a killed runner's, and not the user's."""
+        """Stops restoring the pin that was found. On resuming, it is a killed runner's and not the user's."""
         self._pinned_before = None
 
     def _break(self) -> None:

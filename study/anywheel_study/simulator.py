@@ -48,7 +48,7 @@ class Simulator:
     cars_in: Path
 
     def car(self, name: str) -> str:
-        """A car's file is looked for beside the study file."""
+        """The name of a built-in car, or the path of a file, which is looked for beside the study file."""
         path = self.cars_in / name
         return str(path.absolute()) if path.suffix else name.strip().lower()
 
@@ -60,7 +60,7 @@ class Simulator:
         )
 
     def find_fault(self, spec: DriveSpec) -> str | None:
-        """What the simulator has against this drive, if anything."""
+        """The simulator's error message for this drive, or None if it accepts it."""
         with Child(
             [*self.command, "--check", f"--spec={spec.to_json()}"],
             stdout=subprocess.DEVNULL,
@@ -96,7 +96,7 @@ class Simulator:
 
 
 def read_outcome(place: Path) -> Outcome | None:
-    """None if the simulator did not live to write it."""
+    """The outcome in a trial's folder, or None if the simulator ended before writing it."""
     try:
         stats = msgspec.json.decode((place / "stats.json").read_bytes(), type=_Stats)
     except (FileNotFoundError, msgspec.DecodeError):

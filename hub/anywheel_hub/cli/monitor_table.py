@@ -17,7 +17,7 @@ _STATUS_STYLES = {"live": "green", "lost": "red"}
 
 
 def show_sources(address: Address, seconds: float) -> bool:
-    """False if no hub was heard."""
+    """Keeps the table up to date on the terminal. Returns False if no hub was heard."""
     end = time.perf_counter() + seconds
     console = Console()
     heard = False

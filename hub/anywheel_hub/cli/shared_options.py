@@ -1,4 +1,4 @@
-"""What the options do that the hub's commands share with the simulator's."""
+"""The help texts and handlers of the options that the hub's commands share with the simulator's."""
 
 import os
 from pathlib import Path
@@ -19,7 +19,7 @@ HELP = {
 
 
 def use_key_file(path: Path | None) -> None:
-    """Through the environment it reaches every client, in this process and in those that it starts."""
+    """Names the key file in the environment, for every client in this process and in its children."""
     if path is not None:
         load_keys(path, ClientKeys)
         os.environ[CLIENT_FILE_VARIABLE] = str(path.absolute())

@@ -17,7 +17,10 @@ Pose = dict[Axis, float]
 
 
 class Calibration:
-    """Give it every change through `observe`, and call `confirm` when the person has done `step`."""
+    """The steps of one wheel's calibration.
+
+    Give it every change through `observe`, and call `confirm` when the person has done `step`.
+    """
 
     def __init__(self, devices: Devices) -> None:
         self.problem: str | None = None  # why the last `confirm` did not move on

@@ -24,7 +24,7 @@ Devices = Mapping[str, Device]
 
 @dataclass(frozen=True)
 class Force:
-    """What a device should do to the hands, each from 0 to 1."""
+    """The force feedback that a device should give. Each value is from 0 to 1."""
 
     rumble: float = 0.0
     centring: float = 0.0

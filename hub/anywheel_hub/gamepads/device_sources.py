@@ -38,6 +38,8 @@ def role_of(device: Device, wheels: dict[str, Layout]) -> str:
 
 
 class DeviceSources:
+    """The sources of all the gamepads and wheels that are plugged in."""
+
     def __init__(self, board: Switchboard, file: WheelFile) -> None:
         self._board = board
         self._file = file
@@ -48,7 +50,7 @@ class DeviceSources:
         self._stepped_ns = 0
 
     def update(self, devices: Devices, now_ns: int) -> bool:
-        """True if a seat has news."""
+        """Takes the present state of the devices. Returns True if that changed a seat."""
         before, self._devices = self._devices, devices
         if self._calibration is not None:
             self._calibration.observe(self._calibrating())

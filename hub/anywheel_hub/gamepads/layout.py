@@ -31,7 +31,10 @@ class Steering(Struct, frozen=True):
 
 
 class Pedal(Struct, frozen=True):
-    """Two pedals that share an axis have the same rest, and are full at its opposite ends."""
+    """A pedal's axis and its travel.
+
+    Two pedals that share an axis have the same rest, and are full at its opposite ends.
+    """
 
     device: str
     axis: Index

@@ -1,4 +1,4 @@
-"""Asks SDL for news: often while a device is in use, and seldom otherwise. SDL has nothing to wait on.
+"""Polls SDL, which has nothing to wait on: often while a device is in use, and seldom otherwise.
 
 Starting SDL and opening a device can take a second, so a thread does all of it. macOS delivers joysticks only
 to the main thread, so there the thread only imports SDL, and the hub's loop does the asking.
@@ -31,7 +31,7 @@ _CLOSING_S = 0.5
 
 
 class Poller:
-    """`changed` and `failed` are called on the loop."""
+    """Polls the devices and sends their forces. It calls `changed` and `failed` on the event loop."""
 
     def __init__(
         self,
@@ -49,7 +49,7 @@ class Poller:
         self._thread.start()
 
     def push(self, forces: dict[str, Force]) -> None:
-        """They lapse unless repeated."""
+        """Sets the forces, which end unless they are set again soon."""
         self._forces = (forces, time.perf_counter())
 
     def keep_alert(self) -> None:
@@ -112,7 +112,7 @@ class Poller:
 
 
 def _differ(before: Devices, after: Devices) -> bool:
-    """By more than a tremble."""
+    """Whether the devices have changed by more than the jitter of an axis."""
     return before.keys() != after.keys() or any(
         (device.buttons, device.hat) != (before[key].buttons, before[key].hat)
         or any(

@@ -1,4 +1,4 @@
-"""macOS announces gamepads through the main thread's run loop, which only a window would otherwise turn."""
+"""Runs macOS's run loop, through which it announces gamepads. Normally only a window would run it."""
 
 import ctypes
 from functools import cache

@@ -54,7 +54,7 @@ class Motors:
             sdl2.SDL_HapticClose(self._haptic)
 
     def _open(self) -> int:
-        """Not before it is needed: opening turns off a wheel's own spring."""
+        """Opens the force feedback, as late as possible, since that turns off a wheel's own spring."""
         if self._features is None:
             if sdl2.SDL_JoystickIsHaptic(self._joystick) == 1:
                 self._haptic = sdl2.SDL_HapticOpenFromJoystick(self._joystick)

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 
 def load_sdl() -> "type[Joysticks]":
-    """Any thread may call it. A bad SDL can raise anything."""
+    """Imports the SDL bindings, on any thread. A broken SDL can raise any exception."""
     warnings.filterwarnings("ignore", module="sdl2")  # it announces which library it found
     from anywheel_hub.gamepads.sdl_joysticks import Joysticks
 

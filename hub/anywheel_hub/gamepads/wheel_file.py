@@ -21,7 +21,10 @@ class Stored(Struct):
 
 
 class WheelFile:
-    """Saves from a thread of its own. A file that cannot be read is never written over."""
+    """The contents of wheels.toml.
+
+    Saves from a thread of its own. A file that cannot be read is never written over.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / "wheels.toml"
@@ -36,7 +39,7 @@ class WheelFile:
             self.error = str(error)
 
     def change(self, key: str, layout: Layout | None) -> None:
-        """None forgets that wheel."""
+        """Stores a wheel's layout, or forgets the wheel if the layout is None."""
         self._changes = self._changes | {key: layout}
         self.layouts = _changed(self.layouts, self._changes)
         write = self._writer.submit(self._write, self._changes)

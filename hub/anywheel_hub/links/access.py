@@ -20,7 +20,7 @@ _BATCH = 64
 
 
 def keys_for(network: Network, in_container: bool) -> HubKeys | None:
-    """None if the settings open nothing."""
+    """Loads the hub's keys, or returns None if the settings open no port to other machines."""
     if not (network.open_stream or network.open_requests):
         return None
     setting = "open_stream" if network.open_stream else "open_requests"
@@ -34,8 +34,11 @@ def keys_for(network: Network, in_container: bool) -> HubKeys | None:
 
 
 class Access:
-    """A socket keeps the options that it had at each bind, so one serves loopback plainly and adapters with
-    CURVE. It binds each adapter by its address, because 0.0.0.0 cannot share a port with 127.0.0.1."""
+    """Binds the ZeroMQ sockets, and admits other machines by their key.
+
+    A socket keeps the options that it had at each bind, so one serves loopback plainly and adapters with
+    CURVE. It binds each adapter by its address, because 0.0.0.0 cannot share a port with 127.0.0.1.
+    """
 
     def __init__(
         self,
@@ -60,7 +63,7 @@ class Access:
 
     @property
     def addresses(self) -> list[str]:
-        """Those at which other machines can connect."""
+        """The addresses at which other machines can connect."""
         return [each for each in self._addresses if all((each, port) in self._bound for port in self._opened)]
 
     def listen(self, socket: "zmq.Socket[bytes]", port: int, is_open: bool) -> None:
@@ -75,7 +78,7 @@ class Access:
             self.follow(self._addresses)
 
     def follow(self, addresses: Iterable[str]) -> None:
-        """Listens on each that is new. One that fails, as an adapter that is down may, is tried next time."""
+        """Listens on each new address. One that fails, as an adapter that is down may, is tried next time."""
         self._addresses = _outward(addresses)
         for port, socket in self._opened.items():
             for address in self._addresses:

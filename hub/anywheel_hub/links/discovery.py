@@ -21,7 +21,10 @@ def as_question(data: bytes) -> Discover | None:
 
 
 class Discovery:
-    """A UDP sender can claim any address, so answers are rationed, and never outweigh their questions."""
+    """Answers `discover` messages.
+
+    A UDP sender can claim any address, so answers are rationed, and never outweigh their questions.
+    """
 
     def __init__(self, name: str, port: int) -> None:
         self._name = printable(name, _LONGEST_NAME)

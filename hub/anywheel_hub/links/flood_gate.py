@@ -33,7 +33,7 @@ class FloodGate:
         return False
 
     def release(self, now_ns: int) -> dict[Peer, bytes]:
-        """Once a window, the newest datagram of each flooder. Those that have calmed down are forgiven."""
+        """Returns each flooder's newest datagram, once a window, and frees those that slowed down."""
         if now_ns - self._window_ns < _WINDOW_NS:
             return {}
         for peer, own_socket in list(self._flooders.items()):
@@ -54,7 +54,9 @@ class FloodGate:
                 self._newest[peer] = data
 
     def _open_own_socket(self, peer: Peer) -> socket.socket | None:
-        """Linux gives a datagram to a socket connected to its sender, in preference to the one that is not.
+        """Opens a socket that takes only this sender's datagrams.
+
+        Linux gives a datagram to a socket connected to its sender, in preference to the one that is not.
 
         The flood then overflows a queue of its own. In the shared queue, it would push out the drivers'
         samples whenever the hub paused for a few milliseconds.

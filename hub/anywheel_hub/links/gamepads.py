@@ -19,7 +19,7 @@ _STUCK_S = 0.2
 
 
 class Gamepads:
-    """Adds itself to `commands`. Unless `wanted`, it never loads SDL."""
+    """Reads gamepads and wheels, and adds their commands. Unless `wanted`, it never loads SDL."""
 
     def __init__(
         self,

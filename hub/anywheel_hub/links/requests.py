@@ -41,7 +41,7 @@ class Requests:
         self._continue()
 
     def _continue(self) -> None:
-        """ZeroMQ signals only a change, so a socket that was not read dry must be come back to."""
+        """Schedules another read. ZeroMQ signals only a change, and not messages that were left unread."""
         if not self._continuing:
             self._continuing = True
             self._loop.call_soon(self._read, True)

@@ -104,7 +104,7 @@ class SerialPorts:
 
     @property
     def reports(self) -> Mapping[str, str]:
-        """The key of the last thing said of each port. It stays up to date."""
+        """The phrase key of the latest message about each port. The mapping stays up to date."""
         return self._reported
 
     def release(self, port: str | None, seconds: float) -> list[str]:
@@ -126,7 +126,7 @@ class SerialPorts:
         self.release(None, SCAN_EVERY_S)
 
     def on_loop(self, callback: Callable[..., None], *args: object) -> None:
-        """The only method that other threads call."""
+        """Runs a call on the event loop. It is the only method that other threads may use."""
         with contextlib.suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(callback, *args)
 
@@ -163,7 +163,7 @@ class SerialPorts:
             self.report(port, "serial.gone")
 
     def report(self, port: str, key: str, reason: object = "") -> None:
-        """Says each thing once, however often the port is tried."""
+        """Prints a message about a port once, however often the port is tried."""
         previous = self._reported.get(port)
         if key != previous and (previous, key) != ("serial.gone", "serial.missing"):
             self._reported[port] = key

@@ -24,7 +24,7 @@ class SerialSources:
         self._own(now_ns)
 
     def feed(self, data: bytes, now_ns: int) -> bool:
-        """True if that changed a seat."""
+        """Reads some bytes from the port. Returns True if they changed a seat."""
         changed = False
         for line in self._lines.feed(data, now_ns):
             if isinstance(line, Greeting):
@@ -64,7 +64,7 @@ class SerialSources:
         return source if self._board.add(source, now_ns) else None
 
     def _remote(self, name: str, now_ns: int) -> Microbit | None:
-        """The port is no part of its id, so a remote stays the same source through another bridge."""
+        """A remote's source. Its id leaves out the port, so it stays the same through another bridge."""
         source_id = f"microbit:radio:{name}"
         source = self._board.sources.get(source_id)
         if not isinstance(source, Microbit):

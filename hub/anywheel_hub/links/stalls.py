@@ -1,4 +1,4 @@
-"""Notices that the hub has stood still, since the samples that piled up meanwhile must not drive."""
+"""Notices that the hub was frozen or asleep, so that the samples that piled up meanwhile are ignored."""
 
 import time
 from collections.abc import Callable
@@ -9,7 +9,7 @@ _LONGEST_TICK_S = 0.05
 
 
 class StallWatch:
-    """Reads the wall clock: on Linux and macOS the monotonic one stops while the computer sleeps."""
+    """Detects stalls by the wall clock, since on Linux and macOS the monotonic one stops during sleep."""
 
     def __init__(self, on_stall: Callable[[], None], clock: Callable[[], float] = time.time) -> None:
         self._on_stall = on_stall

@@ -64,7 +64,7 @@ class PlayedBoard(Switchboard):
                 self._show(sanitised_snapshot(record.snapshot), now_ns)
 
     def forward(self, sample: Sample, now_ns: int) -> bool:
-        """A window goes on sending its keys, and nothing but the recording drives."""
+        """Ignores the sample: a window goes on sending its keys, but only the recording may drive."""
         return False
 
     def tick(self, now_ns: int) -> None:

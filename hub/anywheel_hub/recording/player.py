@@ -17,7 +17,7 @@ _LINGER_S = 0.5  # for every reader to see the neutral controls
 
 
 class Player:
-    """Adds itself to `commands` and `stream`. It starts with the first reader, who so misses nothing."""
+    """Publishes the records at their times. It starts when the first reader connects, so none is missed."""
 
     def __init__(
         self,

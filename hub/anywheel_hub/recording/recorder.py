@@ -21,7 +21,7 @@ _SENT_FIELDS = ("tilt", "rim_m", "left", "right", "held", "presses")
 
 
 class Recorder:
-    """Adds itself to `board` and `stream`."""
+    """Subscribes to `board` and `stream`, and records each sample, snapshot and change of settings."""
 
     def __init__(self, path: Path, board: Switchboard, stream: Stream, warn: Callable[[str], None]) -> None:
         self._board = board

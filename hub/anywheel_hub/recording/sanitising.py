@@ -1,4 +1,4 @@
-"""Holds a recording's values to the stream's promises, since the file may have been edited."""
+"""Brings a recording's values within the stream's limits, since the file may have been edited."""
 
 from typing import Any, TypeVar
 

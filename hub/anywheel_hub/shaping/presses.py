@@ -14,7 +14,7 @@ class PressCounter:
         self._rebasing = False
 
     def rebase(self) -> None:
-        """The sender has a past that the hub did not see: its next sample is a baseline, not presses."""
+        """Takes the next sample's totals as the baseline, since the hub missed the earlier presses."""
         self._rebasing = True
 
     def restart(self) -> None:

@@ -2,7 +2,7 @@
 
 
 class Ramp:
-    """Its value is a function of time, so it is the same however often it is aimed or read."""
+    """A rate-limited value. It is a function of time, so it is the same however often it is set or read."""
 
     def __init__(self) -> None:
         self.target = 0.0

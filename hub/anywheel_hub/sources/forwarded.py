@@ -19,4 +19,4 @@ class ForwardedSource(Source, ABC):
 
     @abstractmethod
     def _read(self, sample: Sample, now_ns: int) -> None:
-        """Hear, aim and press."""
+        """Applies one sample, by calling `_hear`, `_aim` and `_press`."""

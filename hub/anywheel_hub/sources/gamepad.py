@@ -52,7 +52,7 @@ class Gamepad(Source):
         return Force(rumble, pace * shaping.centring, self.raw.get("x", 0.0))
 
     def _is_turned(self, steer: float) -> bool:
-        """A wheel stays where it is left, so only its movement shows that somebody is there."""
+        """Whether the wheel has moved. It stays where it is left, so its angle is no sign of use."""
         is_turned = self._left_at is not None and abs(steer - self._left_at) >= _DELIBERATE_TURN
         if is_turned or self._left_at is None:
             self._left_at = steer

@@ -53,7 +53,7 @@ class Microbit(Source):
             self.faults[fault] += 1
 
     def unplug(self, now_ns: int) -> None:
-        """It may come back with another program, so what was learnt of this one is forgotten."""
+        """Forgets what was learnt of the board's program, since it may come back with another."""
         self.lose(now_ns)
         self._intervals_s.clear()
         self._round_ns = None

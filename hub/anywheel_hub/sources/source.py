@@ -19,7 +19,7 @@ _RATE_WINDOW_NS = 1_000_000_000
 
 
 class Source:
-    """For each sample of its device, a subclass calls `_hear`, `_aim` and `_press`, in that order."""
+    """One input device. For each sample, a subclass calls `_hear`, `_aim` and `_press`, in that order."""
 
     kind: ClassVar[str]
     shaping: Shaping

@@ -1,4 +1,4 @@
-"""Reads the body of a request, without waiting all day for it."""
+"""Reads the body of a request, with a time limit."""
 
 import asyncio
 
@@ -8,7 +8,7 @@ _PATIENCE_S = 2.0  # a body is one small message, and a sample that is later tha
 
 
 async def read_body(request: web.Request) -> bytes:
-    """aiohttp has no limit here, so a phone that left the network in mid-request would keep its socket."""
+    """The body. With no time limit, a phone that left the network in mid-request would keep its socket."""
     try:
         async with asyncio.timeout(_PATIENCE_S):
             return await request.read()

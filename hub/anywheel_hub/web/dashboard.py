@@ -1,4 +1,4 @@
-"""The host's page. It asks and the hub only answers, so one that is closed or stuck costs nothing."""
+"""The host's page. The page polls the hub, so one that is closed or stuck costs the hub nothing."""
 
 import asyncio
 import functools
@@ -68,7 +68,7 @@ def add_routes(app: web.Application, site: Site) -> None:
 
 
 def for_host(site: Site, handler: Handler) -> Handler:
-    """The key comes in a header, never a cookie, so no other site can make the browser send it."""
+    """Makes a handler need the host's key. It is in a header, which no other site can have sent."""
     wanted = f"Bearer {site.host_key}".encode()
 
     async def checked(request: web.Request) -> web.StreamResponse:
@@ -81,7 +81,7 @@ def for_host(site: Site, handler: Handler) -> Handler:
 
 
 def _refuse_if_lapsed(request: web.Request, site: Site, now_ns: int) -> None:
-    """A command that waited out a stall or a restart would fall on other people than the host meant."""
+    """Refuses a command that a stall or a restart delayed, since other people may have the seats by now."""
     lapses_ms = parse_number(request.query.get("lapses_ms", ""))
     is_late = lapses_ms is not None and now_ns > lapses_ms * 1e6
     if is_late or request.query.get("hub", site.board.id) != site.board.id:

@@ -1,4 +1,4 @@
-"""Hands the host the micro:bit's hex. The launcher supplies what builds it."""
+"""Serves the micro:bit's hex to the host. `Site.build_hex` builds it."""
 
 import asyncio
 import re

@@ -70,7 +70,10 @@ async def add_headers(request: web.Request, response: web.StreamResponse) -> Non
 
 
 def _is_ours(host: str, names: set[str]) -> bool:
-    """Another site can point its own name at this computer, but it cannot make a bare address its origin."""
+    """Whether a Host header names this hub.
+
+    Another site can point its own name at this computer, but it cannot make a bare address its origin.
+    """
     match = _HOST.fullmatch(host)
     if match is None:
         return False

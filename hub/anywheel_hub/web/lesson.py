@@ -20,7 +20,7 @@ def add_routes(app: web.Application, site: Site) -> None:
         return file_response("lesson/index.html")
 
     async def live(request: web.Request) -> web.Response:
-        """It needs no key, so it tells of micro:bits and nothing else."""
+        """The boards' live values. This needs no key, so it reports on micro:bits only."""
         if not is_from_this_machine(request, site):
             raise web.HTTPForbidden(
                 text="The live values are for the computer that the board is plugged into."

@@ -13,7 +13,7 @@ _HEARTBEAT_S = 20.0
 
 
 class Outbox:
-    """Holds only the newest message. One that is offered before the last has gone replaces it."""
+    """A WebSocket's send buffer of one message. A newer message replaces one that has not gone yet."""
 
     def __init__(self, request: web.Request) -> None:
         self.socket = web.WebSocketResponse(

@@ -22,7 +22,7 @@ class GlErrors:
 
     @contextmanager
     def not_ours(self) -> Iterator[None]:
-        """For calls to a VR runtime, which shares our context. SteamVR leaves errors of its own there."""
+        """Ignores the block's errors. A VR runtime shares our context, and SteamVR leaves errors there."""
         self.check()
         try:
             yield

@@ -49,7 +49,7 @@ def _draw(
 
 @dataclass(frozen=True, slots=True)
 class Glyph:
-    """In pixels. `left` and `top` are from the pen on the baseline, with y down."""
+    """A character's place and size, in pixels. `left` and `top` are from the pen on the baseline, y down."""
 
     x: int
     y: int

@@ -26,7 +26,10 @@ _KEPT_LINES = 512
 
 
 class Hud:
-    """Coordinates are points from the top left. The picture is `width` by `height` of them."""
+    """Collects the text and shapes of a layer.
+
+    Coordinates are points from the top left. The picture is `width` by `height` of them.
+    """
 
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu

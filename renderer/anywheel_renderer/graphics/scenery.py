@@ -45,7 +45,7 @@ class Scenery:
 
 
 class Visible:
-    """What one viewpoint draws. Both eyes of a headset share one."""
+    """The part of the scenery that one viewpoint draws. Both eyes of a headset share one."""
 
     def __init__(self, scenery: Scenery, reach: float, far_m: float = math.inf) -> None:
         self._scenery, self._reach, self._far_m = scenery, reach, far_m
@@ -115,7 +115,7 @@ class Visible:
 
 
 class ShadowCasters:
-    """What casts into the shadow map."""
+    """The part of the scenery that is drawn into the shadow map."""
 
     def __init__(self, scenery: Scenery) -> None:
         self._scenery = scenery

@@ -12,7 +12,7 @@ class Vignette:
         self._array = gpu.square_array(gpu.program("vignette"))
 
     def draw(self, eye: Camera, fade: float, vignette: float) -> None:
-        """Both run from 0, clear, to 1."""
+        """Darkens the picture. Both amounts run from 0, which is clear, to 1."""
         if max(fade, vignette) > 0.01:
             self._gpu.context.enable_only(moderngl.BLEND)
             set_uniform(self._array.program, "tangents", eye.tangents)

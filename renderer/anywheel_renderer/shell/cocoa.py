@@ -1,4 +1,4 @@
-"""Mends pyglet 2.1 on macOS, for a program that runs a loop of its own."""
+"""Works around faults of pyglet 2.1 on macOS, for a program that runs a loop of its own."""
 
 from collections.abc import Callable
 from importlib import import_module
@@ -10,7 +10,7 @@ _TERMINATE_CANCEL = 0
 
 
 def on_quit(close: Callable[[], object]) -> None:
-    """Cmd-Q, the Dock's Quit and pyglet's handlers of signals would end the process at once, unsaved."""
+    """Routes Cmd-Q, the Dock's Quit and pyglet's signal handlers to us. They would exit without saving."""
     cocoa = import_module("pyglet.app.cocoa")
 
     def applicationShouldTerminate_(delegate: object, application: object) -> int:

@@ -1,10 +1,10 @@
-"""What goes along with a run without being its rules or its picture: a recorder, a log, a scripted driver."""
+"""Hooks into a scene's loop, for what is neither rules nor picture: a recorder, a log, a scripted driver."""
 
 from anywheel_renderer.shell.link import Link
 
 
 class LoopHook:
-    """The loop calls these in this order. Each does nothing until it is overridden."""
+    """The loop calls these methods in this order. Each does nothing until it is overridden."""
 
     finished = False
     """True ends the run, after the step under way."""

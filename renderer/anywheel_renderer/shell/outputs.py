@@ -42,7 +42,7 @@ class Telemetry:
 
 
 class FrameLog:
-    """What frames cost. The first also compiles shaders, so it is counted but not measured."""
+    """The times that frames took. The first also compiles shaders, so it is counted but not measured."""
 
     def __init__(self) -> None:
         self.frames = 0

@@ -27,7 +27,7 @@ def _kind_name(kind: str) -> str:
 
 
 def is_called(seat: SeatState) -> bool:
-    """Its phone should be told to start. In a locked seat, as in a study, the host says when."""
+    """Whether to tell the seat's phone to start. In a locked seat, as in a study, the host says when."""
     return seat.called and seat.status == "live" and not seat.locked
 
 

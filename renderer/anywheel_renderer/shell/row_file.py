@@ -12,7 +12,10 @@ from anywheel_renderer.phrases import say
 
 
 class RowFile:
-    """It holds whole rows only, even after a kill or on a full disk. Writing a row never raises."""
+    """A CSV file that is written as the rows come.
+
+    It holds whole rows only, even after a kill or on a full disk. Writing a row never raises.
+    """
 
     def __init__(self, path: Path, header: str, *, rows_a_write: int, new: bool = False) -> None:
         """An old file stays if there is no room for the header. With `new`, there must be none."""

@@ -1,4 +1,4 @@
-"""Mends pyglet 2.1's drag and drop on X11.
+"""Works around faults in pyglet 2.1's drag and drop on X11.
 
 It raises when a drag offers few formats or no file, and outside its own loop it never reads the dropped name.
 """

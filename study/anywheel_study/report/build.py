@@ -39,7 +39,7 @@ def build_report(
 
 
 def _check_unlocked(path: Path) -> None:
-    """Before the long work, and before either file changes."""
+    """Checks that an output can be written, before the long work and before either file changes."""
     try:
         path.open("r+b").close()
     except FileNotFoundError:

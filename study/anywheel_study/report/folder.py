@@ -23,6 +23,8 @@ Progress = Callable[[Sequence[Path]], Iterable[Path]]
 
 @dataclass(frozen=True)
 class ScoredTrial:
+    """A finished trial, with its scores."""
+
     settings: TrialSettings
     result: TrialResult
     scores: dict[str, Score]
@@ -31,6 +33,8 @@ class ScoredTrial:
 
 @dataclass(frozen=True)
 class Unusable:
+    """A trial or questionnaire that was left out, and why."""
+
     place: str
     cause: str
 

@@ -1,4 +1,4 @@
-"""The little of a trial that its trajectory plot needs."""
+"""The few points of a trial that its trajectory plot needs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ _AFTER_SIGNAL_S = 5.0
 
 @dataclass(frozen=True)
 class Trace:
-    """Each is an array of (x, y) rows."""
+    """The lines and marks of one trial's plot. Each is an array of (x, y) rows."""
 
     paths: list[Series]
     guides: list[Series] = field(default_factory=list)

@@ -36,6 +36,8 @@ class Ball:
 
 @dataclass(frozen=True, slots=True)
 class Movement:
+    """How the ball moved in one step."""
+
     path: Sequence[Point]
     """Where the ball began, each contact, and where it ended."""
     knock_mps: float

@@ -34,7 +34,7 @@ class Light(Enum):
 
 
 def random_pieces(chance: random.Random) -> Iterator[Piece]:
-    """Dealt in shuffled fives: so small a well does not survive a long wait for one shape."""
+    """Yields the five shapes in shuffled rounds, since a long wait for one would fill so small a field."""
     while True:
         for shape in chance.sample(range(1, len(DRAWINGS) + 1), len(DRAWINGS)):
             yield Piece(shape, left=(SIZE - Piece(shape).width) // 2)

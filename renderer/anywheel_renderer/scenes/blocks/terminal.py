@@ -102,7 +102,7 @@ def _take_keys(keys: Sequence[str], commands: dict[str, Callable[[], None]], lin
 
 
 def _outlive_reader(_kind: object, error: BaseException | None, _trace: object) -> bool:
-    """A pipe or terminal that closes, as after `| head`, is an ordinary end."""
+    """Treats a pipe or terminal that closes, as after `| head`, as an ordinary end."""
     if not isinstance(error, OSError):
         return False
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again as it exits

@@ -6,7 +6,7 @@ _NUDGES = ((0, 0), (-1, 0), (1, 0), (0, 1), (0, -1))
 
 
 class Well:
-    """It is open at the top: rows above 0 hold what does not fit."""
+    """The playing field. It is open at the top: rows above 0 hold what does not fit."""
 
     def __init__(self) -> None:
         self.cells: frozenset[Cell] = frozenset()

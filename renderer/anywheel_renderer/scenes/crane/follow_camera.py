@@ -1,4 +1,4 @@
-"""Someone who watches the crane and keeps up with it."""
+"""The camera that watches the crane and keeps up with it."""
 
 import math
 from dataclasses import dataclass

@@ -109,7 +109,7 @@ class Crane:
         return max((round(crate.top / CRATE_M) for crate in self.crates if not crate.falling), default=0)
 
     def pose(self) -> list[float]:
-        """What moves smoothly: the joints, then the hook, the camera's eye and their target."""
+        """What moves smoothly: the joints, then the hook, and the camera's eye and target."""
         joints, follow_camera = self.joints, self.follow_camera
         crane = (joints.x, joints.y, joints.yaw, joints.slew, joints.trolley_m)
         return [*crane, *self.load.hook, *follow_camera.eye, *follow_camera.target]
@@ -137,7 +137,7 @@ class Crane:
                 self.cheer_s = _CHEER_S * (self.last_stack > 1)
 
     def _move(self, to: Joints) -> None:
-        """Unless that would run into a crate, or tug harder at a snagged load."""
+        """Moves the joints, unless that would run into a crate or pull harder at a snagged load."""
         now, load = self.joints, self.load
         if load.snagged and load.swing_m(to) > max(load.swing_m(now), _MOST_DRAG_M):
             return

@@ -7,7 +7,7 @@ from anywheel_protocol import SeatState
 
 
 class Levers(NamedTuple):
-    """Each from -1 to 1. Positive is right, forward, outward or up."""
+    """The position of each lever, from -1 to 1. Positive is right, forward, outward or up."""
 
     turn: float = 0.0
     drive: float = 0.0

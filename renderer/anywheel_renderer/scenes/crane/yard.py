@@ -124,7 +124,7 @@ def hills() -> Mesh:
 
 
 def dressing() -> Mesh:
-    """All beyond the crane's reach, so nothing here needs to be solid."""
+    """The decoration round the yard. It is all beyond the crane's reach, so none of it is solid."""
     north, east, quarter = FENCE_Y_M + 1.9, FENCE_X_M + 1.9, math.pi / 2
     containers = (
         *((_RUST, -6.4, north, 0, 0), (_TEAL, -2.2, north + 0.2, 0, 0), (_BLUE, -4.6, north + 0.1, 1.62, 0)),

@@ -1,4 +1,4 @@
-"""The scene's end of the process in `runner.py`. Whatever the program does, an answer comes back."""
+"""Starts `runner.py` as a child, and exchanges turns with it. Whatever the program does, an answer comes."""
 
 import json
 import queue
@@ -68,7 +68,7 @@ class ProgramProcess:
         return {"type": "end", "reason": reason, "line": line, "detail": detail}
 
     def _listen(self, pipe: IO[bytes]) -> None:
-        """In a thread, because Windows cannot wait on a pipe with a timeout."""
+        """Reads the answers, on a thread, because Windows cannot wait on a pipe with a timeout."""
         with pipe:
             for line in pipe:
                 with suppress(ValueError):  # such as a greeting from the user's sitecustomize

@@ -62,7 +62,7 @@ class Runner:
             self._send(type="print", text=text if len(text) <= room else text[:room] + "\u2026\n")
 
     def _program_globals(self, api: Api) -> dict[str, Any]:
-        """Give the program its functions, and take chance and the real clock away from it."""
+        """Returns the program's globals, seeds `random`, and replaces the real clock with the robot's."""
         functions = {name: getattr(api, name) for name in NAMES}
         for module in ("rover", "__main__"):
             sys.modules[module] = ModuleType(module)

@@ -1,4 +1,4 @@
-"""What the robot feels. It is measured afresh each step, so one contact's end cannot hide another."""
+"""The robot's sensors. They are read afresh each step, so the end of one contact cannot hide another."""
 
 import math
 from collections.abc import Sequence

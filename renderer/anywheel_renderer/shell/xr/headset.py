@@ -153,7 +153,7 @@ class Headset:
         )
 
     def _let_go(self) -> None:
-        """A sample with no hands makes the controls neutral at once; the silence after it stops the car."""
+        """Sends a sample with no hands, which makes the controls neutral at once."""
         if self._sending:
             self._sending = False
             self._link.forward(_KIND)

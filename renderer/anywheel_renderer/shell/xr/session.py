@@ -25,7 +25,7 @@ _GLIMPSE_NS = 1_000_000_000
 
 
 class Session:
-    """Every method may raise `NoHeadset`, after which only `close` may be called."""
+    """An OpenXR session. Every method may raise `NoHeadset`, after which only `close` may be called."""
 
     def __init__(self, gpu: Gpu, in_xr: Stopwatch) -> None:
         self._gpu, self._in_xr = gpu, in_xr

@@ -45,7 +45,8 @@ class Raceway:
 
 def find_raceway(ways: Sequence[Way]) -> Raceway | None:
     """The longest lap that keeps out of the pit lane, or else the longest open stretch."""
-    segments = split_ways(ways)
+    if not (segments := split_ways(ways)):
+        return None
     searches = [_longest(segments, lawful=True)]
     if not searches[0][0]:  # one segment that is drawn backwards is enough to break a lap
         searches.append(_longest(segments, lawful=False))

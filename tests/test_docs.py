@@ -95,6 +95,16 @@ def test_every_command_that_is_shown_has_those_options():
     assert not is_offered(["fly"], commands)
 
 
+def test_the_guides_program_drives_from_python():
+    guide = PROJECT / "docs/guides/maker/drive-from-python.md"
+    (program,) = [token.content for token in tokens(guide) if token.info == "python"]
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    time_s, speed_mps, lane_offset_m = map(float, printed.splitlines()[-1].split())
+    assert round(time_s, 6) == 3
+    assert speed_mps > 5
+    assert abs(lane_offset_m) < 0.5
+
+
 def test_every_link_picture_and_anchor_resolves():
     assert [f"{page.relative_to(PROJECT)}: {link}" for page in PAGES for link in broken_links(page)] == []
 

@@ -2,9 +2,10 @@
 
 import math
 import os
+import re
 from collections import deque
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from typing import Any, Self
 
 from msgspec import structs
@@ -17,6 +18,7 @@ from anywheel_renderer.drive.mode import mode_for
 from anywheel_renderer.drive.state import DriveState, Event, Profile, Step
 from anywheel_renderer.drive.telemetry import seat_stats
 from anywheel_renderer.physics.assists import Assists
+from anywheel_renderer.physics.body import COLOUR
 from anywheel_renderer.physics.constants import STEP_HZ
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.simulation import Simulation
@@ -181,6 +183,10 @@ class Drive:
 
         Actors are added and removed between steps, or by the mode after one, and never by a controller.
         """
+        if not all(map(math.isfinite, (*astuple(pose), speed_mps))):
+            raise ValueError(f"An actor's pose and speed must be numbers, not {pose} and {speed_mps}.")
+        if colour and not re.match(COLOUR, colour):
+            raise ValueError(f'A colour is written like "#2f7de1", not {colour!r}.')
         spec, number = _loaded(car or self.car), self._arrivals
         profile = Profile(
             number, name or f"{kind}{number}", kind, spec, colour or spec.body.colour, kinematic

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from anywheel_renderer.drive.display import Display
 from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.physics.body import COLOUR
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.physics.state import CarState
@@ -26,7 +27,7 @@ class Profile(Struct, frozen=True):
     name: str
     kind: str
     car: CarSpec
-    colour: Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")]
+    colour: Annotated[str, Meta(pattern=COLOUR)]
     kinematic: bool = False
     seat: int | None = None
     """The seat whose part of the screen follows it."""

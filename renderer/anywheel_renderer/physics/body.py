@@ -8,6 +8,7 @@ import msgspec
 from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.physics.settings import Settings, within
 
+COLOUR = r"^#[0-9a-fA-F]{6}\Z"
 SKID_RADIUS_M = 0.15
 _CLEARANCE_M = 0.23  # of the colliding shape: a 12 cm kerb passes under it even in a dive
 _TUCK_M = 0.03
@@ -37,7 +38,7 @@ class BodySpec(Settings, frozen=True):
     """Drag coefficient times frontal area."""
     downforce_area_m2: Annotated[float, within(0, 4)] = 0.0
     """Downforce coefficient times frontal area."""
-    colour: Annotated[str, msgspec.Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")] = "#c8ccd0"
+    colour: Annotated[str, msgspec.Meta(pattern=COLOUR)] = "#c8ccd0"
     style: Literal["coupe", "hatch"] = "coupe"
 
     def inertia(self) -> Vec3:

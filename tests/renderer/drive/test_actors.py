@@ -84,6 +84,16 @@ def test_an_id_is_never_used_again_and_a_seats_car_stays(proving_ground):
         drive.remove(drive.seated[0])
 
 
+@pytest.mark.parametrize(
+    ("wrong", "cure"), [({"colour": "red"}, "#2f7de1"), ({"speed_mps": math.nan}, "numbers")]
+)
+def test_an_actor_that_could_not_be_drawn_or_recorded_is_refused(proving_ground, wrong, cure):
+    drive = Drive(proving_ground)
+    with pytest.raises(ValueError, match=cure):
+        drive.add(holding(), ahead(drive, 20), **wrong)
+    assert len(drive.step().cars) == 1
+
+
 def test_a_script_can_ask_what_is_near_and_stop_for_it(proving_ground):
     drive = Drive(proving_ground)
     far, close = (drive.add(holding(), ahead(drive, metres), kinematic=True) for metres in (45, 30))

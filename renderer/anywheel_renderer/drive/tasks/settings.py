@@ -61,13 +61,13 @@ def settings_from(task: str, values: Mapping[str, object]) -> TaskSettings:
     try:
         return msgspec.convert(values, SETTINGS[task_name(task)])
     except msgspec.ValidationError as error:
-        raise UserError(f"The options of {task} do not suit this release of Anywheel: {error}.") from None
+        raise UserError(say("task.unsuitable_options", task=task, error=error)) from None
 
 
 def split_pairs(pairs: Sequence[str]) -> dict[str, str]:
     for pair in pairs:
         if "=" not in pair:
-            raise UserError(f"A task option is written KEY=VALUE, such as seed=2, not {pair!r}.")
+            raise UserError(say("task.no_pair", text=pair))
     return {key: text for key, _, text in (pair.partition("=") for pair in pairs)}
 
 
@@ -81,20 +81,20 @@ def parse_task_options(task: str, given: Mapping[str, object]) -> Values:
         key = name.strip().lower().replace("-", "_")
         text = str(value).lower() if isinstance(value, bool) else str(value).strip()
         if key not in kinds:
-            raise UserError(f"{task} has no option called {key!r}. Its options are: {', '.join(kinds)}.")
-        values[key] = _value(f"The option {key} of {task}", kinds[key], text)
+            raise UserError(say("task.no_option", task=task, name=key, options=", ".join(kinds)))
+        values[key] = _value(task, key, kinds[key], text)
     return msgspec.structs.asdict(settings_from(task, values))
 
 
-def _value(subject: str, kind: msgspec.inspect.Type, text: str) -> bool | int | float:
+def _value(task: str, name: str, kind: msgspec.inspect.Type, text: str) -> bool | int | float:
     if not isinstance(kind, msgspec.inspect.IntType | msgspec.inspect.FloatType):
         if text.lower() not in _SWITCHES:
-            raise UserError(f"{subject} must be true or false, not {text!r}.")
+            raise UserError(say("task.no_switch", task=task, name=name, text=text))
         return _SWITCHES[text.lower()]
     number, whole = parse_number(text), isinstance(kind, msgspec.inspect.IntType)
     if number is None or not (kind.ge or 0) <= number <= (kind.le or 0) or (whole and number % 1):
-        wanted = "a whole number" if whole else "a number"
-        raise UserError(f"{subject} must be {wanted} from {kind.ge:.10g} to {kind.le:.10g}, not {text!r}.")
+        phrase = "task.no_whole_number" if whole else "task.no_number"
+        raise UserError(say(phrase, task=task, name=name, low=kind.ge, high=kind.le, text=text))
     return int(number) if whole else number
 
 
@@ -114,7 +114,4 @@ def parse_flaws(text: str) -> Flaws:
         noise, delay_s, seed = (*numbers, 1.0)[:3]
         if 0 <= noise <= 1 and 0 <= delay_s <= 5 and seed >= 0 and seed.is_integer():
             return Flaws(noise, delay_s, int(seed))
-    raise UserError(
-        "--simulate takes a noise from 0 to 1, a delay from 0 to 5 seconds and perhaps a whole seed, "
-        f"such as 0.01,0.35 or 0.01,0.35,7, not {text!r}."
-    )
+    raise UserError(say("task.no_flaws", text=text))

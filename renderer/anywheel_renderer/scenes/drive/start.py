@@ -1,5 +1,6 @@
 """Sets up a drive in the shell, from its spec."""
 
+import gc
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -64,6 +65,9 @@ def prepare(
 
     def run_each_map() -> dict[str, object]:
         stats = runs.pop()()  # popped, so that its world is freed before the next is loaded
-        return prepare(shell, drop.next_spec)() if drop.next_spec else stats
+        if not drop.next_spec:
+            return stats
+        gc.collect()  # a drive and its actors refer to each other
+        return prepare(shell, drop.next_spec)()
 
     return run_each_map

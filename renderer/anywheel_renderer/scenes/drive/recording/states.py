@@ -2,8 +2,9 @@
 
 import math
 import struct
+from typing import Any
 
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
 from anywheel_renderer.drive.state import ActorState, Laps, TaskState
 from anywheel_renderer.geometry.arrays import Vec3
@@ -20,6 +21,7 @@ from anywheel_renderer.world.ground import Surface
 
 _WHEEL = struct.Struct(f"<{WHEEL_NUMBERS}f")
 _WHEELS = struct.Struct(f"<{4 * WHEEL_NUMBERS}f")
+_BLENDED = ("yaw_rate", "pitch", "speed_mps", "rpm", "engine_load", "steering_wheel_deg", "distance_m")
 _LARGEST = 1e9
 _SURFACES = frozenset(Surface)
 
@@ -48,9 +50,7 @@ def body_of(state: CarState) -> Body:
     wheels = b"".join(
         _WHEEL.pack(*w.centre, w.steer, w.spin, *w.contact, w.surface, w.load_n, w.skid) for w in state.wheels
     )
-    fields = {name: getattr(state, name) for name in Body.__struct_fields__}
-    fields["wheels"] = wheels
-    return Body(**fields)
+    return Body(**asdict(state) | {"wheels": wheels})
 
 
 def is_drawable(body: Body) -> bool:
@@ -79,24 +79,8 @@ def state_between(a: Body, b: Body, share: float) -> CarState:
         x, y, z, steer, spin, east, north, up, _, load_n, skid = map(mix, start, end)
         wheels.append(WheelState((x, y, z), steer, spin, (east, north, up), int(start[8]), load_n, skid))
     w, x, y, z = blend_orientations(a.orientation, b.orientation, share) if share else a.orientation
-    return CarState(
-        position=point(a.position, b.position),
-        orientation=(w, x, y, z),
-        velocity=point(a.velocity, b.velocity),
-        yaw=turn(a.yaw, b.yaw),
-        yaw_rate=mix(a.yaw_rate, b.yaw_rate),
-        roll=turn(a.roll, b.roll),
-        pitch=mix(a.pitch, b.pitch),
-        speed_mps=mix(a.speed_mps, b.speed_mps),
-        rpm=mix(a.rpm, b.rpm),
-        gear=a.gear,
-        engine_load=mix(a.engine_load, b.engine_load),
-        braking=a.braking,
-        steering_wheel_deg=mix(a.steering_wheel_deg, b.steering_wheel_deg),
-        distance_m=mix(a.distance_m, b.distance_m),
-        collisions=a.collisions,
-        impact=a.impact,
-        off_road=a.off_road,
-        needs_reset=a.needs_reset,
-        wheels=tuple(wheels),
-    )
+    blended: dict[str, Any] = {name: mix(getattr(a, name), getattr(b, name)) for name in _BLENDED}
+    blended |= {"position": point(a.position, b.position), "velocity": point(a.velocity, b.velocity)}
+    blended |= {"yaw": turn(a.yaw, b.yaw), "roll": turn(a.roll, b.roll), "orientation": (w, x, y, z)}
+    blended["wheels"] = tuple(wheels)
+    return CarState(**asdict(a) | blended)

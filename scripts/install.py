@@ -9,7 +9,6 @@ from __future__ import annotations
 import json
 import os
 import re
-import runpy
 import shutil
 import subprocess
 import sys
@@ -36,12 +35,12 @@ _CAUSES = {  # what pip prints; the first that matches is the cause
 
 
 def say(key: str, **values: object) -> str:
-    """Nothing of ours can be imported yet, so this loads the one file that knows the language."""
     language = "en"
     if sys.version_info >= (3, 11):  # noqa: UP036
-        language = runpy.run_path(str(PROJECT / "protocol/anywheel_protocol/language.py"))[
-            "system_language"
-        ]()
+        sys.path.append(str(PROJECT / "plumbing"))  # nothing is installed yet, and this needs nothing
+        from anywheel_plumbing.language import system_language
+
+        language = system_language()
     return json.loads((SCRIPTS / "install.json").read_text("utf-8"))[language][key].format(**values)
 
 

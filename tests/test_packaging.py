@@ -16,6 +16,7 @@ from tests.rigs.availability import require
 from tests.rigs.processes import free_port
 
 PROJECT = Path(__file__).parents[1]
+BARE_PYTHON = sys._base_executable  # with none of our packages
 
 
 def project_in(folder):
@@ -62,7 +63,7 @@ def test_what_cannot_be_installed_is_known_beforehand(monkeypatch, system, minor
 def copy(tmp_path):
     """Enough of the project to install, with a `python3` that says it is 3.15, and a pip with no network."""
     require(sys.platform != "win32", "a shell")
-    for name in ("scripts", "protocol"):
+    for name in ("scripts", "plumbing"):
         shutil.copytree(PROJECT / name, tmp_path / name)
     for name in ("pyproject.toml", "constraints.txt"):
         shutil.copy(PROJECT / name, tmp_path)
@@ -70,16 +71,14 @@ def copy(tmp_path):
     (tmp_path / "bin/sitecustomize.py").write_text(
         "import os, sys; sys.version_info = (3, 15, 0); del os.environ['PYTHONPATH']"
     )
-    (tmp_path / "bin/python3").write_text(
-        f'#!/bin/sh\nPYTHONPATH="{tmp_path}/bin" exec "{sys.executable}" "$@"'
-    )
+    (tmp_path / "bin/python3").write_text(f'#!/bin/sh\nPYTHONPATH="{tmp_path}/bin" exec "{BARE_PYTHON}" "$@"')
     (tmp_path / "bin/python3").chmod(0o755)
     (tmp_path / "bin/uname").symlink_to(shutil.which("uname"))
     return tmp_path
 
 
 def add_supported_python(folder):
-    (folder / "bin/python3.12").write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"')
+    (folder / "bin/python3.12").write_text(f'#!/bin/sh\nexec "{BARE_PYTHON}" "$@"')
     (folder / "bin/python3.12").chmod(0o755)
 
 

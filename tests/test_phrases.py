@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from anywheel_phone.wording import Wording
-from anywheel_protocol.language import LANGUAGES, Phrases
+from anywheel_plumbing.language import LANGUAGES, Phrases
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = sorted(path.parent for path in ROOT.glob("[!.]*/anywheel*/__init__.py"))

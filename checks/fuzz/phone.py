@@ -12,7 +12,7 @@ from checks.fuzz.mutation import BREAK, Dice, in_json, in_parts
 
 CODE = "482913"
 TOKEN = "$token"  # stands for the one that the sender was last given
-WATCHED = ("anywheel_hub", "anywheel_protocol")
+WATCHED = ("anywheel_hub", "anywheel_plumbing", "anywheel_protocol")
 WORDS = (
     *("type", "hello", "sample", "discover", "code", "id", "name", "token", "seq", "x", "y", "tilt", "held"),
     *("presses", "busy", "v", CODE, TOKEN, *BUTTONS),

@@ -35,7 +35,7 @@ _COMMANDS = {
     "clear_laps": {},
 }
 
-WATCHED = ("anywheel_hub", "anywheel_protocol")
+WATCHED = ("anywheel_hub", "anywheel_plumbing", "anywheel_protocol")
 WORDS = (
     *("sample", "feedback", "command", "script:a", "keyboard:a", "xr:a", "phone:1", "phone:2", "w", "a"),
     *(*BUTTONS, *KINDS, *_COMMANDS, *Sample.__struct_fields__, *HandPose.__struct_fields__),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from anywheel_hub.switchboard import Switchboard
-from anywheel_protocol.language import Phrases
+from anywheel_plumbing.language import Phrases
 
 
 class Announcer:

@@ -12,10 +12,10 @@ from anywheel_hub.refusals import Refusal
 from anywheel_hub.seats import Seat
 from anywheel_hub.sources.source import Source
 from anywheel_hub.switchboard import Switchboard
+from anywheel_plumbing.language import Phrases
+from anywheel_plumbing.typed_values import to_struct
 from anywheel_protocol import HubError, UserError
-from anywheel_protocol.language import Phrases
 from anywheel_protocol.messages import Command, Reply
-from anywheel_protocol.typed_values import to_struct
 
 LAPSES_AFTER_NS = 5_000_000_000
 

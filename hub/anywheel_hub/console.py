@@ -6,7 +6,7 @@ import sys
 import threading
 from collections.abc import Callable
 
-from anywheel_protocol.text import printable
+from anywheel_plumbing.text import printable
 
 _BACKLOG_LINES = 200
 _CLOSING_S = 0.5

@@ -13,8 +13,8 @@ from anywheel_hub.refusals import Refusal
 from anywheel_hub.settings import Seconds
 from anywheel_hub.settings_file import SettingsFile
 from anywheel_hub.switchboard import Switchboard
+from anywheel_plumbing.typed_values import to_struct
 from anywheel_protocol import HubError
-from anywheel_protocol.typed_values import to_struct
 
 
 class RemoveArgs(Struct):

@@ -8,9 +8,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from anywheel_plumbing.drafts import replace_file
+from anywheel_plumbing.toml_files import load_toml
 from anywheel_protocol import UserError
-from anywheel_protocol.drafts import replace_file
-from anywheel_protocol.toml_files import load_toml
 
 
 class _Kept(Struct):

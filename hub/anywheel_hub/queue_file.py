@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from anywheel_hub.pairing import Pairing
 from anywheel_hub.saved_queue import SavedQueue, restore_queue, save_queue
 from anywheel_hub.switchboard import Switchboard
-from anywheel_protocol.drafts import open_draft
+from anywheel_plumbing.drafts import open_draft
 
 _LOOK_EVERY_NS = 100_000_000
 _REWRITE_EVERY_S = 30.0  # its time tells the next hub how long this one has been gone

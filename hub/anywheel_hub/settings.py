@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, structs
 
 from anywheel_hub.phrases import say
-from anywheel_protocol.folders import config_folder
-from anywheel_protocol.toml_files import load_toml
+from anywheel_plumbing.folders import config_folder
+from anywheel_plumbing.toml_files import load_toml
 
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 DeadZone = Annotated[float, Meta(ge=0, le=0.9)]

@@ -8,10 +8,10 @@ from typing import Any
 
 from anywheel_hub.phrases import say
 from anywheel_hub.settings import Settings
+from anywheel_plumbing.drafts import replace_file
+from anywheel_plumbing.toml_files import parse_toml, read_text
+from anywheel_plumbing.typed_values import plain_word
 from anywheel_protocol import UserError
-from anywheel_protocol.drafts import replace_file
-from anywheel_protocol.toml_files import parse_toml, read_text
-from anywheel_protocol.typed_values import plain_word
 
 Changes = dict[str, Any]  # values by key, within their sections
 

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 
-from anywheel_protocol.stopping import on_stop, watch_parent
+from anywheel_plumbing.stopping import on_stop, watch_parent
 
 
 def stop_when_asked(loop: asyncio.AbstractEventLoop, watch_stdin: bool) -> None:

@@ -15,9 +15,9 @@ from pathlib import Path
 from anywheel.checkup import Finding
 from anywheel.local_hub import free_port, hub_seats
 from anywheel.phrases import say
+from anywheel_plumbing.children import python_command, run_child
+from anywheel_plumbing.text import printable
 from anywheel_protocol import Address, Client, HubError
-from anywheel_protocol.children import python_command, run_child
-from anywheel_protocol.text import printable
 
 _SCENE_S = 2.0
 _PATIENCE_S = 180.0  # the first drive builds its world

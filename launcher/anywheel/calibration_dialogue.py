@@ -7,8 +7,8 @@ from typing import Any
 
 from anywheel.phrases import say
 from anywheel_hub.phrases import say as hub_says
+from anywheel_plumbing.text import printable
 from anywheel_protocol import Client, HubError, UserError
-from anywheel_protocol.text import printable
 
 _REPLY_S = 10.0
 _SDL_STARTS_S = 60.0

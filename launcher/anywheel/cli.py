@@ -13,7 +13,7 @@ def main() -> None:
 
             dispatch("anywheel", arguments)
         else:
-            from anywheel_protocol.command import as_command
+            from anywheel_plumbing.command import as_command
 
             with as_command("anywheel"):
                 from anywheel.app import run

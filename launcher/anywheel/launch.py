@@ -13,11 +13,11 @@ from msgspec.structs import replace
 
 from anywheel.local_hub import local_hub
 from anywheel.phrases import say
+from anywheel_plumbing.children import Child, python_command
+from anywheel_plumbing.stopping import on_stop
 from anywheel_protocol import Address, Client, HubError
-from anywheel_protocol.children import Child, python_command
 from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_protocol.outputs import Inputs, Outputs, check_files
-from anywheel_protocol.stopping import on_stop
 from anywheel_renderer.scenes import SCENES
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from anywheel.phrases import say
+from anywheel_plumbing.children import Child, python_command
 from anywheel_protocol import Address, Client, HubError, UserError
-from anywheel_protocol.children import Child, python_command
 
 _START_S = 60.0  # a first start on Windows waits for the virus scanner
 _WATCH_S = 0.5

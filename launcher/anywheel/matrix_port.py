@@ -12,8 +12,8 @@ import serial
 
 from anywheel.local_hub import hub_seats
 from anywheel.phrases import say
+from anywheel_plumbing.text import printable
 from anywheel_protocol import Address, Client, HubError, UserError
-from anywheel_protocol.text import printable
 
 _BAUD = 115200
 _KEPT_FRAMES = 16

@@ -10,10 +10,10 @@ from anywheel_microbit import drives, flashing, verification
 from anywheel_microbit.build import build_hex
 from anywheel_microbit.errors import MicrobitError
 from anywheel_microbit.roles import Program
+from anywheel_plumbing.standard_output import is_standard_output
+from anywheel_plumbing.text import printable
 from anywheel_protocol import Address, Client, HubError, UserError
 from anywheel_protocol.outputs import CannotWrite, check_files, save_output
-from anywheel_protocol.standard_output import is_standard_output
-from anywheel_protocol.text import printable
 
 _COPYING_S = 60.0  # more than the slowest board takes
 

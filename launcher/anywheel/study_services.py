@@ -9,9 +9,9 @@ import msgspec
 
 from anywheel.local_hub import hub_seats, local_hub
 from anywheel_hub.settings import Settings
+from anywheel_plumbing.children import python_command
+from anywheel_plumbing.typed_values import to_struct
 from anywheel_protocol import Address
-from anywheel_protocol.children import python_command
-from anywheel_protocol.typed_values import to_struct
 from anywheel_study.runner import Services
 from anywheel_study.simulator import Simulator
 

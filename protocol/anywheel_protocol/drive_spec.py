@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, Self
 import msgspec
 from msgspec import Meta
 
+from anywheel_plumbing.numbers import parse_number
 from anywheel_protocol.errors import UserError
-from anywheel_protocol.numbers import parse_number
 from anywheel_protocol.phrases import say
 
 MAX_SEATS = 4

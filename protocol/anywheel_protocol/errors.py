@@ -1,8 +1,6 @@
-"""The errors that the parts share."""
+"""The errors of the hub's clients."""
 
-
-class UserError(Exception):
-    """A mistake that the user can mend. Its text names the cause and the cure; the command exits with 2."""
+from anywheel_plumbing.errors import UserError as UserError
 
 
 class KeyRefused(UserError):

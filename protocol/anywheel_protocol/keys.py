@@ -8,12 +8,12 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct, structs
 
-from anywheel_protocol.drafts import for_owner_only as for_owner_only
-from anywheel_protocol.drafts import open_draft
+from anywheel_plumbing.drafts import for_owner_only as for_owner_only
+from anywheel_plumbing.drafts import open_draft
+from anywheel_plumbing.folders import config_folder
+from anywheel_plumbing.toml_files import Unreadable, load_toml
 from anywheel_protocol.errors import UserError
-from anywheel_protocol.folders import config_folder
 from anywheel_protocol.phrases import say
-from anywheel_protocol.toml_files import Unreadable, load_toml
 
 HUB_FILE = "hub-key.toml"
 CLIENT_FILE = "client-key.toml"

@@ -9,18 +9,18 @@ from itertools import combinations
 from pathlib import Path
 from typing import IO
 
-from anywheel_protocol.drafts import is_stream, open_draft
-from anywheel_protocol.errors import UserError
-from anywheel_protocol.folders import config_folder
-from anywheel_protocol.keys import find_client_file
-from anywheel_protocol.phrases import say
-from anywheel_protocol.recording import SIGNATURE
-from anywheel_protocol.standard_output import (
+from anywheel_plumbing.drafts import is_stream, open_draft
+from anywheel_plumbing.folders import config_folder
+from anywheel_plumbing.standard_output import (
     is_standard_output,
     open_standard_output,
     output_name,
     reserve_standard_output,
 )
+from anywheel_protocol.errors import UserError
+from anywheel_protocol.keys import find_client_file
+from anywheel_protocol.phrases import say
+from anywheel_protocol.recording import SIGNATURE
 
 Inputs = Mapping[str, Path | str | Sequence[Path | str] | None]
 Outputs = Mapping[str, Path | None]

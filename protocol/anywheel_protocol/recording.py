@@ -13,14 +13,14 @@ from typing import IO, Any
 
 import msgspec
 
-from anywheel_protocol.errors import UserError
-from anywheel_protocol.phrases import say
-from anywheel_protocol.standard_output import (
+from anywheel_plumbing.standard_output import (
     is_standard_output,
     open_standard_output,
     output_name,
     refuse_terminal,
 )
+from anywheel_protocol.errors import UserError
+from anywheel_protocol.phrases import say
 
 RECORDING_VERSION = 1
 SIGNATURE = msgspec.msgpack.encode("anywheel recording")

@@ -6,9 +6,9 @@ from time import perf_counter
 import zmq
 from zmq.utils.monitor import recv_monitor_message
 
+from anywheel_plumbing.folders import config_folder
 from anywheel_protocol.address import Address
 from anywheel_protocol.errors import KeyRefused
-from anywheel_protocol.folders import config_folder
 from anywheel_protocol.keys import CLIENT_FILE, ClientKeys, find_client_file, load_keys
 from anywheel_protocol.phrases import say
 

@@ -10,8 +10,8 @@ from typing import Annotated
 import msgspec
 from filelock import FileLock
 
+from anywheel_plumbing.drafts import replace_file
 from anywheel_protocol import UserError
-from anywheel_protocol.drafts import replace_file
 from anywheel_renderer.phrases import say
 
 VERSION = 1

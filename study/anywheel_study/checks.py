@@ -8,9 +8,9 @@ from typing import Any
 
 import msgspec
 
+from anywheel_plumbing.toml_files import read_text
 from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import OWN_COURSE, DriveSpec
-from anywheel_protocol.toml_files import read_text
 from anywheel_study.results import Origin
 from anywheel_study.simulator import Simulator
 from anywheel_study.study_file import Study

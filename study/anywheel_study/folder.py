@@ -10,9 +10,9 @@ from typing import Any
 import msgspec
 from filelock import FileLock, Timeout
 
+from anywheel_plumbing.drafts import replace_file
+from anywheel_plumbing.text import printable
 from anywheel_protocol import UserError
-from anywheel_protocol.drafts import replace_file
-from anywheel_protocol.text import printable
 from anywheel_study.phrases import say
 from anywheel_study.plan import Participant, Step, Trial, steps_for
 from anywheel_study.results import Origin

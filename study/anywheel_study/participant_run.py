@@ -11,8 +11,8 @@ from pathlib import Path
 
 from msgspec import structs
 
+from anywheel_plumbing.text import printable
 from anywheel_protocol import UserError
-from anywheel_protocol.text import printable
 from anywheel_study.folder import Folder, flush_files, save
 from anywheel_study.phrases import say
 from anywheel_study.plan import Participant, PlannedQuestionnaire, Trial, count_trials, order_for

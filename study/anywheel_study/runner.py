@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
+from anywheel_plumbing.extras import require_extra
+from anywheel_plumbing.toml_files import read_text
 from anywheel_protocol import Address, UserError
-from anywheel_protocol.extras import require_extra
-from anywheel_protocol.toml_files import read_text
 from anywheel_study.checks import FitShaping, check_study, origin_of
 from anywheel_study.folder import Folder, claim
 from anywheel_study.participant_run import ParticipantRunner, Paused, RunMode, show

@@ -9,9 +9,9 @@ from typing import Any
 
 import msgspec
 
-from anywheel_protocol.children import Child
+from anywheel_plumbing.children import Child
+from anywheel_plumbing.text import printable
 from anywheel_protocol.drive_spec import OWN_COURSE, DriveSpec
-from anywheel_protocol.text import printable
 from anywheel_study.plan import Trial
 from anywheel_study.study_file import Task
 

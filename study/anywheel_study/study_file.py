@@ -8,12 +8,12 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
+from anywheel_plumbing.text import printable
+from anywheel_plumbing.toml_files import parse_toml
+from anywheel_plumbing.typed_values import plain_word
 from anywheel_protocol import UserError
 from anywheel_protocol.outputs import save_output
-from anywheel_protocol.text import printable
-from anywheel_protocol.toml_files import parse_toml
 from anywheel_protocol.trial import TASKS
-from anywheel_protocol.typed_values import plain_word
 from anywheel_study.phrases import say
 
 EXAMPLE = Path(__file__).with_name("example.toml")

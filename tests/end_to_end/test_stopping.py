@@ -114,7 +114,7 @@ def test_the_screen_tells_a_restart_from_a_pause_and_ignores_a_hiccup():
 def test_the_parents_pipe_is_not_the_standard_input_while_it_is_watched():
     """On Windows a read of that one would hold up every library that loads."""
     program = (
-        "import os, threading; from anywheel_protocol.stopping import watch_parent; gone = threading.Event();"
+        "import os, threading; from anywheel_plumbing.stopping import watch_parent; gone = threading.Event();"
         "watch_parent(gone.set); print(os.read(0, 1), gone.is_set(), flush=True); gone.wait()"
     )
     with subprocess.Popen(

@@ -11,7 +11,7 @@ import anywheel_hub
 from anywheel_hub.host_commands import HostCommands
 from anywheel_hub.seating import REGROUP_NS, WARNING_S
 from anywheel_hub.settings import SeatRules
-from anywheel_protocol.language import Phrases
+from anywheel_plumbing.language import Phrases
 from anywheel_protocol.phone_messages import Refused, Welcome
 from tests.rigs.bench import Bench
 

@@ -4,8 +4,8 @@ import json
 import re
 
 from anywheel_hub.web.files import FOLDER
+from anywheel_plumbing.language import Phrases
 from anywheel_protocol import Client
-from anywheel_protocol.language import Phrases
 from tests.rigs import makecode
 from tests.rigs.microbit import Microbit
 from tests.rigs.processes import Hub, wait_for_seat, wait_until

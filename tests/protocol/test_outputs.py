@@ -11,8 +11,8 @@ import pytest
 
 from anywheel_hub.host_key import host_key
 from anywheel_hub.web.certificate import server_context
+from anywheel_plumbing.drafts import draft_of, open_draft, remove_abandoned_drafts
 from anywheel_protocol import UserError
-from anywheel_protocol.drafts import draft_of, open_draft, remove_abandoned_drafts
 from anywheel_protocol.keys import make_keys
 from anywheel_protocol.outputs import check_files, save_output
 from anywheel_protocol.recording import Writer
@@ -23,7 +23,7 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs links, pipes a
 
 HALF_WRITER = """
 import pathlib, sys
-from anywheel_protocol.drafts import open_draft
+from anywheel_plumbing.drafts import open_draft
 with open_draft(pathlib.Path("out.csv")) as file:
     file.write(b"half"), file.flush(), print(flush=True), sys.stdin.read()
 """

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from anywheel_plumbing.language import Phrases, system_language
 from anywheel_protocol import Address, Sample, UserError, codec
 from anywheel_protocol.errors import MessageError
-from anywheel_protocol.language import Phrases, system_language
 from anywheel_protocol.phone_messages import Hello
 
 SAMPLE = {"v": 1, "type": "sample", "kind": "script", "id": "s", "seq": 1}

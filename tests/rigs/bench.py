@@ -16,10 +16,10 @@ from anywheel_hub.settings import Settings
 from anywheel_hub.sources.microbit import Microbit
 from anywheel_hub.sources.serial_lines import Fault, LineReader
 from anywheel_hub.switchboard import Switchboard
+from anywheel_plumbing.typed_values import to_struct
 from anywheel_protocol import Sample, SeatState
 from anywheel_protocol.messages import Command, Reply
 from anywheel_protocol.phone_messages import PhoneStatus, ToPhone, Welcome
-from anywheel_protocol.typed_values import to_struct
 
 CODE = "482913"
 

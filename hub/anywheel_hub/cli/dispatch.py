@@ -6,7 +6,7 @@ from importlib import import_module
 import click
 
 from anywheel_hub.cli import COMMANDS
-from anywheel_protocol.command import as_command
+from anywheel_plumbing.command import as_command
 
 
 def dispatch(program: str, arguments: list[str]) -> None:

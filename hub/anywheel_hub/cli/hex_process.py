@@ -2,9 +2,9 @@
 
 from anywheel_hub.phrases import say
 from anywheel_microbit.roles import DEFAULT_GROUP, HIGHEST_GROUP, Role
+from anywheel_plumbing.children import python_command, run_child
+from anywheel_plumbing.extras import require_extra
 from anywheel_protocol import UserError
-from anywheel_protocol.children import python_command, run_child
-from anywheel_protocol.extras import require_extra
 
 _PATIENCE_S = 100.0
 

@@ -11,11 +11,11 @@ from anywheel_hub.cli.shared_options import HELP
 from anywheel_hub.daemon import run
 from anywheel_hub.options import Options
 from anywheel_hub.phrases import say
+from anywheel_plumbing.standard_output import output_name
+from anywheel_plumbing.text import printable
 from anywheel_protocol.address import DEFAULT_PORT, HIGHEST_PORT
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.outputs import check_files
-from anywheel_protocol.standard_output import output_name
-from anywheel_protocol.text import printable
 
 _FILE: dict[str, Any] = {"type": Path, "metavar": "FILE"}
 

@@ -3,7 +3,7 @@
 import click
 
 from anywheel_hub.links.adapters import phone_adapters
-from anywheel_protocol.folders import config_folder
+from anywheel_plumbing.folders import config_folder
 from anywheel_protocol.keys import CLIENT_FILE, HUB_FILE, make_keys
 
 

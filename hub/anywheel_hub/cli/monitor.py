@@ -11,9 +11,9 @@ import click
 
 from anywheel_hub.cli.shared_options import HELP, use_key_file
 from anywheel_hub.phrases import say
+from anywheel_plumbing.extras import require_extra
 from anywheel_protocol import Address, Client, UserError, codec
 from anywheel_protocol.address import DEFAULT_ADDRESS
-from anywheel_protocol.extras import require_extra
 
 
 @click.command()

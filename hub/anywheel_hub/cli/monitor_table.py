@@ -8,8 +8,8 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
+from anywheel_plumbing.text import printable
 from anywheel_protocol import Address, Client, HubError
-from anywheel_protocol.text import printable
 
 _REFRESH_S = 0.1
 _PIPED_REFRESH_S = 1.0

@@ -12,7 +12,7 @@ from anywheel_hub.gamepads.wheel_file import WheelFile
 from anywheel_hub.refusals import Refusal
 from anywheel_hub.sources.gamepad import Gamepad
 from anywheel_hub.switchboard import Switchboard
-from anywheel_protocol.typed_values import to_struct
+from anywheel_plumbing.typed_values import to_struct
 
 _ABANDONED_NS = 300_000_000_000
 _STOPPING_NS = 100_000_000  # a tick and a poll, by which a force must lapse before its feedback does

@@ -9,7 +9,7 @@ from anywheel_hub.gamepads.device import Device, Devices, Force
 from anywheel_hub.gamepads.layout import LEFT_TRIGGER, RIGHT_TRIGGER
 from anywheel_hub.gamepads.run_loop import turn_run_loop
 from anywheel_hub.gamepads.sdl_forces import Motors
-from anywheel_protocol.text import printable
+from anywheel_plumbing.text import printable
 
 _HINTS = (
     b"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS",  # the hub never has the focus

@@ -10,9 +10,9 @@ from msgspec import Struct
 
 from anywheel_hub.gamepads.layout import Layout
 from anywheel_hub.phrases import say
+from anywheel_plumbing.drafts import replace_file
+from anywheel_plumbing.toml_files import load_toml
 from anywheel_protocol import UserError
-from anywheel_protocol.drafts import replace_file
-from anywheel_protocol.toml_files import load_toml
 
 
 class Stored(Struct):

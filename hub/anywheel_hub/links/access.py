@@ -11,8 +11,8 @@ from zmq.utils import z85
 from anywheel_hub.links.binding import bind_zmq
 from anywheel_hub.phrases import say
 from anywheel_hub.settings import Network
+from anywheel_plumbing.folders import config_folder
 from anywheel_protocol import UserError
-from anywheel_protocol.folders import config_folder
 from anywheel_protocol.keys import HUB_FILE, HubKeys, load_keys
 
 _ZAP_ENDPOINT = "inproc://zeromq.zap.01"  # where ZeroMQ asks whether to admit a peer (RFC 27)

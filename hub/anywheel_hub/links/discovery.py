@@ -1,10 +1,10 @@
 """Answers the phone app's search for hubs. No I/O, and no clock."""
 
 from anywheel_hub.pairing import Allowance
+from anywheel_plumbing.text import printable
 from anywheel_protocol import codec
 from anywheel_protocol.errors import MessageError
 from anywheel_protocol.phone_messages import Discover, HubHere
-from anywheel_protocol.text import printable
 
 _LONGEST_NAME = 40  # so that, whatever its letters, the answer fits the 256 bytes that the app sends
 _MAX_ASKERS = 1024

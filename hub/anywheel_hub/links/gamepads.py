@@ -13,7 +13,7 @@ from anywheel_hub.gamepads.device_sources import DeviceSources
 from anywheel_hub.gamepads.poller import Poller
 from anywheel_hub.gamepads.wheel_file import WheelFile
 from anywheel_hub.switchboard import Switchboard
-from anywheel_protocol.text import printable
+from anywheel_plumbing.text import printable
 
 _STUCK_S = 0.2
 

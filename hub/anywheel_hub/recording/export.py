@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from anywheel_hub.recording.records import Heard, HubRecording
+from anywheel_plumbing.text import spreadsheet_safe
 from anywheel_protocol import BUTTONS
 from anywheel_protocol.outputs import open_output
-from anywheel_protocol.text import spreadsheet_safe
 
 _AXES = "xyzw"
 _HAND = (

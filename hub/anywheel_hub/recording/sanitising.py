@@ -8,8 +8,8 @@ from anywheel_hub.recording.records import Heard
 from anywheel_hub.shaping.axis import shape_axis
 from anywheel_hub.sources.source import MAX_NAME_LENGTH
 from anywheel_hub.sources.stick import MAX_TILT_G
+from anywheel_plumbing.text import printable
 from anywheel_protocol import SeatState, Snapshot
-from anywheel_protocol.text import printable
 
 Controlled = TypeVar("Controlled", Heard, SeatState)
 

@@ -5,7 +5,7 @@ docs/reference/microbit.md lists them. Each function takes one line, or what an 
 
 import re
 
-from anywheel_protocol.numbers import parse_number
+from anywheel_plumbing.numbers import parse_number
 
 _LARGEST_MG = 1e6
 _TRUTHS = {"true": 1.0, "false": 0.0}

@@ -8,8 +8,8 @@ from anywheel_hub.settings import Settings, Shaping
 from anywheel_hub.shaping.axis import direction, shape_axis
 from anywheel_hub.shaping.presses import PressCounter
 from anywheel_hub.shaping.ramp import Ramp
+from anywheel_plumbing.text import printable
 from anywheel_protocol import BUTTONS, KINDS
-from anywheel_protocol.text import printable
 
 MAX_NAME_LENGTH = 32
 

@@ -4,8 +4,8 @@ import ssl
 import tempfile
 from pathlib import Path
 
-from anywheel_protocol.children import python_command, run_child
-from anywheel_protocol.drafts import replace_file
+from anywheel_plumbing.children import python_command, run_child
+from anywheel_plumbing.drafts import replace_file
 
 _MAKER = "anywheel_hub.web.certificate_maker"
 

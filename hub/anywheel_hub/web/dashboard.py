@@ -17,11 +17,11 @@ from anywheel_hub.settings import Settings
 from anywheel_hub.web.bodies import read_body
 from anywheel_hub.web.files import file_response
 from anywheel_hub.web.site import Site
+from anywheel_plumbing.language import LANGUAGES
+from anywheel_plumbing.numbers import parse_number
 from anywheel_protocol import codec
 from anywheel_protocol.errors import HubError, MessageError, UserError
-from anywheel_protocol.language import LANGUAGES
 from anywheel_protocol.messages import Reply
-from anywheel_protocol.numbers import parse_number
 
 _PROGRAM = b"\0dashboard"  # its name among the programs that give commands
 _PRIVATE = {"Cache-Control": "no-store"}

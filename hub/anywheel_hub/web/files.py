@@ -6,8 +6,8 @@ from pathlib import Path
 from aiohttp import web
 
 from anywheel_hub.web.site import Site
+from anywheel_plumbing.language import LANGUAGES, Phrases
 from anywheel_protocol import codec
-from anywheel_protocol.language import LANGUAGES, Phrases
 
 FOLDER = Path(__file__).with_name("static")
 

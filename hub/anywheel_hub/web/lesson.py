@@ -10,7 +10,7 @@ from anywheel_hub.switchboard import Switchboard
 from anywheel_hub.web.files import file_response
 from anywheel_hub.web.guard import is_from_this_machine
 from anywheel_hub.web.site import Site
-from anywheel_protocol.language import LANGUAGES, Phrases
+from anywheel_plumbing.language import LANGUAGES, Phrases
 
 
 def add_routes(app: web.Application, site: Site) -> None:

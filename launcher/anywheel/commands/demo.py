@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from anywheel.local_hub import free_port, local_hub
+from anywheel_plumbing.standard_output import is_standard_output
 from anywheel_protocol import Address, Client, Sample
 from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_protocol.outputs import check_files
-from anywheel_protocol.standard_output import is_standard_output
 
 _SECONDS = 5.0
 _THROTTLE = 0.6

@@ -7,10 +7,10 @@ import typer
 
 from anywheel.commands import hub as hub_options
 from anywheel.phrases import say
+from anywheel_plumbing.standard_output import output_name
+from anywheel_plumbing.text import printable
 from anywheel_protocol.address import DEFAULT_PORT, Address
 from anywheel_protocol.outputs import check_files, save_output
-from anywheel_protocol.standard_output import output_name
-from anywheel_protocol.text import printable
 from anywheel_renderer.scenes import SCENES
 
 _COLOURS = {"ok": "green", "note": "yellow", "fail": "bold red"}

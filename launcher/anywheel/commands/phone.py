@@ -11,9 +11,9 @@ from typing import Annotated
 import typer
 
 from anywheel.phrases import say
+from anywheel_plumbing.language import system_language
 from anywheel_protocol import UserError
 from anywheel_protocol.address import DEFAULT_PORT, HIGHEST_PORT, Address
-from anywheel_protocol.language import system_language
 
 
 def phone(
@@ -31,7 +31,7 @@ def phone(
     from anywheel_phone.address import HubAddress, is_code
     from anywheel_phone.device import Device
     from anywheel_phone.wire import printable
-    from anywheel_protocol.folders import config_folder
+    from anywheel_plumbing.folders import config_folder
 
     address = None if hub is None else Address.parse(hub)
     if code and not is_code(code):

@@ -9,10 +9,10 @@ import typer
 from anywheel.commands import drive, scene, study_report
 from anywheel.commands import hub as hub_options
 from anywheel.phrases import say
+from anywheel_plumbing.standard_output import is_standard_output
+from anywheel_plumbing.stopping import watch_parent
 from anywheel_protocol import UserError
 from anywheel_protocol.address import DEFAULT_PORT
-from anywheel_protocol.standard_output import is_standard_output
-from anywheel_protocol.stopping import watch_parent
 
 app = typer.Typer(help="Compare input devices.", no_args_is_help=True)
 

@@ -10,9 +10,9 @@ from rich.console import Console
 from rich.progress import track
 
 from anywheel.phrases import say
+from anywheel_plumbing.extras import require_extra
+from anywheel_plumbing.text import printable
 from anywheel_protocol.errors import UserError
-from anywheel_protocol.extras import require_extra
-from anywheel_protocol.text import printable
 
 _TRIALS_A_LINE = 25
 

@@ -7,11 +7,11 @@ import typer
 from msgspec.structs import replace
 
 from anywheel.commands.drive import Centre, LeftHand, Radius, Seed, world_spec
+from anywheel_plumbing.standard_output import output_name, refuse_terminal
+from anywheel_plumbing.text import printable
 from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import OWN_COURSE
 from anywheel_protocol.outputs import check_files, save_output
-from anywheel_protocol.standard_output import output_name, refuse_terminal
-from anywheel_protocol.text import printable
 
 
 def world(

@@ -1,7 +1,7 @@
-"""The shared code's words, in the user's language."""
+"""The protocol's words, in the user's language."""
 
 from pathlib import Path
 
-from anywheel_protocol.language import Phrases
+from anywheel_plumbing.language import Phrases
 
 say = Phrases(Path(__file__).parent, language=None)

@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
+from anywheel_plumbing.folders import config_folder
 from anywheel_protocol.drive_spec import DriveSpec
-from anywheel_protocol.folders import config_folder
 from anywheel_renderer.best_laps import BestLaps
 from anywheel_renderer.physics.spec import CarSpec, load_car, shipped_cars
 from anywheel_renderer.world.catalogue import WORLDS, map_file

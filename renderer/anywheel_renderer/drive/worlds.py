@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from anywheel_plumbing.text import printable
 from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import DriveSpec
-from anywheel_protocol.text import printable
 from anywheel_renderer.phrases import say
 from anywheel_renderer.world.catalogue import load_world, map_file
 from anywheel_renderer.world.maps.importing import import_map, is_imported

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from anywheel_protocol.language import Phrases
+from anywheel_plumbing.language import Phrases
 
 say = Phrases(Path(__file__).parent, language=None)
 

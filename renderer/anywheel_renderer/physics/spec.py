@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from anywheel_plumbing.toml_files import load_toml
 from anywheel_protocol.errors import UserError
-from anywheel_protocol.toml_files import load_toml
 from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.axle import AxleSpec

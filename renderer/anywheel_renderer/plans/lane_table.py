@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from anywheel_protocol.text import spreadsheet_safe
+from anywheel_plumbing.text import spreadsheet_safe
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.network.road_network import RoadNetwork
 from anywheel_renderer.world.road import Road

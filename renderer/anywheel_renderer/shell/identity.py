@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 
 from filelock import FileLock, Timeout
 
-from anywheel_protocol.folders import cache_folder
+from anywheel_plumbing.folders import cache_folder
 
 _MOST_WINDOWS = 32
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 
-from anywheel_protocol.stopping import on_stop
+from anywheel_plumbing.stopping import on_stop
 from anywheel_renderer.graphics.gpu import thread_seconds
 from anywheel_renderer.shell.link import Link
 from anywheel_renderer.shell.loop_hook import LoopHook

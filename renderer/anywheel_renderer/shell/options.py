@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from anywheel_plumbing.standard_output import is_standard_output, refuse_terminal
 from anywheel_protocol import Address, UserError
-from anywheel_protocol.standard_output import is_standard_output, refuse_terminal
 from anywheel_renderer.phrases import say
 
 _LARGEST_PX = 8192

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
+from anywheel_plumbing.standard_output import is_standard_output
 from anywheel_protocol.outputs import save_output
-from anywheel_protocol.standard_output import is_standard_output
 from anywheel_renderer.shell.row_file import RowFile
 
 if TYPE_CHECKING:  # a scene in a terminal writes these files too, and loads no OpenGL

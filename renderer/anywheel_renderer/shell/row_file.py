@@ -5,9 +5,9 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from anywheel_protocol.drafts import is_stream
+from anywheel_plumbing.drafts import is_stream
+from anywheel_plumbing.standard_output import is_standard_output, open_standard_output, output_name
 from anywheel_protocol.outputs import save_output, writing
-from anywheel_protocol.standard_output import is_standard_output, open_standard_output, output_name
 from anywheel_renderer.phrases import say
 
 

@@ -15,8 +15,8 @@ from typing import IO, Any
 import numpy as np
 from msgspec import msgpack
 
-from anywheel_protocol.drafts import open_draft, remove_abandoned_drafts
-from anywheel_protocol.folders import cache_folder
+from anywheel_plumbing.drafts import open_draft, remove_abandoned_drafts
+from anywheel_plumbing.folders import cache_folder
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.world.ground import Ground
 from anywheel_renderer.world.network.parts import Crossing, Junction, Lane, Signal, TurnRestriction

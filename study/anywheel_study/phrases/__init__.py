@@ -2,6 +2,6 @@
 
 from pathlib import Path
 
-from anywheel_protocol.language import Phrases
+from anywheel_plumbing.language import Phrases
 
 say = Phrases(Path(__file__).parent, language=None)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from anywheel_protocol.drafts import open_draft
+from anywheel_plumbing.drafts import open_draft
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.outputs import check_files
 from anywheel_study.measures.steering import Reversal

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 import msgspec
 
+from anywheel_plumbing.toml_files import read_text
 from anywheel_protocol.errors import UserError
-from anywheel_protocol.toml_files import read_text
 from anywheel_study.measures.catalogue import TASK_COLUMNS, Score, score_trial
 from anywheel_study.measures.steering import Reversal
 from anywheel_study.phrases import say

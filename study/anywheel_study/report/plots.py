@@ -14,7 +14,7 @@ import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from anywheel_protocol.text import printable
+from anywheel_plumbing.text import printable
 from anywheel_study.measures.series import Series
 from anywheel_study.report.comparison import Comparison
 from anywheel_study.report.trace import Trace, from_reference, share_a_reference

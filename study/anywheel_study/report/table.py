@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from anywheel_protocol.text import spreadsheet_safe
+from anywheel_plumbing.text import spreadsheet_safe
 from anywheel_study.measures.catalogue import MEASURES
 from anywheel_study.measures.sickness import SCALES, ssq_scores
 from anywheel_study.report.folder import Results

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from anywheel_protocol.decoding import decode
+from anywheel_plumbing.decoding import decode
+from anywheel_plumbing.numbers import parse_number
+from anywheel_plumbing.tables import cells_of, filled_lines, separator_of
+from anywheel_plumbing.text import printable
 from anywheel_protocol.errors import UserError
-from anywheel_protocol.numbers import parse_number
-from anywheel_protocol.tables import cells_of, filled_lines, separator_of
-from anywheel_protocol.text import printable
 from anywheel_study.measures.series import TrialData
 
 _RESTORE = "Restore the file from a copy."

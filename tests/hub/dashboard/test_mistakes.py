@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from anywheel_hub.web.files import FOLDER
-from anywheel_protocol.language import Phrases
+from anywheel_plumbing.language import Phrases
 from tests.hub.dashboard.test_page import button, row, scanned
 from tests.rigs.browser import PHONE
 from tests.rigs.processes import Hub, wait_for_seat, wait_until

@@ -12,8 +12,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from anywheel_hub.web.files import FOLDER
+from anywheel_plumbing.language import Phrases
 from anywheel_protocol import Sample
-from anywheel_protocol.language import Phrases
 from tests.rigs.browser import PHONE
 from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
 from tests.rigs.serial_line import SerialLine

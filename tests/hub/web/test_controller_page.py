@@ -14,8 +14,8 @@ from msgspec import to_builtins
 from playwright.sync_api import expect
 
 from anywheel_hub.web.files import FOLDER
+from anywheel_plumbing.language import Phrases
 from anywheel_protocol import Client, Feedback
-from anywheel_protocol.language import Phrases
 from anywheel_protocol.phone_messages import PhoneStatus, Prompt
 from tests.rigs.browser import PHONE, Fingers, chromium, open_page
 from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from anywheel_hub.web.certificate import server_context
 from anywheel_hub.web.files import FOLDER
 from anywheel_hub.web.guard import _is_ours
+from anywheel_plumbing.language import Phrases
 from anywheel_protocol import Client
-from anywheel_protocol.language import Phrases
 from tests.rigs.network import add_address, private_network
 from tests.rigs.processes import Hub, Phone, free_port, wait_for_seat, wait_until
 from tests.rigs.simulator import run_anywheel

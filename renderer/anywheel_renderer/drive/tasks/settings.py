@@ -6,8 +6,8 @@ from typing import Annotated
 
 import msgspec
 
+from anywheel_plumbing.numbers import parse_number
 from anywheel_protocol import UserError
-from anywheel_protocol.numbers import parse_number
 from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.settings import Settings, within
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from anywheel_protocol.folders import config_folder
+from anywheel_plumbing.folders import config_folder
 from anywheel_renderer.best_laps import BestLaps
 from anywheel_renderer.scenes.ball.boards import BOARDS
 from anywheel_renderer.scenes.ball.game import Labyrinth

@@ -2,8 +2,8 @@
 
 import re
 
+from anywheel_plumbing.text import printable
 from anywheel_protocol import UserError
-from anywheel_protocol.text import printable
 from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.blocks.pieces import DRAWINGS, ROTATIONS, SIZE, Piece
 

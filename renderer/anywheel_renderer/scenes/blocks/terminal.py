@@ -11,7 +11,7 @@ from rich.console import Console, Group
 from rich.live import Live
 from rich.padding import Padding
 
-from anywheel_protocol.stopping import on_stop
+from anywheel_plumbing.stopping import on_stop
 from anywheel_renderer.scenes.blocks.game import Blocks
 from anywheel_renderer.scenes.blocks.terminal_keys import has_keys, typed_keys
 from anywheel_renderer.scenes.blocks.text_picture import board, footer

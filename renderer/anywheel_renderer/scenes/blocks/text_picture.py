@@ -5,8 +5,8 @@ from typing import Any
 
 from rich.text import Text
 
+from anywheel_plumbing.text import printable
 from anywheel_protocol import Reading
-from anywheel_protocol.text import printable
 from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.blocks.game import Blocks, Light, Phase
 from anywheel_renderer.scenes.blocks.pieces import SIZE, outline

@@ -4,7 +4,7 @@ import csv
 import io
 from pathlib import Path
 
-from anywheel_protocol.text import spreadsheet_safe
+from anywheel_plumbing.text import spreadsheet_safe
 from anywheel_renderer.drive.state import DriveState, StateFeed
 from anywheel_renderer.physics.constants import STEP_HZ
 from anywheel_renderer.shell.loop_hook import LoopHook

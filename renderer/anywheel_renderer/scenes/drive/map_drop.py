@@ -5,9 +5,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from anywheel_plumbing.text import printable
 from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import DriveSpec
-from anywheel_protocol.text import printable
 from anywheel_renderer.phrases import say
 from anywheel_renderer.shell.loop_hook import LoopHook
 from anywheel_renderer.world.maps.importing import import_map

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from anywheel_protocol.text import printable
+from anywheel_plumbing.text import printable
 from anywheel_renderer.graphics.gpu import thread_seconds
 from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.drive.recording.header import this_release

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import msgspec
 
+from anywheel_plumbing.stopping import on_stop
 from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_protocol.outputs import check_files
-from anywheel_protocol.stopping import on_stop
 from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.drive.state import DriveState
 from anywheel_renderer.drive.telemetry import seat_stats, telemetry_columns, telemetry_row

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
-from anywheel_protocol.children import Child, python_command
+from anywheel_plumbing.children import Child, python_command
 
 _RUNNER = "anywheel_renderer.scenes.rover.runner"
 _START_S = 60.0

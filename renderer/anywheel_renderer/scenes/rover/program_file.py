@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from anywheel_plumbing.decoding import decode
 from anywheel_protocol import UserError
-from anywheel_protocol.decoding import decode
 from anywheel_renderer.phrases import say
 
 _SHIPPED = {path.stem.replace("_", "-"): path for path in (Path(__file__).parent / "programs").glob("*.py")}

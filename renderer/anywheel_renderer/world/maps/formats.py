@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from typing import Literal
 
+from anywheel_plumbing.decoding import decode
 from anywheel_protocol import UserError
-from anywheel_protocol.decoding import decode
 from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.unpacking import blocks_of, explained
 

@@ -4,8 +4,8 @@ import hashlib
 import os
 from importlib import import_module
 
-from anywheel_protocol.extras import require_extra
-from anywheel_protocol.text import printable
+from anywheel_plumbing.extras import require_extra
+from anywheel_plumbing.text import printable
 from anywheel_renderer.world.cache import cache_file, cached
 from anywheel_renderer.world.maps.formats import Format, format_of
 from anywheel_renderer.world.maps.job import Job

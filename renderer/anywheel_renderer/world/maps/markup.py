@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Iterator
 from xml.etree.ElementTree import Element
 from xml.parsers import expat
 
+from anywheel_plumbing.decoding import WESTERN, decode
 from anywheel_protocol import UserError
-from anywheel_protocol.decoding import WESTERN, decode
 from anywheel_renderer.phrases import say
 
 MAX_DEPTH = 32

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
 
+from anywheel_plumbing.text import printable
 from anywheel_protocol import UserError
-from anywheel_protocol.text import printable
 from anywheel_renderer.phrases import say
 
 MAX_GROWTH = 100

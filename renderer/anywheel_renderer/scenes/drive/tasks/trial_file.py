@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from anywheel_plumbing.standard_output import is_standard_output
 from anywheel_protocol import UserError
-from anywheel_protocol.standard_output import is_standard_output
 from anywheel_protocol.trial import TRIAL_COLUMNS
 from anywheel_renderer.drive.modes.task import ROW_HZ
 from anywheel_renderer.shell.row_file import RowFile

@@ -5,10 +5,10 @@ import re
 
 import numpy as np
 
+from anywheel_plumbing.decoding import decode
+from anywheel_plumbing.numbers import parse_number
+from anywheel_plumbing.tables import SAMPLE_ROWS, cells_of, filled_lines, separator_of
 from anywheel_protocol import UserError
-from anywheel_protocol.decoding import decode
-from anywheel_protocol.numbers import parse_number
-from anywheel_protocol.tables import SAMPLE_ROWS, cells_of, filled_lines, separator_of
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.track.trace import Polyline, Trace, one_line

@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from anywheel_plumbing.numbers import parse_number
 from anywheel_protocol import UserError
-from anywheel_protocol.numbers import parse_number
 from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.markup import elements
 from anywheel_renderer.world.maps.track.trace import Polyline, Trace, one_line

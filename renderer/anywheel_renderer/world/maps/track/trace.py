@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from anywheel_plumbing.text import printable
 from anywheel_protocol import UserError
-from anywheel_protocol.text import printable
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.unpacking import blocks_of, explained

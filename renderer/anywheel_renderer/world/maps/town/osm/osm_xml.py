@@ -6,9 +6,9 @@ osmium's reader does not serve here: it keeps what JOSM has deleted, and rejects
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
+from anywheel_plumbing.numbers import parse_number
+from anywheel_plumbing.text import printable
 from anywheel_protocol import UserError
-from anywheel_protocol.numbers import parse_number
-from anywheel_protocol.text import printable
 from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.markup import elements
 from anywheel_renderer.world.maps.town.osm.elements import Degrees, Elements

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from anywheel_plumbing.text import printable
 from anywheel_protocol.errors import UserError
-from anywheel_protocol.text import printable
 from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.formats import format_of
 from anywheel_renderer.world.maps.town.osm.elements import Elements

@@ -5,8 +5,8 @@ import unicodedata
 
 from PIL import ImageColor
 
-from anywheel_protocol.numbers import parse_number
-from anywheel_protocol.text import printable
+from anywheel_plumbing.numbers import parse_number
+from anywheel_plumbing.text import printable
 
 _NUMBER = r"(-?[0-9]{1,6}(?:[.,][0-9]{1,9})?)"
 _UNITS_M = {"cm": 0.01, "ft": 0.3048, "feet": 0.3048, "foot": 0.3048, "'": 0.3048, "km": 1000.0}

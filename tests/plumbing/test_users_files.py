@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anywheel_protocol.decoding import decode, encodings_to_try
-from anywheel_protocol.numbers import parse_number
-from anywheel_protocol.tables import cells_of, filled_lines, separator_of
+from anywheel_plumbing.decoding import decode, encodings_to_try
+from anywheel_plumbing.numbers import parse_number
+from anywheel_plumbing.tables import cells_of, filled_lines, separator_of
 
 NAMES = ["Peñón", "año", "Ñu", "ÑANDÚ", "Íñigo", "Cigüeña", "¡Olé!", "¿Qué tal?", "1º B", "“Rayo”", "sí"]
 FILES = ['name = "{}"', "# {}\nversion = 1\n", 'say("{}")\n', "{}\nx;y\n0;0\n100,5;0\n100;80\n"]

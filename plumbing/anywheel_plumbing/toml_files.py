@@ -5,11 +5,11 @@ import tomllib
 from pathlib import Path
 from typing import TypeVar
 
-from anywheel_protocol.decoding import decode
-from anywheel_protocol.errors import UserError
-from anywheel_protocol.phrases import say
-from anywheel_protocol.text import printable
-from anywheel_protocol.typed_values import to_struct
+from anywheel_plumbing.decoding import decode
+from anywheel_plumbing.errors import UserError
+from anywheel_plumbing.phrases import say
+from anywheel_plumbing.text import printable
+from anywheel_plumbing.typed_values import to_struct
 
 T = TypeVar("T")
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import Meta, Struct
 
+from anywheel_plumbing.toml_files import load_toml
 from anywheel_protocol import UserError
-from anywheel_protocol.toml_files import load_toml
 
 
 class Wheel(Struct):

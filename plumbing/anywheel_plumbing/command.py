@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from anywheel_protocol.errors import UserError
-from anywheel_protocol.stopping import on_stop, outlast_console
+from anywheel_plumbing.errors import UserError
+from anywheel_plumbing.stopping import on_stop, outlast_console
 
 
 @contextmanager

@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect as schema
 
-from anywheel_protocol.errors import UserError
-from anywheel_protocol.numbers import parse_number
-from anywheel_protocol.phrases import say
-from anywheel_protocol.text import printable
+from anywheel_plumbing.errors import UserError
+from anywheel_plumbing.numbers import parse_number
+from anywheel_plumbing.phrases import say
+from anywheel_plumbing.text import printable
 
 T = TypeVar("T")
 

@@ -6,8 +6,8 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from anywheel_protocol.errors import UserError
-from anywheel_protocol.phrases import say
+from anywheel_plumbing.errors import UserError
+from anywheel_plumbing.phrases import say
 
 
 def is_standard_output(path: Path | str) -> bool:

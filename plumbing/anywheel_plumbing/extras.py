@@ -3,8 +3,8 @@
 import sys
 from importlib.util import find_spec
 
-from anywheel_protocol.errors import UserError
-from anywheel_protocol.phrases import say
+from anywheel_plumbing.errors import UserError
+from anywheel_plumbing.phrases import say
 
 
 def require_extra(extra: str, *packages: str) -> None:

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from anywheel_protocol.children import Child, python_command, run_child
+from anywheel_plumbing.children import Child, python_command, run_child
 
 FOREVER = "import threading; threading.Event().wait()"
 

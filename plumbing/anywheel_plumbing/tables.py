@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Sequence
 
-from anywheel_protocol.numbers import parse_number
+from anywheel_plumbing.numbers import parse_number
 
 SAMPLE_ROWS = 60
 

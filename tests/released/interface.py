@@ -91,7 +91,7 @@ def describe_name(value):
         }
         bases = {base.__name__: True for base in value.__mro__[1:-1] if not base.__name__.startswith("_")}
         return {"call": _parameters(value), "bases": bases, "members": members}
-    return {"call": _parameters(value)} if inspect.isroutine(value) else {}
+    return {"call": _parameters(value)} if inspect.isroutine(value) and callable(value) else {}
 
 
 def _parameters(function):

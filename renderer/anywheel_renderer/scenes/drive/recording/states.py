@@ -50,7 +50,9 @@ def body_of(state: CarState) -> Body:
     wheels = b"".join(
         _WHEEL.pack(*w.centre, w.steer, w.spin, *w.contact, w.surface, w.load_n, w.skid) for w in state.wheels
     )
-    return Body(**asdict(state) | {"wheels": wheels})
+    fields = asdict(state)
+    fields["wheels"] = wheels
+    return Body(**fields)
 
 
 def is_drawable(body: Body) -> bool:

@@ -105,6 +105,10 @@ class Pairing:
         if paired.phone.read(message, now_ns):
             paired.peer, paired.link = peer, link
             self.changed |= board.heard(paired.phone, now_ns, message)
+        elif link != "udp" and not paired.phone.live:
+            # Another tab of this phone counted further, and has stopped. The status's `seq` shows that to
+            # this tab, which then says hello.
+            return status_of(paired.phone, board, now_ns)
         return None
 
     def statuses(

@@ -146,6 +146,25 @@ def test_cancelling_hiding_and_rotating_are_neutral_at_once_and_keep_the_seat(br
                 fingers.cancel()
 
 
+def test_going_back_to_an_older_tab_drives_on_in_the_same_seat(browser, hub, client):
+    # Scanning the QR code a second time opens a second tab.
+    with controller(browser, hub) as older:
+        older.evaluate(SET_HIDDEN, True)
+        newer = older.context.new_page()
+        newer.goto(older.url)
+        newer.wait_for_selector("text=Red car")
+        # Each counts as a sample, so this is two minutes' worth.
+        newer.evaluate("for (let i = 0; i < 3600; i++) dispatchEvent(new Event('blur'))")
+        wait_until(lambda: client.latest().seat(0).sample_seq > 3600, what="the newer tab to count further")
+        newer.evaluate(SET_HIDDEN, True)
+        wait_for_seat(client, status="lost")
+
+        older.evaluate(SET_HIDDEN, False)
+        both_thumbs(older)
+        wait_for_seat(client, source="phone:1", steer=1, throttle=1)
+        expect(older.locator("#turn")).to_have_text("Drive!")
+
+
 def test_a_spanish_phone_in_portrait_sends_plain_numbers_and_a_name_stays_text(browser, hub, client):
     with controller(browser, hub, locale="es-ES", viewport={"width": 360, "height": 640}) as page:
         page.wait_for_selector("text=Coche rojo")

@@ -77,6 +77,12 @@ def test_a_mistake_is_explained_and_nothing_is_written(town, tmp_path, arguments
     assert town.read_bytes() == before and not [*tmp_path.glob("plan*"), *tmp_path.glob("same")]
 
 
+def test_a_file_that_is_no_map_is_explained_in_spanish(tmp_path):
+    (tmp_path / "ruta.kml").write_text("<kml></kml>")
+    result = run_anywheel(tmp_path, "world", "ruta.kml", env={"ANYWHEEL_LANG": "es"})
+    assert "ruta.kml: este archivo es un KML. Expórtalo como GPX" in result.stderr
+
+
 def test_the_cache_gives_the_same_network_without_the_graph_library(town, tmp_path):
     program = (
         "import sys; from anywheel_renderer.world.catalogue import load_world;"

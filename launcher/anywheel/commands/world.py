@@ -51,7 +51,7 @@ def world(
     source = None if task and spec.world == OWN_COURSE else map_file(spec.world)
     check_files({"the map": source}, {"--plan": plan, "--lanes": lanes})
     if plan:
-        refuse_terminal(plan, "A plan")
+        refuse_terminal(plan, say("shell.picture"))
         if plan.suffix.lower() not in ("", ".png"):
             raise UserError(say("plan.only_png"))
     if task:

@@ -1,6 +1,7 @@
 """Draws a road network from above, with its ids."""
 
 import math
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -20,6 +21,7 @@ JUNCTION, START, WHITE, FAINT = "#1b62c4", "#a21caf", "#ffffff", "#6b7280"
 SIGNALS: dict[SignalKind, str] = {"lights": "#19c26b", "stop": "#e02424", "give_way": "#ffe14a"}
 _BUILDING, _WATER = "#e0dbd0", "#cfe5f2"
 _ARROW_EVERY_PX, _STATION_EVERY_PX, _NUMBERED_LANE_PX = 130, 160, 9
+_IN_THE_FONT = re.compile("[ -\u052f\u1e00-\u2026]+")  # Latin, Greek and Cyrillic
 _STATIONED_M = 400.0  # a longer road has its stations marked
 
 
@@ -120,7 +122,7 @@ def draw_labels(canvas: Canvas, world: World) -> int:
             canvas.label(
                 [road.to_world(s, half_m + 32 / scale)], say("plan.station", s=round(s)), 12, FAINT, None
             )
-        if road.name and road.name not in named:
+        if road.name not in named and _IN_THE_FONT.fullmatch(road.name):
             aside_m = (
                 road.width(0.0) / 2
                 + (10 + 3.2 * len(road.name) * abs(math.sin(road.heading(road.length / 2)))) / scale

@@ -14,7 +14,7 @@ from anywheel_renderer.world.plants import species
 from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.terrain import Terrain
 
-_SHADE_PX = 4096
+_SHADE_PX, _STRIP_PX = 4096, 16
 _CHART_PX = 1536
 CHART_LAND = "#2c4a44"
 _CHART_STREET = "#9aa7b6"
@@ -61,27 +61,29 @@ def bake_shade(
         shape = shape[shape[..., 2].max(axis=1) > floor_z]  # what is in a tunnel casts no shade
         ground = np.maximum(terrain.height(shape[..., 0], shape[..., 1]), floor_z)
         _fill(image, shape - np.maximum(shape[..., 2] - ground, 0)[..., None] * slant, side_m, 0)
-    return _blurred(np.array(image))
+    return _blurred(np.asarray(image))
 
 
 def _blurred(grey: Array) -> Array:
-    """Over three pixels each way, in place. Pillow's box blur takes several times as long."""
-    for lines in (grey, grey.T):
-        middle = lines[1:-1] * np.uint16(106)
-        middle += np.add(lines[:-2], lines[2:], dtype=np.uint16) * np.uint16(75)
-        lines[1:-1] = middle >> 8
-    return grey
+    """Over three pixels each way, in strips that fit the processor's cache. Pillow's blur is far slower."""
+    padded, result = np.pad(grey, 1, "edge"), np.empty_like(grey)
+    for top in range(0, len(grey), _STRIP_PX):
+        strip = padded[top : top + _STRIP_PX + 2].astype(np.uint16)
+        strip = (strip[:-2] + strip[2:]) * 5 + strip[1:-1] * 6
+        result[top : top + _STRIP_PX] = ((strip[:, :-2] + strip[:, 2:]) * 5 + strip[:, 1:-1] * 6) >> 8
+    return result
 
 
 def _relief(terrain: Terrain, water_z: float, side_m: float, floor_z: float = -math.inf) -> Image.Image:
     """The ground of a chart, at twice its final size."""
     axis = np.linspace(-side_m / 2, side_m / 2, _CHART_PX // 2)
-    height = terrain.height(axis[None, :], axis[:, None])
+    height = np.vstack([terrain.height(axis, rows[:, None]) for rows in axis.reshape(-1, _STRIP_PX)])
     north, east = np.gradient(np.maximum(height, floor_z), axis[1] - axis[0])
     relief = np.clip(1 - 0.8 * (east * TO_SUN[0] + north * TO_SUN[1]), 0.6, 1.5)
     land = np.stack([(tone * relief).astype(np.uint8) for tone in rgba(CHART_LAND)[:3]], axis=-1)
     land[height < water_z] = rgba(CHART_WATER)[:3]
-    return Image.fromarray(land).resize((_CHART_PX * 2,) * 2, Image.Resampling.BILINEAR)
+    smooth = Image.fromarray(land).resize((_CHART_PX,) * 2, Image.Resampling.BILINEAR)
+    return smooth.resize((_CHART_PX * 2,) * 2, Image.Resampling.NEAREST)
 
 
 def _trace(image: Image.Image, road: Road, side_m: float, ink: str, width_m: float) -> None:

@@ -15,7 +15,7 @@ class Lane:
 
     road: int
     number: int
-    """As in OpenDRIVE: -1, -2 and so on to the right of the road's middle, and 1, 2 to its left."""
+    """As in OpenDRIVE: -1, -2 and so on towards the right-hand kerb, and 1, 2 towards the left-hand one."""
     forward: bool
     """Whether traffic runs the way that the road's stations grow."""
     start_m: float

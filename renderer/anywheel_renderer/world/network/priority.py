@@ -11,6 +11,7 @@ from anywheel_renderer.world.network.road_network import RoadNetwork
 GUARD_M = 30.0
 """A signal belongs to a junction that is no further ahead than this."""
 _ONCOMING_RAD = math.radians(45)
+_MOST_ARMS = 16  # no real junction has more, and the work grows with the fourth power of the count
 
 
 def attach_signals(network: RoadNetwork) -> set[tuple[int, int]]:
@@ -38,6 +39,8 @@ def set_priority(
     network: RoadNetwork, junction: Junction, arms: Sequence[Arm], signed: set[tuple[int, int]]
 ) -> None:
     """Of two connections that cross or join, exactly one yields to the other."""
+    if len(arms) > _MOST_ARMS:
+        return
     arm_of = {lane: arm for arm in arms for lane in (*arm.incoming, *arm.outgoing)}
     # Two connections cross if their ends alternate round the edge of the junction.
     edge = sorted(

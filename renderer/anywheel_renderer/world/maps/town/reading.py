@@ -13,11 +13,11 @@ from anywheel_renderer.world.maps.town.osm.area_tags import is_building
 from anywheel_renderer.world.maps.town.osm.density import StreetDensity
 from anywheel_renderer.world.maps.town.osm.elements import Degrees, Elements
 from anywheel_renderer.world.maps.town.osm.extent import Box
+from anywheel_renderer.world.maps.town.osm.file import OsmFile
 from anywheel_renderer.world.maps.town.osm.projected import ProjectedMap
 from anywheel_renderer.world.maps.town.osm.road_tags import is_road
 from anywheel_renderer.world.maps.town.osm.roads import read_raceways, read_roads, skipped_kinds
 from anywheel_renderer.world.maps.town.osm.scenery import read_scenery
-from anywheel_renderer.world.maps.town.osm.source import Source
 from anywheel_renderer.world.maps.town.town_map import TownMap
 
 _OUTSKIRTS_M = 300.0
@@ -28,14 +28,14 @@ _TRUSTED_SHARE = 0.1
 def read_town(job: Job) -> TownMap:
     """With a centre, that is the origin of the map's metres."""
     radius_m = _checked_radius_m(job)
-    source = Source(job.path)
+    source = OsmFile(job.path)
     elements, centre = limits.load(job, source, radius_m)
-    hub = _hub(source, elements, centre)
+    busiest = _busiest_spot(source, elements, centre)
     centre = centre or job.centre
-    osm = ProjectedMap(elements, Projection(*(centre or hub)))
+    osm = ProjectedMap(elements, Projection(*(centre or busiest)))
     bounds = _bounds(osm, find_town=centre is None)
     if centre is None and job.radius_m is None and limits.is_too_wide(bounds):
-        centre = StreetDensity.of(elements).densest(radius_m) or hub
+        centre = StreetDensity.of(elements).densest(radius_m) or busiest
         osm = ProjectedMap(elements, Projection(*centre))
         bounds = _bounds(osm, find_town=False)
     if centre is None:
@@ -50,7 +50,10 @@ def read_town(job: Job) -> TownMap:
     if not (ways or raceways) and cropping:
         raise UserError(
             say(
-                "map_error.no_roads_within", name=source.name, radius=radius_m, option=limits.crop_option(hub)
+                "map_error.no_roads_within",
+                name=source.name,
+                radius=radius_m,
+                option=limits.crop_option(busiest),
             )
         )
     if not (ways or raceways):
@@ -83,13 +86,13 @@ def _checked_radius_m(job: Job) -> float:
     return radius_m
 
 
-def _no_roads(source: Source, elements: Elements) -> UserError:
+def _no_roads(source: OsmFile, elements: Elements) -> UserError:
     kinds = skipped_kinds(elements.ways.values())
     only = say("map_error.only", kinds=kinds) if kinds else ""
     return UserError(say("map_error.no_roads", name=source.name, only=only))
 
 
-def _hub(source: Source, elements: Elements, centre: Degrees | None) -> Degrees:
+def _busiest_spot(source: OsmFile, elements: Elements, centre: Degrees | None) -> Degrees:
     """A point on a road, where the roads are thickest. `centre` is given if only a part was loaded."""
     nodes = [node for _, (nodes, tags) in sorted(elements.ways.items()) if is_road(tags) for node in nodes]
     if known := [elements.nodes[node] for node in nodes if node in elements.nodes]:

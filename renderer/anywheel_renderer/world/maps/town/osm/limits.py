@@ -13,8 +13,8 @@ from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town.osm.density import DEGREE_M, StreetDensity
 from anywheel_renderer.world.maps.town.osm.elements import Degrees, Elements, Full, Tags
 from anywheel_renderer.world.maps.town.osm.extent import Box, busiest
+from anywheel_renderer.world.maps.town.osm.file import OsmFile
 from anywheel_renderer.world.maps.town.osm.rule_tags import Member
-from anywheel_renderer.world.maps.town.osm.source import Source
 
 MAX_FILE_MB = {"pbf": 50, "packed": 100, "xml": 1000}
 """A larger file is read only around a given centre, since finding one would take many minutes."""
@@ -38,7 +38,7 @@ def is_too_wide(box: Box) -> bool:
     return width_km * height_km > MAX_AREA_KM2 or max(width_km, height_km) > MAX_SIDE_KM
 
 
-def load(job: Job, source: Source, radius_m: float) -> tuple[Elements, Degrees | None]:
+def load(job: Job, source: OsmFile, radius_m: float) -> tuple[Elements, Degrees | None]:
     """The whole file if it is within the limits. Or else the part around a centre, and that centre."""
     size_mb, limit_mb = math.ceil(source.size_bytes / 1e6), MAX_FILE_MB[source.format]
     if size_mb <= limit_mb:
@@ -62,12 +62,12 @@ def load(job: Job, source: Source, radius_m: float) -> tuple[Elements, Degrees |
         ) from None
 
 
-def _whole(source: Source) -> Elements:
+def _whole(source: OsmFile) -> Elements:
     source.scan(elements := Elements(MAX_NODES))
     return elements
 
 
-def _densest(source: Source, radius_m: float) -> Degrees:
+def _densest(source: OsmFile, radius_m: float) -> Degrees:
     try:
         source.scan(density := StreetDensity(MAX_SEARCHED_NODES))
     except Full:
@@ -77,7 +77,7 @@ def _densest(source: Source, radius_m: float) -> Degrees:
     raise UserError(say("map_error.no_roads", name=source.name, only=""))
 
 
-def _too_large(source: Source, reason: str) -> UserError:
+def _too_large(source: OsmFile, reason: str) -> UserError:
     """It offers a centre from the start of the file, so that the refusal does not wait for the rest."""
     sample = Elements(_SAMPLE_NODES)
     with contextlib.suppress(Full):
@@ -86,7 +86,7 @@ def _too_large(source: Source, reason: str) -> UserError:
     return UserError(say("map_error.too_large", name=source.name, reason=reason, option=option))
 
 
-def _load_around(job: Job, source: Source, centre: Degrees, radius_m: float) -> Elements:
+def _load_around(job: Job, source: OsmFile, centre: Degrees, radius_m: float) -> Elements:
     """In several passes, so that memory does not grow with the file and its order does not matter."""
     reach = (radius_m + _FRINGE_M) / DEGREE_M
     part = _Part(MAX_NODES, centre=centre, reach=(reach, reach / math.cos(math.radians(centre[0]))))

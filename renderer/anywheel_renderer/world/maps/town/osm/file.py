@@ -12,7 +12,7 @@ from anywheel_renderer.world.maps.town.osm.pbf import scan_pbf
 from anywheel_renderer.world.maps.unpacking import blocks_of, explained, unpacker_of
 
 
-class Source:
+class OsmFile:
     def __init__(self, path: Path) -> None:
         self.path, self.name = path, printable(path.name)
         if (kind := format_of(path)) not in ("osm", "pbf"):

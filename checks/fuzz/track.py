@@ -84,7 +84,7 @@ def run(data: bytes, folder: Path) -> None:
     check_text(road.name)
     assert (np.abs(np.diff(road.points[:, 2])) <= _MAX_GRADE * np.diff(road.stations)).all(), "too steep"
     if not road.closed:
-        check_road(turning.out_and_back(road))
+        check_road(turning.out_and_back(road)[1])
 
 
 def check_road(road: Road) -> None:

@@ -32,8 +32,8 @@ def ball(
     """Tilt a wooden labyrinth, and roll the ball past the holes to the goal."""
 
     def load() -> Run:
-        from anywheel_renderer.scenes.ball.start import BallOptions, prepare
+        from anywheel_renderer.scenes.ball.start import prepare
 
-        return prepare(launch.shell, BallOptions(mode.value, board.value))
+        return prepare(launch.shell, mode.value, board.value)
 
     launch.run(load)

@@ -20,8 +20,8 @@ def rover(
     launch.check_files({"--program": program}, {})
 
     def load() -> Run:
-        from anywheel_renderer.scenes.rover.start import RoverOptions, prepare
+        from anywheel_renderer.scenes.rover.start import prepare
 
-        return prepare(launch.shell, RoverOptions(program))
+        return prepare(launch.shell, program)
 
     launch.run(load)

@@ -1,7 +1,6 @@
 """Sets up the labyrinth from its options."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from anywheel_plumbing.folders import config_folder
@@ -14,14 +13,8 @@ from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.options import ShellOptions
 
 
-@dataclass(frozen=True)
-class BallOptions:
-    mode: str = "roll"
-    board: str = "maze"
-
-
-def prepare(shell: ShellOptions, options: BallOptions) -> Callable[[], dict[str, object]]:
+def prepare(shell: ShellOptions, mode: str, board: str) -> Callable[[], dict[str, object]]:
     """Load the best times, and return the call that runs the scene and gives its statistics."""
-    best_times = {mode: BestLaps(config_folder() / f"best-maze-{mode}.json", "maze") for mode in REBOUND}
-    game = Labyrinth(BOARDS[options.board], options.mode, best_times)
+    best_times = {each: BestLaps(config_folder() / f"best-maze-{each}.json", "maze") for each in REBOUND}
+    game = Labyrinth(BOARDS[board], mode, best_times)
     return partial(run, shell, game, lambda gpu, _: BallView(gpu, game))

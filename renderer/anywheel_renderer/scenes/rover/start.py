@@ -1,7 +1,6 @@
 """Sets up the rover from its options."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from anywheel_renderer.scenes.rover.game import Rover
 from anywheel_renderer.scenes.rover.program import Program
@@ -11,14 +10,9 @@ from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.options import ShellOptions
 
 
-@dataclass(frozen=True)
-class RoverOptions:
-    program: str | None = None
-
-
-def prepare(shell: ShellOptions, options: RoverOptions) -> Callable[[], dict[str, object]]:
+def prepare(shell: ShellOptions, program: str | None) -> Callable[[], dict[str, object]]:
     """Check the program's file, and return the call that runs the scene and gives its statistics."""
-    rover = Rover(None if options.program is None else Program(find_program(options.program)))
+    rover = Rover(None if program is None else Program(find_program(program)))
 
     def play() -> dict[str, object]:
         try:

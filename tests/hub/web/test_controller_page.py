@@ -395,6 +395,7 @@ def test_tilt_set_up_through_the_warning_keeps_the_seat_and_outlasts_a_reload(br
             page.fill("#new-name", "Ana; b=1")
             page.tap("text=Guardar")
             wait_for_seat(client, source=driver, name="Ana; b=1")
+            other.go_silent()  # on a busy computer a reload outlasts this short keep_s
             page.reload()
             expect(page.locator("#steer-caption")).to_have_text("Inclina para girar")
             hold(devtools, *wheel_pose(angle, 30))

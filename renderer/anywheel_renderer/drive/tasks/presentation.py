@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -28,6 +29,7 @@ class Presentation:
         self._ahead_m = _ARROWS_AHEAD_M if course.signposted else _AHEAD_M
         self._places_m: list[float] = []
         self._props: list[Prop] = []
+        self._in_sight = lru_cache(1)(self._faced)
         road, start_m = course.road, course.start_m
         if isinstance(course, LaneChange):
             self._stand(
@@ -44,7 +46,7 @@ class Presentation:
         """`device` is the kind of source in the driver's seat."""
         first = bisect_right(self._places_m, task.s_m - self._ahead_m * _BEHIND_SHARE)
         last = bisect_left(self._places_m, task.s_m + self._ahead_m)
-        props = tuple([replace(self._props[i], face=self._face(i, task)) for i in range(first, last)])
+        props = self._in_sight(first, last, task.passed, task.stop_wanted)
         return Display(self._panel(task), self._card(task, step, device), notice, props, undisturbed=True)
 
     def _stand(self, prop: Prop, places_m: list[float]) -> None:
@@ -54,10 +56,13 @@ class Presentation:
             for s_m in places_m
         ]
 
-    def _face(self, index: int, task: TaskState) -> int | None:
-        if isinstance(self._course, LaneChange):
-            return self._course.signs[index].to_lane if index < task.passed else None
-        return int(task.stop_wanted)
+    def _faced(self, first: int, last: int, passed: int, red: bool) -> tuple[Prop, ...]:
+        def face(index: int) -> int | None:
+            if isinstance(self._course, LaneChange):
+                return self._course.signs[index].to_lane if index < passed else None
+            return int(red)
+
+        return tuple(replace(self._props[index], face=face(index)) for index in range(first, last))
 
     def _panel(self, task: TaskState) -> Panel:
         course, held = self._course, ""

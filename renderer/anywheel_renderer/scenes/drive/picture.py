@@ -1,11 +1,12 @@
 """Everything that the drive's cameras look at, brought up to date once a frame."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from anywheel_renderer.drive.state import ActorState, StateFeed
-from anywheel_renderer.geometry.arrays import Array, Vec3, unit
+from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.mesh import rgba
 from anywheel_renderer.geometry.transforms import blend_orientations, pose_matrix
@@ -26,7 +27,7 @@ from anywheel_renderer.scenes.drive.skids import SkidMarks
 from anywheel_renderer.shell.scene import Frame
 from anywheel_renderer.world.furniture import cone
 
-_CONES_FAR_M = 130.0
+_CONES_FAR_M, _CONES_CELL_M = 130.0, 10.0
 _CARS_FAR_M = 260.0
 _CAR_RADIUS_M = 4.0
 _MIRROR_FAR_M = 220.0
@@ -71,10 +72,13 @@ class ShownCar:
 
     def ground_pose(self) -> Array:
         """In the plane of the ground under the four wheels."""
-        contacts = np.array([wheel.contact for wheel in self.state.wheels])
+        a, b, c, d = (wheel.contact for wheel in self.state.wheels)
+        ahead = [a[i] + b[i] - c[i] - d[i] for i in range(3)]
+        left = [a[i] - b[i] + c[i] - d[i] for i in range(3)]
+        length_m, width_m = math.hypot(*ahead) or 1.0, math.hypot(*left) or 1.0
         pose = self.to_world.copy()
-        pose[:3, :2] = unit(np.array([[1, 1, -1, -1], [1, -1, 1, -1]]) @ contacts).T
-        pose[2, 3] = contacts[:, 2].sum() / 4 + 0.03
+        pose[:3, :2] = [(x / length_m, y / width_m) for x, y in zip(ahead, left, strict=True)]
+        pose[2, 3] = (a[2] + b[2] + c[2] + d[2]) / 4 + 0.03
         return pose
 
 
@@ -88,6 +92,7 @@ class Picture:
         self._mirror = Target(gpu, (mirror_px, round(mirror_px / MIRROR_ASPECT)))
         self._display_due_s, self._mirror_rested = 0.0, False
         self._cones, self._props = Copies(gpu, cone()), Props(gpu)
+        self._cones_placed: object = None
         self._skids = SkidMarks(gpu, state.world.ground)
         self._on_ground: list[Item] = []
         self._standing: list[Item] = []
@@ -166,7 +171,11 @@ class Picture:
         self._mirror.resolve()
 
     def _place_cones(self) -> None:
-        if len(poses := self.state.cones):
-            gaps = np.linalg.norm(poses[:, None, :3] - [car.state.position for car in self.seated], axis=2)
-            near = poses[gaps.min(axis=1) < _CONES_FAR_M * self._gpu.quality.reach]
+        """Those in sight are chosen again when one has moved, or a seat's car is in another cell."""
+        poses, positions = self.state.cones, [car.state.position for car in self.seated]
+        placed = poses.tobytes(), [(x // _CONES_CELL_M, y // _CONES_CELL_M) for x, y, _ in positions]
+        if len(poses) and placed != self._cones_placed:
+            self._cones_placed = placed
+            gaps = np.linalg.norm(poses[:, None, :3] - positions, axis=2)
+            near = poses[gaps.min(axis=1) < _CONES_FAR_M * self._gpu.quality.reach + _CONES_CELL_M]
             self._cones.place(np.column_stack([near, np.ones(len(near)), np.zeros(len(near))]))

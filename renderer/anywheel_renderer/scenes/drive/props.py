@@ -1,14 +1,12 @@
 """Draws the signs, signals and arrows that a mode stands by the road."""
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from anywheel_renderer.drive.display import Prop
 from anywheel_renderer.drive.tasks.lane_change import LANES
-from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.geometry.shapes import box, fan
 from anywheel_renderer.geometry.transforms import rotation, translation
@@ -77,19 +75,14 @@ class Props:
 
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
+        self.items = lru_cache(1)(self._items)
         self._models: dict[tuple[str, float], dict[int | None, Model]] = {}
 
-    def items(self, props: Sequence[Prop]) -> list[Item]:
-        return [Item(self._model(it), _pose(it.position, it.yaw)) for it in props]
+    def _items(self, props: tuple[Prop, ...]) -> list[Item]:
+        return [Item(self._model(it), translation(*it.position) @ rotation("z", it.yaw)) for it in props]
 
     def _model(self, prop: Prop) -> Model:
         if (key := (prop.kind, prop.road_width_m / 2)) not in self._models:
             self._models[key] = {face: Model(self._gpu, mesh) for face, mesh in _faces(*key).items()}
         faces = self._models[key]
         return faces.get(prop.face) or next(iter(faces.values()))
-
-
-@lru_cache(64)
-def _pose(position: Vec3, yaw: float) -> Array:
-    pose: Array = translation(*position) @ rotation("z", yaw)
-    return pose

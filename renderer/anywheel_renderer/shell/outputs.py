@@ -2,7 +2,6 @@
 
 import io
 import json
-import signal
 from array import array
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +10,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PIL import Image
 
-from anywheel_plumbing.standard_output import is_standard_output
 from anywheel_protocol.outputs import save_output
 from anywheel_renderer.shell.row_file import RowFile
 
@@ -30,12 +28,10 @@ class Telemetry:
 
     def __init__(self, path: Path, columns: Sequence[str]) -> None:
         self._file = RowFile(path, ",".join(["time_s", *columns]), rows_a_write=_ROWS_A_WRITE)
-        self._is_piped = is_standard_output(path)
 
     def write(self, time_s: float, values: Sequence[float]) -> None:
         self._file.write(f"{time_s:.6f},{','.join(map(str, values))}")
-        if self._file.failed and self._is_piped:  # its reader has left, as `head` does
-            signal.raise_signal(signal.SIGINT)
+        self._file.stop_if_unread()
 
     def close(self) -> None:
         self._file.close()

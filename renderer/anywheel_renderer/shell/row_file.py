@@ -1,6 +1,7 @@
 """A CSV file that grows while a run goes on."""
 
 import io
+import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -34,6 +35,11 @@ class RowFile:
             self._waiting.append(row)
             if len(self._waiting) >= self._rows_a_write:
                 self.flush()
+
+    def stop_if_unread(self) -> None:
+        """End the run if the rows go to a pipe whose reader has left, as `head` does."""
+        if self.failed and is_standard_output(self._path):
+            signal.raise_signal(signal.SIGINT)
 
     def flush(self) -> None:
         data, written = "".join(f"{row}\n" for row in self._waiting).encode(), 0

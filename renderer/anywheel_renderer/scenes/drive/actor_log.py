@@ -26,6 +26,7 @@ class ActorFile:
             size = (profile.car.body.length_m, profile.car.body.width_m)
             csv.writer(line, lineterminator="").writerow([f"{state.time_s:.1f}", *words, *figures, *size])
             self._file.write(line.getvalue())
+        self._file.stop_if_unread()
 
     def close(self) -> None:
         self._file.close()

@@ -146,7 +146,7 @@ def test_saved_is_said_only_of_what_was_saved_and_the_banner_can_be_dismissed(ho
     for dead_zone in ("0.3", "0.4"):  # each failure is news
         page.get_by_label("Zona muerta").fill(dead_zone)
         expect(banner).to_contain_text("no se han podido guardar")
-        button(banner, "Cerrar").tap()
+        button(banner, "Cerrar").click()  # two taps this soon after each other would be one double tap
         expect(banner).to_be_hidden()
         expect(saved).to_have_text("Sin guardar.")
 

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import typer
 
-from anywheel.commands import hub as hub_options
+from anywheel.commands import hub_options
 from anywheel.commands.scene import HubAddress
 from anywheel_hub.cli.shared_options import use_key_file
 from anywheel_protocol.address import DEFAULT_PORT

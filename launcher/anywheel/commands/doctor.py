@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from anywheel.commands import hub as hub_options
+from anywheel.commands import hub_options
 from anywheel.phrases import say
 from anywheel_plumbing.standard_output import output_name
 from anywheel_plumbing.text import printable

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from anywheel.commands import hub as hub_options
+from anywheel.commands import hub_options
 from anywheel_microbit.roles import DEFAULT_GROUP, HIGHEST_GROUP, Program, Role
 from anywheel_protocol.address import DEFAULT_PORT
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from anywheel.commands import hub as hub_options
+from anywheel.commands import hub_options
 from anywheel.launch import Launch
 from anywheel.phrases import say
 from anywheel_hub.cli.shared_options import use_key_file

@@ -6,8 +6,7 @@ from typing import Annotated
 
 import typer
 
-from anywheel.commands import drive, scene, study_report
-from anywheel.commands import hub as hub_options
+from anywheel.commands import drive, hub_options, scene, study_report
 from anywheel.phrases import say
 from anywheel_plumbing.standard_output import is_standard_output
 from anywheel_plumbing.stopping import watch_parent

@@ -170,7 +170,8 @@ def check_microbit(container, image, service):
             )
         image.groups = service["group_add"]
         with container.running(arguments), Client("127.0.0.1:8890") as client:
-            expect(wait_for_seat(client, steer=1), "with group_add, a serial line steers")
+            # The hub first keeps the seat for ten seconds, for the phone that drove before its restart.
+            expect(wait_for_seat(client, timeout_s=30, steer=1), "with group_add, a serial line steers")
 
 
 def main():

@@ -163,7 +163,8 @@ class Seating:
                 return
         for seat, holder in held if device.acting else ():
             idle_ns = now_ns - max(holder.used_ns, seat.turn.since_ns, seat.turn.excused_ns)
-            if holder.live and idle_ns >= self.rules.yield_after_s * 1e9:
+            is_back = holder.samples > 0  # a phone that was restored after a restart may never return
+            if (holder.live or not is_back) and idle_ns >= self.rules.yield_after_s * 1e9:
                 self._take(seat, holder, device, now_ns, granted=True)
                 return
 

@@ -266,3 +266,13 @@ def test_a_stall_puts_controls_at_rest_though_the_monotonic_clock_slept_through_
         throttles.append(bench.seat().throttle)
         wall_s[0] += 0.04
     assert (throttles, bench.seat().presses.get("reset")) == ([0] * 7 + [1] * 2, None)
+
+
+def test_after_a_restart_the_keyboard_soon_has_the_seat_of_a_phone_that_never_returns():
+    bench = Bench()
+    bench.run(1, *driving(bench, "A"))
+    bench.restart()
+    bench.run(2.5, partial(bench.keys, "up"))
+    assert drivers(bench) == ["A"]
+    bench.run(1, partial(bench.keys, "up"))
+    assert (bench.seat().kind, bench.seat().throttle > 0) == ("keyboard", True)

@@ -11,4 +11,5 @@ FAINT = rgba("#93a0ba")
 AMBER = rgba("#ffbe3c")
 GREEN = rgba("#5cdc82")
 RED = rgba("#ff6054")
-CARS = [rgba(colour) for colour in ("#e8482a", "#2f7de1", "#ffc93c", "#35b56a")]  # by seat
+_PAINTS = ("#e8482a", "#2f7de1", "#ffc93c", "#35b56a", "#a971ff", "#ff7ac8", "#2fd5d5", "#eef2fa")
+CARS = [rgba(colour) for colour in _PAINTS]  # by seat

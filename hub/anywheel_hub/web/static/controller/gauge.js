@@ -1,6 +1,6 @@
 // Shows the connection, the seat, the speed, the queue and what to do next, and buzzes for a crash or a call.
 
-const COLOURS = 4;
+const COLOURS = 8;
 const ENDING_S = 10;
 const CRASH_GAP_MS = 400;
 const ROUND_TRIPS = 5;

@@ -11,9 +11,13 @@ from anywheel_plumbing.numbers import parse_number
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.phrases import say
 
-MAX_SEATS = 4
+MAX_SEATS = 8
+MAX_LAPS = 99
+MAX_RIVALS = 11
 OWN_COURSE = "course"
 """As the name of a world: the one that was made for the task."""
+
+Strength = Literal["easy", "medium", "hard"]
 
 
 class DriveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,7 +45,22 @@ class DriveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     radius_m: Annotated[float, Meta(ge=50, le=100_000)] | None = None
     left_hand: bool = False
     mode: str | None = None
-    """By default, a task makes it "task", any number of seats "open-day", and nothing "free-drive"."""
+    """By default a task makes it "task", laps "race", seats "open-day", and nothing "free-drive"."""
+    race: Annotated[int, Meta(ge=1, le=MAX_LAPS)] | None = None
+    """The laps of a race."""
+    rivals: Annotated[int, Meta(ge=0, le=MAX_RIVALS)] | None = None
+    """Computer cars beside the seats'. By default there are as many as make a grid of six."""
+    strength: Strength = "medium"
+    """Of the rivals."""
+    beginner: bool = False
+    """Players begin on the beginner's level, which limits speed and helps to brake and steer."""
+    contact: bool = True
+    """Whether cars collide with each other."""
+    further_cars: Annotated[tuple[str, ...], Meta(max_length=MAX_SEATS - 1)] = ()
+    """For the second seat and on. Seats beyond these have `car`."""
+
+    def car_of(self, seat: int) -> str:
+        return self.further_cars[seat - 1] if 0 < seat <= len(self.further_cars) else self.car
 
     @classmethod
     def of(cls, /, **fields: object) -> Self:

@@ -15,7 +15,7 @@ from anywheel.launch import Launch, Run
 from anywheel.local_hub import hub_seats
 from anywheel.phrases import say
 from anywheel_protocol import UserError
-from anywheel_protocol.drive_spec import MAX_SEATS, OWN_COURSE, DriveSpec, parse_centre
+from anywheel_protocol.drive_spec import MAX_LAPS, MAX_RIVALS, MAX_SEATS, OWN_COURSE, DriveSpec, parse_centre
 from anywheel_protocol.trial import TASKS
 
 
@@ -23,6 +23,12 @@ class CameraName(StrEnum):
     chase = "chase"
     cockpit = "cockpit"
     vr = "vr"
+
+
+class StrengthName(StrEnum):
+    easy = "easy"
+    medium = "medium"
+    hard = "hard"
 
 
 World = Annotated[
@@ -69,8 +75,12 @@ def drive(
     left_hand: LeftHand = False,
     seed: Seed = 1,
     car: Annotated[
-        str, typer.Option(metavar="NAME|FILE", help="sport, hatch or your own TOML file.")
-    ] = "sport",
+        list[str] | None,
+        typer.Option(
+            metavar="NAME|FILE",
+            help="sport (the default), hatch or your own TOML file. Give it again for each further seat.",
+        ),
+    ] = None,
     camera: Annotated[
         CameraName, typer.Option(case_sensitive=False, help="The first view.")
     ] = CameraName.chase,
@@ -88,6 +98,20 @@ def drive(
     seats: Annotated[
         int | None, typer.Option(min=1, max=MAX_SEATS, metavar="N", help="An open day, with this many cars.")
     ] = None,
+    race: Annotated[
+        int | None, typer.Option(min=1, max=MAX_LAPS, metavar="LAPS", help="A race of this many laps.")
+    ] = None,
+    rivals: Annotated[
+        int | None,
+        typer.Option(min=0, max=MAX_RIVALS, metavar="N", help="Computer cars. Default: a grid of six."),
+    ] = None,
+    strength: Annotated[
+        StrengthName, typer.Option(case_sensitive=False, help="How good the rivals are.")
+    ] = StrengthName.medium,
+    beginner: Annotated[
+        bool, typer.Option("--beginner", help="Limit the players' speed, and help them to brake and steer.")
+    ] = False,
+    contact: Annotated[bool, typer.Option(help="Whether cars collide with each other.")] = True,
     clear_laps: Annotated[bool, typer.Option("--clear-laps", help="Forget this course's best laps.")] = False,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep the drive, for `anywheel replay`.")
@@ -95,7 +119,7 @@ def drive(
     actors: Actors = None,
     mode: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Default: free-drive, or what --seats or --task implies."),
+        typer.Option(metavar="NAME", help="Default: free-drive, or what --race, --seats or --task implies."),
     ] = None,
     task: Annotated[str | None, typer.Option(metavar="NAME", help=f"One of: {', '.join(TASKS)}.")] = None,
     task_option: Annotated[
@@ -118,9 +142,15 @@ def drive(
     from anywheel_renderer.drive.tasks import settings
     from anywheel_renderer.scenes.drive.input_files import input_files
 
+    cars = car or [DriveSpec().car]
+    if (seats or 1) == 1:  # the last --car counts, as with any other flag
+        cars = cars[-1:]
+    elif len(cars) > (seats or 1):
+        raise UserError(say("error.more_cars_than_seats", cars=len(cars), seats=seats))
     spec = replace(
         world_spec(world or ("valley" if task is None else OWN_COURSE), at, centre, radius, left_hand, seed),
-        car=car,
+        car=cars[0],
+        further_cars=tuple(cars[1:]),
         camera=camera.value,
         autopilot=autopilot,
         anti_lock=anti_lock,
@@ -132,17 +162,23 @@ def drive(
         task=task,
         caption=caption,
         mode=mode,
+        race=race,
+        rivals=rivals,
+        strength=strength.value,
+        beginner=beginner,
+        contact=contact,
     )
     if whole_spec:  # from the menu or a study, in the place of the flags above
         spec = DriveSpec.from_json(whole_spec)
         spec = replace(spec, caption=caption or spec.caption)
     outputs = {"--record": record, "--trial": trial, "--actors": actors}
-    launch.check_files(input_files(spec.world, spec.car), outputs)
+    launch.check_files(input_files(spec.world, spec.car, *spec.further_cars), outputs)
     if spec.task is None:
         of_tasks = {"--task-option": task_option, "--trial": trial, "--simulate": simulate}
         _refuse("error.needs_task", of_tasks | {"--caption": caption, "--check": check})
     else:
         others = {"--autopilot": spec.autopilot, "--seats": spec.seats, "--clear-laps": spec.clear_laps}
+        others |= {"--race": spec.race, "--rivals": spec.rivals, "--beginner": spec.beginner}
         _refuse("error.not_with_task", others)
         name, given = (
             settings.task_name(spec.task),

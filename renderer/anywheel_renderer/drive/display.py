@@ -5,9 +5,11 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from anywheel_renderer.best_laps import Lap
+from anywheel_renderer.drive.racing.state import CourseMap, Guide, RaceState
 from anywheel_renderer.geometry.arrays import Vec3
 
-SEAT_COLOURS = ("#e8482a", "#2f7de1", "#ffc93c", "#35b56a")
+SEAT_COLOURS = ("#e8482a", "#2f7de1", "#ffc93c", "#35b56a", "#9b59e0", "#2fd0d6", "#ff7ac0", "#f2f2f2")
+"""Red, blue, yellow, green, purple, turquoise, pink and white."""
 
 Text = Annotated[str, Meta(max_length=2000)]
 Share = Annotated[float, Meta(ge=-1e7, le=1e7)]
@@ -63,3 +65,6 @@ class Display(Struct, frozen=True):
     board: Board | None = None
     undisturbed: bool = False
     """The driver is shown no hints, invitations, turns or news of laps."""
+    race: RaceState | None = None
+    course: CourseMap | None = None
+    guides: tuple[Guide, ...] = ()

@@ -87,7 +87,7 @@ def test_a_wrong_step_is_refused_and_the_drive_goes_on(proving_ground, wrong):
         ({"world": "moon"}, "proving-ground"),
         ({"car": "tank"}, "hatch or sport"),
         ({"sead": 2}, "The options are: world, at, seed"),
-        ({"seats": 5}, "seats"),
+        ({"seats": 9}, "seats"),
         ({"mode": "race"}, "free-drive, open-day, task"),
         ({"mode": "task"}, "give --task"),
     ],

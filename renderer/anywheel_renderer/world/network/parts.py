@@ -3,10 +3,27 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from anywheel_renderer.geometry.arrays import Vec3
+import numpy as np
+
+from anywheel_renderer.geometry.arrays import Array, Vec3
 
 Turn = Literal["straight", "left", "right", "back"]
 SignalKind = Literal["lights", "stop", "give_way"]
+
+
+@dataclass(slots=True)
+class Survey:
+    """The exact centre of a lane or a connection, with its ids, where a file gives them."""
+
+    road: str
+    junction: str
+    """Empty outside one."""
+    packed: bytes
+
+    @property
+    def rows(self) -> Array:
+        """x, y, z, the width, and the file's own s and lane id. A lane has one for each point of its road."""
+        return np.frombuffer(self.packed).reshape(-1, 6)
 
 
 @dataclass(slots=True)
@@ -31,6 +48,7 @@ class Lane:
     successors: list[int] = field(default_factory=list)
     towards_route: int | None = None
     """On a kerbside lane, the next one on the best way to the world's route."""
+    survey: Survey | None = None
 
 
 @dataclass(slots=True)
@@ -58,6 +76,7 @@ class Connection:
     yields_to: list[int] = field(default_factory=list)
     """The connections of the same junction that cross or join it, and that go first."""
     circle: TurningCircle | None = None
+    survey: Survey | None = None
 
     @property
     def has_room(self) -> bool:

@@ -36,6 +36,8 @@ class RoadNetwork:
     crossings: list[Crossing] = field(default_factory=list)
     signals: list[Signal] = field(default_factory=list)
     restrictions: list[TurnRestriction] = field(default_factory=list)
+    origin: tuple[float, float] = (0.0, 0.0)
+    """In a file's own coordinates, if they are too large to draw in. Logs and tables add it back."""
 
     def __post_init__(self) -> None:
         self._connection_lines: dict[tuple[int, int], Road] = {}
@@ -97,13 +99,29 @@ class RoadNetwork:
         """On a lane's centre at a station of its road, facing as its traffic does."""
         part = self.lanes[lane]
         road = self.roads[part.road]
+        if part.survey:
+            behind, here, ahead = self.lane_line(lane, s + np.array([-0.5, 0.0, 0.5])).tolist()
+            if not part.forward:
+                behind, ahead = ahead, behind
+            return Pose(here[0], here[1], here[2], math.atan2(ahead[1] - behind[1], ahead[0] - behind[0]))
         yaw = math.remainder(road.heading(s) + math.pi * (not part.forward), math.tau)
         return Pose(*road.to_world(s, part.across * road.width(s)), yaw)
 
     def lane_line(self, lane: int, s: Array) -> Array:
         """A lane's centre at many stations of its road: (n, 3)."""
         road = self.roads[self.lanes[lane].road]
+        if survey := self.lanes[lane].survey:
+            return np.column_stack([np.interp(s, road.stations, axis) for axis in survey.rows.T[:3]])
         return road.line(s, self.lanes[lane].across * np.interp(s, road.stations, road.widths))
+
+    def lane_offset(self, lane: int, s: float) -> float:
+        """Of its centre, to the left of its road's centre line."""
+        part = self.lanes[lane]
+        road = self.roads[part.road]
+        if not part.survey:
+            return part.across * road.width(s)
+        x, y, _ = (self.lane_line(lane, np.array([s]))[0] - road.to_world(s)).tolist()
+        return float(y * math.cos(road.heading(s)) - x * math.sin(road.heading(s)))
 
     def connection_line(self, connection: Connection) -> Road:
         """The way through a junction, as a road of one lane."""
@@ -115,6 +133,10 @@ class RoadNetwork:
     def _draw(self, connection: Connection) -> Road:
         source, target = self.lanes[connection.source], self.lanes[connection.target]
         before, after = self.roads[source.road], self.roads[target.road]
+        limit = min(before.limits_kmh(np.array(source.end_m)), after.limits_kmh(np.array(target.start_m)))
+        if connection.survey:
+            rows = connection.survey.rows
+            return Road(rows[:, :3], rows[:, 3], lanes=1, one_way=True, limits=[(0.0, float(limit))])
         start = self.lane_pose(connection.source, source.end_m)
         end = self.lane_pose(connection.target, target.start_m)
         stops = [
@@ -124,7 +146,6 @@ class RoadNetwork:
         ]
         line = np.vstack([*(_curve(a, b)[:-1] for a, b in pairwise(stops)), _point(end)])
         widths = before.width(source.end_m) / before.lanes, after.width(target.start_m) / after.lanes
-        limit = min(before.limits_kmh(np.array(source.end_m)), after.limits_kmh(np.array(target.start_m)))
         return Road(
             line, np.linspace(*widths, len(line)), lanes=1, one_way=True, limits=[(0.0, float(limit))]
         )
@@ -140,10 +161,10 @@ class RoadNetwork:
         for _, i, s, offset in self.index.near(position):
             road = self.roads[i]
             forward = math.cos(road.heading(s) - yaw) >= 0 or not self.lanes_of(i, False)
-            width = road.width(s)
-            best = min(self.lanes_of(i, forward), key=lambda k: abs(offset - self.lanes[k].across * width))
+            centres = {k: self.lane_offset(k, s) for k in self.lanes_of(i, forward)}
+            best = min(centres, key=lambda k: abs(offset - centres[k]))
             lane, sign = self.lanes[best], 1 if forward else -1
-            lines = [(road, s, sign * (offset - lane.across * width), sign)]
+            lines = [(road, s, sign * (offset - centres[best]), sign)]
             if road.nodes and not sign * lane.start_m <= sign * s <= sign * lane.end_m:
                 junction = self.junction_at[road.nodes[forward == (sign * s > sign * lane.end_m)]]
                 curves = [

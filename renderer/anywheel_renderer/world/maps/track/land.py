@@ -13,6 +13,7 @@ from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.track.layout import Layout
 from anywheel_renderer.world.maps.track.lines import blurred
 from anywheel_renderer.world.noise import Noise
+from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.site import Site
 from anywheel_renderer.world.terrain import Terrain
 from anywheel_renderer.world.woods import scatter
@@ -35,16 +36,29 @@ class Land:
 
 def open_land(job: Job, layout: Layout, flat_m: float) -> Land:
     """Shaped and coloured, and level with the road as far as `flat_m` from its centre line."""
-    road, random = layout.road, np.random.default_rng(job.seed)
-    size_m = 2 * (np.abs(road.points[:, :2]).max() + _BORDER_M)
+    road = layout.road
+    rugged = ruggedness([road])
+    return land_round(
+        job, road.points, layout.bridged, road.points[[] if road.closed else [0, -1]], rugged, flat_m
+    )
+
+
+def ruggedness(roads: list[Road]) -> float:
+    climb_m = sum(np.abs(np.diff(road.points[:, 2])).sum() for road in roads)
+    return float(np.clip(climb_m / sum(road.length for road in roads) / 0.08, 0, 1))
+
+
+def land_round(job: Job, points: Array, bridged: Array, ends: Array, rugged: float, flat_m: float) -> Land:
+    """`open_land`, for points along any number of roads. It is level for a turning circle at each end."""
+    random = np.random.default_rng(job.seed)
+    size_m = 2 * (np.abs(points[:, :2]).max() + _BORDER_M)
     cells = min(128 * math.ceil(size_m / _CELL_M / 128), _MOST_CELLS)
     cell_m = max(math.ceil(size_m / cells), _CELL_M)
     terrain, noise = Terrain.flat(cells * cell_m, cell_m), Noise(random)
     site = Site(job.path.stem, terrain, random, side_m=size_m - _BORDER_M / 2)
     x, y = terrain.grid()
 
-    grounded = road.points[~layout.bridged]
-    rugged = float(np.clip(np.abs(np.diff(road.points[:, 2])).sum() / road.length / 0.08, 0, 1))
+    grounded = points[~bridged]
 
     def hills(x: Array, y: Array) -> Array:
         heights: Array = rugged**2 * (75 * noise(x, y, 310) + 16 * noise(x, y, 105))
@@ -54,7 +68,7 @@ def open_land(job: Job, layout: Layout, flat_m: float) -> Land:
     misfit = grounded - np.outer(hills(grounded[:, 0], grounded[:, 1]), (0, 0, 1))
     far_m, base = (field.height(x, y) for field in _spread(terrain, misfit))
     base += hills(x, y)
-    near_m, _ = nearness(terrain, road.points[::2], _NEAR_M)
+    near_m, _ = nearness(terrain, points[::2], _NEAR_M)
     road_m = np.where(near_m < _NEAR_M - 1, near_m, np.maximum(far_m, _NEAR_M))
     ridges = 1 - 2 * np.abs(noise(x, y, 520, 2))
     rim = smoothstep(100, 850, far_m) * smoothstep(0.3, 0.9, np.hypot(x, y) / terrain.half_m)
@@ -62,11 +76,9 @@ def open_land(job: Job, layout: Layout, flat_m: float) -> Land:
     terrain.heights += smoothstep(flat_m, 260, road_m) * (9 + 12 * rugged) * noise(x, y, 330, 3)
     terrain.heights += smoothstep(flat_m, flat_m + 45, road_m) * (1 + 3 * rugged) * noise(x, y, 60, 2)
     grade(terrain, grounded[::2], flat_m + cell_m / 2, 22)
-    for end in () if road.closed else (road.points[:1], road.points[-1:]):
-        ring = np.hypot(x - end[0, 0], y - end[0, 1])
-        terrain.heights += (
-            (end[0, 2] - 0.25 - terrain.heights) * smoothstep(36, 18, ring) * (ring < near_m + 9)
-        )
+    for end in ends:
+        ring = np.hypot(x - end[0], y - end[1])
+        terrain.heights += (end[2] - 0.25 - terrain.heights) * smoothstep(36, 18, ring) * (ring < near_m + 9)
 
     slope = np.hypot(*np.gradient(terrain.heights, cell_m))
     woods = smoothstep(0.0, 0.45, noise(x, y, 230, 2) + 0.35 * rim + 0.2 * rugged) * smoothstep(

@@ -14,10 +14,14 @@ from anywheel_protocol.phrases import say
 MAX_SEATS = 8
 MAX_LAPS = 99
 MAX_RIVALS = 11
+MIN_VISIBILITY_M, MAX_VISIBILITY_M = 10, 50_000
 OWN_COURSE = "course"
 """As the name of a world: the one that was made for the task."""
 
 Strength = Literal["easy", "medium", "hard"]
+TimeOfDay = Literal["day", "dusk", "night"]
+Sky = Literal["clear", "fog", "rain"]
+Visibility = Annotated[float, Meta(ge=MIN_VISIBILITY_M, le=MAX_VISIBILITY_M)]
 
 
 class DriveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -58,6 +62,10 @@ class DriveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Whether cars collide with each other."""
     further_cars: Annotated[tuple[str, ...], Meta(max_length=MAX_SEATS - 1)] = ()
     """For the second seat and on. Seats beyond these have `car`."""
+    time: TimeOfDay = "day"
+    weather: Sky = "clear"
+    visibility_m: Visibility | None = None
+    """Where a black thing keeps 5 % of its contrast. By default the weather decides it."""
 
     def car_of(self, seat: int) -> str:
         return self.further_cars[seat - 1] if 0 < seat <= len(self.further_cars) else self.car

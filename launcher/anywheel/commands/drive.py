@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from msgspec.structs import replace
 
-from anywheel.commands import scene
+from anywheel.commands import scene, weather_flags
 from anywheel.launch import Launch, Run
 from anywheel.local_hub import hub_seats
 from anywheel.phrases import say
@@ -112,6 +112,9 @@ def drive(
         bool, typer.Option("--beginner", help="Limit the players' speed, and help them to brake and steer.")
     ] = False,
     contact: Annotated[bool, typer.Option(help="Whether cars collide with each other.")] = True,
+    time: weather_flags.Time = weather_flags.TimeName.day,
+    weather: weather_flags.Weather = weather_flags.WeatherName.clear,
+    visibility: weather_flags.Visibility = None,
     clear_laps: Annotated[bool, typer.Option("--clear-laps", help="Forget this course's best laps.")] = False,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep the drive, for `anywheel replay`.")
@@ -167,6 +170,9 @@ def drive(
         strength=strength.value,
         beginner=beginner,
         contact=contact,
+        time=time.value,
+        weather=weather.value,
+        visibility_m=visibility,
     )
     if whole_spec:  # from the menu or a study, in the place of the flags above
         spec = DriveSpec.from_json(whole_spec)

@@ -24,6 +24,7 @@ from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.simulation import Simulation
 from anywheel_renderer.physics.spec import CarSpec, load_car
 from anywheel_renderer.world.road import Pose
+from anywheel_renderer.world.weather import Weather
 from anywheel_renderer.world.world import World
 
 _WATCH_STEPS = STEP_HZ // 20
@@ -59,6 +60,8 @@ class Drive:
         self.world = world if isinstance(world, World) else self.mode.load_world(quiet=quiet)
         assists = Assists(self.spec.anti_lock, self.spec.traction_control, self.spec.steering_assist)
         self.simulation = Simulation(self.world.ground, self.world.obstacles, [], assists)
+        self.weather = Weather.named(self.spec.time, self.spec.weather, self.spec.visibility_m)
+        """A mode may set it at any time. The grip follows from the next step."""
         self.actors: list[Actor] = []
         self.seated: list[Actor] = []
         """The seats' cars, by seat."""
@@ -127,13 +130,15 @@ class Drive:
             asked = actor.asked = actor.controller.controls(actor)
             controls.append((actor.id, asked, mode.govern(actor, asked)))
         before = self._take_events() if self._events else ()
+        weather = self.weather
+        simulation.wetness = weather.rain
         simulation.step([applied for _, _, applied in controls])
         if simulation.steps % _WATCH_STEPS == 0:
             for actor in self.actors:
                 actor.watch()
         mode.stepped()
         after = self._take_events() if self._events else ()
-        self._history.append(Step(simulation.steps, before, tuple(controls), after, mode.task_state))
+        self._history.append(Step(simulation.steps, before, tuple(controls), after, mode.task_state, weather))
 
     def state(self) -> DriveState:
         simulation, history = self.simulation, tuple(self._history)
@@ -149,6 +154,7 @@ class Drive:
             simulation.cone_poses(),
             self.world,
             history,
+            weather=self.weather,
         )
 
     def stats(self) -> dict[str, object]:

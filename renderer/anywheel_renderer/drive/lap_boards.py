@@ -24,6 +24,8 @@ def board_for(spec: DriveSpec, world_name: str, car: CarSpec) -> BestLaps:
         with suppress(OSError), path.open("rb") as file:
             content += repr((spec.centre, spec.radius_m)).encode() + file.read(_MAP_BYTES)
     course = f"{world_name}/{spec.seed}/{car.name}"
+    if spec.weather == "rain":  # a wet lap could never reach a dry board
+        course += "/wet"
     digest = hashlib.sha256(content).hexdigest()[:12] if content else ""
     if (own_car and car.name in shipped) or (path and world_name in WORLDS):
         course, digest = f"{course}#{digest}", ""

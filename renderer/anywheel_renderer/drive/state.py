@@ -14,6 +14,7 @@ from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.world.road import Pose
+from anywheel_renderer.world.weather import CLEAR_DAY, Weather
 from anywheel_renderer.world.world import World
 
 Phase = Literal["instructions", "countdown", "running", "ended"]
@@ -118,6 +119,7 @@ class Step(Struct, frozen=True, gc=False):
     """For each actor: its id, what its controller asked for, and what reached its body."""
     after: tuple[Event, ...]
     task: TaskState | None
+    weather: Weather = CLEAR_DAY
 
 
 @dataclass(frozen=True)
@@ -134,6 +136,7 @@ class DriveState:
     world: World = field(compare=False, repr=False)
     history: tuple[Step, ...] = field(default=(), compare=False, repr=False)
     """The steps of the last twentieth of a second of a live drive."""
+    weather: Weather = field(default=CLEAR_DAY, kw_only=True)
 
     def __post_init__(self) -> None:
         self.cones.flags.writeable = False

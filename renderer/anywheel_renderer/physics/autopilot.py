@@ -96,6 +96,7 @@ class Autopilot:
         wanted = min(
             wanted, 1.2 * sqrt(self._pace.cornering_mps2 * distance / (2 * abs(sin(bearing)) + 1e-9))
         )
+        wanted *= sqrt(car.road_grip)
         if astray > _ASTRAY_M:
             wanted = min(wanted, _SEARCHING_MPS if cos(bearing) > 0.7 else _TURNING_MPS)
         if self._backs_out(speed, wanted):

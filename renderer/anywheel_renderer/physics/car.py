@@ -59,6 +59,7 @@ class Car(Vehicle):
         ]
         for index, wheel in enumerate(self._wheels):
             wheel.settle(self.chassis)
+            wheel.set_wetness(self.wetness)
             if self.assists.abs:
                 wheel.tyre.brake_slip = aids.ABS_FRONT if index < 2 else aids.ABS_REAR
             if self.assists.traction:
@@ -71,6 +72,11 @@ class Car(Vehicle):
             self._steering.step(speed, 0.0)
         self._stranding = Stranding(self.chassis.position)
         self._input = self._rack = 0.0
+
+    def set_wetness(self, wetness: float) -> None:
+        super().set_wetness(wetness)
+        for wheel in self._wheels:
+            wheel.set_wetness(wetness)
 
     def steer_for(self, road_wheel_angle_rad: float) -> float:
         return min(max((self._steering.centre - road_wheel_angle_rad) / self._steering.reach, -1.0), 1.0)

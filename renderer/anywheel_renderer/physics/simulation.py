@@ -32,6 +32,8 @@ class Simulation:
     ) -> None:
         self.assists, self._ground, self._index = assists, ground, ObstacleIndex(obstacles)
         self.steps, self._outdated = 0, False
+        self.wetness = 0.0
+        """Of the ground, from 0 to 1."""
         self.cars: list[Car | KinematicCar] = []
         self._bodies = Bodies([], ground, self._index)
         self._cones = Cones(obstacles.cones, ground, self._index)
@@ -64,6 +66,8 @@ class Simulation:
             self._compile()
         forces = self._bodies.forces
         for car, asked in zip(self.cars, controls, strict=True):
+            if car.wetness != self.wetness:
+                car.set_wetness(self.wetness)
             if wrench := car.step(asked):
                 forces[car][:] = wrench
         self._cones.step(self.steps, self._bodies)

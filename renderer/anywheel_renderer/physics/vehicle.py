@@ -8,6 +8,7 @@ from anywheel_renderer.physics.chassis import Chassis
 from anywheel_renderer.physics.mishaps import Impacts
 from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.physics.state import CarState
+from anywheel_renderer.physics.wheel import grip_share
 from anywheel_renderer.world.ground import Ground, Surface
 from anywheel_renderer.world.road import Pose
 
@@ -21,6 +22,7 @@ class Vehicle(ABC):
     def __init__(self, spec: CarSpec, ground: Ground) -> None:
         self.spec, self._ground = spec, ground
         self.distance_m, self.impacts = 0.0, Impacts()
+        self.wetness = 0.0
         self._centre = spec.centre_of_mass()
         self._lock = radians(spec.steering.lock_deg)
         self._axle_ends = [
@@ -35,6 +37,15 @@ class Vehicle(ABC):
 
     @abstractmethod
     def state(self) -> CarState: ...
+
+    def set_wetness(self, wetness: float) -> None:
+        """Of the ground, from 0 to 1."""
+        self.wetness = wetness
+
+    @property
+    def road_grip(self) -> float:
+        """As a share of a dry road's. Speeds that are planned for a dry road hold times its square root."""
+        return grip_share(Surface.ASPHALT, self.wetness)
 
     def from_centre(self, point: Vec3) -> Vec3:
         """A point of the car's frame, measured from the centre of mass."""

@@ -17,6 +17,14 @@ SURFACES: dict[int, tuple[float, float, float]] = {
     Surface.GRAVEL: (0.72, 0.025, 0.002),
     Surface.GRASS: (0.62, 0.04, 0.004),
 }
+# What is left of that grip in the wet. A road tyre's usual peak friction is 0.8 to 0.9 on dry asphalt,
+# and 0.5 to 0.7 on wet.
+_WET_SHARES: dict[int, float] = {
+    Surface.ASPHALT: 0.7,
+    Surface.PAVEMENT: 0.7,
+    Surface.GRAVEL: 0.85,
+    Surface.GRASS: 0.7,
+}
 
 # A real tyre wraps round a kerb, but ours feels the ground at one point. So a step between these heights
 # is spread into a ramp, climbed no faster than the suspension can follow.
@@ -27,6 +35,11 @@ _LEANING = 0.3  # cosine of the lean at which the tread leaves the ground
 
 Wrench = tuple[float, float, float, float, float, float]
 """Force, then torque about the centre of mass, in body axes."""
+
+
+def grip_share(surface: int, wetness: float) -> float:
+    """Of that surface's grip when dry."""
+    return 1.0 + (_WET_SHARES[surface] - 1.0) * wetness
 
 
 class Wheel:
@@ -40,9 +53,15 @@ class Wheel:
         self.steer = self.handbrake_n_m = 0.0
         self.load_n = rest_load_n
         self.surface = int(Surface.ASPHALT)
-        self._under = ground.under
+        self._under, self._surfaces = ground.under, SURFACES
         self._last = (0.0, 0.0, -1e9)
         self._unclimbed = 0.0
+
+    def set_wetness(self, wetness: float) -> None:
+        self._surfaces = {
+            surface: (grip * grip_share(surface, wetness), resistance, drag)
+            for surface, (grip, resistance, drag) in SURFACES.items()
+        }
 
     def contact(self, chassis: Chassis) -> Vec3:
         """The spot on the ground below the hub."""
@@ -99,7 +118,7 @@ class Wheel:
         fx, fy, fz = fx * scale, fy * scale, fz * scale
         lx, ly, lz = ny * fz - nz * fy, nz * fx - nx * fz, nx * fy - ny * fx
         forward = vx * fx + vy * fy + vz * fz
-        grip, resistance, drag = SURFACES[self.surface]
+        grip, resistance, drag = self._surfaces[self.surface]
         tyre.drag_n_m = self.handbrake_n_m + (self.axle.rolling_resistance + resistance) * load * tyre.radius
         push, side = tyre.step(forward, vx * lx + vy * ly + vz * lz, load, grip)
         push -= drag * load * forward

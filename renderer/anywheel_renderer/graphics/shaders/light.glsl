@@ -8,18 +8,97 @@ layout(std140) uniform View {
     vec4 shadow;  // x: a texel in metres; y: a texel in texture units
 };
 
+// WEATHER is defined unless it is a clear day, and TUNNELS in a world that has any. To be right in all of
+// them, a surface is `seen(albedo * light_at(point, normal, sun), point)` and a lamp `seen(colour, point)`.
+#if defined(WEATHER) || defined(TUNNELS)
+#define LAMPLIT
+#include "weather.glsl"
+#else
 const vec3 SUNLIGHT = vec3(1.10, 0.95, 0.70);
 const vec3 SKYLIGHT = vec3(0.28, 0.35, 0.49);
 const vec3 BOUNCE = vec3(0.36, 0.33, 0.28);
 const vec3 ZENITH = vec3(0.20, 0.47, 0.85);
 const vec3 HORIZON = vec3(0.75, 0.86, 0.95);
 const vec3 GLARE = vec3(1.00, 0.94, 0.82);
+#endif
 
-vec3 light(vec3 normal, float sun) {
-    vec3 ambient = mix(BOUNCE, SKYLIGHT, 0.62 + 0.38 * normal.z) * (1.0 + 0.14 * normal.x);
-    return sqrt(ambient + SUNLIGHT * (sun * max(dot(normal, to_sun.xyz), 0.0)));
+// Linear. `sun` is how much of the sun the surface sees.
+vec3 sun_and_sky(vec3 normal, float sun) {
+    vec3 sum = mix(BOUNCE, SKYLIGHT, 0.62 + 0.38 * normal.z) * (1.0 + 0.14 * normal.x);
+#ifdef WEATHER
+    sum += AFTERGLOW * max(0.15 + 0.85 * dot(normal, TO_GLOW), 0.0);
+#endif
+    return sum + SUNLIGHT * (sun * max(dot(normal, to_sun.xyz), 0.0));
 }
 
+// In the open, away from any lamp.
+vec3 light(vec3 normal, float sun) { return sqrt(sun_and_sky(normal, sun)); }
+
+// With street lamps, headlamps and tunnels.
+vec3 light_at(vec3 point, vec3 normal, float sun) {
+    vec3 sum = sun_and_sky(normal, sun);
+#ifdef WEATHER
+    sum += lamplight(point, normal);
+#endif
+#ifdef TUNNELS
+    vec4 tunnel = in_tunnel(point);
+    if (tunnel.a > 0.0) sum = mix(sum, tunnel.rgb + headlight(point, normal), tunnel.a);
+#endif
+    return sqrt(sum);
+}
+
+// 1 where drivers have their lamps on: after sunset, in rain or fog, and in a tunnel. 0 on a clear day.
+float gloom(vec3 point) {
+#ifdef LAMPLIT
+    return max(max(LAMPS_ON, OVERCAST), in_tunnel(point).a);
+#else
+    return 0.0;
+#endif
+}
+
+// How much of a clear day's sky a surface has to mirror, from 0 to 1. It multiplies a fixed sheen or fill.
+float daylight(vec3 point) {
+#ifdef LAMPLIT
+    return mix(DAYLIGHT, 0.2, in_tunnel(point).a);
+#else
+    return 1.0;
+#endif
+}
+
+#ifdef WEATHER
+vec3 horizon(vec3 direction) {
+    float toward = 0.5 + 0.5 * dot(direction, TO_GLOW);
+    toward *= toward;
+    return mix(HORIZON, GLARE, toward * toward);
+}
+
+// Fog lies in a layer, so the sky shows through it overhead before it does at the horizon.
+float sky_transmitted(vec3 direction) { return exp2(-EXTINCTION * 45.0 / max(direction.z - 0.02, 1e-3)); }
+
+vec3 sky(vec3 direction) {
+    float low = 1.0 - max(direction.z, 0.0);
+    low *= low;
+    vec3 edge = horizon(direction), middle = mix(ZENITH, HORIZON, 0.8 * low);
+    return mix(edge, mix(middle, edge, low * low * low), sky_transmitted(direction));
+}
+
+// Linear light that leaves a point, as the eye sees it. `sky` is how much daylight falls on the air between.
+vec3 through_air(vec3 leaving, vec3 point, float sky) {
+    vec3 ray = point - eye.xyz;
+    float squared = dot(ray, ray) + 1e-6, inverse = inversesqrt(squared);
+    vec3 air = horizon(ray * inverse);
+    return sqrt(mix(air * air * sky, leaving, transmitted(squared * inverse)));
+}
+
+vec3 seen(vec3 colour, vec3 point) {
+    return through_air(colour * colour, point, 1.0 - 0.93 * in_tunnel(point).a);
+}
+
+// How well something see-through shows at a point: it multiplies the opacity.
+float clearness(vec3 point) { return 1.0 - sqrt(1.0 - transmitted(distance(point, eye.xyz))); }
+
+vec4 haze(vec3 point) { return vec4(seen(vec3(0.0), point), clearness(point)); }
+#else
 vec3 horizon(vec3 direction) {
     float toward = max(dot(direction, to_sun.xyz), 0.0);
     return mix(HORIZON, GLARE, toward * toward);
@@ -41,6 +120,14 @@ vec4 haze(vec3 point) {
     float clear = 1.0 / (1.0 + far * (0.00022 + far * 0.00000015));
     return vec4(horizon(ray / far) * vec3(0.90, 0.95, 1.0) * (1.0 - clear), clear);
 }
+
+vec3 seen(vec3 colour, vec3 point) {
+    vec4 air = haze(point);
+    return colour * air.a + air.rgb;
+}
+
+float clearness(vec3 point) { return 1.0; }
+#endif
 
 float hash(vec2 cell) {
     vec3 p = fract(cell.xyx * 0.1379);

@@ -63,7 +63,15 @@ class Playback:
             display = Display(shown.panel, shown.card, shown.notice, undisturbed=shown.undisturbed)
         time_s = step / tape.step_hz
         return DriveState(
-            own_step, time_s, (*cars,), motion.cones_hit, display, task, motion.cones, self._world
+            own_step,
+            time_s,
+            (*cars,),
+            motion.cones_hit,
+            display,
+            task,
+            motion.cones,
+            self._world,
+            weather=self.rerun.weather(step),
         )
 
     def show(self, step: int, seeks: int) -> None:

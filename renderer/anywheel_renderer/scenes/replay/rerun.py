@@ -10,9 +10,10 @@ from anywheel_renderer.drive.controllers import Recording
 from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.drive.mode import Mode
 from anywheel_renderer.physics.constants import STEP_HZ
-from anywheel_renderer.scenes.drive.recording.records import Checkpoint, Move
+from anywheel_renderer.scenes.drive.recording.records import Checkpoint, Move, WeatherChange
 from anywheel_renderer.scenes.replay.tape import Motion, Tape
 from anywheel_renderer.world.road import Pose
+from anywheel_renderer.world.weather import Weather
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Rerun:
     def __init__(self, tape: Tape, drive: Drive) -> None:
         """It takes over a drive that has just been set up."""
         self._tape, self._drive, self._recording = tape, drive, Recording(tape.controls)
+        self._first_weather = drive.weather
         drive.mode = _NoRules(drive)
         for actor in drive.actors:
             actor.hand_to(self._recording)
@@ -54,6 +56,10 @@ class Rerun:
         )
         return Motion(cars, simulation.cone_poses(), simulation.cones_hit)
 
+    def weather(self, step: int) -> Weather:
+        """Once this many steps have been taken."""
+        return self._tape.note(WeatherChange, step).weather or self._first_weather
+
     def step(self) -> None:
         tape = self._tape
         step = self.steps = self.steps + 1
@@ -62,6 +68,7 @@ class Rerun:
             for move in moves:
                 if not move.after:
                     self._make(move)
+            self._drive.weather = self.weather(step - 1)
             self._drive.tick()
             for move in moves:
                 if move.after:

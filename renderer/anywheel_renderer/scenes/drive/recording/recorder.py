@@ -28,6 +28,7 @@ from anywheel_renderer.scenes.drive.recording.records import (
     Steps,
     TaskChange,
     TaskProgress,
+    WeatherChange,
 )
 from anywheel_renderer.scenes.drive.recording.states import body_of, progress_of, scenery_of
 from anywheel_renderer.shell.link import Link
@@ -65,6 +66,7 @@ class Recorder(LoopHook):
         self._seat_count = len(feed.state.seated)
         self._applied, self._asked = _Changes(), _Changes()
         self._scenery, self._shown = Scenery(), Shown(0)
+        self._weather = feed.state.weather
         self._moves: list[Move] = []
         self._cones: Array = np.full_like(feed.state.cones, np.nan)
         self._seats: Seats | None = None
@@ -130,6 +132,9 @@ class Recorder(LoopHook):
                 self._asked.note(step.number, actor, asked)
         self._moves += [_move(step.number, False, event) for event in step.before]
         self._moves += [_move(step.number, True, event) for event in step.after]
+        if step.weather != self._weather:
+            self._weather = step.weather
+            self._waiting.append(WeatherChange(step.number - 1, step.weather))
         if step.task and (scenery := scenery_of(step.task)) != self._scenery:
             self._scenery = scenery
             self._waiting.append(TaskChange(step.number, scenery))

@@ -8,6 +8,7 @@ from anywheel_protocol.drive_spec import MAX_SEATS
 from anywheel_protocol.messages import Status
 from anywheel_renderer.drive.display import Card, Panel, Text
 from anywheel_renderer.drive.state import Phase, Profile
+from anywheel_renderer.world.weather import Weather
 
 DRIVE_VERSION = 1
 CHECKPOINT_HZ = 20
@@ -174,7 +175,14 @@ class Shown(Struct, array_like=True, tag="shown"):
     undisturbed: bool = False
 
 
-Note = Seats | TaskChange | Shown
+class WeatherChange(Struct, array_like=True, tag="weather"):
+    """The weather once this many steps have been taken. With None, it is as the drive was set up."""
+
+    step: Count
+    weather: Weather | None = None
+
+
+Note = Seats | TaskChange | Shown | WeatherChange
 """Each holds until the next of its type."""
 Record = Steps | Shaping | Note
-TAGS = ("steps", "seats", "shaping", "task", "shown")
+TAGS = ("steps", "seats", "shaping", "task", "shown", "weather")

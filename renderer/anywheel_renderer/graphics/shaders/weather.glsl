@@ -1,0 +1,70 @@
+// What light.glsl needs beyond a clear day: the colours of the hour, lamps, fog and tunnels.
+// `graphics/atmosphere.py` fills it in. Amounts of light are linear here, and the sky's colours are sRGB.
+#ifdef RICH
+const int BEAMS = 6;
+#else
+const int BEAMS = 3;
+#endif
+
+layout(std140) uniform Weather {
+    vec3 SUNLIGHT;   float DARKNESS;    // by night the moon stands in for the sun
+    vec3 SKYLIGHT;   float RAIN;
+    vec3 BOUNCE;     float OVERCAST;
+    vec3 ZENITH;     float EXTINCTION;  // halvings of the light that gets through, per metre
+    vec3 HORIZON;    float LAMPS_ON;
+    vec3 GLARE;      float LAMP_HEIGHT; // of the street lamps nearest to the eye
+    vec3 AFTERGLOW;  float DAYLIGHT;    // the sky's light, as a share of a clear day's in sRGB
+    vec3 TO_GLOW;    float PIXEL;       // toward the sky's brightest part; a pixel's angle
+    vec3 EYE_SPEED;  float EYE_GROUND;  // the velocity of the car nearest to the eye, and its height
+    vec4 TUNNEL_MAP;                    // metres to its texture units: a factor, then an offset
+    vec4 BEAM[2 * BEAMS];               // each pair of headlamps: its place and strength, then its direction
+};
+
+uniform sampler2D lamp_pools;
+uniform sampler2D tunnel_map;
+
+const vec3 HEADLIGHT = vec3(2.9, 2.85, 2.6);
+const vec3 STREET_LIGHT = vec3(1.30, 0.86, 0.42);
+
+// The share of the light from this far away that reaches the eye, by Koschmieder's law. The second factor
+// makes up for the square root that stands in for sRGB's curve, so that the law holds on the screen.
+float transmitted(float metres) {
+    float share = exp2(-EXTINCTION * metres);
+    return share * (0.889 + 0.111 * share);
+}
+
+// Dipped beams: wide and flat, dark just ahead of the bumper, and fading by about 70 m.
+vec3 headlight(vec3 point, vec3 normal) {
+    float sum = 0.0;
+    for (int i = 0; i < BEAMS; i++) {
+        vec3 to = point - BEAM[2 * i].xyz, way = BEAM[2 * i + 1].xyz;
+        float ahead = max(dot(to, way), 0.0), squared = ahead * ahead;
+        vec2 off = vec2(to.y * way.x - to.x * way.y, to.z - ahead * way.z) / (vec2(1.1, 1.3) + vec2(0.46, 0.085) * ahead);
+        float spot = max(1.0 - dot(off, off), 0.0);
+        float facing = max(0.3 + 0.4 * normal.z - 0.45 * dot(normal, way), 0.0);
+        sum += BEAM[2 * i].w * facing * spot * spot * squared / (6.0 + squared * (1.0 + 0.0019 * squared));
+    }
+    return HEADLIGHT * sum;
+}
+
+// The street lamps' light on the ground at a spot of the map.
+vec3 street_light(vec2 spot) {
+    float root = textureLod(lamp_pools, spot * to_sun.w + 0.5, 0.0).r;
+    return STREET_LIGHT * (root * root * LAMPS_ON);
+}
+
+// Street lamps and headlamps on any surface.
+vec3 lamplight(vec3 point, vec3 normal) {
+    float below = clamp(0.12 * (LAMP_HEIGHT + 2.5 - point.z), 0.0, 1.0);
+    return street_light(point.xy + 2.5 * normal.xy) * (below * (0.62 + 0.38 * normal.z)) + headlight(point, normal);
+}
+
+// The light of a tunnel's own lamps, and how far a point is out of the daylight, from 0 to 1.
+vec4 in_tunnel(vec3 point) {
+#ifdef TUNNELS
+    vec3 map = textureLod(tunnel_map, point.xy * TUNNEL_MAP.xy + TUNNEL_MAP.zw, 0.0).rgb;
+    return vec4(vec3(0.030, 0.024, 0.017) + vec3(0.34, 0.22, 0.09) * map.b, map.r * step(point.z, map.g));
+#else
+    return vec4(0.0);
+#endif
+}

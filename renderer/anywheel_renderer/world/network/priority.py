@@ -10,7 +10,7 @@ from anywheel_renderer.world.network.road_network import RoadNetwork
 
 GUARD_M = 30.0
 """A signal belongs to a junction that is no further ahead than this."""
-_ONCOMING_RAD = math.radians(45)
+ONCOMING_RAD = math.radians(45)
 _MOST_ARMS = 16  # no real junction has more, and the work grows with the fourth power of the count
 
 
@@ -70,4 +70,4 @@ def _yields(own: Connection, other: Connection, own_arm: Arm, other_arm: Arm) ->
     if own_arm is other_arm:
         return own.source < other.source  # the outer lane is the one that ends
     bearing = own_arm.turn_to(other_arm)
-    return side * own.angle > side * other.angle if abs(bearing) < _ONCOMING_RAD else side * bearing < 0
+    return side * own.angle > side * other.angle if abs(bearing) < ONCOMING_RAD else side * bearing < 0

@@ -1,11 +1,12 @@
 """The valley's road network: the city's grid of streets, and the country road from gate to gate."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
 from anywheel_renderer.world.network.linking import link_roads
-from anywheel_renderer.world.network.parts import Crossing
+from anywheel_renderer.world.network.parts import Crossing, Signal, SignalKind
 from anywheel_renderer.world.network.road_network import RoadNetwork
 from anywheel_renderer.world.network.route import Route
 from anywheel_renderer.world.network.searching import point_towards
@@ -49,11 +50,31 @@ def link_valley(loop: Loop) -> tuple[RoadNetwork, Route]:
     roads.append(_country_road(loop, (nodes[east_gate], nodes[west_gate])))
     for i, _ in legs:
         roads[i].rank = _LOOP_RANK
-    network = link_roads(roads, crossings)
+    network = link_roads(
+        roads, crossings, [it for spot in nodes for it in _signals(roads, spot, nodes[spot])]
+    )
     path = [network.lanes_of(*leg)[0] for leg in legs]
     route = Route.along(loop.road, (*path[1:], path[0]))
     point_towards(network, route)
     return network, route
+
+
+def _signals(roads: list[Road], spot: tuple[float, float], node: int) -> Iterator[Signal]:
+    """Where there are no lights, side streets give way to the loop and the rim, and avenues stop."""
+    arms = [(i, bool(road.nodes.index(node))) for i, road in enumerate(roads) if node in road.nodes]
+    avenues = [arm for arm in arms if np.ptp(roads[arm[0]].points[:, 0]) == 0]
+    side_streets = [arm for arm in arms if roads[arm[0]].rank != _LOOP_RANK]
+    kind: SignalKind = "give_way"
+    if spot in plan.LIGHTS:
+        kind, signed = "lights", arms
+    elif side_streets != arms:
+        signed = side_streets
+    elif len(arms) == 4:
+        kind, signed = "stop", avenues
+    else:
+        signed = min(avenues, [arm for arm in arms if arm not in avenues], key=len) if len(arms) == 3 else []
+    for i, forward in signed:
+        yield Signal(kind, i, roads[i].length - _CROSSING_M if forward else _CROSSING_M, forward)
 
 
 def _country_road(loop: Loop, nodes: tuple[int, int]) -> Road:

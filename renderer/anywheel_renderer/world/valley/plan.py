@@ -13,6 +13,8 @@ CITY_LOW = (AVENUES_X[0] - OUTSKIRTS_M, STREETS_Y[0] - OUTSKIRTS_M)
 CITY_HIGH = (AVENUES_X[-1] + OUTSKIRTS_M, STREETS_Y[-1] + OUTSKIRTS_M)
 TURN_X = AVENUES_X[3]
 """The avenue along which the loop steps from one street to the next."""
+LIGHTS = tuple((AVENUES_X[i], STREETS_Y[j]) for i, j in ((2, 1), (4, 2), (2, 3)))
+"""The junctions that have traffic lights."""
 STREETS = StreetDesign(
     city=(*CITY_LOW, *CITY_HIGH),
     corners=Corners(7.0 - GUTTER_M, pieces=4, inset_m=0.002, square_bends=True),

@@ -10,7 +10,7 @@ from anywheel_plumbing.folders import config_folder
 from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_renderer.best_laps import BestLaps
 from anywheel_renderer.physics.spec import CarSpec, load_car, shipped_cars
-from anywheel_renderer.world.catalogue import WORLDS, map_file
+from anywheel_renderer.world.catalogue import CIRCUITS, WORLDS, map_file
 
 _MAP_BYTES = 32 * 2**20
 
@@ -26,8 +26,10 @@ def board_for(spec: DriveSpec, world_name: str, car: CarSpec) -> BestLaps:
     course = f"{world_name}/{spec.seed}/{car.name}"
     if spec.weather == "rain":  # a wet lap could never reach a dry board
         course += "/wet"
+    if not path and world_name in CIRCUITS:  # a user's map of that name keeps the board that it had
+        course = f"circuits/{course}"
     digest = hashlib.sha256(content).hexdigest()[:12] if content else ""
-    if (own_car and car.name in shipped) or (path and world_name in WORLDS):
+    if (own_car and car.name in shipped) or (path and world_name in WORLDS and world_name not in CIRCUITS):
         course, digest = f"{course}#{digest}", ""
     return BestLaps(config_folder() / "best-laps.json", course, digest)
 

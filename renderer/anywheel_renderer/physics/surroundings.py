@@ -96,8 +96,8 @@ class ObstacleIndex:
     """Finds the obstacles near a point. A post is listed as the box round it, with a flag."""
 
     def __init__(self, obstacles: Obstacles) -> None:
-        boxes, posts = np.reshape(obstacles.boxes, (-1, 7)), np.reshape(obstacles.posts, (-1, 5))
-        x, y, foot, radius, height = posts.T
+        boxes = np.vstack([np.reshape(obstacles.boxes, (-1, 7)), obstacles.nets])
+        x, y, foot, radius, height = np.reshape(obstacles.posts, (-1, 5)).T
         posts = np.column_stack([x, y, foot + height / 2, radius, radius, height / 2, 0 * x, 0 * x + 1])
         self._rows = np.vstack([np.column_stack([boxes, np.zeros(len(boxes))]), posts])
         self._x, self._y = self._rows[:, 0].copy(), self._rows[:, 1].copy()

@@ -132,7 +132,7 @@ def _read(path: Path) -> World:
         route=Route.along(line, tuple(facts["path"])),
         places=facts["places"],
         ground=Ground(levels[0], arrays["paving"], arrays["surfaces"]),
-        obstacles=Obstacles(arrays["boxes"], arrays["posts"], arrays["cones"]),
+        obstacles=Obstacles(arrays["boxes"], arrays["posts"], arrays["cones"], arrays["nets"]),
         levels=levels,
         land_colours=arrays["land_colours"],
         layers={name: Mesh(arrays[f"layer {name}"]) for name in LAYERS},

@@ -12,7 +12,9 @@ from anywheel_renderer.world.maps.importing import import_map
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.world import World
 
-WORLDS = {"valley": "valley", "proving-ground": "proving_ground"}
+CIRCUITS = ("sprint", "canyon", "glacier")
+"""The short courses that are made for races."""
+WORLDS = {"valley": "valley", "proving-ground": "proving_ground"} | {it: f"circuits.{it}" for it in CIRCUITS}
 """The module that builds each. It is imported only if the world is not in the cache."""
 
 

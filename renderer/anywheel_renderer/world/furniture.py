@@ -136,7 +136,7 @@ def guard_rail(site: Site, road: Road, start: float, end: float, side: int) -> N
     feet = road.line(s, offset + side * 0.08)
     stake = lathe([(0.09, -0.8), (0.09, 0.74)], 3, dimmed(palette.STEEL, 0.7))
     site.add("trim", Mesh.join(stake.moved(*foot) for foot in feet[1:-1].tolist()))
-    _block_along(site, feet + np.array([0, 0, 0.3]), 0.3, 1.7)
+    block_along(site, feet + np.array([0, 0, 0.3]), 0.3, 1.7)
 
 
 def barrier(site: Site, face: Array, side: int, colours: Colour) -> None:
@@ -152,13 +152,16 @@ def barrier(site: Site, face: Array, side: int, colours: Colour) -> None:
     aloft = z - site.terrain.height(x, y) > 2.5
     site.add("solids", mesh.only(~aloft).with_params((0, 0.25, 0)))
     site.add(ALOFT, mesh.painted(marked(mesh.vertices["colour"])).only(aloft))
-    _block_along(site, face + outward / 2 + (0, 0, 0.4), _BARRIER_M, 1.8 + np.abs(np.diff(face[:, 2])))
+    block_along(site, face + outward / 2 + (0, 0, 0.4), _BARRIER_M, 1.8 + np.abs(np.diff(face[:, 2])))
 
 
-def _block_along(site: Site, line: Array, thickness_m: float, height_m: float | Array) -> None:
+def block_along(
+    site: Site, line: Array, thickness_m: float, height_m: float | Array, *, nets: bool = False
+) -> None:
+    """Make a wall solid, given the line through its middle."""
     steps = np.diff(line, axis=0)
     sizes = np.column_stack(np.broadcast_arrays(np.linalg.norm(steps, axis=1) + 0.1, thickness_m, height_m))
-    site.block_all(line[:-1] + steps / 2, sizes, np.arctan2(steps[:, 1], steps[:, 0]))
+    site.block_all(line[:-1] + steps / 2, sizes, np.arctan2(steps[:, 1], steps[:, 0]), nets=nets)
 
 
 def start_gantry(site: Site, road: Road, gap_m: float = 2.2) -> None:

@@ -17,6 +17,8 @@ class Obstacles:
     """Trunks and poles, upright: x, y, z of the foot; radius; height."""
     cones: Array = field(default_factory=lambda: np.zeros((0, 3)))
     """Loose traffic cones: x, y, z of the middle of the base."""
+    nets: Array = field(default_factory=lambda: np.zeros((0, 7)))
+    """Boxes that are not drawn, which keep a flying car on its course. A camera passes through them."""
 
 
 CONE_HEIGHT_M = 0.7

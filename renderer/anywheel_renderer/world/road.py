@@ -43,6 +43,8 @@ class Road:
     name: str = ""
     limits: Sequence[Sequence[float]] = ()
     """In order, the station from which each speed limit holds, and that limit in km/h."""
+    banks: Sequence[Sequence[float]] = ()
+    """In order, stations and how much the surface there rises in a metre to the left. By default, none."""
     one_way: bool = False
     left_hand: bool = False
     lanes_back: int = 0
@@ -77,7 +79,9 @@ class Road:
         tangents = unit(before + after)
         self.headings: Array = np.unwrap(np.arctan2(tangents[:, 1], tangents[:, 0]))
         self._stations: list[float] = self.stations.tolist()
-        self._rows: list[list[float]] = np.column_stack([self.points, self.headings, self.widths]).tolist()
+        self._rises: Array = np.interp(self.stations, *np.transpose(self.banks or [(0.0, 0.0)]))
+        rows = np.column_stack([self.points, self.headings, self.widths, self._rises])
+        self._rows: list[list[float]] = rows.tolist()
 
     @property
     def lanes_forward(self) -> int:
@@ -117,7 +121,7 @@ class Road:
         return (
             a[0] + (b[0] - a[0]) * t - math.sin(heading) * offset,
             a[1] + (b[1] - a[1]) * t + math.cos(heading) * offset,
-            a[2] + (b[2] - a[2]) * t,
+            a[2] + (b[2] - a[2]) * t + (a[5] + (b[5] - a[5]) * t) * offset,
         )
 
     def from_world(self, x: float, y: float, near: float | None = None) -> tuple[float, float]:
@@ -157,6 +161,8 @@ class Road:
         """`to_world` for many stations at once: (n, 3)."""
         s = s % self.length if self.closed else s
         x, y, z, heading = (np.interp(s, self.stations, v) for v in (*self.points.T, self.headings))
+        if self.banks:
+            z += np.interp(s, self.stations, self._rises) * offset
         return np.column_stack([x - np.sin(heading) * offset, y + np.cos(heading) * offset, z])
 
     def limits_kmh(self, s: Array, none: float = NO_LIMIT_KMH) -> Array:

@@ -55,6 +55,7 @@ class Site:
         self._surfaces: list[Array] = []
         self._paved_points = [np.zeros((0, 3))]
         self._boxes: list[tuple[float, ...]] = []
+        self._nets: list[tuple[float, ...]] = []
         self._posts = [np.zeros((0, 5))]
         self._plants: dict[str, list[Array]] = {}
 
@@ -85,9 +86,10 @@ class Site:
         """Make a box solid."""
         self._boxes.append((*centre, size[0] / 2, size[1] / 2, size[2] / 2, yaw))
 
-    def block_all(self, centres: Array, sizes: Array, yaws: Array) -> None:
-        """Make many boxes solid: (n, 3), (n, 3) and (n,)."""
-        self._boxes += map(tuple, np.column_stack([centres, sizes / 2, yaws]).tolist())
+    def block_all(self, centres: Array, sizes: Array, yaws: Array, *, nets: bool = False) -> None:
+        """Make many boxes solid: (n, 3), (n, 3) and (n,). Nets stop cars, and no camera."""
+        rows = np.column_stack([centres, sizes / 2, yaws]).tolist()
+        (self._nets if nets else self._boxes).extend(map(tuple, rows))
 
     def post(self, foot: Vec3, radius: float, height: float) -> None:
         """Make an upright cylinder solid."""
@@ -121,7 +123,10 @@ class Site:
             places=places,
             ground=Ground(self.terrain, np.concatenate(self._paving), np.concatenate(self._surfaces)),
             obstacles=Obstacles(
-                np.array(self._boxes), np.concatenate(self._posts), np.array(self.cones).reshape(-1, 3)
+                np.array(self._boxes),
+                np.concatenate(self._posts),
+                np.array(self.cones).reshape(-1, 3),
+                np.array(self._nets).reshape(-1, 7),
             ),
             levels=self._levels(),
             land_colours=np.clip(self.land_colours, 0, 255).astype(np.uint8),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world import palette
 from anywheel_renderer.world.road import Road
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ class RoadDesign:
     """How far inside the lanes the edge lines are."""
     lane_lines: bool = True
     shoulders: bool = True
+    colour: str = palette.ASPHALT
     stations: Array | None = None
     """Where the road is cut into flat pieces, if whatever lies beside it has to be cut alike."""
 

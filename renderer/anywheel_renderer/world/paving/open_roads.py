@@ -17,6 +17,7 @@ from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.site import Site
 
 _VERGE_M = 4.5
+_BANKED_STRIPS = 5
 _TIGHT = 1 / 70  # the curvature from which lane lines are solid
 
 
@@ -38,14 +39,18 @@ def _asphalt(site: Site, road: Road, s: Array, design: RoadDesign) -> None:
     """The shader paints one line between lanes, so each such line has a strip of its own."""
     half = np.interp(s, road.stations, road.widths) / 2
     bend = np.interp((s[:-1] + s[1:]) / 2, road.stations, np.abs(road.curvatures()))[:, None, None]
-    colours, lines = marked(palette.ASPHALT), np.zeros((1, len(s)))
+    colours, lines = marked(design.colour), np.zeros((1, len(s)))
     if design.lane_lines and road.lanes > 1:
-        solid, dashed = marked(palette.ASPHALT, Marking.SOLID), marked(palette.ASPHALT, Marking.DASHED)
+        solid, dashed = marked(design.colour, Marking.SOLID), marked(design.colour, Marking.DASHED)
         colours, lines = (
             np.where(bend > _TIGHT, solid, dashed),
             np.linspace(-half, half, road.lanes + 1)[1:-1],
         )
     borders = [-half - design.margin_m, *(lines[1:] + lines[:-1]) / 2, half + design.margin_m]
+    if road.banks:  # it twists, so wide triangles would be bumps
+        cuts = np.arange(len(lines) * _BANKED_STRIPS + 1) / _BANKED_STRIPS
+        borders = list(np.transpose([np.interp(cuts, range(len(row)), row) for row in np.transpose(borders)]))
+        lines = lines.repeat(_BANKED_STRIPS, axis=0)
     for line, right, left in zip(lines, borders[:-1], borders[1:], strict=True):
         edge_line = half - design.edge_line_m - np.abs(line)
         params = np.stack(

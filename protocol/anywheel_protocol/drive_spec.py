@@ -14,12 +14,14 @@ from anywheel_protocol.phrases import say
 MAX_SEATS = 8
 MAX_LAPS = 99
 MAX_RIVALS = 11
+MAX_TRAFFIC = 2_000
 MIN_VISIBILITY_M, MAX_VISIBILITY_M = 10, 50_000
 OWN_COURSE = "course"
 """As the name of a world: the one that was made for the task."""
 
 Strength = Literal["easy", "medium", "hard"]
 TimeOfDay = Literal["day", "dusk", "night"]
+Density = Literal["none", "light", "busy"] | Annotated[int, Meta(ge=0, le=MAX_TRAFFIC)]
 Sky = Literal["clear", "fog", "rain"]
 Visibility = Annotated[float, Meta(ge=MIN_VISIBILITY_M, le=MAX_VISIBILITY_M)]
 
@@ -66,6 +68,12 @@ class DriveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     weather: Sky = "clear"
     visibility_m: Visibility | None = None
     """Where a black thing keeps 5 % of its contrast. By default the weather decides it."""
+    traffic: Density = "none"
+    """Or a number of cars. With any come parked cars, people and working lights."""
+
+    @property
+    def has_traffic(self) -> bool:
+        return self.traffic not in ("none", 0)
 
     def car_of(self, seat: int) -> str:
         return self.further_cars[seat - 1] if 0 < seat <= len(self.further_cars) else self.car
@@ -89,6 +97,15 @@ class DriveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def to_json(self) -> str:
         """In ASCII, so that any command line can carry it."""
         return json.dumps(msgspec.to_builtins(self))
+
+
+def parse_traffic(text: str) -> Density:
+    """As `--traffic` takes it."""
+    plain = text.strip().lower()
+    try:
+        return DriveSpec.of(traffic=int(plain) if plain.isdecimal() else plain).traffic
+    except (UserError, ValueError):
+        raise UserError(say("error.bad_traffic", text=text[:40], most=MAX_TRAFFIC)) from None
 
 
 def parse_centre(text: str) -> tuple[float, float]:

@@ -15,7 +15,15 @@ from anywheel.launch import Launch, Run
 from anywheel.local_hub import hub_seats
 from anywheel.phrases import say
 from anywheel_protocol import UserError
-from anywheel_protocol.drive_spec import MAX_LAPS, MAX_RIVALS, MAX_SEATS, OWN_COURSE, DriveSpec, parse_centre
+from anywheel_protocol.drive_spec import (
+    MAX_LAPS,
+    MAX_RIVALS,
+    MAX_SEATS,
+    OWN_COURSE,
+    DriveSpec,
+    parse_centre,
+    parse_traffic,
+)
 from anywheel_protocol.trial import TASKS
 
 
@@ -112,6 +120,9 @@ def drive(
         bool, typer.Option("--beginner", help="Limit the players' speed, and help them to brake and steer.")
     ] = False,
     contact: Annotated[bool, typer.Option(help="Whether cars collide with each other.")] = True,
+    traffic: Annotated[
+        str, typer.Option(metavar="none|light|busy|N", help="Other cars and people, or a number of cars.")
+    ] = "none",
     time: weather_flags.Time = weather_flags.TimeName.day,
     weather: weather_flags.Weather = weather_flags.WeatherName.clear,
     visibility: weather_flags.Visibility = None,
@@ -170,6 +181,7 @@ def drive(
         strength=strength.value,
         beginner=beginner,
         contact=contact,
+        traffic=parse_traffic(traffic),
         time=time.value,
         weather=weather.value,
         visibility_m=visibility,
@@ -185,6 +197,7 @@ def drive(
     else:
         others = {"--autopilot": spec.autopilot, "--seats": spec.seats, "--clear-laps": spec.clear_laps}
         others |= {"--race": spec.race, "--rivals": spec.rivals, "--beginner": spec.beginner}
+        others |= {"--traffic": spec.has_traffic}
         _refuse("error.not_with_task", others)
         name, given = (
             settings.task_name(spec.task),

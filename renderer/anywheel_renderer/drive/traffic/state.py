@@ -77,6 +77,8 @@ class TrafficState:
 
     vehicles: Moving
     """Rows of `VEHICLE`: all that drive, and any that was hit, parked or not."""
+    parked: Array
+    """Rows of `VEHICLE`, whose ids are their indices. It is the same array throughout a drive."""
     people: Moving | None = None
     unparked: frozenset[int] = field(default_factory=frozenset)
     """The indices of the parked cars that were hit, and so no longer stand in their places."""

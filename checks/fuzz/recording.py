@@ -21,7 +21,7 @@ from anywheel_protocol import BUTTONS, KINDS, SeatState, Snapshot, UserError, co
 from anywheel_protocol.messages import Waiting
 from anywheel_protocol.recording import SIGNATURE, Reader, _frame
 from anywheel_renderer.drive.drive import Drive
-from anywheel_renderer.scenes.drive.recording.header import stored_car, stored_spec
+from anywheel_renderer.scenes.drive.recording.header import stored_cars, stored_spec
 from anywheel_renderer.scenes.drive.recording.records import TAGS
 from anywheel_renderer.scenes.replay import start
 from anywheel_renderer.scenes.replay.playback import Playback
@@ -127,7 +127,7 @@ def _replay(path: Path) -> None:
             )  # the car clamps them
     # As with --world: an input must not name a file to read.
     spec = structs.replace(stored_spec(tape.header), world="proving-ground", task=None)
-    playback = Playback(tape, Drive.from_spec(spec, stored_car(tape.header, path)))
+    playback = Playback(tape, Drive.from_spec(spec, *stored_cars(tape.header, path)))
     rerun = playback.rerun
     while rerun.steps < min(tape.steps, _RERUN_STEPS):
         rerun.step()

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from anywheel_protocol import Address, Client, UserError
 from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.physics import wheel
-from anywheel_renderer.scenes.drive.recording.header import stored_car, stored_spec
+from anywheel_renderer.scenes.drive.recording.header import stored_cars, stored_spec
 from anywheel_renderer.scenes.drive.recording.records import Seats, TaskChange
 from anywheel_renderer.scenes.replay import section
 from anywheel_renderer.scenes.replay import tape as tape_module
@@ -67,7 +67,7 @@ def live_telemetry(path):
 
 def played(path):
     tape = Tape(path)
-    return Playback(tape, Drive.from_spec(stored_spec(tape.header), stored_car(tape.header, path)))
+    return Playback(tape, Drive.from_spec(stored_spec(tape.header), *stored_cars(tape.header, path)))
 
 
 def test_cones_a_wall_and_resets_replay_exactly(crash, tmp_path):

@@ -3,7 +3,7 @@
 import math
 from typing import TYPE_CHECKING
 
-from anywheel_renderer.drive.controllers import Autopilot, Controller
+from anywheel_renderer.drive.controllers import Controller
 from anywheel_renderer.drive.laps import LapTimer
 from anywheel_renderer.drive.state import ActorState, Laps, Profile
 from anywheel_renderer.physics.car import Car
@@ -45,7 +45,7 @@ class Actor:
 
     @property
     def on_autopilot(self) -> bool:
-        return isinstance(self.controller, Autopilot)
+        return self.controller.automatic
 
     @property
     def off_road_fraction(self) -> float:

@@ -16,6 +16,9 @@ _ASTRAY_M = 4.0
 
 
 class Controller(ABC):
+    automatic = False
+    """The computer drives, so a seat's device is not shaken, and a stranded car is put back."""
+
     def take_over(self, actor: "Actor") -> None:
         """Called when it is given an actor, and again whenever that actor is put down."""
         return
@@ -37,6 +40,8 @@ class Seat(Controller):
 
 class Autopilot(Controller):
     """Joins the world's route and follows it at a safe speed. It does not see other actors."""
+
+    automatic = True
 
     def __init__(self, wait_s: float = 0.0) -> None:
         """It waits this long before it sets off."""

@@ -8,8 +8,8 @@ from anywheel_renderer.best_laps import Lap
 from anywheel_renderer.drive.racing.state import CourseMap, Guide, RaceState
 from anywheel_renderer.geometry.arrays import Vec3
 
-SEAT_COLOURS = ("#e8482a", "#2f7de1", "#ffc93c", "#35b56a", "#9b59e0", "#2fd0d6", "#ff7ac0", "#f2f2f2")
-"""Red, blue, yellow, green, purple, turquoise, pink and white."""
+SEAT_COLOURS = ("#e8482a", "#2f7de1", "#ffc93c", "#35b56a", "#a971ff", "#ff7ac8", "#2fd5d5", "#eef2fa")
+"""Red, blue, yellow, green, purple, pink, turquoise and white."""
 
 Text = Annotated[str, Meta(max_length=2000)]
 Share = Annotated[float, Meta(ge=-1e7, le=1e7)]

@@ -4,7 +4,7 @@ import math
 import os
 import re
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, astuple
 from typing import Any, Self
 
@@ -45,6 +45,7 @@ class Drive:
         world: Named | World | None = None,
         car: Named | CarSpec = "sport",
         *,
+        further_cars: Sequence[Named | CarSpec] = (),
         quiet: bool = True,
         **options: Any,
     ) -> None:
@@ -52,10 +53,11 @@ class Drive:
         usual = OWN_COURSE if options.get("task") else DriveSpec().world
         self.spec = DriveSpec.of(
             world=world.name if isinstance(world, World) else os.fspath(world or usual),
-            car=car.name if isinstance(car, CarSpec) else os.fspath(car),
+            car=_name(car),
+            further_cars=[_name(other) for other in further_cars],
             **options,
         )
-        self.car = _loaded(car)
+        self.car, self.further_cars = _loaded(car), [_loaded(other) for other in further_cars]
         self.mode = mode_for(self.spec)(self)
         self.world = world if isinstance(world, World) else self.mode.load_world(quiet=quiet)
         assists = Assists(self.spec.anti_lock, self.spec.traction_control, self.spec.steering_assist)
@@ -76,11 +78,12 @@ class Drive:
             raise ValueError(f"{type(self.mode).__name__}.set_up must call add_seat at least once.")
 
     @classmethod
-    def from_spec(cls, spec: DriveSpec, car: CarSpec | None = None, *, quiet: bool = True) -> Self:
-        """`car` stands in for the file that the spec names."""
-        options = structs.asdict(spec)
-        del options["car"]
-        return cls(car=car or spec.car, quiet=quiet, **options)
+    def from_spec(
+        cls, spec: DriveSpec, car: CarSpec | None = None, *further_cars: CarSpec, quiet: bool = True
+    ) -> Self:
+        """The cars stand in for the files that the spec names."""
+        cars: dict[str, Any] = {"car": car or spec.car, "further_cars": further_cars or spec.further_cars}
+        return cls(quiet=quiet, **structs.asdict(spec) | cars)
 
     @property
     def steps(self) -> int:
@@ -203,17 +206,33 @@ class Drive:
         self, pose: Pose | None = None, *, car: Named | CarSpec | None = None, colour: str | None = None
     ) -> Actor:
         """The next seat's car, during a mode's `set_up`. By default it starts behind the last one."""
-        spec, seat = _loaded(car or self.car), len(self.seated)
+        seat = len(self.seated)
+        spec = _loaded(car or self.car_of(seat))
         profile = Profile(self._arrivals, f"seat{seat}", "car", spec, colour or spec.body.colour, seat=seat)
         pose = pose or self.world.start_at(self.spec.at, seat * _GRID_M, lane=seat % 2)
-        self.seated.append(self.admit(profile, Seat(seat), pose))
-        return self.seated[-1]
+        return self.admit(profile, Seat(seat), pose)
+
+    def car_of(self, seat: int) -> CarSpec:
+        """The one that the spec gives a seat."""
+        return self.further_cars[seat - 1] if 0 < seat <= len(self.further_cars) else self.car
+
+    def change_car(self, actor: Actor, car: CarSpec, colour: str) -> Actor:
+        """A new actor takes its place, its controller and any seat. With no change, it is the same one."""
+        if (car, colour) == (actor.profile.car, actor.profile.colour):
+            return actor
+        profile = structs.replace(actor.profile, id=self._arrivals, car=car, colour=colour)
+        successor = self.admit(profile, actor.controller, actor.pose)
+        self.remove(actor)
+        return successor
 
     def admit(self, profile: Profile, controller: Controller, pose: Pose, speed_mps: float = 0.0) -> Actor:
         """`add`, for a profile that is already made."""
         body = self.simulation.add(profile.car, pose, speed_mps, kinematic=profile.kinematic)
         actor = Actor(self, profile, body, controller, pose)
+        body.touchable = self.spec.contact
         self.actors.append(actor)
+        if profile.seat is not None:
+            self.seated[profile.seat : profile.seat + 1] = [actor]
         self._arrivals = profile.id + 1
         self._events.append(Event(profile.id, pose, speed_mps, arrival=profile))
         controller.take_over(actor)
@@ -230,6 +249,12 @@ class Drive:
         """The body's part of `Actor.place`."""
         self.simulation.place(self._index(actor), pose, speed_mps)
         self._events.append(Event(actor.id, pose, speed_mps))
+
+    def set_touchable(self, actor: Actor, touchable: bool) -> None:
+        """Other cars pass through one that is not. It still meets walls and cones."""
+        if touchable != actor.body.touchable:
+            self.simulation.set_touchable(self._index(actor), touchable)
+            self._events.append(Event(actor.id, touchable=touchable))
 
     def reset_cones(self) -> None:
         self.simulation.reset_cones()
@@ -249,6 +274,10 @@ class Drive:
         events = tuple(self._events)
         self._events.clear()
         return events
+
+
+def _name(car: Named | CarSpec) -> str:
+    return car.name if isinstance(car, CarSpec) else os.fspath(car)
 
 
 def _loaded(car: Named | CarSpec) -> CarSpec:

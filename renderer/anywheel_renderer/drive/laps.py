@@ -64,6 +64,15 @@ class LapTimer:
                 self.times.append(crossed_s - self.began_s)
             self.began_s, self.cut, self._skipped_m = crossed_s, False, saved_m
 
+    def put_back(self, x: float, y: float) -> None:
+        """The car is again at a spot that it had reached fairly, so what it did since is forgotten."""
+        s, self.offset = self._road.from_world(x, y, self.s)
+        if abs(self.offset) > self._course_m:
+            s, self.offset = self._road.from_world(x, y)
+        self._progress = self._furthest = self._progress + self._road.ahead(self.s, s)
+        self.s, self._position, self._on_course = s, (x, y), True
+        self.cut, self._skipped_m, self._driven_m = False, 0.0, 0.0
+
     def _await_line(self) -> None:
         """No lap is under way until the car next drives over the line."""
         shift_m = self.s - self._road.length - self._progress

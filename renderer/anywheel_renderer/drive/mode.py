@@ -25,6 +25,8 @@ class Mode(ABC):
 
     task_state: TaskState | None = None
     """How far a task has come, in the mode that runs one."""
+    finished = False
+    """True ends the run."""
 
     def __init__(self, drive: "Drive") -> None:
         self.drive = drive

@@ -100,7 +100,7 @@ class TaskState(NamedTuple):
 
 
 class Event(NamedTuple):
-    """A change that no controls made. With a pose, an actor is put down; with neither, cones are set up."""
+    """A change that no controls made. With a pose, an actor is put down; with nothing, cones are set up."""
 
     actor: int = 0
     pose: Pose | None = None
@@ -108,6 +108,7 @@ class Event(NamedTuple):
     arrival: Profile | None = None
     """The actor is new."""
     departure: bool = False
+    touchable: bool | None = None
 
 
 class Step(Struct, frozen=True, gc=False):
@@ -144,7 +145,8 @@ class DriveState:
     @property
     def seated(self) -> list[ActorState]:
         """The seats' cars, by seat."""
-        return [car for car in self.cars if car.profile.seat is not None]
+        seated = [car for car in self.cars if car.profile.seat is not None]
+        return sorted(seated, key=lambda car: car.profile.seat or 0)
 
 
 class StateFeed(Protocol):

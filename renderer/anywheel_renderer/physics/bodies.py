@@ -1,7 +1,7 @@
 """The cars' bodies in MuJoCo, which integrates them and resolves their collisions."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, compress
 from math import hypot
 
 import mujoco
@@ -75,11 +75,11 @@ class Bodies:
         scene = new_scene()
         for name, car in zip(names, cars, strict=True):
             _add_body(scene, name, car)
-        for first, second in combinations(names, 2):
+        for first, second in combinations(compress(names, [car.touchable for car in cars]), 2):
             add_pair(scene, first, second, _CAR)
         self._model = model = scene.compile()
         self._data = data = mujoco.MjData(model)
-        self._cars = cars
+        self.cars = cars
         self._skids = [_Skids(model, name, car, ground) for name, car in zip(names, cars, strict=True)]
         self._obstacles = [
             NearbyObstacles(
@@ -109,8 +109,8 @@ class Bodies:
         mujoco.mju_mat2Quat(place[3:], axes.ravel())
         velocity[:] = np.concatenate([axes[:, 0] * speed_mps, np.zeros(3)])
         car.chassis.read(place.tolist(), velocity.tolist(), [0.0] * 6)
-        if car in self._cars:
-            self._skids[self._cars.index(car)].forget()
+        if car in self.cars:
+            self._skids[self.cars.index(car)].forget()
 
     def step(self, number: int) -> None:
         """Advance under `forces`, and tell each car where it is and what hit it."""
@@ -126,7 +126,7 @@ class Bodies:
 
     def _touch(self, i: int, number: int) -> None:
         """Coulomb friction, at the centre of mass, so that scraping slows a car and never trips it."""
-        car = self._cars[i]
+        car = self.cars[i]
         push = self._contact_forces[i][:3] / car.spec.body.mass_kg
         size = hypot(*push.tolist())
         if size < 1e-6:

@@ -60,6 +60,10 @@ class Simulation:
     def remove(self, i: int) -> None:
         self._outdated |= isinstance(self.cars.pop(i), Car)
 
+    def set_touchable(self, i: int, touchable: bool) -> None:
+        """Like adding a car, it makes the next step compile."""
+        self.cars[i].touchable, self._outdated = touchable, True
+
     def step(self, controls: Sequence[Controls]) -> None:
         """Advance by 1 / STEP_HZ seconds, with one `Controls` for each car."""
         if self._outdated:
@@ -94,5 +98,6 @@ class Simulation:
         cars = [car for car in self.cars if isinstance(car, Car)]
         before, self._bodies = self._bodies, Bodies(cars, self._ground, self._index)
         self._bodies.continue_from(before)
-        self._cones.meet(cars)
+        if cars != before.cars:
+            self._cones.meet(cars)
         self._outdated = False

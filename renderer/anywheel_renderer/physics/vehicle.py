@@ -23,6 +23,8 @@ class Vehicle(ABC):
         self.spec, self._ground = spec, ground
         self.distance_m, self.impacts = 0.0, Impacts()
         self.wetness = 0.0
+        self.touchable = True
+        """If not, other cars pass through it. `Simulation.set_touchable` changes it."""
         self._centre = spec.centre_of_mass()
         self._lock = radians(spec.steering.lock_deg)
         self._axle_ends = [

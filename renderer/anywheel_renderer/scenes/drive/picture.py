@@ -48,14 +48,18 @@ class ShownCar:
     """An actor as this frame shows it."""
 
     def __init__(self, actor: ActorState, look: CarLook) -> None:
-        self.actor, self.look, self.model = actor, look, look.model
-        self.seat = actor.profile.seat or 0
-        red, green, blue, _ = (rgba(actor.profile.colour) / 255).tolist()
-        self.paint: Vec3 = (red, green, blue)
+        self.actor, self.seat = actor, actor.profile.seat or 0
+        self.refit(actor, look)
         self.to_world: Array = np.eye(4)
         self.jumped = False
         """It was lifted and put down since the last frame, or time has jumped."""
         self.mirror_sight: Visible | None = None
+
+    def refit(self, actor: ActorState, look: CarLook) -> None:
+        """A seat may be given another car, and whatever followed the old one follows that."""
+        self.look, self.model = look, look.model
+        red, green, blue, _ = (rgba(actor.profile.colour) / 255).tolist()
+        self.paint: Vec3 = (red, green, blue)
 
     @property
     def state(self) -> CarState:
@@ -68,7 +72,8 @@ class ShownCar:
         self.to_world = pose_matrix(
             position, blend_orientations(before.orientation, now.orientation, between)
         )
-        self.jumped, self.actor = sought or self.actor.placements != actor.placements, actor
+        same = (self.actor.profile.id, self.actor.placements) == (actor.profile.id, actor.placements)
+        self.jumped, self.actor = sought or not same, actor
 
     def ground_pose(self) -> Array:
         """In the plane of the ground under the four wheels."""
@@ -104,6 +109,10 @@ class Picture:
         self.state = state = self._feed.state
         earlier = {actor.profile.id: actor for actor in self._feed.before.cars}
         sought, self._seeks = self._seeks != self._feed.seeks, self._feed.seeks
+        for car, actor in zip(self.seated, state.seated, strict=True):
+            if car.actor.profile.id != actor.profile.id:
+                car.refit(actor, self._look(actor))
+                self._cars[actor.profile.id] = car
         self._cars = {it.profile.id: self._cars.get(it.profile.id) or self._shown(it) for it in state.cars}
         for (number, car), actor in zip(self._cars.items(), state.cars, strict=True):
             car.update(earlier.get(number), actor, frame.between, sought=sought)
@@ -157,9 +166,12 @@ class Picture:
         self.landscape.draw(camera, sight, [*self._on_ground, *self._standing, *items], [self._cones])
 
     def _shown(self, actor: ActorState) -> ShownCar:
+        return ShownCar(actor, self._look(actor))
+
+    def _look(self, actor: ActorState) -> CarLook:
         if (spec := actor.profile.car) not in self._looks:
             self._looks[spec] = CarLook(self.landscape.stage, spec, self._mirror)
-        return ShownCar(actor, self._looks[spec])
+        return self._looks[spec]
 
     def _draw_mirror(self, car: ShownCar, to_world: Array) -> None:
         camera = Camera.centred(to_world @ car.model.mirror_pose, 16, MIRROR_ASPECT)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_renderer.drive.drive import Drive
+from anywheel_renderer.drive.mode import Mode
 from anywheel_renderer.drive.modes.task import Task
 from anywheel_renderer.drive.tasks.settings import Flaws
 from anywheel_renderer.drive.worlds import summary
@@ -37,6 +38,16 @@ class DriveFiles:
 _NO_FILES = DriveFiles()
 
 
+class _ModeEnd(LoopHook):
+    """Ends the run when the mode has finished."""
+
+    def __init__(self, mode: Mode) -> None:
+        self._mode = mode
+
+    def stepped(self) -> None:
+        self.finished = self._mode.finished
+
+
 def prepare(
     shell: ShellOptions, spec: DriveSpec, files: DriveFiles = _NO_FILES, flaws: Flaws | None = None
 ) -> Callable[[], dict[str, object]]:
@@ -48,7 +59,8 @@ def prepare(
     game = DriveGame(drive)
     hooks: list[LoopHook] = []
     if files.record:
-        hooks.append(Recorder(files.record, make_header(spec, drive.car, drive.simulation.assists), game))
+        header = make_header(spec, drive.car, drive.simulation.assists, drive.further_cars)
+        hooks.append(Recorder(files.record, header, game))
     if files.actors:
         hooks.append(ActorLog(files.actors, game))
     drop = MapDrop(spec, allowed=not (spec.task or shell.telemetry or hooks))
@@ -61,7 +73,7 @@ def prepare(
         view = partial(view, on_camera=log.note_camera)
         if flaws:
             hooks.append(ScriptedSource(ScriptedDriver(task, flaws), in_step=not real_time))
-    runs = [partial(run, shell, game, view, [*hooks, drop])]
+    runs = [partial(run, shell, game, view, [*hooks, drop, _ModeEnd(drive.mode)])]
 
     def run_each_map() -> dict[str, object]:
         stats = runs.pop()()  # popped, so that its world is freed before the next is loaded

@@ -27,6 +27,7 @@ class Playback:
         self._tape, self._world, self._seats = tape, drive.world, len(drive.seated)
         self._profiles = {actor.id: actor.profile for actor in drive.actors}
         self._presentation = drive.mode.presentation if isinstance(drive.mode, Task) else None
+        self._course = drive.mode.display().course
         if list(self._profiles) != tape.checkpoint(0).actors:
             raise UserError(say("replay.other_cars", path=tape.path))
         self.rerun = Rerun(tape, drive)
@@ -52,7 +53,7 @@ class Playback:
                 autopilot = bool(known and known.autopilot)
                 asked = tape.asked(step, actor)
                 cars.append(ActorState(profile, car, asked, autopilot, placed, laps_of(known), self._world))
-        if sum(car.profile.seat is not None for car in cars) != self._seats:
+        if sorted(seat for car in cars if (seat := car.profile.seat) is not None) != [*range(self._seats)]:
             raise UserError(say("replay.other_cars", path=tape.path))
         task = task_of(tape.note(TaskChange, step).scenery, checkpoint.task) if checkpoint.task else None
         if task and self._presentation:
@@ -60,7 +61,13 @@ class Playback:
             display = self._presentation.display(task, own_step, device)
         else:
             shown = tape.note(Shown, step)
-            display = Display(shown.panel, shown.card, shown.notice, undisturbed=shown.undisturbed)
+            display = Display(
+                *(shown.panel, shown.card, shown.notice),
+                undisturbed=shown.undisturbed,
+                race=shown.race,
+                course=self._course,
+                guides=shown.guides,
+            )
         time_s = step / tape.step_hz
         return DriveState(
             own_step,

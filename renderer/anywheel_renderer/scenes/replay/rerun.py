@@ -88,6 +88,8 @@ class Rerun:
             drive.admit(move.arrival, self._recording, Pose(*move.pose), move.speed_mps)
         elif move.pose and actor:
             actor.place(Pose(*move.pose), move.speed_mps)
+        elif actor and move.touchable is not None:
+            drive.set_touchable(actor, move.touchable)
         elif actor and actor not in drive.seated:
             drive.remove(actor)
         else:

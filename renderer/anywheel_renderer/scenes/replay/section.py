@@ -175,10 +175,7 @@ def first_checkpoint(data: bytes) -> Checkpoint | None:
 
 
 def are_sound(moves: list[Move]) -> bool:
-    return all(
-        it.id == actor and it.seat is None and not find_faults(it.car)
-        for actor, it in arrivals_in(moves).items()
-    )
+    return all(it.id == actor and not find_faults(it.car) for actor, it in arrivals_in(moves).items())
 
 
 def _is_sound(record: Steps) -> bool:

@@ -19,7 +19,7 @@ from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.scenes.drive.actor_log import ACTORS_HZ, ActorFile
 from anywheel_renderer.scenes.drive.input_files import input_files
-from anywheel_renderer.scenes.drive.recording.header import stored_car, stored_spec
+from anywheel_renderer.scenes.drive.recording.header import stored_cars, stored_spec
 from anywheel_renderer.scenes.replay.playback import Playback
 from anywheel_renderer.scenes.replay.player import Player
 from anywheel_renderer.scenes.replay.playhead import Playhead, position_text
@@ -44,11 +44,11 @@ def replay(
     playhead = Playhead(tape.length_s, from_s)
     if not 0 <= from_s <= playhead.length_s:
         raise UserError(say("replay.bad_from", length=playhead.length_s, path=path, given=from_s))
-    spec, car = stored_spec(tape.header), stored_car(tape.header, path)
+    spec, cars = stored_spec(tape.header), stored_cars(tape.header, path)
     spec = msgspec.structs.replace(spec, world=world or spec.world)
     outputs = {**shell.outputs, "--actors": actors}
-    check_files({"the recording": path, **input_files(spec.world, spec.car)}, outputs)
-    playback = Playback(tape, _build(spec, car, path))
+    check_files({"the recording": path, **input_files(spec.world, spec.car, *spec.further_cars)}, outputs)
+    playback = Playback(tape, _build(spec, cars, path))
 
     with ExitStack() as stack:
         rerun, screen = playback.rerun, None
@@ -83,13 +83,13 @@ def replay(
         if screen:
             stats |= {"quality": screen.gpu.quality.name, "renderer": screen.renderer}
             stats |= screen.headset.stats()
-        stats |= {"car": car.name} | _drive_stats(tape, playback.state_at(rerun.steps))
+        stats |= {"car": cars[0].name} | _drive_stats(tape, playback.state_at(rerun.steps))
         save_stats(shell.stats, stats | {"replay": _replay_stats(tape, rerun, playhead)})
 
 
-def _build(spec: DriveSpec, car: CarSpec, path: Path) -> Drive:
+def _build(spec: DriveSpec, cars: list[CarSpec], path: Path) -> Drive:
     try:
-        return Drive.from_spec(spec, car, quiet=False)
+        return Drive.from_spec(spec, *cars, quiet=False)
     except UserError as error:
         cure = f" {say('replay.moved_map')}" if Path(spec.world).suffix else ""
         raise UserError(f"{say('replay.cannot_set_up', path=path)} {error}{cure}") from None

@@ -1,6 +1,7 @@
 """Puts a drive's spec and car in a recording's header, and takes them out again."""
 
 import platform
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from importlib.metadata import version
@@ -22,7 +23,9 @@ def this_release() -> str:
     return version("anywheel")
 
 
-def make_header(spec: DriveSpec, car: CarSpec, assists: Assists) -> dict[str, Any]:
+def make_header(
+    spec: DriveSpec, car: CarSpec, assists: Assists, further_cars: Sequence[CarSpec] = ()
+) -> dict[str, Any]:
     if Path(spec.world).suffix and Path(spec.world).is_file():
         spec = msgspec.structs.replace(spec, world=str(Path(spec.world).resolve()))
     header = Header(
@@ -33,6 +36,7 @@ def make_header(spec: DriveSpec, car: CarSpec, assists: Assists) -> dict[str, An
         msgspec.to_builtins(spec),
         msgspec.to_builtins(car),
         asdict(assists),
+        msgspec.to_builtins(further_cars),
     )
     return msgspec.structs.asdict(header)
 
@@ -46,9 +50,14 @@ def stored_spec(header: Header) -> DriveSpec:
     return msgspec.structs.replace(DriveSpec(**known), clear_laps=False)
 
 
-def stored_car(header: Header, path: Path) -> CarSpec:
+def stored_cars(header: Header, path: Path) -> list[CarSpec]:
+    """The first seat's, and then any that further seats had of their own."""
+    return [_stored_car(table, path) for table in (header.car, *header.further_cars)]
+
+
+def _stored_car(table: dict[str, Any], path: Path) -> CarSpec:
     try:
-        spec = msgspec.convert(_known_keys(header.car, CarSpec(version=1)), CarSpec)
+        spec = msgspec.convert(_known_keys(table, CarSpec(version=1)), CarSpec)
         faults = find_faults(spec)
     except msgspec.ValidationError as error:
         faults = [f"{error}."]

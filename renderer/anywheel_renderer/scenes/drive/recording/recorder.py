@@ -107,7 +107,8 @@ class Recorder(LoopHook):
             if step.number > self._kept_step:
                 self._note(step)
         display, task = state.display, state.task
-        shown = Shown(state.step, display.panel, display.card, display.notice, display.undisturbed)
+        words = display.panel, display.card, display.notice, display.undisturbed
+        shown = Shown(state.step, *words, display.race, display.guides)
         if not task and astuple(shown)[1:] != astuple(self._shown)[1:]:
             self._shown = shown
             self._waiting.append(shown)
@@ -149,4 +150,4 @@ class Recorder(LoopHook):
 
 def _move(step: int, after: bool, it: Event) -> Move:
     pose = (float(it.pose.x), float(it.pose.y), float(it.pose.z), float(it.pose.yaw)) if it.pose else None
-    return Move(step, after, it.actor, pose, float(it.speed_mps), it.arrival, it.departure)
+    return Move(step, after, it.actor, pose, float(it.speed_mps), it.arrival, it.departure, it.touchable)

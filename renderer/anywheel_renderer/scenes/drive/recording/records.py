@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from anywheel_protocol.drive_spec import MAX_SEATS
 from anywheel_protocol.messages import Status
 from anywheel_renderer.drive.display import Card, Panel, Text
+from anywheel_renderer.drive.racing.state import Guide, RaceState
 from anywheel_renderer.drive.state import Phase, Profile
 from anywheel_renderer.world.weather import Weather
 
@@ -30,6 +31,7 @@ class Header(Struct):
     options: dict[str, Any]
     car: dict[str, Any]
     assists: dict[str, Any]
+    further_cars: Annotated[list[dict[str, Any]], Meta(max_length=MAX_SEATS)] = []
 
 
 class Input(Struct, array_like=True, gc=False):
@@ -54,10 +56,11 @@ class Move(Struct, array_like=True):
     speed_mps: Number
     arrival: Profile | None = None
     departure: bool = False
+    touchable: bool | None = None
 
     @property
     def resets_cones(self) -> bool:
-        return not (self.pose or self.departure)
+        return not (self.pose or self.departure) and self.touchable is None
 
 
 class Body(Struct, array_like=True, gc=False):
@@ -166,13 +169,15 @@ class TaskChange(Struct, array_like=True, tag="task"):
 
 
 class Shown(Struct, array_like=True, tag="shown"):
-    """The words of a mode that is no task, from this checkpoint on."""
+    """What a mode that is no task shows, from this checkpoint on."""
 
     step: Count
     panel: Panel | None = None
     card: Card | None = None
     notice: Text = ""
     undisturbed: bool = False
+    race: RaceState | None = None
+    guides: tuple[Guide, ...] = ()
 
 
 class WeatherChange(Struct, array_like=True, tag="weather"):

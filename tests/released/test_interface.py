@@ -23,6 +23,7 @@ def newly_required(then, now, path=""):
 
 def test_every_command_keeps_its_flags_choices_and_defaults(tmp_path):
     then, now = frozen("commands"), observations.commands(tmp_path)
+    assert then["drive"]["--seats"].pop("max") <= now["drive"]["--seats"]["max"]  # a range may widen
     assert differences(then, now) + newly_required(then, now) == []
 
 

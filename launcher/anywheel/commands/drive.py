@@ -83,10 +83,12 @@ def drive(
     left_hand: LeftHand = False,
     seed: Seed = 1,
     car: Annotated[
+        str, typer.Option(metavar="NAME|FILE", help="sport, hatch or your own TOML file.")
+    ] = "sport",
+    further_car: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="NAME|FILE",
-            help="sport (the default), hatch or your own TOML file. Give it again for each further seat.",
+            metavar="NAME|FILE", help="The second seat's car. Give it again for the third, and so on."
         ),
     ] = None,
     camera: Annotated[
@@ -156,15 +158,14 @@ def drive(
     from anywheel_renderer.drive.tasks import settings
     from anywheel_renderer.scenes.drive.input_files import input_files
 
-    cars = car or [DriveSpec().car]
-    if (seats or 1) == 1:  # the last --car counts, as with any other flag
-        cars = cars[-1:]
-    elif len(cars) > (seats or 1):
-        raise UserError(say("error.more_cars_than_seats", cars=len(cars), seats=seats))
+    if further_car and len(further_car) >= (seats or 1):
+        raise UserError(say("error.more_cars_than_seats", cars=len(further_car) + 1, seats=seats or 1))
+    if rivals is not None and not (race or mode):
+        raise UserError(say("error.rivals_need_race"))
     spec = replace(
         world_spec(world or ("valley" if task is None else OWN_COURSE), at, centre, radius, left_hand, seed),
-        car=cars[0],
-        further_cars=tuple(cars[1:]),
+        car=car,
+        further_cars=tuple(further_car or ()),
         camera=camera.value,
         autopilot=autopilot,
         anti_lock=anti_lock,

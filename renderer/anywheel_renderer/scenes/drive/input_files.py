@@ -11,7 +11,7 @@ from anywheel_renderer.physics.spec import car_file
 def input_files(world: str, car: str, *further_cars: str) -> dict[str, Path | None]:
     """By their flags."""
     files: dict[str, Path | None] = {"--car": car_file(car)}
-    files |= {f"--car {other}": car_file(other) for other in further_cars}
+    files |= {f"--further-car {other}": car_file(other) for other in further_cars}
     if world not in (DriveSpec().world, OWN_COURSE):
         from anywheel_renderer.world.catalogue import map_file  # slow, and the hub has yet to start
 

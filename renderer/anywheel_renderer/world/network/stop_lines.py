@@ -69,10 +69,7 @@ def _precedence(network: RoadNetwork, junction: Junction) -> dict[Leg, set[Leg]]
 
 
 def _is_minor(leg: Leg, goes_before: dict[Leg, set[Leg]]) -> bool:
-    """It waits for another way in that never waits for it, and only roads that do the same wait for it."""
-
-    def masters(own: Leg) -> set[Leg]:
-        return {other for other, after in goes_before.items() if own in after} - goes_before[own]
-
-    above = masters(leg)
-    return bool(above) and all(masters(other) & above for other in goes_before[leg])
+    """It waits for a way in that waits for none, and so does every way that waits for it."""
+    waiting = set().union(*goes_before.values())
+    below_main = set().union(*(after for other, after in goes_before.items() if other not in waiting))
+    return leg in below_main and goes_before[leg] <= below_main

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, NamedTuple, Protocol
 from msgspec import Meta, Struct
 
 from anywheel_renderer.drive.display import Display
+from anywheel_renderer.drive.traffic.state import TrafficState
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.physics.body import COLOUR
 from anywheel_renderer.physics.controls import Controls
@@ -138,6 +139,7 @@ class DriveState:
     history: tuple[Step, ...] = field(default=(), compare=False, repr=False)
     """The steps of the last twentieth of a second of a live drive."""
     weather: Weather = field(default=CLEAR_DAY, kw_only=True)
+    traffic: TrafficState | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         self.cones.flags.writeable = False

@@ -12,6 +12,7 @@ from anywheel_protocol.errors import UserError
 from anywheel_protocol.phrases import say
 
 MAX_SEATS = 8
+_MOST_PANES = 4
 MAX_LAPS = 99
 MAX_RIVALS = 11
 MAX_TRAFFIC = 2_000
@@ -70,6 +71,14 @@ class DriveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Where a black thing keeps 5 % of its contrast. By default the weather decides it."""
     traffic: Density = "none"
     """Or a number of cars. With any come parked cars, people and working lights."""
+    shared_camera: bool | None = None
+    """One picture for all the seats, in the place of a pane for each. By default, beyond four seats."""
+
+    @property
+    def shares_camera(self) -> bool:
+        """If it does, a player who drops out of view is brought back."""
+        usual = (self.seats or 1) > _MOST_PANES and self.camera == "chase"
+        return usual if self.shared_camera is None else self.shared_camera
 
     @property
     def has_traffic(self) -> bool:

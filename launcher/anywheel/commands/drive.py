@@ -43,7 +43,7 @@ World = Annotated[
     str | None,
     typer.Option(
         metavar="NAME|FILE",
-        help="valley (the default), proving-ground, or an OpenStreetMap, GPX or track file.",
+        help="valley (the default), sprint, canyon, glacier, proving-ground, or a file with a map.",
     ),
 ]
 At = Annotated[
@@ -107,6 +107,13 @@ def drive(
     vignette: Annotated[bool, typer.Option(help="In VR, narrow the view in turns, for comfort.")] = True,
     seats: Annotated[
         int | None, typer.Option(min=1, max=MAX_SEATS, metavar="N", help="An open day, with this many cars.")
+    ] = None,
+    shared_camera: Annotated[
+        bool | None,
+        typer.Option(
+            "--shared-camera/--split-screen",
+            help="One picture, or one each. Default: shared beyond four seats.",
+        ),
     ] = None,
     race: Annotated[
         int | None, typer.Option(min=1, max=MAX_LAPS, metavar="LAPS", help="A race of this many laps.")
@@ -177,6 +184,7 @@ def drive(
         task=task,
         caption=caption,
         mode=mode,
+        shared_camera=shared_camera,
         race=race,
         rivals=rivals,
         strength=strength.value,
@@ -198,7 +206,7 @@ def drive(
     else:
         others = {"--autopilot": spec.autopilot, "--seats": spec.seats, "--clear-laps": spec.clear_laps}
         others |= {"--race": spec.race, "--rivals": spec.rivals, "--beginner": spec.beginner}
-        others |= {"--traffic": spec.has_traffic}
+        others |= {"--traffic": spec.has_traffic, "--shared-camera": spec.shared_camera}
         _refuse("error.not_with_task", others)
         name, given = (
             settings.task_name(spec.task),

@@ -19,7 +19,7 @@ def world(
         str | None,
         typer.Argument(
             metavar="WORLD",
-            help="valley (the default), proving-ground, or an OpenStreetMap, GPX or track file.",
+            help="valley (the default), sprint, canyon, glacier, proving-ground, or a file with a map.",
         ),
     ] = None,
     plan: Annotated[

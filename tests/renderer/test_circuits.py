@@ -84,5 +84,13 @@ def test_no_jump_clears_a_barrier(circuit):
 def test_a_car_that_glances_off_a_barrier_slides_along_it(circuit):
     last = launch(circuit, 20, 22, 2.0, turn_deg=20)[-1]
     assert last.collisions >= 1
-    assert last.speed_mps > 17
+    assert last.speed_mps > 15
     assert math.cos(last.yaw - circuit.route.heading(60)) > 0.97
+
+
+def test_a_car_that_leans_on_the_wall_of_a_banked_bend_stays_upright_and_loses_speed(circuit):
+    route = circuit.route
+    bend_m = route.stations[np.argmax(np.abs(route.curvatures()) > 1 / 100)]
+    states = launch(circuit, bend_m - 10, 42, 3.5, throttle=1.0)
+    assert max(abs(state.roll) for state in states) < 0.6
+    assert 10 < min(state.speed_mps for state in states) < 27

@@ -28,6 +28,7 @@ _OBSTACLE = Touch(friction=0.0, settle_s=0.006)
 _CAR = Touch(friction=0.0, settle_s=0.008)
 _GROUND = Touch(friction=0.5, settle_s=0.02)
 _SCRAPE = 0.3  # the friction of sliding bodywork
+_BARRIER_SCRAPE = 0.6  # more, so that steering round a circuit is quicker than leaning on its walls
 _SLOTS = 14
 _NEAR_GROUND_M = 0.1
 _HEADROOM_M = 0.3
@@ -132,11 +133,16 @@ class Bodies:
         if size < 1e-6:
             return
         car.impacts.feel(number, *push.tolist())
+        scrape = _SCRAPE
+        if self._obstacles[i].touches_barrier(self._data):
+            scrape = _BARRIER_SCRAPE
+            # An upright wall would lever a car over on a banked bend, so the roll that it gave is taken back.
+            self.velocities[i][3] -= self._contact_forces[i][3] / car.spec.body.inertia()[0] * STEP_S
         velocity = self.velocities[i][:3]
         sliding = velocity - push * (velocity @ push / size**2)
         speed = hypot(*sliding.tolist())
         if speed > 1.0:
-            velocity -= sliding * min(_SCRAPE * size * STEP_S / speed, 0.5)
+            velocity -= sliding * min(scrape * size * STEP_S / speed, 0.5)
 
 
 def _add_body(scene: mujoco.MjSpec, name: str, car: Car) -> None:

@@ -102,6 +102,8 @@ class ObstacleIndex:
         self._rows = np.vstack([np.column_stack([boxes, np.zeros(len(boxes))]), posts])
         self._x, self._y = self._rows[:, 0].copy(), self._rows[:, 1].copy()
         self._reach = np.hypot(self._rows[:, 3], self._rows[:, 4]) + _TILE_M / 2 + _SIGHT_M
+        self.is_walled = len(obstacles.nets) > 0
+        """The world is a circuit, on which a car can hit no box but its barriers."""
         self._tiles: dict[tuple[int, int], tuple[Array, Array, Array]] = {}
 
     def near(self, point: Vec3, reach_m: float) -> tuple[list[list[float]], float]:
@@ -147,6 +149,11 @@ class NearbyObstacles:
             for i in range(slots):
                 _add_static(scene, f"{shape} {kind} {i}", geom)
                 add_pair(scene, shape, f"{shape} {kind} {i}", touch)
+
+    def touches_barrier(self, data: mujoco.MjData) -> bool:
+        return self._index.is_walled and not set(self._slots[0]).isdisjoint(
+            data.contact.geom.ravel().tolist()
+        )
 
     def follow(self, position: Vec3) -> None:
         if dist(position, self._chosen_at) < self._good_for_m:

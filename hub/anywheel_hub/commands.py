@@ -137,6 +137,7 @@ class Commands:
         seat = self._board.seating.seat_of.get(source)
         return {
             "source": source.id,
+            "player": source.player,
             "kind": source.kind,
             "name": source.name,
             "short_name": source.short_name,

@@ -1,7 +1,7 @@
 """Runs a live hub: the core, and each link in the table `LINKS`."""
 
 import contextlib
-from time import perf_counter_ns
+from time import perf_counter_ns, time
 from urllib.parse import urljoin
 
 from anywheel_hub.core import Core, Link
@@ -17,6 +17,8 @@ from anywheel_hub.links.serial_ports import SerialPorts
 from anywheel_hub.options import Options
 from anywheel_hub.pairing import Pairing, pairing_code
 from anywheel_hub.queue_file import QueueFile
+from anywheel_hub.results_file import ResultsFile
+from anywheel_hub.round_commands import RoundCommands
 from anywheel_hub.settings import default_path, load_settings
 from anywheel_hub.settings_file import SettingsFile
 from anywheel_hub.switchboard import Switchboard
@@ -74,6 +76,18 @@ def _queue_file(hub: Core) -> QueueFile:
     return file
 
 
+def _rounds(hub: Core) -> RoundCommands:
+    return RoundCommands(hub.commands, hub.board, time)
+
+
+def _results_file(hub: Core) -> ResultsFile:
+    file = ResultsFile(default_path().with_name(f"results-{hub.options.port}.json"), hub.board)
+    hub.commands.info_fields["results_error"] = lambda: file.error
+    if file.kept_as:
+        hub.announcer.tell("hub.results_unread", path=file.kept_as)
+    return file
+
+
 def _pages(hub: Core) -> None:
     site = hub.site
     site.host_key = host_key(default_path().parent)
@@ -121,6 +135,8 @@ LINKS: tuple[Link, ...] = (
     _phones,  # after it, so that phones are told of the seats as they now are
     _announcements,
     _queue_file,
+    _rounds,
+    _results_file,
     _pages,
     _invitation,
     _recorder,  # after all that can fail, so that a hub that cannot start leaves no file

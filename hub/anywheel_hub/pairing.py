@@ -1,5 +1,6 @@
 """The hub's side of the phone protocol, over UDP, WebSocket or POST alike. No I/O, and no clock."""
 
+import hashlib
 import re
 import secrets
 from collections.abc import Iterator
@@ -73,6 +74,7 @@ class Pairing:
         """False if the hub is full."""
         if not self._board.add(paired.phone, now_ns):
             return False
+        paired.phone.player = hashlib.sha256(phone_id.encode()).hexdigest()[:16]  # the id is never published
         self.count = max(self.count, paired.phone.number)
         self._by_id = self.phones | {phone_id: paired}
         self._by_token = {each.token: each for each in self._by_id.values()}
@@ -142,8 +144,10 @@ class Pairing:
             if not self.admit(hello.id, paired, now_ns):
                 return Refused("hub is full")
         paired.code, paired.peer, paired.link, paired.greeted_ns = hello.code, peer, link, now_ns
-        paired.phone.rename(hello.name)
-        paired.phone.greet()
+        phone, results = paired.phone, self._board.results
+        phone.rename("" if phone.player in results.hidden_names else hello.name)
+        self._board.results = results.with_name(phone.player, phone.name)
+        phone.greet()
         return Welcome(paired.token)
 
     def _check_guess(self, is_right: bool, host: str, now_ns: int) -> Refused | None:

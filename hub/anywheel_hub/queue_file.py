@@ -1,22 +1,18 @@
-"""Keeps the queue in a file, from a thread of its own, so that a slow disk delays nobody's steering."""
+"""Keeps the queue in a file, so that it outlasts a restart."""
 
-import contextlib
-import threading
 import time
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
+from anywheel_hub.background_file import BackgroundFile
 from anywheel_hub.pairing import Pairing
 from anywheel_hub.saved_queue import SavedQueue, restore_queue, save_queue
 from anywheel_hub.switchboard import Switchboard
-from anywheel_plumbing.drafts import open_draft
 
 _LOOK_EVERY_NS = 100_000_000
-_REWRITE_EVERY_S = 30.0  # its time tells the next hub how long this one has been gone
 _MOST_EARLIER_CODES = 16
-_CLOSING_S = 1.0
 
 
 class QueueFile:
@@ -29,10 +25,8 @@ class QueueFile:
         self._codes: list[str] = []
         self._newest: SavedQueue | None = None
         self._looked_ns = 0
-        self._due = threading.Event()
-        self._closing = False
-        self._writer = threading.Thread(target=self._write_until_closed, name="queue file", daemon=True)
-        self._writer.start()
+        # Its time tells the next hub how long this one has been gone.
+        self._file = BackgroundFile(path, keep_fresh=True)
 
     def restore(self, chosen_code: str | None, now_ns: int) -> None:
         try:
@@ -51,9 +45,7 @@ class QueueFile:
     def close(self) -> None:
         if self._newest is not None:  # a hub that never ran leaves the file as it was
             self._look()
-        self._closing = True
-        self._due.set()
-        self._writer.join(_CLOSING_S)
+        self._file.close()
 
     def _look(self) -> None:
         if self._pairing.code not in self._codes:
@@ -61,19 +53,4 @@ class QueueFile:
         saved = save_queue(self._board, self._pairing, self._codes)
         if saved != self._newest:
             self._newest = saved
-            self._due.set()
-
-    def _write_until_closed(self) -> None:
-        is_last = False
-        while not is_last:
-            self._due.wait(_REWRITE_EVERY_S)
-            self._due.clear()
-            is_last = self._closing
-            if self._newest is not None:
-                self._write(replace(self._newest, saved_s=time.time()))
-
-    def _write(self, saved: SavedQueue) -> None:
-        with contextlib.suppress(OSError):
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with open_draft(self._path, private=True) as file:
-                file.write(msgspec.json.encode(saved))
+            self._file.save(lambda: msgspec.json.encode(replace(saved, saved_s=time.time())))

@@ -21,6 +21,7 @@ from anywheel_hub.refusals import Refusal
 from anywheel_hub.seats import Seat, Turn
 from anywheel_hub.settings import SeatRules
 from anywheel_hub.sources.source import Source
+from anywheel_protocol.messages import Round
 
 WARNING_S = 5.0  # a phone has at least this long to answer before its seat passes on
 REGROUP_NS = 5_000_000_000  # for phones to find a hub that has restarted or stood still
@@ -35,6 +36,7 @@ class Seating:
         self.seats = [Seat(number) for number in range(count)]
         self.seat_of: dict[Source, Seat] = {}
         self.line: dict[Source, None] = {}  # in order: the phones that wait, and those that are called
+        self._spare_seats: dict[int, Seat] = {}  # taken away, but their totals of presses must not fall
         self._ticked_ns: int | None = None
         self._regrouped_ns = 0
 
@@ -46,6 +48,10 @@ class Seating:
     def has_place(self, source: Source) -> bool:
         return source in self.seat_of or source in self.line
 
+    def round(self, now_ns: int) -> Round | None:
+        """These rules have turns instead. `RoundSeating` has rounds."""
+        return None
+
     def heard(self, source: Source, now_ns: int) -> None:
         """Call after each sample: seats or queues its source if the rules allow, and counts its presses."""
         if source.removed:
@@ -56,8 +62,7 @@ class Seating:
             (self._join if is_guest(source) else self._walk_up)(source, now_ns)
         if seat := self.seat_of.get(source):
             self._start_if_touched(seat, source, now_ns)
-            for button, count in source.pressed.items():
-                seat.presses[button] = seat.presses.get(button, 0) + count
+            seat.count_presses(source)
 
     def tick(self, now_ns: int) -> None:
         """Frees the places of those who have gone, and passes on the seats that are unused or due."""
@@ -75,6 +80,9 @@ class Seating:
     def regroup(self, now_ns: int) -> None:
         """The hub was away, not the phones: until they have found it again, none is passed over."""
         self._regrouped_ns = now_ns + REGROUP_NS
+
+    def is_regrouping(self, now_ns: int) -> bool:
+        return now_ns < self._regrouped_ns
 
     def restore(
         self, phone: Source, number: int | None, driving: bool, left_s: int | None, now_ns: int
@@ -126,6 +134,16 @@ class Seating:
             raise Refusal("nobody_waiting", f"Nobody is waiting for seat {seat.number}.", seat=seat.number)
         self._leave_line(seat.holder)
         self._call_next(seat, now_ns)
+
+    def resize(self, count: int, now_ns: int) -> None:
+        """A phone whose seat is taken away goes to the head of the queue."""
+        while len(self.seats) > count:
+            seat = self.seats.pop()
+            holder, self._spare_seats[seat.number] = seat.holder, seat
+            self._give(seat, None, now_ns)
+            if holder and is_guest(holder):
+                self._reorder([holder, *self.line])
+        self.seats += [self._spare_seats.get(it, Seat(it)) for it in range(len(self.seats), count)]
 
     def restart_turns(self) -> None:
         _reset_clocks(self.seats)
@@ -180,7 +198,7 @@ class Seating:
     def _waiting(self, seat: Seat, now_ns: int) -> list[Source]:
         """Those who are present and could have this seat, in order."""
         queue = [source for source in self.queue if seat.admits(source)]
-        present = takewhile if now_ns < self._regrouped_ns else filter
+        present = takewhile if self.is_regrouping(now_ns) else filter
         return list(present(lambda source: source.live, queue))
 
     # Holders.
@@ -297,6 +315,10 @@ class Seating:
             if is_guest(source):
                 seat.turn.called = True
                 self.line.setdefault(source)
+
+    def _reorder(self, line: list[Source]) -> None:
+        self.line.clear()
+        self.line.update(dict.fromkeys(line))
 
     def _leave_line(self, source: Source | None) -> None:
         if source in self.line:

@@ -35,6 +35,10 @@ class Seat:
     def admits(self, source: Source) -> bool:
         return not self.locked and self.pinned in (None, source.kind)
 
+    def count_presses(self, holder: Source) -> None:
+        for button, count in holder.pressed.items():
+            self.presses[button] = self.presses.get(button, 0) + count
+
     def turn_left_s(self) -> float | None:
         return max(0, self.turn.left_ns or 0) / 1e9 if self.turn.running else None
 

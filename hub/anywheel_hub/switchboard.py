@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable
 
 from anywheel_hub.kinds import KIND_TABLE, is_guest
+from anywheel_hub.results import Results
 from anywheel_hub.seating import Seating
 from anywheel_hub.settings import Settings
 from anywheel_hub.sources.forwarded import ForwardedSource
@@ -19,6 +20,7 @@ MAX_KNOWN_PHONES = 2 * MAX_SOURCES  # with those that are away
 
 _FEEDBACK_LAPSES_NS = 250_000_000
 _FORGET_AFTER_NS = 600_000_000_000
+_FORGET_PLAYERS_AFTER_NS = 1_800_000_000_000  # they may yet be called to a final
 
 
 class Switchboard:
@@ -27,6 +29,7 @@ class Switchboard:
         self.settings = settings
         self.sources: dict[str, Source] = {}
         self.seating = Seating(seats, settings.seats)
+        self.results = Results()
         self.dropped = 0  # messages that belong to no source
         self.is_behind: Callable[[], bool] = lambda: False  # samples are coming from a backlog
         self.after_sample: list[Callable[[Source, Message | None, int], None]] = []
@@ -114,7 +117,8 @@ class Switchboard:
             source.tick(now_ns)
         self.seating.tick(now_ns)
         for source in self._forgettable():
-            if now_ns - source.lost_ns > _FORGET_AFTER_NS and not source.removed:
+            after_ns = _FORGET_PLAYERS_AFTER_NS if source.player in self.results.ranks else _FORGET_AFTER_NS
+            if now_ns - source.lost_ns > after_ns and not source.removed:
                 del self.sources[source.id]
 
     def is_moving(self, now_ns: int) -> bool:
@@ -125,7 +129,7 @@ class Switchboard:
         self._seq += 1
         seats = [seat.state(now_ns) for seat in self.seating.seats]
         queue = [Waiting(each.id, each.name, each.short_name, not each.live) for each in self.seating.queue]
-        return Snapshot(self.id, self._seq, now_ns, seats, queue)
+        return Snapshot(self.id, self._seq, now_ns, seats, queue, round=self.seating.round(now_ns))
 
     def _forgettable(self) -> list[Source]:
         return [each for each in self.sources.values() if not each.live and not self.seating.has_place(each)]

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 MAX_MESSAGE_BYTES = 4096
+MAX_HUB_SEATS = 64
 
 BUTTONS = ("action", "mode", "handbrake", "reset", "camera", "left", "right", "up", "down")
 
@@ -61,6 +62,15 @@ class Waiting(Struct):
     away: bool = False  # silent: it keeps its place, and is passed over meanwhile
 
 
+class Round(Struct):
+    """The round that is being called or played, while a program plays in rounds."""
+
+    number: int
+    held: bool = False  # the call is over: those in the seats who are not `called` play it
+    final: bool = False
+    starts_in_s: float | None = None  # until it is held, once somebody is ready
+
+
 class Snapshot(Struct):
     """The full state of every seat."""
 
@@ -70,6 +80,7 @@ class Snapshot(Struct):
     seats: list[SeatState]
     queue: list[Waiting] = []
     v: Literal[1] = 1
+    round: Round | None = None
 
 
 class HandPose(Struct):

@@ -39,6 +39,30 @@ class Refused(Struct, tag_field="type", tag="refused"):
     v: Literal[1] = 1
 
 
+class PhoneRound(Struct):
+    """Where a phone stands while a program plays in rounds."""
+
+    held: bool
+    final: bool
+    starts_in_s: float | None = None
+    go_in_s: float | None = None  # while the program counts the start down
+    rounds_ahead: int | None = None  # for one that waits: how many will be called before its own
+
+
+class PhoneResult(Struct):
+    """A phone's last result in a round, and its standing in the day."""
+
+    round: int
+    final: bool
+    place: int | None
+    of: int | None
+    seconds: float | None
+    best_s: float | None
+    rank: int | None
+    ranked: int  # how many have a rank
+    champion: bool
+
+
 class PhoneStatus(Struct, tag_field="type", tag="status"):
     seat: int | None
     queue_place: int | None  # 1 is next
@@ -51,6 +75,8 @@ class PhoneStatus(Struct, tag_field="type", tag="status"):
     idle_left_s: float | None = None
     name: str = ""
     short_name: str = ""
+    round: PhoneRound | None = None
+    result: PhoneResult | None = None
 
 
 class Discover(Struct, tag_field="type", tag="discover"):

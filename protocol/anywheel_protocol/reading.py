@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from anywheel_protocol.messages import SeatState, Snapshot, Status, Waiting
+from anywheel_protocol.messages import Round, SeatState, Snapshot, Status, Waiting
 
 SILENT_AFTER_NS = 250_000_000
 
@@ -17,6 +17,7 @@ class Reading(Struct):
     time_ns: int = 0
     seats: list[SeatState] = []
     queue: list[Waiting] = []
+    round: Round | None = None
 
     def seat(self, number: int) -> SeatState:
         """That seat, or a waiting one if the hub has no such seat."""
@@ -67,7 +68,9 @@ class Follower:
             seats = [_at_rest(state) for state in snapshot.seats]
             return Reading(False, snapshot.hub, snapshot.seq, snapshot.time_ns, seats)
         seats = [replace(state, presses=self._new_presses(state)) for state in snapshot.seats]
-        return Reading(True, snapshot.hub, snapshot.seq, snapshot.time_ns, seats, snapshot.queue)
+        return Reading(
+            True, snapshot.hub, snapshot.seq, snapshot.time_ns, seats, snapshot.queue, snapshot.round
+        )
 
     def _new_presses(self, state: SeatState) -> dict[str, int]:
         counted = self._counted.setdefault(state.seat, {})

@@ -11,6 +11,8 @@ from anywheel_hub.links.stream import HEARTBEAT_S
 from anywheel_hub.pairing import Pairing
 from anywheel_hub.phrases import say
 from anywheel_hub.prompts import status_of
+from anywheel_hub.results import Results
+from anywheel_hub.round_commands import RoundCommands
 from anywheel_hub.saved_queue import SavedQueue, restore_queue, save_queue
 from anywheel_hub.settings import Settings
 from anywheel_hub.sources.microbit import Microbit
@@ -44,12 +46,15 @@ class Bench:
             self.now_ns = min(end_ns, self.now_ns + round(step_s * 1e9))
             self.board.tick(self.now_ns)
             self.commands.tick(self.now_ns)
+            self.rounds.tick(self.now_ns)
 
     def restart(self, seats: int | None = None) -> None:
         """A new hub, which has only what the last one saved."""
         text = msgspec.json.encode(save_queue(self.board, self.pairing, []))
         saved = msgspec.json.decode(text, type=SavedQueue)
+        results = msgspec.json.decode(msgspec.json.encode(self.board.results), type=Results)
         self._start(self.board.settings, seats or len(self.board.seating.seats), saved.code)
+        self.board.results = results
         restore_queue(saved, self.board, self.pairing, self.now_ns)
 
     def status(self, name: str) -> PhoneStatus:
@@ -103,6 +108,7 @@ class Bench:
         self.board = Switchboard(settings, seats)
         self.pairing = Pairing(self.board, code)
         self.commands = Commands(self.board, _PHRASES, dict)
+        self.rounds = RoundCommands(self.commands, self.board, lambda: self.now_ns / 1e9)
 
     def _next_seq(self, name: str) -> int:
         self._seqs[name] = self._seqs.get(name, 0) + 1

@@ -26,6 +26,7 @@ class Source:
 
     def __init__(self, source_id: str, settings: Settings, name: str = "", short_name: str = "") -> None:
         self.id = source_id
+        self.player = source_id  # whose results these are; a phone's outlasts the hub
         self.short_name = short_name  # the hub's own name for it, which any font can draw
         self.rename(name)
         self.configure(settings)

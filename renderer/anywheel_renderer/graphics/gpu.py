@@ -14,7 +14,8 @@ from anywheel_renderer.graphics.gl_errors import GlErrors
 from anywheel_renderer.graphics.quality import Quality
 
 _SHADERS = Path(__file__).with_name("shaders")
-_TEXTURE_UNITS = {"picture": 0, "baked_shade": 1, "shadow_map": 2}
+TEXTURE_UNITS = {"picture": 0, "baked_shade": 1, "shadow_map": 2, "tunnel_map": 3}
+UNIFORM_BLOCKS = {"View": 0, "Weather": 1}
 _MESH_ATTRIBUTES = (("3f", 12, "position"), ("3f", 12, "normal"), ("4f1", 4, "colour"), ("3f", 12, "params"))
 _SQUARE = struct.pack("12f", -1, -1, 1, -1, -1, 1, 1, 1, -1, 1, 1, -1)
 
@@ -54,6 +55,8 @@ class Gpu:
         self.fences = Fences(context)
         self.errors = GlErrors(context, fatal=check_gl)
         self.draw_calls = self.triangles = 0
+        self.switches: tuple[str, ...] = ()
+        """Macros for every program from now on. An `Atmosphere` sets them."""
         self._programs: dict[tuple[str, ...], moderngl.Program] = {}
         context.gc_mode = "context_gc"
         # Blending leaves alpha alone, so that every picture stays opaque.
@@ -64,6 +67,7 @@ class Gpu:
 
         RICH is defined above the lowest quality, for work at every pixel that software GL cannot afford.
         """
+        switches += self.switches
         key = (name, *switches)
         if key not in self._programs:
             macros = [*switches, "RICH"] if self.quality.shadow_px else list(switches)
@@ -73,11 +77,11 @@ class Gpu:
                 vertex_shader=f"{head}#define VERTEX\n#define between out\n{body}",
                 fragment_shader=f"{head}#define between in\n{body}",
             )
-            for sampler, unit in _TEXTURE_UNITS.items():
+            for sampler, unit in TEXTURE_UNITS.items():
                 set_uniform(program, sampler, unit)
-            block = program.get("View", None)
-            if isinstance(block, moderngl.UniformBlock):
-                block.binding = 0
+            for block_name, binding in UNIFORM_BLOCKS.items():
+                if isinstance(block := program.get(block_name, None), moderngl.UniformBlock):
+                    block.binding = binding
             self._programs[key] = program
         return self._programs[key]
 
@@ -97,12 +101,14 @@ class Gpu:
             content.append((instances, "3f 4f 2f/i", "place", "turn", "size_tint"))
         return self.context.vertex_array(program, content, indices, 4)
 
-    def square_array(self, program: moderngl.Program) -> moderngl.VertexArray:
-        """Six vertices, whose `square_corner` runs from -1 to 1.
+    def square_array(self, program: moderngl.Program, *instances: tuple[object, ...]) -> moderngl.VertexArray:
+        """Six vertices, whose `square_corner` runs from -1 to 1. `instances` are further buffers.
 
         A compatibility context, which Windows gives us, may skip a draw that has no attribute.
         """
-        return self.context.vertex_array(program, [(self.context.buffer(_SQUARE), "2f", "square_corner")])
+        return self.context.vertex_array(
+            program, [(self.context.buffer(_SQUARE), "2f", "square_corner"), *instances]
+        )
 
     def use(self, framebuffer: moderngl.Framebuffer) -> None:
         if self.context.fbo is not framebuffer:

@@ -18,7 +18,7 @@ class Landscape:
         self.stage = stage
         self._scenery = Scenery(stage.gpu, world)
         self._sun_sights: dict[Visible, ShadowCasters] = {}
-        stage.set_shade(world.shade, world.side_m)
+        stage.set_shade(stage.atmosphere.ground_light() if stage.atmosphere else world.shade, world.side_m)
         self._captions = [
             (
                 caption.position,

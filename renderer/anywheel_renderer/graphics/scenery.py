@@ -1,6 +1,7 @@
 """A world on the GPU, and what each viewpoint sees of it."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
@@ -8,8 +9,10 @@ import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.camera import Camera
+from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.graphics.chunks import Chunks, Selection, cut
 from anywheel_renderer.graphics.gpu import Call, Gpu
+from anywheel_renderer.graphics.lamp_maps import in_tunnel
 from anywheel_renderer.graphics.land import Land
 from anywheel_renderer.graphics.models import Copies
 from anywheel_renderer.world.plants import species
@@ -21,17 +24,28 @@ _PLANT_RADIUS_M = 14.0
 _SORTED_M = 300.0
 
 
+def _parts(world: World, *, lit_tunnels: bool) -> Iterator[tuple[Mesh, Layer, tuple[str, ...]]]:
+    """Each layer's mesh and its shader's switches. Tunnels are apart, so that only they pay for lamps."""
+    for name, layer in LAYERS.items():
+        mesh = world.layers[name]
+        if lit_tunnels and layer.shader == "paving":
+            inside = in_tunnel(mesh)
+            yield mesh.only(inside), layer, ("INSIDE",)
+            mesh = mesh.only(~inside)
+        yield mesh, layer, ()
+
+
 class Scenery:
     def __init__(self, gpu: Gpu, world: World) -> None:
         self.gpu = gpu
         self.land = Land(gpu, world.levels, world.land_colours)
         self.layers: list[tuple[Chunks, Layer]] = []
         self.casters: list[Chunks] = []
-        for name, layer in LAYERS.items():
-            if len(world.layers[name]):
-                mesh, bounds = cut(world.layers[name], layer.cell_m * gpu.quality.reach**0.6)
+        for whole, layer, switches in _parts(world, lit_tunnels="TUNNELS" in gpu.switches):
+            if len(whole):
+                mesh, bounds = cut(whole, layer.cell_m * gpu.quality.reach**0.6)
                 vertices = gpu.context.buffer(mesh.vertices.tobytes())
-                chunks = Chunks(gpu.mesh_array(gpu.program(layer.shader), vertices), *bounds)
+                chunks = Chunks(gpu.mesh_array(gpu.program(layer.shader, *switches), vertices), *bounds)
                 self.layers.append((chunks, layer))
                 if layer.casts_shadow and gpu.quality.shadow_px:
                     self.casters.append(

@@ -1,15 +1,37 @@
-"""The sky and its clouds."""
+"""The sky, with its clouds and stars."""
 
+import moderngl
 import numpy as np
 
-from anywheel_renderer.geometry.mesh import Mesh
+from anywheel_renderer.geometry.arrays import unit
+from anywheel_renderer.geometry.mesh import Mesh, rgba
 from anywheel_renderer.geometry.shapes import lathe, lump
 from anywheel_renderer.graphics.gpu import Gpu
 
+_LATITUDES = (-90, 0, 4, 9, 15, 22, 31, 42, 55, 70, 90)
+_FINE_LATITUDES = (-90, -30, 0, 1.2, 3, 5, 7.5, 10, 13, 16, 20, 24, 29, 35, 43, 55, 70, 90)
+_STARS = 700
+_MOON, _SUN = 1, 2  # as in stars.glsl
 
-def _dome() -> Mesh:
-    latitude = np.radians([-90, 0, 4, 9, 15, 22, 31, 42, 55, 70, 90])
-    return lathe(np.column_stack([np.cos(latitude).round(9), np.sin(latitude)]), 20, "#ffffff").inside_out()
+
+def _dome(latitudes_deg: tuple[float, ...], sides: int) -> Mesh:
+    latitude = np.radians(latitudes_deg)
+    return lathe(
+        np.column_stack([np.cos(latitude).round(9), np.sin(latitude)]), sides, "#ffffff"
+    ).inside_out()
+
+
+def _stars() -> Mesh:
+    """Each is one triangle round its disc. The last two are the moon and the sun."""
+    random = np.random.default_rng(9)
+    directions = unit(random.normal(size=(_STARS, 1, 3)))
+    directions[..., 2] = np.abs(directions[..., 2])
+    colours = rgba("#c4d4ff") + (rgba("#ffeed8") - rgba("#c4d4ff")) * random.random((_STARS, 1, 1))
+    colours[..., 3] = 60 + 195 * random.random((_STARS, 1)) ** 3
+    colours[-2:, 0] = rgba("#eef2ff"), rgba("#fff0c0")
+    params = np.zeros((_STARS, 3, 3))
+    params[..., :2], params[-2:, :, 2] = ((-1.74, -1), (1.74, -1), (0, 2)), ((_MOON,), (_SUN,))
+    return Mesh.of(directions.repeat(3, axis=1), colours, params)
 
 
 def _clouds(sides: int, bands: int) -> Mesh:
@@ -31,11 +53,21 @@ class Sky:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
         clouds = _clouds(9, 5) if gpu.quality.shadow_px else _clouds(6, 3)
-        self._parts = [
-            (gpu.mesh_array(program, gpu.context.buffer(mesh.vertices.tobytes())), len(mesh) * 3)
-            for mesh, program in ((clouds, gpu.program("sky", "CLOUDS")), (_dome(), gpu.program("sky")))
-        ]
+        any_weather = "WEATHER" in gpu.switches
+        dome = _dome(_FINE_LATITUDES, 40) if any_weather else _dome(_LATITUDES, 20)
+        self._clouds, self._dome = self._part(clouds, "sky", "CLOUDS"), self._part(dome, "sky")
+        self._stars = self._part(_stars(), "stars") if any_weather else None
 
-    def draw(self) -> None:
-        for array, vertices in self._parts:
-            self._gpu.draw(array, vertices)
+    def draw(self, *, overcast: bool = False) -> None:
+        if not overcast:
+            self._gpu.draw(*self._clouds)
+        self._gpu.draw(*self._dome)
+
+    def draw_stars(self) -> None:
+        """With the moon and the setting sun. They are see-through."""
+        if self._stars:
+            self._gpu.draw(*self._stars)
+
+    def _part(self, mesh: Mesh, *shader: str) -> tuple[moderngl.VertexArray, int]:
+        buffer = self._gpu.context.buffer(mesh.vertices.tobytes())
+        return self._gpu.mesh_array(self._gpu.program(*shader), buffer), len(mesh) * 3

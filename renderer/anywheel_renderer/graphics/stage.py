@@ -10,6 +10,7 @@ from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.daylight import TO_SUN
 from anywheel_renderer.geometry.transforms import IDENTITY, looking, rigid_inverse, scaling
+from anywheel_renderer.graphics.atmosphere import Atmosphere
 from anywheel_renderer.graphics.glyphs import Lettering
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.models import OPAQUE, Item, Material
@@ -27,8 +28,10 @@ class Caster(Protocol):
 
 
 class Stage:
-    def __init__(self, gpu: Gpu) -> None:
-        self.gpu = gpu
+    def __init__(self, gpu: Gpu, atmosphere: Atmosphere | None = None) -> None:
+        """With no atmosphere, it is a clear day."""
+        self.gpu, self.atmosphere = gpu, atmosphere
+        gpu.switches = atmosphere.switches if atmosphere else ()
         self.lettering = Lettering(gpu)
         self.time_s = 0.0
         self._sky = Sky(gpu)
@@ -48,7 +51,9 @@ class Stage:
 
     def set_shade(self, shade: Array, side_m: float) -> None:
         """Give the ground its baked shade: bytes from 0 (shadow) to 255 (sun), centred on the origin."""
-        self._shade = self.gpu.context.texture(shade.shape, 1, np.ascontiguousarray(shade).data)
+        self._shade = self.gpu.context.texture(
+            shade.shape[:2], np.atleast_3d(shade).shape[2], np.ascontiguousarray(shade).data
+        )
         self._shade.repeat_x = self._shade.repeat_y = False
         self.gpu.fences.build_mipmaps(self._shade, 4)
         self._shade.filter = (moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR)
@@ -88,6 +93,8 @@ class Stage:
         self._values[35] = self.time_s % 3600
         self._look(camera.matrix())
         self._shade.use(1)
+        if atmosphere := self.atmosphere:
+            atmosphere.look(camera)
         if self.gpu.quality.shadow_px:
             self._shadow_map.use(2)
         context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
@@ -96,17 +103,22 @@ class Stage:
                 item.model.draw(item)
         for part in scenery:
             part.draw()
-        self._sky.draw()
+        overcast = bool(atmosphere and atmosphere.overcast)
+        self._sky.draw(overcast=overcast)
 
         context.enable(moderngl.BLEND)
         context.polygon_offset = (-1.0, -2.0)
         framebuffer = context.fbo
         framebuffer.depth_mask = False
+        if not overcast:
+            self._sky.draw_stars()
         for item in items:
             if item.model.material not in OPAQUE:
                 if item.model.material is Material.LETTERS:
                     self.lettering.use()
                 item.model.draw(item)
+        if atmosphere:
+            atmosphere.draw(camera)
         framebuffer.depth_mask = True
         context.polygon_offset = (0.0, 0.0)
 

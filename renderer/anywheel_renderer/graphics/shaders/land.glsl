@@ -3,6 +3,10 @@
 flat between vec3 lit;
 flat between vec3 shaded;
 between vec2 in_baked_shade;
+#ifdef WEATHER
+between vec3 point;
+flat between vec3 albedo;
+#endif
 #ifdef RICH
 between vec3 in_shadow_map;
 #endif
@@ -10,7 +14,11 @@ between vec3 in_shadow_map;
 #ifdef VERTEX
 #include "inputs.glsl"
 void main() {
-    vec4 air = haze(position);
+#ifdef WEATHER
+    point = position;
+    albedo = colour.rgb;
+#endif
+    vec4 air = corner_haze(position);
     lit = colour.rgb * light(normal, 1.0) * air.a + air.rgb;
     shaded = colour.rgb * light(normal, 0.06) * air.a + air.rgb;
     in_baked_shade = shade_point(position);
@@ -24,14 +32,19 @@ void main() {
 #else
 out vec4 pixel;
 void main() {
-    float sun = texture(baked_shade, in_baked_shade).r;
+    vec2 baked = texture(baked_shade, in_baked_shade).rg;
+    float sun = baked.r, grain = 1.0;
 #ifdef RICH
     vec2 metres = in_baked_shade / to_sun.w;
     float near = 1.0 - smoothstep(0.05, 0.6, length(fwidth(metres)));
     float tufts = noise(metres * 0.9) + 0.6 * noise(metres * 4.1) - 0.8;
-    pixel = vec4(mix(shaded, lit, sunshine(in_shadow_map, sun)) * (1.0 + 0.07 * near * tufts), 1.0);
-#else
-    pixel = vec4(mix(shaded, lit, sun), 1.0);
+    sun = sunshine(in_shadow_map, sun);
+    grain += 0.07 * near * tufts;
+#endif
+    pixel = vec4(mix(shaded, lit, sun) * grain, 1.0);
+#ifdef WEATHER
+    vec3 lamps = street_light(baked.g) + headlight(point, vec3(0, 0, 1));
+    pixel.rgb = lamplit(pixel.rgb, albedo * grain, 0.45 * lamps, point);
 #endif
 }
 #endif

@@ -8,6 +8,10 @@ layout(std140) uniform View {
     vec4 shadow;  // x: a texel in metres; y: a texel in texture units
 };
 
+uniform sampler2D baked_shade;
+
+vec2 shade_point(vec3 point) { return point.xy * to_sun.w + 0.5; }
+
 // WEATHER is defined unless it is a clear day, and TUNNELS in a world that has any. To be right in all of
 // them, a surface is `seen(albedo * light_at(point, normal, sun), point)` and a lamp `seen(colour, point)`.
 #if defined(WEATHER) || defined(TUNNELS)
@@ -90,14 +94,22 @@ vec3 through_air(vec3 leaving, vec3 point, float sky) {
     return sqrt(mix(air * air * sky, leaving, transmitted(squared * inverse)));
 }
 
-vec3 seen(vec3 colour, vec3 point) {
-    return through_air(colour * colour, point, 1.0 - 0.93 * in_tunnel(point).a);
-}
+float airlight(vec3 point) { return 1.0 - 0.93 * in_tunnel(point).a; }
+
+vec3 seen(vec3 colour, vec3 point) { return through_air(colour * colour, point, airlight(point)); }
 
 // How well something see-through shows at a point: it multiplies the opacity.
 float clearness(vec3 point) { return 1.0 - sqrt(1.0 - transmitted(distance(point, eye.xyz))); }
 
 vec4 haze(vec3 point) { return vec4(seen(vec3(0.0), point), clearness(point)); }
+
+// Beams and fog change too much across a large face for its corners to tell. So such a face takes no haze
+// at its corners, and gives each pixel to this, with the lamps' light there.
+vec3 lamplit(vec3 daylit, vec3 albedo, vec3 lamps, vec3 point) {
+    return through_air(daylit * daylit + albedo * albedo * lamps, point, 1.0);
+}
+
+vec4 corner_haze(vec3 point) { return vec4(0.0, 0.0, 0.0, 1.0); }
 #else
 vec3 horizon(vec3 direction) {
     float toward = max(dot(direction, to_sun.xyz), 0.0);
@@ -127,6 +139,8 @@ vec3 seen(vec3 colour, vec3 point) {
 }
 
 float clearness(vec3 point) { return 1.0; }
+
+vec4 corner_haze(vec3 point) { return haze(point); }
 #endif
 
 float hash(vec2 cell) {
@@ -147,10 +161,6 @@ float stripes(float x, float duty, float blur) {
     vec2 area = floor(ends) * duty + min(fract(ends), duty);
     return (area.x - area.y) / blur;
 }
-
-uniform sampler2D baked_shade;
-
-vec2 shade_point(vec3 point) { return point.xy * to_sun.w + 0.5; }
 
 #ifdef RICH
 uniform sampler2DShadow shadow_map;

@@ -1,6 +1,10 @@
 // Scenery. params: x, how far a copy's tint shifts the colour; y, how much it shines by itself.
+// Below SHINING, that is a reflective face, which in the dark is bright only in the light of lamps.
 #include "light.glsl"
 between vec3 lit;
+#ifdef WEATHER
+between vec4 at;  // w: the daylight on the air
+#endif
 #ifdef RICH
 between vec3 shaded;
 between vec3 in_shadow_map;
@@ -8,15 +12,23 @@ between vec3 in_shadow_map;
 
 #ifdef VERTEX
 #include "inputs.glsl"
+const float SHINING = 0.75;
+
 void main() {
     vec3 point = placed(position), facing = turned(normal), albedo = colour.rgb;
 #ifdef INSTANCED
     albedo *= 1.0 + params.x * size_tint.y * vec3(0.30, 0.15, 0.02);
 #endif
-    vec4 air = haze(point);
-    lit = albedo * mix(light(facing, 1.0), vec3(1.0), params.y) * air.a + air.rgb;
+    vec3 lamps = vec3(0.0), own = vec3(1.0);
+#ifdef WEATHER
+    at = vec4(point, params.y < SHINING ? 1.0 : airlight(point));  // a tunnel's ceiling and lamps shine
+    lamps = 0.6 * lamplight(point, facing);
+    if (params.y < SHINING) own = sqrt(min(DAYLIGHT * DAYLIGHT + 8.0 * lamps, 1.3));
+#endif
+    vec4 air = corner_haze(point);
+    lit = albedo * mix(sqrt(sun_and_sky(facing, 1.0) + lamps), own, params.y) * air.a + air.rgb;
 #ifdef RICH
-    shaded = albedo * mix(light(facing, 0.1), vec3(1.0), params.y) * air.a + air.rgb;
+    shaded = albedo * mix(sqrt(sun_and_sky(facing, 0.1) + lamps), own, params.y) * air.a + air.rgb;
     in_shadow_map = shadow_point(point, facing);
 #endif
     gl_Position = to_clip * vec4(point, 1.0);
@@ -28,6 +40,9 @@ void main() {
     pixel = vec4(mix(shaded, lit, sunshine(in_shadow_map, 1.0)), 1.0);
 #else
     pixel = vec4(lit, 1.0);
+#endif
+#ifdef WEATHER
+    pixel.rgb = through_air(pixel.rgb * pixel.rgb, at.xyz, at.w);
 #endif
 }
 #endif

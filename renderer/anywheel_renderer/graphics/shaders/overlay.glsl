@@ -8,7 +8,14 @@ between vec2 at;
 void main() {
     tone = colour;
     at = params.xy;
-    gl_Position = to_clip * vec4(placed(position), 1.0);
+    vec3 point = placed(position);
+#ifndef PICTURE
+    tone.a *= clearness(point);
+#ifndef LETTERS
+    tone.rgb *= daylight(point);
+#endif
+#endif
+    gl_Position = to_clip * vec4(point, 1.0);
 }
 #else
 uniform sampler2D picture;

@@ -2,6 +2,7 @@
 // params: metres left of the centre line, metres along it, and the edge lines' offset.
 // Alpha is a `world.paving.paint.Marking` or a `lane_marking`, plus a `Lighting`. With lanes, the third
 // of the params is their width, which is negative where there are no edge lines.
+// What has `Lighting.LAMPS` is drawn apart, with INSIDE.
 #include "light.glsl"
 between vec4 across_along_shade;
 between vec4 air;
@@ -11,14 +12,16 @@ flat between vec4 unlit;    // the light in shade; 1 where the baked shade does 
 between float edge;
 flat between vec4 lanes;    // width, how many lie right (negative) and left of the centre line, the zebra's end
 flat between vec4 pattern;  // the centre line's duty, zebra, slabs, a middle lane
+#if defined(WEATHER) || defined(INSIDE)
+between vec3 point;
+flat between vec3 facing;
+#endif
 #ifdef RICH
 between vec3 in_shadow_map;
 #endif
 
 #ifdef VERTEX
 #include "inputs.glsl"
-const vec3 LAMPLIGHT = vec3(0.90, 0.85, 0.77);
-
 void main() {
     int code = int(colour.a * 255.0 + 0.5) % 255, marking = code & 63, lighting = code >> 6;
     float duty = marking == 1 ? 0.375 : marking == 2 ? 1.0 : 0.0;
@@ -34,10 +37,17 @@ void main() {
     }
     pattern = vec4(duty, marking == 3 || marking == 5, marking == 4, middle);
     across_along_shade = vec4(params.xy, shade_point(position));
-    air = haze(position);
+    air = corner_haze(position);
     albedo = colour.rgb;
-    lit = lighting == 2 ? LAMPLIGHT * (0.9 + 0.1 * normal.z + 0.07 * normal.x) : light(normal, 1.0);
-    unlit = vec4(lighting == 2 ? lit : sqrt(SKYLIGHT) * vec3(1.24, 1.17, 1.10), lighting != 0);
+    lit = light(normal, 1.0);
+    unlit = vec4(sqrt(SKYLIGHT) * vec3(1.24, 1.17, 1.10), lighting != 0);
+#ifdef WEATHER
+    unlit.rgb = mix(unlit.rgb, light(normal, 0.0), max(min(2.0 * DARKNESS, 1.0), OVERCAST));
+#endif
+#if defined(WEATHER) || defined(INSIDE)
+    point = position;
+    facing = normal;
+#endif
 #ifdef RICH
     in_shadow_map = shadow_point(position, normal);
 #endif
@@ -64,6 +74,22 @@ float lane_paint(vec2 metres, vec2 blur) {
     return dashes + float(lanes.z == 0.0) * arrow;
 }
 
+#ifdef WEATHER
+// Water darkens a road, and mirrors the sky more the flatter it is seen and the deeper it lies.
+vec3 in_weather(vec3 surface, vec3 day, float pool) {
+    vec3 lamps = street_light(pool) + headlight(point, facing), sheen = vec3(0.0);
+    if (RAIN > 0.0) {
+        float wet = RAIN * max(facing.z, 0.0), puddle = smoothstep(0.3, 0.8, noise(point.xy * 0.3));
+        float grazing = 1.0 - abs(normalize(point - eye.xyz).z);
+        grazing *= grazing;
+        grazing *= grazing;
+        surface *= 1.0 - wet * (0.3 + 0.08 * puddle);
+        sheen = HORIZON * HORIZON * (wet * (0.02 + grazing * grazing * (0.3 + 0.25 * puddle)));
+    }
+    return through_air(surface * surface * (day * day + lamps) + sheen, point, 1.0);
+}
+#endif
+
 void main() {
     vec2 metres = across_along_shade.xy, blur = fwidth(metres) + 1e-3;
     float paint = line(abs(metres.x - 0.5 * (lanes.y + lanes.z) * lanes.x) - edge, blur.x)
@@ -71,7 +97,8 @@ void main() {
         + pattern.y * step(metres.x, lanes.w) * stripes(metres.x + 0.25, 0.5, blur.x);
     if (lanes.x > 0.0) paint += lane_paint(metres, blur);
     vec3 surface = mix(albedo, PAINT, paint);
-    float sun = max(texture(baked_shade, across_along_shade.zw).r, unlit.a);
+    vec2 baked = texture(baked_shade, across_along_shade.zw).rg;
+    float sun = max(baked.r, unlit.a);
 #ifdef RICH
     sun = sunshine(in_shadow_map, sun);
     vec2 spot = across_along_shade.zw / to_sun.w;
@@ -81,6 +108,12 @@ void main() {
     surface *= 0.96 + 0.07 * noise(spot * 0.22) + 0.07 * near * (noise(spot * 11.0) - 0.5)
         - 0.2 * pattern.z * joints + 0.022 * worn;
 #endif
+#if defined(INSIDE)
+    pixel = vec4(seen(surface * light_at(point, facing, 0.0), point), 1.0);
+#elif defined(WEATHER)
+    pixel = vec4(in_weather(surface, mix(unlit.rgb, lit, sun), baked.g), 1.0);
+#else
     pixel = vec4(surface * mix(unlit.rgb, lit, sun) * air.a + air.rgb, 1.0);
+#endif
 }
 #endif

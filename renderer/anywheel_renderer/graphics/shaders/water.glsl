@@ -6,8 +6,12 @@ between vec3 tone;
 vec3 water(vec3 at, vec3 deep, vec3 facing) {
     vec3 ray = normalize(at - eye.xyz), mirrored = reflect(ray, facing);
     float grazing = pow(max(1.0 - abs(dot(ray, facing)), 0.0), 5.0);
-    vec4 air = haze(at);
+    vec4 air = corner_haze(at);
     vec3 glint = GLARE * pow(max(dot(mirrored, to_sun.xyz), 0.0), 200.0);
+#ifdef WEATHER
+    deep *= DAYLIGHT;
+    glint *= SUNLIGHT.b / 0.7;
+#endif
     return (mix(deep, sky(vec3(mirrored.xy, abs(mirrored.z) + 0.1)), 0.1 + 0.5 * grazing) + glint) * air.a + air.rgb;
 }
 
@@ -31,6 +35,9 @@ void main() {
     pixel = vec4(water(point, tone, normalize(vec3(slope * 0.22 * near, 1.0))), 1.0);
 #else
     pixel = vec4(tone, 1.0);
+#endif
+#ifdef WEATHER
+    pixel.rgb = through_air(pixel.rgb * pixel.rgb, point, 1.0);
 #endif
 }
 #endif

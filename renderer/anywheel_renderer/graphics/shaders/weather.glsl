@@ -20,7 +20,6 @@ layout(std140) uniform Weather {
     vec4 BEAM[2 * BEAMS];               // each pair of headlamps: its place and strength, then its direction
 };
 
-uniform sampler2D lamp_pools;
 uniform sampler2D tunnel_map;
 
 const vec3 HEADLIGHT = vec3(2.9, 2.85, 2.6);
@@ -47,16 +46,14 @@ vec3 headlight(vec3 point, vec3 normal) {
     return HEADLIGHT * sum;
 }
 
-// The street lamps' light on the ground at a spot of the map.
-vec3 street_light(vec2 spot) {
-    float root = textureLod(lamp_pools, spot * to_sun.w + 0.5, 0.0).r;
-    return STREET_LIGHT * (root * root * LAMPS_ON);
-}
+// The street lamps' light on the ground, from the second channel of the baked shade.
+vec3 street_light(float root) { return STREET_LIGHT * (root * root * LAMPS_ON); }
 
 // Street lamps and headlamps on any surface.
 vec3 lamplight(vec3 point, vec3 normal) {
     float below = clamp(0.12 * (LAMP_HEIGHT + 2.5 - point.z), 0.0, 1.0);
-    return street_light(point.xy + 2.5 * normal.xy) * (below * (0.62 + 0.38 * normal.z)) + headlight(point, normal);
+    float root = textureLod(baked_shade, shade_point(point + 2.5 * normal), 0.0).g;
+    return street_light(root) * (below * (0.62 + 0.38 * normal.z)) + headlight(point, normal);
 }
 
 // The light of a tunnel's own lamps, and how far a point is out of the daylight, from 0 to 1.

@@ -10,6 +10,7 @@ from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.mesh import rgba
 from anywheel_renderer.geometry.transforms import blend_orientations, pose_matrix
+from anywheel_renderer.graphics.atmosphere import Atmosphere
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.landscape import Landscape
 from anywheel_renderer.graphics.models import Copies, Item, Material, Model
@@ -21,6 +22,7 @@ from anywheel_renderer.phrases import wording
 from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.scenes.drive.car import MIRROR_ASPECT, CarModel, ground_shade
+from anywheel_renderer.scenes.drive.car_lamps import light_up
 from anywheel_renderer.scenes.drive.instruments import DISPLAY_POINTS, Instruments
 from anywheel_renderer.scenes.drive.props import Props
 from anywheel_renderer.scenes.drive.skids import SkidMarks
@@ -91,7 +93,8 @@ class Picture:
     def __init__(self, gpu: Gpu, feed: StateFeed) -> None:
         self._gpu, self._feed, self._seeks = gpu, feed, feed.seeks
         self.state = state = feed.state
-        self.landscape = Landscape(Stage(gpu), state.world, wording)
+        self.atmosphere = Atmosphere(gpu, state.world, state.weather)
+        self.landscape = Landscape(Stage(gpu, self.atmosphere), state.world, wording)
         self.instruments = Instruments(gpu, state.world)
         mirror_px = 512 if gpu.quality.shadow_px else 288
         self._mirror = Target(gpu, (mirror_px, round(mirror_px / MIRROR_ASPECT)))
@@ -107,6 +110,7 @@ class Picture:
 
     def update(self, frame: Frame) -> None:
         self.state = state = self._feed.state
+        self.atmosphere.begin_frame(state.weather)
         earlier = {actor.profile.id: actor for actor in self._feed.before.cars}
         sought, self._seeks = self._seeks != self._feed.seeks, self._feed.seeks
         for car, actor in zip(self.seated, state.seated, strict=True):
@@ -126,6 +130,8 @@ class Picture:
         self.landscape.stage.time_s = state.time_s
         self._standing = self._props.items(state.display.props)
         self._place_cones()
+        if self.atmosphere.switches:
+            light_up(self.atmosphere, [(car.actor, car.to_world) for car in self._cars.values()], None)
 
     def outside(self, camera: Camera, without: ShownCar | None = None) -> list[Item]:
         """The cars that a camera may see, the furthest first so that their glass blends rightly."""

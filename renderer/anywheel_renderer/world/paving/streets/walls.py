@@ -25,7 +25,7 @@ _CAR_HALF_M, _CAR_HEIGHT_M = 1.35, 1.7
 _PIER_GAP_M = 24.0
 _LAMP_GAP_M = 11.0
 _GLOW = (0, 0.2, 0)  # concrete is never as dark as a wall that nothing lights
-_TILES, _DADO, _CEILING, _LAMP = "#ece6d6", "#4f7f92", "#6b6760", "#fff3cf"
+_TILES, _DADO, _CEILING, _LAMP = "#ece6d6", "#4f7f92", "#26211c", "#fff3cf"
 
 
 def _panels(colour: str, count: int, contrast: float = 0.05) -> Array:

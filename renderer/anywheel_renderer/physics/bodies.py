@@ -29,6 +29,7 @@ _CAR = Touch(friction=0.0, settle_s=0.008)
 _GROUND = Touch(friction=0.5, settle_s=0.02)
 _SCRAPE = 0.3  # the friction of sliding bodywork
 _BARRIER_SCRAPE = 0.6  # more, so that steering round a circuit is quicker than leaning on its walls
+_STEADYING = 0.8  # of its rates of roll and pitch, what a car on a barrier keeps in a step
 _SLOTS = 14
 _NEAR_GROUND_M = 0.1
 _HEADROOM_M = 0.3
@@ -80,7 +81,7 @@ class Bodies:
             add_pair(scene, first, second, _CAR)
         self._model = model = scene.compile()
         self._data = data = mujoco.MjData(model)
-        self.cars = cars
+        self.cars, self._under = cars, ground.under
         self._skids = [_Skids(model, name, car, ground) for name, car in zip(names, cars, strict=True)]
         self._obstacles = [
             NearbyObstacles(
@@ -136,13 +137,18 @@ class Bodies:
         scrape = _SCRAPE
         if self._obstacles[i].touches_barrier(self._data):
             scrape = _BARRIER_SCRAPE
-            # An upright wall would lever a car over on a banked bend, so the roll that it gave is taken back.
-            self.velocities[i][3] -= self._contact_forces[i][3] / car.spec.body.inertia()[0] * STEP_S
+            self._hold_down(i)
         velocity = self.velocities[i][:3]
         sliding = velocity - push * (velocity @ push / size**2)
         speed = hypot(*sliding.tolist())
         if speed > 1.0:
             velocity -= sliding * min(scrape * size * STEP_S / speed, 0.5)
+
+    def _hold_down(self, i: int) -> None:
+        """Or an upright wall would throw a car off a banked bend, and roll it over."""
+        velocity, up = self.velocities[i], np.array(self._under(*self.cars[i].chassis.position)[1:4])
+        velocity[:3] -= up * max(velocity[:3] @ up, 0.0)
+        velocity[3:5] *= _STEADYING
 
 
 def _add_body(scene: mujoco.MjSpec, name: str, car: Car) -> None:

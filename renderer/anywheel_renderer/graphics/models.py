@@ -23,6 +23,7 @@ class Material(Enum):
     """Shows the model's texture, unlit."""
     STAIN = ("overlay", "MOVING")
     """Unlit and see-through, for shade and marks on the ground."""
+    PARTICLES = ("particles", "MOVING")
 
 
 OPAQUE = (Material.SOLID, Material.PICTURE)

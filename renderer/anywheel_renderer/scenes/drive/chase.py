@@ -1,33 +1,36 @@
-"""A camera that follows a car from behind, and stays out of walls and hills."""
+"""A camera that follows a car from behind, and stays out of walls, hills, trees and other cars."""
 
 import math
+from itertools import product
 
 import numpy as np
 
-from anywheel_renderer.geometry.arrays import Array, Vec3
+from anywheel_renderer.geometry.arrays import Array, Vec3, unit
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.transforms import looking
 from anywheel_renderer.physics.state import CarState
+from anywheel_renderer.scenes.drive.clearance import NO_VEHICLES, Clearance
 from anywheel_renderer.world.world import World
 
 _PIVOT_M = 1.25  # above the car's origin: what the camera looks toward, and the root of its boom
 _RISE_M = 1.15
-_CLEARANCE_M = 0.45
 _ROOF_M = 1.4  # from a road down to where the camera clears what carries it
-_NEARBY_M = 20.0
 _SHORTEST_BOOM = 0.08
+_WAYS = unit(np.array([way for way in product((-1.0, 0.0, 1.0), repeat=3) if any(way)]))
+_DODGES = np.vstack([metres * _WAYS for metres in 0.04 * 1.45 ** np.arange(17)])
+"""The steps that the camera tries out of a tree or a car, from the shortest to one over any crown."""
 
 
-def _eased(rate: float, elapsed_s: float) -> float:
+def eased(rate: float, elapsed_s: float) -> float:
+    """The share of the way to its goal that something goes in this time, whatever the frame rate."""
     return 1 - math.exp(-rate * elapsed_s)
 
 
 class ChaseCamera:
     def __init__(self, world: World, car_length_m: float) -> None:
-        self._ground, self._boxes = world.ground, world.obstacles.boxes
+        self._ground, self._clearance = world.ground, Clearance(world)
         self._back_m = car_length_m / 2 + 3.7
-        self._nearby: list[list[float]] = []
-        self._searched_at = (math.inf, math.inf)
+        self._dodge: Array = np.zeros(3)
         self._following = False
         self._yaw = self._slope = self._z = self._speed = 0.0
         self._boom = 1.0
@@ -36,23 +39,35 @@ class ChaseCamera:
         """Jump to the car on the next frame."""
         self._following = False
 
-    def follow(self, to_world: Array, state: CarState, elapsed_s: float, aspect: float) -> Camera:
+    def follow(
+        self,
+        to_world: Array,
+        state: CarState,
+        elapsed_s: float,
+        aspect: float,
+        vehicles: Array = NO_VEHICLES,
+        swing: float = 0.0,
+    ) -> Camera:
+        """`vehicles` are from `vehicle_boxes`. With `swing`, it looks from that angle round the car."""
         if not self._following:
             self._following, elapsed_s = True, math.inf
         x, y, z = to_world[:3, 3].tolist()
         upright = to_world[2, 2] > 0.6
         if upright or elapsed_s == math.inf:  # a tumbling car would whip the camera about
             yaw = math.atan2(to_world[1, 0], to_world[0, 0])
-            self._yaw += math.remainder(yaw - self._yaw, math.tau) * _eased(5.0, elapsed_s)
-        self._slope += (to_world[2, 0] * upright - self._slope) * _eased(2.5, elapsed_s)
-        self._z += (z - self._z) * _eased(14.0, elapsed_s)
-        self._speed += (min(abs(state.speed_mps) / 55, 1.0) - self._speed) * _eased(2.0, elapsed_s)
+            self._yaw += math.remainder(yaw - self._yaw, math.tau) * eased(5.0, elapsed_s)
+        self._slope += (to_world[2, 0] * upright - self._slope) * eased(2.5, elapsed_s)
+        self._z += (z - self._z) * eased(14.0, elapsed_s)
+        self._speed += (min(abs(state.speed_mps) / 55, 1.0) - self._speed) * eased(2.0, elapsed_s)
 
         back = self._back_m + 0.3 * self._speed
         pivot = (x, y, self._z + _PIVOT_M)
-        boom = (-back * math.cos(self._yaw), -back * math.sin(self._yaw), _RISE_M - back * self._slope)
-        free = self._free_share(pivot, boom)
-        self._boom = min(free, self._boom + (free - self._boom) * _eased(3.0, elapsed_s))
+        east, north = math.cos(self._yaw + swing), math.sin(self._yaw + swing)
+        slope = self._slope * math.cos(swing)
+        boom = (-back * east, -back * north, _RISE_M - back * slope)
+        self._clearance.look_round(x, y, vehicles)
+        free = max(self._clearance.free_share(pivot, boom), _SHORTEST_BOOM)
+        self._boom = min(free, self._boom + (free - self._boom) * eased(3.0, elapsed_s))
         eye = [start + reach * self._boom for start, reach in zip(pivot, boom, strict=True)]
         eye[2] += (1 - self._boom) * 1.3  # backed against a wall, look over the roof
         # Whatever is paved well above the car is a bridge or a tunnel's roof: stay under it, not on it.
@@ -60,35 +75,19 @@ class ChaseCamera:
         eye[2] = min(eye[2], roof - _ROOF_M)
         floor = self._ground.under(eye[0], eye[1], min(eye[2] + 2.0, roof - 0.1))[0]
         eye[2] = max(eye[2], floor + 0.8)
+        self._dodge *= 1 - eased(3.0, elapsed_s)
+        self._dodge += self._step_out(pivot, eye + self._dodge, roof - _ROOF_M)
         ahead = 2.0 + 4.0 * (1 - self._boom)
-        target = (
-            x + ahead * math.cos(self._yaw),
-            y + ahead * math.sin(self._yaw),
-            pivot[2] + ahead * self._slope,
-        )
-        return Camera.centred(looking(eye, target), 52 + 10 * self._speed, aspect)
+        target = (x + ahead * east, y + ahead * north, pivot[2] + ahead * slope)
+        return Camera.centred(looking((eye + self._dodge).tolist(), target), 52 + 10 * self._speed, aspect)
 
-    def _free_share(self, pivot: Vec3, boom: Vec3) -> float:
-        """How much of the boom fits before it meets a box, by the slab method."""
-        if math.dist(pivot[:2], self._searched_at) > _NEARBY_M / 2:
-            self._searched_at = pivot[:2]
-            boxes = self._boxes
-            gaps = np.hypot(boxes[:, 0] - pivot[0], boxes[:, 1] - pivot[1]) - np.hypot(
-                boxes[:, 3], boxes[:, 4]
-            )
-            self._nearby = boxes[(gaps < _NEARBY_M) & (boxes[:, 5] > 0.9)].tolist()
-        free, length_m = 1.0, math.hypot(boom[0], boom[1]) + _CLEARANCE_M
-        for x, y, z, *halves, yaw in self._nearby:
-            cos, sin = math.cos(yaw), math.sin(yaw)
-            dx, dy = pivot[0] - x, pivot[1] - y
-            starts = (dx * cos + dy * sin, dy * cos - dx * sin, pivot[2] - z)
-            if abs(starts[0]) > halves[0] + length_m or abs(starts[1]) > halves[1] + length_m:
-                continue
-            reaches = (boom[0] * cos + boom[1] * sin, boom[1] * cos - boom[0] * sin, boom[2])
-            enter, leave = 0.0, free
-            for start, reach, half in zip(starts, reaches, halves, strict=True):
-                a, b = ((side * (half + _CLEARANCE_M) - start) / (reach or 1e-9) for side in (-1, 1))
-                enter, leave = max(enter, min(a, b)), min(leave, max(a, b))
-            if enter < leave:
-                free = enter
-        return max(free, _SHORTEST_BOOM)
+    def _step_out(self, pivot: Vec3, eye: Array, ceiling: float) -> Array:
+        """The shortest step to a free spot that no wall hides from the car. It slides round what it meets."""
+        clearance = self._clearance
+        if not clearance.is_free(eye[None])[0]:
+            for step in _DODGES[clearance.is_free(eye + _DODGES)]:
+                x, y, z = (eye + step).tolist()
+                floor = self._ground.under(x, y, min(z + 2.0, ceiling))[0]
+                if floor + 0.8 <= z <= ceiling and clearance.free_share(pivot, eye + step - pivot) > 0.95:
+                    return np.array(step)
+        return np.zeros(3)

@@ -1,36 +1,43 @@
 """One car's part of the screen, seen from behind it or from its seat."""
 
 import math
+from dataclasses import replace
 
 from anywheel_renderer.geometry.camera import Camera
-from anywheel_renderer.geometry.transforms import looking
+from anywheel_renderer.geometry.transforms import IDENTITY, looking
 from anywheel_renderer.graphics.target import Viewport
 from anywheel_renderer.scenes.drive.chase import ChaseCamera
 from anywheel_renderer.scenes.drive.picture import Picture, ShownCar
+from anywheel_renderer.scenes.drive.shake import Shake
+from anywheel_renderer.scenes.drive.victory import victory_swing
 from anywheel_renderer.shell.scene import Frame
 
-_DIVIDER_PX = 2
+_GRIDS = ((1, 1), (2, 1), (2, 2), (3, 2), (3, 3))
+_DIVIDER_PX = 4
 _GLANCE_DOWN = math.tan(math.radians(4))
 
 
 def split(size: tuple[int, int], count: int) -> list[Viewport]:
-    """The whole picture, halves side by side, or quarters in reading order."""
-    width, height = size
-    if count == 1:
-        return [(0, 0, width, height)]
-    half = max(width // 2 - _DIVIDER_PX, 1)
-    tall = height if count == 2 else max(height // 2 - _DIVIDER_PX, 1)
-    rows = (0,) if count == 2 else (height - tall, 0)
-    return [(x, y, half, tall) for y in rows for x in (0, width - half)]
+    """The cells of the smallest grid that holds this many panes, in reading order. Some may be spare."""
+    columns, rows = next(grid for grid in _GRIDS if grid[0] * grid[1] >= count)
+    (wide, lefts), (tall, bottoms) = _cut(size[0], columns), _cut(size[1], rows)
+    return [(x, y, wide, tall) for y in reversed(bottoms) for x in lefts]
+
+
+def _cut(pixels: int, parts: int) -> tuple[int, list[int]]:
+    each = max((pixels - _DIVIDER_PX * (parts - 1)) // parts, 1)
+    return each, [max(pixels - each, 0) * i // max(parts - 1, 1) for i in range(parts)]
 
 
 class Pane:
-    def __init__(self, picture: Picture, car: ShownCar, *, chasing: bool) -> None:
+    def __init__(self, picture: Picture, car: ShownCar, *, chasing: bool, detail: float = 1.0) -> None:
+        """A small pane needs less `detail`."""
         self._picture, self.car, self.chasing = picture, car, chasing
-        self._sight = picture.landscape.sight(1.0 if len(picture.seated) == 1 else 0.6)
+        self._sight = picture.landscape.sight(detail)
         x, y, z = car.model.eye
         self._head = looking((x, y, z), (x + 1, y, z - _GLANCE_DOWN))
         self._chase = ChaseCamera(picture.state.world, car.actor.profile.car.body.length_m)
+        self._shake = Shake()
 
     def switch_camera(self) -> None:
         self.chasing = not self.chasing
@@ -39,14 +46,21 @@ class Pane:
     def draw(self, frame: Frame, viewport: Viewport, *, from_outside: bool = False) -> None:
         picture, car = self._picture, self.car
         aspect = viewport[2] / viewport[3]
+        jolt = (
+            IDENTITY if picture.state.task else self._shake.follow(car.state, frame.elapsed_s, cut=car.jumped)
+        )
         if self.chasing or from_outside:
             if car.jumped:
                 self._chase.cut()
-            camera = self._chase.follow(car.to_world, car.state, frame.elapsed_s, aspect)
+            swing = victory_swing(picture.state.display.race, car.actor.profile.id)
+            camera = self._chase.follow(
+                car.to_world, car.state, frame.elapsed_s, aspect, picture.vehicles, swing
+            )
+            camera = replace(camera, pose=camera.pose @ jolt)
             picture.cast_shadows(camera, self._sight)
             items = picture.outside(camera)
         else:
-            camera = Camera.centred(car.to_world @ self._head, 60, aspect, near_m=0.12)
+            camera = Camera.centred(car.to_world @ self._head @ jolt, 60, aspect, near_m=0.12)
             picture.cast_shadows(camera, self._sight)
             items = picture.outside(camera, without=car)
             items += picture.inside(frame, car, car.to_world, car.state.steering_wheel_deg)

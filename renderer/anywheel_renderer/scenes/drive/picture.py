@@ -23,7 +23,10 @@ from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.scenes.drive.car import MIRROR_ASPECT, CarModel, ground_shade
 from anywheel_renderer.scenes.drive.car_lamps import light_up
+from anywheel_renderer.scenes.drive.clearance import NO_VEHICLES, vehicle_boxes
+from anywheel_renderer.scenes.drive.effects import Effects
 from anywheel_renderer.scenes.drive.instruments import DISPLAY_POINTS, Instruments
+from anywheel_renderer.scenes.drive.particles import Particles
 from anywheel_renderer.scenes.drive.props import Props
 from anywheel_renderer.scenes.drive.skids import SkidMarks
 from anywheel_renderer.shell.scene import Frame
@@ -102,11 +105,16 @@ class Picture:
         self._cones, self._props = Copies(gpu, cone()), Props(gpu)
         self._cones_placed: object = None
         self._skids = SkidMarks(gpu, state.world.ground)
+        self._particles = Particles(gpu)
+        self._effects = Effects(self._particles)
+        self.vehicles = NO_VEHICLES
+        """A box round each, for cameras to stay out of."""
         self._on_ground: list[Item] = []
         self._standing: list[Item] = []
         self._looks: dict[CarSpec, CarLook] = {}
-        self._cars = {actor.profile.id: self._shown(actor) for actor in state.cars}
-        self.seated = [self._cars[actor.profile.id] for actor in state.seated]
+        self.cars = {actor.profile.id: self._shown(actor) for actor in state.cars}
+        """By their actors' ids."""
+        self.seated = [self.cars[actor.profile.id] for actor in state.seated]
 
     def update(self, frame: Frame) -> None:
         self.state = state = self._feed.state
@@ -116,27 +124,31 @@ class Picture:
         for car, actor in zip(self.seated, state.seated, strict=True):
             if car.actor.profile.id != actor.profile.id:
                 car.refit(actor, self._look(actor))
-                self._cars[actor.profile.id] = car
-        self._cars = {it.profile.id: self._cars.get(it.profile.id) or self._shown(it) for it in state.cars}
-        for (number, car), actor in zip(self._cars.items(), state.cars, strict=True):
+                self.cars[actor.profile.id] = car
+        self.cars = {it.profile.id: self.cars.get(it.profile.id) or self._shown(it) for it in state.cars}
+        for (number, car), actor in zip(self.cars.items(), state.cars, strict=True):
             car.update(earlier.get(number), actor, frame.between, sought=sought)
             if car.jumped:
                 self._skids.cut(number)
         if state.time_s < self.landscape.stage.time_s:  # a replay went back
             self._skids.clear()
+            self._particles.clear()
+        if state.task is None:  # a study's participants all see the same
+            self._effects.follow(state, {id_: car.jumped for id_, car in self.cars.items()}, frame.elapsed_s)
+        self.vehicles = vehicle_boxes(state)
         self._skids.follow({actor.profile.id: (actor.profile.car, actor.motion) for actor in state.cars})
-        shades = (Item(car.look.shade, car.ground_pose()) for car in self._cars.values())
+        shades = (Item(car.look.shade, car.ground_pose()) for car in self.cars.values())
         self._on_ground = [*self._skids.items(), *shades]
         self.landscape.stage.time_s = state.time_s
         self._standing = self._props.items(state.display.props)
         self._place_cones()
         if self.atmosphere.switches:
-            light_up(self.atmosphere, [(car.actor, car.to_world) for car in self._cars.values()], None)
+            light_up(self.atmosphere, [(car.actor, car.to_world) for car in self.cars.values()], None)
 
     def outside(self, camera: Camera, without: ShownCar | None = None) -> list[Item]:
         """The cars that a camera may see, the furthest first so that their glass blends rightly."""
-        cars = [car for car in self._cars.values() if car is not without]
-        if len(self._cars) > 1:
+        cars = [car for car in self.cars.values() if car is not without]
+        if len(self.cars) > 1:
             ahead = [(float((car.to_world[:3, 3] - camera.position) @ camera.forward), car) for car in cars]
             far_m = _CARS_FAR_M * self._gpu.quality.reach
             cars = [
@@ -162,14 +174,13 @@ class Picture:
     def cast_shadows(self, camera: Camera, sight: Visible) -> None:
         if self._gpu.quality.shadow_px:
             items = [
-                item
-                for car in self._cars.values()
-                for item in car.model.shadow_items(car.to_world, car.state)
+                item for car in self.cars.values() for item in car.model.shadow_items(car.to_world, car.state)
             ]
             self.landscape.cast_shadows(camera, sight, [*self._standing, *items], [self._cones])
 
     def draw(self, camera: Camera, sight: Visible, items: Sequence[Item]) -> None:
-        self.landscape.draw(camera, sight, [*self._on_ground, *self._standing, *items], [self._cones])
+        items = [*self._on_ground, *self._standing, *items, *self._particles.items()]
+        self.landscape.draw(camera, sight, items, [self._cones])
 
     def _shown(self, actor: ActorState) -> ShownCar:
         return ShownCar(actor, self._look(actor))

@@ -65,7 +65,13 @@ def prepare(
         hooks.append(ActorLog(files.actors, game))
     drop = MapDrop(spec, allowed=not (spec.task or shell.telemetry or hooks))
     view = partial(
-        DriveView, feed=game, camera=spec.camera, audible=shell.audible, vignette=spec.vignette, drop=drop
+        DriveView,
+        feed=game,
+        camera=spec.camera,
+        audible=shell.audible,
+        vignette=spec.vignette,
+        shared=spec.shares_camera,
+        drop=drop,
     )
     if isinstance(task := drive.mode, Task):
         real_time = not (shell.fast or shell.frame_rate)

@@ -13,13 +13,16 @@ from anywheel_renderer.scenes.drive.map_cards import MapCards
 from anywheel_renderer.scenes.drive.map_drop import MapDrop
 from anywheel_renderer.scenes.drive.pane import Pane, split
 from anywheel_renderer.scenes.drive.picture import Picture
+from anywheel_renderer.scenes.drive.race_sounds import RaceSounds
+from anywheel_renderer.scenes.drive.shared_view import SharedView
 from anywheel_renderer.scenes.drive.soundtrack import Soundtrack
 from anywheel_renderer.scenes.drive.vr_view import VrView
+from anywheel_renderer.scenes.drive.winner_view import WinnerView
 from anywheel_renderer.shell.join_card import JoinCard
 from anywheel_renderer.shell.overlay import MARGIN, is_called
 from anywheel_renderer.shell.scene import Frame, View
 from anywheel_renderer.shell.xr.headset import Headset
-from anywheel_renderer.sound.mix import Level
+from anywheel_renderer.sound.mix import Sounds
 from anywheel_renderer.sound.speaker import Speaker
 
 _CONTROLS = (
@@ -47,16 +50,23 @@ class DriveView(View):
         *,
         audible: bool = False,
         vignette: bool = True,
+        shared: bool = False,
         on_camera: Callable[[str], None] = lambda _: None,
         drop: MapDrop | None = None,
     ) -> None:
-        """`on_camera` is told on each frame which camera the first seat is using."""
+        """`on_camera` is told on each frame which camera the first seat is using.
+
+        If `shared`, all the seats have one picture in the place of a pane each.
+        """
         self._headset, self._on_camera = headset, on_camera
         self._picture = picture = Picture(gpu, feed)
+        detail = 1.0 if len(picture.seated) == 1 else 0.6 if len(picture.seated) <= 4 else 0.45
         self._panes = [
-            Pane(picture, car, chasing=camera == "chase" or (camera == "vr" and car.seat > 0))
+            Pane(picture, car, chasing=camera == "chase" or (camera == "vr" and car.seat > 0), detail=detail)
             for car in picture.seated
         ]
+        self._shared = SharedView(picture) if shared else None
+        self._winner = WinnerView(picture)
         state, display = picture.state, picture.state.display
         self.labels_inputs = display.board is not None or len(self._panes) > 1
         self.hints = not display.undisturbed
@@ -64,7 +74,8 @@ class DriveView(View):
         self._drop = drop
         self._map_cards = MapCards(state.world, drop, greets=self.live and self.hints and not display.board)
         self._soundtracks = [Soundtrack(state.seated[0].profile.car.engine) for _ in picture.seated]
-        self._speaker = Speaker(self._soundtracks[0].sounds) if audible else None
+        self._race_sounds = RaceSounds()
+        self._speaker = Speaker(self._sounds) if audible else None
         self._vr = VrView(gpu, headset, picture, vignette=vignette, live=self.live)
         if camera == "vr":
             self._vr.start(explain=True)
@@ -106,9 +117,7 @@ class DriveView(View):
             laps = board.best_laps if state.world.timed else None
             billboard.draw_invitation(frame.hud, self._card, frame.reading, laps, len(self._panes))
         else:
-            viewports = split(frame.target.size, len(self._panes))
-            for pane, viewport in zip(self._panes, viewports, strict=False):
-                self._draw_pane(frame, pane, viewport)
+            self._draw_cars(frame)
             frame.target.select(whole)
             frame.hud.begin(frame.target.size)
             if not self._headset.stereo:
@@ -121,6 +130,17 @@ class DriveView(View):
                     self._card.draw(frame.hud, frame.hud.width - MARGIN - _CARD_WIDTH, 142, _CARD_WIDTH)
         self._map_cards.draw(frame.hud, frame.elapsed_s)
         self._play()
+
+    def _draw_cars(self, frame: Frame) -> None:
+        """The winner's moment, the shared picture, or a pane for each seat."""
+        whole = (0, 0, *frame.target.size)
+        if self._winner.is_due and not self._headset.stereo:
+            self._winner.draw(frame, whole)
+        elif self._shared and not self._headset.stereo:
+            self._shared.draw(frame, whole)
+        else:
+            for pane, viewport in zip(self._panes, split(frame.target.size, len(self._panes)), strict=False):
+                self._draw_pane(frame, pane, viewport)
 
     def _draw_pane(self, frame: Frame, pane: Pane, viewport: Viewport) -> None:
         hud, car, state = frame.hud, pane.car, self._picture.state
@@ -147,13 +167,22 @@ class DriveView(View):
         hud.flush()
 
     def _draw_board(self, frame: Frame, board: Board) -> None:
-        """Where it hides least: in the spare quarter, on the dividing line, or at the side.
+        """Where it hides least: in a spare cell, on a dividing line, or at the side.
 
         The code is drawn last, so that nothing can cover it.
         """
         hud, laps, seats = frame.hud, board.best_laps, len(self._panes)
         draw_laps = billboard.draw_best_laps if self._picture.state.world.timed else lambda *_: None
-        if seats == 3:
+        if self._shared:
+            draw_laps(hud, laps[:5], MARGIN, MARGIN, 230, 17)
+            billboard.draw_queue(hud, frame.reading, MARGIN + 17)
+            self._card.draw(hud, hud.width - MARGIN - _CARD_WIDTH, MARGIN, _CARD_WIDTH)
+        elif seats in (5, 7, 8):
+            x, y = hud.width * 2 / 3 + MARGIN, hud.height * (1 / 2 if seats == 5 else 2 / 3) + MARGIN
+            draw_laps(hud, laps[:5], x, y, hud.width / 3 - 3 * MARGIN - 130, 14)
+            billboard.draw_queue(hud, frame.reading, hud.height - 22, hud.width * 5 / 6)
+            self._card.draw(hud, hud.width - MARGIN - 130, y, 130)
+        elif seats == 3:
             x, y = hud.width / 2 + 2 * MARGIN, hud.height / 2 + 2 * MARGIN
             draw_laps(hud, laps[:8], x, y, hud.width / 2 - 5 * MARGIN - 210, 20)
             billboard.draw_queue(hud, frame.reading, hud.height - 22, hud.width * 0.75)
@@ -164,10 +193,15 @@ class DriveView(View):
             self._card.draw(hud, hud.width - MARGIN - _CARD_WIDTH, 300, _CARD_WIDTH)
         else:
             top = hud.height * (0.19 if seats == 2 else 0.11)
-            draw_laps(hud, laps[:3], hud.width / 2 - 100, top, 200, 15)
-            billboard.draw_queue(hud, frame.reading, top + 126)
+            x = hud.width / (3 if seats == 6 else 2)
+            draw_laps(hud, laps[:3], x - 100, top, 200, 15)
+            billboard.draw_queue(hud, frame.reading, top + 126, x)
             if all(board.driven[seat] or is_called(frame.reading.seat(seat)) for seat in range(seats)):
-                self._card.draw(hud, hud.width / 2 - 65, hud.height * (0.42 if seats == 2 else 0.61), 130)
+                self._card.draw(hud, x - 65, hud.height * (0.42 if seats == 2 else 0.61), 130)
+
+    def _sounds(self) -> Sounds:
+        car = self._soundtracks[0].sounds()
+        return Sounds(car.loops, {**car.blows, **self._race_sounds.sounds()})
 
     def _play(self) -> None:
         """The engine of the first car that someone drives, and every car's crashes."""
@@ -175,7 +209,7 @@ class DriveView(View):
             state, cars = self._picture.state, self._picture.seated
             board, cones = state.display.board, state.cones_hit
             heard = board.driven.index(True) if board and any(board.driven) else 0
-            blows: dict[str, Level] = {}
+            blows = dict(self._race_sounds.blows(state.display.race))
             for seat, track in enumerate(self._soundtracks):
                 blows |= track.blows(cars[seat].state, cones if seat == 0 else 0)
             self._speaker.play(self._soundtracks[heard].loops(cars[heard].state), blows)

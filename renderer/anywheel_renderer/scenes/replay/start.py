@@ -64,6 +64,7 @@ def replay(
                 playhead=playhead,
                 audible=shell.audible,
                 vignette=spec.vignette,
+                shared=spec.shares_camera and camera is None,
             )
             screen = window.enter_context(closing(Screen(shell, "replay", view, playback)))
         _open_logs(stack, playback, shell.telemetry, actors)

@@ -49,8 +49,9 @@ class ReplayView(DriveView):
         playhead: Playhead,
         audible: bool,
         vignette: bool,
+        shared: bool,
     ) -> None:
-        super().__init__(gpu, headset, feed, camera, audible=audible, vignette=vignette)
+        super().__init__(gpu, headset, feed, camera, audible=audible, vignette=vignette, shared=shared)
         self._playhead, self._rerun = playhead, feed.rerun
         self._tape = tape
         self._marks: set[float] = set()

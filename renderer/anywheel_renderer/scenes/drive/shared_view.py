@@ -1,0 +1,87 @@
+"""One picture for all the seats, with a name over each player's car."""
+
+import math
+
+import numpy as np
+
+from anywheel_protocol import Reading
+from anywheel_renderer.drive.state import DriveState
+from anywheel_renderer.graphics.target import Viewport
+from anywheel_renderer.scenes.drive.chase import ChaseCamera
+from anywheel_renderer.scenes.drive.name_tags import Tag, draw_roster, draw_tags
+from anywheel_renderer.scenes.drive.pack_camera import PackCamera
+from anywheel_renderer.scenes.drive.picture import Picture, ShownCar
+from anywheel_renderer.shell.scene import Frame
+
+_IN_VIEW_M = 80.0  # a little more than a straggler may drop back before it is brought up
+_TUNNEL_M = 18.0
+_LONGEST_CAR_M = 9.0
+
+
+def _players(state: DriveState, reading: Reading) -> dict[int, tuple[str, str]]:
+    """The name and the short name for each actor that somebody drives, and in a race by place."""
+    race, board = state.display.race, state.display.board
+    if race:
+        entrants = {it.actor: it.entrant for it in race.standings}
+        return {id_: (it.name, it.short_name) for id_, it in entrants.items() if it.kind and not it.is_rival}
+    seats = {car.profile.id: reading.seat(number) for number, car in enumerate(state.seated)}
+    return {id_: (it.name, it.short_name) for id_, it in seats.items() if not board or board.driven[it.seat]}
+
+
+class SharedView:
+    def __init__(self, picture: Picture) -> None:
+        self._picture, self._sight = picture, picture.landscape.sight()
+        self._camera = PackCamera(picture.state.world)
+        self._in_tunnels = ChaseCamera(picture.state.world, _LONGEST_CAR_M)
+        self._underground = False
+
+    def draw(self, frame: Frame, viewport: Viewport) -> None:
+        picture, hud, aspect = self._picture, frame.hud, viewport[2] / viewport[3]
+        players = _players(picture.state, frame.reading)
+        pack = self._pack(list(players))
+        if all(car.jumped for car in pack):
+            self._camera.cut()
+        poses, velocities = (
+            np.array([it.to_world for it in pack]),
+            np.array([it.state.velocity for it in pack]),
+        )
+        camera = self._camera.follow(poses, velocities, frame.elapsed_s, aspect)
+        self._underground = any(
+            self._is_covered(car, 0.0 if self._underground else _TUNNEL_M) for car in pack
+        )
+        if self._underground:
+            last = pack[int(np.argmin(poses[:, :3, 3] @ poses[:, :3, 0].mean(axis=0)))]
+            camera = self._in_tunnels.follow(
+                last.to_world, last.state, frame.elapsed_s, aspect, picture.vehicles
+            )
+        else:
+            self._in_tunnels.cut()
+        picture.cast_shadows(camera, self._sight)
+        frame.target.select(viewport)
+        self._sight.look(camera)
+        picture.draw(camera, self._sight, picture.outside(camera))
+        hud.begin(viewport[2:])
+        draw_tags(hud, camera, [Tag(picture.cars[actor], *names) for actor, names in players.items()])
+        if not picture.state.display.race:
+            draw_roster(hud, frame.reading, picture.state)
+        hud.flush()
+
+    def _pack(self, players: list[int]) -> list[ShownCar]:
+        """The cars near the leading player who is still racing, or outside a race the largest group."""
+        cars, race = self._picture.cars, self._picture.state.display.race
+        if race:
+            racing = [it.actor for it in race.standings if it.seconds is None]
+            chosen = [it for it in racing if it in players] or players or [it.actor for it in race.standings]
+        else:
+            chosen = players or [car.actor.profile.id for car in self._picture.seated]
+        shown = [cars[actor] for actor in chosen]
+        groups = [
+            [car for car in shown if math.dist(car.state.position, middle.state.position) < _IN_VIEW_M]
+            for middle in (shown[:1] if race else shown)
+        ]
+        return max(groups, key=len)
+
+    def _is_covered(self, car: ShownCar, ahead_m: float) -> bool:
+        """Whether there is a roof over a car and also this far ahead, as there is not at a bridge."""
+        spots = [car.to_world @ (metres, 0, 2.5, 1) for metres in (0.0, ahead_m)]
+        return all(self._picture.state.world.ground.over(*it[:3].tolist()) < math.inf for it in spots)

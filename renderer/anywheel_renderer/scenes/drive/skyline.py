@@ -1,0 +1,55 @@
+"""How high a world reaches at each spot, for a camera that flies over it."""
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world.plants import species
+from anywheel_renderer.world.world import World
+
+_FINEST_M, _MOST_CELLS = 1.5, 2048
+_ABOVE_M = 1.2
+_SLOPE = 1.1  # of the floor about anything tall, so that a camera glides over it
+_FEELERS = np.stack(np.meshgrid(*[np.arange(-14, 15)] * 2), axis=-1).reshape(-1, 2)
+
+
+class Skyline:
+    """A picture from above of the land, roofs, bridges and crowns, with heights for its colours."""
+
+    def __init__(self, world: World) -> None:
+        self._terrain, self._half_m = world.ground.terrain, world.side_m / 2
+        self._cells = min(round(world.side_m / _FINEST_M), _MOST_CELLS)
+        self._cell_m = world.side_m / self._cells
+        tops = [world.layers[name] for name in ("facades", "solids", "paving")]
+        shapes = [mesh.positions[mesh.normals[:, 0, 2] > 0.02] for mesh in tops]
+        corners = np.concatenate(shapes)
+        outlines = self._pixels(corners[..., :2]).reshape(-1, 6).tolist()
+        heights = corners[..., 2].max(axis=1).tolist()
+        for name, rows in world.plants.items():
+            shape = species()[name].meshes[0].positions
+            radii = np.hypot(shape[..., 0], shape[..., 1]).max() * rows[:, 7:8]
+            outlines += self._pixels(np.hstack([rows[:, :2] - radii, rows[:, :2] + radii])).tolist()
+            heights += (rows[:, 2] + shape[..., 2].max() * rows[:, 7]).tolist()
+        image = Image.new("F", (self._cells, self._cells), -1e4)
+        draw = ImageDraw.Draw(image)
+        for i in np.argsort(heights).tolist():
+            (draw.polygon if i < len(corners) else draw.ellipse)(outlines[i], heights[i])
+        self._heights = np.asarray(image)
+        self._feelers = _FEELERS * self._cell_m
+        self._drops = _SLOPE * np.maximum(np.linalg.norm(self._feelers, axis=1) - 2 * self._cell_m, 0)
+
+    def height(self, points: Array) -> Array:
+        """At (..., 2) points."""
+        column, row = np.moveaxis(np.clip(self._pixels(points), 0, self._cells - 1).astype(int), -1, 0)
+        heights: Array = np.maximum(
+            self._heights[row, column], self._terrain.height(*np.moveaxis(points, -1, 0))
+        )
+        return heights
+
+    def floor(self, spot: Array) -> float:
+        """The lowest that a camera may be at an x and y."""
+        return float((self.height(spot + self._feelers) - self._drops).max()) + _ABOVE_M
+
+    def _pixels(self, metres: Array) -> Array:
+        pixels: Array = (metres + self._half_m) / self._cell_m
+        return pixels

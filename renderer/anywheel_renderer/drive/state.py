@@ -61,11 +61,12 @@ class ActorState:
 
     @property
     def x_m(self) -> float:
-        return self.motion.position[0]
+        """In the coordinates of the world's file, which `motion` may be shifted from."""
+        return self.motion.position[0] + self.world.network.origin[0]
 
     @property
     def y_m(self) -> float:
-        return self.motion.position[1]
+        return self.motion.position[1] + self.world.network.origin[1]
 
     @property
     def yaw_deg(self) -> float:

@@ -18,7 +18,7 @@ def telemetry_row(state: DriveState) -> list[float]:
     row: list[float] = []
     for car in state.seated:
         motion, asked = car.motion, car.controls
-        row += (*motion.position, math.degrees(motion.yaw), motion.speed_mps)
+        row += (car.x_m, car.y_m, motion.position[2], math.degrees(motion.yaw), motion.speed_mps)
         row += (float(asked.steer), float(asked.throttle), float(asked.brake), int(asked.handbrake))
         row += map(math.degrees, (motion.roll, motion.pitch, motion.yaw_rate))
         row += (motion.gear, motion.rpm, int(motion.off_road), motion.collisions)

@@ -103,24 +103,33 @@ def draw_labels(canvas: Canvas, world: World) -> int:
     for k, junction in enumerate(network.junctions):
         if len(junction.roads) > 2 and canvas.shows(junction.centre):
             reach_m = max(network.roads[i].width(0.0) for i in junction.roads) * 0.7 + 16 / scale
-            missed += not canvas.label(_around(junction.centre, reach_m), f"J{k}", 12, WHITE, JUNCTION)
+            ids = [way.survey.junction for way in junction.connections if way.survey and way.survey.junction]
+            missed += not canvas.label(
+                _around(junction.centre, reach_m), f"J{ids[0] if ids else k}", 12, WHITE, JUNCTION
+            )
     by_length = sorted(enumerate(network.roads), key=lambda each: -each[1].length)
+    file_ids = {lane.road: lane.survey.road for lane in network.lanes if lane.survey}
     for i, road in by_length:
         if spots := [spot for spot in _beside(road, 0.0) if canvas.shows(spot)]:
-            missed += not canvas.label(spots, str(i), 13, INK, WHITE)
+            missed += not canvas.label(spots, file_ids.get(i, str(i)), 13, INK, WHITE)
     for i, lane in enumerate(network.lanes):
         road = network.roads[lane.road]
         if road.width(0.0) / road.lanes * scale >= _NUMBERED_LANE_PX:
             stations = lane.start_m + (lane.end_m - lane.start_m) * np.array([0.25, 0.15, 0.35])
-            canvas.label(network.lane_line(i, stations).tolist(), str(lane.number), 10, WHITE, ASPHALT)
+            number = round(lane.survey.rows[0, 5]) if lane.survey else lane.number
+            canvas.label(network.lane_line(i, stations).tolist(), str(number), 10, WHITE, ASPHALT)
     named = set()
-    for _, road in by_length:
+    file_stations = {lane.road: lane.survey.rows[:, 4] for lane in network.lanes if lane.survey}
+    for i, road in by_length:
         step_m = round_step(_STATION_EVERY_PX / scale)
         for s in np.arange(0.0, road.length, step_m).tolist() if road.length > _STATIONED_M else ():
-            half_m = road.width(s) / 2
+            half_m, shown = (
+                road.width(s) / 2,
+                np.interp(s, road.stations, file_stations.get(i, road.stations)),
+            )
             canvas.line(road.line(np.array([s, s]), np.array([half_m, half_m + 7 / scale])), FAINT, 1.5)
             canvas.label(
-                [road.to_world(s, half_m + 32 / scale)], say("plan.station", s=round(s)), 12, FAINT, None
+                [road.to_world(s, half_m + 32 / scale)], say("plan.station", s=round(shown)), 12, FAINT, None
             )
         if road.name not in named and _IN_THE_FONT.fullmatch(road.name):
             aside_m = (

@@ -21,11 +21,36 @@ def lane_table(network: RoadNetwork) -> bytes:
     text = io.StringIO()
     table = csv.writer(text)
     table.writerow(COLUMNS)
+    table.writerows((_surveyed if network.lanes[0].survey else _laid_out)(network))
+    return text.getvalue().encode()
+
+
+def _surveyed(network: RoadNetwork) -> Iterator[tuple[object, ...]]:
+    """With the ids, stations and coordinates of the file."""
+    parts = [(lane.survey, network.roads[lane.road]) for lane in network.lanes]
+    ways = {
+        (way.survey.road, way.survey.rows[way.survey.rows[:, 5] != 0].tobytes()): way
+        for way in network.connections
+        if way.survey and way.survey.junction
+    }
+    parts += [(way.survey, network.connection_line(way)) for way in ways.values()]
+    for survey, road in parts:
+        assert survey
+        rows = np.column_stack([survey.rows, road.limits_kmh(road.stations)])
+        rows = rows[rows[:, 5] != 0]
+        rows[:, :2] += network.origin
+        ids = spreadsheet_safe(survey.road), spreadsheet_safe(survey.junction)
+        name = "" if survey.junction else spreadsheet_safe(road.name)
+        for x, y, z, width, s, lane, limit in (rows[np.argsort(rows[:, 4])].round(3) + 0.0).tolist():
+            yield ids[0], round(lane), s, x, y, z, width, limit, ids[1], name
+
+
+def _laid_out(network: RoadNetwork) -> Iterator[tuple[object, ...]]:
     for i, lane in enumerate(network.lanes):
         road = network.roads[lane.road]
         ends, name = sorted((lane.start_m, lane.end_m)), spreadsheet_safe(road.name)
         rows = _rows(road, partial(network.lane_line, i), *ends)
-        table.writerows((lane.road, lane.number, *row, "", name) for row in rows)
+        yield from ((lane.road, lane.number, *row, "", name) for row in rows)
     ways = [
         (k, way)
         for k, junction in enumerate(network.junctions)
@@ -34,8 +59,7 @@ def lane_table(network: RoadNetwork) -> bytes:
     ]
     for number, (k, way) in enumerate(ways, len(network.roads)):
         line = network.connection_line(way)
-        table.writerows((number, -1, *row, k, "") for row in _rows(line, line.line, 0.0, line.length))
-    return text.getvalue().encode()
+        yield from ((number, -1, *row, k, "") for row in _rows(line, line.line, 0.0, line.length))
 
 
 def _rows(

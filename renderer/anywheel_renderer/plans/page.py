@@ -96,10 +96,14 @@ def _page(canvas: Canvas, lines: list[Array], world: World, notes: list[str]) ->
     draw.text((left, 82 * unit), summary(world.network), FAINT, small, "ls")
     for x in lines[0].tolist():
         spot = left + (x - canvas.low[0]) * canvas.px_per_m, top + picture.height + 6 * unit
-        draw.text(spot, str(round(x)), FAINT, small, "ma")
+        draw.text(spot, str(round(x + world.network.origin[0])), FAINT, small, "ma")
     for y in lines[1].tolist():
         draw.text(
-            (left - 8 * unit, top + (canvas.high[1] - y) * canvas.px_per_m), str(round(y)), FAINT, small, "rm"
+            (left - 8 * unit, top + (canvas.high[1] - y) * canvas.px_per_m),
+            str(round(y + world.network.origin[1])),
+            FAINT,
+            small,
+            "rm",
         )
     for row, note in enumerate(notes):
         draw.text((left, foot + key.height + (8 + 24 * row) * unit), note, FAINT, small)

@@ -34,6 +34,7 @@ _NETWORK_PARTS = {
     "crossings": list[Crossing],
     "signals": list[Signal],
     "restrictions": list[TurnRestriction],
+    "origin": tuple[float, float],
 }
 
 

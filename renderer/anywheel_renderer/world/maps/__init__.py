@@ -1,1 +1,1 @@
-"""Worlds from files: OpenStreetMap towns, race tracks and GPX routes. They need the `maps` extra."""
+"""Worlds from files: OpenStreetMap towns, OpenDRIVE roads, race tracks and routes, with the `maps` extra."""

@@ -9,9 +9,10 @@ from anywheel_protocol import UserError
 from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.unpacking import blocks_of, explained
 
-Format = Literal["osm", "pbf", "gpx", "track"]
+Format = Literal["osm", "pbf", "gpx", "track", "opendrive"]
 
 _BY_SUFFIX: dict[str, Format] = {".gpx": "gpx", ".csv": "track", ".tsv": "track", ".txt": "track"}
+_BY_ROOT: dict[str, Format] = {"osm": "osm", "opendrive": "opendrive"}
 _BINARY = {
     rb"PK\x03\x04.*doc\.kml": "kmz",
     rb"PK\x03\x04.*(xl/|Content_Types|spreadsheet)|\xd0\xcf\x11\xe0": "workbook",
@@ -23,6 +24,7 @@ _BINARY = {
 _TEXT = {
     r"\s*\Z": "empty",
     r".*<kml\b": "kml",
+    r".*<openscenario\b": "scenario",
     r".*<html\b": "web_page",
     r".*too many nodes": "refusal",
     r"\s*(\[\s*)?\{": "json",
@@ -35,13 +37,13 @@ def format_of(path: Path) -> Format:
         text = (decode(block) or block.decode("ascii", "replace"))[:8192].lower()
         if block[6:15] == b"OSMHeader":
             return "pbf"
-        root = re.search(r"<(?:\w+:)?(osm|gpx|trainingcenterdatabase)[\s>/]", text)
+        root = re.search(r"<(?:\w+:)?(osm|opendrive|gpx|trainingcenterdatabase)[\s>/]", text)
         others = [what for start, what in _BINARY.items() if re.match(start, block[:8192], re.DOTALL)]
         others += [what for start, what in _TEXT.items() if not root and re.match(start, text, re.DOTALL)]
         if others:
             raise UserError(say(f"map_error.is_{others[0]}"))
         if root:
-            return "osm" if root[1] == "osm" else "gpx"
+            return _BY_ROOT.get(root[1], "gpx")
         if known := _BY_SUFFIX.get(Path(re.sub(r"\.(gz|bz2)$", "", path.name.lower())).suffix):
             return known
         raise UserError(say("map_error.not_a_map"))

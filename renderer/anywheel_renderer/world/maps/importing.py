@@ -11,7 +11,13 @@ from anywheel_renderer.world.maps.formats import Format, format_of
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.world import World
 
-_IMPORTERS = {"osm": "town.build", "pbf": "town.build", "gpx": "track.gpx", "track": "track.race_track"}
+_IMPORTERS = {
+    "osm": "town.build",
+    "pbf": "town.build",
+    "gpx": "track.gpx",
+    "track": "track.race_track",
+    "opendrive": "opendrive.build",
+}
 _WHOLLY_HASHED_BYTES = 32 * 2**20
 
 

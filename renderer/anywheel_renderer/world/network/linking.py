@@ -38,8 +38,8 @@ def link_roads(
     """Roads meet where they share a node. With `contraflow`, one-way roads also get a lane back."""
     lanes: list[Lane] = []
     for i, road in enumerate(roads):
-        lanes += _lanes(i, road, True, road.lanes_forward, len(lanes))
-        lanes += _lanes(i, road, False, road.lanes_back or int(contraflow), len(lanes))
+        lanes += lay_lanes(i, road, True, road.lanes_forward, len(lanes))
+        lanes += lay_lanes(i, road, False, road.lanes_back or int(contraflow), len(lanes))
     network = RoadNetwork(roads, lanes, [], list(crossings), list(signals), list(restrictions))
     arms: dict[int, list[Arm]] = defaultdict(list)
     for i, road in enumerate(roads):
@@ -81,7 +81,7 @@ def _moved(s: float, towards: float, metres: float) -> float:
     return s + math.copysign(min(metres, (1 - _LEAST_LANE_SHARE) * abs(towards - s)), towards - s)
 
 
-def _lanes(index: int, road: Road, forward: bool, count: int, first: int) -> Iterator[Lane]:
+def lay_lanes(index: int, road: Road, forward: bool, count: int, first: int) -> Iterator[Lane]:
     """One direction's lanes, from the kerb inwards. `first` is the index that the first will have."""
     side = 1 if forward == road.left_hand else -1
     start_m, end_m = (0.0, road.length) if forward else (road.length, 0.0)

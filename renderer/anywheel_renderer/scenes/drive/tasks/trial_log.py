@@ -95,7 +95,8 @@ class TrialLogger(LoopHook):
                 self._file.write(row | {"frame_ms": round(frame_ms, 2)})
 
     def _row(self, live: bool, events: list[str]) -> dict[str, object]:
-        task, seat, state = self._task, self._seat, self._feed.state.seated[0].motion
+        car = self._feed.state.seated[0]
+        task, seat, state = self._task, self._seat, car.motion
         course, road, s_m = task.course, task.course.road, task.now.s_m
         station = road.wrap(course.start_m + s_m)
         centre_m, width_m = course.lane(s_m)
@@ -113,7 +114,7 @@ class TrialLogger(LoopHook):
             "brake": seat.brake,
             "handbrake": int("handbrake" in seat.held),
             "wheel_deg": state.steering_wheel_deg,
-            **dict(zip(("x_m", "y_m", "z_m"), state.position, strict=True)),
+            **dict(zip(("x_m", "y_m", "z_m"), (car.x_m, car.y_m, state.position[2]), strict=True)),
             "yaw_deg": math.degrees(state.yaw),
             "course_deg": math.degrees(going),
             "yaw_rate_dps": math.degrees(state.yaw_rate),

@@ -1,0 +1,1 @@
+"""Worlds from OpenDRIVE files, which keep their coordinates and their ids."""

@@ -3,6 +3,7 @@
 set -eu
 cd "$(dirname "$0")"
 . scripts/setup.sh
+unset PYTHONDONTWRITEBYTECODE  # or each of the hundreds of processes would compile the source again
 
 # shellcheck disable=SC2086
 system_packages $GRAPHICS_PACKAGES git xvfb xdotool iproute2 locales qemu-system-arm chromium libatomic1
@@ -25,7 +26,7 @@ if [ $# = 0 ]; then
     .venv/bin/ruff format --check
     .venv/bin/mypy
     .venv/bin/lint-imports --no-logo
-    .venv/bin/python -m pytest -n 2 --dist loadfile -m "not alone"
+    .venv/bin/python -m pytest -n 3 --dist loadfile -m "not alone and not long"  # three, as many tests mostly wait
     set -- -m alone
 fi
 exec .venv/bin/python -m pytest "$@"

@@ -5,11 +5,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.rigs.availability import require
 from tests.rigs.processes import free_port
 from tests.rigs.simulator import run_anywheel
 
 
+@pytest.mark.long
 def test_no_fence_is_freed_under_a_paused_thread(tmp_path):
     require(sys.platform == "linux" and bool(shutil.which("gcc")), "Linux and gcc")
     source, library = Path(__file__).parent / "rigs" / "slow_fences.c", tmp_path / "slow_fences.so"

@@ -35,7 +35,7 @@ def packages_in(environment):
     return {path.name.partition("-")[0].lower() for path in environment.rglob("*.dist-info")}
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
+@pytest.mark.parametrize("route", ["wheel", pytest.param("git", marks=pytest.mark.long)])
 def test_an_installed_copy_runs_the_main_job(tmp_path, route):
     if route == "wheel":
         call(*UV, "build", "--wheel", "--out-dir", tmp_path, PROJECT)

@@ -27,13 +27,14 @@ pytestmark = pytest.mark.skipif(not MAPS.is_dir(), reason="needs the public maps
         "korita-zbevnica.gpx",
     ],
 )
-def test_the_autopilot_drives_it_for_five_minutes(tmp_path, arguments):
+@pytest.mark.parametrize("seconds", [20, pytest.param(300, marks=pytest.mark.long)])
+def test_the_autopilot_drives_it(tmp_path, arguments, seconds):
     name, *more = arguments.split()
-    drive = ("--autopilot", "--fast", "--seconds", 300, "--hub", f"127.0.0.1:{free_port()}")
+    drive = ("--autopilot", "--fast", "--seconds", seconds, "--hub", f"127.0.0.1:{free_port()}")
     done = run_anywheel(tmp_path, "--world", MAPS / name, *more, *drive, "--stats", "stats.json")
     assert done.returncode == 0, done.stderr
     stats = json.loads((tmp_path / "stats.json").read_text())
-    assert stats["distance_m"] > 1000 and stats["off_road_fraction"] < 0.02
+    assert stats["distance_m"] > seconds * 10 / 3 and stats["off_road_fraction"] < 0.02
     assert (stats["collisions"], stats["resets"]) == (0, 0)
 
 

@@ -31,10 +31,20 @@ def test_the_valleys_city_is_covered_once_and_without_gaps(valley):
 
 
 def test_a_city_street_has_a_bare_junction_a_crossing_a_stop_line_and_then_lanes(valley):
-    paving, patches = valley.layers["paving"], valley.layers["verges"]
+    paving = valley.layers["paving"]
     markings = [drawn_at(paving, X - back, Y - 2.1).vertices["colour"][0, 0, 3] for back in (8, 13, 30)]
     assert markings == [Marking.NONE, Marking.ZEBRA, lane_marking(1, 1)]
-    assert [len(drawn_at(patches, X - 16.25, Y + aside)) for aside in (-2.1, 2.1)] == [1, 0]
+    line = drawn_at(paving, X - 16.25, Y - 2.1).vertices
+    assert (
+        line["colour"][0, 0, 3] == Marking.GIVE_WAY and np.abs(line["params"][..., 0]).max() < 0.25
+    )  # one dash
+
+
+def test_only_the_street_that_gives_way_has_dashes_across_it(valley):
+    x, paving = plan.AVENUES_X[1], valley.layers["paving"]
+    side, main = (drawn_at(paving, *spot).vertices for spot in ((x + 2.1, Y - 9), (x - 9, Y - 2.1)))
+    assert side["colour"][0, 0, 3] == Marking.GIVE_WAY and np.abs(side["params"][..., 0]).max() > 2
+    assert main["colour"][0, 0, 3] == Marking.NONE
 
 
 def test_a_city_block_has_a_kerb_a_pavement_and_a_lawn(valley):

@@ -17,6 +17,7 @@ from msgspec import msgpack
 
 from anywheel_plumbing.drafts import open_draft, remove_abandoned_drafts
 from anywheel_plumbing.folders import cache_folder
+from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.world.ground import Ground
 from anywheel_renderer.world.network.parts import Crossing, Junction, Lane, Signal, TurnRestriction
@@ -29,6 +30,7 @@ from anywheel_renderer.world.world import LAYERS, Caption, Note, World
 
 _KEPT_FILES = 8
 _NETWORK_PARTS = {
+    "footpaths": list[list[Vec3]],
     "lanes": list[Lane],
     "junctions": list[Junction],
     "crossings": list[Crossing],

@@ -38,6 +38,8 @@ class RoadNetwork:
     restrictions: list[TurnRestriction] = field(default_factory=list)
     origin: tuple[float, float] = (0.0, 0.0)
     """In a file's own coordinates, if they are too large to draw in. Logs and tables add it back."""
+    footpaths: list[list[Vec3]] = field(default_factory=list)
+    """The lines along the pavements on which people walk, which the paver traces. A ring ends as it began."""
 
     def __post_init__(self) -> None:
         self._connection_lines: dict[tuple[int, int], Road] = {}

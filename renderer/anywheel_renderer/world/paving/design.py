@@ -66,8 +66,6 @@ class StreetDesign:
     pavement_m: float = 2.4
     kerbstone_m: tuple[float, float] = (0.2, 0.25)
     """Its width at the top and at the foot."""
-    stop_lines: bool = False
-    """Each crossing belongs to the junction at the nearer end of its street, and has a stop line."""
 
     def applies_to(self, road: Road) -> bool:
         flat = road.points[:, :2]

@@ -20,7 +20,6 @@ STREETS = StreetDesign(
     corners=Corners(7.0 - GUTTER_M, pieces=4, inset_m=0.002, square_bends=True),
     pavement_m=4.6,
     kerbstone_m=(GUTTER_M, GUTTER_M),
-    stop_lines=True,
 )
 
 LAKE_CENTRE = (420.0, -330.0)

@@ -16,8 +16,9 @@ from anywheel_renderer.world.paving.design import Footprint, StreetDesign
 from anywheel_renderer.world.paving.paint import Lighting
 from anywheel_renderer.world.paving.streets.centre_lines import CentreLines
 from anywheel_renderer.world.paving.streets.decks import Kind, lay_out_decks
+from anywheel_renderer.world.paving.streets.footpaths import trace_footpaths
 from anywheel_renderer.world.paving.streets.ground_level import Roadsides, bridge_edges, outline_asphalt
-from anywheel_renderer.world.paving.streets.markings import Asphalt, paint_stop_lines, plan_paint
+from anywheel_renderer.world.paving.streets.markings import Asphalt, plan_paint
 from anywheel_renderer.world.paving.streets.stretches import GROUND_M, cut
 from anywheel_renderer.world.paving.streets.walls import DECK_M, Walls
 from anywheel_renderer.world.road import Road
@@ -48,8 +49,6 @@ def pave_streets(site: Site, network: RoadNetwork, design: StreetDesign) -> Foot
     buildings = ShapeIndex(design.buildings)
     kerbed = set(streets) if design.city else _kerbed(streets, buildings)
     paint = plan_paint(network, streets, kerbed, design)
-    if design.stop_lines:
-        paint_stop_lines(site, network)
     traffic = CentreLines([stretch.points for stretch in stretches])
 
     tiles = outline_asphalt(level, discs, design)
@@ -79,6 +78,8 @@ def pave_streets(site: Site, network: RoadNetwork, design: StreetDesign) -> Foot
     structures = [_with_margin(deck.shape) for deck in decks if deck.kind is not Kind.TUNNEL]
     if design.buildings:
         sides.light(site, ShapeIndex(pavements), ShapeIndex([*structures, *level_asphalt]), buildings)
+    carrying = [*(it.shape for it in level if it.road in kerbed or not it.is_street), *discs]
+    network.footpaths = trace_footpaths(carrying, ShapeIndex(pavements), asphalt, buildings, design)
     passages = [
         band(stretch.line, stretch.half_m + _MARGIN_M + 0.3)
         for stretch in level

@@ -12,20 +12,20 @@ from anywheel_renderer.geometry.arrays import Array, raised, unit
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.geometry.polygons import band, triangles_of
 from anywheel_renderer.world import palette
+from anywheel_renderer.world.network.parts import Crossing
 from anywheel_renderer.world.network.road_network import RoadNetwork
+from anywheel_renderer.world.network.signal_plan import SignalPlan
+from anywheel_renderer.world.network.stop_lines import ZEBRA_M, StopLine
 from anywheel_renderer.world.paving.design import StreetDesign
 from anywheel_renderer.world.paving.paint import Lighting, Marking, lane_marking, marked
 from anywheel_renderer.world.paving.streets.stretches import Stretch
-from anywheel_renderer.world.paving.strips import paint_patch
 from anywheel_renderer.world.road import SERVICE_RANK, Road
-from anywheel_renderer.world.site import Site
 
 _OVERLAP_M = 0.8  # streets may overlap by twice this and still keep their lines
 _SETBACK_M = 3.6
-_ZEBRA_M = 3.0
 _SHORTEST_M = 5.0
 _DASH_M, _ARROW_M = 8.0, 48.0  # the shader's periods
-_STOP_LINE_M = 3.1, 3.5  # from the middle of a crossing
+_LINE_M = 0.4  # the width of a stop line
 
 
 @dataclass
@@ -46,56 +46,47 @@ class Paint:
 def plan_paint(
     network: RoadNetwork, streets: Sequence[Road], kerbed: set[Road], design: StreetDesign
 ) -> dict[Road, list[Paint]]:
-    """Those in `kerbed` need no edge lines."""
+    """Those in `kerbed` need no edge lines. It leaves the network's crossings as they are painted."""
     lines = np.array([Stretch(street, 0.0, street.length, True, level=True).line for street in streets])
-    unlined, yields = _junctions(streets, lines)
+    unlined = _junctions(streets, lines)
     tree = shapely.STRtree(lines)
     for circle in network.turning_circles:
         for i in tree.query(shapely.Point(circle.centre[:2]), "dwithin", circle.radius_m / 2).tolist():
             s = streets[i].from_world(*circle.centre[:2])[0]
             unlined[streets[i]].append((s - circle.radius_m - 2, s + circle.radius_m + 2))
     plan: dict[Road, list[Paint]] = defaultdict(list)
-    for crossing in network.crossings:
+    junctions = {street: list(spans) for street, spans in unlined.items()}
+    mapped, network.crossings = network.crossings, []
+    for crossing in mapped:
         street = network.roads[crossing.road]
         start = _fit_zebra(crossing.s_m, _gaps(unlined[street], street.length))
         if start is not None and not street.is_service:
-            plan[street].append(Paint(start, end := start + _ZEBRA_M, Marking.ZEBRA))
-            to_junction = (start, street.length) if start > street.length / 2 else (0.0, end)
-            unlined[street].append(to_junction if design.stop_lines else (start - 1.5, end + 1.5))
+            network.crossings.append(Crossing(crossing.road, float(start + ZEBRA_M / 2)))
+            plan[street].append(Paint(start, start + ZEBRA_M, Marking.ZEBRA))
+            unlined[street].append((start - 1.5, start + ZEBRA_M + 1.5))
+            if design.city:  # where every junction has its crossings, no lines run on into it
+                unlined[street].append((start, street.length) if start > street.length / 2 else (0.0, start))
+    for line in SignalPlan(network).lines:
+        street = network.roads[line.road]
+        in_the_middle = any(a + _SETBACK_M < line.s_m < b - _SETBACK_M for a, b in junctions.get(street, ()))
+        if (line.signed or _is_lined(street)) and (line.forward or street.lanes_back) and not in_the_middle:
+            plan[street].append(_stop_line(street, line, plan[street]))
     edgeless = kerbed - _beside_oncoming(streets)
-    for street in streets:
-        if street.is_service or (street.lanes_back and not street.marked):
-            continue
-        clear = _gaps(unlined[street], street.length)
-        for i, (start, end) in enumerate(clear):
-            if end - start < _SHORTEST_M:
-                continue
-            lanes = _lanes(street, start, end, street in edgeless)
-            if street.nodes[1] in yields[street] and i == len(clear) - 1 and end < street.length:
-                plan[street].append(_give_way(street, end, lanes.zero_m, 1))
-            if street.nodes[0] in yields[street] and i == 0 and start > 0 and street.lanes_back:
-                plan[street].append(_give_way(street, start - 0.4, lanes.zero_m, -1))
-            plan[street].append(lanes)
+    for street in filter(_is_lined, streets):
+        for start, end in _gaps(unlined[street], street.length):
+            if end - start >= _SHORTEST_M:
+                plan[street].append(_lanes(street, start, end, street in edgeless))
     return plan
 
 
-def paint_stop_lines(site: Site, network: RoadNetwork) -> None:
-    """Before each crossing, on the half of the street that leads to its junction."""
-    for crossing in network.crossings:
-        street = network.roads[crossing.road]
-        back = -1 if crossing.s_m > street.length / 2 else 1
-        first, last = sorted(crossing.s_m + back * gap_m for gap_m in _STOP_LINE_M)
-        right, left = sorted((0.0, (-back if street.left_hand else back) * (street.width(first) / 2 - 0.2)))
-        paint_patch(site, street, (first, last), (right, left), palette.WHITE)
+def _is_lined(street: Road) -> bool:
+    return not street.is_service and (street.marked or not street.lanes_back)
 
 
-def _junctions(
-    streets: Sequence[Road], lines: Array
-) -> tuple[dict[Road, list[tuple[float, float]]], dict[Road, set[int]]]:
-    """For each street, the stations between which others cut it, and the nodes at which it gives way."""
+def _junctions(streets: Sequence[Road], lines: Array) -> dict[Road, list[tuple[float, float]]]:
+    """For each street, the stations between which others cut it."""
     cores = band(lines, np.array([max(street.width(0) / 2 - _OVERLAP_M, 0.5) for street in streets]))
     unlined: dict[Road, list[tuple[float, float]]] = defaultdict(list)
-    yields: dict[Road, set[int]] = defaultdict(set)
     meeting = Counter(node for street in streets for node in street.nodes)
     for i, j in shapely.STRtree(cores).query(cores, "intersects").T.tolist():
         own, other = streets[i], streets[j]
@@ -114,9 +105,7 @@ def _junctions(
                     continue
             halves = (s[s < own.length / 2], s[s >= own.length / 2]) if own.nodes[0] == own.nodes[1] else (s,)
             unlined[own].extend((h.min() - _SETBACK_M, h.max() + _SETBACK_M) for h in halves if len(h))
-        if not own.roundabout and (other.roundabout or other.rank < own.rank):
-            yields[own] |= nodes
-    return unlined, yields
+    return unlined
 
 
 def _beside_oncoming(streets: Sequence[Road]) -> set[Road]:
@@ -160,17 +149,15 @@ def _gaps(taken: list[tuple[float, float]], length_m: float) -> list[tuple[float
 
 def _fit_zebra(station: float, clear: list[tuple[float, float]]) -> float | None:
     """Where a crossing starts, once it is moved out of any junction."""
-    wanted = station - _ZEBRA_M / 2
-    starts = [min(max(wanted, start), end - _ZEBRA_M) for start, end in clear if end - start >= _ZEBRA_M]
+    wanted = station - ZEBRA_M / 2
+    starts = [min(max(wanted, start), end - ZEBRA_M) for start, end in clear if end - start >= ZEBRA_M]
     return min((s for s in starts if abs(s - wanted) < 6), key=lambda s: abs(s - wanted), default=None)
 
 
 def _lanes(street: Road, start: float, end: float, edgeless: bool) -> Paint:
     length = end - start
     lane_m = street.width(0) / street.lanes
-    left, right = street.lanes_back, street.lanes_forward
-    if left and street.left_hand:
-        left, right = right, left
+    left, right = _sides(street)
     if left:  # whole dashes
         along = (-2.5, max(round(length / _DASH_M), 1) * _DASH_M - 2.5)
     elif street.roundabout or length < 14:  # between two arrows
@@ -178,20 +165,39 @@ def _lanes(street: Road, start: float, end: float, edgeless: bool) -> Paint:
     else:  # whole arrows
         first = ((max(round(length / _ARROW_M), 1) - 1) * _ARROW_M - length) / 2
         along = (first, first + length)
-    zero_m = street.width(0) / 2 - (left + street.lanes_middle) * lane_m
     return Paint(
         start,
         end,
         lane_marking(left, right, street.lanes_middle),
         along,
-        zero_m,
+        _centre_line_m(street),
         size_m=-lane_m if edgeless else lane_m,
     )
 
 
-def _give_way(street: Road, start: float, zero_m: float, direction: int) -> Paint:
+def _sides(street: Road) -> tuple[int, int]:
+    """How many lanes lie left and right of its centre line."""
+    sides = street.lanes_back, street.lanes_forward
+    return sides[::-1] if street.lanes_back and street.left_hand else sides
+
+
+def _centre_line_m(street: Road) -> float:
+    """Its offset. On a one-way street it is the left edge."""
+    return street.width(0) * (0.5 - (_sides(street)[0] + street.lanes_middle) / street.lanes)
+
+
+def _stop_line(street: Road, line: StopLine, others: Sequence[Paint]) -> Paint:
+    """Dashes to give way, or else one dash that is wider than any street. It keeps off a zebra."""
+    direction, s = 1 if line.forward else -1, line.s_m
+    for zebra in others:
+        if zebra.marking == Marking.ZEBRA and zebra.start_m - _LINE_M < s < zebra.end_m + _LINE_M:
+            ahead = zebra.end_m + 2 * _LINE_M if line.forward else zebra.start_m - 2 * _LINE_M
+            s = ahead if abs(ahead - s) < ZEBRA_M / 2 else ahead - direction * (ZEBRA_M + 4 * _LINE_M)
     side = -direction if street.left_hand and street.lanes_back else direction
-    return Paint(start, start + 0.4, Marking.GIVE_WAY, zero_m=zero_m, scale=1.3 * side)
+    scale = side * (1.3 if line.kind == "give_way" else 0.012)
+    return Paint(
+        s - _LINE_M / 2, s + _LINE_M / 2, Marking.GIVE_WAY, zero_m=_centre_line_m(street), scale=scale
+    )
 
 
 class Asphalt:

@@ -1,0 +1,273 @@
+"""The people round the players, stepped together. Points are east + i north."""
+
+import io
+import math
+
+import numpy as np
+
+from anywheel_renderer.drive.people.hazards import LOOK_S, Hazards
+from anywheel_renderer.drive.people.rows import NOBODY, PERSON
+from anywheel_renderer.drive.people.walkways import CHOICES, Walkways
+from anywheel_renderer.drive.traffic.state import TRAFFIC_HZ
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world.network.signal_plan import CROSSING_MPS, Aspect, SignalPlan
+from anywheel_renderer.world.world import World
+
+SIGHT_M = 115.0
+"""Nobody appears or vanishes this near to a player, and nobody further away is drawn."""
+_RANGE_M, _GONE_M = 140.0, 150.0
+_FOOTPATH_EACH = 16  # edges for each person, so that the first houses of a town do not get its whole crowd
+_CENSUS_STEPS = 5
+_STEP_S = 1 / TRAFFIC_HZ
+_PLACED_M = 9.0  # a car that goes further in one step was put down there
+
+_PACES_MPS = (0.95, 1.6)
+_ARRIVED_M, _PERSONAL_M, _FEELER_M = 0.55, 0.6, 0.6
+_TURN_RAD_S = 6.0
+_PAUSE_CHANCE, _PAUSES_S = 0.008, (3.0, 10.0)  # at each node of a footpath
+_PATIENCE_S = {"blocked": 2.5, "zebra": 30.0}
+_CLAIM_S, _CARS_TURN_S = 14.0, 8.0
+_BRAKING_MPS2 = (2.5, 5.0)  # that people expect of a car at a zebra, and at a red light
+_LEAP_S, _STARTLED_S = 0.6, 2.0
+_NEAR_MISS_MPS = 1.0
+_STREAM = 0x5EED  # keeps these random numbers apart from others of the same seed
+
+_WALKER = np.dtype(
+    [
+        ("id", "<i4"),
+        ("edge", "<i4"),
+        ("waiting", "?"),  # at the kerb, before the crossing that is their edge
+        ("at", "<c16"),
+        ("z", "<f8"),
+        ("yaw", "<f8"),
+        ("speed_mps", "<f8"),
+        ("walked_m", "<f8"),
+        ("pace_mps", "<f8"),
+        ("aside", "<f8"),  # their share of an edge's `side`
+        ("held_s", "<f8"),  # how long they have waited, or been blocked
+        ("resume_s", "<f8"),  # the time until which they stand
+        ("leapt_s", "<f8"),  # the time at which they last left the ground
+        ("landing", "<c16"),
+        ("leap_mps", "<f8"),
+    ]
+)
+
+
+class People:
+    def __init__(self, world: World, plan: SignalPlan, seed: int, count: int) -> None:
+        """There are `count` of them where there are pavements enough."""
+        self._world, self._plan, self._seed = world, plan, seed
+        self._ways = Walkways(world.network, world.obstacles.posts)
+        self._lit = plan.at(0.0).crossings != Aspect.DARK
+        self._all = np.zeros(count if self._ways.on_footpaths else 0, _WALKER)
+        self._all["id"], self._all["leapt_s"] = NOBODY, -math.inf
+        self._steps = self._born = 0
+        self._time_s = 0.0
+        self._players = self._players_cars = np.zeros(0, complex)
+        """Where they were a step ago."""
+        self._claimed_s, self._cars_turn_until_s = np.zeros((2, len(self._lit)))
+        self.crossings_in_use: Array = np.zeros(len(self._lit), bool)
+        self.crossings_asked: Array = np.zeros(len(self._lit), bool)
+        """Those without lights at which someone waits for the cars to stop."""
+        self.near_misses = 0
+        """How often someone had to leap clear of a player."""
+
+    def step(self, time_s: float, players: Array, vehicles: Array) -> None:
+        """On from `time_s` by one of the traffic's steps.
+
+        `players` are positions. `vehicles` are rows of `VEHICLE`, in which the players' ids are negative.
+        """
+        if not len(self._all):
+            return
+        self._time_s = time_s
+        random = np.random.default_rng([self._seed, _STREAM, self._steps])
+        self._take_census(players[:, 0] + 1j * players[:, 1], random)
+        hazards = Hazards(vehicles, self._velocities(vehicles))
+        present = np.flatnonzero(self._all["id"] != NOBODY)
+        people = self._all[present]
+        self._choose_ways(people, random)
+        self._wait_at_kerbs(people, hazards)
+        pairs = hazards.near(people["at"], people["z"])
+        self._walk(people, hazards, *pairs)
+        self._leap(people, hazards, *pairs)
+        self._all[present] = people
+        self._steps += 1
+
+    def rows(self) -> Array:
+        """A new table of `PERSON`, always of the same length. A row is `NOBODY`'s between two people."""
+        rows = np.empty(len(self._all), PERSON)
+        for name in ("id", "z", "yaw", "speed_mps", "walked_m"):
+            rows[name] = self._all[name]
+        rows["x"], rows["y"] = self._all["at"].real, self._all["at"].imag
+        flown = np.minimum((self._time_s + _STEP_S - self._all["leapt_s"]) / _LEAP_S, 1.0)
+        rows["leap"] = 4 * flown * (1 - flown)
+        return rows
+
+    def save(self) -> bytes:
+        """All that `restore` needs to go on from here."""
+        file = io.BytesIO()
+        for part in (
+            np.array([self._steps, self._born, self.near_misses, self._time_s]),
+            self._all,
+            self._players,
+            self._players_cars,
+            np.array([self._claimed_s, self._cars_turn_until_s, self.crossings_in_use, self.crossings_asked]),
+        ):
+            np.save(file, part)
+        return file.getvalue()
+
+    def restore(self, saved: bytes) -> None:
+        file = io.BytesIO(saved)
+        numbers, self._all, self._players, self._players_cars, crossings = (np.load(file) for _ in range(5))
+        self._steps, self._born, self.near_misses = map(int, numbers[:3])
+        self._time_s = float(numbers[3])
+        self._claimed_s, self._cars_turn_until_s = crossings[:2]
+        self.crossings_in_use, self.crossings_asked = crossings[2:].astype(bool)
+
+    def _take_census(self, players: Array, random: np.random.Generator) -> None:
+        """People far from all players go, and others come where no player could see a step ago."""
+        before, self._players = self._players, players
+        placed = len(before) != len(players) or bool((np.abs(players - before) > _PLACED_M).any())
+        if self._steps % _CENSUS_STEPS and not placed:
+            return
+        everyone, ways = self._all, self._ways
+        vacant = np.flatnonzero(everyone["id"] == NOBODY)
+        gone = _nearest_m(everyone["at"], players) > _GONE_M
+        everyone["id"][gone] = NOBODY
+        if placed:  # the whole view changes anyway
+            vacant = np.flatnonzero(everyone["id"] == NOBODY)
+        if not len(vacant):
+            return
+        starts = ways.start[: ways.on_footpaths : 2]
+        gaps_m = _nearest_m(starts, players)
+        in_range = np.flatnonzero(gaps_m < _RANGE_M)
+        unseen = _nearest_m(starts[in_range], before if placed else players) > SIGHT_M + 3.0
+        free = in_range[unseen & (gaps_m[in_range] > _PLACED_M)]
+        wanted = len(in_range) // _FOOTPATH_EACH - np.count_nonzero(everyone["id"] != NOBODY)
+        count = max(min(len(vacant), int(wanted), len(free) // 4), 0)
+        born = np.zeros(count, _WALKER)
+        born["id"], self._born = self._born + np.arange(count), self._born + count
+        born["edge"] = edges = 2 * random.choice(free, count, replace=False) + random.integers(2, size=count)
+        born["aside"], born["pace_mps"] = random.uniform(0.35, 1.0, count), random.uniform(*_PACES_MPS, count)
+        born["at"], born["z"] = ways.start[edges], ways.z[edges]
+        born["yaw"] = np.angle(ways.end[edges] - ways.start[edges])
+        born["walked_m"], born["leapt_s"] = random.uniform(0, 2, count), -math.inf
+        everyone[vacant[:count]] = born
+
+    def _velocities(self, vehicles: Array) -> Array:
+        """A player's is measured, because their car may skid or reverse."""
+        velocities: Array = vehicles["speed_mps"] * np.exp(1j * vehicles["yaw"])
+        own = vehicles["id"] < 0
+        before, self._players_cars = self._players_cars, vehicles["x"][own] + 1j * vehicles["y"][own]
+        if len(before) == len(self._players_cars):
+            moved = self._players_cars - before
+            velocities[own] = np.where(np.abs(moved) < _PLACED_M, moved / _STEP_S, velocities[own])
+        return velocities
+
+    def _targets(self, people: Array) -> Array:
+        targets: Array = self._ways.end[people["edge"]] + self._ways.side[people["edge"]] * people["aside"]
+        return targets
+
+    def _choose_ways(self, people: Array, random: np.random.Generator) -> None:
+        arrived = np.flatnonzero(np.abs(self._targets(people) - people["at"]) < _ARRIVED_M)
+        way, pause, length = random.random((3, len(arrived)))
+        edges = self._ways.following[people["edge"][arrived], (way * CHOICES).astype(int)]
+        people["edge"][arrived], people["held_s"][arrived] = edges, 0.0
+        people["waiting"][arrived] = self._ways.crossing[edges] >= 0
+        pausing = (pause < _PAUSE_CHANCE) & (edges < self._ways.on_footpaths)
+        if pausing.any():
+            pausing &= (people["z"][arrived] > 0.1) & (self._ways.z[edges] > 0)  # not in a driveway
+            people["resume_s"][arrived[pausing]] = self._time_s + np.interp(
+                length[pausing], (0, 1), _PAUSES_S
+            )
+
+    def _wait_at_kerbs(self, people: Array, hazards: Hazards) -> None:
+        """They step out on green, or at a zebra once nothing comes that could not stop."""
+        ways, waiting = self._ways, np.flatnonzero(people["waiting"])
+        self.crossings_asked, self.crossings_in_use = np.zeros((2, len(self._lit)), bool)
+        if len(waiting):
+            crossings = ways.crossing[people["edge"][waiting]]
+            lit = self._lit[crossings]
+            green = self._plan.at(self._time_s).crossings[crossings] == Aspect.GREEN
+            allowed = np.where(lit, green, self._time_s >= self._cars_turn_until_s[crossings])
+            self.crossings_asked[crossings[allowed & ~lit]] = True
+            braking_mps2 = np.where(lit, _BRAKING_MPS2[1], _BRAKING_MPS2[0])
+            going = allowed & ~hazards.approach(ways.middles[crossings], ways.halves[crossings], braking_mps2)
+            people["held_s"][waiting] = np.where(going, 0.0, people["held_s"][waiting] + _STEP_S)
+            patience_s = _PATIENCE_S["zebra"] + lit * self._plan.longest_red_s
+            leaving = waiting[people["held_s"][waiting] > patience_s]
+            # They go on as if they had just come over.
+            people["edge"][leaving] = ways.following[people["edge"][leaving] ^ 1, 0]
+            people["waiting"][waiting[going]] = people["waiting"][leaving] = False
+        crossed = ways.crossing[people["edge"]]
+        self.crossings_in_use[crossed[(crossed >= 0) & ~people["waiting"]]] = True
+        claimed = self.crossings_in_use | self.crossings_asked
+        self._claimed_s = np.maximum(self._claimed_s + np.where(claimed, _STEP_S, -2 * _STEP_S), 0.0)
+        self._cars_turn_until_s[claimed & (self._claimed_s > _CLAIM_S)] = self._time_s + _CARS_TURN_S
+
+    def _walk(self, people: Array, hazards: Hazards, person: Array, car: Array) -> None:
+        at, edges = people["at"], people["edge"]
+        to_target = self._targets(people) - at
+        ahead = to_target / np.maximum(np.abs(to_target), 1e-9)
+        ground_z = self._ways.z[edges]
+        free = ~people["waiting"] & (self._time_s >= people["resume_s"])
+
+        feelers = (at + _FEELER_M * ahead)[person]
+        blocked, checked = np.zeros((2, len(people)), bool)
+        blocked[person[hazards.in_way(feelers, car, 0.0)]] = True
+        stepping_in = hazards.in_way(feelers, car, LOOK_S) & ~hazards.in_way(at[person], car, LOOK_S)
+        checked[person[stepping_in & (ground_z[person] == 0)]] = True
+        people["held_s"] += _STEP_S * (free & blocked)
+        turning = free & blocked & (people["held_s"] > _PATIENCE_S["blocked"])
+        people["edge"][turning] ^= 1
+        people["held_s"][turning] = 0.0
+
+        paces = np.maximum(people["pace_mps"], CROSSING_MPS * (self._ways.crossing[edges] >= 0))
+        people["speed_mps"] = speeds = paces * (free & ~blocked & ~checked)
+        people["walked_m"] += speeds * _STEP_S
+        people["at"] += (speeds * ahead + _elbow_room(at)) * _STEP_S
+        turns = np.angle(ahead * np.exp(-1j * people["yaw"])) * (self._time_s >= people["resume_s"])
+        people["yaw"] += np.minimum(np.maximum(turns, -_TURN_RAD_S * _STEP_S), _TURN_RAD_S * _STEP_S)
+        people["z"] += np.minimum(speeds * 0.25, 1.0) * (ground_z - people["z"])
+
+    def _leap(self, people: Array, hazards: Hazards, person: Array, car: Array) -> None:
+        """However fast a vehicle comes, they are out of its way a step before it arrives."""
+        alarmed = hazards.alarms(people["at"][person], car)
+        for i, j in zip(person[alarmed].tolist(), car[alarmed].tolist(), strict=True):
+            one, since_s = people[i], self._time_s - people["leapt_s"][i]
+            landing, spare_s = hazards.escape(complex(one["at"]), j, self._world.obstacles.boxes)
+            if since_s > _STARTLED_S and hazards.is_player[j] and hazards.speed_mps[j] > _NEAR_MISS_MPS:
+                self.near_misses += 1
+            if since_s >= _LEAP_S:
+                one["leapt_s"], one["leap_mps"] = self._time_s, 0.0
+            within_s = min(max(spare_s - _STEP_S, _STEP_S), _LEAP_S - _STEP_S)
+            one["landing"], one["leap_mps"] = (
+                landing,
+                max(one["leap_mps"], abs(landing - one["at"]) / within_s),
+            )
+            one["yaw"], one["resume_s"] = np.angle(hazards.at[j] - landing), self._time_s + _STARTLED_S
+            one["z"] = self._world.ground.under(landing.real, landing.imag, one["z"] + 0.5)[0]
+        for i in np.flatnonzero(self._time_s - people["leapt_s"] < _LEAP_S).tolist():
+            one = people[i]
+            rest = one["landing"] - one["at"]
+            one["at"] += rest * min(one["leap_mps"] * _STEP_S / max(abs(rest), 1e-9), 1.0)
+            one["speed_mps"] = 0.0
+
+
+def _nearest_m(points: Array, others: Array) -> Array:
+    gaps_m: Array = np.abs(points - others[:, None]).min(axis=0, initial=math.inf)
+    return gaps_m
+
+
+def _elbow_room(points: Array) -> Array:
+    """The velocity with which each edges away from anyone too near, and a little to one side of them."""
+    velocities = np.zeros(len(points), complex)
+    own, other = np.nonzero(np.abs(points.real[:, None] - points.real) < _PERSONAL_M)
+    apart = points[own] - points[other]
+    gaps_m = np.abs(apart)
+    near = (gaps_m < _PERSONAL_M) & (gaps_m > 0)
+    if near.any():
+        np.add.at(
+            velocities, own[near], (apart[near] / gaps_m[near]) * (_PERSONAL_M - gaps_m[near]) * (3 + 1.5j)
+        )
+    return velocities

@@ -1,0 +1,76 @@
+"""The lines along which people walk: round each block, on its pavement and clear of its buildings."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import shapely
+from shapely import Geometry
+
+from anywheel_renderer.geometry.arrays import Array, Vec3, raised, unit
+from anywheel_renderer.geometry.polygons import ShapeIndex, mended, merged, polygons_in
+from anywheel_renderer.world.paving.design import KERB_M, StreetDesign
+
+_STEP_M = 2.0
+_FURTHEST_M = 2.4  # from the kerb
+_ELBOW_M = 0.45  # to a wall, or to the back of the pavement
+_SWERVES_M = (0.0, 0.45, 0.9, 1.35)  # towards the kerb, where a building stands on the pavement
+_LONGEST_DRIVEWAY, _SHORTEST = 4, 5  # in steps
+
+
+def trace_footpaths(
+    carriageways: Sequence[Geometry],
+    pavements: ShapeIndex,
+    asphalt: ShapeIndex,
+    buildings: ShapeIndex,
+    design: StreetDesign,
+) -> list[list[Vec3]]:
+    """They go round `carriageways`, and over the mouths of any other `asphalt`."""
+    out_m = min(design.pavement_m - _ELBOW_M, _FURTHEST_M)
+    rounding_m = max(design.corners.radius_m - out_m, 0.0) / 2
+    grown = merged(shapely.buffer(carriageways, out_m + rounding_m, quad_segs=2).tolist())
+    outline = shapely.simplify(mended(grown).buffer(-rounding_m, quad_segs=3), 0.1)
+    paths = []
+    for ring in shapely.get_rings(shapely.orient_polygons(polygons_in(outline))):
+        along = np.linspace(0.0, 1.0, int(ring.length / _STEP_M) + 3, endpoint=False)
+        points = shapely.get_coordinates(shapely.line_interpolate_point(ring, along, normalized=True))
+        points = _round_buildings(points, buildings)
+        feet = shapely.points(points)
+        free, paved = ~buildings.reach(feet, _ELBOW_M - 0.05), pavements.reach(feet, 0.0)
+        usable = free & (paved | _in_short_gaps(paved) & asphalt.reach(feet, 0.0))
+        line = raised(points, KERB_M * paved).round(2)
+        paths += [
+            [(x, y, z) for x, y, z in line[run].tolist()] for run in _runs(usable) if len(run) > _SHORTEST
+        ]
+    return paths
+
+
+def _round_buildings(ring: Array, buildings: ShapeIndex) -> Array:
+    """The road is on the ring's left."""
+    to_kerb = unit(np.roll(ring, -1, axis=0) - np.roll(ring, 1, axis=0))[:, ::-1] * (-1, 1)
+    swerves, blocked = np.zeros(len(ring)), np.arange(len(ring))
+    for swerve_m in _SWERVES_M:
+        swerves[blocked] = swerve_m
+        blocked = blocked[
+            buildings.reach(shapely.points(ring[blocked] + swerve_m * to_kerb[blocked]), _ELBOW_M)
+        ]
+    eased = np.maximum(swerves, np.maximum(np.roll(swerves, 1), np.roll(swerves, -1)) - _SWERVES_M[1])
+    moved: Array = ring + eased[:, None] * to_kerb
+    return moved
+
+
+def _in_short_gaps(paved: Array) -> Array:
+    short = np.zeros(len(paved), bool)
+    for run in _runs(~paved):
+        short[run] = len(run) <= _LONGEST_DRIVEWAY
+    return short
+
+
+def _runs(chosen: Array) -> Iterator[Array]:
+    """The indices of each unbroken part of a ring. A whole ring ends with its first again."""
+    if chosen.all():
+        yield np.arange(len(chosen) + 1) % len(chosen)
+        return
+    order = np.roll(np.arange(len(chosen)), -int(chosen.argmin()))
+    for part in np.split(order, np.flatnonzero(~chosen[order])):
+        if len(part) > 1:
+            yield part[1:]

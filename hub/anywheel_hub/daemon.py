@@ -14,6 +14,7 @@ from anywheel_hub.links.gamepads import Gamepads
 from anywheel_hub.links.phone_udp import PhoneUdp
 from anywheel_hub.links.requests import Requests
 from anywheel_hub.links.serial_ports import SerialPorts
+from anywheel_hub.offers import Offers
 from anywheel_hub.options import Options
 from anywheel_hub.pairing import Pairing, pairing_code
 from anywheel_hub.queue_file import QueueFile
@@ -40,6 +41,10 @@ def _host_commands(hub: Core) -> SettingsFile:
     saved = SettingsFile(hub.options.settings or default_path())
     HostCommands(hub.commands, hub.board, hub.pairing, hub.join, saved)
     return saved
+
+
+def _offers(hub: Core) -> Offers:
+    return Offers(hub.commands)
 
 
 def _serial_ports(hub: Core) -> SerialPorts:
@@ -129,6 +134,7 @@ def _recorder(hub: Core) -> object:
 # A new link or output is one row: a class or a function that takes the `Core`.
 LINKS: tuple[Link, ...] = (
     _host_commands,
+    _offers,
     _serial_ports,
     _gamepads,  # before `programs`, whose tick finds the sources that have fallen silent
     programs,

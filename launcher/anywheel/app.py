@@ -10,6 +10,7 @@ from anywheel.commands import (
     demo,
     doctor,
     drive,
+    menu,
     microbit,
     phone,
     replay,
@@ -20,12 +21,12 @@ from anywheel.commands import (
 from anywheel_hub.cli import COMMANDS as HUB_COMMANDS
 
 app = typer.Typer(
-    help="A driving simulator and an input hub. With no command it runs `drive`, which starts a hub too.",
+    help="A driving simulator and an input hub. Alone it opens `menu`; with only flags it runs `drive`.",
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for scene in (drive.drive, crane.crane, rover.rover, blocks.blocks, ball.ball, replay.replay):
+for scene in (menu.menu, drive.drive, crane.crane, rover.rover, blocks.blocks, ball.ball, replay.replay):
     app.command()(scene)
 for name, summary in HUB_COMMANDS.items():  # only to be listed: `cli.main` hands them to the hub's package
     app.command(name, help=summary)(lambda: None)
@@ -41,6 +42,8 @@ def run(arguments: list[str]) -> None:
 
         print(f"anywheel {version('anywheel')}")
         return
-    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+    if not arguments:
+        arguments = ["menu"]
+    elif arguments[0].startswith("-") and arguments[0] not in ("-h", "--help"):
         arguments = ["drive", *arguments]
     app(arguments, prog_name="anywheel")

@@ -1,29 +1,21 @@
 """Runs a scene with a hub to read, and the scenes that its menu then switches to."""
 
-import json
 import sys
-import tempfile
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, cast
-
-from msgspec.structs import replace
+from typing import TYPE_CHECKING
 
 from anywheel.local_hub import local_hub
 from anywheel.phrases import say
-from anywheel_plumbing.children import Child, python_command
-from anywheel_plumbing.stopping import on_stop
 from anywheel_protocol import Address, Client, HubError
 from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_protocol.outputs import Inputs, Outputs, check_files
-from anywheel_renderer.scenes import SCENES
 
 if TYPE_CHECKING:
     from anywheel_renderer.shell.options import ShellOptions
 
-_SWITCH_STATUS = 64  # a scene that the menu started exits with this plus the number of the next one
+_LEFT_STATUS = 64  # of a scene that runs alone, when its user asks for another
 _HUB_INPUTS = ("--settings", "--apk", "--serial")
 
 Run = Callable[[], dict[str, object]]
@@ -45,7 +37,9 @@ class Launch:
     shell: "ShellOptions"
     hub_arguments: Sequence[str] | None
     """For a hub that is started here; None if `--hub` named one."""
-    from_menu: bool = False
+    alone: bool = False
+    """No other scene may follow, as in a study."""
+    scene: str = "drive"
 
     def check_files(self, inputs: Inputs, outputs: Outputs) -> None:
         """Call it before anything is printed, with the scene's own files. It adds the shared options'."""
@@ -55,48 +49,43 @@ class Launch:
                 of_hub.setdefault(flag, []).append(value)
         check_files({**inputs, **of_hub}, {**self.shell.outputs, **outputs})
 
-    def run(self, prepare: Callable[[], Run], more_hub_arguments: Sequence[str] = ()) -> None:
-        """`prepare` imports and loads the scene, while the hub starts, and returns the call that runs it."""
+    def run(
+        self,
+        prepare: Callable[[], Run],
+        more_hub_arguments: Sequence[str] = (),
+        spec: DriveSpec | None = None,
+        *,
+        undisturbed: bool = False,
+        in_terminal: bool = False,
+    ) -> None:
+        """`prepare` imports and loads the scene, while the hub starts, and returns the call that runs it.
+
+        Neither a controller nor the dashboard can end a scene that is to be `undisturbed`.
+        """
+        shell = self.shell
+        with self.hub(more_hub_arguments) as wait_for_hub:
+            run = prepare()
+            wait_for_hub()
+            if self.alone or in_terminal or shell.headless or shell.fast:
+                if run().get("next_scene"):
+                    raise SystemExit(_LEFT_STATUS)
+                return
+            from anywheel_renderer.scenes.menu.start import SceneLoop, remembered
+
+            with closing(SceneLoop(shell, remembered())) as scenes:
+                scenes.open_with(run, self.scene, spec, undisturbed=undisturbed or bool(shell.telemetry))
+
+    @contextmanager
+    def hub(self, more_arguments: Sequence[str]) -> Iterator[Callable[[], None]]:
+        """Starts a hub if need be, and yields the call that waits for it. Leaving closes the window too."""
         self.check_files({}, {})
         with ExitStack() as stack:
             local = None
             if self.hub_arguments is not None:
-                local = stack.enter_context(
-                    local_hub(self.shell.hub.port, [*self.hub_arguments, *more_hub_arguments])
-                )
+                arguments = [*self.hub_arguments, *more_arguments]
+                local = stack.enter_context(local_hub(self.shell.hub.port, arguments))
             elif not self.shell.hub.is_local:
                 _greet(self.shell.hub)
-            run = prepare()
-            if local:
-                local.wait()
-            stats = run()
-            if (scene := stats.get("next_scene")) in SCENES:
-                status = _SWITCH_STATUS + SCENES.index(scene)
-                raise SystemExit(status if self.from_menu else self._run_others(status, stats))
-
-    def _run_others(self, status: int, stats: dict[str, object]) -> int:
-        """Runs the scenes that the menu asks for. Each drive takes its spec from the last one's stats."""
-        with tempfile.TemporaryDirectory() as folder:
-            stats_file = Path(folder) / "stats.json"
-            while 0 <= status - _SWITCH_STATUS < len(SCENES):
-                scene, arguments = SCENES[status - _SWITCH_STATUS], []
-                if scene == "drive":
-                    stats = json.loads(stats_file.read_bytes()) if stats_file.exists() else stats
-                    arguments.append(f"--stats={stats_file}")
-                    if "spec" in stats:
-                        spec = replace(
-                            DriveSpec.of(**cast(dict[str, object], stats["spec"])), clear_laps=False
-                        )
-                        arguments.append(f"--spec={spec.to_json()}")
-                status = self._run_apart(scene, arguments)
-        return status
-
-    def _run_apart(self, scene: str, arguments: Sequence[str]) -> int:
-        """Runs a scene as a child, in a window like the last. This process stays, to hold the hub."""
-        shell = self.shell
-        command = python_command("anywheel", scene, *arguments, "--from-menu", f"--hub={shell.hub}")
-        command += ["--size={}x{}".format(*shell.size)] if shell.size else []
-        command += [f"--quality={shell.quality}"] if shell.quality else []
-        command += [] if shell.sound else ["--no-sound"]
-        with Child(command) as child, on_stop(child.terminate):
-            return child.wait()
+            if self.shell.session:
+                stack.callback(self.shell.session.close)
+            yield local.wait if local else lambda: None

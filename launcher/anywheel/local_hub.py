@@ -47,18 +47,18 @@ def hub_seats(address: Address) -> int:
 
 
 class ChildHub:
-    """A hub that ends with this process, and is started again, with the same code, if it dies first."""
+    """A hub that ends with this process, and is started again, with its code and seats, if it dies first."""
 
     def __init__(self, address: Address, arguments: Sequence[str]) -> None:
         self._address, self._arguments = address, arguments
-        self._code: str | None = None
+        self._in_force: list[str] = []
         self._closing = threading.Event()
         self._watcher = threading.Thread(target=self._watch, name="hub watch", daemon=True)
         self.process = self._start()
 
-    def keep_running(self, code: str | None) -> None:
+    def keep_running(self, info: dict[str, Any]) -> None:
         """Restarts the hub from now on. Call it once the hub has answered; a failed start would recur."""
-        self._code = code
+        self._in_force = _as_flags(info)
         self._watcher.start()
 
     def close(self) -> None:
@@ -71,7 +71,7 @@ class ChildHub:
 
     def _start(self) -> Child:
         command = python_command("anywheel", "hub", "--child", "--port", str(self._address.port))
-        command += [*self._arguments, *([f"--code={self._code}"] if self._code else [])]
+        command += [*self._arguments, *self._in_force]
         # Ctrl+C is for this process alone, which stops the hub once the scene has saved its files.
         return Child(command, hears_ctrl_c=False)
 
@@ -82,7 +82,7 @@ class ChildHub:
                 client.latest()  # unread, the client's stream would pile up
                 if self.process.poll() is None:
                     with suppress(HubError):
-                        self._code = _code_in(client.command("info", _WATCH_S))
+                        self._in_force = _as_flags(client.command("info", _WATCH_S))
                         pause_s = _WATCH_S
                 elif not _listens(self._address):  # else the user has started one of their own
                     self.process.stop()
@@ -92,8 +92,10 @@ class ChildHub:
                     pause_s = min(pause_s * 2, _LONGEST_PAUSE_S)
 
 
-def _code_in(info: dict[str, Any]) -> str | None:
-    return (info.get("join") or {}).get("code")
+def _as_flags(info: dict[str, Any]) -> list[str]:
+    """What the host may have changed since the hub started."""
+    now = {"--code": (info.get("join") or {}).get("code"), "--seats": info.get("seats")}
+    return [f"{flag}={value}" for flag, value in now.items() if value]
 
 
 class LocalHub:
@@ -112,7 +114,7 @@ class LocalHub:
                 except HubError:
                     continue
                 if self._child:
-                    self._child.keep_running(_code_in(info))
+                    self._child.keep_running(info)
                 return
         raise UserError(say("error.no_hub", address=self.address, port=self.address.port + 2))
 

@@ -35,6 +35,6 @@ def open_services(
                 stack.enter_context(local_hub(address.port, [*hub_arguments, *same_code])).wait()
 
         command = python_command("anywheel", "study", "trial")
-        # With --from-menu, choosing another scene in the window ends the trial instead of opening it.
-        shared = [f"--hub={address}", "--from-menu", *drive_arguments]
+        # With --alone, choosing another scene in the window ends the trial instead of opening it.
+        shared = [f"--hub={address}", "--alone", *drive_arguments]
         yield Services(address, start_hub, Simulator(command, shared, study_file.parent), fit_shaping)

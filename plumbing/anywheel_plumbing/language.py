@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Literal, get_args
+from weakref import WeakSet
 
 from anywheel_plumbing.children import run_child
 
@@ -16,6 +17,15 @@ Language = Literal["en", "es"]
 LANGUAGES: tuple[str, ...] = get_args(Language)
 
 _WINDOWS_SPANISH = 0x0A  # the primary language, in the low ten bits of a LANGID
+_FOLLOWERS: "WeakSet[Phrases]" = WeakSet()  # those in the system's language
+
+
+def use_language(language: str) -> None:
+    """From now on it stands for the system's language, in this process and in those that it starts."""
+    os.environ["ANYWHEEL_LANG"] = language
+    for phrases in _FOLLOWERS:
+        for cached in ("language", "texts"):
+            vars(phrases).pop(cached, None)
 
 
 def system_language() -> Language:
@@ -54,6 +64,8 @@ class Phrases:
     def __init__(self, folder: Path, language: str | None) -> None:
         """None means the system's language."""
         self._folder, self._language = folder, language
+        if language is None:
+            _FOLLOWERS.add(self)
 
     def __call__(self, key: str, /, **values: object) -> str:
         return self.texts[key].format(**values)

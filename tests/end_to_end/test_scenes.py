@@ -1,15 +1,14 @@
 """The five scenes together, and the menu that switches between them."""
 
-import json
 from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
 
 import psutil
 
 from anywheel_protocol import Client, Sample
 from anywheel_renderer.scenes import SCENES
 from tests.rigs.desktop import Desktop
+from tests.rigs.menu import shows
 from tests.rigs.processes import ANYWHEEL, Hub, Phone, free_port, isolated_env, wait_for_seat, wait_until
 from tests.rigs.simulator import Simulator
 
@@ -51,7 +50,7 @@ def test_the_menu_switches_scenes_while_the_hub_and_a_phone_stay(tmp_path):
                 phone.hold(x=0.5)
                 source = wait_for_seat(client, kind="phone", status="live").source
                 run = client.latest().hub
-                for downs, title in ((2, "Rover"), (2, "Ball")):
+                for downs, title in ((3, "Rover"), (3, "Ball")):
                     desktop.xdotool("key", "F2", *["Down"] * downs, "Return")
                     desktop.focus(f"Anywheel: {title}")
                     wait_for_seat(client, source=source, status="live", steer=0.5)
@@ -59,31 +58,32 @@ def test_the_menu_switches_scenes_while_the_hub_and_a_phone_stay(tmp_path):
             children = launcher.children(recursive=True)
             desktop.xdotool("key", "F2", "Up", "Return")
             assert launcher.wait(30) == 0
-            assert len(children) == 2 and not psutil.wait_procs(children, 10)[1]
+            assert len(children) == 1 and not psutil.wait_procs(children, 10)[1]
         finally:
             if launcher.poll() is None:
                 launcher.terminate()
                 launcher.wait(30)
 
 
-def test_the_drive_comes_back_from_the_menu_with_its_world_and_its_car(hub, tmp_path):
+def test_the_drive_comes_back_from_the_menu_with_its_world_and_its_car(hub, client, tmp_path):
     chosen = {"world": "proving-ground", "car": "hatch", "camera": "cockpit"}
     options = [*(f"--{flag}={value}" for flag, value in chosen.items()), "--no-abs", f"--hub={hub.address}"]
     with Desktop() as desktop:
         command = [*ANYWHEEL, "drive", *options, "--size=320x240", "--quality=low"]
         launcher = psutil.Popen(command, env=isolated_env(tmp_path) | desktop.env)
         try:
-            for title, ups in (("^Anywheel$", 0), ("Anywheel: Crane", 5)):
-                desktop.focus(title)
-                desktop.xdotool("key", "F2", *["Up"] * ups, "Return")
-            desktop.focus("^Anywheel$")
-            (child,) = launcher.children()
-            (stats,) = (Path(it.partition("=")[2]) for it in child.cmdline() if it.startswith("--stats="))
-            desktop.xdotool("key", "F2", "Return")
-            desktop.focus("Anywheel: Crane")
-            ran = json.loads(stats.read_text())
-            assert (ran["world"], ran["car"], ran["assists"]["abs"]) == ("proving-ground", "Hatch", False)
-            assert chosen.items() <= ran["spec"].items()
+            window = desktop.focus("^Anywheel$")
+            desktop.xdotool("key", "F2", "Down", "Return")
+            assert desktop.focus("Anywheel: Crane") == window
+            wait_until(partial(shows, client, "Crane"), 60, "the crane")
+            desktop.xdotool("key", "F2", *["Up"] * 5, "Return")
+            wait_until(partial(shows, client, "Free drive"), 60, "the drive")
+            offered = client.command("info")["offer"]["chosen"]
+            assert (offered["world"], offered["car"], offered["anti_lock"]) == (
+                "proving-ground",
+                "hatch",
+                "false",
+            )
         finally:
             launcher.terminate()
             launcher.wait(30)

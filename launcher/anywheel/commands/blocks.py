@@ -58,4 +58,4 @@ def blocks(
 
             return run
 
-        launch.run(load)
+        launch.run(load, in_terminal=terminal)

@@ -1,4 +1,4 @@
-"""`anywheel drive`, which is also what plain `anywheel` does."""
+"""`anywheel drive`, which is also what `anywheel` does when it is given only flags."""
 
 import json
 import math
@@ -161,7 +161,7 @@ def drive(
     ] = False,
     whole_spec: Annotated[str | None, typer.Option("--spec", hidden=True)] = None,
 ) -> None:
-    """Drive a car. This is what plain `anywheel` does; it starts a hub too, unless one is running."""
+    """Drive a car, with no menu first. It starts a hub too, unless one is running."""
     from anywheel_renderer.drive.tasks import settings
     from anywheel_renderer.scenes.drive.input_files import input_files
 
@@ -195,7 +195,7 @@ def drive(
         weather=weather.value,
         visibility_m=visibility,
     )
-    if whole_spec:  # from the menu or a study, in the place of the flags above
+    if whole_spec:  # from a study, in the place of the flags above
         spec = DriveSpec.from_json(whole_spec)
         spec = replace(spec, caption=caption or spec.caption)
     outputs = {"--record": record, "--trial": trial, "--actors": actors}
@@ -230,7 +230,7 @@ def drive(
 
         return prepare(launch.shell, spec, DriveFiles(record, trial, actors), flaws)
 
-    launch.run(load, hub_arguments)
+    launch.run(load, hub_arguments, spec, undisturbed=bool(spec.task or any(outputs.values())))
 
 
 def _refuse(phrase: str, flags: Mapping[str, object]) -> None:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -80,9 +81,10 @@ def shared_options(
     settings: hub_options.Settings = None,
     usb: hub_options.Usb = True,
     apk: hub_options.Apk = None,
-    from_menu: Annotated[bool, typer.Option("--from-menu", hidden=True)] = False,
+    alone: Annotated[bool, typer.Option("--alone", hidden=True)] = False,
 ) -> Launch:
     from anywheel_renderer.shell.options import ShellOptions, parse_size
+    from anywheel_renderer.shell.session import Session
 
     use_key_file(key_file)
     given = [("--bind", bind), ("--code", code), ("--settings", settings), ("--apk", apk)]
@@ -104,8 +106,9 @@ def shared_options(
         telemetry=telemetry,
         stats=stats,
         check_gl=check_gl,
+        session=Session(),
     )
-    return Launch(options, None if hub else hub_arguments + ([] if usb else ["--no-usb"]), from_menu)
+    return Launch(options, None if hub else hub_arguments + ([] if usb else ["--no-usb"]), alone)
 
 
 def command(scene: Callable[..., None]) -> Callable[..., None]:
@@ -114,7 +117,8 @@ def command(scene: Callable[..., None]) -> Callable[..., None]:
     parameters = [*list(inspect.signature(scene).parameters.values())[1:], *shared.values()]
 
     def with_shared(**options: Any) -> None:
-        scene(shared_options(**{name: options.pop(name) for name in shared}), **options)
+        launch = shared_options(**{name: options.pop(name) for name in shared})
+        scene(replace(launch, scene=scene.__name__), **options)
 
     with_shared.__name__, with_shared.__doc__ = scene.__name__, scene.__doc__
     with_shared.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

@@ -78,10 +78,14 @@ class Mode(ABC):
         return [(actor, reading.seat(number)) for number, actor in enumerate(self.drive.seated)]
 
 
-def mode_for(spec: DriveSpec) -> type[Mode]:
+def mode_name(spec: DriveSpec) -> str:
     """The mode that a spec names, or else the one that its task or its seats call for."""
     implied = "task" if spec.task else "open-day" if spec.seats and not spec.autopilot else "free-drive"
-    name = (spec.mode or implied).strip().lower().replace("_", "-")
+    return (spec.mode or implied).strip().lower().replace("_", "-")
+
+
+def mode_for(spec: DriveSpec) -> type[Mode]:
+    name = mode_name(spec)
     if name not in modes.MODES:
         raise UserError(say("drive.no_mode", name=spec.mode, modes=", ".join(modes.MODES)))
     if (name == "task") != bool(spec.task):

@@ -35,10 +35,16 @@ def world_for(spec: DriveSpec, *, quiet: bool = False) -> World:
         return import_map(replace(_job(path, spec), progress=progress))
 
 
-def import_early(spec: DriveSpec) -> None:
-    """Call it before a hub starts, whose QR code would bury the progress or the error."""
+def import_early(spec: DriveSpec, progress: Callable[[str, float], None] | None = None) -> None:
+    """Call it before a hub starts, whose QR code would bury the progress or the error.
+
+    `progress` is told of each stage, in the place of the terminal.
+    """
     if (path := map_file(spec.world)) and not is_imported(_job(path, spec)):
-        world_for(spec)
+        if progress:
+            import_map(replace(_job(path, spec), progress=progress))
+        else:
+            world_for(spec)
 
 
 def _job(path: Path, spec: DriveSpec) -> Job:

@@ -150,6 +150,7 @@ class Hud:
         picture: moderngl.Texture,
         centre: tuple[float, float] = (0.5, 0.5),
         span: tuple[float, float] = (1.0, 1.0),
+        radius: float = 0.0,
     ) -> None:
         """Fill an x, y, width and height with a part of a picture, given in texture units."""
         self.flush()
@@ -157,7 +158,15 @@ class Hud:
         detail = (*centre, span[0] / width, 0)
         stretch = span[1] / height / detail[2]
         quad = _QUAD.pack(
-            x + width / 2, y + height / 2, width / 2, height / 2, *detail, *WHITE, stretch, 0, 0
+            x + width / 2,
+            y + height / 2,
+            width / 2,
+            height / 2,
+            *detail,
+            *WHITE,
+            stretch,
+            radius * self._scale,
+            0,
         )
         self._draw(self._pictures, picture, quad)
 

@@ -1,4 +1,4 @@
-"""One package for each scene, and `replay`, which plays a drive's recording.
+"""One package for each scene; `replay`, which plays a drive's recording; and `menu`, which starts the scenes.
 
 Every scene has `start.py` (sets it up), `game.py` (the rules), `view.py` (the picture) and `instruments.py`
 (the figures and words over it). No scene imports another. The drive's rules are a package of their own,
@@ -7,3 +7,4 @@ Every scene has `start.py` (sets it up), `game.py` (the rules), `view.py` (the p
 
 SCENES = ("drive", "crane", "rover", "ball", "blocks")
 """In the menu's order. Each is also a command, and a section of the phrases."""
+MENU = "menu"

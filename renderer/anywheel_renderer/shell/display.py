@@ -19,6 +19,10 @@ class Events:
     closed: bool = False
     commands: list[str] = field(default_factory=list)
     """The window's own keys: c, r, i, escape, f1 and f2; in a menu, also up, down and enter."""
+    pressed: list[str] = field(default_factory=list)
+    """Every key that went down, the window's own included."""
+    scrolled: float = 0.0
+    """Notches of the mouse's wheel, away from the user."""
     pointer: tuple[float, float] | None = None
     """Where the mouse has moved to, as shares of the width and height from the top left."""
     clicks: list[tuple[str, float, float]] = field(default_factory=list)
@@ -30,10 +34,14 @@ class Events:
 
 class Display(Protocol):
     context: moderngl.Context
+    full_screen: bool
 
     @property
     def size(self) -> tuple[int, int]:
         """In pixels. A side is 0 while there is nothing to draw on."""
+
+    def begin(self, title: str) -> None:
+        """A scene takes it over, and is told of the keys that are already down."""
 
     def poll(self, *, in_menu: bool) -> Events: ...
 
@@ -49,6 +57,8 @@ def no_opengl(cause: object) -> UserError:
 
 
 class Offscreen:
+    full_screen = False
+
     def __init__(self, size: tuple[int, int] | None) -> None:
         self.size = size or DEFAULT_SIZE
         backend = {"backend": "egl"} if sys.platform == "linux" else {}
@@ -56,6 +66,9 @@ class Offscreen:
             self.context = moderngl.create_context(330, standalone=True, **backend)  # type: ignore[arg-type]
         except Exception as error:  # glcontext raises the bare class
             raise no_opengl(error) from None
+
+    def begin(self, title: str) -> None:
+        return
 
     def poll(self, *, in_menu: bool) -> Events:
         return Events()

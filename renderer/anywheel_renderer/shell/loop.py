@@ -22,6 +22,7 @@ def run(
     options: ShellOptions, game: Game, make_view: MakeView, hooks: Sequence[LoopHook] = ()
 ) -> dict[str, object]:
     """Until the window closes, `--seconds` is up or the process is told to stop. Returns the statistics."""
+    hooks = [*hooks, *(options.session.hooks if options.session else ())]
     with ExitStack() as stack:
         link = stack.enter_context(closing(Link(options.hub)))
         for hook in hooks:

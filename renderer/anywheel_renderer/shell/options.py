@@ -7,6 +7,7 @@ from pathlib import Path
 from anywheel_plumbing.standard_output import is_standard_output, refuse_terminal
 from anywheel_protocol import Address, UserError
 from anywheel_renderer.phrases import say
+from anywheel_renderer.shell.session import Session
 
 _LARGEST_PX = 8192
 
@@ -27,6 +28,8 @@ class ShellOptions:
     telemetry: Path | None = None
     stats: Path | None = None
     check_gl: bool = False
+    session: Session | None = None
+    """Without one, the window closes when the scene ends."""
 
     @property
     def audible(self) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from anywheel_protocol import Feedback, Reading
 from anywheel_renderer.graphics.hud import Hud
 from anywheel_renderer.graphics.target import Target
+from anywheel_renderer.shell.display import Events
 from anywheel_renderer.shell.menu import Entry
 
 
@@ -62,6 +63,8 @@ class View(ABC):
     """The shell keeps the active input's controls along the bottom, `overlay.LEGEND_HEIGHT` high."""
     live = True
     """It has a hub, so the shell offers the choice of input and the other scenes."""
+    takes_events = False
+    """The keys and the mouse go to `take`, and neither to the hub nor to the shell's small menu."""
 
     @abstractmethod
     def draw(self, frame: Frame) -> None:
@@ -80,6 +83,9 @@ class View(ABC):
     def menu(self) -> Sequence[Entry]:
         """Its own entries, above the other scenes."""
         return ()
+
+    def take(self, events: Events) -> None:
+        return
 
     def click(self, x: float, y: float) -> None:
         """A left click, as shares of the picture's width and height from the top left."""

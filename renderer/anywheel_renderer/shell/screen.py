@@ -1,5 +1,6 @@
 """A scene's view on a display, with the shell's overlay."""
 
+import gc
 from collections.abc import Callable
 from functools import partial
 
@@ -8,7 +9,7 @@ from anywheel_renderer.graphics.hud import ACCENT, MUTED, Hud
 from anywheel_renderer.graphics.quality import QUALITIES, quality_for
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.phrases import say
-from anywheel_renderer.scenes import SCENES
+from anywheel_renderer.scenes import MENU, SCENES
 from anywheel_renderer.shell import overlay
 from anywheel_renderer.shell.display import Display, Events, Offscreen
 from anywheel_renderer.shell.hub_watch import HubWatch
@@ -26,6 +27,20 @@ _UNSEEN_SIZE = (64, 36)
 MakeView = Callable[[Gpu, Headset], View]
 
 
+def display_for(options: ShellOptions, title: str) -> Display:
+    """The session's, cleared of what the last scene left in it, or else a new one."""
+    session = options.session
+    if session and session.display:
+        gc.collect()
+        session.display.context.gc()
+        session.display.begin(title)
+        return session.display
+    display = _open_display(options, title)
+    if session:
+        session.display = display
+    return display
+
+
 def _open_display(options: ShellOptions, title: str) -> Display:
     if options.headless:
         return Offscreen(options.size)
@@ -36,7 +51,8 @@ def _open_display(options: ShellOptions, title: str) -> Display:
 
 class Screen:
     def __init__(self, options: ShellOptions, scene: str, make_view: MakeView, link: SeatFeed) -> None:
-        self.display = _open_display(options, say(f"{scene}.title"))
+        self.display = display_for(options, say(f"{scene}.title"))
+        self._owns_display = options.session is None
         self._scene = scene
         self._menu: Menu | None = None
         self.leaving = False
@@ -70,6 +86,12 @@ class Screen:
         self.leaving |= events.closed
         if events.dropped:
             self.view.drop(events.dropped)
+        if self.view.takes_events:
+            if self._help or "f1" in events.pressed:  # any key or click closes the help
+                self._help ^= bool(events.pressed or events.clicks)
+            else:
+                self.view.take(events)
+            return Events(held=None if events.held is None else [])
         if self._menu and events.pointer:
             self._menu.point_at(*events.pointer)
         for button, x, y in events.clicks:
@@ -104,8 +126,9 @@ class Screen:
             for scene in SCENES
             if scene != self._scene and self.view.live
         ]
+        main = [Entry(say("menu.name"), partial(self._leave, MENU))] if self.view.live else []
         self._menu = Menu(
-            [self.view.menu(), others, [Entry(say("help.quit"), partial(self._leave, None))]], at
+            [main, self.view.menu(), others, [Entry(say("help.quit"), partial(self._leave, None))]], at
         )
 
     def _accept_menu(self, menu: Menu) -> None:
@@ -170,4 +193,5 @@ class Screen:
     def close(self) -> None:
         self.headset.stop()
         self.view.close()
-        self.display.close()
+        if self._owns_display:
+            self.display.close()

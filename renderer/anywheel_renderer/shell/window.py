@@ -57,6 +57,19 @@ class Window:
     def size(self) -> tuple[int, int]:
         return (0, 0) if self._hidden else self.native.get_framebuffer_size()
 
+    @property
+    def full_screen(self) -> bool:
+        return self.native.fullscreen
+
+    @full_screen.setter
+    def full_screen(self, wanted: bool) -> None:
+        self.native.set_fullscreen(wanted)
+        self._set_vsync()
+
+    def begin(self, title: str) -> None:
+        self.native.set_caption(title)
+        self._changed()
+
     def poll(self, *, in_menu: bool) -> Events:
         self._in_menu = in_menu
         self._dispatch_events()
@@ -84,9 +97,9 @@ class Window:
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         name = _key_name(symbol)
+        self._events.pressed.append(name)
         if name == "f11":
-            self.native.set_fullscreen(not self.native.fullscreen)
-            self._set_vsync()
+            self.full_screen = not self.full_screen
         elif name in _OWN_KEYS or (self._in_menu and name in _MENU_KEYS):
             self._in_menu |= name == "f2"
             self._events.commands.append(name)
@@ -106,6 +119,9 @@ class Window:
         side = {pyglet.window.mouse.LEFT: "left", pyglet.window.mouse.RIGHT: "right"}.get(button)
         if side:
             self._events.clicks.append((side, *self._shares(x, y)))
+
+    def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
+        self._events.scrolled += scroll_y - scroll_x
 
     def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
         self._events.dropped = Path(paths[0]) if paths else None

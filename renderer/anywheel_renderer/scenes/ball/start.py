@@ -13,7 +13,7 @@ from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.options import ShellOptions
 
 
-def prepare(shell: ShellOptions, mode: str, board: str) -> Callable[[], dict[str, object]]:
+def prepare(shell: ShellOptions, mode: str = "roll", board: str = "maze") -> Callable[[], dict[str, object]]:
     """Load the best times, and return the call that runs the scene and gives its statistics."""
     best_times = {each: BestLaps(config_folder() / f"best-maze-{each}.json", "maze") for each in REBOUND}
     game = Labyrinth(BOARDS[board], mode, best_times)

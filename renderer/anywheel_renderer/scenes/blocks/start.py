@@ -1,5 +1,6 @@
 """Sets up a game of blocks from its options."""
 
+import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -17,8 +18,9 @@ class BlocksOptions:
     send_to_matrix: Callable[[bytes], None] | None = None
 
 
-def prepare(shell: ShellOptions, options: BlocksOptions) -> Callable[[], dict[str, object]]:
+def prepare(shell: ShellOptions, options: BlocksOptions | None = None) -> Callable[[], dict[str, object]]:
     """Returns the call that runs the game and gives its statistics."""
+    options = options or BlocksOptions(seed=secrets.randbits(32))
     game = Blocks(options.seed, options.script, options.send_to_matrix)
     # Imported here, so that the terminal works on a machine with no OpenGL.
     if options.terminal:

@@ -34,11 +34,16 @@ class MapCards:
             draw_bar(hud, MARGIN + 14, bottom - 20, _WIDTH - 28, max(share, 0.03))
         elif self._left_s > 0:
             _draw_card(hud, *self._card)
-        if self._world.credit:
-            credit = shortened(hud, self._world.credit, 13, hud.width / 2)
-            width = hud.measure(credit, 13) + 16
-            hud.panel((hud.width - width) / 2, hud.height - 18, width, 24, PANEL, 6)
-            hud.text(hud.width / 2, hud.height - 9, credit, 13, WHITE, "centre")
+        draw_credit(hud, self._world, hud.height - 9)
+
+
+def draw_credit(hud: Hud, world: World, y: float) -> None:
+    """On a tab at the top or bottom edge."""
+    if world.credit:
+        credit = shortened(hud, world.credit, 13, hud.width / 2)
+        width = hud.measure(credit, 13) + 16
+        hud.panel((hud.width - width) / 2, y - 12, width, 24, PANEL, 6)
+        hud.text(hud.width / 2, y, credit, 13, WHITE, "centre")
 
 
 def _draw_card(hud: Hud, title: str, paragraphs: Sequence[str], ink: Ink) -> float:

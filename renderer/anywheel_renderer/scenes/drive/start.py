@@ -1,6 +1,5 @@
 """Sets up a drive in the shell, from its spec."""
 
-import gc
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -81,11 +80,8 @@ def prepare(
             hooks.append(ScriptedSource(ScriptedDriver(task, flaws), in_step=not real_time))
     runs = [partial(run, shell, game, view, [*hooks, drop, _ModeEnd(drive.mode)])]
 
-    def run_each_map() -> dict[str, object]:
+    def run_once() -> dict[str, object]:
         stats = runs.pop()()  # popped, so that its world is freed before the next is loaded
-        if not drop.next_spec:
-            return stats
-        gc.collect()  # a drive and its actors refer to each other
-        return prepare(shell, drop.next_spec)()
+        return stats | {"next_scene": "drive", "next_spec": drop.next_spec} if drop.next_spec else stats
 
-    return run_each_map
+    return run_once

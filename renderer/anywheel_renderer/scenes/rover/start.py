@@ -10,7 +10,7 @@ from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.options import ShellOptions
 
 
-def prepare(shell: ShellOptions, program: str | None) -> Callable[[], dict[str, object]]:
+def prepare(shell: ShellOptions, program: str | None = None) -> Callable[[], dict[str, object]]:
     """Check the program's file, and return the call that runs the scene and gives its statistics."""
     rover = Rover(None if program is None else Program(find_program(program)))
 

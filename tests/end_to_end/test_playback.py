@@ -26,6 +26,17 @@ for line in sys.stdin:
     speaker.play({"hum": Level(0.4, 1.5)}, {"beep": Level(0.5)} if line.strip() else {})
 speaker.close()
 """
+ON_THE_LEFT = """
+import sys
+from anywheel_renderer.scenes.drive.nearby_engines import nearby_sounds
+from anywheel_renderer.sound.mix import Level, Sounds
+from anywheel_renderer.sound.speaker import Speaker
+
+speaker = Speaker(lambda: Sounds({}, {}, nearby_sounds()))
+for line in sys.stdin:
+    speaker.play({"diesel 0 left": Level(0.4, 1.2), "diesel 0 right": Level(0.1, 1.2)}, {})
+speaker.close()
+"""
 
 
 @pytest.fixture
@@ -85,6 +96,21 @@ def test_loops_play_without_a_click_and_blows_every_time(desktop, tmp_path):
     rest = np.abs(np.convolve(recorder.samples()[began:], notch, "valid"))
     beeping = np.flatnonzero(rest > 0.01)
     assert (np.diff(beeping) > RECORDED_HZ // 4).sum() == 1
+
+
+def test_another_engine_is_heard_on_its_side(desktop, tmp_path):
+    recorder = Recorder(tmp_path, "stereo")
+    env = isolated_env(tmp_path) | desktop.env | recorder.env
+    with subprocess.Popen([sys.executable, "-c", ON_THE_LEFT], stdin=subprocess.PIPE, env=env) as child:
+
+        def heard_for_a_while():
+            child.stdin.write(b"\n")
+            child.stdin.flush()
+            return (np.abs(recorder.samples()) > 0.05).sum() > RECORDED_HZ // 2
+
+        wait_until(heard_for_a_while, 30, "the lorry")
+    left, right = recorder.samples()[0::2], recorder.samples()[1::2]
+    assert left.std() / right.std() == pytest.approx(4, rel=0.15)
 
 
 @pytest.mark.parametrize("flag", ["--no-sound", "--headless"])

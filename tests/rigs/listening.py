@@ -13,17 +13,17 @@ _HEADER_BYTES = 68
 class Recorder:
     """Give `env` to a process, and its sound goes to a file in real time."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, channels="mono"):
         require(bool(ctypes.util.find_library("openal")), "OpenAL Soft (libopenal1)")
         self.path, settings = folder / "sound.wav", folder / "alsoft.conf"
         settings.write_text(
-            f"[general]\nchannels=mono\nsample-type=float32\nfrequency={RECORDED_HZ}\noutput-limiter=false\n"
-            f"[wave]\nfile={self.path}\n"
+            f"[general]\nchannels={channels}\nsample-type=float32\nfrequency={RECORDED_HZ}\n"
+            f"output-limiter=false\n[wave]\nfile={self.path}\n"
         )
         self.env = {"ALSOFT_DRIVERS": "wave", "ALSOFT_CONF": str(settings)}
 
     def samples(self):
-        """All so far. The header gives no length until the file is closed."""
+        """All so far, with the ears in turn. The header gives no length until the file is closed."""
         data = self.path.read_bytes()[_HEADER_BYTES:] if self.path.exists() else b""
         return np.frombuffer(data, "<f4", len(data) // 4)
 

@@ -74,6 +74,8 @@ class Speaker:
                 ticks_left -= self._closed
                 quiet = self._closed or time.perf_counter() - self._played_s > _STALE_S
                 mix = {} if quiet else self._loops
+                for name in mix.keys() - loops.keys():
+                    loops[name] = stack.enter_context(closing(Voice(sounds.rare[name](), repeat=True)))
                 for name, voice in loops.items():
                     voice.glide(mix.get(name, _SILENT), _GLIDE)
                 while self._blows:

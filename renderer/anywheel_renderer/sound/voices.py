@@ -30,8 +30,9 @@ class _Endless(Source):
     """
 
     def __init__(self, wave: Array, repeat: bool) -> None:
-        self.audio_format = AudioFormat(1, 16, RATE_HZ)  # type: ignore[assignment]
+        self.audio_format = AudioFormat(wave.ndim, 16, RATE_HZ)  # type: ignore[assignment]
         self._samples = np.round(wave * 32767).astype("<i2")
+        self._frame_bytes = 2 * wave.ndim
         self._repeat, self._next = repeat, 0
 
     def is_precise(self) -> bool:
@@ -41,13 +42,14 @@ class _Endless(Source):
         self._next = round(timestamp * RATE_HZ)
 
     def get_audio_data(self, num_bytes: int, compensation_time: float = 0.0) -> AudioData:
-        count = int(num_bytes) // 2
+        count = int(num_bytes) // self._frame_bytes
         start, self._next = self._next, self._next + count
         if self._repeat:
             samples = self._samples[np.arange(start, self._next) % len(self._samples)]
         else:
             samples = self._samples[start : self._next]
-        return AudioData(samples.tobytes().ljust(2 * count, b"\0"), 2 * count)
+        size = count * self._frame_bytes
+        return AudioData(samples.tobytes().ljust(size, b"\0"), size)
 
 
 class _Player(media.Player):

@@ -11,6 +11,7 @@ from anywheel_renderer.scenes.drive import billboard
 from anywheel_renderer.scenes.drive.card import draw_on_screen
 from anywheel_renderer.scenes.drive.map_cards import MapCards
 from anywheel_renderer.scenes.drive.map_drop import MapDrop
+from anywheel_renderer.scenes.drive.nearby_engines import NearbyEngines, head_turn, nearby_sounds, together
 from anywheel_renderer.scenes.drive.pane import Pane, split
 from anywheel_renderer.scenes.drive.picture import Picture
 from anywheel_renderer.scenes.drive.race_sounds import RaceSounds
@@ -75,6 +76,7 @@ class DriveView(View):
         self._map_cards = MapCards(state.world, drop, greets=self.live and self.hints and not display.board)
         self._soundtracks = [Soundtrack(state.seated[0].profile.car.engine) for _ in picture.seated]
         self._race_sounds = RaceSounds()
+        self._nearby = NearbyEngines()
         self._speaker = Speaker(self._sounds) if audible else None
         self._vr = VrView(gpu, headset, picture, vignette=vignette, live=self.live)
         if camera == "vr":
@@ -201,10 +203,10 @@ class DriveView(View):
 
     def _sounds(self) -> Sounds:
         car = self._soundtracks[0].sounds()
-        return Sounds(car.loops, {**car.blows, **self._race_sounds.sounds()})
+        return Sounds(car.loops, {**car.blows, **self._race_sounds.sounds()}, nearby_sounds())
 
     def _play(self) -> None:
-        """The engine of the first car that someone drives, and every car's crashes."""
+        """The first car that someone drives, the engines round it, and every car's crashes."""
         if self._speaker:
             state, cars = self._picture.state, self._picture.seated
             board, cones = state.display.board, state.cones_hit
@@ -212,4 +214,8 @@ class DriveView(View):
             blows = dict(self._race_sounds.blows(state.display.race))
             for seat, track in enumerate(self._soundtracks):
                 blows |= track.blows(cars[seat].state, cones if seat == 0 else 0)
-            self._speaker.play(self._soundtracks[heard].loops(cars[heard].state), blows)
+            stereo = self._headset.stereo
+            nearby = self._nearby.loops(
+                state, cars[heard].actor, head_turn(stereo.eyes[0]) if stereo else 0.0
+            )
+            self._speaker.play(together(self._soundtracks[heard].loops(cars[heard].state), nearby), blows)

@@ -3,7 +3,7 @@
 import struct
 from dataclasses import dataclass
 from enum import Enum
-from typing import cast
+from typing import Protocol, cast
 
 import moderngl
 
@@ -70,9 +70,19 @@ class Model:
             )
 
 
+class Drawn(Protocol):
+    """A `Model`, or a batch of many things that takes its turn among the items as one of that material."""
+
+    material: Material
+
+    def draw(self, item: "Item") -> None: ...
+
+    def cast(self, item: "Item") -> None: ...
+
+
 @dataclass(slots=True)
 class Item:
-    model: Model
+    model: Drawn
     to_world: Array
     tint: Vec3 = (1.0, 1.0, 1.0)
     """Multiplies the colours whose alpha is 0."""

@@ -13,7 +13,7 @@ from anywheel_renderer.geometry.shapes import box
 from anywheel_renderer.geometry.transforms import IDENTITY, looking, rotation, scaling, translation
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import BAD, WHITE, Hud
-from anywheel_renderer.graphics.models import Item, Material, Model
+from anywheel_renderer.graphics.models import Drawn, Item, Material, Model
 from anywheel_renderer.graphics.stage import Stage
 from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.crane import instruments, meshes, yard
@@ -66,7 +66,7 @@ class CraneView(View):
         self._top_camera: Camera | None = None
         self._refusal: Refusal | None = None
         self._refusal_left_s = 0.0
-        self._flat_shadows: dict[Model, Model] = {}
+        self._flat_shadows: dict[Drawn, Model] = {}
         self._land = Model(gpu, yard.ground() + yard.hills(), casts_shadow=False)
         self._dressing = self._solid(yard.dressing())
         self._undercarriage, self._jib = self._solid(meshes.undercarriage()), self._solid(meshes.jib())

@@ -8,7 +8,7 @@ from anywheel_renderer.drive.state import ActorState
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.graphics.atmosphere import BEAM, Atmosphere
 from anywheel_renderer.graphics.glows import GLOW
-from anywheel_renderer.world.vehicle_kinds import LENGTH_M, WIDTH_M
+from anywheel_renderer.world.vehicle_kinds import KINDS, LENGTH_M, WIDTH_M
 
 _CAR = np.dtype(
     [
@@ -25,6 +25,7 @@ _CAR = np.dtype(
 _ENDS, _SIDES = np.array([1, 1, -1, -1]), np.array([1, -1, 1, -1])
 _HEIGHTS_M, _RADII_M = np.array([0.62, 0.62, 0.8, 0.8]), np.array([0.75, 0.75, 0.42, 0.42])
 _COLOURS = [(0.95, 0.96, 1.0)] * 2 + [(1.0, 0.12, 0.08)] * 2
+_KINDS = {kind.name: kind for kind in KINDS}
 _TAIL_LAMP_IDLE = 0.5
 _BEAM_BY_DAY = 0.12  # an eye that is used to daylight hardly sees a beam
 _TRAFFIC_BEAM = 0.6  # so that a queue does not light the road white
@@ -53,7 +54,7 @@ def light_up(
 
 
 def _of_actor(actor: ActorState, to_world: Array) -> tuple[object, ...]:
-    body, driven = actor.profile.car.body, actor.profile.seat is not None
+    body, driven = _KINDS.get(actor.profile.kind, actor.profile.car.body), actor.profile.seat is not None
     return (
         to_world[:3, 3],
         to_world[:3, 0],

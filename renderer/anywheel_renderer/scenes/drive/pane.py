@@ -33,7 +33,7 @@ class Pane:
     def __init__(self, picture: Picture, car: ShownCar, *, chasing: bool, detail: float = 1.0) -> None:
         """A small pane needs less `detail`."""
         self._picture, self.car, self.chasing = picture, car, chasing
-        self._sight = picture.landscape.sight(detail)
+        self._sight, self._detail = picture.landscape.sight(detail), detail
         x, y, z = car.model.eye
         self._head = looking((x, y, z), (x + 1, y, z - _GLANCE_DOWN))
         self._chase = ChaseCamera(picture.state.world, car.actor.profile.car.body.length_m)
@@ -58,11 +58,11 @@ class Pane:
             )
             camera = replace(camera, pose=camera.pose @ jolt)
             picture.cast_shadows(camera, self._sight)
-            items = picture.outside(camera)
+            items = picture.outside(camera, detail=self._detail)
         else:
             camera = Camera.centred(car.to_world @ self._head @ jolt, 60, aspect, near_m=0.12)
             picture.cast_shadows(camera, self._sight)
-            items = picture.outside(camera, without=car)
+            items = picture.outside(camera, car, self._detail)
             items += picture.inside(frame, car, car.to_world, car.state.steering_wheel_deg)
         frame.target.select(viewport)
         self._sight.look(camera)

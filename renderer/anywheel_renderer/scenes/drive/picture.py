@@ -29,13 +29,12 @@ from anywheel_renderer.scenes.drive.instruments import DISPLAY_POINTS, Instrumen
 from anywheel_renderer.scenes.drive.particles import Particles
 from anywheel_renderer.scenes.drive.props import Props
 from anywheel_renderer.scenes.drive.skids import SkidMarks
+from anywheel_renderer.scenes.drive.vehicles.shown import ShownVehicles
 from anywheel_renderer.shell.scene import Frame
 from anywheel_renderer.world.furniture import cone
 
 _CONES_FAR_M, _CONES_CELL_M = 130.0, 10.0
-_CARS_FAR_M = 260.0
-_CAR_RADIUS_M = 4.0
-_MIRROR_FAR_M = 220.0
+_MIRROR_FAR_M, _MIRROR_DETAIL = 220.0, 0.25
 _DISPLAY_EVERY_S = 0.1
 
 
@@ -109,6 +108,7 @@ class Picture:
         self._effects = Effects(self._particles)
         self.vehicles = NO_VEHICLES
         """A box round each, for cameras to stay out of."""
+        self._shown_vehicles = ShownVehicles[ShownCar](gpu)
         self._on_ground: list[Item] = []
         self._standing: list[Item] = []
         self._looks: dict[CarSpec, CarLook] = {}
@@ -137,26 +137,22 @@ class Picture:
             self._effects.follow(state, {id_: car.jumped for id_, car in self.cars.items()}, frame.elapsed_s)
         self.vehicles = vehicle_boxes(state)
         self._skids.follow({actor.profile.id: (actor.profile.car, actor.motion) for actor in state.cars})
-        shades = (Item(car.look.shade, car.ground_pose()) for car in self.cars.values())
-        self._on_ground = [*self._skids.items(), *shades]
+        self._on_ground = self._skids.items()
         self.landscape.stage.time_s = state.time_s
         self._standing = self._props.items(state.display.props)
         self._place_cones()
+        time_s = state.time_s + (1 - frame.between) * (self._feed.before.time_s - state.time_s)
+        self._shown_vehicles.update(list(self.cars.values()), state.traffic, time_s)
         if self.atmosphere.switches:
-            light_up(self.atmosphere, [(car.actor, car.to_world) for car in self.cars.values()], None)
+            actors = [(car.actor, car.to_world) for car in self.cars.values()]
+            light_up(self.atmosphere, actors, self._shown_vehicles.traffic)
 
-    def outside(self, camera: Camera, without: ShownCar | None = None) -> list[Item]:
-        """The cars that a camera may see, the furthest first so that their glass blends rightly."""
-        cars = [car for car in self.cars.values() if car is not without]
-        if len(self.cars) > 1:
-            ahead = [(float((car.to_world[:3, 3] - camera.position) @ camera.forward), car) for car in cars]
-            far_m = _CARS_FAR_M * self._gpu.quality.reach
-            cars = [
-                car
-                for metres, car in sorted(ahead, key=lambda pair: -pair[0])
-                if -_CAR_RADIUS_M < metres < far_m
-            ]
-        return [item for car in cars for item in car.model.outside(car.to_world, car.state, car.paint)]
+    def outside(self, camera: Camera, without: ShownCar | None = None, detail: float = 1.0) -> list[Item]:
+        """The vehicles that a camera may see. A small picture needs less `detail`."""
+        cars, cheap = self._shown_vehicles.seen(camera, without, detail)
+        shades = [Item(car.look.shade, car.ground_pose()) for car in (*cars, without) if car]
+        full = [item for car in cars for item in car.model.outside(car.to_world, car.state, car.paint)]
+        return [*shades, *cheap, *full]
 
     def inside(self, frame: Frame, car: ShownCar, to_world: Array, wheel_deg: float) -> list[Item]:
         """A cockpit. This draws its mirror and display, which leaves another framebuffer in use."""
@@ -173,9 +169,8 @@ class Picture:
 
     def cast_shadows(self, camera: Camera, sight: Visible) -> None:
         if self._gpu.quality.shadow_px:
-            items = [
-                item for car in self.cars.values() for item in car.model.shadow_items(car.to_world, car.state)
-            ]
+            cars, items = self._shown_vehicles.casting(camera)
+            items += [item for car in cars for item in car.model.shadow_items(car.to_world, car.state)]
             self.landscape.cast_shadows(camera, sight, [*self._standing, *items], [self._cones])
 
     def draw(self, camera: Camera, sight: Visible, items: Sequence[Item]) -> None:
@@ -196,7 +191,7 @@ class Picture:
             car.mirror_sight = self.landscape.sight(0.45 / self._gpu.quality.reach**0.5, _MIRROR_FAR_M)
         self._mirror.begin()
         car.mirror_sight.look(camera)
-        self.draw(camera, car.mirror_sight, self.outside(camera, without=car))
+        self.draw(camera, car.mirror_sight, self.outside(camera, car, _MIRROR_DETAIL))
         self._mirror.resolve()
 
     def _place_cones(self) -> None:

@@ -1,0 +1,114 @@
+"""What the shaders are told of each vehicle, from the traffic's rows or from an actor."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from anywheel_renderer.drive.state import Profile
+from anywheel_renderer.drive.traffic.state import HAZARD
+from anywheel_renderer.geometry.arrays import Array, Vec3
+from anywheel_renderer.physics.state import CarState
+from anywheel_renderer.scenes.drive.vehicles.design import FAR, Lamp
+from anywheel_renderer.scenes.drive.vehicles.meshes import DESIGNS, vehicle_mesh
+from anywheel_renderer.scenes.drive.vehicles.paints import PAINTS
+from anywheel_renderer.world.vehicle_kinds import KINDS, WHEEL_RADIUS_M
+
+SHAPES = list(DESIGNS)
+INSTANCE = np.dtype(
+    [
+        *((name, "f4", 4) for name in ("place", "cosines", "sines", "lamps")),
+        *((name, "f4", 3) for name in ("stretch", "paint", "shade", "head_lamp", "tail_lamp")),
+        ("shape", "i4"),  # an index in `SHAPES`
+    ]
+)
+"""The shaders `vehicle*.glsl` say what each field means."""
+
+_FLASH_HZ = 1.5
+_SHADE_LIFT_M = 0.03
+_KIND_NAMES = {kind.name for kind in KINDS}
+
+
+def has_own_shape(profile: Profile) -> bool:
+    """Whether an actor looks like one of the traffic's kinds, and not like its car file."""
+    return profile.kind in _KIND_NAMES
+
+
+def shape_of(profile: Profile) -> int:
+    return SHAPES.index(profile.kind if has_own_shape(profile) else profile.car.body.style)
+
+
+@cache
+def _plain(shape: int) -> Array:
+    """One row, with all that follows from the shape."""
+    size, mesh = DESIGNS[SHAPES[shape]].size, vehicle_mesh(SHAPES[shape], FAR)
+    row = np.zeros(1, INSTANCE)
+    row["shape"], row["stretch"] = shape, 1
+    row["shade"] = size.length_m / 2, size.width_m / 2, _SHADE_LIFT_M
+    row["head_lamp"], row["tail_lamp"] = mesh.lamp_centre(Lamp.HEAD), mesh.lamp_centre(Lamp.TAIL)
+    return row
+
+
+@cache
+def _plain_kinds() -> Array:
+    return np.concatenate([_plain(kind) for kind in range(len(KINDS))])
+
+
+def _standing(vehicles: Array) -> Array:
+    kinds = vehicles["kind"]
+    rows = _plain_kinds().take(kinds)
+    spin = vehicles["rolled_m"] / WHEEL_RADIUS_M[kinds] % math.tau
+    rows["place"].T[:] = vehicles["x"], vehicles["y"], vehicles["z"], spin
+    angles = np.array([vehicles[name] for name in ("yaw", "pitch", "roll", "steer")], "f4").T
+    rows["cosines"], rows["sines"] = np.cos(angles), np.sin(angles)
+    rows["paint"] = PAINTS[kinds, vehicles["colour"]]
+    return rows
+
+
+def of_parked(vehicles: Array) -> Array:
+    rows = _standing(vehicles)
+    rows["shade"][:, 2] += np.abs(vehicles["roll"]) * 0.8  # or the kerb under it would come through the shade
+    return rows
+
+
+def of_traffic(vehicles: Array, time_s: float) -> Array:
+    rows = _standing(vehicles)
+    lit = (time_s * _FLASH_HZ + vehicles["id"] * 0.37) % 1 < 0.55  # each flashes in its own time
+    signal = vehicles["indicator"] * lit
+    rows["lamps"].T[:] = (
+        np.ones(len(rows)),
+        vehicles["braking"],
+        signal > 0,
+        (signal < 0) | (signal == HAZARD),
+    )
+    return rows
+
+
+def of_actor(profile: Profile, paint: Vec3) -> Array:
+    """One row, with all that never changes. A car file's shape is stretched to its size."""
+    shape, body = shape_of(profile), profile.car.body
+    row = _plain(shape).copy()
+    row["paint"], row["lamps"][:, 0] = paint, 1
+    if not has_own_shape(profile):
+        stretch = np.divide((body.length_m, body.width_m, body.height_m), DESIGNS[SHAPES[shape]].size[1:4])
+        row["stretch"], row["shade"] = stretch, row["shade"] * stretch
+    row["head_lamp"] = 0  # `car_lamps` gives an actor its halos
+    return row
+
+
+def move_actors(rows: Array, motions: Sequence[CarState], places: Array) -> None:
+    """Bring rows from `of_actor` up to date."""
+    wheels = [motion.wheels[0] for motion in motions]
+    rows["place"][:, :3], rows["place"][:, 3] = places, [wheel.spin % math.tau for wheel in wheels]
+    angles = np.array([(it.yaw, it.pitch, it.roll, it.wheels[0].steer) for it in motions])
+    rows["cosines"], rows["sines"] = np.cos(angles), np.sin(angles)
+    rows["lamps"][:, 1] = [motion.braking for motion in motions]
+    # The shade of a car that jumps stays on the ground.
+    ground_m = [(it.wheels[0].contact[2] + it.wheels[3].contact[2]) / 2 - it.position[2] for it in motions]
+    rows["shade"][:, 2] = np.add(ground_m, _SHADE_LIFT_M)
+
+
+def joined(*tables: Array) -> Array:
+    """Joining them as bytes skips numpy's comparison of their fields."""
+    return np.frombuffer(bytearray().join(table.tobytes() for table in tables), INSTANCE)

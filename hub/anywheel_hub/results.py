@@ -2,9 +2,9 @@
 
 from collections import Counter
 from functools import cached_property
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from anywheel_protocol.round_messages import Seconds, Standing
@@ -19,7 +19,7 @@ class Result(Struct, frozen=True, omit_defaults=True):
     short_name: str
     kind: str
     contest: str
-    at_s: float  # since 1970
+    at_s: Annotated[float, Meta(ge=0, le=1e10)]  # since 1970
     seconds: Seconds | None = None
     round: int = 0  # 0 outside a round
     final: bool = False

@@ -38,7 +38,7 @@ class RoundCommands:
 
     def __init__(self, commands: Commands, board: Switchboard, wall_clock: Callable[[], float]) -> None:
         self._commands, self._board, self._wall_clock = commands, board, wall_clock
-        self._heard_ns = 0
+        self._heard_ns = self._ticked_ns = 0
         commands.handlers |= {
             "set_seats": self._set_seats,
             "call_round": self._call_round,
@@ -48,11 +48,11 @@ class RoundCommands:
             "hide_name": self._hide_name,
             "new_day": self._new_day,
         }
-        commands.info_fields |= {"results": self._describe, "in_rounds": lambda: self._rounds is not None}
+        commands.info_fields |= {"results": self._describe, "round": self._describe_round}
 
     def tick(self, now_ns: int) -> None:
         """The usual rules return once the program has stopped asking for rounds."""
-        rounds = self._rounds
+        rounds, self._ticked_ns = self._rounds, now_ns
         if rounds and now_ns - self._heard_ns >= LAPSES_AFTER_NS and not rounds.is_regrouping(now_ns):
             self._board.seating = rounds.end(now_ns)
 
@@ -161,6 +161,9 @@ class RoundCommands:
                 rounds.open(call.now_ns, final=False)
         return {}
 
+    def _describe_round(self) -> object:
+        return msgspec.to_builtins(self._board.seating.round(self._ticked_ns))
+
     def _describe(self) -> object:
         results, rounds = self._board.results, self._rounds
         board = DayBoard(
@@ -169,6 +172,7 @@ class RoundCommands:
             results.champion.standing() if results.champion else None,
             results.round_count,
             bool(rounds and rounds.final_is_next),
+            bool(rounds and rounds.final_wanted),
             results.automatic_finals,
             bool(results.earlier),
         )

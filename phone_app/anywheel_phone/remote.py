@@ -9,6 +9,7 @@ from anywheel_phone.controls import Controls
 from anywheel_phone.device import Device
 from anywheel_phone.finder import Finder
 from anywheel_phone.link import Link, State
+from anywheel_phone.question import Question
 from anywheel_phone.tilt import Tilt
 
 _LAST_WORDS = 3  # copies of the neutral sample before a pause, since one may be lost
@@ -22,6 +23,7 @@ class Remote:
         self.controls = Controls()
         self.tilt = Tilt()
         self.tilt_steers = False
+        self.question = Question()
         self.finder = Finder(device.where_to_ask)
         self.link: Link | None = None
         self._file = device.folder / "phone.json"
@@ -79,6 +81,9 @@ class Remote:
         if self.tilt_steers:
             self.controls.move("x", self.tilt.steer)
             self.controls.tilt = self.tilt.in_g
+        if self.question.follow(link.status, perf_counter()):
+            self.controls.hold("action", True)
+            self.controls.hold("action", False)
         for datagram in link.due(self.controls.fields(), perf_counter()):
             channel.send(datagram)
         if link.status.rumble > self._rumble:  # one crash shows in several statuses

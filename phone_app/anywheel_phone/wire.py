@@ -19,6 +19,26 @@ class Refused:
 
 
 @dataclass(frozen=True)
+class Round:
+    held: bool = False
+    final: bool = False
+    starts_in_s: float | None = None
+    go_in_s: float | None = None
+    rounds_ahead: int | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    round: int
+    place: int | None = None
+    of: int | None = None
+    seconds: float | None = None
+    rank: int | None = None
+    ranked: int = 0
+    champion: bool = False
+
+
+@dataclass(frozen=True)
 class Status:
     seat: int | None = None
     queue_place: int | None = None
@@ -29,6 +49,8 @@ class Status:
     idle_left_s: float | None = None
     name: str = ""
     short_name: str = ""
+    round: Round | None = None  # only during heats
+    result: Result | None = None
 
 
 @dataclass(frozen=True)
@@ -75,12 +97,40 @@ def decode(data: bytes) -> FromHub | None:
                 _number(fields.get("idle_left_s")),
                 _text(fields.get("name")),
                 _text(fields.get("short_name")),
+                _round(fields.get("round")),
+                _result(fields.get("result")),
             )
     return None
 
 
 def printable(text: str) -> str:
     return "".join(char if char.isprintable() else "?" for char in text[:_LONGEST_TEXT])
+
+
+def _round(fields: object) -> Round | None:
+    if not isinstance(fields, dict):
+        return None
+    return Round(
+        fields.get("held") is True,
+        fields.get("final") is True,
+        _number(fields.get("starts_in_s")),
+        _number(fields.get("go_in_s")),
+        _count(fields.get("rounds_ahead")),
+    )
+
+
+def _result(fields: object) -> Result | None:
+    if not isinstance(fields, dict):
+        return None
+    return Result(
+        _count(fields.get("round")) or 0,
+        _count(fields.get("place")),
+        _count(fields.get("of")),
+        _number(fields.get("seconds")),
+        _count(fields.get("rank")),
+        _count(fields.get("ranked")) or 0,
+        fields.get("champion") is True,
+    )
 
 
 def _text(value: object) -> str:

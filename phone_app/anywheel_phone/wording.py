@@ -5,9 +5,11 @@ import tomllib
 from pathlib import Path
 
 from anywheel_phone.link import Link, State
-from anywheel_phone.wire import Status
+from anywheel_phone.wire import Result, Round, Status
 
 _FOLDER = Path(__file__).parent / "phrases"
+_CARS = 8
+_NONE = "-"
 
 
 class Wording:
@@ -26,6 +28,8 @@ class Wording:
         return f"{self(link.state)} · {math.ceil(link.round_trip_s * 1000)} ms"
 
     def place(self, status: Status) -> str:
+        if status.seat is not None and status.round:
+            return self(f"car_{status.seat % _CARS}")
         if status.seat is not None:
             return self("seat", number=status.seat + 1)
         if status.queue_place is None:
@@ -38,7 +42,43 @@ class Wording:
     def prompt(self, status: Status) -> str:
         """What to do next, and by when. A driver is told nothing, and sees the speed instead."""
         words = self.phrases.get(f"prompt_{status.prompt}", "")
+        if status.round:
+            words = self._in_heats(status, status.round) or words
         return f"{words}\n{_clock(status.idle_left_s)}" if words and status.idle_left_s is not None else words
+
+    def outcome(self, result: Result) -> str:
+        if result.seconds is None:
+            return self("result_unfinished")
+        return self("result_champion" if result.champion else "result_finished")
+
+    def figures(self, result: Result) -> list[tuple[str, str]]:
+        """The place, the time and the rank of the day, each with its caption."""
+        place, time = _NONE, _NONE
+        if result.seconds is not None:
+            minutes, hundredths = divmod(int(result.seconds * 100), 6000)
+            place, time = _share(result.place, result.of), f"{minutes}:{hundredths / 100:05.2f}"
+        captions = (self("result_place"), self("result_time"), self("result_rank"))
+        return list(zip((place, time, _share(result.rank, result.ranked)), captions, strict=True))
+
+    def _in_heats(self, status: Status, heat: Round) -> str:
+        match status.prompt:
+            case "start":
+                return self("heat_final_call" if heat.final else "heat_call")
+            case "drive" if heat.go_in_s is not None:
+                return self("heat_lights", seconds=max(1, math.ceil(heat.go_in_s)))
+            case "drive" if not heat.held:
+                return self("heat_ready") + ("" if heat.starts_in_s is None else f"\n{_clock(heat.starts_in_s)}")
+            case "next" | "be_ready" | "wait":
+                return self("heat_after", count=heat.rounds_ahead) if heat.rounds_ahead else self("heat_next")
+            case "missed":
+                return self("heat_missed")
+            case "join":
+                return self("heat_again" if status.result else "heat_return")
+        return ""
+
+
+def _share(place: int | None, of: int | None) -> str:
+    return _NONE if place is None else f"{place} / {of}" if of else str(place)
 
 
 def _clock(left_s: float) -> str:

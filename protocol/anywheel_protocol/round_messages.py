@@ -61,5 +61,6 @@ class DayBoard(Struct, frozen=True):
     champion: Standing | None = None  # of the last final, with the time that won it
     rounds: int = 0  # played today, without the finals
     final_next: bool = False
+    final_wanted: bool = False  # by the host
     automatic_finals: bool = True
     has_earlier_day: bool = False

@@ -1,6 +1,10 @@
 """A hub's logic in rounds, with phones that have habits and the least program that can ask for rounds."""
 
+import threading
+
+from anywheel_protocol import Client
 from tests.rigs.bench import Bench
+from tests.rigs.processes import wait_until
 
 STEP_S = 0.25
 
@@ -88,3 +92,46 @@ class Hall(Bench):
     def play(self, **times):
         self.start(times)
         self.finish(**times)
+
+
+class LiveRounds:
+    """The least program that can ask a real hub for rounds. It asks from a thread."""
+
+    def __init__(self, hub, seats=1):
+        self._address = hub.address
+        self._asked = ("call_round", {"seats": seats})
+        self._number = 0
+        self._done = threading.Event()
+        self._thread = threading.Thread(target=self._repeat, daemon=True)
+
+    def __enter__(self):
+        self._client = Client(self._address)
+        self._thread.start()
+        wait_until(lambda: self._client.latest().round)
+        return self
+
+    def __exit__(self, *_):
+        self._done.set()
+        self._thread.join()
+        self._client.close()
+
+    def hold(self, go_in_s=None):
+        """Starts the round with whoever is seated, and does not wait for the hub's count."""
+        reading = wait_until(lambda: (it := self._client.latest()).round and it)
+        self._number, self._players = reading.round.number, [seat.source for seat in reading.seats]
+        args = {"number": self._number, "players": self._players, "final": reading.round.final}
+        self._asked = ("hold_round", args | {"go_in_s": go_in_s})
+        wait_until(lambda: (it := self._client.latest().round) and it.held)
+
+    def finish(self, *times):
+        for place, (source, seconds) in enumerate(zip(self._players, times, strict=False), 1):
+            result = {"round": self._number, "seconds": seconds, "place": place, "of": 6, "marks": ["beginner"]}
+            self._client.command("result", 10, source=source, contest="sprint", **result)
+        self._asked = ("call_round", {"after": self._number})
+        wait_until(lambda: (it := self._client.latest().round) and it.number > self._number)
+
+    def _repeat(self):
+        with Client(self._address) as client:
+            while not self._done.wait(STEP_S / 2):
+                name, args = self._asked
+                client.post(name, contest="sprint", **args)

@@ -4,6 +4,7 @@ import asyncio
 import functools
 import io
 import secrets
+from datetime import date
 from time import perf_counter_ns
 
 import msgspec
@@ -13,6 +14,7 @@ from aiohttp.typedefs import Handler
 
 from anywheel_hub.phrases import say
 from anywheel_hub.refusals import Refusal
+from anywheel_hub.results_table import results_csv
 from anywheel_hub.settings import Settings
 from anywheel_hub.web.bodies import read_body
 from anywheel_hub.web.files import file_response
@@ -60,10 +62,19 @@ def add_routes(app: web.Application, site: Site) -> None:
         picture = await asyncio.to_thread(_qr_picture, site.join.url)
         return web.Response(body=picture, content_type="image/svg+xml", headers=_PRIVATE)
 
+    async def export(request: web.Request) -> web.Response:
+        results = site.board.results
+        rows = results.earlier if request.query.get("day") == "earlier" else results.today
+        day = date.fromtimestamp(rows[0].at_s) if rows else date.today()
+        headers = _PRIVATE | {"Content-Disposition": f'attachment; filename="anywheel-{day}.csv"'}
+        body = await asyncio.to_thread(results_csv, rows)
+        return web.Response(body=body, content_type="text/csv", charset="utf-8", headers=headers)
+
     app.router.add_get("/dashboard", page)
     app.router.add_get("/dashboard/", page)
     app.router.add_get("/dashboard/state", for_host(site, state))
     app.router.add_get("/dashboard/qr.svg", for_host(site, qr_code))
+    app.router.add_get("/dashboard/results.csv", for_host(site, export))
     app.router.add_post("/dashboard/command", for_host(site, command))
 
 

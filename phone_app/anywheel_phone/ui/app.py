@@ -18,6 +18,7 @@ from anywheel_phone.remote import Remote
 from anywheel_phone.ui import palette
 from anywheel_phone.ui.driving_screen import DrivingScreen
 from anywheel_phone.ui.pairing_screen import PairingScreen
+from anywheel_phone.ui.result_screen import ResultScreen
 from anywheel_phone.ui.touchables import Touchable
 from anywheel_phone.wording import Wording
 
@@ -40,9 +41,9 @@ class PhoneApp(App):
         self._quarter_turns = remote.device.quarter_turns()
 
     def build(self) -> Any:
-        for name in ("parts", "pairing_screen", "driving_screen"):
+        for name in ("parts", "pairing_screen", "driving_screen", "result_screen"):
             Builder.load_file(str(Path(__file__).with_name(f"{name}.kv")))
-        self.pairing, self.driving = PairingScreen(), DrivingScreen()
+        self.pairing, self.driving, self.result = PairingScreen(), DrivingScreen(), ResultScreen()
         self.levelling = Factory.LevellingScreen()
         return FloatLayout()
 
@@ -144,6 +145,12 @@ class PhoneApp(App):
             self.leave_hub()
         elif self.screen is self.levelling:
             self.levelling.steer = remote.tilt.steer
+        elif remote.question.result:
+            self.result.show(remote.question.result, self._say, listening=remote.question.listening)
+            if self.screen is not self.result:
+                self._show(self.result)
+        elif self.screen is self.result:
+            self._show(self.driving)
         else:
             self.driving.show(remote.link, self.pairing.address, self._say)
             if self.tilt_steers:

@@ -28,6 +28,7 @@ class DrivingScreen(BoxLayout):
         names = dict.fromkeys(filter(None, (status.name, status.short_name, link.hub_name or address)))
         self.connection, self.names = say.connection(link), " · ".join(names)
         self.prompt, self.called = say.prompt(status), status.prompt == "start"
+        self.called |= bool(status.round and status.seat is not None)
         trouble = palette.AMBER if link.state in _WAITING else palette.RED
         self.lamp = palette.GREEN if link.state is State.CONNECTED else trouble
         self.place, self.turn = say.place(status), say.turn(status)

@@ -1,6 +1,6 @@
 // Shows the connection, the seat, the speed, the queue and what to do next, and buzzes for a crash or a call.
 
-const COLOURS = 8;
+export const COLOURS = 8;
 const ENDING_S = 10;
 const CRASH_GAP_MS = 400;
 const ROUND_TRIPS = 5;
@@ -12,7 +12,7 @@ export function write(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text; // screen readers repeat every rewrite
 }
 
-function buzz(pattern) {
+export function buzz(pattern) {
   if (navigator.userActivation?.hasBeenActive ?? true) navigator.vibrate?.(pattern);
 }
 
@@ -34,7 +34,8 @@ export class Gauge {
     this.fill({ title: this.say("seat.none"), figure: "–", footer: this.say(`link.${state}.hint`) });
   }
 
-  showStatus(status, roundTripMs) {
+  /** `instead` has the arguments of `fill` that differ during heats. */
+  showStatus(status, roundTripMs, instead) {
     if (Number.isFinite(roundTripMs)) {
       this.roundTrips = [roundTripMs, ...this.roundTrips].slice(0, ROUND_TRIPS);
       const median = [...this.roundTrips].sort((a, b) => a - b)[this.roundTrips.length >> 1];
@@ -42,7 +43,7 @@ export class Gauge {
     }
     const { seat, prompt } = status;
     const footer = this.say(`prompt.${prompt}`);
-    this.fill({ seat, prompt, footer, ...(seat === null ? this.waiting(status) : this.seated(status)) });
+    this.fill({ seat, prompt, footer, ...(seat === null ? this.waiting(status) : this.seated(status)), ...instead });
     if (prompt !== this.prompt && (prompt === "start" || prompt === "still_there")) buzz(CALL_BUZZ);
     if (prompt === "drive" && status.rumble > 0) this.crash(status.rumble);
     this.prompt = prompt;
@@ -62,11 +63,11 @@ export class Gauge {
     return { title, figure: String(Math.round(Math.abs(speed) * 3.6)), unit: "km/h", ...turn };
   }
 
-  fill({ seat = null, prompt = "", title, who = "", figure = "", unit = "", footer, ending = false }) {
+  fill({ seat = null, prompt = "", stage = "", title, who = "", figure = "", unit = "", footer, ending = false }) {
     const shown = document.body.dataset;
     if (seat === null) delete shown.colour;
     else shown.colour = seat % COLOURS;
-    shown.prompt = prompt;
+    Object.assign(shown, { prompt, stage });
     for (const [id, text] of Object.entries({ seat: title, who, figure, unit, turn: footer })) write(id, text);
     write("call", prompt === "start" ? [footer, figure].filter(Boolean).join(" · ") : "");
     byId("turn").classList.toggle("ending", ending);

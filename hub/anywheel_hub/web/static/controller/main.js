@@ -2,6 +2,7 @@
 
 import { fetchJson, loadPhrases } from "../phrases.js";
 import { Gauge, write } from "./gauge.js";
+import { Heats } from "./heats.js";
 import { Identity } from "./identity.js";
 import { Link } from "./link.js";
 import { keepAwake, offerFullScreen } from "./screen.js";
@@ -21,6 +22,8 @@ const steer = new Stick(byId("steer"), "x", changed);
 const drive = new Stick(byId("drive"), "y", changed);
 const buttons = Array.from(document.querySelectorAll("[data-button]"), (each) => new Button(each, changed));
 const tilt = new Tilt(() => document.hidden || changed());
+const action = buttons.find((button) => button.name === "action");
+const heats = new Heats(say, sheets, { touch: () => action.pressed(), askName });
 let hasPaired = false;
 let tiltRests = false;
 let shortName = "";
@@ -28,7 +31,7 @@ let shortName = "";
 const link = new Link(identity, {
   controls,
   onStatus(status, roundTripMs) {
-    gauge.showStatus(status, roundTripMs);
+    gauge.showStatus(status, roundTripMs, heats.follow(status));
     shortName = status.short_name;
     if (status.prompt === "drive") stopAskingName();
     showName();

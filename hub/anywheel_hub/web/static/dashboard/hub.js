@@ -4,6 +4,7 @@
 const LOOK_EVERY_MS = 66;
 const RETRY_AFTER_MS = 1000;
 const PATIENCE_MS = 5000;
+const SAVING_MS = 120_000;
 const COMMAND_LAPSES_MS = 4000; // before the page gives up, so that the hub never acts after that
 
 /** `state` is "offline", "refused" for a wrong key, or "failed" for a hub that answered with an error. */
@@ -91,4 +92,13 @@ export async function watch(show) {
     if (commandsDone === doneBefore) show("live", info);
     await pause(LOOK_EVERY_MS);
   }
+}
+
+/** Saves an answer of `ask` as a file. A plain link could not carry the host's key. */
+export async function save(response, file) {
+  const link = Object.assign(document.createElement("a"), { download: file });
+  link.href = URL.createObjectURL(await response.blob());
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), SAVING_MS);
+  return file;
 }

@@ -1,5 +1,5 @@
 import { isValid, tell } from "../actions.js";
-import { ask } from "../hub.js";
+import { ask, save } from "../hub.js";
 import { whileBusy } from "../presses.js";
 import { t } from "../words.js";
 
@@ -10,13 +10,7 @@ export default function (card) {
     const group = card.group.valueAsNumber;
     const query = new URLSearchParams(role === "wired" ? { role } : { role, group });
     const response = await ask(`microbit.hex?${query}`, { signal: AbortSignal.timeout(PATIENCE_MS) });
-    // A plain link could not carry the host's key.
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(await response.blob());
-    link.download = role === "wired" ? "anywheel-wired.hex" : `anywheel-${role}-group-${group}.hex`;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), PATIENCE_MS);
-    return link.download;
+    return save(response, role === "wired" ? "anywheel-wired.hex" : `anywheel-${role}-group-${group}.hex`);
   };
 
   card.form.onsubmit = (event) => event.preventDefault();

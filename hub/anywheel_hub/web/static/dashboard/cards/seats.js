@@ -58,7 +58,7 @@ export default function (card) {
     const waiting = info.queue.map((source, index) => ({ ...sources.get(source), place: index + 1 }));
     const present = waiting.filter((source) => source.status === "live");
     const away = waiting.filter((source) => source.status !== "live");
-    seats.show(info.seat_states, present.length > 0);
+    seats.show(info.seat_states, present.length > 0 && !info.round?.held);
     queue.show([...present, ...away]); // in the order in which they would be called now
     setText(card.count, String(present.length));
     setAttribute(card.nobody, "hidden", waiting.length > 0 && "");

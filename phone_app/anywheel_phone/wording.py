@@ -64,8 +64,8 @@ class Wording:
         match status.prompt:
             case "start":
                 return self("heat_final_call" if heat.final else "heat_call")
-            case "drive" if heat.go_in_s is not None:
-                return self("heat_lights", seconds=max(1, math.ceil(heat.go_in_s)))
+            case "drive" if heat.go_in_s:
+                return self("heat_lights", seconds=math.ceil(heat.go_in_s))
             case "drive" if not heat.held:
                 return self("heat_ready") + ("" if heat.starts_in_s is None else f"\n{_clock(heat.starts_in_s)}")
             case "next" | "be_ready" | "wait":

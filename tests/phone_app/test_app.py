@@ -13,6 +13,7 @@ from tests.rigs.availability import require
 from tests.rigs.desktop import Desktop
 from tests.rigs.phone_app import PhoneApp, focus_app
 from tests.rigs.processes import Hub, Phone, free_port, wait_for_seat, wait_until
+from tests.rigs.rounds import LiveRounds
 from tests.rigs.simulator import SMALL, Simulator, run_anywheel
 
 
@@ -55,6 +56,21 @@ def test_two_thumbs_drive_the_car_and_lift_apart(app, hub, client):
     wait_for_seat(client, steer=1.0, throttle=1.0)
     app("finger", "up", 1, "drive", 0.0, -1.0)
     wait_for_seat(client, status="live", steer=0.0, throttle=1.0, brake=0.0)
+
+
+def test_a_heat_ends_with_its_result_and_the_question(app, hub, client):
+    with LiveRounds(hub) as rounds:
+        app.wait_for_text("Your race: push Go")
+        app("finger", "down", 1, "drive", 0.0, 1.2)
+        wait_for_seat(client, throttle=1.0, called=False)
+        rounds.hold(go_in_s=2.9)
+        app.wait_for_text("Start in 3")
+        rounds.finish(62.359)
+        app.wait_for_text("Queue for another race?")
+        assert {"1 / 6", "1:02.35", "1 / 1"} <= set(app("texts"))
+        assert client.latest().seat(0).source is None
+        wait_until(lambda: "Race again" not in app("texts") or app("tap", "Race again"), 30, "the answer")
+        wait_for_seat(client, status="live", called=False)
 
 
 def test_back_does_not_hide_the_app_in_mid_drive(app, desktop, client):

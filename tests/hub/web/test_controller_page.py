@@ -32,6 +32,20 @@ RECORD_SAMPLES = """
         send.call(this, text);
     };
 """
+CUT_LINES = """(statuses) => [true, false].flatMap((asking) => statuses.flatMap((status) => {
+    socket.onmessage({ data: JSON.stringify(status) });
+    pad.classList.toggle("asking", asking && status.prompt !== "drive");
+    const panel = gauge.getBoundingClientRect();
+    const isInside = (box) => ["left", "top"].every((edge) => box[edge] >= panel[edge])
+        && ["right", "bottom"].every((edge) => box[edge] <= panel[edge]);
+    const lines = [...gauge.querySelectorAll("#seat, #reading, #turn")];
+    const names = [...document.querySelectorAll("#name, .stick p")];
+    return [
+        ...lines.filter((line) => !isInside(line.getBoundingClientRect())),
+        ...names.filter((name) => name.scrollWidth > name.clientWidth),
+    ].map((each) => `${status.prompt}: ${each.textContent}`);
+}))"""
+SCREENS = [(320, 454), (568, 232), (360, 560), (667, 331), (740, 360), (844, 390)]
 SET_HIDDEN = """(hidden) => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
     document.dispatchEvent(new Event("visibilitychange"));
@@ -428,19 +442,6 @@ def test_a_request_that_fails_once_does_not_leave_a_dead_page(browser, hub, clie
 
 @pytest.mark.parametrize("locale", ["en-GB", "es-ES"])
 def test_no_line_is_cut_on_a_small_screen_whatever_the_phone_is_told(browser, hub, locale):
-    cut_lines = """(statuses) => [true, false].flatMap((asking) => statuses.flatMap((status) => {
-        socket.onmessage({ data: JSON.stringify(status) });
-        pad.classList.toggle("asking", asking && status.prompt !== "drive");
-        const panel = gauge.getBoundingClientRect();
-        const isInside = (box) => ["left", "top"].every((edge) => box[edge] >= panel[edge])
-            && ["right", "bottom"].every((edge) => box[edge] <= panel[edge]);
-        const lines = [...gauge.querySelectorAll("#seat, #reading, #turn")];
-        const names = [...document.querySelectorAll("#name, .stick p")];
-        return [
-            ...lines.filter((line) => !isInside(line.getBoundingClientRect())),
-            ...names.filter((name) => name.scrollWidth > name.clientWidth),
-        ].map((each) => `${status.prompt}: ${each.textContent}`);
-    }))"""
     status = PhoneStatus(
         None, 28, 599, 0, 30, 0, idle_left_s=18, name="Maximiliana Fernández", short_name="Panda"
     )
@@ -450,9 +451,9 @@ def test_no_line_is_cut_on_a_small_screen_whatever_the_phone_is_told(browser, hu
         for prompt in get_args(Prompt)
     ]
     with controller(browser, hub, RECORD_SAMPLES, locale=locale) as page:
-        for width, height in [(320, 454), (568, 232), (360, 560), (667, 331), (740, 360), (844, 390)]:
+        for width, height in SCREENS:
             page.set_viewport_size({"width": width, "height": height})
-            assert page.evaluate(cut_lines, statuses) == [], (width, height)
+            assert page.evaluate(CUT_LINES, statuses) == [], (width, height)
 
 
 def test_every_prompt_has_its_phrase():

@@ -62,7 +62,7 @@ export class Heats {
   }
 
   showLights(goInS) {
-    const lit = goInS === null || goInS === undefined ? null : Math.max(0, LIGHTS + 1 - Math.max(1, Math.ceil(goInS)));
+    const lit = goInS ? Math.max(0, LIGHTS + 1 - Math.ceil(goInS)) : null;
     if (lit === this.lit) return;
     if (lit === null) this.wentAt = performance.now();
     if (lit !== 0) buzz(lit === null ? GO_BUZZ : LIGHT_BUZZ);

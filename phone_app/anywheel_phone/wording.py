@@ -67,7 +67,9 @@ class Wording:
             case "drive" if heat.go_in_s:
                 return self("heat_lights", seconds=math.ceil(heat.go_in_s))
             case "drive" if not heat.held:
-                return self("heat_ready") + ("" if heat.starts_in_s is None else f"\n{_clock(heat.starts_in_s)}")
+                return self("heat_ready") + (
+                    "" if heat.starts_in_s is None else f"\n{_clock(heat.starts_in_s)}"
+                )
             case "next" | "be_ready" | "wait":
                 return self("heat_after", count=heat.rounds_ahead) if heat.rounds_ahead else self("heat_next")
             case "missed":

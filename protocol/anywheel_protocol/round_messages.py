@@ -64,3 +64,7 @@ class DayBoard(Struct, frozen=True):
     final_wanted: bool = False  # by the host
     automatic_finals: bool = True
     has_earlier_day: bool = False
+
+
+RoundCommand = CallRound | HoldRound | GiveResult
+COMMAND_NAMES = {CallRound: "call_round", HoldRound: "hold_round", GiveResult: "result"}

@@ -116,8 +116,10 @@ class LiveRounds:
         self._client.close()
 
     def hold(self, go_in_s=None):
-        """Starts the round with whoever is seated, and does not wait for the hub's count."""
-        reading = wait_until(lambda: (it := self._client.latest()).round and it)
+        """Starts the round once every seat is taken, whether or not its holder is ready."""
+        reading = wait_until(
+            lambda: (it := self._client.latest()).round and all(s.source for s in it.seats) and it
+        )
         self._number, self._players = reading.round.number, [seat.source for seat in reading.seats]
         args = {"number": self._number, "players": self._players, "final": reading.round.final}
         self._asked = ("hold_round", args | {"go_in_s": go_in_s})
@@ -125,7 +127,13 @@ class LiveRounds:
 
     def finish(self, *times):
         for place, (source, seconds) in enumerate(zip(self._players, times, strict=False), 1):
-            result = {"round": self._number, "seconds": seconds, "place": place, "of": 6, "marks": ["beginner"]}
+            result = {
+                "round": self._number,
+                "seconds": seconds,
+                "place": place,
+                "of": 6,
+                "marks": ["beginner"],
+            }
             self._client.command("result", 10, source=source, contest="sprint", **result)
         self._asked = ("call_round", {"after": self._number})
         wait_until(lambda: (it := self._client.latest().round) and it.number > self._number)

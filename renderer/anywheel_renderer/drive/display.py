@@ -56,6 +56,16 @@ class Board(Struct, frozen=True):
     best_laps: tuple[Lap, ...]
 
 
+class Heat(Struct, frozen=True):
+    """Where an open day's heats stand. The hub says who is called and who is next, and keeps the board."""
+
+    calling: bool = False
+    """The next heat is being called, and the race on the screen is the rivals' own."""
+    final: bool = False
+    beginners: tuple[bool, ...] = ()
+    """For each seat during the call, whether its holder would race on the beginner's level."""
+
+
 class Display(Struct, frozen=True):
     panel: Panel | None = None
     card: Card | None = None
@@ -68,3 +78,4 @@ class Display(Struct, frozen=True):
     race: RaceState | None = None
     course: CourseMap | None = None
     guides: tuple[Guide, ...] = ()
+    heat: Heat | None = None

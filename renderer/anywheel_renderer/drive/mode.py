@@ -1,12 +1,13 @@
 """The interface of a mode, which gives a drive its actors, its rules and its words."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from anywheel_protocol import Reading, SeatState, UserError
 from anywheel_protocol.drive_spec import DriveSpec
+from anywheel_protocol.round_messages import RoundCommand
 from anywheel_renderer.drive import modes
 from anywheel_renderer.drive.actor import Actor
 from anywheel_renderer.drive.display import Display
@@ -44,6 +45,10 @@ class Mode(ABC):
         for actor, seat in self.seats(reading):
             if seat.presses.get("reset") or (actor.needs_reset and seat.presses.get("action")):
                 actor.recover()
+
+    def hub_commands(self) -> Sequence[RoundCommand]:
+        """What to tell the hub. It is asked five times a second, while there is one."""
+        return ()
 
     def govern(self, actor: Actor, asked: Controls) -> Controls:
         """What reaches an actor's body of what its controller asks for, before each step."""

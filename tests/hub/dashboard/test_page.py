@@ -1,6 +1,7 @@
 """The dashboard in Chromium, against a real hub."""
 
 import contextlib
+import csv
 import io
 import re
 import textwrap
@@ -16,6 +17,7 @@ from anywheel_plumbing.language import Phrases
 from anywheel_protocol import Sample
 from tests.rigs.browser import PHONE
 from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
+from tests.rigs.rounds import LiveRounds
 from tests.rigs.serial_line import SerialLine
 
 expect.set_options(timeout=30_000)
@@ -216,3 +218,28 @@ def test_every_phrase_that_the_page_names_exists():
     english = Phrases(folder, "en").texts
     sources = "".join(path.read_text("utf-8") for path in folder.rglob("*.*") if path.suffix != ".toml")
     assert set(re.findall(r'(?:\bt\(|data-(?:text|label|placeholder)=)"(\w+)"', sources)) <= english.keys()
+
+
+def test_the_host_removes_a_name_exports_the_board_calls_the_final_and_begins_a_new_day(host_of):
+    host = host_of(Hub())
+    with LiveRounds(host.hub, seats=2) as rounds:
+        host.visitor("=Ana")
+        host.visitor("Rude")
+        rounds.hold()
+        rounds.finish(50.5, 61.25)
+        page = host.open()
+        card = page.locator("[data-card=heats]")
+        button(card.locator(".standing", has_text="Rude"), "Remove name").click()
+        button(page.locator("#question"), "Remove name").click()
+        expect(card.locator(".standing .name")).to_have_text(["=Ana", "Koala"])
+        with page.expect_download() as download:
+            button(card, "Export").click()
+        rows = csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig")))
+        assert [(it["name"], it["seconds"]) for it in rows] == [("'=Ana", "50.500"), ("Koala", "61.250")]
+        button(card, "Call the final").click()
+        expect(card).to_contain_text("The final is being called")
+        button(card, "New day").click()
+        button(page.locator("#question"), "New day").click()
+        expect(button(card, "Export the day before")).to_be_visible()
+        assert (host.info()["results"]["standings"], host.info()["round"]["final"]) == ([], False)
+    assert page.request.get(f"{host.origin}/dashboard/results.csv").status == 403

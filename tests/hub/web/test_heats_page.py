@@ -37,7 +37,7 @@ def test_a_thumb_that_drives_through_the_finish_gets_the_result_and_the_question
 def test_nothing_is_cut_on_a_small_screen(browser, hub, locale):
     def status(prompt, seat=None, result=None, **heat):
         heat = PhoneRound(**{"held": False, "final": False} | heat)
-        names = {"name": "Maximiliana Fernández", "short_name": "Maximiliana Fernández"}
+        names = {"name": "Panda" if result else "Maximiliana Fernández", "short_name": "Panda"}
         place = None if prompt == "join" or seat else 28
         whole = PhoneStatus(seat, place, None, 0, 30, 0, 1, prompt, 18, round=heat, result=result, **names)
         return to_builtins(whole)

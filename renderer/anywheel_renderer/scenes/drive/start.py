@@ -13,6 +13,7 @@ from anywheel_renderer.drive.tasks.settings import Flaws
 from anywheel_renderer.drive.worlds import summary
 from anywheel_renderer.scenes.drive.actor_log import ActorLog
 from anywheel_renderer.scenes.drive.game import DriveGame
+from anywheel_renderer.scenes.drive.hub_commands import HubCommands
 from anywheel_renderer.scenes.drive.map_drop import MapDrop
 from anywheel_renderer.scenes.drive.recording.header import make_header
 from anywheel_renderer.scenes.drive.recording.recorder import Recorder
@@ -78,7 +79,7 @@ def prepare(
         view = partial(view, on_camera=log.note_camera)
         if flaws:
             hooks.append(ScriptedSource(ScriptedDriver(task, flaws), in_step=not real_time))
-    runs = [partial(run, shell, game, view, [*hooks, drop, _ModeEnd(drive.mode)])]
+    runs = [partial(run, shell, game, view, [*hooks, drop, _ModeEnd(drive.mode), HubCommands(drive.mode)])]
 
     def run_once() -> dict[str, object]:
         stats = runs.pop()()  # popped, so that its world is freed before the next is loaded

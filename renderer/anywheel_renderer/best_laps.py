@@ -58,6 +58,11 @@ class BestLaps:
         self._warned = False
 
     @property
+    def course(self) -> str:
+        """Its name, which differs for files that differ."""
+        return f"{self._course}#{self._digest}" if self._digest else self._course
+
+    @property
     def laps(self) -> list[Lap]:
         """The fastest first, those of other simulators included."""
         if self._file_stamp() not in (self._stamp, None):

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from anywheel_renderer.drive.display import Board
+from anywheel_renderer.drive.display import Board, Heat
 from anywheel_renderer.drive.state import StateFeed
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.target import Viewport
 from anywheel_renderer.scenes.drive import billboard
 from anywheel_renderer.scenes.drive.card import draw_on_screen
+from anywheel_renderer.scenes.drive.heats_screen import HeatsScreen
 from anywheel_renderer.scenes.drive.map_cards import MapCards
 from anywheel_renderer.scenes.drive.map_drop import MapDrop
 from anywheel_renderer.scenes.drive.nearby_engines import NearbyEngines, head_turn, nearby_sounds, together
@@ -69,9 +70,10 @@ class DriveView(View):
         self._shared = SharedView(picture) if shared else None
         self._winner = WinnerView(picture)
         state, display = picture.state, picture.state.display
-        self.labels_inputs = display.board is not None or len(self._panes) > 1
+        self.labels_inputs = bool(display.board or display.heat) or len(self._panes) > 1
         self.hints = not display.undisturbed
         self._card = JoinCard(gpu)
+        self._heats = HeatsScreen(self._card, len(self._panes))
         self._drop = drop
         self._map_cards = MapCards(state.world, drop, greets=self.live and self.hints and not display.board)
         self._soundtracks = [Soundtrack(state.seated[0].profile.car.engine) for _ in picture.seated]
@@ -113,13 +115,15 @@ class DriveView(View):
         state, whole = self._picture.state, (0, 0, *frame.target.size)
         board = state.display.board
         frame.target.begin()
-        if board and not any(board.driven) and not self._headset.stereo:
+        if heat := state.display.heat:
+            self._draw_heat(frame, heat)
+        elif board and not any(board.driven) and not self._headset.stereo:
             self._panes[-1].draw(frame, whole, from_outside=True)
             frame.hud.begin(frame.target.size)
             laps = board.best_laps if state.world.timed else None
             billboard.draw_invitation(frame.hud, self._card, frame.reading, laps, len(self._panes))
         else:
-            self._draw_cars(frame)
+            self._draw_cars(frame, frame.target.size)
             frame.target.select(whole)
             frame.hud.begin(frame.target.size)
             if not self._headset.stereo:
@@ -133,15 +137,23 @@ class DriveView(View):
         self._map_cards.draw(frame.hud, frame.elapsed_s)
         self._play()
 
-    def _draw_cars(self, frame: Frame) -> None:
-        """The winner's moment, the shared picture, or a pane for each seat."""
-        whole = (0, 0, *frame.target.size)
+    def _draw_heat(self, frame: Frame, heat: Heat) -> None:
+        size = self._heats.room(frame, heat)
+        if heat.calling and not self._headset.stereo:
+            self._panes[-1].draw(frame, (0, 0, *size), from_outside=True)
+        else:
+            self._draw_cars(frame, size)
+        self._heats.draw(frame, heat)
+
+    def _draw_cars(self, frame: Frame, size: tuple[int, int]) -> None:
+        """The winner's moment, the shared picture, or a pane for each seat, over this many pixels."""
+        whole = (0, 0, *size)
         if self._winner.is_due and not self._headset.stereo:
             self._winner.draw(frame, whole)
         elif self._shared and not self._headset.stereo:
             self._shared.draw(frame, whole)
         else:
-            for pane, viewport in zip(self._panes, split(frame.target.size, len(self._panes)), strict=False):
+            for pane, viewport in zip(self._panes, split(size, len(self._panes)), strict=False):
                 self._draw_pane(frame, pane, viewport)
 
     def _draw_pane(self, frame: Frame, pane: Pane, viewport: Viewport) -> None:
@@ -162,7 +174,7 @@ class DriveView(View):
             self._picture.instruments.draw(hud, state, car.actor, in_cockpit=not pane.chasing, live=self.live)
             if is_called(seat := frame.reading.seat(car.seat)) and not undisturbed:
                 billboard.draw_call(hud, seat, hud.width / 2, hud.height / 2)
-        if self.labels_inputs:
+        if self.labels_inputs and not state.display.heat:
             billboard.draw_seat_label(hud, frame.reading, car.seat)
         if not undisturbed:
             billboard.draw_turn(hud, frame.reading, car.seat)

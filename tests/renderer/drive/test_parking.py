@@ -58,3 +58,9 @@ def test_none_touches_a_trunk_or_another(town):
     bodies = shapely.STRtree(outlines(cars))
     assert bodies.query(shapely.points(world.obstacles.posts[:, :2]), "dwithin", 0.3).size == 0
     assert np.equal(*bodies.query(outlines(cars), "intersects")).all()
+
+
+def test_people_can_walk_past(town):
+    world, cars = town
+    paths = [shapely.LineString(path) for path in world.network.footpaths]
+    assert paths and shapely.STRtree(outlines(cars)).query(paths, "dwithin", 0.3).size == 0

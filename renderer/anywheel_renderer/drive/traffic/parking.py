@@ -1,6 +1,7 @@
 """Where the parked cars stand: astride the kerbs of built-up streets, wherever there is room."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 import shapely
@@ -9,6 +10,7 @@ from anywheel_renderer.drive.traffic.state import VEHICLE
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.ground import Ground, Surface
 from anywheel_renderer.world.network.road_network import RoadNetwork
+from anywheel_renderer.world.network.signal_plan import SignalPlan
 from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.vehicle_kinds import LENGTH_M, SALOON, SMALL_CAR, VAN, WHEELBASE_M, WIDTH_M
 from anywheel_renderer.world.world import World
@@ -16,10 +18,11 @@ from anywheel_renderer.world.world import World
 LANE_CLEAR_M = 1.5
 """From any line that is driven to the nearest parked car."""
 JUNCTION_CLEAR_M = 8.0
-"""Along the road, from the end of a lane, a crossing or a signal."""
+"""Along the road, from the end of a lane, a crossing or a stop line."""
 REACH_M = 1.9
 """No car stands further than this beyond the edge of the lanes."""
 _FOOTWAY_M = 0.7  # of free pavement, left beside each car
+_PASSING_M = 0.35  # from the middle of a footpath
 _SPARE_M = 0.05
 _BAY_M = 5.7
 _SHARES = {SMALL_CAR: 0.48, SALOON: 0.42, VAN: 0.1}
@@ -68,8 +71,8 @@ def _keep_clear(network: RoadNetwork) -> list[list[float]]:
     stations: list[list[float]] = [[] for _ in network.roads]
     for crossing in network.crossings:
         stations[crossing.road].append(crossing.s_m)
-    for signal in network.signals:
-        stations[signal.road].append(signal.s_m)
+    for line in SignalPlan(network).lines:
+        stations[line.road].append(line.s_m)
     return stations
 
 
@@ -155,7 +158,7 @@ def _paving_at(ground: Ground, spots: Array, near_z: Array) -> tuple[Array, Arra
 
 
 def _has_room(cars: Array, world: World) -> Array:
-    """Whether each is clear of what is driven, of walls, poles and plants, and of the cars before it."""
+    """Whether each is clear of what is driven or walked, of walls, poles and plants, and of the rest."""
     bodies = outlines(cars)
     index, free = shapely.STRtree(bodies), np.ones(len(cars), bool)
 
@@ -166,6 +169,8 @@ def _has_room(cars: Array, world: World) -> Array:
 
     steps = _driven_steps(world)
     keep_from(shapely.linestrings(steps), LANE_CLEAR_M, steps[:, 0, 2], steps[:, 0, 2] + _HEADROOM_M)
+    steps = _steps(np.array(path) for path in world.network.footpaths)
+    keep_from(shapely.linestrings(steps), _PASSING_M, steps[:, 0, 2], steps[:, 0, 2] + _HEADROOM_M)
     areas, radii_m, z = _junction_areas(world.network)
     keep_from(areas, radii_m + LANE_CLEAR_M, z, z + _HEADROOM_M)
     boxes = world.obstacles.boxes
@@ -185,14 +190,15 @@ def _has_room(cars: Array, world: World) -> Array:
 def _driven_steps(world: World) -> Array:
     """(n, 2, 3): the middle of every lane and of the autopilot's way, in short straight pieces."""
     network, route = world.network, world.route
-    lines = []
-    for i, lane in enumerate(network.lanes):
-        stations = network.roads[lane.road].stations
-        lines.append(network.lane_line(i, stations))
+    lines = [network.lane_line(i, network.roads[lane.road].stations) for i, lane in enumerate(network.lanes)]
     lines.append(
         route.line(route.stations, np.array([route.lane_offset(s) for s in route.stations.tolist()]))
     )
-    return np.concatenate([np.stack([line[:-1], line[1:]], axis=1) for line in lines])
+    return _steps(lines)
+
+
+def _steps(lines: Iterable[Array]) -> Array:
+    return np.concatenate([np.zeros((0, 2, 3)), *(np.stack([line[:-1], line[1:]], axis=1) for line in lines)])
 
 
 def _junction_areas(network: RoadNetwork) -> tuple[Array, Array, Array]:

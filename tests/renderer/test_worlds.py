@@ -15,6 +15,7 @@ from anywheel_renderer.world.cache import cached
 from anywheel_renderer.world.catalogue import load_world
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.road import Pose
+from tests.rigs.cameras import in_a_box
 from tests.rigs.child_driver import ChildDriver
 
 
@@ -32,13 +33,6 @@ def hold(drive, seconds, **seat):
     return drive.state().cars[0].motion
 
 
-def inside_a_box(world, point):
-    boxes = world.obstacles.boxes
-    dx, dy, dz = (point - boxes[:, :3]).T
-    cos, sin = np.cos(boxes[:, 6]), np.sin(boxes[:, 6])
-    return (boxes[:, 3:6] > np.abs([dx * cos + dy * sin, dy * cos - dx * sin, dz]).T).all(axis=1).any()
-
-
 @pytest.mark.parametrize(("name", "seed"), [("proving-ground", 1), ("valley", 1), ("valley", 2)])
 def test_the_loop_is_clear_asphalt_above_the_land_at_every_level_of_detail(name, seed):
     world = load_world(name, seed)
@@ -51,7 +45,7 @@ def test_the_loop_is_clear_asphalt_above_the_land_at_every_level_of_detail(name,
         assert np.abs(under[:, 0] - points[:, 2]).max() < 0.05
         for level in world.levels:
             assert (points[:, 2] - level.height(points[:, 0], points[:, 1])).min() > 0.05
-        assert not any(inside_a_box(world, point) for point in np.add(points[::3], (0, 0, 0.5)))
+        assert not any(in_a_box(world.obstacles.boxes, point) for point in np.add(points[::3], (0, 0, 0.5)))
     assert min(abs(loop.from_world(x, y)[1]) for x, y in world.obstacles.posts[:, :2].tolist()) > 5
     assert np.abs(np.diff(loop.points[:, 2]) / np.diff(loop.stations)).max() < 0.13
 
@@ -82,7 +76,7 @@ def test_buildings_are_solid_and_the_camera_stays_out_of_them(valley):
     for _ in range(300):
         state = hold(drive, 1 / 60, brake=1.0)
         eye = camera.follow(pose_matrix(state.position, state.orientation), state, 1 / 60, 16 / 9).position
-        assert not inside_a_box(valley, eye)
+        assert not in_a_box(valley.obstacles.boxes, eye)
     assert state.collisions >= 1
     assert 3 < start.y - state.position[1] < 6
 

@@ -92,12 +92,12 @@ def draw_invitation(
         draw_seat_label(hud, reading, seat, MARGIN + 62 * seat)
     card.draw(hud, hud.width - MARGIN - 340, (hud.height - card.height(340)) / 2, 340)
     if laps is not None:
-        shown = laps[:8]
+        shown = laps[: 8 if seats <= 4 else 12 - seats]
         draw_best_laps(hud, shown, MARGIN, hud.height - MARGIN - 33 * (max(len(shown), 1) + 1.55), 330, 22)
     states = [reading.seat(seat) for seat in range(seats)]
     called = list(filter(is_called, states))
     room = hud.width - 2 * MARGIN - 340 - _BESIDE_THE_LABELS
-    width = min(_CALL_WIDTH, max(room, 230))
+    width = min(_CALL_WIDTH, max(room, 230), ((hud.height - 170) / max(len(called), 1) - 10) / _CALL_SHAPE)
     for row, state in enumerate(called):
         y = hud.height / 2 - 30 + (row - (len(called) - 1) / 2) * (width * _CALL_SHAPE + 10)
         draw_call(hud, state, hud.width - 2 * MARGIN - 340 - max(room, width) / 2, y, width)

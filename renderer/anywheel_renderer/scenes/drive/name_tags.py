@@ -6,10 +6,11 @@ from typing import NamedTuple
 from anywheel_protocol import Reading
 from anywheel_renderer.drive.state import DriveState
 from anywheel_renderer.geometry.camera import Camera
-from anywheel_renderer.graphics.hud import MUTED, PANEL, WHITE, Hud, Ink
+from anywheel_renderer.graphics.hud import MUTED, PANEL, WHITE, Hud
 from anywheel_renderer.phrases import say
 from anywheel_renderer.phrases.clock_text import clock_text
 from anywheel_renderer.scenes.drive.billboard import draw_call, seat_ink
+from anywheel_renderer.scenes.drive.chase import eased
 from anywheel_renderer.scenes.drive.picture import ShownCar
 from anywheel_renderer.shell.names import shown_name
 from anywheel_renderer.shell.overlay import MARGIN, input_status, is_called
@@ -18,6 +19,7 @@ from anywheel_renderer.shell.widgets import shortened
 _DARK = (*PANEL[:3], 255)
 _SIZE, _HIGH, _WIDEST, _STALK = 17, 25, 110, 9
 _ROSTER_HIGH = 46
+_TIDY_S = 1.5
 
 
 class Tag(NamedTuple):
@@ -26,37 +28,78 @@ class Tag(NamedTuple):
     short_name: str
 
 
-def draw_tags(hud: Hud, camera: Camera, tags: Sequence[Tag]) -> None:
-    """Each has a stalk, which grows to clear nearer tags. That of a car out of view is at the edge."""
-    placed: list[tuple[float, float, float, float, str, Ink]] = []
-    for (x, tip), tag in sorted(((_spot(hud, camera, it.car), it) for it in tags), key=lambda it: -it[0][1]):
-        name = shown_name(hud, tag.name or str(tag.car.seat + 1), tag.short_name, _SIZE, _WIDEST)
-        half, y = hud.measure(name, _SIZE) / 2 + 8, tip - _STALK - _HIGH / 2
-        for other_x, other_y, other_half, *_ in sorted(placed, key=lambda it: -it[1]):
-            if abs(x - other_x) < half + other_half + 2 and abs(y - other_y) < _HIGH + 2:
-                y = other_y - _HIGH - 2
-        red, green, blue = (round(255 * it) for it in tag.car.paint)
-        placed.append((x, y, half, tip, name, (red, green, blue, 255)))
-    for x, y, _, tip, _, ink in placed:
-        hud.line((x, y), (x, tip), 5, _DARK)
-        hud.line((x, y), (x, tip), 3, ink)
-    for x, y, half, _, name, ink in placed:
-        hud.panel(x - half - 1, y - _HIGH / 2 - 1, 2 * half + 2, _HIGH + 2, _DARK, 9)
-        hud.panel(x - half, y - _HIGH / 2, 2 * half, _HIGH, ink, 8)
-        hud.text(x, y, name, _SIZE, _DARK, "centre")
+class _Box(NamedTuple):
+    x: float
+    y: float
+    half_wide: float
+    half_high: float
+
+    def overlaps(self, other: "_Box") -> bool:
+        near_x = abs(self.x - other.x) < self.half_wide + other.half_wide
+        return near_x and abs(self.y - other.y) < self.half_high + other.half_high
 
 
-def _spot(hud: Hud, camera: Camera, car: ShownCar) -> tuple[float, float]:
-    """Where the car's roof is on the screen, or the nearest point to it that has room for a tag."""
-    east, north, up, _ = car.to_world[:, 3].tolist()
-    x, y, _, depth = (
-        camera.matrix() @ (east, north, up + car.actor.profile.car.body.height_m + 0.1, 1)
-    ).tolist()
+class NameTags:
+    """Each is tied to its car's roof by a line, and moves aside where it would hide a car or another tag."""
+
+    def __init__(self) -> None:
+        self._slots: dict[int, int] = {}
+        self._offsets: dict[int, tuple[float, float]] = {}
+        self._tidy_s = 0.0
+
+    def draw(self, hud: Hud, camera: Camera, tags: Sequence[Tag], elapsed_s: float) -> None:
+        self._tidy_s -= elapsed_s
+        if self._tidy_s <= 0:  # a tag keeps its slot in between, so that it does not flit about
+            self._tidy_s, self._slots = _TIDY_S, {}
+        cars = [_car_box(hud, camera, tag.car) for tag in tags]
+        taken, drawn, share = list(cars), [], eased(14.0, elapsed_s)
+        for car, tag in sorted(zip(cars, tags, strict=True), key=lambda pair: pair[1].car.seat):
+            seat, roof = tag.car.seat, (car.x, car.y - car.half_high)
+            name = shown_name(hud, tag.name or str(seat + 1), tag.short_name, _SIZE, _WIDEST)
+            slots = _slots(hud, car, hud.measure(name, _SIZE) / 2 + 10)
+            order = (self._slots.get(seat, 0), *range(len(slots)))
+            self._slots[seat] = next((i for i in order if not any(map(slots[i].overlaps, taken))), order[0])
+            taken.append(box := slots[self._slots[seat]])
+            wanted = box.x - roof[0], box.y - roof[1]
+            x, y = (a + (b - a) * share for a, b in zip(self._offsets.get(seat, wanted), wanted, strict=True))
+            self._offsets[seat] = x, y
+            red, green, blue = (round(255 * it) for it in tag.car.paint)
+            drawn.append((roof[0] + x, roof[1] + y, box.half_wide - 2, roof, name, (red, green, blue, 255)))
+        for x, y, _, roof, _, ink in drawn:
+            hud.line((x, y), roof, 4, _DARK)
+            hud.line((x, y), roof, 2.5, ink)
+        for x, y, half, _, name, ink in drawn:
+            hud.panel(x - half - 1, y - _HIGH / 2 - 1, 2 * half + 2, _HIGH + 2, _DARK, 9)
+            hud.panel(x - half, y - _HIGH / 2, 2 * half, _HIGH, ink, 8)
+            hud.text(x, y, name, _SIZE, _DARK, "centre")
+
+
+def _slots(hud: Hud, car: _Box, half_wide: float) -> list[_Box]:
+    """Where a car's tag may go, the best first: above it, and then ever further to the sides."""
+    outward, top = 1 if car.x > hud.width / 2 else -1, car.y - car.half_high - _STALK - _HIGH / 2
+    spots = [(car.x, top)] + [
+        (car.x + side * outward * (car.half_wide + half_wide + gap), top + row * _HIGH)
+        for gap in (6, 45, 90, 150)
+        for side in (1, -1)
+        for row in (0.5, -0.7, 1.7)
+    ]
+    return [
+        _Box(min(max(x, half_wide), hud.width - half_wide), y, half_wide, _HIGH / 2 + 2) for x, y in spots
+    ]
+
+
+def _car_box(hud: Hud, camera: Camera, car: ShownCar) -> _Box:
+    """About where a car is on the screen. One that is out of view is a point near the edge."""
+    body = car.actor.profile.car.body
+    x, y, _, depth = (camera.matrix() @ car.to_world @ (0, 0, body.height_m / 2, 1)).tolist()
     x, y = (x / depth, y / depth) if depth > 1 else (x / max(-depth, 1), -1.0)
-    inset = _WIDEST / 2 + MARGIN
-    return (
-        min(max((1 + x) / 2 * hud.width, inset), hud.width - inset),
-        min(max((1 - y) / 2 * hud.height, 110), hud.height - _ROSTER_HIGH - 2 * MARGIN),
+    in_view = max(abs(x), abs(y)) < 1
+    per_metre = hud.height / (2 * camera.tangents[3] * depth) if in_view else 0.0
+    return _Box(
+        min(max((1 + x) / 2 * hud.width, MARGIN), hud.width - MARGIN),
+        min(max((1 - y) / 2 * hud.height, 4 * _HIGH), hud.height - _ROSTER_HIGH - 3 * _HIGH),
+        per_metre * body.width_m * 0.6,
+        per_metre * body.height_m * 0.7,
     )
 
 

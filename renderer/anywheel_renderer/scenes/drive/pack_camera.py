@@ -19,6 +19,7 @@ _AHEAD_M, _AHEAD_S, _BEHIND_M = 8.0, 0.35, 2.0  # what is shown of the road abou
 _RETHINK_S = 0.2
 _SIGHT_M = np.arange(4.0, 130.0, 1.5)
 _HIDDEN_SAMPLES = 4  # a pole, a gantry or a narrow arch hides a car for too short a time to matter
+_FORESIGHT_S = (0.0, 0.4, 0.8)
 _JUMP_M = 90.0
 
 
@@ -29,7 +30,8 @@ class PackCamera:
         self._skyline = Skyline(world)
         self._eye: Array = np.full(3, np.inf)
         self._focus: Array = np.zeros(3)
-        self._yaw = self._pitch = self._wanted_pitch = self._rethink_s = self._lift_m = 0.0
+        self._yaw = self._pitch = self._wanted_pitch = self._rethink_s = 0.0
+        self._rise_m = self._lift_m = 0.0  # the lift follows the rise, so that it starts gently
 
     def cut(self) -> None:
         """Jump to the cars on the next frame."""
@@ -59,7 +61,7 @@ class PackCamera:
             ]
             self._wanted_pitch = _PITCHES[np.argmin(hidden)]
         change = self._wanted_pitch - self._pitch
-        self._pitch += change * eased(2.2 if change > 0 else 0.6, elapsed_s)
+        self._pitch += change * eased(1.6 if change > 0 else 0.6, elapsed_s)
         eye, focus = self._frame(shown, self._pitch, aspect)
         share = eased(5.0, elapsed_s)
         self._eye = (self._eye + drift) * (1 - share) + eye * share
@@ -87,9 +89,11 @@ class PackCamera:
     def _above_all(self, velocity: Array, elapsed_s: float) -> list[float]:
         """The eye, lifted early for what it is about to pass over, and let down slowly."""
         x, y, z = self._eye.tolist()
-        now, soon = (self._skyline.floor(self._eye[:2] + velocity[:2] * it) - z for it in (0.0, 0.6))
-        change = max(now, soon, 0.0) - self._lift_m
-        self._lift_m = max(self._lift_m + change * eased(4.0 if change > 0 else 1.2, elapsed_s), now)
+        floor = max(self._skyline.floor(self._eye[:2] + velocity[:2] * it) for it in _FORESIGHT_S)
+        change = max(floor - z, 0.0) - self._rise_m
+        self._rise_m += change * eased(5.0 if change > 0 else 1.2, elapsed_s)
+        self._lift_m += (self._rise_m - self._lift_m) * eased(5.0, elapsed_s)
+        self._lift_m = max(self._lift_m, self._skyline.lowest(self._eye[:2]) - z)
         return [x, y, z + self._lift_m]
 
 

@@ -8,7 +8,7 @@ from anywheel_protocol import Reading
 from anywheel_renderer.drive.state import DriveState
 from anywheel_renderer.graphics.target import Viewport
 from anywheel_renderer.scenes.drive.chase import ChaseCamera
-from anywheel_renderer.scenes.drive.name_tags import Tag, draw_roster, draw_tags
+from anywheel_renderer.scenes.drive.name_tags import NameTags, Tag, draw_roster
 from anywheel_renderer.scenes.drive.pack_camera import PackCamera
 from anywheel_renderer.scenes.drive.picture import Picture, ShownCar
 from anywheel_renderer.shell.scene import Frame
@@ -34,6 +34,7 @@ class SharedView:
         self._camera = PackCamera(picture.state.world)
         self._in_tunnels = ChaseCamera(picture.state.world, _LONGEST_CAR_M)
         self._underground = False
+        self._tags = NameTags()
 
     def draw(self, frame: Frame, viewport: Viewport) -> None:
         picture, hud, aspect = self._picture, frame.hud, viewport[2] / viewport[3]
@@ -61,7 +62,8 @@ class SharedView:
         self._sight.look(camera)
         picture.draw(camera, self._sight, picture.outside(camera))
         hud.begin(viewport[2:])
-        draw_tags(hud, camera, [Tag(picture.cars[actor], *names) for actor, names in players.items()])
+        tags = [Tag(picture.cars[actor], *names) for actor, names in players.items()]
+        self._tags.draw(hud, camera, tags, frame.elapsed_s)
         if not picture.state.display.race:
             draw_roster(hud, frame.reading, picture.state)
         hud.flush()

@@ -8,9 +8,10 @@ from anywheel_renderer.world.plants import species
 from anywheel_renderer.world.world import World
 
 _FINEST_M, _MOST_CELLS = 1.5, 2048
-_ABOVE_M = 1.2
+_ABOVE_M, _SPARE_M = 0.9, 3.0
 _SLOPE = 1.1  # of the floor about anything tall, so that a camera glides over it
-_FEELERS = np.stack(np.meshgrid(*[np.arange(-14, 15)] * 2), axis=-1).reshape(-1, 2)
+_FEELERS = np.stack(np.meshgrid(*[np.arange(-10, 11)] * 2), axis=-1).reshape(-1, 2)
+_NEIGHBOURS = _FEELERS[np.abs(_FEELERS).max(axis=1) <= 1]
 
 
 class Skyline:
@@ -47,8 +48,12 @@ class Skyline:
         return heights
 
     def floor(self, spot: Array) -> float:
-        """The lowest that a camera may be at an x and y."""
-        return float((self.height(spot + self._feelers) - self._drops).max()) + _ABOVE_M
+        """A height at this x and y from which a camera glides over what is near with room to spare."""
+        return float((self.height(spot + self._feelers) - self._drops).max()) + _SPARE_M
+
+    def lowest(self, spot: Array) -> float:
+        """The height below which a camera there could touch something."""
+        return float(self.height(spot + _NEIGHBOURS * self._cell_m).max()) + _ABOVE_M
 
     def _pixels(self, metres: Array) -> Array:
         pixels: Array = (metres + self._half_m) / self._cell_m

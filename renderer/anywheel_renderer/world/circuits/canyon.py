@@ -54,7 +54,7 @@ def build(seed: int) -> World:
         site.tint(colour, cliffs * (z // _STRATUM_M % len(_STRATA) == layer))
     for s in (95, 345, 625):
         track.span(
-            landmarks.arch(WALL_M + 12, 16, 4.2, _STRATA, 5).scaled(1.5, 1, 1).with_params((0, 0.2, 0)), s
+            landmarks.arch(WALL_M + 12, 16, 4.2, _STRATA, 5).scaled(0.6, 1, 1).with_params((0, 0.2, 0)), s
         )
     track.put_beside(landmarks.water_tower(), 45, -WALL_M - 12, clear_m=10)
     floor = (cliffs < 0.2) & (z < 14)

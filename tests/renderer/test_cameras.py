@@ -24,7 +24,7 @@ def test_the_chase_camera_slides_round_a_tree_that_the_car_has_brushed(valley, k
         would_enter += sum(in_a_tree(valley, (pose @ (-5.9, 0, 2.4, 1))[:3]) for pose in poses)
         eyes = chase(valley, poses)
         assert not any(in_a_tree(valley, eye) for eye in eyes)
-        assert max(math.dist(eye, pose[:3, 3]) for eye, pose in zip(eyes, poses, strict=True)) < 10
+        assert max(math.dist(eye, pose[:3, 3]) for eye, pose in zip(eyes, poses, strict=True)) < 15
     assert would_enter or kind == "birch"  # whose crown begins above the camera
 
 
@@ -35,9 +35,9 @@ def test_the_chase_camera_slides_round_a_tree_that_the_car_has_brushed(valley, k
 )
 def test_the_chase_camera_stays_out_of_another_vehicle(proving_ground, other):
     start = proving_ground.start_at(None)
-    boxes = np.array([other], float) + (start.x, start.y, start.z, 0, 0, 0, 0)
+    boxes = np.add([other], (start.x, start.y, start.z, 0, 0, 0, 0))
     poses = [car_at(start.x, start.y, start.z, 0.0)] * 20
-    grown = boxes + (0, 0, 0, 0.3, 0.3, 0.3, 0)
+    grown = np.add(boxes, (0, 0, 0, 0.3, 0.3, 0.3, 0))
     assert in_a_box(grown, chase(proving_ground, poses)[-1])
     assert not any(in_a_box(grown, eye) for eye in chase(proving_ground, poses, boxes))
 

@@ -11,14 +11,14 @@ from anywheel_renderer.scenes.drive.chase import eased
 from anywheel_renderer.scenes.drive.skyline import Skyline
 from anywheel_renderer.world.world import World
 
-_VERTICAL_DEG = 48.0
+_VERTICAL_DEG = 38.0
 _SAFE = (0.62, 0.62, 0.5)
 """The shares of the way to the sides, the bottom and the top that the cars keep within, clear of the HUD."""
-_PITCHES = np.radians([21.0, 34.0, 48.0, 63.0, 80.0])
+_PITCHES = np.radians([17.0, 30.0, 45.0, 62.0, 80.0])
 _AHEAD_M, _AHEAD_S, _BEHIND_M = 8.0, 0.35, 2.0  # what is shown of the road about each car
 _RETHINK_S = 0.2
-_SIGHT_M = np.arange(4.0, 130.0, 1.5)
-_HIDDEN_SAMPLES = 4  # a pole, a gantry or a narrow arch hides a car for too short a time to matter
+_SIGHT_M = np.arange(4.0, 160.0, 1.5)
+_HIDDEN_SAMPLES = 4  # a pole or a lone tree hides a car for too short a time to matter
 _FORESIGHT_S = (0.0, 0.4, 0.8)
 _JUMP_M = 90.0
 
@@ -83,7 +83,7 @@ class PackCamera:
         rays = eye - cars
         shares = np.minimum(_SIGHT_M / np.linalg.norm(rays, axis=1, keepdims=True), 1.0)
         points = cars[:, None] + rays[:, None] * shares[..., None]
-        under = (self._skyline.height(points[..., :2]) > points[..., 2] + 1.0) & (shares < 1)
+        under = self._skyline.hides(points + np.array([0, 0, 1.0])) & (shares < 1)
         return int((under.sum(axis=1) >= _HIDDEN_SAMPLES).sum())
 
     def _above_all(self, velocity: Array, elapsed_s: float) -> list[float]:

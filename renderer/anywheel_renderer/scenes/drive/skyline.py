@@ -36,24 +36,30 @@ class Skyline:
         for i in np.argsort(heights).tolist():
             (draw.polygon if i < len(corners) else draw.ellipse)(outlines[i], heights[i])
         self._heights = np.asarray(image)
+        line = self._pixels(world.route.points[:, :2]).ravel().tolist()
+        draw.line(line, -1e4, round(world.route.widths.min() / self._cell_m) + 1, joint="curve")
+        self._beside_route = np.asarray(image)
+        """What spans the route, such as an arch, is left out."""
         self._feelers = _FEELERS * self._cell_m
         self._drops = _SLOPE * np.maximum(np.linalg.norm(self._feelers, axis=1) - 2 * self._cell_m, 0)
 
-    def height(self, points: Array) -> Array:
-        """At (..., 2) points."""
-        column, row = np.moveaxis(np.clip(self._pixels(points), 0, self._cells - 1).astype(int), -1, 0)
-        heights: Array = np.maximum(
-            self._heights[row, column], self._terrain.height(*np.moveaxis(points, -1, 0))
-        )
-        return heights
+    def hides(self, points: Array) -> Array:
+        """Whether each of (..., 3) points is in something that a camera cannot see through or under."""
+        hidden: Array = self._height(self._beside_route, points[..., :2]) > points[..., 2]
+        return hidden
 
     def floor(self, spot: Array) -> float:
         """A height at this x and y from which a camera glides over what is near with room to spare."""
-        return float((self.height(spot + self._feelers) - self._drops).max()) + _SPARE_M
+        return float((self._height(self._heights, spot + self._feelers) - self._drops).max()) + _SPARE_M
 
     def lowest(self, spot: Array) -> float:
         """The height below which a camera there could touch something."""
-        return float(self.height(spot + _NEIGHBOURS * self._cell_m).max()) + _ABOVE_M
+        return float(self._height(self._heights, spot + _NEIGHBOURS * self._cell_m).max()) + _ABOVE_M
+
+    def _height(self, picture: Array, spots: Array) -> Array:
+        column, row = np.moveaxis(np.clip(self._pixels(spots), 0, self._cells - 1).astype(int), -1, 0)
+        heights: Array = np.maximum(picture[row, column], self._terrain.height(*np.moveaxis(spots, -1, 0)))
+        return heights
 
     def _pixels(self, metres: Array) -> Array:
         pixels: Array = (metres + self._half_m) / self._cell_m

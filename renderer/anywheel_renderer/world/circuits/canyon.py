@@ -52,10 +52,11 @@ def build(seed: int) -> World:
     site.tint("#dc8748", np.maximum(smoothstep(-0.3, 0.6, noise(x, y, 55, 2)), smoothstep(12, 22, z)))
     for layer, colour in enumerate(_STRATA):
         site.tint(colour, cliffs * (z // _STRATUM_M % len(_STRATA) == layer))
-    for s in (95, 345, 625):
-        track.span(
-            landmarks.arch(WALL_M + 12, 16, 4.2, _STRATA, 5).scaled(0.6, 1, 1).with_params((0, 0.2, 0)), s
-        )
+    for s in (95, 330, 625):  # slender, since the shared camera looks over them
+        track.span(landmarks.arch(WALL_M + 5, 9.5, 1.1, _STRATA, 5).with_params((0, 0.2, 0)), s)
+    for s in (185, 390):
+        great = landmarks.arch(20, 24, 5, _STRATA, 5).with_params((0, 0.2, 0))
+        track.put_beside(great.turned("z", np.pi / 2), s, WALL_M + 26, clear_m=30)
     track.put_beside(landmarks.water_tower(), 45, -WALL_M - 12, clear_m=10)
     floor = (cliffs < 0.2) & (z < 14)
     for east, north in track.spots(floor & (track.room_m > 9) & (track.road_m < 130), 34):

@@ -31,7 +31,7 @@ _NET_M, _NET_HIGH_M = 2.0, 24.0
 _PIECE_M = 3.0
 _RAMP_M, _RAMP_HIGH_M, _RAMP_BACK_M = 8.0, 0.7, 5.0
 _BEND = 1 / 90  # the curvature from which the outer barrier has arrows
-_FLAG_EVERY_M = 45.0
+_POLES_M = 22.0  # from flag to flag, and from lamp to lamp
 _BRIGHT = (0, 0.45, 0)
 _SIDE_M = 900.0
 
@@ -191,7 +191,7 @@ class Track:
     def _flags(self) -> None:
         road, colours = self.road, self._livery.flags
         pole = lathe([(0.08, 0), (0.05, 6.5)], 3, palette.WHITE)
-        for i, s in enumerate(np.arange(_FLAG_EVERY_M / 2, road.length - 10, _FLAG_EVERY_M / 2).tolist()):
+        for i, s in enumerate(np.arange(_POLES_M, road.length - 10, _POLES_M).tolist()):
             side = (-1) ** i
             cloth = fan([(0, 0, 2.9), (0, 1.2, 3.4), (0, 1.3, 6.1), (0, 0, 6.5)], colours[i % len(colours)])
             flag = pole + cloth + cloth.inside_out().painted(dimmed(colours[i % len(colours)], 0.95))
@@ -200,7 +200,7 @@ class Track:
 
     def _lamps(self) -> None:
         road = self.road
-        for i, s in enumerate(np.arange(_FLAG_EVERY_M / 4, road.length - 10, _FLAG_EVERY_M).tolist()):
+        for i, s in enumerate(np.arange(_POLES_M / 2, road.length - 10, _POLES_M).tolist()):
             side = (-1) ** i
             spot = road.to_world(s, side * (WALL_M + _BARRIER_M - 0.15))
             furniture.street_lamp(self.site, Pose(*spot, road.heading(s) - side * math.pi / 2))

@@ -110,6 +110,7 @@ def test_signals_signs_crossings_and_priorities_are_kept():
     assert [(it.kind, it.road, it.junction) for it in network.signals] == [("lights", 0, 0), ("stop", 1, 0)]
     assert [(it.road, round(it.s_m)) for it in network.crossings] == [(2, 85)]
     assert network.roads[3].limits_kmh(np.array([5, 50])) == pytest.approx([90, 40.2], abs=0.1)
+    assert sorted({round(abs(path[0][1]), 2) for path in network.footpaths}) == [5, 100]
     ways = network.junctions[0].connections
     number = {way.survey.road: i for i, way in enumerate(ways)}
     assert number["from1to3"] in ways[number["from0to2"]].yields_to

@@ -6,6 +6,7 @@ from anywheel_protocol import UserError
 from anywheel_renderer.phrases import say
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.opendrive.description import OpenDrive
+from anywheel_renderer.world.maps.opendrive.footpaths import trace_footpaths
 from anywheel_renderer.world.maps.opendrive.junctions import link_file
 from anywheel_renderer.world.maps.opendrive.paving import pave_file
 from anywheel_renderer.world.maps.opendrive.reading import read_opendrive
@@ -31,7 +32,7 @@ def plan(file: OpenDrive) -> tuple[RoadNetwork, list[Stretch]]:
     if not any(stretch.strands and not stretch.is_passage for stretch in stretches):
         raise UserError(say("opendrive.no_lanes"))
     network = link_file(file, stretches)
-    network.origin = origin
+    network.origin, network.footpaths = origin, trace_footpaths(stretches)
     return network, stretches
 
 

@@ -12,6 +12,7 @@ DRIVEN = frozenset(
     ("driving", "entry", "exit", "onramp", "offramp", "connectingramp", "sliplane", "mwyentry", "mwyexit")
 )
 """The types of lane that traffic uses."""
+WALKED = ("sidewalk", "walking")
 
 
 @dataclass

@@ -9,7 +9,7 @@ import shapely
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world import furniture
 from anywheel_renderer.world.buildings import STOREY_M, Building
-from anywheel_renderer.world.maps.opendrive.description import FileRoad, Thing
+from anywheel_renderer.world.maps.opendrive.description import WALKED, FileRoad, Thing
 from anywheel_renderer.world.maps.opendrive.stretches import Stretch
 from anywheel_renderer.world.maps.opendrive.surroundings import Paved
 from anywheel_renderer.world.paving.design import SHOULDER_M
@@ -34,7 +34,7 @@ class Scenery:
         for stretch in stretches:
             self._limit_signs(stretch)
             if not stretch.is_passage:
-                footway = any(lane.kind in ("sidewalk", "walking") for lane in stretch.section.lanes.values())
+                footway = any(lane.kind in WALKED for lane in stretch.section.lanes.values())
                 for side in (-1, 1):
                     if footway:
                         self._lamps(stretch, side)

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from anywheel_renderer.best_laps import Lap
 from anywheel_renderer.drive.racing.state import CourseMap, Guide, RaceState
+from anywheel_renderer.drive.racing.time_trial_state import TimeTrialState
 from anywheel_renderer.geometry.arrays import Vec3
 
 SEAT_COLOURS = ("#e8482a", "#2f7de1", "#ffc93c", "#35b56a", "#a971ff", "#ff7ac8", "#2fd5d5", "#eef2fa")
@@ -79,3 +80,7 @@ class Display(Struct, frozen=True):
     course: CourseMap | None = None
     guides: tuple[Guide, ...] = ()
     heat: Heat | None = None
+    time_trial: TimeTrialState | None = None
+
+    def guide_of(self, actor: int) -> Guide | None:
+        return next((guide for guide in self.guides if guide.actor == actor), None)

@@ -12,3 +12,8 @@ def clock_text(seconds: float, decimals: int = 0) -> str:
 def stopwatch_text(seconds: float | None) -> str:
     """To the hundredth, or a dash while there is no time."""
     return "\u2013" if seconds is None else clock_text(seconds, 2)
+
+
+def lap_time(seconds: float) -> str:
+    """A hundredth counts only once it is whole."""
+    return clock_text(int(seconds * 100) / 100, 2)

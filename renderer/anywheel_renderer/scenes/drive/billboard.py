@@ -8,8 +8,7 @@ from anywheel_renderer.drive.display import SEAT_COLOURS
 from anywheel_renderer.geometry.mesh import rgba
 from anywheel_renderer.graphics.hud import ACCENT, BAD, MUTED, PANEL, WHITE, Hud, Ink
 from anywheel_renderer.phrases import say
-from anywheel_renderer.phrases.clock_text import clock_text
-from anywheel_renderer.scenes.drive.instruments import lap_time
+from anywheel_renderer.phrases.clock_text import clock_text, lap_time
 from anywheel_renderer.shell.join_card import JoinCard
 from anywheel_renderer.shell.names import shown_name
 from anywheel_renderer.shell.overlay import MARGIN, draw_input_label, is_called, with_deadline

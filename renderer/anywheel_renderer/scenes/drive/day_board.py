@@ -7,9 +7,10 @@ import msgspec
 
 from anywheel_protocol.round_messages import DayBoard, Standing
 from anywheel_renderer.drive.contests import BEGINNER
-from anywheel_renderer.graphics.hud import ACCENT, GOOD, MUTED, PANEL, WHITE, Hud
+from anywheel_renderer.graphics.hud import ACCENT, GOOD, MUTED, WHITE, Hud
 from anywheel_renderer.phrases import say
-from anywheel_renderer.scenes.drive.instruments import lap_time
+from anywheel_renderer.phrases.clock_text import lap_time
+from anywheel_renderer.scenes.drive.racing.words import controller_name, draw_learner_plate
 from anywheel_renderer.shell.names import shown_name
 
 ROW = 2.0
@@ -54,7 +55,7 @@ def draw_day_board(
             left, top + size * 0.45, shown_name(hud, standing.name, standing.short_name, size, room), size
         )
         hud.text(x + width, top + size * 0.45, time, size, WHITE, "right")
-        kind = say.get(f"kind.{standing.kind}", standing.kind)
+        kind = controller_name(standing.kind)
         hud.text(left, top + size * 1.35, kind, small, MUTED)
         if BEGINNER in standing.marks:
             draw_beginner_mark(hud, left + hud.measure(kind, small) + small * 0.7, top + size * 1.35, small)
@@ -62,6 +63,5 @@ def draw_day_board(
 
 def draw_beginner_mark(hud: Hud, x: float, y: float, size: float) -> None:
     """A learner's plate and its word, from this left edge and about this height."""
-    hud.panel(x, y - size * 0.55, size * 1.1, size * 1.1, GOOD, size * 0.2)
-    hud.text(x + size * 0.55, y, "L", size * 0.95, (*PANEL[:3], 255), "centre")
+    draw_learner_plate(hud, x + size * 0.55, y, size * 1.1)
     hud.text(x + size * 1.45, y, say("heats.beginner"), size, GOOD)

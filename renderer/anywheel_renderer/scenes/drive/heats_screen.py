@@ -7,9 +7,9 @@ from anywheel_protocol.round_messages import DayBoard
 from anywheel_renderer.drive.display import Heat
 from anywheel_renderer.graphics.hud import ACCENT, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, Ink
 from anywheel_renderer.phrases import say
+from anywheel_renderer.phrases.clock_text import lap_time
 from anywheel_renderer.scenes.drive import day_board
 from anywheel_renderer.scenes.drive.billboard import seat_ink
-from anywheel_renderer.scenes.drive.instruments import lap_time
 from anywheel_renderer.shell.join_card import JoinCard
 from anywheel_renderer.shell.names import shown_name
 from anywheel_renderer.shell.overlay import MARGIN, with_deadline

@@ -11,9 +11,11 @@ from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud
 from anywheel_renderer.phrases import say
-from anywheel_renderer.phrases.clock_text import clock_text
+from anywheel_renderer.phrases.clock_text import lap_time
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.scenes.drive.card import draw_panel
+from anywheel_renderer.scenes.drive.racing.screen import RaceScreen
+from anywheel_renderer.scenes.drive.racing.standings import draw_trouble
 from anywheel_renderer.shell.overlay import MARGIN, draw_input_label
 from anywheel_renderer.shell.widgets import draw_notice, shortened
 from anywheel_renderer.world.world import World
@@ -26,13 +28,9 @@ _CHEER_S = 5.0
 _RENAME_M, _BESIDE_M = 5.0, 8.0
 
 
-def lap_time(seconds: float) -> str:
-    return clock_text(int(seconds * 100) / 100, 2)
-
-
 class Instruments:
     def __init__(self, gpu: Gpu, world: World) -> None:
-        self._world = world
+        self._world, self.race = world, RaceScreen()
         self._street_names: dict[int, tuple[Vec3, str]] = {}
         chart = world.chart
         self._chart: moderngl.Texture = gpu.context.texture(
@@ -43,8 +41,12 @@ class Instruments:
 
     def draw(self, hud: Hud, state: DriveState, car: ActorState, *, in_cockpit: bool, live: bool) -> None:
         """In the cockpit, the map and the lap times are on the dashboard's display instead."""
-        x = MARGIN + _RADIUS if in_cockpit else hud.width - MARGIN - _RADIUS
-        self._gauge(hud, car, x, hud.height - MARGIN - _RADIUS)
+        race = state.display.race
+        if not (race and race.phase == "lobby"):
+            self._gauge(hud, car, on_left=in_cockpit)
+        if race:
+            self.race.draw_pane(hud, state, car, in_cockpit=in_cockpit)
+            return
         if not in_cockpit:
             self._map(hud, car.motion, MARGIN + _RADIUS, hud.height - MARGIN - _RADIUS)
             self._corner(hud, state, car, hud.width - MARGIN - 176, MARGIN, hud.width * 0.34)
@@ -52,8 +54,11 @@ class Instruments:
 
     def draw_display(self, hud: Hud, state: DriveState, car: ActorState, reading: Reading) -> None:
         """The screen in the dashboard, on a layer of `DISPLAY_POINTS`."""
-        self._map(hud, car.motion, 12 + _RADIUS, hud.height - 12 - _RADIUS)
-        self._corner(hud, state, car, hud.width - 190, 86, 176)
+        if state.display.race:
+            self.race.draw_display(hud, state, car)
+        else:
+            self._map(hud, car.motion, 12 + _RADIUS, hud.height - 12 - _RADIUS)
+            self._corner(hud, state, car, hud.width - 190, 86, 176)
         draw_input_label(hud, reading, car.profile.seat or 0, x=8, y=8)
 
     def _map(self, hud: Hud, state: CarState, x: float, y: float) -> None:
@@ -70,8 +75,9 @@ class Instruments:
         for wing in (-5, 5):
             hud.line((x + wing, y + lead + 4), (x, y + lead - 6), 4, ACCENT)
 
-    def _gauge(self, hud: Hud, car: ActorState, x: float, y: float) -> None:
-        state = car.motion
+    def _gauge(self, hud: Hud, car: ActorState, *, on_left: bool) -> None:
+        x = MARGIN + _RADIUS if on_left else hud.width - MARGIN - _RADIUS
+        state, y = car.motion, hud.height - MARGIN - _RADIUS
         revs = min(state.rpm / car.profile.car.engine.redline_rpm, 1.0)
         hud.dot(x, y, _RADIUS, PANEL)
         hud.arc(x, y, _RADIUS - 8, 7, (-_SWEEP_DEG, _SWEEP_DEG), FAINT)
@@ -130,7 +136,9 @@ class Instruments:
 def _draw_notices(hud: Hud, state: DriveState, car: ActorState, *, stuck: bool) -> None:
     laps = car.laps
     just_crossed = laps.began_s is not None and state.time_s - laps.began_s < _CHEER_S
-    if stuck:
+    if (guide := state.display.guide_of(car.profile.id)) and guide.trouble:
+        draw_trouble(hud, guide)
+    elif stuck and not guide:
         draw_notice(hud, say("drive.stuck"), 170)
     elif state.display.undisturbed:
         return

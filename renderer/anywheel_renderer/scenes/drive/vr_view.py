@@ -20,6 +20,7 @@ from anywheel_renderer.scenes.drive.comfort import Comfort
 from anywheel_renderer.scenes.drive.hands import Hands
 from anywheel_renderer.scenes.drive.headset_card import HeadsetCard
 from anywheel_renderer.scenes.drive.picture import Picture, ShownCar
+from anywheel_renderer.scenes.drive.racing.headset import race_card
 from anywheel_renderer.shell.scene import Frame
 from anywheel_renderer.shell.xr.headset import Headset, Stereo
 from anywheel_renderer.shell.xr.tracking import SIDES, covering
@@ -101,7 +102,7 @@ class VrView:
         items += picture.inside(frame, car, to_world, wheel_deg)
         if self._update_card(frame, stereo):
             items.append(self._card.item(to_world))
-        if card := picture.state.display.card:
+        if card := picture.state.display.card or race_card(picture.state.display, self.car.seat):
             items.append(self._mode_card.item(frame.hud, card, to_world))
         target = self._fit(stereo)
         self._sight.look(both)

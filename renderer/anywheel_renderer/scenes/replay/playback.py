@@ -67,6 +67,7 @@ class Playback:
                 race=shown.race,
                 course=self._course,
                 guides=shown.guides,
+                time_trial=shown.time_trial,
             )
         time_s = step / tape.step_hz
         return DriveState(

@@ -70,6 +70,16 @@ def _bodywork(spec: CarSpec, skin: Skin, cabin: Cabin) -> Mesh:
     )
 
 
+def silhouette(spec: CarSpec) -> Mesh:
+    """The outside alone, with its wheels at rest, in one mesh."""
+    skin = Skin(STYLES[spec.body.style], fine=False)
+    cabin, axles = Cabin(skin), ((spec.rear, -spec.wheelbase_m / 2), (spec.front, spec.wheelbase_m / 2))
+    arches = [_arch(spec, axle, x) for axle, x in axles]
+    left = Mesh.join([shell(skin, cabin, arches), cabin.frame(), cabin.glass(), trim.spoiler(skin, cabin)])
+    wheels = Mesh.join(wheel(axle, False).moved(x, axle.track_m / 2, axle.radius_m) for axle, x in axles)
+    return both_sides(left.scaled(*stretch(spec)) + wheels)
+
+
 class Exterior:
     def __init__(self, stage: Stage, spec: CarSpec, skin: Skin) -> None:
         gpu, cabin, size = stage.gpu, Cabin(skin), stretch(spec)

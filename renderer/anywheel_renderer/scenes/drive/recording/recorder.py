@@ -108,7 +108,7 @@ class Recorder(LoopHook):
                 self._note(step)
         display, task = state.display, state.task
         words = display.panel, display.card, display.notice, display.undisturbed
-        shown = Shown(state.step, *words, display.race, display.guides)
+        shown = Shown(state.step, *words, display.race, display.guides, display.time_trial)
         if not task and astuple(shown)[1:] != astuple(self._shown)[1:]:
             self._shown = shown
             self._waiting.append(shown)

@@ -8,6 +8,7 @@ from anywheel_protocol.drive_spec import MAX_SEATS
 from anywheel_protocol.messages import Status
 from anywheel_renderer.drive.display import Card, Panel, Text
 from anywheel_renderer.drive.racing.state import Guide, RaceState
+from anywheel_renderer.drive.racing.time_trial_state import TimeTrialState
 from anywheel_renderer.drive.state import Phase, Profile
 from anywheel_renderer.world.weather import Weather
 
@@ -178,6 +179,7 @@ class Shown(Struct, array_like=True, tag="shown"):
     undisturbed: bool = False
     race: RaceState | None = None
     guides: tuple[Guide, ...] = ()
+    time_trial: TimeTrialState | None = None
 
 
 class WeatherChange(Struct, array_like=True, tag="weather"):

@@ -1,6 +1,7 @@
 // Walls with windows. params: bays along the wall, storeys up it, and a number that varies the glass.
 // Alpha holds the windows' width (high four bits) and height (low four) in fifteenths of a bay.
 #include "light.glsl"
+#include "large_face.glsl"
 between vec2 bay;
 between vec3 wall;
 between vec3 glass;
@@ -80,7 +81,7 @@ void main() {
 #endif
 #ifdef WEATHER
     vec3 lamps = albedo * albedo * lamplight(point, facing) * (0.8 - 0.7 * opening) + room(blur) * opening;
-    pixel.rgb = lamplit(pixel.rgb, vec3(1.0), lamps, point);
+    pixel.rgb = lamplit(pixel.rgb, lamps);
 #endif
 }
 #endif

@@ -20,7 +20,7 @@ void main() {
     to_eye /= far;
     vec3 right = normalize(vec3(-to_eye.y, to_eye.x, 1e-4));
     // A lamp is far brighter than the screen, so it shows further into fog than what it lights.
-    float strength = colour.a * min(2.5 * sqrt(transmitted(far)), 1.0);
+    float strength = colour.a * min(2.5 * sqrt(transmitted(EXTINCTION * far)), 1.0);
     if (facing != vec2(0.0)) strength *= smoothstep(0.05, 0.85, dot(facing, to_eye.xy));
     corner = square_corner;
 #ifdef STREAK

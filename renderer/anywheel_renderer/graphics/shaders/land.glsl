@@ -1,5 +1,6 @@
 // Terrain. Each facet takes its normal and colour from its last vertex.
 #include "light.glsl"
+#include "large_face.glsl"
 flat between vec3 lit;
 flat between vec3 shaded;
 between vec2 in_baked_shade;
@@ -16,7 +17,7 @@ between vec3 in_shadow_map;
 void main() {
 #ifdef WEATHER
     point = position;
-    albedo = colour.rgb;
+    albedo = 0.45 * colour.rgb * colour.rgb;
 #endif
     vec4 air = corner_haze(position);
     lit = colour.rgb * light(normal, 1.0) * air.a + air.rgb;
@@ -44,7 +45,7 @@ void main() {
     pixel = vec4(mix(shaded, lit, sun) * grain, 1.0);
 #ifdef WEATHER
     vec3 lamps = street_light(baked.g) + headlight(point, vec3(0, 0, 1));
-    pixel.rgb = lamplit(pixel.rgb, albedo * grain, 0.45 * lamps, point);
+    pixel.rgb = lamplit(pixel.rgb, albedo * lamps * (grain * grain));
 #endif
 }
 #endif

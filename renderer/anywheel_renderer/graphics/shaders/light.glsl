@@ -86,30 +86,21 @@ vec3 sky(vec3 direction) {
     return mix(edge, mix(middle, edge, low * low * low), sky_transmitted(direction));
 }
 
-// Linear light that leaves a point, as the eye sees it. `sky` is how much daylight falls on the air between.
-vec3 through_air(vec3 leaving, vec3 point, float sky) {
-    vec3 ray = point - eye.xyz;
-    float squared = dot(ray, ray) + 1e-6, inverse = inversesqrt(squared);
-    vec3 air = horizon(ray * inverse);
-    return sqrt(mix(air * air * sky, leaving, transmitted(squared * inverse)));
+// The linear light that the air toward a point would give, if nothing showed through it.
+vec3 airlight(vec3 point) {
+    vec3 air = horizon(normalize(point - eye.xyz));
+    return air * air;
 }
 
-float airlight(vec3 point) { return 1.0 - 0.93 * in_tunnel(point).a; }
-
-vec3 seen(vec3 colour, vec3 point) { return through_air(colour * colour, point, airlight(point)); }
+vec3 seen(vec3 colour, vec3 point) {
+    vec3 air = airlight(point) * (1.0 - TUNNEL_AIR * in_tunnel(point).a);
+    return sqrt(mix(air, colour * colour, transmitted(EXTINCTION * distance(point, eye.xyz))));
+}
 
 // How well something see-through shows at a point: it multiplies the opacity.
-float clearness(vec3 point) { return 1.0 - sqrt(1.0 - transmitted(distance(point, eye.xyz))); }
+float clearness(vec3 point) { return 1.0 - sqrt(1.0 - transmitted(EXTINCTION * distance(point, eye.xyz))); }
 
 vec4 haze(vec3 point) { return vec4(seen(vec3(0.0), point), clearness(point)); }
-
-// Beams and fog change too much across a large face for its corners to tell. So such a face takes no haze
-// at its corners, and gives each pixel to this, with the lamps' light there.
-vec3 lamplit(vec3 daylit, vec3 albedo, vec3 lamps, vec3 point) {
-    return through_air(daylit * daylit + albedo * albedo * lamps, point, 1.0);
-}
-
-vec4 corner_haze(vec3 point) { return vec4(0.0, 0.0, 0.0, 1.0); }
 #else
 vec3 horizon(vec3 direction) {
     float toward = max(dot(direction, to_sun.xyz), 0.0);
@@ -139,8 +130,6 @@ vec3 seen(vec3 colour, vec3 point) {
 }
 
 float clearness(vec3 point) { return 1.0; }
-
-vec4 corner_haze(vec3 point) { return haze(point); }
 #endif
 
 float hash(vec2 cell) {

@@ -1,10 +1,8 @@
 // Scenery. params: x, how far a copy's tint shifts the colour; y, how much it shines by itself.
 // Below SHINING, that is a reflective face, which in the dark is bright only in the light of lamps.
 #include "light.glsl"
+#include "large_face.glsl"
 between vec3 lit;
-#ifdef WEATHER
-between vec4 at;  // w: the daylight on the air
-#endif
 #ifdef RICH
 between vec3 shaded;
 between vec3 in_shadow_map;
@@ -21,11 +19,13 @@ void main() {
 #endif
     vec3 lamps = vec3(0.0), own = vec3(1.0);
 #ifdef WEATHER
-    at = vec4(point, params.y < SHINING ? 1.0 : airlight(point));  // a tunnel's ceiling and lamps shine
     lamps = 0.6 * lamplight(point, facing);
     if (params.y < SHINING) own = sqrt(min(DAYLIGHT * DAYLIGHT + 8.0 * lamps, 1.3));
 #endif
     vec4 air = corner_haze(point);
+#if defined(WEATHER) && defined(TUNNELS)
+    if (params.y >= SHINING) air_light *= 1.0 - TUNNEL_AIR * in_tunnel(point).a;  // its ceiling and its lamps
+#endif
     lit = albedo * mix(sqrt(sun_and_sky(facing, 1.0) + lamps), own, params.y) * air.a + air.rgb;
 #ifdef RICH
     shaded = albedo * mix(sqrt(sun_and_sky(facing, 0.1) + lamps), own, params.y) * air.a + air.rgb;
@@ -42,7 +42,7 @@ void main() {
     pixel = vec4(lit, 1.0);
 #endif
 #ifdef WEATHER
-    pixel.rgb = through_air(pixel.rgb * pixel.rgb, at.xyz, at.w);
+    pixel.rgb = lamplit(pixel.rgb, vec3(0.0));
 #endif
 }
 #endif

@@ -4,8 +4,11 @@
 // of the params is their width, which is negative where there are no edge lines.
 // What has `Lighting.LAMPS` is drawn apart, with INSIDE.
 #include "light.glsl"
+#include "large_face.glsl"
 between vec4 across_along_shade;
+#ifndef WEATHER
 between vec4 air;
+#endif
 flat between vec3 albedo;
 flat between vec3 lit;
 flat between vec4 unlit;    // the light in shade; 1 where the baked shade does not hold
@@ -37,7 +40,11 @@ void main() {
     }
     pattern = vec4(duty, marking == 3 || marking == 5, marking == 4, middle);
     across_along_shade = vec4(params.xy, shade_point(position));
-    air = corner_haze(position);
+#ifdef WEATHER
+    corner_haze(position);
+#else
+    air = haze(position);
+#endif
     albedo = colour.rgb;
     lit = light(normal, 1.0);
     unlit = vec4(sqrt(SKYLIGHT) * vec3(1.24, 1.17, 1.10), lighting != 0);
@@ -80,13 +87,13 @@ vec3 in_weather(vec3 surface, vec3 day, float pool) {
     vec3 lamps = street_light(pool) + headlight(point, facing), sheen = vec3(0.0);
     if (RAIN > 0.0) {
         float wet = RAIN * max(facing.z, 0.0), puddle = smoothstep(0.3, 0.8, noise(point.xy * 0.3));
-        float grazing = 1.0 - abs(normalize(point - eye.xyz).z);
+        float grazing = 1.0 - abs(optical_path.z) / length(optical_path);
         grazing *= grazing;
         grazing *= grazing;
         surface *= 1.0 - wet * (0.3 + 0.08 * puddle);
-        sheen = HORIZON * HORIZON * (wet * (0.02 + grazing * grazing * (0.3 + 0.25 * puddle)));
+        sheen = air_light * (wet * (0.02 + grazing * grazing * (0.3 + 0.25 * puddle)));
     }
-    return through_air(surface * surface * (day * day + lamps) + sheen, point, 1.0);
+    return lamplit(surface * day, surface * surface * lamps + sheen);
 }
 #endif
 

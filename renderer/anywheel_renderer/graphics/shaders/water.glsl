@@ -1,16 +1,19 @@
 // Still water that mirrors the sky.
 #include "light.glsl"
+#include "large_face.glsl"
 between vec3 point;
 between vec3 tone;
 
 vec3 water(vec3 at, vec3 deep, vec3 facing) {
     vec3 ray = normalize(at - eye.xyz), mirrored = reflect(ray, facing);
     float grazing = pow(max(1.0 - abs(dot(ray, facing)), 0.0), 5.0);
-    vec4 air = corner_haze(at);
     vec3 glint = GLARE * pow(max(dot(mirrored, to_sun.xyz), 0.0), 200.0);
 #ifdef WEATHER
+    vec4 air = vec4(0.0, 0.0, 0.0, 1.0);
     deep *= DAYLIGHT;
     glint *= SUNLIGHT.b / 0.7;
+#else
+    vec4 air = haze(at);
 #endif
     return (mix(deep, sky(vec3(mirrored.xy, abs(mirrored.z) + 0.1)), 0.1 + 0.5 * grazing) + glint) * air.a + air.rgb;
 }
@@ -19,6 +22,7 @@ vec3 water(vec3 at, vec3 deep, vec3 facing) {
 #include "inputs.glsl"
 void main() {
     point = position;
+    corner_haze(position);
 #ifdef RICH
     tone = colour.rgb;
 #else
@@ -37,7 +41,7 @@ void main() {
     pixel = vec4(tone, 1.0);
 #endif
 #ifdef WEATHER
-    pixel.rgb = through_air(pixel.rgb * pixel.rgb, point, 1.0);
+    pixel.rgb = lamplit(pixel.rgb, vec3(0.0));
 #endif
 }
 #endif

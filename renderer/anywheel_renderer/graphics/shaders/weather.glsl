@@ -24,24 +24,29 @@ uniform sampler2D tunnel_map;
 
 const vec3 HEADLIGHT = vec3(2.9, 2.85, 2.6);
 const vec3 STREET_LIGHT = vec3(1.30, 0.86, 0.42);
+const float TUNNEL_AIR = 0.93;  // how much darker fog is in a tunnel
 
-// The share of the light from this far away that reaches the eye, by Koschmieder's law. The second factor
+// The share of light that gets through the air, by Koschmieder's law. The second factor
 // makes up for the square root that stands in for sRGB's curve, so that the law holds on the screen.
-float transmitted(float metres) {
-    float share = exp2(-EXTINCTION * metres);
+float transmitted(float halvings) {
+    float share = exp2(-halvings);
     return share * (0.889 + 0.111 * share);
 }
 
 // Dipped beams: wide and flat, dark just ahead of the bumper, and fading by about 70 m.
+float beam(vec3 to, vec3 way, vec3 normal) {
+    float ahead = max(dot(to, way), 0.0), squared = ahead * ahead;
+    vec2 off = vec2(to.y * way.x - to.x * way.y, to.z - ahead * way.z);
+    off /= vec2(1.1, 1.3) + vec2(0.52, 0.085) * ahead;
+    float spot = max(1.0 - dot(off, off), 0.0);
+    float facing = max(0.3 + 0.4 * normal.z - 0.45 * dot(normal, way), 0.0);
+    return facing * spot * spot * squared / (6.0 + squared * (1.0 + 0.0014 * squared));
+}
+
 vec3 headlight(vec3 point, vec3 normal) {
     float sum = 0.0;
     for (int i = 0; i < BEAMS; i++) {
-        vec3 to = point - BEAM[2 * i].xyz, way = BEAM[2 * i + 1].xyz;
-        float ahead = max(dot(to, way), 0.0), squared = ahead * ahead;
-        vec2 off = vec2(to.y * way.x - to.x * way.y, to.z - ahead * way.z) / (vec2(1.1, 1.3) + vec2(0.46, 0.085) * ahead);
-        float spot = max(1.0 - dot(off, off), 0.0);
-        float facing = max(0.3 + 0.4 * normal.z - 0.45 * dot(normal, way), 0.0);
-        sum += BEAM[2 * i].w * facing * spot * spot * squared / (6.0 + squared * (1.0 + 0.0019 * squared));
+        if (BEAM[2 * i].w > 0.0) sum += BEAM[2 * i].w * beam(point - BEAM[2 * i].xyz, BEAM[2 * i + 1].xyz, normal);
     }
     return HEADLIGHT * sum;
 }

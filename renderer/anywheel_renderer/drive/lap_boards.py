@@ -24,8 +24,7 @@ def board_for(spec: DriveSpec, world_name: str, car: CarSpec) -> BestLaps:
         with suppress(OSError), path.open("rb") as file:
             content += repr((spec.centre, spec.radius_m)).encode() + file.read(_MAP_BYTES)
     course = f"{world_name}/{spec.seed}/{car.name}"
-    if spec.weather == "rain":  # a wet lap could never reach a dry board
-        course += "/wet"
+    course += "/wet" * (spec.weather == "rain") + "/traffic" * spec.has_traffic  # these laps are slower
     if not path and world_name in CIRCUITS:  # a user's map of that name keeps the board that it had
         course = f"circuits/{course}"
     digest = hashlib.sha256(content).hexdigest()[:12] if content else ""

@@ -71,6 +71,14 @@ class Atmosphere:
     def overcast(self) -> bool:
         return bool(self._values[2, 3] == 1)
 
+    @property
+    def hidden_m(self) -> float:
+        """Beyond this, fog leaves a thousandth of a thing's contrast."""
+        return 2.3 * (self.weather.visibility_m or np.inf)
+
+    def can_show(self, weather: Weather) -> bool:
+        return self.any_weather or weather == CLEAR_DAY
+
     def ground_light(self) -> Array:
         """The world's baked shade. In any weather, the street lamps' pools are a second channel."""
         shade = self._world.shade
@@ -152,7 +160,7 @@ class Atmosphere:
         lit = lamps_on(self.weather)
         lamps = self._lamps if lit else self._lamps[:0]
         if len(lamps):
-            far_m = min(_HALOS_FAR_M * self._gpu.quality.reach, 3 * (self.weather.visibility_m or np.inf))
+            far_m = min(_HALOS_FAR_M * self._gpu.quality.reach, self.hidden_m)
             gaps = np.linalg.norm(lamps["place"] - camera.position.astype("f4"), axis=1)
             self._values[5, 3] = np.average(lamps["place"][:, 2], weights=(gaps + 10) ** -4.0)
             seen = np.flatnonzero(gaps < far_m)

@@ -51,6 +51,8 @@ class Landscape:
         self.stage.cast_shadows(items, [self._sun_sights[sight], *copies])
 
     def draw(self, camera: Camera, sight: Visible, items: Sequence[Item], copies: Sequence[Copies]) -> None:
+        if self.stage.atmosphere:
+            self._scenery.fog_m = self.stage.atmosphere.hidden_m
         eye = camera.position.tolist()
         captions = [item for position, far_m, item in self._captions if math.dist(position, eye) < far_m]
         self.stage.draw(camera, [*captions, *items], [*copies, sight])

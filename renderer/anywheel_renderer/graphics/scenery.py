@@ -38,6 +38,8 @@ def _parts(world: World, *, lit_tunnels: bool) -> Iterator[tuple[Mesh, Layer, tu
 class Scenery:
     def __init__(self, gpu: Gpu, world: World) -> None:
         self.gpu = gpu
+        self.fog_m = math.inf
+        """Nothing shows through the air from further than this."""
         self.land = Land(gpu, world.levels, world.land_colours)
         self.layers: list[tuple[Chunks, Layer]] = []
         self.casters: list[Chunks] = []
@@ -62,7 +64,8 @@ class Visible:
     """The part of the scenery that one viewpoint draws. Both eyes of a headset share one."""
 
     def __init__(self, scenery: Scenery, reach: float, far_m: float = math.inf) -> None:
-        self._scenery, self._reach, self._far_m = scenery, reach, far_m
+        self._scenery, self._reach = scenery, reach
+        self._far_m = self._clear_far_m = far_m
         self._copies = {
             name: [Copies(scenery.gpu, mesh) for mesh in species()[name].meshes] for name in scenery.plants
         }
@@ -76,8 +79,9 @@ class Visible:
         self._reach, self._chosen_for = reach, None
 
     def look(self, camera: Camera) -> None:
-        if self._stale(camera):
-            self._chosen_for = camera
+        far_m = min(self._clear_far_m, self._scenery.fog_m + _STALE_M)
+        if self._stale(camera) or far_m > 1.1 * self._far_m:
+            self._chosen_for, self._far_m = camera, far_m
             self._choose_chunks(camera.position)
             self._choose_plants(camera)
         # Upright things go first and the land last, so that hidden pixels are seldom shaded.

@@ -4,7 +4,7 @@ import math
 
 from anywheel_renderer.physics.engine import EngineSpec
 from anywheel_renderer.physics.state import CarState
-from anywheel_renderer.sound import blows, rolling
+from anywheel_renderer.sound import blows, rain, rolling
 from anywheel_renderer.sound.engine import engine_loop, loop_rpm
 from anywheel_renderer.sound.mix import Level, Mix, Sounds
 from anywheel_renderer.world.ground import Surface
@@ -38,12 +38,16 @@ class Soundtrack:
             "gravel": rolling.gravel(),
             "grass": rolling.grass(),
             "wind": rolling.wind(),
+            "rain": rain.patter(),
+            "spray": rain.spray(),
         }
         return Sounds(loops, {"crash": blows.crash(), "knock": blows.knock()})
 
-    def loops(self, state: CarState) -> Mix:
+    def loops(self, state: CarState, wetness: float = 0.0, cover: float = 0.0) -> Mix:
+        """`wetness` is the weather's rain, and `cover` how far the car is in a tunnel. Both are from 0 to 1."""
         speed_mps = math.hypot(*state.velocity)
-        mix = self._engine_mix(state) | _tyre_mix(state, speed_mps)
+        mix = self._engine_mix(state) | _tyre_mix(state, speed_mps, wetness)
+        mix["rain"] = Level(0.2 * wetness * (1 - cover))
         rush = min(speed_mps / 60, 1.0)
         mix["wind"] = Level(0.2 * rush**1.5, 0.7 + 0.8 * rush)
         scale = _LOOPS_VOLUME / max(sum(level.volume for level in mix.values()), _LOOPS_VOLUME)
@@ -76,7 +80,7 @@ class Soundtrack:
         }
 
 
-def _tyre_mix(state: CarState, speed_mps: float) -> dict[str, Level]:
+def _tyre_mix(state: CarState, speed_mps: float, wetness: float) -> dict[str, Level]:
     pace = min(speed_mps / 25, 1.0)
     sliding, loose = 0.0, dict.fromkeys(_LOOSE.values(), 0.0)
     for wheel in state.wheels:
@@ -87,7 +91,8 @@ def _tyre_mix(state: CarState, speed_mps: float) -> dict[str, Level]:
         else:
             sliding += wheel.skid
     mix = {name: Level(0.3 * math.sqrt(amount), 0.75 + 0.6 * pace) for name, amount in loose.items()}
-    mix["squeal"] = Level(0.3 * _share(sliding / 2), 0.88 + 0.2 * pace)
+    mix["squeal"] = Level(0.3 * _share(sliding / 2) * (1 - 0.7 * wetness), 0.88 + 0.2 * pace)
+    mix["spray"] = Level(0.16 * wetness * pace * (not state.off_road), 0.8 + 0.4 * pace)
     return mix
 
 

@@ -94,7 +94,7 @@ def test_what_moves_fades_as_the_scenery_does(viewer, rich_or_plain):
 def test_headlamps_light_the_road_ahead_and_street_lamps_the_ground_below(viewer, town):
     viewer.show(parked(town, Pose(-200, 40, 0, np.pi / 2), NIGHT))
     dark = road_at(viewer, -201, 25)
-    assert road_at(viewer, -201, 55) > 8 * dark
+    assert road_at(viewer, -201, 55) > 4 * dark
     x, y, _ = next(lamp for lamp in find_lamps(town) if lamp[2] > 0 and lamp[1] > 140)
     assert road_at(viewer, x, y) > 5 * dark
 

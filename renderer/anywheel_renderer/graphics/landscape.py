@@ -16,7 +16,7 @@ class Landscape:
     def __init__(self, stage: Stage, world: World, wording: Callable[[str], str]) -> None:
         """`wording` gives the words for a caption."""
         self.stage = stage
-        self._scenery = Scenery(stage.gpu, world)
+        self._scenery = Scenery(stage.gpu, world, stage.atmosphere)
         self._sun_sights: dict[Visible, ShadowCasters] = {}
         stage.set_shade(stage.atmosphere.ground_light() if stage.atmosphere else world.shade, world.side_m)
         self._captions = [
@@ -51,8 +51,6 @@ class Landscape:
         self.stage.cast_shadows(items, [self._sun_sights[sight], *copies])
 
     def draw(self, camera: Camera, sight: Visible, items: Sequence[Item], copies: Sequence[Copies]) -> None:
-        if self.stage.atmosphere:
-            self._scenery.fog_m = self.stage.atmosphere.hidden_m
         eye = camera.position.tolist()
         captions = [item for position, far_m, item in self._captions if math.dist(position, eye) < far_m]
         self.stage.draw(camera, [*captions, *items], [*copies, sight])

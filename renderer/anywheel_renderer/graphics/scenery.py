@@ -10,6 +10,7 @@ import numpy as np
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.mesh import Mesh
+from anywheel_renderer.graphics.atmosphere import Atmosphere
 from anywheel_renderer.graphics.chunks import Chunks, Selection, cut
 from anywheel_renderer.graphics.gpu import Call, Gpu
 from anywheel_renderer.graphics.lamp_maps import in_tunnel
@@ -36,10 +37,8 @@ def _parts(world: World, *, lit_tunnels: bool) -> Iterator[tuple[Mesh, Layer, tu
 
 
 class Scenery:
-    def __init__(self, gpu: Gpu, world: World) -> None:
-        self.gpu = gpu
-        self.fog_m = math.inf
-        """Nothing shows through the air from further than this."""
+    def __init__(self, gpu: Gpu, world: World, atmosphere: Atmosphere | None = None) -> None:
+        self.gpu, self.atmosphere = gpu, atmosphere
         self.land = Land(gpu, world.levels, world.land_colours)
         self.layers: list[tuple[Chunks, Layer]] = []
         self.casters: list[Chunks] = []
@@ -79,7 +78,8 @@ class Visible:
         self._reach, self._chosen_for = reach, None
 
     def look(self, camera: Camera) -> None:
-        far_m = min(self._clear_far_m, self._scenery.fog_m + _STALE_M)
+        air = self._scenery.atmosphere
+        far_m = min(self._clear_far_m, air.hidden_m + _STALE_M if air else math.inf)
         if self._stale(camera) or far_m > 1.1 * self._far_m:
             self._chosen_for, self._far_m = camera, far_m
             self._choose_chunks(camera.position)

@@ -80,7 +80,7 @@ void main() {
     pixel = vec4(mix(wall, glass * lintel, opening), 1.0);
 #endif
 #ifdef WEATHER
-    vec3 lamps = albedo * albedo * lamplight(point, facing) * (0.8 - 0.7 * opening) + room(blur) * opening;
+    vec3 lamps = albedo * albedo * lamplight(point, facing, WALL_BEAMS) * (0.8 - 0.7 * opening) + room(blur) * opening;
     pixel.rgb = lamplit(pixel.rgb, lamps);
 #endif
 }

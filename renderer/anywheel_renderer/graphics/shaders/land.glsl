@@ -44,7 +44,7 @@ void main() {
 #endif
     pixel = vec4(mix(shaded, lit, sun) * grain, 1.0);
 #ifdef WEATHER
-    vec3 lamps = street_light(baked.g) + headlight(point, vec3(0, 0, 1));
+    vec3 lamps = street_light(baked.g) + headlight(point, vec3(0, 0, 1), BEAMS);
     pixel.rgb = lamplit(pixel.rgb, albedo * lamps * (grain * grain));
 #endif
 }

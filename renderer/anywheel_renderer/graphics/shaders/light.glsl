@@ -42,11 +42,11 @@ vec3 light(vec3 normal, float sun) { return sqrt(sun_and_sky(normal, sun)); }
 vec3 light_at(vec3 point, vec3 normal, float sun) {
     vec3 sum = sun_and_sky(normal, sun);
 #ifdef WEATHER
-    sum += lamplight(point, normal);
+    sum += lamplight(point, normal, BEAMS);
 #endif
 #ifdef TUNNELS
     vec4 tunnel = in_tunnel(point);
-    if (tunnel.a > 0.0) sum = mix(sum, tunnel.rgb + headlight(point, normal), tunnel.a);
+    if (tunnel.a > 0.0) sum = mix(sum, tunnel.rgb + headlight(point, normal, BEAMS), tunnel.a);
 #endif
     return sqrt(sum);
 }

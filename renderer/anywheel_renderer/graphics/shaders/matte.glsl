@@ -19,7 +19,7 @@ void main() {
 #endif
     vec3 lamps = vec3(0.0), own = vec3(1.0);
 #ifdef WEATHER
-    lamps = 0.6 * lamplight(point, facing);
+    lamps = 0.6 * lamplight(point, facing, BEAMS);
     if (params.y < SHINING) own = sqrt(min(DAYLIGHT * DAYLIGHT + 8.0 * lamps, 1.3));
 #endif
     vec4 air = corner_haze(point);

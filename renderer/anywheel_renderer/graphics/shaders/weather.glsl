@@ -1,9 +1,9 @@
 // What light.glsl needs beyond a clear day: the colours of the hour, lamps, fog and tunnels.
 // `graphics/atmosphere.py` fills it in. Amounts of light are linear here, and the sky's colours are sRGB.
 #ifdef RICH
-const int BEAMS = 6;
+const int BEAMS = 6, WALL_BEAMS = 6;
 #else
-const int BEAMS = 3;
+const int BEAMS = 3, WALL_BEAMS = 1;
 #endif
 
 layout(std140) uniform Weather {
@@ -43,10 +43,11 @@ float beam(vec3 to, vec3 way, vec3 normal) {
     return facing * spot * spot * squared / (6.0 + squared * (1.0 + 0.0014 * squared));
 }
 
-vec3 headlight(vec3 point, vec3 normal) {
+// The beams come in the order of how much of the view they light. Unused ones have no strength.
+vec3 headlight(vec3 point, vec3 normal, int beams) {
     float sum = 0.0;
-    for (int i = 0; i < BEAMS; i++) {
-        if (BEAM[2 * i].w > 0.0) sum += BEAM[2 * i].w * beam(point - BEAM[2 * i].xyz, BEAM[2 * i + 1].xyz, normal);
+    for (int i = 0; i < beams; i++) {
+        sum += BEAM[2 * i].w * beam(point - BEAM[2 * i].xyz, BEAM[2 * i + 1].xyz, normal);
     }
     return HEADLIGHT * sum;
 }
@@ -55,10 +56,10 @@ vec3 headlight(vec3 point, vec3 normal) {
 vec3 street_light(float root) { return STREET_LIGHT * (root * root * LAMPS_ON); }
 
 // Street lamps and headlamps on any surface.
-vec3 lamplight(vec3 point, vec3 normal) {
+vec3 lamplight(vec3 point, vec3 normal, int beams) {
     float below = clamp(0.12 * (LAMP_HEIGHT + 2.5 - point.z), 0.0, 1.0);
     float root = textureLod(baked_shade, shade_point(point + 2.5 * normal), 0.0).g;
-    return street_light(root) * (below * (0.62 + 0.38 * normal.z)) + headlight(point, normal);
+    return street_light(root) * (below * (0.62 + 0.38 * normal.z)) + headlight(point, normal, beams);
 }
 
 // The light of a tunnel's own lamps, and how far a point is out of the daylight, from 0 to 1.

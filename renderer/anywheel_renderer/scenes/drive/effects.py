@@ -1,4 +1,4 @@
-"""When and where the cars throw sparks, dust and smoke, and the winner gets confetti."""
+"""When and where the cars throw sparks, dust, smoke and spray, and the winner gets confetti."""
 
 import math
 from collections.abc import Mapping
@@ -16,10 +16,12 @@ from anywheel_renderer.scenes.drive.victory import cheered_actor
 SPARKS = Kind(SPARK, 0.5, 0.03, growth_mps=0.0, fall_mps2=9.8, drag=1.2, opacity=1.0, scatter_mps=2.8)
 DUST = Kind(PUFF, 1.0, 0.3, growth_mps=1.1, fall_mps2=-0.6, drag=2.6, opacity=0.55, scatter_mps=0.7)
 SMOKE = DUST._replace(life_s=0.8, opacity=0.36)
+SPRAY = DUST._replace(life_s=0.55, radius_m=0.22, growth_mps=0.9, fall_mps2=-1.0, opacity=0.2)
 CONFETTI = Kind(FLAKE, 2.6, 0.085, growth_mps=0.0, fall_mps2=2.4, drag=0.5, opacity=1.0, scatter_mps=1.3)
 _HOT = ((255, 244, 190), (255, 205, 80), (255, 150, 40))
 _FESTIVE = ((255, 201, 60), (255, 93, 143), (19, 200, 190), (255, 255, 255), (140, 100, 255), (255, 122, 38))
 _EARTH, _RUBBER = np.array([206, 184, 140]), (226, 226, 230)
+_WATER = (215, 222, 232)
 _PUFFS_HZ, _CONFETTI_HZ = 16.0, 220.0
 _SPARKING_MPS, _SMOKING_SKID, _FLIGHT_S = 3.0, 0.55, 0.25
 _LONGEST_FRAME_S = 0.25
@@ -47,6 +49,7 @@ class Effects:
             past = (None if jumped[number] else pasts.get(number)) or _Past(car.motion.velocity)
             self._sparks(car, past)
             self._dust(state, car, past, frame_s)
+            self._spray(state, car, frame_s)
             if number == cheered:
                 above = np.add(car.motion.position, (0, 0, 4.2))
                 velocity = np.multiply(car.motion.velocity, 1.35)  # the air soon takes the excess
@@ -89,6 +92,15 @@ class Effects:
                 )
                 kind, colour = (DUST, _dust_colour(state, wheel.contact)) if loose else (SMOKE, _RUBBER)
                 self._particles.emit(kind, count, spot, velocity, colour)
+
+    def _spray(self, state: DriveState, car: ActorState, frame_s: float) -> None:
+        """From the rear wheels, on a wet road."""
+        if amount := state.weather.rain * min(max(abs(car.speed_mps) - 8, 0) / 12, 1.0):
+            velocity = np.multiply(car.motion.velocity, (0.9, 0.9, 0))
+            for wheel in car.motion.wheels[2:]:
+                if wheel.load_n and wheel.surface not in LOOSE:
+                    spot = np.add(wheel.contact, (0, 0, 0.2))
+                    self._particles.emit(SPRAY, amount * _PUFFS_HZ * frame_s, spot, velocity, _WATER)
 
 
 def _dust_colour(state: DriveState, spot: Vec3) -> Array:

@@ -55,10 +55,10 @@ def parked(world, pose, weather):
 
 
 def luminance(pixels):
-    """As a screen shows it, by the sRGB standard."""
+    """As a screen shows it, by the sRGB standard. The median leaves raindrops out."""
     codes = np.asarray(pixels) / 255
     linear = np.where(codes <= 0.04045, codes / 12.92, ((codes + 0.055) / 1.055) ** 2.4)
-    return float(np.mean(linear @ (0.2126, 0.7152, 0.0722)))
+    return float(np.median(linear @ (0.2126, 0.7152, 0.0722)))
 
 
 def seen(viewer, eye, spot, items=()):
@@ -88,15 +88,21 @@ def test_what_moves_fades_as_the_scenery_does(viewer, rich_or_plain):
     viewer.chase()
     cube = Item(Model(rich_or_plain, box((2, 4, 4), "#000000", (1, 0, 0))), translation(0, 0, ALOFT_M + 100))
     wall = seen(viewer, (-50, 0, ALOFT_M), (0, 0, ALOFT_M))
-    assert seen(viewer, (-50, 0, ALOFT_M + 100), (0, 0, ALOFT_M + 100), [cube]) == pytest.approx(wall, rel=0.02)
+    assert seen(viewer, (-50, 0, ALOFT_M + 100), (0, 0, ALOFT_M + 100), [cube]) == pytest.approx(
+        wall, rel=0.02
+    )
 
 
 def test_headlamps_light_the_road_ahead_and_street_lamps_the_ground_below(viewer, town):
-    viewer.show(parked(town, Pose(-200, 40, 0, np.pi / 2), NIGHT))
-    dark = road_at(viewer, -201, 25)
-    assert road_at(viewer, -201, 55) > 4 * dark
-    x, y, _ = next(lamp for lamp in find_lamps(town) if lamp[2] > 0 and lamp[1] > 140)
-    assert road_at(viewer, x, y) > 5 * dark
+    viewer.show(parked(town, Pose(200, 100, 0, 0), NIGHT))
+    road = {x: road_at(viewer, x, 149) for x in range(-120, -60, 5)}
+    darkest, brightest = min(road, key=road.get), max(road, key=road.get)
+    assert road[brightest] > 4 * road[darkest]
+    assert np.linalg.norm(find_lamps(town)[:, :2] - (brightest, 149), axis=1).min() < 5
+    viewer.show(parked(town, Pose(darkest - 15, 149, 0, 0), NIGHT))
+    assert road_at(viewer, darkest, 149) > 4 * road[darkest]
+    viewer.show(parked(town, Pose(darkest + 15, 149, 0, 0), NIGHT))
+    assert road_at(viewer, darkest, 149) == road[darkest]
 
 
 def test_some_windows_shine_by_night(viewer):

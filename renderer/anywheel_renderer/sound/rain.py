@@ -13,13 +13,15 @@ def patter() -> Array:
 
     def drops(per_second: float, response: Array) -> Array:
         taps = random.standard_normal(LOOP_SAMPLES) * (random.random(LOOP_SAMPLES) < per_second / RATE_HZ)
-        return waves.standard(waves.filtered(taps, response * waves.low_pass(5000)))
+        return waves.standard(waves.filtered(taps, response * waves.low_pass(4000) ** 2))
 
-    hiss = waves.noise(random, waves.resonance(3000, 0.5) * waves.low_pass(5000))
-    return waves.levelled(drops(260, waves.resonance(2400, 3)) + 0.6 * drops(70, waves.resonance(420, 4)) + 0.7 * hiss)
+    hiss = waves.noise(random, waves.resonance(3000, 0.5) * waves.low_pass(4000) ** 2)
+    return waves.levelled(
+        drops(260, waves.resonance(2400, 3)) + 0.6 * drops(70, waves.resonance(420, 4)) + 0.7 * hiss
+    )
 
 
 def spray() -> Array:
     """Tyres that part the water on a road."""
-    response = waves.resonance(1900, 0.8) * waves.low_pass(4000)
+    response = waves.resonance(1900, 0.8) * waves.low_pass(4000) ** 2
     return waves.levelled(waves.noise(np.random.default_rng(12), response))

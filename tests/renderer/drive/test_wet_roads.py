@@ -30,7 +30,9 @@ def braking_distance_m(drive):
 
 
 def test_braking_takes_about_two_fifths_further_in_the_wet(proving_ground):
-    dry, fog, wet = (braking_distance_m(rolling(proving_ground, 25, weather=it)) for it in ("clear", "fog", "rain"))
+    dry, fog, wet = (
+        braking_distance_m(rolling(proving_ground, 25, weather=it)) for it in ("clear", "fog", "rain")
+    )
     assert fog == dry
     assert 1.3 < wet / dry < 1.5
 

@@ -44,7 +44,7 @@ class Soundtrack:
         return Sounds(loops, {"crash": blows.crash(), "knock": blows.knock()})
 
     def loops(self, state: CarState, wetness: float = 0.0, cover: float = 0.0) -> Mix:
-        """`wetness` is the weather's rain, and `cover` how far the car is in a tunnel. Both are from 0 to 1."""
+        """`wetness` is the weather's rain, and `cover` how far the car is in a tunnel, from 0 to 1."""
         speed_mps = math.hypot(*state.velocity)
         mix = self._engine_mix(state) | _tyre_mix(state, speed_mps, wetness)
         mix["rain"] = Level(0.2 * wetness * (1 - cover))

@@ -8,7 +8,7 @@ from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.graphics.glows import GLOW, Glows
 from anywheel_renderer.graphics.gpu import TEXTURE_UNITS, UNIFORM_BLOCKS, Gpu
-from anywheel_renderer.graphics.lamp_maps import Tunnels, find_lamps, lamp_pools
+from anywheel_renderer.graphics.lamp_maps import LAMP_HEIGHT_M, Tunnels, find_lamps, lamp_pools
 from anywheel_renderer.graphics.sky_colours import lamps_on, overcast, sky_colours
 from anywheel_renderer.world.weather import CLEAR_DAY, Weather
 from anywheel_renderer.world.world import World
@@ -132,7 +132,7 @@ class Atmosphere:
         places = places[~self.tunnels.roofed(places - (0, 0, 1))]
         self._lamps = lamps = np.zeros(len(places), GLOW)
         lamps["place"], lamps["colour"], lamps["radius_m"] = places - (0, 0, 0.1), _SODIUM, 1.5
-        lamps["ground_z"] = [self._world.ground.under(x, y, z - 1)[0] for x, y, z in places.tolist()]
+        lamps["ground_z"] = places[:, 2] - LAMP_HEIGHT_M  # asking the ground would index the whole world
         self._halos, self._streaks = Glows(gpu), Glows(gpu, "STREAK")
         drops = _drops(_DROPS_RICH if gpu.quality.shadow_px else _DROPS_LOW)
         buffer = gpu.context.buffer(drops.vertices.tobytes())

@@ -11,8 +11,9 @@ from anywheel_renderer.world.paving.design import HEADROOM_M
 from anywheel_renderer.world.paving.paint import Lighting
 from anywheel_renderer.world.world import LAYERS, World
 
+LAMP_HEIGHT_M = 7.2
+"""Of a street lamp's light."""
 _POOL_M, _TUNNEL_POOL_M = 20.0, 9.0
-_LAMP_HEIGHT_M = 7.2
 _TWILIGHT_M = (4.0, 20.0)  # from the corners of a tunnel's mouth, daylight fades between these distances
 _TUNNEL_TEXEL_M, _TUNNEL_TEXELS = 1.5, 1536
 _BELOW_GROUND_M = 0.3
@@ -46,7 +47,7 @@ def lamp_pools(lamps: Array, side_m: float, side_px: int) -> Array:
     """Bytes laid out like `World.shade`: the square root of the lamps' light on the ground."""
 
     def pool(metres: Array) -> Array:
-        falling: Array = (1 + (metres / _LAMP_HEIGHT_M) ** 2) ** -0.9 * (1 - (metres / _POOL_M) ** 2)
+        falling: Array = (1 + (metres / LAMP_HEIGHT_M) ** 2) ** -0.9 * (1 - (metres / _POOL_M) ** 2)
         return 255 * falling
 
     pools = np.zeros((side_px, side_px), np.uint8)

@@ -84,7 +84,7 @@ float lane_paint(vec2 metres, vec2 blur) {
 #ifdef WEATHER
 // Water darkens a road, and mirrors the sky more the flatter it is seen and the deeper it lies.
 vec3 in_weather(vec3 surface, vec3 day, float pool) {
-    vec3 lamps = street_light(pool) + headlight(point, facing, BEAMS), sheen = vec3(0.0);
+    vec3 lamps = street_light(pool) + headlight(point, facing, BEAMS) * (1.0 + 0.7 * RAIN), sheen = vec3(0.0);
     if (RAIN > 0.0) {
         float wet = RAIN * max(facing.z, 0.0), puddle = smoothstep(0.3, 0.8, noise(point.xy * 0.3));
         float grazing = 1.0 - abs(optical_path.z) / length(optical_path);

@@ -58,7 +58,7 @@ def draw_hints(hud: Hud, kind: str | None, *, at_start: bool) -> None:
     """How to work the menu with the device that was used last."""
     device = kind if f"menu.controls.{kind}.move" in say else "keyboard"
     x, y = left_edge(hud), hud.height - FOOT + 26
-    for control in ("move", "choose") if at_start else ("move", "choose", "back"):
+    for control in ("choose", "move", "menu") if at_start else ("move", "choose", "back"):
         keys = say(f"menu.controls.{device}.{control}")
         does = say(f"menu.hint_at_start.{control}" if at_start else f"menu.hint.{control}")
         hud.text(x, y, keys, 17, ACCENT)

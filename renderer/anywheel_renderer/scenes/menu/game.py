@@ -159,7 +159,7 @@ class MenuGame(LoopHook):
                 self.hook.trouble = say("menu.no_browser")
 
         if link := self._hub_info.get("dashboard"):
-            self.setup.choose("full_screen", False)  # or the browser would open unseen
+            self.setup.show("full_screen", False)  # or the browser would open unseen
             threading.Thread(target=open_link, args=(link,), name="browser", daemon=True).start()
         else:
             self.hook.trouble = say("menu.no_dashboard")

@@ -70,7 +70,7 @@ class HubHook(LoopHook):
     def _take_requests(self) -> None:
         setup, requests = self._setup, self._dashboard.requests
         while requests:
-            request = requests.popleft()
+            request, self.trouble = requests.popleft(), ""
             if request.key in (START, MENU):
                 self.asked = request.key
             elif request.key == "find_maps":

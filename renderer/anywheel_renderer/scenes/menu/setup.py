@@ -1,6 +1,7 @@
 """What has been chosen, and the drive that this describes."""
 
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 from msgspec import structs
@@ -92,7 +93,7 @@ class Setup:
             world = str(path.absolute()) if (path := map_file(spec.world)) else spec.world
             self._base = spec = structs.replace(spec, world=world, autopilot=False, clear_laps=False)
             shown = {key: getattr(spec, key) for key in _SPEC_KEYS} | {"players": spec.seats or 1}
-            shown |= {choice.key: car for choice, car in zip(FURTHER_CARS, spec.further_cars, strict=False)}
+            shown |= dict(zip_longest((choice.key for choice in FURTHER_CARS), spec.further_cars))
             self.show("game", mode_name(spec))
             for key, value in shown.items():
                 if value != self[key] and self.game in CHOICES[key].games and _is_allowed(key, value):
@@ -115,7 +116,8 @@ class Setup:
     def spec(self) -> DriveSpec:
         """For a game that is a drive."""
         fields = self._fields(*(key for key in _SPEC_KEYS if self.game in CHOICES[key].games))
-        further = [self[choice.key] or self["car"] for choice in FURTHER_CARS[: self.players - 1]]
+        cars = [self[choice.key] for choice in FURTHER_CARS[: self.players - 1]]
+        further = [car or self["car"] for car in cars if any(cars)]
         seats = self.players if self.is_for_a_crowd else None
         return DriveSpec.of(**fields, mode=self.game, seats=seats, further_cars=further)
 

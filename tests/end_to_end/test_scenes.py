@@ -76,7 +76,7 @@ def test_the_drive_comes_back_from_the_menu_with_its_world_and_its_car(hub, clie
             desktop.xdotool("key", "F2", "Down", "Return")
             assert desktop.focus("Anywheel: Crane") == window
             wait_until(partial(shows, client, "Crane"), 60, "the crane")
-            desktop.xdotool("key", "F2", *["Up"] * 5, "Return")
+            desktop.xdotool("key", "F2", *["Up"] * 6, "Return")
             wait_until(partial(shows, client, "Free drive"), 60, "the drive")
             offered = client.command("info")["offer"]["chosen"]
             assert (offered["world"], offered["car"], offered["anti_lock"]) == (

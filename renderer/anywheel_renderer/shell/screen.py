@@ -11,6 +11,7 @@ from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes import MENU, SCENES
 from anywheel_renderer.shell import overlay
+from anywheel_renderer.shell.dashboard_link import open_dashboard
 from anywheel_renderer.shell.display import Display, Events, Offscreen
 from anywheel_renderer.shell.hub_watch import HubWatch
 from anywheel_renderer.shell.menu import Entry, Menu
@@ -126,10 +127,15 @@ class Screen:
             for scene in SCENES
             if scene != self._scene and self.view.live
         ]
-        main = [Entry(say("menu.name"), partial(self._leave, MENU))] if self.view.live else []
-        self._menu = Menu(
-            [main, self.view.menu(), others, [Entry(say("help.quit"), partial(self._leave, None))]], at
-        )
+        main, last = [], [Entry(say("help.quit"), partial(self._leave, None))]
+        if self.view.live:
+            main.append(Entry(say("menu.name"), partial(self._leave, MENU)))
+            last.insert(0, Entry(say("menu.open_dashboard"), self._open_dashboard))
+        self._menu = Menu([main, self.view.menu(), others, last], at)
+
+    def _open_dashboard(self) -> None:
+        self.display.full_screen = False  # or the browser might open unseen
+        open_dashboard(self._link.hub_info, self.tell)
 
     def _accept_menu(self, menu: Menu) -> None:
         self._menu = None

@@ -27,7 +27,7 @@ from anywheel_renderer.shell.xr.headset import Headset
 from anywheel_renderer.sound.mix import Sounds
 from anywheel_renderer.sound.speaker import Speaker
 
-_CONTROLS = (
+CONTROLS = (
     ("left right", "drive.steer"),
     ("up", "drive.throttle"),
     ("down", "drive.brake"),
@@ -85,7 +85,7 @@ class DriveView(View):
             self._vr.start(explain=True)
 
     def controls(self) -> Sequence[tuple[str, str]]:
-        return _CONTROLS
+        return CONTROLS
 
     def next_camera(self) -> None:
         """For the first seat: VR, cockpit, chase. Without a headset, VR is skipped."""

@@ -12,9 +12,9 @@ from anywheel_renderer.scenes.drive.game import DriveGame
 from anywheel_renderer.scenes.drive.picture import Picture
 from anywheel_renderer.shell.scene import Frame
 
-_LEASH_M = 10.0
+_BEHIND_M = 10.0
 _ABOVE_M = 2.5
-_CLIMB_PER_S = 4.0
+_TRAIL_STEP_M = 0.5
 
 
 class Backdrop:
@@ -22,11 +22,11 @@ class Backdrop:
         self.game = game
         self.picture = Picture(gpu, game)
         self._sight = self.picture.landscape.sight(1.0)
-        self._trailing: Array | None = None
+        self._trail: list[list[float]] = []  # metres driven, x, y and z
 
     def draw(self, frame: Frame) -> None:
         self.picture.update(frame)
-        self.draw_from(frame, self._follow(frame.elapsed_s), 48)
+        self.draw_from(frame, self._follow(), 48)
 
     def draw_from(self, frame: Frame, pose: Array, degrees: float) -> None:
         picture, (width, height) = self.picture, frame.target.size
@@ -36,14 +36,15 @@ class Backdrop:
         self._sight.look(camera)
         picture.draw(camera, self._sight, picture.outside(camera))
 
-    def _follow(self, elapsed_s: float) -> Array:
-        """The camera is towed, so it keeps to the road and shows the car's side in bends."""
-        car = self.picture.seated[0]
-        position = car.to_world[:3, 3]
-        if self._trailing is None or car.jumped:
-            self._trailing = position - car.to_world[:3, 0] * _LEASH_M
-        behind = self._trailing - position
-        behind[2] += (-car.to_world[2, 0] * _LEASH_M - behind[2]) * (1 - math.exp(-_CLIMB_PER_S * elapsed_s))
-        self._trailing = position + behind * _LEASH_M / max(float(np.linalg.norm(behind)), 1e-6)
-        eye = np.add(self._trailing, (0, 0, _ABOVE_M))
-        return looking(eye.tolist(), np.add(position, (0, 0, 0.5)).tolist())
+    def _follow(self) -> Array:
+        """The camera goes where the car has been, so it meets no wall, and sees the car's side in bends."""
+        car, trail = self.picture.seated[0], self._trail
+        position = car.to_world[:3, 3].tolist()
+        if car.jumped or not trail:
+            trail[:] = [[-_BEHIND_M, *(position - car.to_world[:3, 0] * _BEHIND_M)], [0.0, *position]]
+        now = [trail[-1][0] + math.dist(position, trail[-1][1:]), *position]
+        if now[0] - trail[-1][0] > _TRAIL_STEP_M:
+            trail[:] = [*trail[-round(_BEHIND_M / _TRAIL_STEP_M) - 2 :], now]
+        along_m, *axes = np.transpose([*trail, now])
+        x, y, z = (float(np.interp(now[0] - _BEHIND_M, along_m, axis)) for axis in axes)
+        return looking((x, y, z + _ABOVE_M), (position[0], position[1], position[2] + 0.5))

@@ -1,5 +1,7 @@
 """Turns the seats' buttons into the menu's moves, and says whose count. The time is always an argument."""
 
+from collections.abc import Collection
+
 from anywheel_protocol import Reading, SeatState
 from anywheel_renderer.scenes.menu.navigation import Move
 
@@ -25,19 +27,22 @@ def seats_in_charge(reading: Reading, *, crowd: bool) -> list[SeatState]:
 
 
 class Holds:
-    """How long each seat has held each button. One that was already down when it began does not count."""
+    """How long each seat has held each button. One that was down from the first does not count."""
 
-    def __init__(self) -> None:
+    def __init__(self, but_for: Collection[str] = ()) -> None:
+        self._but_for = but_for
         self._since_s: dict[tuple[int, str], float] = {}
         self._now_s = 0.0
 
     def follow(self, seats: list[SeatState], now_s: float) -> None:
         self._now_s = now_s
         self._since_s = {
-            (seat.seat, button): now_s if button in seat.presses else self._since_s[seat.seat, button]
+            (seat.seat, button): now_s
+            if button in seat.presses
+            else self._since_s.get((seat.seat, button), now_s)
             for seat in seats
             for button in seat.held
-            if button in seat.presses or (seat.seat, button) in self._since_s
+            if button in seat.presses or (seat.seat, button) in self._since_s or button in self._but_for
         }
 
     def seconds(self, button: str) -> float:
@@ -45,8 +50,9 @@ class Holds:
 
 
 class Controllers:
-    def __init__(self) -> None:
-        self._holds = Holds()
+    def __init__(self, *, first: bool = False) -> None:
+        """In the `first` menu, a throttle that is already down is not left over from a drive."""
+        self._holds = Holds(but_for=["up"] if first else [])
         self.kind: str | None = None
         """Of the device that was used last, for the hints."""
 

@@ -1,8 +1,6 @@
 """The menu as the shell runs it: input goes to the tiles, and the autopilot drives behind them."""
 
-import threading
 import time
-import webbrowser
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -20,6 +18,7 @@ from anywheel_renderer.scenes.menu.loading import Loading
 from anywheel_renderer.scenes.menu.navigation import Move, Navigation
 from anywheel_renderer.scenes.menu.setup import Setup
 from anywheel_renderer.scenes.menu.tiles import START, Tile, group_tiles, start_tile
+from anywheel_renderer.shell.dashboard_link import open_dashboard
 from anywheel_renderer.shell.loop_hook import LoopHook
 
 _KEY_MOVES: dict[str, Move] = {
@@ -35,13 +34,15 @@ _KEY_MOVES: dict[str, Move] = {
 class MenuGame(LoopHook):
     """It is the shell's `Game`, and the hook that ends the loop."""
 
-    name = MENU
+    name = "drive"  # so that F1 shows how to drive
     step_hz = STEP_HZ
 
-    def __init__(self, setup: Setup, hook: HubHook, drive: Drive) -> None:
+    def __init__(self, setup: Setup, hook: HubHook, drive: Drive, *, first: bool = False) -> None:
         self.setup, self.hook = setup, hook
         self.navigation = Navigation(self._strip)
-        self.controllers = Controllers()
+        self.controllers = Controllers(first=first)
+        self.typed_ahead: list[str] = []
+        """Keys that were pressed while it loaded. They wait until the hub has told of its bindings."""
         self.loading: Loading[Drive] | None = None
         self.starting = False
         """The game is to start, as soon as its world has loaded."""
@@ -78,6 +79,8 @@ class MenuGame(LoopHook):
 
     def receive(self, reading: Reading, hub_info: Mapping[str, Any]) -> None:
         setup, self._hub_info = self.setup, hub_info
+        while hub_info and self.typed_ahead:
+            self.press(self.typed_ahead.pop(0))
         if setup.is_for_a_crowd != self._was_for_a_crowd:
             self._crowd = self._was_for_a_crowd = setup.is_for_a_crowd
         seats = seats_in_charge(reading, crowd=self._crowd)
@@ -154,12 +157,5 @@ class MenuGame(LoopHook):
         self.finished, self._next_scene = True, next_scene
 
     def _open_dashboard(self) -> None:
-        def open_link(link: str) -> None:
-            if not webbrowser.open(link.replace("#", f"?lang={say.language}#", 1)):
-                self.hook.trouble = say("menu.no_browser")
-
-        if link := self._hub_info.get("dashboard"):
-            self.setup.show("full_screen", False)  # or the browser would open unseen
-            threading.Thread(target=open_link, args=(link,), name="browser", daemon=True).start()
-        else:
-            self.hook.trouble = say("menu.no_dashboard")
+        self.setup.show("full_screen", False)  # or the browser might open unseen
+        open_dashboard(self._hub_info, partial(setattr, self.hook, "trouble"))

@@ -15,7 +15,7 @@ from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.scenes.menu.choices import CHOICES, Value
 
 FOLDER = Path(__file__).with_name("thumbnails")
-SIZE_PX = (320, 180)
+SIZE_PX = (480, 270)
 
 
 def picture_file(key: str, value: Value) -> Path:
@@ -26,7 +26,7 @@ def picture_file(key: str, value: Value) -> Path:
 
 def save_picture(path: Path, picture: Image.Image) -> None:
     encoded = io.BytesIO()
-    ImageOps.fit(picture, SIZE_PX, Image.Resampling.LANCZOS).save(encoded, "JPEG", quality=85, optimize=True)
+    ImageOps.fit(picture, SIZE_PX, Image.Resampling.LANCZOS).save(encoded, "JPEG", quality=78, optimize=True)
     replace_file(path, encoded.getvalue())
 
 
@@ -42,6 +42,7 @@ class Pictures:
                 pixels = ImageOps.flip(picture.convert("RGB")).tobytes()
                 texture = self._textures[key, value] = self._gpu.context.texture(picture.size, 3, pixels)
                 texture.repeat_x = texture.repeat_y = False
+                self._gpu.fences.build_mipmaps(texture, 2)
         return self._textures[key, value]
 
     def take(self, key: str, value: Value, target: Target) -> None:

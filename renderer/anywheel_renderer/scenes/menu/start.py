@@ -22,6 +22,7 @@ from anywheel_renderer.scenes.menu.loading import Loading
 from anywheel_renderer.scenes.menu.memory import Memory
 from anywheel_renderer.scenes.menu.setup import Setup
 from anywheel_renderer.scenes.menu.tiles import START
+from anywheel_renderer.shell.display import Events
 from anywheel_renderer.shell.options import ShellOptions
 
 T = TypeVar("T")
@@ -43,6 +44,8 @@ class SceneLoop:
         self._dashboard = Dashboard(shell.hub)
         self._hook = HubHook(setup, shell.session, self._dashboard)
         self._last_drive = DriveSpec()
+        self._while_loading = Events()
+        self._has_played = False
         if shell.quality:
             setup.show("quality", shell.quality)
 
@@ -66,7 +69,9 @@ class SceneLoop:
         self._session.hooks[:] = [self._hook]
         while next_scene == "drive" == scene:  # on a dropped map, it is still the command's own drive
             next_scene = self._run_scene(next_scene)
-        self._shell = replace(self._shell, seconds=None, screenshot=None, telemetry=None, stats=None)
+        self._shell = replace(
+            self._shell, seconds=None, frame_rate=None, screenshot=None, telemetry=None, stats=None
+        )
         self._follow(next_scene)
 
     def _follow(self, scene: str | None) -> None:
@@ -98,6 +103,7 @@ class SceneLoop:
     def _play(self, run: Run, scene: str, spec: DriveSpec | None) -> str | None:
         game = mode_name(spec) if spec else scene
         self._hook.begin("playing", game if game in GAMES else DRIVES[0])
+        self._has_played = True
         stats = run()
         if spec:
             self._last_drive = stats.get("next_spec") or structs.replace(spec, clear_laps=False)
@@ -116,13 +122,18 @@ class SceneLoop:
         while True:
             try:
                 spec = setup.backdrop()
-                game = MenuGame(setup, self._hook, self._load(partial(Drive.from_spec, spec), MENU, spec))
+                drive = self._load(partial(Drive.from_spec, spec), MENU, spec)
                 break
             except UserError as error:
                 if not faults:
                     raise
                 self._hook.report(error)
                 setup.forget(faults.pop(0))
+        game = MenuGame(setup, self._hook, drive, first=not self._has_played)
+        del drive  # or its world would outlive its time as the backdrop
+        game.typed_ahead += [] if self._has_played else self._while_loading.pressed
+        if self._while_loading.dropped:
+            game.drop(self._while_loading.dropped)
         next_scene: Any = MENU
         while next_scene == MENU:  # again, at another quality
             game.begin()
@@ -135,7 +146,8 @@ class SceneLoop:
 
         self._hook.begin("loading")
         loading = Loading(load, scene, spec)
-        if not wait_for(loading, self._shell):
+        self._while_loading = wait_for(loading, self._shell)
+        if self._while_loading.closed:
             raise _Closed
         return loading.result()
 

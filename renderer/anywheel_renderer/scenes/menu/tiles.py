@@ -38,15 +38,15 @@ def group_tiles(setup: Setup) -> list[Tile]:
     for group, members in groupby(setup.choices(), lambda choice: choice.group):
         choices = list(members)
         row = [_choice_tile(setup, choice) for choice in choices]
-        label = _summary(setup, choices[0])
+        label, caption = _summary(setup, choices[0]), say(f"menu.group.{group}")
         if group == "world":
             worlds, ours = row[0].row, len(CHOICES["world"].options)
             row = [*worlds[:ours], row[1], *worlds[ours:]]
         elif group == "conditions" and setup["weather"] != "clear":
             label = f"{label} \u00b7 {row[1].label}"
         elif len(row) == 1 and row[0].row:
-            label, row = row[0].label, list(row[0].row)
-        tiles.append(Tile(group, label, say(f"menu.group.{group}"), row=row))
+            label, caption, row = row[0].label, row[0].caption, list(row[0].row)
+        tiles.append(Tile(group, label, caption, row=row))
     return tiles
 
 

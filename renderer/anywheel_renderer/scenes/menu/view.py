@@ -7,6 +7,7 @@ from pathlib import Path
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import WHITE
 from anywheel_renderer.scenes.drive.map_cards import draw_credit
+from anywheel_renderer.scenes.drive.view import CONTROLS
 from anywheel_renderer.scenes.menu import cards
 from anywheel_renderer.scenes.menu.backdrop import Backdrop
 from anywheel_renderer.scenes.menu.game import MenuGame
@@ -38,7 +39,7 @@ class MenuView(View):
         self._points = (1.0, 1.0)
 
     def controls(self) -> Sequence[tuple[str, str]]:
-        return ()
+        return CONTROLS
 
     def drop(self, path: Path) -> None:
         self._game.drop(path)

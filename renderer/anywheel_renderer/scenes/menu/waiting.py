@@ -10,20 +10,24 @@ from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.menu import cards
 from anywheel_renderer.scenes.menu.loading import Loading
 from anywheel_renderer.scenes.menu.pictures import Pictures
+from anywheel_renderer.shell.display import Events
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.screen import display_for
 
 _FRAME_S = 0.08  # few frames, since the loading shares this interpreter
 
 
-def wait_for(loading: Loading[Any], shell: ShellOptions) -> bool:
-    """False if the window was closed first."""
+def wait_for(loading: Loading[Any], shell: ShellOptions) -> Events:
+    """Until it is done or the window is closed. Returns the keys that were pressed, and any dropped file."""
     display = display_for(shell, say("menu.title"))
     gpu = Gpu(display.context, QUALITIES["low"])
     hud, pictures, target = Hud(gpu), Pictures(gpu), None
-    while not loading.is_done(_FRAME_S):
-        if display.poll(in_menu=False).closed:
-            return False
+    seen = Events()
+    while not (seen.closed or loading.is_done(_FRAME_S)):
+        events = display.poll(in_menu=False)
+        seen = Events(
+            events.closed, pressed=seen.pressed + events.pressed, dropped=events.dropped or seen.dropped
+        )
         if min(display.size) > 0:
             target = target if target and target.size == display.size else Target(gpu, display.size)
             target.begin()
@@ -39,4 +43,4 @@ def wait_for(loading: Loading[Any], shell: ShellOptions) -> bool:
             gpu.fences.end_pass()
             display.present(target, paced=True)
             gpu.fences.end_pass()
-    return True
+    return seen

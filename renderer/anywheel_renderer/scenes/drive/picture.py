@@ -28,6 +28,7 @@ from anywheel_renderer.scenes.drive.effects import Effects
 from anywheel_renderer.scenes.drive.instruments import DISPLAY_POINTS, Instruments
 from anywheel_renderer.scenes.drive.particles import Particles
 from anywheel_renderer.scenes.drive.props import Props
+from anywheel_renderer.scenes.drive.racing.items import RaceItems
 from anywheel_renderer.scenes.drive.skids import SkidMarks
 from anywheel_renderer.scenes.drive.vehicles.shown import ShownVehicles
 from anywheel_renderer.shell.scene import Frame
@@ -103,6 +104,7 @@ class Picture:
         self._display_due_s, self._mirror_rested = 0.0, False
         self._cones, self._props = Copies(gpu, cone()), Props(gpu)
         self._cones_placed: object = None
+        self._race_items = RaceItems(gpu, state)
         self._skids = SkidMarks(gpu, state.world.ground)
         self._particles = Particles(gpu)
         self._effects = Effects(self._particles)
@@ -152,7 +154,7 @@ class Picture:
         cars, cheap = self._shown_vehicles.seen(camera, without, detail)
         shades = [Item(car.look.shade, car.ground_pose()) for car in (*cars, without) if car]
         full = [item for car in cars for item in car.model.outside(car.to_world, car.state, car.paint)]
-        return [*shades, *cheap, *full]
+        return [*shades, *cheap, *full, *self._race_items.seen(self.state, self.cars, camera, without)]
 
     def inside(self, frame: Frame, car: ShownCar, to_world: Array, wheel_deg: float) -> list[Item]:
         """A cockpit. This draws its mirror and display, which leaves another framebuffer in use."""

@@ -14,6 +14,7 @@ from anywheel_renderer.world.catalogue import CIRCUITS, load_world
 from anywheel_renderer.world.circuits.track import WALL_M
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.road import Pose
+from tests.rigs.cameras import in_a_box
 
 
 @pytest.fixture(scope="module", params=CIRCUITS)
@@ -48,6 +49,7 @@ def test_the_route_knows_the_banked_surface_from_wall_to_wall(circuit):
         assert (under[:, 4] <= Surface.PAVEMENT).all()
         assert np.abs(under[:, 0] - points[:, 2]).max() < 0.03
         assert np.allclose([route.to_world(it, offset) for it in s.tolist()], points)
+        assert not any(in_a_box(circuit.obstacles.boxes, point) for point in np.add(points, (0, 0, 0.5)))
         for level in circuit.levels:
             assert (points[:, 2] > level.height(points[:, 0], points[:, 1])).all()
     bends = np.interp(s, route.stations, route.curvatures())

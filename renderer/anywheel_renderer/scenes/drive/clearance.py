@@ -14,7 +14,7 @@ from anywheel_renderer.world.world import World
 CLEARANCE_M = 0.45
 """More than the distance from a camera to a corner of its near plane."""
 NO_VEHICLES = np.zeros((0, 7))
-_NEARBY_M = 24.0
+_REACH_M, _STALE_M, _WIDEST_CROWN_M = 12.0, 10.0, 7.0
 _TALL_M = 0.9  # half the height of a box that hides a car
 _BAND_M, _BANDS = 0.5, 40
 
@@ -59,8 +59,15 @@ def _within(boxes: Array, x: float, y: float, metres: float) -> Array:
     return near
 
 
+def _from_boxes(boxes: Array, points: Array) -> Array:
+    """Each point in the axes of each box: (3, points, boxes)."""
+    dx, dy, dz = points.T[:, :, None] - boxes.T[:3, None]
+    cos, sin = np.cos(boxes[:, 6]), np.sin(boxes[:, 6])
+    return np.array([dx * cos + dy * sin, dy * cos - dx * sin, dz])
+
+
 class Clearance:
-    """Call `look_round` on each frame, and then ask about points within a few metres of that spot."""
+    """Call `look_round` on each frame, and then ask about points within a camera's reach of that spot."""
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -68,40 +75,39 @@ class Clearance:
         self._walls = self._boxes = self._plants = self._outlines = np.zeros((0, 0))
 
     def look_round(self, x: float, y: float, vehicles: Array) -> None:
-        if math.dist((x, y), self._searched_at) > _NEARBY_M / 2:
-            self._searched_at = x, y
-            self._walls = _within(self._world.obstacles.boxes.reshape(-1, 7), x, y, _NEARBY_M)
+        if math.dist((x, y), self._searched_at) > _STALE_M:
+            self._searched_at, near_m = (x, y), _REACH_M + _STALE_M
+            self._walls = _within(self._world.obstacles.boxes.reshape(-1, 7), x, y, near_m)
             plants, outlines = [np.zeros((0, 9))], [np.zeros((0, _BANDS))]
             for name, rows in self._world.plants.items():
-                plants.append(rows[np.hypot(rows[:, 0] - x, rows[:, 1] - y) < _NEARBY_M + 8])
+                squares = (rows[:, 0] - x) ** 2 + (rows[:, 1] - y) ** 2
+                plants.append(rows[squares < (near_m + _WIDEST_CROWN_M) ** 2])
                 outlines.append(plants[-1][:, 7:8] * _outline(name))
             self._plants, self._outlines = np.vstack(plants), np.vstack(outlines)
-        self._boxes = np.vstack([self._walls, _within(vehicles, x, y, _NEARBY_M / 2)])
+        self._boxes = np.concatenate([self._walls, _within(vehicles, x, y, _REACH_M)])
 
     def is_free(self, points: Array) -> Array:
         """For each of (n, 3) points, whether a camera there is clear of everything."""
-        along, across, up = np.abs(self._from_boxes(points)) - self._boxes.T[3:6, None]
-        taken = (np.maximum(np.maximum(along, across), up) < CLEARANCE_M * 0.9).any(axis=1)
+        free, boxes = np.ones(len(points), bool), self._boxes
+        if len(boxes := boxes[boxes[:, 2] + boxes[:, 5] > points[:, 2].min() - CLEARANCE_M]):
+            gaps = (np.abs(_from_boxes(boxes, points)) - boxes.T[3:6, None]).max(axis=0)
+            free &= (gaps > CLEARANCE_M * 0.9).all(axis=1)  # a boom may end just at the clearance
         if len(plants := self._plants):
             dx, dy, dz = points.T[:, :, None] - plants.T[:3, None]
-            bands = np.clip(dz / (plants[:, 7] * _BAND_M), 0, _BANDS - 1).astype(int)
+            bands = np.minimum(np.abs(dz) / (plants[:, 7] * _BAND_M), _BANDS - 1).astype(int)
             reach = self._outlines[np.arange(len(plants)), bands] + CLEARANCE_M
-            taken |= ((np.hypot(dx, dy) < reach) & (dz > -1)).any(axis=1)
-        free: Array = ~taken
+            free &= ((np.hypot(dx, dy) > reach) | (dz < -1)).all(axis=1)
         return free
 
     def free_share(self, start: Vec3, boom: Vec3 | Array) -> float:
         """How much of a boom fits before it meets a wall or a tall vehicle, by the slab method."""
-        starts, ends = np.moveaxis(self._from_boxes(np.array([start, np.add(start, boom)])), 1, 0)
-        halves, reaches = self._boxes.T[3:6], ends - starts
+        boxes = self._boxes
+        if not len(boxes := boxes[(boxes[:, 5] > _TALL_M) & (boxes[:, 2] + boxes[:, 5] > start[2])]):
+            return 1.0
+        ends = _from_boxes(boxes, np.array([start, np.add(start, boom)]))
+        halves, starts, reaches = boxes.T[3:6], ends[:, 0], ends[:, 1] - ends[:, 0]
         reaches[reaches == 0] = 1e-9
         a, b = ((side * (halves + CLEARANCE_M) - starts) / reaches for side in (-1, 1))
         enter, leave = np.maximum(np.minimum(a, b).max(axis=0), 0), np.maximum(a, b).min(axis=0)
         is_own_car = (np.abs(starts) < halves).all(axis=0)
-        return float(enter[(enter < leave) & (halves[2] > _TALL_M) & ~is_own_car].min(initial=1.0))
-
-    def _from_boxes(self, points: Array) -> Array:
-        """Each point in the axes of each box: (3, points, boxes)."""
-        dx, dy, dz = points.T[:, :, None] - self._boxes.T[:3, None]
-        cos, sin = np.cos(self._boxes[:, 6]), np.sin(self._boxes[:, 6])
-        return np.array([dx * cos + dy * sin, dy * cos - dx * sin, dz])
+        return float(enter[(enter < leave) & ~is_own_car].min(initial=1.0))

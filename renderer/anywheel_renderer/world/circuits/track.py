@@ -32,6 +32,7 @@ _PIECE_M = 3.0
 _RAMP_M, _RAMP_HIGH_M, _RAMP_BACK_M = 8.0, 0.7, 5.0
 _BEND = 1 / 90  # the curvature from which the outer barrier has arrows
 _POLES_M = 22.0  # from flag to flag, and from lamp to lamp
+_ARCH_FOOT_M = 4.5
 _BRIGHT = (0, 0.45, 0)
 _SIDE_M = 900.0
 
@@ -105,7 +106,14 @@ class Track:
 
     def span(self, mesh: Mesh, s: float) -> None:
         """Stand an arch over the track, with its x axis along it."""
-        self.site.add("solids", mesh.at(*self.road.to_world(s), self.road.heading(s)))
+        centre, yaw = self.road.to_world(s), self.road.heading(s)
+        self.site.add("solids", mesh.at(*centre, yaw))
+        points = mesh.positions.reshape(-1, 3)
+        foot = points[(points[:, 1] > 0) & (points[:, 2] < _ARCH_FOOT_M)]
+        (long_m, wide_m, _), out_m = np.ptp(foot, axis=0).tolist(), float(foot[:, 1].max())
+        for side in (-1, 1):  # no car can reach them, but its camera can
+            spot = self.road.to_world(s, side * (out_m - wide_m / 2))
+            self.site.block(spot, (long_m, wide_m, 2 * _ARCH_FOOT_M), yaw)
 
     def spots(self, chosen: Array, count: int) -> list[list[float]]:
         """The x and y of some of the chosen vertices of the land, at random."""

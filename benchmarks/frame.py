@@ -11,10 +11,11 @@ from tests.rigs.simulator import run_anywheel
 
 SECONDS = 12
 PLACES = ("city", "forest", "mountain")
+TRAFFIC = ("none", "busy")
 
 
-def drive(folder: Path, *args: object) -> dict:
-    done = run_anywheel(folder, "--headless", "--autopilot", "--stats", "stats.json", *args)
+def drive(folder: Path, *args: object, autopilot: bool = True) -> dict:
+    done = run_anywheel(folder, "--headless", *["--autopilot"] * autopilot, "--stats", "stats.json", *args)
     if done.returncode:
         raise SystemExit(done.stderr)
     return json.loads((folder / "stats.json").read_text())
@@ -39,6 +40,18 @@ def first_frame_s(folder: Path, quality: str) -> float:
     return time.perf_counter() - began
 
 
+def compare_traffic(folder: Path, *common: object) -> None:
+    """Traffic holds the autopilot up in the city, so both cars stand still, and see the same street."""
+    print("camera   traffic     fps  of empty  cpu p50  draws  triangles")
+    for camera in ("chase", "cockpit"):
+        runs = {it: drive(folder, *common, "--camera", camera, "--traffic", it, autopilot=False) for it in TRAFFIC}
+        for traffic, run in runs.items():
+            print(
+                f"{camera:8} {traffic:9} {run['fps']:5.1f} {run['fps'] / runs['none']['fps']:9.2f}"
+                f" {run['frame_cpu_ms_p50']:8.2f} {run['draw_calls']:6} {run['triangles']:10}"
+            )
+
+
 def main() -> None:
     quality = sys.argv[1] if len(sys.argv) > 1 else "low"
     with tempfile.TemporaryDirectory() as name, Hub() as hub:
@@ -60,6 +73,7 @@ def main() -> None:
                     f" {run['frame_cpu_ms_p50']:8.2f} {run['frame_cpu_ms_p99']:8.2f}"
                     f" {run['frame_gl_ms_p50']:7.2f} {run['draw_calls']:6} {run['triangles']:10}"
                 )
+        compare_traffic(folder, "--hub", hub.address, "--quality", quality, "--at", "city", *pace)
         with Hub("--seats", 4) as shared:
             run = drive(folder, "--hub", shared.address, "--seats", 4, "--quality", quality, *pace)
         print(

@@ -25,7 +25,7 @@ in vec3 paint;
 vec4 shining(int lamp) {
     float dark = lamps.x * gloom(place.xyz);
     vec4 light = vec4(0.0);
-    if (lamp == 1) light = vec4(1.0, 0.98, 0.9, lamps.x * 0.6 + dark * 0.4);
+    if (lamp == 1) light = vec4(1.0, 0.98, 0.9, lamps.x * 0.8 + dark * 0.2);
     if (lamp == 2) light = vec4(mix(vec3(0.78, 0.07, 0.06), vec3(1.0, 0.24, 0.17), lamps.y), max(dark, lamps.y));
     if (lamp == 3) light = vec4(1.0, 0.2, 0.15, lamps.y);
     if (lamp == 4) light = vec4(1.0, 0.74, 0.12, position.y > 0.0 ? lamps.z : lamps.w);

@@ -4,6 +4,7 @@ import json
 import sys
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
 from tests.rigs.processes import Hub, free_port
@@ -41,13 +42,16 @@ def first_frame_s(folder: Path, quality: str) -> float:
 
 
 def compare_traffic(folder: Path, *common: object) -> None:
-    """Traffic holds the autopilot up in the city, so both cars stand still, and see the same street."""
-    print("camera   traffic     fps  of empty  cpu p50  draws  triangles")
-    for camera in ("chase", "cockpit"):
-        runs = {it: drive(folder, *common, "--camera", camera, "--traffic", it, autopilot=False) for it in TRAFFIC}
+    """Traffic holds the autopilot up, so only a car that stands sees the same street in both runs."""
+    print("camera   car       traffic     fps  of empty  cpu p50  draws  triangles")
+    for camera, car in product(("chase", "cockpit"), ("standing", "driving")):
+        runs = {
+            it: drive(folder, *common, "--camera", camera, "--traffic", it, autopilot=car == "driving")
+            for it in TRAFFIC
+        }
         for traffic, run in runs.items():
             print(
-                f"{camera:8} {traffic:9} {run['fps']:5.1f} {run['fps'] / runs['none']['fps']:9.2f}"
+                f"{camera:8} {car:9} {traffic:9} {run['fps']:5.1f} {run['fps'] / runs['none']['fps']:9.2f}"
                 f" {run['frame_cpu_ms_p50']:8.2f} {run['draw_calls']:6} {run['triangles']:10}"
             )
 

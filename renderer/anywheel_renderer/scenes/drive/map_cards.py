@@ -22,8 +22,11 @@ class MapCards:
         self._card: tuple[str, Sequence[str], Ink] = (world.name, summary(world), ACCENT)
         self._left_s = _SHOWN_S if greets and world.notes else 0.0
 
-    def draw(self, hud: Hud, elapsed_s: float) -> None:
+    def draw(self, hud: Hud, elapsed_s: float, *, under_way: bool) -> None:
+        """The summary goes as soon as a car is `under_way`. What went wrong with a drop stays its time."""
         drop = self._drop
+        if under_way and self._card[2] is not BAD:
+            self._left_s = 0.0
         if drop and drop.trouble:
             self._card, self._left_s = (say("maps.not_loaded"), [drop.trouble], BAD), _SHOWN_S
             drop.trouble = None

@@ -134,7 +134,8 @@ class DriveView(View):
                 billboard.draw_queue(frame.hud, frame.reading, frame.hud.height - 76)
                 if frame.help_open or self._panes[0].car.state.distance_m < _SET_OFF_M:
                     self._card.draw(frame.hud, frame.hud.width - MARGIN - _CARD_WIDTH, 142, _CARD_WIDTH)
-        self._map_cards.draw(frame.hud, frame.elapsed_s)
+        set_off = any(car.motion.distance_m > _SET_OFF_M for car in state.seated)
+        self._map_cards.draw(frame.hud, frame.elapsed_s, under_way=set_off or bool(state.display.race))
         self._play()
 
     def _draw_heat(self, frame: Frame, heat: Heat) -> None:

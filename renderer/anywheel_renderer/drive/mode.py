@@ -84,8 +84,9 @@ class Mode(ABC):
 
 
 def mode_name(spec: DriveSpec) -> str:
-    """The mode that a spec names, or else the one that its task or its seats call for."""
-    implied = "task" if spec.task else "open-day" if spec.seats and not spec.autopilot else "free-drive"
+    """The mode that a spec names, or else the one that its task, its laps or its seats call for."""
+    by_seats = "open-day" if spec.seats and not spec.autopilot else "free-drive"
+    implied = "task" if spec.task else "race" if spec.race else by_seats
     return (spec.mode or implied).strip().lower().replace("_", "-")
 
 

@@ -3,6 +3,7 @@
 MODES = {
     "free-drive": "free_drive.FreeDrive",
     "open-day": "open_day.OpenDay",
+    "race": "race.RaceMode",
     "task": "task.Task",
 }
 """By the name that `--mode` takes: the module in this package, and its subclass of `Mode`."""

@@ -91,9 +91,11 @@ class Standing(Struct, frozen=True, array_like=True):
     """How long ago the leader was where this car is."""
     next_gate: Count = 0
     lap_times_s: tuple[Number, ...] = ()
-    """The first runs from the start, so the lap under way has lasted the race's time less their sum."""
+    """The first runs from the start. With the lap under way, they add up to the time and the penalty."""
     seconds: Number | None = None
     """From the start to its finish. None until then, and for good if time ran out."""
+    penalty_s: Number = 0.0
+    """For being brought up as a straggler. It is counted in the gap, the lap times and `seconds`."""
 
 
 class RaceState(Struct, frozen=True, array_like=True):

@@ -1,18 +1,26 @@
 """Night, fog, rain and tunnels, measured in the pixels."""
 
 from dataclasses import replace
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
+from anywheel_protocol import Reading
 from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.shapes import box
 from anywheel_renderer.geometry.transforms import looking, translation
 from anywheel_renderer.graphics.gpu import Gpu
+from anywheel_renderer.graphics.hud import Hud
 from anywheel_renderer.graphics.lamp_maps import Tunnels, find_lamps
 from anywheel_renderer.graphics.models import Item, Model
 from anywheel_renderer.graphics.quality import QUALITIES
+from anywheel_renderer.graphics.target import Target
+from anywheel_renderer.scenes.drive.view import DriveView
+from anywheel_renderer.shell.scene import Frame
+from anywheel_renderer.shell.xr.headset import Headset
 from anywheel_renderer.world.maps.town.build import build
 from anywheel_renderer.world.road import Pose
 from anywheel_renderer.world.weather import CLEAR_DAY, Weather
@@ -135,6 +143,21 @@ def test_on_a_clear_day_a_tunnel_is_dark_and_headlamps_come_on(rich_or_plain, to
     assert unlit < 0.3 * road_at(viewer, -150, 151)
     assert roof(replace(IN_THE_TUNNEL, z=floor_z)) < 0.4 * sunlit
     assert road_at(viewer, 5, -1.7, floor_z) > 3 * unlit
+
+
+def test_a_clear_day_that_turns_to_night_is_drawn_so_and_heard_to_rain(gpu, town, monkeypatch):
+    speaker, day = Mock(), parked(town, ON_THE_STREET, CLEAR_DAY)
+    monkeypatch.setattr("anywheel_renderer.scenes.drive.view.Speaker", lambda _: speaker)
+    feed = SimpleNamespace(state=day, before=day, seeks=0)
+    view = DriveView(gpu, Headset(gpu, Mock(), print, has_window=False), feed, "cockpit", audible=True)
+    frame, shown = Frame(Target(gpu, (160, 90)), Hud(gpu), Reading(), {}, 1.0, 0.1), []
+    for weather in (CLEAR_DAY, Weather(1.0, 1.0), CLEAR_DAY):
+        feed.state = replace(day, weather=weather)
+        view.draw(frame)
+        shown.append(luminance(np.frombuffer(frame.target.resolved.read(), np.uint8).reshape(-1, 3)))
+        assert ("rain" in speaker.play.call_args.args[0]) == bool(weather.rain)
+    assert shown[1] < 0.3 * shown[0]
+    assert shown[2] == pytest.approx(shown[0], rel=0.15)
 
 
 def test_daylight_fades_into_a_tunnel_and_the_ground_above_it_keeps_it(town):

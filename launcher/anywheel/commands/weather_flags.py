@@ -1,13 +1,10 @@
 """The flags of `anywheel drive` that set the light and the weather."""
 
-import math
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from anywheel.phrases import say
-from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import MAX_VISIBILITY_M, MIN_VISIBILITY_M
 
 
@@ -23,12 +20,6 @@ class WeatherName(StrEnum):
     rain = "rain"
 
 
-def _refuse_nan(metres: float | None) -> float | None:
-    if metres is not None and math.isnan(metres):
-        raise UserError(say("error.visibility"))
-    return metres
-
-
 Time = Annotated[TimeName, typer.Option(case_sensitive=False, help="The time of day.")]
 Weather = Annotated[WeatherName, typer.Option(case_sensitive=False, help="In rain, the road grips less.")]
 Visibility = Annotated[
@@ -37,7 +28,6 @@ Visibility = Annotated[
         min=MIN_VISIBILITY_M,
         max=MAX_VISIBILITY_M,
         metavar="METRES",
-        callback=_refuse_nan,
         help="How far one can see. Default: 120 in fog, and 900 in rain.",
     ),
 ]

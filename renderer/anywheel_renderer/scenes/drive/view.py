@@ -61,14 +61,9 @@ class DriveView(View):
         If `shared`, all the seats have one picture in the place of a pane each.
         """
         self._headset, self._on_camera = headset, on_camera
-        self._picture = picture = Picture(gpu, feed)
-        detail = 1.0 if len(picture.seated) == 1 else 0.6 if len(picture.seated) <= 4 else 0.45
-        self._panes = [
-            Pane(picture, car, chasing=camera == "chase" or (camera == "vr" and car.seat > 0), detail=detail)
-            for car in picture.seated
-        ]
-        self._shared = SharedView(picture) if shared else None
-        self._winner = WinnerView(picture)
+        self._gpu, self._feed, self._vignette = gpu, feed, vignette
+        seats = range(len(feed.state.seated))
+        picture = self._load([camera == "chase" or (camera == "vr" and seat > 0) for seat in seats], shared)
         state, display = picture.state, picture.state.display
         self.labels_inputs = bool(display.board or display.heat) or len(self._panes) > 1
         self.hints = not display.undisturbed
@@ -80,9 +75,18 @@ class DriveView(View):
         self._race_sounds = RaceSounds()
         self._nearby = NearbyEngines()
         self._speaker = Speaker(self._sounds) if audible else None
-        self._vr = VrView(gpu, headset, picture, vignette=vignette, live=self.live)
         if camera == "vr":
             self._vr.start(explain=True)
+
+    def _load(self, chasing: Sequence[bool], shared: bool) -> Picture:
+        """The picture, and every camera on it."""
+        self._picture = picture = Picture(self._gpu, self._feed)
+        detail = 1.0 if len(picture.seated) == 1 else 0.6 if len(picture.seated) <= 4 else 0.45
+        self._panes = [Pane(picture, car, chasing=chasing[car.seat], detail=detail) for car in picture.seated]
+        self._shared = SharedView(picture) if shared else None
+        self._winner = WinnerView(picture)
+        self._vr = VrView(self._gpu, self._headset, picture, vignette=self._vignette, live=self.live)
+        return picture
 
     def controls(self) -> Sequence[tuple[str, str]]:
         return CONTROLS
@@ -106,6 +110,8 @@ class DriveView(View):
 
     def draw(self, frame: Frame) -> None:
         self._on_camera("vr" if self._headset.active else "chase" if self._panes[0].chasing else "cockpit")
+        if not self._picture.atmosphere.can_show(self._feed.state.weather):
+            self._load([pane.chasing for pane in self._panes], self._shared is not None)
         self._picture.update(frame)
         self._card.update(frame.hub_info)
         self._vr.follow_seat(frame.reading)
@@ -231,4 +237,6 @@ class DriveView(View):
             nearby = self._nearby.loops(
                 state, cars[heard].actor, head_turn(stereo.eyes[0]) if stereo else 0.0
             )
-            self._speaker.play(together(self._soundtracks[heard].loops(cars[heard].state), nearby), blows)
+            (cover,) = self._picture.atmosphere.tunnels.cover(cars[heard].to_world[None, :3, 3]).tolist()
+            own = self._soundtracks[heard].loops(cars[heard].state, state.weather.rain, cover)
+            self._speaker.play(together(own, nearby), blows)

@@ -68,10 +68,10 @@ def draw_input_label(
     hud.dot(x + 18, y + 27, 6, ink)
     hud.text(x + 33, y + 18, name, 20)
     hud.text(x + 33, y + 39, status, 15, MUTED)
-    _draw_controls(hud, seat, x + width + 4, y)
+    draw_controls(hud, seat, x + width + 4, y)
 
 
-def _draw_controls(hud: Hud, seat: SeatState, x: float, y: float) -> None:
+def draw_controls(hud: Hud, seat: SeatState, x: float, y: float) -> None:
     """A little wheel and two pedals, so that a visitor sees at once that their controller is heard."""
     hud.arc(x + 19, y + 27, 17, 4, (-180, 180), FAINT)
     hud.arc(x + 19, y + 27, 17, 4, (seat.steer * 120 - 16, seat.steer * 120 + 16), WHITE)

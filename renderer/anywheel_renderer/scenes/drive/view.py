@@ -16,6 +16,7 @@ from anywheel_renderer.scenes.drive.nearby_engines import NearbyEngines, head_tu
 from anywheel_renderer.scenes.drive.pane import Pane, split
 from anywheel_renderer.scenes.drive.picture import Picture
 from anywheel_renderer.scenes.drive.race_sounds import RaceSounds
+from anywheel_renderer.scenes.drive.racing.standings import draw_driver
 from anywheel_renderer.scenes.drive.shared_view import SharedView
 from anywheel_renderer.scenes.drive.soundtrack import Soundtrack
 from anywheel_renderer.scenes.drive.vr_view import VrView
@@ -65,8 +66,8 @@ class DriveView(View):
         seats = range(len(feed.state.seated))
         picture = self._load([camera == "chase" or (camera == "vr" and seat > 0) for seat in seats], shared)
         state, display = picture.state, picture.state.display
-        self.labels_inputs = bool(display.board or display.heat) or len(self._panes) > 1
-        self.hints = not display.undisturbed
+        self.labels_inputs = bool(display.board or display.heat or display.race) or len(self._panes) > 1
+        self.hints = not (display.undisturbed or display.heat or display.race)
         self._card = JoinCard(gpu)
         self._heats = HeatsScreen(self._card, len(self._panes))
         self._drop = drop
@@ -136,7 +137,7 @@ class DriveView(View):
                 draw_on_screen(frame.hud, state.display)
             if board:
                 self._draw_board(frame, board)
-            elif not state.display.undisturbed:
+            elif not (state.display.undisturbed or state.display.race):
                 billboard.draw_queue(frame.hud, frame.reading, frame.hud.height - 76)
                 if frame.help_open or self._panes[0].car.state.distance_m < _SET_OFF_M:
                     self._card.draw(frame.hud, frame.hud.width - MARGIN - _CARD_WIDTH, 142, _CARD_WIDTH)
@@ -154,14 +155,25 @@ class DriveView(View):
 
     def _draw_cars(self, frame: Frame, size: tuple[int, int]) -> None:
         """The winner's moment, the shared picture, or a pane for each seat, over this many pixels."""
-        whole = (0, 0, *size)
-        if self._winner.is_due and not self._headset.stereo:
+        whole, state = (0, 0, *size), self._picture.state
+        race = state.display.race
+        if race and race.phase == "lobby" and not self._headset.stereo:
+            self._panes[-1].draw(frame, whole, from_outside=True)
+        elif self._winner.is_due and not self._headset.stereo:
             self._winner.draw(frame, whole)
         elif self._shared and not self._headset.stereo:
             self._shared.draw(frame, whole)
         else:
             for pane, viewport in zip(self._panes, split(size, len(self._panes)), strict=False):
                 self._draw_pane(frame, pane, viewport)
+        if race:
+            frame.target.select(whole)
+            frame.hud.begin(size)
+            shared = bool(self._shared) and not self._headset.stereo
+            self._picture.instruments.race.draw_over(
+                frame.hud, state, frame.reading, self._card, shared=shared
+            )
+            frame.hud.flush()
 
     def _draw_pane(self, frame: Frame, pane: Pane, viewport: Viewport) -> None:
         hud, car, state = frame.hud, pane.car, self._picture.state
@@ -179,9 +191,11 @@ class DriveView(View):
             billboard.draw_free_seat(hud, self._card, frame.reading, car.seat, on_left=on_left)
         else:
             self._picture.instruments.draw(hud, state, car.actor, in_cockpit=not pane.chasing, live=self.live)
-            if is_called(seat := frame.reading.seat(car.seat)) and not undisturbed:
+            if is_called(seat := frame.reading.seat(car.seat)) and not (undisturbed or state.display.race):
                 billboard.draw_call(hud, seat, hud.width / 2, hud.height / 2)
-        if self.labels_inputs and not state.display.heat:
+        if state.display.race:
+            draw_driver(hud, state.display.race, frame.reading, car.seat)
+        elif self.labels_inputs and not state.display.heat:
             billboard.draw_seat_label(hud, frame.reading, car.seat)
         if not undisturbed:
             billboard.draw_turn(hud, frame.reading, car.seat)

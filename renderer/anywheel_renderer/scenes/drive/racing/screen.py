@@ -1,5 +1,6 @@
 """Decides what a race shows in each phase, over each pane and over the whole picture."""
 
+from anywheel_protocol import Reading
 from anywheel_renderer.drive.state import ActorState, DriveState
 from anywheel_renderer.graphics.hud import Hud
 from anywheel_renderer.phrases import say
@@ -8,7 +9,7 @@ from anywheel_renderer.scenes.drive.racing.course_map import SIDE, CourseChart
 from anywheel_renderer.scenes.drive.racing.lobby import draw_lobby
 from anywheel_renderer.scenes.drive.racing.podium import draw_podium
 from anywheel_renderer.shell.join_card import JoinCard
-from anywheel_renderer.shell.overlay import MARGIN
+from anywheel_renderer.shell.overlay import MARGIN, draw_input_label
 
 
 class RaceScreen:
@@ -47,7 +48,9 @@ class RaceScreen:
             else:
                 standings.draw_place(hud, race, own, hud.width - 190, 86, neighbours=True)
 
-    def draw_over(self, hud: Hud, state: DriveState, code: JoinCard, *, shared: bool) -> None:
+    def draw_over(
+        self, hud: Hud, state: DriveState, reading: Reading, code: JoinCard, *, shared: bool
+    ) -> None:
         race, trial = state.display.race, state.display.time_trial
         if race is None:
             return
@@ -57,6 +60,7 @@ class RaceScreen:
             if race.phase in ("lobby", "podium"):
                 time_sheet.draw_sheet(hud, race, trial)
             if race.phase == "lobby":
+                draw_input_label(hud, reading)
                 code.draw(hud, hud.width - MARGIN - 176, 152, 176)
         elif race.phase == "lobby":
             draw_lobby(hud, race, code, say.get(f"menu.option.world.{name}", name.partition(".")[0]))

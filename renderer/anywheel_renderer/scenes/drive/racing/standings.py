@@ -1,5 +1,6 @@
 """What is shown while a race runs: the lights, places, laps, gaps and news for each driver."""
 
+from anywheel_protocol import Reading
 from anywheel_renderer.drive.racing.state import LIGHTS, Guide, RaceState, Standing
 from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, Ink
 from anywheel_renderer.phrases import say
@@ -11,10 +12,12 @@ from anywheel_renderer.scenes.drive.racing.words import (
     draw_learner_plate,
     draw_swatch,
     gap_text,
+    ink_of,
     name_of,
     ordinal,
     result_text,
 )
+from anywheel_renderer.shell.overlay import MARGIN, draw_controls
 from anywheel_renderer.shell.widgets import draw_notice
 
 GO_S = 1.2
@@ -42,6 +45,23 @@ def draw_lights(hud: Hud, race: RaceState, y: float) -> None:
 def _shout(hud: Hud, text: str, y: float, size: float, ink: Ink) -> None:
     hud.text(hud.width / 2 + size / 24, y + size / 24, text, size, DARK, "centre", "display")
     hud.text(hud.width / 2, y, text, size, ink, "centre", "display")
+
+
+def draw_driver(hud: Hud, race: RaceState, reading: Reading, seat: int) -> None:
+    """Whose pane this is, with the little wheel and pedals that show that they are heard."""
+    if (own := race.of_seat(seat)) is None:
+        return
+    entrant, held = own.entrant, reading.seat(seat)
+    name = name_of(hud, entrant, 26, 190)
+    width = hud.measure(name, 26) + 28
+    driving = not entrant.is_rival and own.seconds is None
+    hud.panel(MARGIN, MARGIN, width + 78 * driving, 54)
+    hud.panel(MARGIN, MARGIN, width, 54, ink_of(entrant.colour))
+    hud.text(MARGIN + 14, MARGIN + 27, name, 26, DARK)
+    if driving:
+        draw_controls(hud, held, MARGIN + width + 8, MARGIN)
+        if held.status != "live" and reading.connected:
+            draw_notice(hud, say("input.not_connected"), hud.height - 44, BAD, 19)
 
 
 def draw_place(hud: Hud, race: RaceState, own: Standing, x: float, y: float, *, neighbours: bool) -> None:

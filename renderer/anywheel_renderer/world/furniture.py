@@ -52,13 +52,13 @@ def _pole(site: Site, pose: Pose, y: float, height: float) -> Mesh:
     return lathe([(0.06, -1.5), (0.05, height)], 4, palette.STEEL).moved(0, y, 0)
 
 
-def _face(outline: Sequence[Sequence[float]], colour: str, x: float) -> Mesh:
+def sign_face(outline: Sequence[Sequence[float]], colour: str, x: float) -> Mesh:
     """A convex (y, z) outline that faces +x."""
     return fan([(x, y, z) for y, z in outline], colour).with_params(_REFLECTIVE)
 
 
-def _plate(outline: Sequence[Sequence[float]], colour: str) -> Mesh:
-    front = _face(outline, colour, 0.07)
+def sign_plate(outline: Sequence[Sequence[float]], colour: str) -> Mesh:
+    front = sign_face(outline, colour, 0.07)
     return front + front.inside_out().painted(palette.STEEL).with_params((0, 0, 0))
 
 
@@ -72,20 +72,20 @@ def _chevron(y: float, z: float, size: float, turn: int, colour: str) -> Mesh:
         [(0.25, 0), (0.75, 0), (-0.25, 1), (-0.75, 1)],
         [(-0.75, -1), (-0.25, -1), (0.75, 0), (0.25, 0)],
     ]
-    mesh = Mesh.join(_face(np.multiply(arm, size).tolist(), colour, 0.1) for arm in arms)
+    mesh = Mesh.join(sign_face(np.multiply(arm, size).tolist(), colour, 0.1) for arm in arms)
     return mesh.scaled(1, -turn, 1).moved(0, y, z)
 
 
 def bend_marker(site: Site, pose: Pose, turn: int) -> None:
     """A red and white chevron on the outside of a bend to the left (1) or right (-1)."""
-    board = _plate(_rectangle(0.5, 1.15, 2.05), palette.RED) + _chevron(0, 1.6, 0.34, turn, palette.WHITE)
+    board = sign_plate(_rectangle(0.5, 1.15, 2.05), palette.RED) + _chevron(0, 1.6, 0.34, turn, palette.WHITE)
     _stand(site, board + _pole(site, pose, 0, 1.9), pose)
 
 
 def speed_sign(site: Site, pose: Pose, limit_kmh: int) -> None:
     circle = np.column_stack([np.cos(angles := np.arange(14) * math.tau / 14), np.sin(angles)])
-    disc = _plate((circle * 0.55 + (0, 2.5)).tolist(), palette.RED)
-    disc += _face((circle * 0.42 + (0, 2.5)).tolist(), palette.WHITE, 0.09)
+    disc = sign_plate((circle * 0.55 + (0, 2.5)).tolist(), palette.RED)
+    disc += sign_face((circle * 0.42 + (0, 2.5)).tolist(), palette.WHITE, 0.09)
     _stand(site, disc + _pole(site, pose, 0, 2.8), pose)
     height = 0.36 if limit_kmh < 100 else 0.29
     site.captions.append(Caption(str(limit_kmh), _local(pose, 0.11, 0, 2.5), pose.yaw, height, palette.NIGHT))
@@ -93,7 +93,7 @@ def speed_sign(site: Site, pose: Pose, limit_kmh: int) -> None:
 
 def signpost(site: Site, pose: Pose, text: str, turn: int = 0) -> None:
     """A blue board that names the next place, with an arrow to the left (1), right (-1) or ahead (0)."""
-    board = _plate(_rectangle(2.0, 2.2, 3.4), palette.WHITE) + _face(
+    board = sign_plate(_rectangle(2.0, 2.2, 3.4), palette.WHITE) + sign_face(
         _rectangle(1.93, 2.27, 3.33), palette.SIGN_BLUE, 0.085
     )
     arrow = _chevron(0, 0, 0.3, 1, palette.WHITE).turned("x", (turn - 1) * math.pi / 2)
@@ -175,7 +175,7 @@ def start_gantry(site: Site, road: Road, gap_m: float = 2.2) -> None:
         site.block(_local(pose, 0, side * span, 2.6), (0.6, 0.6, 6.3), pose.yaw)
         for column in range(5):
             for row in range(column % 2, 4, 2):
-                square = _face(_rectangle(0.18, 0, 0.36), palette.WHITE, 0.27)
+                square = sign_face(_rectangle(0.18, 0, 0.36), palette.WHITE, 0.27)
                 _stand(site, square.moved(0, side * (span - 0.1 - 0.36 * column), 5.88 + 0.36 * row), pose)
     _stand(site, Mesh.join(parts), pose, "solids")
     for x, yaw in ((0.28, pose.yaw), (-0.28, pose.yaw + math.pi)):

@@ -1,0 +1,77 @@
+"""One mesh drawn many times in one call, by a shader of its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.graphics.gpu import Gpu
+from anywheel_renderer.graphics.models import Item, Material
+
+CORNERS = ((-1, -1), (1, -1), (-1, 1), (1, 1), (-1, 1), (1, -1))
+SQUARE = np.array([(corner,) for corner in CORNERS], [("square_corner", "f4", 2)])
+
+
+class Instanced:
+    """The fields of the vertices and of a row are the program's inputs. Bytes reach it as 0 to 1."""
+
+    def __init__(
+        self,
+        gpu: Gpu,
+        program: moderngl.Program,
+        vertices: Array,
+        row: np.dtype[Any],
+        indices: Array | None = None,
+    ) -> None:
+        context = gpu.context
+        self._gpu, self._count = gpu, len(vertices if indices is None else indices)
+        self._rows = context.buffer(reserve=row.itemsize, dynamic=True)
+        content = [
+            (context.buffer(vertices.tobytes()), *_layout(program, vertices.dtype)),
+            (self._rows, *_layout(program, row, "/i")),
+        ]
+        index_buffer = None if indices is None else context.buffer(indices.tobytes())
+        self._array = context.vertex_array(program, content, index_buffer, 4)
+
+    def draw(self, rows: Array) -> None:
+        self._gpu.refill(self._rows, rows.tobytes())
+        self._gpu.draw(self._array, self._count, len(rows))
+
+
+@dataclass(slots=True)
+class Batch:
+    """Its rows are sent as it is drawn, since a mirror's picture is made between choosing and drawing."""
+
+    material: Material
+    parts: Sequence[tuple[Instanced, Array]]
+
+    def draw(self, item: Item) -> None:
+        for mesh, rows in self.parts:
+            mesh.draw(rows)
+
+    cast = draw
+
+
+def indexed(vertices: Array) -> tuple[Array, Array]:
+    """Each different vertex once, in the order of first use, and the indices that give them all again."""
+    _, first, indices = np.unique(
+        vertices.view(f"V{vertices.itemsize}"), return_index=True, return_inverse=True
+    )
+    order = np.argsort(first)
+    return vertices[first[order]], np.argsort(order)[indices].astype("u4")
+
+
+def _layout(program: moderngl.Program, fields: np.dtype[Any], divisor: str = "") -> list[str]:
+    """The format of a buffer, and the names in it that a program reads."""
+    forms, used = [], []
+    for name in fields.names or ():
+        size = fields[name].itemsize
+        if program.get(name, None) is None:
+            forms.append(f"{size}x")
+        else:
+            forms.append(f"{size}f1" if fields[name].base == np.uint8 else f"{size // 4}f")
+            used.append(name)
+    return [" ".join(forms) + divisor, *used]

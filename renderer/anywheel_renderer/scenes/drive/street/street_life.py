@@ -1,0 +1,35 @@
+"""The people, lights and signs of one frame."""
+
+
+import numpy as np
+
+from anywheel_renderer.drive.state import DriveState
+from anywheel_renderer.geometry.camera import Camera
+from anywheel_renderer.graphics.atmosphere import Atmosphere
+from anywheel_renderer.graphics.gpu import Gpu
+from anywheel_renderer.graphics.models import Item
+from anywheel_renderer.scenes.drive.street.crowd import Crowd
+from anywheel_renderer.scenes.drive.street.signals import Signals
+
+
+class StreetLife:
+    """Without traffic it draws nothing and costs nothing."""
+
+    def __init__(self, gpu: Gpu, state: DriveState) -> None:
+        self._signals = Signals(gpu, state.world) if state.traffic else None
+        self._crowd = Crowd(gpu) if state.traffic else None
+
+    def update(self, state: DriveState, time_s: float, atmosphere: Atmosphere) -> None:
+        """Call it after the cars' lamps are given to the atmosphere."""
+        if self._crowd and state.traffic and state.traffic.people:
+            self._crowd.place(state.traffic.people.at(time_s))
+        if self._signals:
+            self._signals.show(time_s)
+            if atmosphere.weather.rain:
+                atmosphere.car_streaks = np.concatenate([atmosphere.car_streaks, self._signals.glows()])
+
+    def items(self, camera: Camera, detail: float) -> list[Item]:
+        return [item for part in (self._crowd, self._signals) if part for item in part.items(camera, detail)]
+
+    def shadow_items(self, camera: Camera) -> list[Item]:
+        return [item for part in (self._crowd, self._signals) if part for item in part.shadow_items(camera)]

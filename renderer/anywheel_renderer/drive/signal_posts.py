@@ -82,7 +82,7 @@ def _is_bare(post: Post) -> bool:
 
 
 def _at_line(world: World, line: StopLine, index: int) -> list[Post]:
-    """A sign at the kerb; or lights there and overhead, with more beyond the line for those who wait at it."""
+    """A sign at the kerb; or lights there and overhead, and more beyond the line for those who wait."""
     network, ground = world.network, world.ground
     road, poses = (
         network.roads[line.road],

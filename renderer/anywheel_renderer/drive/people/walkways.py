@@ -11,7 +11,7 @@ from anywheel_renderer.world.paving.design import GUTTER_M, KERB_M
 
 CHOICES = 6
 """How many columns `following` has. It is shared evenly among one, two or three ways on."""
-_KEEP_SIDE_M, _ZEBRA_SIDE_M = 0.33, 1.15  # the furthest that anyone walks from the middle
+_KEEP_SIDE_M, _ZEBRA_SIDE_M = 0.15, 1.15  # the furthest that anyone walks from the middle
 _BEHIND_KERB_M = 0.75
 _LINK_M, _ISLAND_M = 4.0, 7.0  # from the end of a crossing to a footpath, or else to the next crossing
 _POST_CLEAR_M = 0.6

@@ -74,7 +74,7 @@ def _stroke(start: Sequence[float], end: Sequence[float]) -> Mesh:
 @cache
 def _fitting(kind: str) -> Mesh:
     if kind == "stop":
-        lines = [np.multiply(line, (0.05, 0.11)) + (0.165 * (i - 1.5), 0) for i, line in enumerate(_LETTERS)]
+        lines = [[(0.05 * y + 0.165 * (i - 1.5), 0.11 * z) for y, z in it] for i, it in enumerate(_LETTERS)]
         word = Mesh.join(_stroke(line[i], line[i + 1]) for line in lines for i in range(len(line) - 1))
         return (
             sign_plate(_polygon(8, 0.48), palette.WHITE)

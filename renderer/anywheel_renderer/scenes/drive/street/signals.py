@@ -1,4 +1,4 @@
-"""Draws the traffic lights and signs: a call for the poles of each part of town, and one for all lit lamps."""
+"""Draws the traffic lights and signs: a call for the poles of each block, and one for all lit lamps."""
 
 import math
 from collections import defaultdict

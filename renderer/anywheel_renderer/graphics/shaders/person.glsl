@@ -49,7 +49,7 @@ void main() {
     bool leg = bone == THIGH || bone == SHIN, arm = bone >= UPPER_ARM;
     float holding = float(arm && side < 0.0 && (extras & UMBRELLA) != 0);
     float knee = -stride * (0.1 + 0.85 * lifted * lifted) - 1.4 * leap;
-    float hip = stride * (0.4 * forward + 0.1) + leap * (0.75 + 0.25 * side);
+    float hip = stride * (0.34 * forward + 0.1) + leap * (0.75 + 0.25 * side);
     float elbow = mix(0.15 + stride * (0.22 - 0.16 * forward) + 0.4 * leap, 1.5, holding);
     float shoulder = mix(-0.4 * stride * forward - 0.03, 0.2, holding);
 
@@ -66,7 +66,7 @@ void main() {
     swing(point, facing, leg ? HIP_M : SHOULDER_M, leg ? hip : arm ? shoulder : 0.0);
     vec2 pivot = vec2(0.2 * side * build.y, SHOULDER_M);
     point.yz = turn(point.yz - pivot, float(arm) * (1.0 - holding) * side * (0.06 + 2.1 * leap)) + pivot;
-    point.z += LEAP_M * leap - 0.05 * stride * stride * forward * forward;
+    point.z += LEAP_M * leap - 0.04 * stride * stride * forward * forward;
     if ((extras & extra) != extra) point = vec3(0.0);
 
     point = place.xyz + build.x * vec3(turn(point.xy, place.w), point.z);

@@ -4,7 +4,7 @@ import cmath
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
@@ -26,7 +26,8 @@ _NEAR_M, _FAR_M = tuple(range(8, 18, 2)), tuple(range(18, 46, 2))
 _SHARED_M = 2.6  # a head for people takes any pole that is this near
 
 
-class Fitting(NamedTuple):
+@dataclass(frozen=True)
+class Fitting:
     kind: SignalKind | Literal["walk"]
     index: int
     """Of its line in the plan, or of its crossing."""

@@ -30,6 +30,7 @@ from anywheel_renderer.scenes.drive.particles import Particles
 from anywheel_renderer.scenes.drive.props import Props
 from anywheel_renderer.scenes.drive.racing.items import RaceItems
 from anywheel_renderer.scenes.drive.skids import SkidMarks
+from anywheel_renderer.scenes.drive.street.street_life import StreetLife
 from anywheel_renderer.scenes.drive.vehicles.shown import ShownVehicles
 from anywheel_renderer.shell.scene import Frame
 from anywheel_renderer.world.furniture import cone
@@ -111,6 +112,7 @@ class Picture:
         self.vehicles = NO_VEHICLES
         """A box round each, for cameras to stay out of."""
         self._shown_vehicles = ShownVehicles[ShownCar](gpu)
+        self._street = StreetLife(gpu, state)
         self._on_ground: list[Item] = []
         self._standing: list[Item] = []
         self._looks: dict[CarSpec, CarLook] = {}
@@ -148,13 +150,20 @@ class Picture:
         if self.atmosphere.switches:
             actors = [(car.actor, car.to_world) for car in self.cars.values()]
             light_up(self.atmosphere, actors, self._shown_vehicles.traffic)
+        self._street.update(state, time_s, self.atmosphere)
 
     def outside(self, camera: Camera, without: ShownCar | None = None, detail: float = 1.0) -> list[Item]:
-        """The vehicles that a camera may see. A small picture needs less `detail`."""
+        """The vehicles, people and signals that a camera may see. A small picture needs less `detail`."""
         cars, cheap = self._shown_vehicles.seen(camera, without, detail)
         shades = [Item(car.look.shade, car.ground_pose()) for car in (*cars, without) if car]
         full = [item for car in cars for item in car.model.outside(car.to_world, car.state, car.paint)]
-        return [*shades, *cheap, *full, *self._race_items.seen(self.state, self.cars, camera, without)]
+        return [
+            *shades,
+            *self._street.items(camera, detail),
+            *cheap,
+            *full,
+            *self._race_items.seen(self.state, self.cars, camera, without),
+        ]
 
     def inside(self, frame: Frame, car: ShownCar, to_world: Array, wheel_deg: float) -> list[Item]:
         """A cockpit. This draws its mirror and display, which leaves another framebuffer in use."""
@@ -173,6 +182,7 @@ class Picture:
         if self._gpu.quality.shadow_px:
             cars, items = self._shown_vehicles.casting(camera)
             items += [item for car in cars for item in car.model.shadow_items(car.to_world, car.state)]
+            items += self._street.shadow_items(camera)
             self.landscape.cast_shadows(camera, sight, [*self._standing, *items], [self._cones])
 
     def draw(self, camera: Camera, sight: Visible, items: Sequence[Item]) -> None:

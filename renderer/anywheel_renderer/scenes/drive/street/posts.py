@@ -44,7 +44,9 @@ def post_mesh(post: Post) -> Mesh:
     for fitting in post.fittings:
         parts.append(_fitting(fitting.kind).at(*fitting.place, fitting.yaw))
         if math.dist(fitting.place[:2], (x, y)) > 0.5:
-            parts.append(tube([(x, y, z + top_m - 0.1), np.add(fitting.place, (0, 0, 0.1))], 0.06, 4, _POLE))
+            parts.append(
+                tube([(x, y, z + top_m - 0.1), (*fitting.place[:2], z + top_m - 0.1)], 0.06, 4, _POLE)
+            )
     return Mesh.join(parts)
 
 

@@ -70,7 +70,7 @@ class Signals:
 
     def glows(self) -> Array:
         """The lit lamps as rows of `GLOW`, for their streaks on a wet road."""
-        glows = self._glows.take(self._chosen)
+        glows: Array = self._glows.take(self._chosen)
         return glows.compress(glows["strength"] > 0)
 
     def items(self, camera: Camera, detail: float = 1.0) -> list[Item]:

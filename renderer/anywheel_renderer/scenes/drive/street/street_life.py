@@ -1,6 +1,5 @@
 """The people, lights and signs of one frame."""
 
-
 import numpy as np
 
 from anywheel_renderer.drive.state import DriveState

@@ -40,15 +40,11 @@ class OpenDay(RuleBasedStateMachine):
         self.habits, self.codes, self.removed = {}, {}, set()
         self.unused_s = dict.fromkeys(range(seats), 0.0)
         self.regrouped_ns = 0
-        self.add_host()
+        add_host(self.bench)
         self.before = self.bench.board.snapshot(self.bench.now_ns)
         for name, habit in zip("ABCDEFG", crowd, strict=False):
             self.act(name, "watches", 0)
             self.act(name, habit, 0)
-
-    def add_host(self):
-        bench, file = self.bench, SimpleNamespace(save=lambda *_: None, describe=dict)
-        HostCommands(bench.commands, bench.board, bench.pairing, None, file)
 
     @rule(name=names, habit=habits, then_s=seconds)
     def act(self, name, habit, then_s):
@@ -116,7 +112,7 @@ class OpenDay(RuleBasedStateMachine):
     def restart(self):
         before, code = self.before, self.bench.pairing.code
         self.bench.restart()
-        self.add_host()
+        add_host(self.bench)
         self.regrouped_ns = self.bench.now_ns + REGROUP_NS
         self.unused_s = dict.fromkeys(self.unused_s, 0.0)
         self.before = self.bench.board.snapshot(self.bench.now_ns)
@@ -193,6 +189,11 @@ class OpenDay(RuleBasedStateMachine):
                 assert status.prompt != "next" or status.queue_place == 1
             if self.habits[name] == "drives":
                 assert status.prompt != "join", "a touch did not join the queue"
+
+
+def add_host(bench):
+    file = SimpleNamespace(save=lambda *_: None, describe=dict)
+    HostCommands(bench.commands, bench.board, bench.pairing, None, file)
 
 
 def seated(snapshot):

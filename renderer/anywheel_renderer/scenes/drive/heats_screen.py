@@ -53,7 +53,7 @@ class HeatsScreen:
         self._draw_side(hud, reading, board)
 
     def _draw_invitation(self, hud: Hud, board: DayBoard) -> None:
-        top = 96
+        top = 96.0
         draw_notice(hud, say("heats.invitation"), 48, WHITE, 26)
         left, rows = 2 * MARGIN, min(max(len(board.standings), 1), 8 if board.champion else 10)
         if champion := board.champion:

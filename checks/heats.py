@@ -52,7 +52,9 @@ def main(seats: int = 4, seed: int = 1) -> None:
             faults.append(f"{title} was held up.")
     stayed = sum(not visitor.leaves for visitor in day.visitors)
     ranked = len(day.board.results.ranking)
-    print(f"{len(day.visitors)} came, {stayed} stayed and {ranked} have a time, after {clock_text(day.time_s)}.")
+    print(
+        f"{len(day.visitors)} came, {stayed} stayed and {ranked} have a time, after {clock_text(day.time_s)}."
+    )
     sys.exit("\n".join(faults) or None)
 
 

@@ -33,7 +33,7 @@ def results_csv(results: tuple[Result, ...]) -> bytes:
     table = csv.writer(text)
     table.writerow(_COLUMNS)
     for each in sorted(results, key=lambda it: (it.contest, math.inf if it.seconds is None else it.seconds)):
-        words = (each.name, each.short_name, KINDS.get(each.kind, each.kind), " ".join(each.marks))
+        words = (each.name, each.short_name, KINDS.get(each.kind, each.kind.title()), " ".join(each.marks))
         table.writerow(
             [
                 _as_text(each.contest),

@@ -104,7 +104,7 @@ class RoundCommands:
                 source.player,
                 source.name,
                 source.short_name,
-                source.kind,
+                "wheel" if source.kind == "gamepad" and "wheel_deg" in source.raw else source.kind,
                 printable(args.contest),
                 self._wall_clock(),
                 None if args.seconds is None else round(args.seconds, 3),

@@ -59,8 +59,8 @@ class RoundSeating(Seating):
         self._passed: set[Source] = set()  # missed their call to this round
         self._lapsed: set[Seat] = set()  # whose first call to this round was missed
         self._released_ns: dict[Source, int] = {}  # of those who may still be at the controls
-        seated = [seat.holder for seat in self.seats if seat.holder and is_guest(seat.holder)]
-        self._reorder(sorted([*seated, *self.line], key=self.rounds_played))
+        drivers = [each for each in self.seat_of if is_guest(each) and each not in self.line]
+        self._reorder(sorted([*drivers, *self.line], key=self.rounds_played))
 
     @property
     def queue(self) -> list[Source]:

@@ -4,6 +4,7 @@ import difflib
 import math
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -18,12 +19,13 @@ T = TypeVar("T")
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _MAYBE_THOUSANDS = re.compile(r"[-+\u2212]?[1-9][0-9]{0,2},[0-9]{3}")
+_type_info = cache(schema.type_info)  # it takes a millisecond, and some commands come five times a second
 
 
 def to_struct(values: object, kind: type[T]) -> T:
     """Forgives letter case and quoted numbers. A UserError names the dotted key and the allowed values."""
     try:
-        return msgspec.convert(_fit(values, schema.type_info(kind), ""), kind)
+        return msgspec.convert(_fit(values, _type_info(kind), ""), kind)
     except msgspec.ValidationError as error:
         raise UserError(printable(str(error)).replace("`$.", "`")) from None
 

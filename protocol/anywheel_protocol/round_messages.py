@@ -6,6 +6,8 @@ from msgspec import Meta, Struct
 
 from anywheel_protocol.messages import MAX_HUB_SEATS, Count, Identifier
 
+BEGINNER = "beginner"  # the mark of a time that was set with a beginner's help
+
 Seconds = Annotated[float, Meta(ge=0, le=1e6)]
 Place = Annotated[int, Meta(ge=1, le=1000)]
 SeatCount = Annotated[int, Meta(ge=1, le=MAX_HUB_SEATS)]
@@ -39,7 +41,7 @@ class GiveResult(Struct):
     round: Count = 0
     place: Place | None = None
     of: Place | None = None
-    marks: Marks = []  # such as "beginner"
+    marks: Marks = []
 
 
 class Standing(Struct, frozen=True):
@@ -48,7 +50,7 @@ class Standing(Struct, frozen=True):
     player: str
     name: str
     short_name: str
-    kind: str
+    kind: str  # of source, or "wheel" for a gamepad that is one
     seconds: float
     marks: tuple[str, ...] = ()
 

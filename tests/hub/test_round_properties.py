@@ -1,6 +1,7 @@
 """Whatever a crowd, its host and the program do, rounds are fair. The checks read what the hub publishes."""
 
 from collections import Counter
+from itertools import combinations
 
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -18,7 +19,7 @@ class Rounds(RuleBasedStateMachine):
         self.hall = Hall(seats, "")
         add_host(self.hall)
         self.played, self.removed = Counter(), set()
-        self.owed = {}  # the phones that are in the line and have had no result since, in order
+        self.ahead = set()  # pairs that were seen in this order in the queue, and have had no result since
         self.ready_s = 0.0
         self.before = self.hall.board.snapshot(self.hall.now_ns)
         for name, habit in zip("ABCDEFG", crowd, strict=False):
@@ -51,7 +52,7 @@ class Rounds(RuleBasedStateMachine):
             for _ in range(1 + twice):
                 assert self.hall.give(name, 40 + ord(name)).ok
             self.played[name] += not self.before.round.final
-            self.owed.pop(name, None)
+            self.forget(name)
             status = self.hall.status(name)
             assert (status.prompt, status.result.seconds) == ("join", 40 + ord(name))
         self.check()
@@ -66,7 +67,7 @@ class Rounds(RuleBasedStateMachine):
             source = self.hall.pairing.phones[f"id-of-{name}"].phone.id
             assert self.hall.command("remove", source=source, removed=removed).ok
             (self.removed.add if removed else self.removed.discard)(name)
-            self.owed.pop(name, None)
+            self.forget(name)
             self.check()
 
     @rule()
@@ -84,7 +85,7 @@ class Rounds(RuleBasedStateMachine):
     @precondition(lambda self: self.hall.playing)
     @rule()
     def lose_the_program(self):
-        hall, players = self.hall, {*seated(self.before)} & {*self.owed}
+        hall, players = self.hall, set() if self.before.round.final else {*seated(self.before)}
         hall.asks = False
         hall.wait(STEP_S)
         for _ in range(round(11 / STEP_S)):
@@ -93,7 +94,7 @@ class Rounds(RuleBasedStateMachine):
         assert hall.round is None and players <= {*hall.queue(), *hall.seated()}, "somebody is stranded"
         hall.start_program()
         hall.wait(STEP_S)
-        self.owed, self.before = {}, hall.board.snapshot(hall.now_ns)
+        self.ahead, self.before = set(), hall.board.snapshot(hall.now_ns)
 
     def check(self, passed_s=0.0):
         before, after = self.before, self.hall.board.snapshot(self.hall.now_ns)
@@ -115,10 +116,11 @@ class Rounds(RuleBasedStateMachine):
 
     def check_places_are_kept(self, queue):
         assert [self.played[name] for name in queue] == sorted(self.played[name] for name in queue)
-        self.owed |= dict.fromkeys(queue)
-        for count in set(self.played.values()) | {0}:
-            equals = [name for name in queue if self.played[name] == count]
-            assert equals == [name for name in self.owed if name in equals], "somebody lost their place"
+        self.ahead |= set(combinations(queue, 2))
+        assert not self.ahead & set(combinations(reversed(queue), 2)), "somebody lost their place"
+
+    def forget(self, name):
+        self.ahead = {pair for pair in self.ahead if name not in pair}
 
     def check_first_timers_go_first(self, before, after):
         is_same = before.round.number == after.round.number

@@ -107,7 +107,10 @@ class Day(Bench):
         for visitor in visitors:
             visitor.begin(seed)
         self.time_s = self._called_s = 0.0
-        self._frames, self._spec = 0, {"world": "sprint", "seats": 4, "beginner": True, "strength": "easy"} | spec
+        self._frames, self._spec = (
+            0,
+            {"world": "sprint", "seats": 4, "beginner": True, "strength": "easy"} | spec,
+        )
         self.names_on_screen = set()
         self.start_simulator()
 
@@ -152,7 +155,9 @@ class Day(Bench):
         self._note(before, self.display.race)
 
     def _note(self, before, race):
-        players = [it for it in (race or before).standings if not it.entrant.is_rival] if race or before else []
+        players = (
+            [it for it in (race or before).standings if not it.entrant.is_rival] if race or before else []
+        )
         if race and not before:
             names = [it.entrant.name for it in players]
             self.heats.append(Heat(self.display.heat.final, self._called_s, self.time_s, names))

@@ -7,9 +7,6 @@ from anywheel_renderer.drive.lap_boards import board_for
 if TYPE_CHECKING:
     from anywheel_renderer.drive.drive import Drive
 
-BEGINNER = "beginner"
-"""The mark of a time that was set on the beginner's level."""
-
 _LONGEST_NAME = 100
 
 

@@ -5,8 +5,7 @@ from typing import Any
 
 import msgspec
 
-from anywheel_protocol.round_messages import DayBoard, Standing
-from anywheel_renderer.drive.contests import BEGINNER
+from anywheel_protocol.round_messages import BEGINNER, DayBoard, Standing
 from anywheel_renderer.graphics.hud import ACCENT, GOOD, MUTED, WHITE, Hud
 from anywheel_renderer.phrases import say
 from anywheel_renderer.phrases.clock_text import lap_time

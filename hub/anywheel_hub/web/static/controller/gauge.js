@@ -81,7 +81,7 @@ export class Gauge {
   }
 }
 
-function minutes(seconds) {
+export function minutes(seconds) {
   const whole = Math.ceil(seconds);
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }

@@ -2,7 +2,7 @@
 
 import { raceTime } from "../race_time.js";
 import { language } from "../phrases.js";
-import { buzz, COLOURS, write } from "./gauge.js";
+import { buzz, COLOURS, minutes, write } from "./gauge.js";
 
 const LIGHTS = 3;
 const GO_MS = 1200;
@@ -51,7 +51,7 @@ export class Heats {
     if (this.lit !== null) return { ...shown, figure: "", footer: this.say("heat.lights") };
     if (performance.now() - this.wentAt < GO_MS) return { ...shown, figure: this.say("heat.go"), footer: "" };
     if (round.held) return { title };
-    const figure = round.starts_in_s === null ? "" : String(Math.ceil(round.starts_in_s));
+    const figure = round.starts_in_s === null ? "" : minutes(round.starts_in_s);
     return { ...shown, who: name, figure, footer: this.say("heat.ready") };
   }
 

@@ -10,7 +10,7 @@ _HERE = Path(__file__).parent
 _ON_ERROR = 'if not "%RESULT%"=="0" pause'
 STARTERS = {
     "Start Anywheel.cmd": ("", "drive --world", _ON_ERROR),
-    "Open day.cmd": ("drive --seats 4", "drive --seats 4 --world", _ON_ERROR),
+    "Open day.cmd": ("drive --heats", "drive --heats --world", _ON_ERROR),
     "Flash micro-bit.cmd": ("microbit flash", "microbit flash --drive", "pause"),
     "anywheel.cmd": ("", "", f'if "%~1"=="" {_ON_ERROR}'),
 }

@@ -3,7 +3,7 @@
 import difflib
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, TypeVar
 
@@ -19,7 +19,8 @@ T = TypeVar("T")
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _MAYBE_THOUSANDS = re.compile(r"[-+\u2212]?[1-9][0-9]{0,2},[0-9]{3}")
-_type_info = cache(schema.type_info)  # it takes a millisecond, and some commands come five times a second
+# It takes a millisecond, and some commands come five times a second.
+_type_info: Callable[[Any], schema.Type] = cache(schema.type_info)
 
 
 def to_struct(values: object, kind: type[T]) -> T:

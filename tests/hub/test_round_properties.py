@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 from anywheel_hub.round_seating import CALL_S, FINAL_PATIENCE
-from tests.hub.test_queue_properties import PHRASES, add_host, habits, names, seated, seconds
 from tests.hub.test_queue_properties import HABITS as SAMPLES
+from tests.hub.test_queue_properties import PHRASES, add_host, habits, names, seated, seconds
 from tests.rigs.rounds import STEP_S, Hall
 
 

@@ -143,7 +143,8 @@ class Day(Bench):
     def _run_simulator(self, looks):
         drive = self.drive
         self._follower.update(self.board.snapshot(self.now_ns), self.now_ns, self.now_ns)
-        drive.receive(reading := self._follower.read(self.now_ns), {})
+        self.reading = reading = self._follower.read(self.now_ns)
+        drive.receive(reading, {})
         for command in drive.mode.hub_commands() if looks else ():
             reply = self.command(COMMAND_NAMES[type(command)], **msgspec.to_builtins(command))
             assert reply.ok, reply.error

@@ -26,6 +26,8 @@ from anywheel_protocol.drive_spec import (
 )
 from anywheel_protocol.trial import TASKS
 
+_SEATS_IN_HEATS = 4
+
 
 class CameraName(StrEnum):
     chase = "chase"
@@ -108,6 +110,10 @@ def drive(
     seats: Annotated[
         int | None, typer.Option(min=1, max=MAX_SEATS, metavar="N", help="An open day, with this many cars.")
     ] = None,
+    heats: Annotated[
+        bool,
+        typer.Option("--heats", help="An open day of short races. Default: sprint, 4 seats, for beginners."),
+    ] = False,
     shared_camera: Annotated[
         bool | None,
         typer.Option(
@@ -123,11 +129,12 @@ def drive(
         typer.Option(min=0, max=MAX_RIVALS, metavar="N", help="Computer cars. Default: a grid of six."),
     ] = None,
     strength: Annotated[
-        StrengthName, typer.Option(case_sensitive=False, help="How good the rivals are.")
-    ] = StrengthName.medium,
+        StrengthName | None,
+        typer.Option(case_sensitive=False, help="How good the rivals are. Default: medium; in heats, easy."),
+    ] = None,
     beginner: Annotated[
-        bool, typer.Option("--beginner", help="Limit the players' speed, and help them to brake and steer.")
-    ] = False,
+        bool | None, typer.Option(help="Limit the players' speed, and help them to brake and steer.")
+    ] = None,
     contact: Annotated[bool, typer.Option(help="Whether cars collide with each other.")] = True,
     traffic: Annotated[
         str, typer.Option(metavar="none|light|busy|N", help="Other cars and people, or a number of cars.")
@@ -165,6 +172,9 @@ def drive(
     from anywheel_renderer.drive.tasks import settings
     from anywheel_renderer.scenes.drive.input_files import input_files
 
+    if heats:
+        _refuse("error.not_with_heats", {"--mode": mode, "--task": task, "--autopilot": autopilot})
+        mode, world, seats = "heats", world or "sprint", seats or _SEATS_IN_HEATS
     if further_car and len(further_car) >= (seats or 1):
         raise UserError(say("error.more_cars_than_seats", cars=len(further_car) + 1, seats=seats or 1))
     if rivals is not None and not (race or mode):
@@ -187,8 +197,8 @@ def drive(
         shared_camera=shared_camera,
         race=race,
         rivals=rivals,
-        strength=strength.value,
-        beginner=beginner,
+        strength=strength.value if strength else "easy" if heats else "medium",
+        beginner=heats if beginner is None else beginner,
         contact=contact,
         traffic=parse_traffic(traffic),
         time=time.value,

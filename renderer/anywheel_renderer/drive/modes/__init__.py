@@ -2,6 +2,7 @@
 
 MODES = {
     "free-drive": "free_drive.FreeDrive",
+    "heats": "heats.Heats",
     "open-day": "open_day.OpenDay",
     "race": "race.RaceMode",
     "task": "task.Task",

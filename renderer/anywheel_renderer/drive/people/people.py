@@ -6,18 +6,20 @@ import math
 import numpy as np
 
 from anywheel_renderer.drive.people.hazards import LOOK_S, Hazards
-from anywheel_renderer.drive.people.rows import NOBODY, PERSON
+from anywheel_renderer.drive.people.kerbs import Kerbs
+from anywheel_renderer.drive.people.rows import NOBODY, PERSON, WALKER
 from anywheel_renderer.drive.people.walkways import CHOICES, Walkways
 from anywheel_renderer.drive.traffic.state import TRAFFIC_HZ
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.world.network.signal_plan import CROSSING_MPS, Aspect, SignalPlan
+from anywheel_renderer.world.network.signal_plan import CROSSING_MPS, SignalPlan
 from anywheel_renderer.world.world import World
 
 SIGHT_M = 115.0
 """Nobody appears or vanishes this near to a player, and nobody further away is drawn."""
 _RANGE_M, _GONE_M = 140.0, 150.0
+_HEEDED_M = 45.0  # nobody minds a vehicle that is further away
 _FOOTPATH_EACH = 16  # edges for each person, so that the first houses of a town do not get its whole crowd
-_CENSUS_STEPS = 5
+_CENSUS_STEPS, _KERB_STEPS = 5, 3
 _STEP_S = 1 / TRAFFIC_HZ
 _PLACED_M = 9.0  # a car that goes further in one step was put down there
 
@@ -25,52 +27,36 @@ _PACES_MPS = (0.95, 1.6)
 _ARRIVED_M, _PERSONAL_M, _FEELER_M = 0.55, 0.6, 0.6
 _TURN_RAD_S = 6.0
 _PAUSE_CHANCE, _PAUSES_S = 0.008, (3.0, 10.0)  # at each node of a footpath
-_PATIENCE_S = {"blocked": 2.5, "zebra": 30.0}
-_CLAIM_S, _CARS_TURN_S = 14.0, 8.0
-_BRAKING_MPS2 = (2.5, 5.0)  # that people expect of a car at a zebra, and at a red light
+_PATIENCE_S = 2.5  # after which they turn back from a vehicle that stands in their way
 _LEAP_S, _STARTLED_S = 0.6, 2.0
 _NEAR_MISS_MPS = 1.0
 _STREAM = 0x5EED  # keeps these random numbers apart from others of the same seed
-
-_WALKER = np.dtype(
-    [
-        ("id", "<i4"),
-        ("edge", "<i4"),
-        ("waiting", "?"),  # at the kerb, before the crossing that is their edge
-        ("at", "<c16"),
-        ("z", "<f8"),
-        ("yaw", "<f8"),
-        ("speed_mps", "<f8"),
-        ("walked_m", "<f8"),
-        ("pace_mps", "<f8"),
-        ("aside", "<f8"),  # their share of an edge's `side`
-        ("held_s", "<f8"),  # how long they have waited, or been blocked
-        ("resume_s", "<f8"),  # the time until which they stand
-        ("leapt_s", "<f8"),  # the time at which they last left the ground
-        ("landing", "<c16"),
-        ("leap_mps", "<f8"),
-    ]
-)
 
 
 class People:
     def __init__(self, world: World, plan: SignalPlan, seed: int, count: int) -> None:
         """There are `count` of them where there are pavements enough."""
-        self._world, self._plan, self._seed = world, plan, seed
+        self._world, self._seed = world, seed
         self._ways = Walkways(world.network, world.obstacles.posts)
-        self._lit = plan.at(0.0).crossings != Aspect.DARK
-        self._all = np.zeros(count if self._ways.on_footpaths else 0, _WALKER)
+        self._kerbs = Kerbs(self._ways, plan)
+        self._all = np.zeros(count if self._ways.on_footpaths else 0, WALKER)
         self._all["id"], self._all["leapt_s"] = NOBODY, -math.inf
         self._steps = self._born = 0
         self._time_s = 0.0
         self._players = self._players_cars = np.zeros(0, complex)
         """Where they were a step ago."""
-        self._claimed_s, self._cars_turn_until_s = np.zeros((2, len(self._lit)))
-        self.crossings_in_use: Array = np.zeros(len(self._lit), bool)
-        self.crossings_asked: Array = np.zeros(len(self._lit), bool)
-        """Those without lights at which someone waits for the cars to stop."""
         self.near_misses = 0
         """How often someone had to leap clear of a player."""
+
+    @property
+    def crossings_in_use(self) -> Array:
+        """For each of the network's crossings, whether someone is on it."""
+        return self._kerbs.crossings["in_use"]
+
+    @property
+    def crossings_asked(self) -> Array:
+        """Whether someone waits for the cars to stop. Nobody asks at lights."""
+        return self._kerbs.crossings["asked"]
 
     def step(self, time_s: float, players: Array, vehicles: Array) -> None:
         """On from `time_s` by one of the traffic's steps.
@@ -82,15 +68,16 @@ class People:
         self._time_s = time_s
         random = np.random.default_rng([self._seed, _STREAM, self._steps])
         self._take_census(players[:, 0] + 1j * players[:, 1], random)
-        hazards = Hazards(vehicles, self._velocities(vehicles))
-        present = np.flatnonzero(self._all["id"] != NOBODY)
-        people = self._all[present]
+        hazards = self._hazards(vehicles)
+        present = (self._all["id"] != NOBODY).nonzero()[0]
+        people = self._all.take(present)
         self._choose_ways(people, random)
-        self._wait_at_kerbs(people, hazards)
+        if self._steps % _KERB_STEPS == 0:
+            self._kerbs.decide(time_s, _KERB_STEPS * _STEP_S, people, hazards)
         pairs = hazards.near(people["at"], people["z"])
         self._walk(people, hazards, *pairs)
         self._leap(people, hazards, *pairs)
-        self._all[present] = people
+        self._all.put(present, people)
         self._steps += 1
 
     def rows(self) -> Array:
@@ -111,7 +98,7 @@ class People:
             self._all,
             self._players,
             self._players_cars,
-            np.array([self._claimed_s, self._cars_turn_until_s, self.crossings_in_use, self.crossings_asked]),
+            self._kerbs.crossings,
         ):
             np.save(file, part)
         return file.getvalue()
@@ -121,8 +108,7 @@ class People:
         numbers, self._all, self._players, self._players_cars, crossings = (np.load(file) for _ in range(5))
         self._steps, self._born, self.near_misses = map(int, numbers[:3])
         self._time_s = float(numbers[3])
-        self._claimed_s, self._cars_turn_until_s = crossings[:2]
-        self.crossings_in_use, self.crossings_asked = crossings[2:].astype(bool)
+        self._kerbs.crossings = crossings
 
     def _take_census(self, players: Array, random: np.random.Generator) -> None:
         """People far from all players go, and others come where no player could see a step ago."""
@@ -145,7 +131,7 @@ class People:
         free = in_range[unseen & (gaps_m[in_range] > _PLACED_M)]
         wanted = len(in_range) // _FOOTPATH_EACH - np.count_nonzero(everyone["id"] != NOBODY)
         count = max(min(len(vacant), int(wanted), len(free) // 4), 0)
-        born = np.zeros(count, _WALKER)
+        born = np.zeros(count, WALKER)
         born["id"], self._born = self._born + np.arange(count), self._born + count
         born["edge"] = edges = 2 * random.choice(free, count, replace=False) + random.integers(2, size=count)
         born["aside"], born["pace_mps"] = random.uniform(0.35, 1.0, count), random.uniform(*_PACES_MPS, count)
@@ -154,15 +140,17 @@ class People:
         born["walked_m"], born["leapt_s"] = random.uniform(0, 2, count), -math.inf
         everyone[vacant[:count]] = born
 
-    def _velocities(self, vehicles: Array) -> Array:
-        """A player's is measured, because their car may skid or reverse."""
+    def _hazards(self, vehicles: Array) -> Hazards:
+        """A player's velocity is measured, because their car may skid or reverse."""
+        near = _nearest_m(vehicles["x"] + 1j * vehicles["y"], self._players) < _GONE_M + _HEEDED_M
+        vehicles = vehicles.compress(near | (vehicles["id"] < 0))
         velocities: Array = vehicles["speed_mps"] * np.exp(1j * vehicles["yaw"])
         own = vehicles["id"] < 0
         before, self._players_cars = self._players_cars, vehicles["x"][own] + 1j * vehicles["y"][own]
         if len(before) == len(self._players_cars):
             moved = self._players_cars - before
             velocities[own] = np.where(np.abs(moved) < _PLACED_M, moved / _STEP_S, velocities[own])
-        return velocities
+        return Hazards(vehicles, velocities)
 
     def _targets(self, people: Array) -> Array:
         targets: Array = self._ways.end[people["edge"]] + self._ways.side[people["edge"]] * people["aside"]
@@ -181,30 +169,6 @@ class People:
                 length[pausing], (0, 1), _PAUSES_S
             )
 
-    def _wait_at_kerbs(self, people: Array, hazards: Hazards) -> None:
-        """They step out on green, or at a zebra once nothing comes that could not stop."""
-        ways, waiting = self._ways, np.flatnonzero(people["waiting"])
-        self.crossings_asked, self.crossings_in_use = np.zeros((2, len(self._lit)), bool)
-        if len(waiting):
-            crossings = ways.crossing[people["edge"][waiting]]
-            lit = self._lit[crossings]
-            green = self._plan.at(self._time_s).crossings[crossings] == Aspect.GREEN
-            allowed = np.where(lit, green, self._time_s >= self._cars_turn_until_s[crossings])
-            self.crossings_asked[crossings[allowed & ~lit]] = True
-            braking_mps2 = np.where(lit, _BRAKING_MPS2[1], _BRAKING_MPS2[0])
-            going = allowed & ~hazards.approach(ways.middles[crossings], ways.halves[crossings], braking_mps2)
-            people["held_s"][waiting] = np.where(going, 0.0, people["held_s"][waiting] + _STEP_S)
-            patience_s = _PATIENCE_S["zebra"] + lit * self._plan.longest_red_s
-            leaving = waiting[people["held_s"][waiting] > patience_s]
-            # They go on as if they had just come over.
-            people["edge"][leaving] = ways.following[people["edge"][leaving] ^ 1, 0]
-            people["waiting"][waiting[going]] = people["waiting"][leaving] = False
-        crossed = ways.crossing[people["edge"]]
-        self.crossings_in_use[crossed[(crossed >= 0) & ~people["waiting"]]] = True
-        claimed = self.crossings_in_use | self.crossings_asked
-        self._claimed_s = np.maximum(self._claimed_s + np.where(claimed, _STEP_S, -2 * _STEP_S), 0.0)
-        self._cars_turn_until_s[claimed & (self._claimed_s > _CLAIM_S)] = self._time_s + _CARS_TURN_S
-
     def _walk(self, people: Array, hazards: Hazards, person: Array, car: Array) -> None:
         at, edges = people["at"], people["edge"]
         to_target = self._targets(people) - at
@@ -212,23 +176,31 @@ class People:
         ground_z = self._ways.z[edges]
         free = ~people["waiting"] & (self._time_s >= people["resume_s"])
 
-        feelers = (at + _FEELER_M * ahead)[person]
-        blocked, checked = np.zeros((2, len(people)), bool)
-        blocked[person[hazards.in_way(feelers, car, 0.0)]] = True
-        stepping_in = hazards.in_way(feelers, car, LOOK_S) & ~hazards.in_way(at[person], car, LOOK_S)
-        checked[person[stepping_in & (ground_z[person] == 0)]] = True
-        people["held_s"] += _STEP_S * (free & blocked)
-        turning = free & blocked & (people["held_s"] > _PATIENCE_S["blocked"])
-        people["edge"][turning] ^= 1
-        people["held_s"][turning] = 0.0
-
+        if len(person):
+            free &= ~self._held_up(people, free, hazards, person, car, (at + _FEELER_M * ahead)[person])
         paces = np.maximum(people["pace_mps"], CROSSING_MPS * (self._ways.crossing[edges] >= 0))
-        people["speed_mps"] = speeds = paces * (free & ~blocked & ~checked)
+        people["speed_mps"] = speeds = paces * free
         people["walked_m"] += speeds * _STEP_S
         people["at"] += (speeds * ahead + _elbow_room(at)) * _STEP_S
         turns = np.angle(ahead * np.exp(-1j * people["yaw"])) * (self._time_s >= people["resume_s"])
         people["yaw"] += np.minimum(np.maximum(turns, -_TURN_RAD_S * _STEP_S), _TURN_RAD_S * _STEP_S)
         people["z"] += np.minimum(speeds * 0.25, 1.0) * (ground_z - people["z"])
+
+    def _held_up(
+        self, people: Array, free: Array, hazards: Hazards, person: Array, car: Array, feelers: Array
+    ) -> Array:
+        """Those whose next step is into a vehicle, or on the road into its path."""
+        held = np.zeros(len(people), bool)
+        on_road = self._ways.z[people["edge"][person]] == 0
+        hit = hazards.in_way(feelers, car, LOOK_S * on_road)
+        if hit.any():
+            held[person[hazards.in_way(feelers, car, 0.0)]] = True
+            people["held_s"] += _STEP_S * (free & held)
+            turning = free & held & (people["held_s"] > _PATIENCE_S)
+            people["edge"][turning] ^= 1
+            people["held_s"][turning] = 0.0
+            held[person[hit & ~hazards.in_way(people["at"][person], car, LOOK_S)]] = True
+        return held
 
     def _leap(self, people: Array, hazards: Hazards, person: Array, car: Array) -> None:
         """However fast a vehicle comes, they are out of its way a step before it arrives."""

@@ -162,9 +162,8 @@ class People:
         edges = self._ways.following[people["edge"][arrived], (way * CHOICES).astype(int)]
         people["edge"][arrived], people["held_s"][arrived] = edges, 0.0
         people["waiting"][arrived] = self._ways.crossing[edges] >= 0
-        pausing = (pause < _PAUSE_CHANCE) & (edges < self._ways.on_footpaths)
+        pausing = (pause < _PAUSE_CHANCE) & (edges < self._ways.on_footpaths) & ~self._ways.on_road[edges]
         if pausing.any():
-            pausing &= (people["z"][arrived] > 0.1) & (self._ways.z[edges] > 0)  # not in a driveway
             people["resume_s"][arrived[pausing]] = self._time_s + np.interp(
                 length[pausing], (0, 1), _PAUSES_S
             )
@@ -173,7 +172,6 @@ class People:
         at, edges = people["at"], people["edge"]
         to_target = self._targets(people) - at
         ahead = to_target / np.maximum(np.abs(to_target), 1e-9)
-        ground_z = self._ways.z[edges]
         free = ~people["waiting"] & (self._time_s >= people["resume_s"])
 
         if len(person):
@@ -184,14 +182,14 @@ class People:
         people["at"] += (speeds * ahead + _elbow_room(at)) * _STEP_S
         turns = np.angle(ahead * np.exp(-1j * people["yaw"])) * (self._time_s >= people["resume_s"])
         people["yaw"] += np.minimum(np.maximum(turns, -_TURN_RAD_S * _STEP_S), _TURN_RAD_S * _STEP_S)
-        people["z"] += np.minimum(speeds * 0.25, 1.0) * (ground_z - people["z"])
+        people["z"] += 0.25 * speeds * (self._ways.z[edges] - people["z"])
 
     def _held_up(
         self, people: Array, free: Array, hazards: Hazards, person: Array, car: Array, feelers: Array
     ) -> Array:
         """Those whose next step is into a vehicle, or on the road into its path."""
         held = np.zeros(len(people), bool)
-        on_road = self._ways.z[people["edge"][person]] == 0
+        on_road = self._ways.on_road[people["edge"][person]]
         hit = hazards.in_way(feelers, car, LOOK_S * on_road)
         if hit.any():
             held[person[hazards.in_way(feelers, car, 0.0)]] = True

@@ -28,23 +28,25 @@ class Walkways:
         spots = np.array(list(numbers)).reshape(-1, 3)
         self.on_footpaths = 2 * len(links)
         """The edges up to this one are those of the footpaths."""
-        kerbs = _kerbs(network)
+        kerbs, road_z = _kerbs(network)
         self.middles: Array = kerbs.mean(axis=1)
         self.halves: Array = (kerbs[:, 1] - kerbs[:, 0]) / 2
         """For each of the network's crossings: its middle, and the way from there to one of its ends."""
         points = np.concatenate([_clear_of_posts(spots[:, 0] + 1j * spots[:, 1], posts), kerbs.ravel()])
-        heights = np.concatenate([spots[:, 2], np.full(kerbs.size, KERB_M)])
-        links += _crossing_links(network, points, len(spots))
+        heights = np.concatenate([spots[:, 2], road_z.repeat(2) + KERB_M])
+        links += _crossing_links(points, heights, len(spots))
 
         starts = np.array(links, int).reshape(-1)
         ends = starts[np.arange(len(starts)) ^ 1]
         self.start: Array = points[starts]
         self.end: Array = points[ends]
-        self.z: Array = np.minimum(heights[starts], heights[ends])
+        self.z: Array = (heights[starts] + heights[ends]) / 2
         owner = (np.stack([starts, ends]) - len(spots)) // 2
         self.crossing: Array = np.where((owner[0] == owner[1]) & (owner[0] >= 0), owner[0], -1)
         """The one that an edge leads over, or -1."""
-        self.z[self.crossing >= 0] = 0.0
+        self.z[self.crossing >= 0] -= KERB_M
+        self.on_road: Array = (self.crossing >= 0) | (heights[starts] == 0) | (heights[ends] == 0)
+        """Over a crossing, or over a driveway, where a town's footpaths come down to the ground."""
         self.side: Array = _right_of(self.end - self.start) * _KEEP_SIDE_M
         """From the end of an edge to where someone aims who keeps furthest to the side."""
         to_kerb = np.flatnonzero(owner[1] >= 0)
@@ -60,14 +62,15 @@ def _right_of(steps: Array) -> Array:
     return right
 
 
-def _kerbs(network: RoadNetwork) -> Array:
-    """Where people wait at the two ends of each crossing."""
-    ends = []
+def _kerbs(network: RoadNetwork) -> tuple[Array, Array]:
+    """Where people wait at the two ends of each crossing, and the height of the road between."""
+    ends, heights = [], []
     for crossing in network.crossings:
         road = network.roads[crossing.road]
         out_m = road.width(crossing.s_m) / 2 + GUTTER_M + _BEHIND_KERB_M
         ends += [complex(*road.to_world(crossing.s_m, side * out_m)[:2]) for side in (-1, 1)]
-    return np.array(ends, complex).reshape(-1, 2)
+        heights.append(road.to_world(crossing.s_m)[2])
+    return np.array(ends, complex).reshape(-1, 2), np.array(heights)
 
 
 def _clear_of_posts(points: Array, posts: Array) -> Array:
@@ -83,17 +86,15 @@ def _clear_of_posts(points: Array, posts: Array) -> Array:
     return points
 
 
-def _crossing_links(network: RoadNetwork, points: Array, first: int) -> list[tuple[int, int]]:
+def _crossing_links(points: Array, heights: Array, first: int) -> list[tuple[int, int]]:
     """The crossings that lead somewhere at both ends, with the steps to them. `first` is their first node."""
     leads_to: dict[int, int] = {}
     for kerb in range(first, len(points)) if first else ():
-        crossing = network.crossings[(kerb - first) // 2]
-        if abs(network.roads[crossing.road].to_world(crossing.s_m)[2]) > 1.0:  # on a bridge, or in a tunnel
-            continue
         across = points[first + ((kerb - first) ^ 1)]
         near = np.flatnonzero(np.abs(points.real - points[kerb].real) < _ISLAND_M)
         gaps = np.abs(points[near] - points[kerb])
         fits = (gaps < np.where(near < first, _LINK_M, _ISLAND_M)) & (near != kerb)
+        fits &= np.abs(heights[near] - heights[kerb]) < 1.0
         fits &= gaps < np.abs(points[near] - across)
         fits &= (near < first) | (np.abs(points[near] - across) > abs(points[kerb] - across))
         if fits.any():

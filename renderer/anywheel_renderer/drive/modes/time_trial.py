@@ -10,8 +10,8 @@ from anywheel_plumbing.folders import config_folder
 from anywheel_protocol import Reading, SeatState
 from anywheel_renderer.best_runs import GHOST_HZ, BestRuns, Driver, Run
 from anywheel_renderer.drive.actor import Actor
-from anywheel_renderer.drive.display import SEAT_COLOURS, Display
 from anywheel_renderer.drive.contests import contest_for
+from anywheel_renderer.drive.display import SEAT_COLOURS, Display
 from anywheel_renderer.drive.mode import Mode
 from anywheel_renderer.drive.racing.entrants import controller_of, rival_for
 from anywheel_renderer.drive.racing.medals import medal_times_s

@@ -27,7 +27,7 @@ from anywheel_renderer.shell.scene import Frame
 from anywheel_renderer.shell.xr.headset import Headset
 
 PICTURES = Path(__file__).parents[1] / "docs/pictures"
-NAMES = ("Blue Fox", "micro:bit", "Green Heron", "Red Otter", "Gold Lynx", "Pink Owl", "Teal Hare", "Wren")
+NAMES = ("Fox", "micro:bit", "Heron", "Otter", "Lynx", "Owl", "Hare", "Wren")
 JOIN = {"join": {"url": "http://192.168.1.20:8080/?code=4271", "code": "4271"}}
 
 Shots = Iterator[tuple[str, Image.Image]]

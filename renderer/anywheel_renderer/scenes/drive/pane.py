@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from anywheel_renderer.geometry.camera import Camera
-from anywheel_renderer.geometry.transforms import IDENTITY, looking
+from anywheel_renderer.geometry.transforms import IDENTITY, looking, rotation
 from anywheel_renderer.graphics.target import Viewport
 from anywheel_renderer.scenes.drive.chase import ChaseCamera
 from anywheel_renderer.scenes.drive.picture import Picture, ShownCar
@@ -14,6 +14,7 @@ from anywheel_renderer.shell.scene import Frame
 
 _GRIDS = ((1, 1), (2, 1), (2, 2), (3, 2), (3, 3))
 _DIVIDER_PX = 4
+_ABOVE_THE_STEPS = rotation("x", math.radians(-10))  # the podium covers the foot of the picture
 _GLANCE_DOWN = math.tan(math.radians(4))
 
 
@@ -56,9 +57,11 @@ class Pane:
             camera = self._chase.follow(
                 car.to_world, car.state, frame.elapsed_s, aspect, picture.vehicles, swing
             )
+            if (race := picture.state.display.race) and race.phase == "podium":
+                jolt = jolt @ _ABOVE_THE_STEPS
             camera = replace(camera, pose=camera.pose @ jolt)
             picture.cast_shadows(camera, self._sight)
-            items = picture.outside(camera, detail=self._detail)
+            items = picture.outside(camera, detail=self._detail, behind=car)
         else:
             camera = Camera.centred(car.to_world @ self._head @ jolt, 60, aspect, near_m=0.12)
             picture.cast_shadows(camera, self._sight)

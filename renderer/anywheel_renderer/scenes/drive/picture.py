@@ -152,7 +152,13 @@ class Picture:
             light_up(self.atmosphere, actors, self._shown_vehicles.traffic)
         self._street.update(state, time_s, self.atmosphere)
 
-    def outside(self, camera: Camera, without: ShownCar | None = None, detail: float = 1.0) -> list[Item]:
+    def outside(
+        self,
+        camera: Camera,
+        without: ShownCar | None = None,
+        detail: float = 1.0,
+        behind: ShownCar | None = None,
+    ) -> list[Item]:
         """The vehicles, people and signals that a camera may see. A small picture needs less `detail`."""
         cars, cheap = self._shown_vehicles.seen(camera, without, detail)
         shades = [Item(car.look.shade, car.ground_pose()) for car in (*cars, without) if car]
@@ -162,7 +168,7 @@ class Picture:
             *self._street.items(camera, detail),
             *cheap,
             *full,
-            *self._race_items.seen(self.state, self.cars, camera, without),
+            *self._race_items.seen(self.state, self.cars, camera, without, behind),
         ]
 
     def inside(self, frame: Frame, car: ShownCar, to_world: Array, wheel_deg: float) -> list[Item]:

@@ -11,8 +11,6 @@ from anywheel_renderer.scenes.drive.racing.ghosts import Ghosts
 from anywheel_renderer.scenes.drive.racing.markers import Markers
 from anywheel_renderer.scenes.drive.vehicles.shown import Placed
 
-_OWN_M = 14.0  # a driver's own camera is nearer than this, and others need not see their arrow
-
 
 class RaceItems:
     def __init__(self, gpu: Gpu, state: DriveState) -> None:
@@ -24,15 +22,20 @@ class RaceItems:
         return Markers(self._gpu, self._course, has_start_line=self._timed)
 
     def seen(
-        self, state: DriveState, cars: Mapping[int, Placed], camera: Camera, inside: Placed | None
+        self,
+        state: DriveState,
+        cars: Mapping[int, Placed],
+        camera: Camera,
+        inside: Placed | None,
+        behind: Placed | None,
     ) -> list[Item]:
-        """`inside` is the car that the camera is in."""
+        """`inside` is the car that the camera is in, and `behind` the one that it chases."""
         display, eye = state.display, camera.position
         items = self._markers.gates(eye) if self._course else []
         for guide in display.guides if not display.race or display.race.phase == "racing" else ():
             if car := cars.get(guide.actor):
-                is_own = float(((car.to_world[:3, 3] - eye) ** 2).sum()) < _OWN_M**2
-                if guide.arrow and (is_own or guide.trouble):
+                own = inside or behind  # a picture that all share has arrows only for those in trouble
+                if guide.arrow and (car is own if own else guide.trouble):
                     wanted = guide.beginner or guide.trouble is not None
                     items += self._markers.arrow(car.to_world, guide.arrow, car.paint, wanted=wanted)
                 if guide.untouchable and car is not inside:

@@ -35,6 +35,9 @@ class RaceScreen:
                 hud, race, own, hud.width - MARGIN - 176, MARGIN, neighbours=len(state.seated) > 1
             )
             standings.draw_news(hud, race, own)
+            if own.seconds is None:
+                standings.draw_time_left(hud, race, hud.height - 90)
+        standings.draw_lights(hud, race, 84 if len(state.seated) == 1 else 150)
         if own.seconds is None:
             standings.draw_trouble(hud, state.display.guide_of(own.actor))
 
@@ -71,5 +74,5 @@ class RaceScreen:
                 standings.draw_tower(hud, race, MARGIN, MARGIN + 64 * alone, titled=shared)
             if shared:
                 self._draw_map(hud, hud.width - MARGIN - SIDE, hud.height - MARGIN - SIDE, state)
-            standings.draw_time_left(hud, race, hud.height - 34)
-        standings.draw_lights(hud, race, 84 if shared or alone else hud.height / 2 - 40)
+                standings.draw_time_left(hud, race, hud.height - 34)
+                standings.draw_lights(hud, race, 84)

@@ -32,14 +32,14 @@ def draw_lights(hud: Hud, race: RaceState, y: float) -> None:
     going = race.phase == "racing"
     if race.phase != "lights" and not (going and race.time_s < GO_S):
         return
-    hud.panel(hud.width / 2 - 46 * LIGHTS - 8, y - 50, 92 * LIGHTS + 16, 100, CARD, 50)
+    hud.panel(hud.width / 2 - 39 * LIGHTS - 6, y - 44, 78 * LIGHTS + 12, 88, CARD, 44)
     for k in range(LIGHTS):
-        x, lit = hud.width / 2 + 92 * (k - (LIGHTS - 1) / 2), going or k < race.lights
+        x, lit = hud.width / 2 + 78 * (k - (LIGHTS - 1) / 2), going or k < race.lights
         ink = GOOD if going else _RED
-        hud.dot(x, y, 42, (*ink[:3], 70) if lit else (0, 0, 0, 120))
-        hud.dot(x, y, 35, ink if lit else FAINT)
+        hud.dot(x, y, 36, (*ink[:3], 70) if lit else (0, 0, 0, 120))
+        hud.dot(x, y, 30, ink if lit else FAINT)
     if going:
-        _shout(hud, say("race_hud.go"), y + 104, 84, WHITE)
+        _shout(hud, say("race_hud.go"), y + 92, 84, WHITE)
 
 
 def _shout(hud: Hud, text: str, y: float, size: float, ink: Ink) -> None:

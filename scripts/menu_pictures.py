@@ -3,7 +3,7 @@
 import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -11,19 +11,18 @@ from PIL import Image, ImageOps
 
 from anywheel_protocol import Reading
 from anywheel_renderer.drive.drive import Drive
-from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.transforms import looking
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import Hud
 from anywheel_renderer.graphics.quality import QUALITIES
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.scenes.drive.game import DriveGame
-from anywheel_renderer.scenes.drive.picture import Picture
+from anywheel_renderer.scenes.menu.backdrop import Backdrop
 from anywheel_renderer.scenes.menu.pictures import FOLDER, save_picture
 from anywheel_renderer.shell.display import Offscreen
 from anywheel_renderer.shell.scene import Frame
 from scripts.pictures import OTHER_SCENES, take
-from tests.rigs.processes import Hub, Phone
+from tests.rigs.processes import Hub
 
 SIZE = (960, 540)
 Point = tuple[float, float, float]
@@ -38,31 +37,26 @@ def photograph(
     drive.step(seconds=seconds)
     with closing(Offscreen(SIZE)) as display:
         gpu = Gpu(display.context, QUALITIES["high"])
-        picture, frame = (
-            Picture(gpu, DriveGame(drive)),
+        backdrop, frame = (
+            Backdrop(gpu, DriveGame(drive)),
             Frame(Target(gpu, SIZE), Hud(gpu), Reading(), {}, 1, 1),
         )
-        picture.update(frame)
-        pose = picture.seated[0].to_world @ looking(eye, target)
-        camera, sight = Camera.centred(pose, degrees, SIZE[0] / SIZE[1]), picture.landscape.sight(1.0)
-        picture.cast_shadows(camera, sight)
-        frame.target.begin()
-        sight.look(camera)
-        picture.draw(camera, sight, picture.outside(camera))
+        backdrop.picture.update(frame)
+        backdrop.draw_from(frame, backdrop.picture.seated[0].to_world @ looking(eye, target), degrees)
         frame.target.resolve()
         gpu.fences.end_pass()
         return ImageOps.flip(Image.frombytes("RGB", SIZE, frame.target.resolved.read()))
 
 
-def screenshot(scene: str, *options: object, phones: int = 0, kept: float = 1.0) -> Image.Image:
-    """`kept` is the share of the width and of the height, about the middle."""
-    with tempfile.TemporaryDirectory() as folder, Hub("--seats", phones or 1) as hub, ExitStack() as stack:
-        for name in ("Fox", "Otter", "Heron", "Lynx")[:phones]:
-            stack.enter_context(Phone(hub, name)).hold(y=0.4)
+def screenshot(scene: str, middle: tuple[float, float], kept: float) -> Image.Image:
+    """The part round that point, without the scene's figures. All are shares of the width and the height."""
+    with tempfile.TemporaryDirectory() as folder, Hub() as hub:
         path = Path(folder, "picture.png")
-        take(path, hub, "high", "--size", "{}x{}".format(*SIZE), *options, scene=scene)
-        x, y = (round(side * (1 - kept) / 2) for side in SIZE)
-        return ImageOps.crop(Image.open(path).convert("RGB"), (x, y))
+        take(path, hub, "high", *OTHER_SCENES[scene], scene=scene)
+        picture = Image.open(path).convert("RGB")
+    left, right = ((middle[0] + side * kept / 2) * picture.width for side in (-1, 1))
+    top, bottom = ((middle[1] + side * kept / 2) * picture.height for side in (-1, 1))
+    return picture.crop((left, top, right, bottom))
 
 
 _FROM_ABOVE = partial(photograph, (-26, 5, 11), (25, 0, 2), 42)
@@ -75,8 +69,16 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     "game-free-drive": partial(
         photograph, (-8, 2.5, 2.4), (6, 0, 0.6), 36, 20, world="valley", at="mountain"
     ),
-    "game-open-day": partial(screenshot, "drive", "--at", "forest", "--seconds", 2, phones=4),
-    **{f"game-{it}": partial(screenshot, it, *options, kept=0.72) for it, options in OTHER_SCENES.items()},
+    "game-race": partial(photograph, (9, 1.5, 2.2), (-8, 3.2, 0.6), 32, world="sprint", seats=8),
+    "game-time-trial": partial(photograph, (-6.5, -2, 1.0), (6, 1, 1.4), 40, 14, world="glacier"),
+    "game-heats": partial(photograph, (10, 14, 6), (-14, 1, 1.5), 40, world="canyon", seats=8),
+    "game-open-day": partial(
+        photograph, (9, 3.5, 2.2), (-6, 0, 0.8), 28, world="valley", at="forest", seats=4
+    ),
+    "game-crane": partial(screenshot, "crane", (0.45, 0.48), 0.7),
+    "game-rover": partial(screenshot, "rover", (0.41, 0.45), 0.54),
+    "game-ball": partial(screenshot, "ball", (0.49, 0.5), 0.56),
+    "game-blocks": partial(screenshot, "blocks", (0.53, 0.6), 0.4),
 }
 
 

@@ -71,14 +71,14 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     ),
     "game-race": partial(photograph, (9, 1.5, 2.2), (-8, 3.2, 0.6), 32, world="sprint", seats=8),
     "game-time-trial": partial(photograph, (-6.5, -2, 1.0), (6, 1, 1.4), 40, 14, world="glacier"),
-    "game-heats": partial(photograph, (10, 14, 6), (-14, 1, 1.5), 40, world="canyon", seats=8),
+    "game-heats": partial(photograph, (-58, 3, 6.5), (-8, 3, 0.5), 27, world="canyon", seats=8),
     "game-open-day": partial(
         photograph, (9, 3.5, 2.2), (-6, 0, 0.8), 28, world="valley", at="forest", seats=4
     ),
     "game-crane": partial(screenshot, "crane", (0.45, 0.48), 0.7),
     "game-rover": partial(screenshot, "rover", (0.41, 0.45), 0.54),
     "game-ball": partial(screenshot, "ball", (0.49, 0.5), 0.56),
-    "game-blocks": partial(screenshot, "blocks", (0.53, 0.6), 0.4),
+    "game-blocks": partial(screenshot, "blocks", (0.5, 0.6), 0.37),
 }
 
 

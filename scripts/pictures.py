@@ -1,5 +1,6 @@
 """Makes most of docs/pictures: `python -m scripts.pictures [QUALITY [FOLDER]]`."""
 
+import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -10,8 +11,9 @@ from PIL import Image
 
 from anywheel_protocol import Client, Feedback
 from tests.rigs.browser import PHONE, Fingers, chromium, open_page
+from tests.rigs.desktop import Desktop
 from tests.rigs.monado import Monado
-from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
+from tests.rigs.processes import ANYWHEEL, Hub, Phone, isolated_env, wait_for_seat, wait_until
 from tests.rigs.simulator import Simulator, run_anywheel
 from tests.rigs.vr_driver import VrDriver
 
@@ -42,6 +44,20 @@ def take_open_day(path: Path, quality: str) -> None:
         for name, throttle in VISITORS.items():
             stack.enter_context(Phone(hub, name)).hold(y=throttle)
         take(path, hub, quality, "--at", "forest", "--seconds", 2.5)
+
+
+def take_menu(path: Path, quality: str) -> None:
+    """A race for four, of whom three have come, with the row of worlds open."""
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        Path(folder, "menu.json").write_text('{"version": 1, "choices": {"game": "race", "players": 4}}')
+        hub, desktop = stack.enter_context(Hub("--seats", 4)), stack.enter_context(Desktop())
+        for name in list(VISITORS)[:3]:
+            stack.enter_context(Phone(hub, name)).hold()
+        options = (f"--hub={hub.address}", f"--quality={quality}", "--size=1280x720", "--frame-rate=2")
+        command = [*ANYWHEEL, "menu", *options, "--seconds=6", f"--screenshot={path.resolve()}"]
+        with subprocess.Popen(command, env=isolated_env(folder) | desktop.env):
+            desktop.focus("Anywheel")
+            desktop.xdotool("key", "Right", "Right", "Up")
 
 
 def take_phone_page(path: Path) -> None:
@@ -87,6 +103,7 @@ def main() -> None:
         for scene, arguments in OTHER_SCENES.items():
             take(folder / f"{scene}.jpg", hub, quality, *arguments, scene=scene)
     take_open_day(folder / "open-day.jpg", quality)
+    take_menu(folder / "menu.jpg", quality)
     take_phone_page(folder / "phone-page.jpg")
     moment = ("--from", 0.6, "--seconds", 0.15, "--frame-rate", 20, "--headless", "--quality", quality)
     with tempfile.TemporaryDirectory() as scratch:

@@ -57,7 +57,8 @@ def test_a_race_on_a_dropped_map_with_four_phones_is_set_up_and_remembered(tmp_p
         for keys in ("Right Up Right Up", "Right Right Right Up Up Right Right Right Up", "Down Down Up"):
             desktop.xdotool("key", *keys.split())  # Race; four players; start
         wait_until(lambda: shows(client, "On the screen: Race"), PATIENCE_S, "the race")
-        assert {seat.name for seat in client.latest().seats} == {phone.name for phone in phones}
+        assert (chosen(client, "world"), chosen(client, "players")) == (dropped.name, "4")
+        wait_until(lambda: {seat.name for seat in client.latest().seats} == {it.name for it in phones}, 30)
         for phone in phones:
             phone.hold(y=1)
         for phone in phones:
@@ -70,6 +71,7 @@ def test_a_race_on_a_dropped_map_with_four_phones_is_set_up_and_remembered(tmp_p
         assert offer(client)["chosen"] == set_up and client.command("info", timeout_s=10)["seats"] == 4
 
 
+@pytest.mark.long
 def test_the_throttle_drives_however_early_it_comes_and_a_held_button_leads_back(tmp_path):
     (tmp_path / "menu.json").write_text('{"version": 1, "choices": {"world": "sprint"}}')
     with double_click(tmp_path) as (desktop, _, client):

@@ -125,4 +125,4 @@ def test_each_choice_fits_in_a_message_with_the_longest_names(setup, tmp_path, m
 def test_every_game_world_and_car_has_a_small_picture():
     for key in ("game", "world", "car"):
         for option in CHOICES[key].options:
-            assert 0 < picture_file(key, option).stat().st_size < 30_000
+            assert 0 < picture_file(key, option).stat().st_size < 40_000

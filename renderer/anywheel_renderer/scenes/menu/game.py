@@ -41,8 +41,7 @@ class MenuGame(LoopHook):
         self.setup, self.hook = setup, hook
         self.navigation = Navigation(self._strip)
         self.controllers = Controllers(first=first)
-        self.typed_ahead: list[str] = []
-        """Keys that were pressed while it loaded. They wait until the hub has told of its bindings."""
+        self._early_key = ""  # pressed before the hub had told of its bindings
         self.loading: Loading[Drive] | None = None
         self.starting = False
         """The game is to start, as soon as its world has loaded."""
@@ -62,6 +61,8 @@ class MenuGame(LoopHook):
         if move := _KEY_MOVES.get(key) or BUTTON_MOVES.get(next(bound, "")):
             self.controllers.kind = None
             self.move(move)
+        elif not self._hub_info:
+            self._early_key = key
 
     def move(self, move: Move, *, reach_buttons: bool = True) -> None:
         self.hook.trouble = ""
@@ -79,8 +80,9 @@ class MenuGame(LoopHook):
 
     def receive(self, reading: Reading, hub_info: Mapping[str, Any]) -> None:
         setup, self._hub_info = self.setup, hub_info
-        while hub_info and self.typed_ahead:
-            self.press(self.typed_ahead.pop(0))
+        if hub_info and self._early_key:
+            self.press(self._early_key)
+            self._early_key = ""
         if setup.is_for_a_crowd != self._was_for_a_crowd:
             self._crowd = self._was_for_a_crowd = setup.is_for_a_crowd
         seats = seats_in_charge(reading, crowd=self._crowd)

@@ -43,7 +43,8 @@ class HubHook(LoopHook):
     def begin(self, state: Literal["menu", "loading", "playing"], game: str = "") -> None:
         self._state, self._game = state, game
         self.asked, self.finished, self._holds = None, False, Holds()
-        self._offer()
+        if state == "loading":  # the others are told of with their first frame
+            self._offer()
 
     def report(self, error: UserError) -> None:
         print(error, flush=True)

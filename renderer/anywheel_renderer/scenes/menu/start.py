@@ -131,7 +131,8 @@ class SceneLoop:
                 setup.forget(faults.pop(0))
         game = MenuGame(setup, self._hook, drive, first=not self._has_played)
         del drive  # or its world would outlive its time as the backdrop
-        game.typed_ahead += [] if self._has_played else self._while_loading.pressed
+        for key in () if self._has_played else self._while_loading.pressed:
+            game.press(key)
         if self._while_loading.dropped:
             game.drop(self._while_loading.dropped)
         next_scene: Any = MENU

@@ -44,7 +44,7 @@ def group_tiles(setup: Setup) -> list[Tile]:
             row = [*worlds[:ours], row[1], *worlds[ours:]]
         elif group == "conditions" and setup["weather"] != "clear":
             label = f"{label} \u00b7 {row[1].label}"
-        elif len(row) == 1 and row[0].row:
+        elif len(row) == 1 and row[0].row and row[0].key != "players":  # more players bring more choices
             label, caption, row = row[0].label, row[0].caption, list(row[0].row)
         tiles.append(Tile(group, label, caption, row=row))
     return tiles

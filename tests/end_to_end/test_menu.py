@@ -71,7 +71,6 @@ def test_a_race_on_a_dropped_map_with_four_phones_is_set_up_and_remembered(tmp_p
         assert offer(client)["chosen"] == set_up and client.command("info", timeout_s=10)["seats"] == 4
 
 
-@pytest.mark.long
 def test_the_throttle_drives_however_early_it_comes_and_a_held_button_leads_back(tmp_path):
     (tmp_path / "menu.json").write_text('{"version": 1, "choices": {"world": "sprint"}}')
     with double_click(tmp_path) as (desktop, _, client):

@@ -13,10 +13,12 @@ void main() {
     vec3 from_eye = (fract(position + (FALL * eye.w - eye.xyz) / BOX) - 0.5) * BOX, drop = eye.xyz + from_eye;
     vec3 path = FALL - 0.35 * EYE_SPEED;
     float far = length(from_eye);
-    vec3 across = normalize(cross(path, from_eye)) * max(0.004, 0.9 * PIXEL * far);
+    float width = max(0.004, 0.9 * PIXEL * far);
+    vec3 across = normalize(cross(path, from_eye)) * width;
     vec3 lit = 0.5 * HORIZON + 0.7 * light_at(drop, vec3(0, 0, 1), 0.0);
     float opacity = smoothstep(CABIN, CABIN + 1.0, far) * (1.0 - smoothstep(5.0, 8.0, far))
         * step(params.z, RAIN) * step(in_tunnel(drop).a, 0.0);
+    opacity *= min(0.012 / width, 1.0);  // in a small picture it is drawn wider than it is
     tone = vec4(min(lit, 1.0), opacity * (0.18 + 0.3 * params.z) * (1.0 - params.y));
     vec3 at = drop + across * params.x - path * (EXPOSURE * params.y);
     gl_Position = opacity > 0.0 ? to_clip * vec4(at, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);

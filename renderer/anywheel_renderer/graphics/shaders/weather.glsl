@@ -49,7 +49,7 @@ vec3 headlight(vec3 point, vec3 normal, int beams) {
     for (int i = 0; i < beams; i++) {
         sum += BEAM[2 * i].w * beam(point - BEAM[2 * i].xyz, BEAM[2 * i + 1].xyz, normal);
     }
-    return HEADLIGHT * sum;
+    return HEADLIGHT * (sum / (0.75 + 0.8 * sum));  // a grid of cars must not light the road white
 }
 
 // The street lamps' light on the ground, from the second channel of the baked shade.

@@ -9,6 +9,7 @@ import pytest
 
 from anywheel_protocol import Reading
 from anywheel_renderer.drive.drive import Drive
+from anywheel_renderer.drive.traffic.state import VEHICLE, Moving, TrafficState
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.shapes import box
 from anywheel_renderer.geometry.transforms import looking, translation
@@ -113,6 +114,16 @@ def test_headlamps_light_the_road_ahead_and_street_lamps_the_ground_below(viewer
     assert road_at(viewer, darkest, 149) == road[darkest]
 
 
+def test_the_nearest_of_many_cars_lights_the_road(viewer, town):
+    cars = np.zeros(12, VEHICLE)
+    cars["id"], cars["x"], cars["y"] = np.arange(12), np.linspace(190, -200, 12), 0
+    cars["y"][-1], cars["yaw"][-1] = 40, np.pi / 2
+    viewer.show(parked(town, Pose(200, 100, 0, 0), NIGHT))
+    dark = road_at(viewer, -201, 55)
+    viewer.show(traffic=TrafficState(Moving(0.0, cars, cars), parked=cars[:0]))
+    assert road_at(viewer, -201, 55) > 2 * dark
+
+
 def test_some_windows_shine_by_night(viewer):
     viewer.show(weather=NIGHT)
     wall = viewer.through(Camera.centred(looking((70, 130, 13), (70, 158, 13)), 20, 1))
@@ -120,7 +131,7 @@ def test_some_windows_shine_by_night(viewer):
 
 
 def test_rain_falls_and_darkens_the_road(viewer):
-    camera, skies, roads = Camera.centred(looking((0, 0, 300), (1, 0, 300)), 30, 1), {}, []
+    camera, skies, roads = Camera.centred(looking((0, 0, 300), (1, 0, 300)), 15, 1), {}, []
     for rain in (0, 1):
         for time_s in (1.0, 1.1):
             viewer.show(weather=Weather(0, rain, 900), time_s=time_s)

@@ -7,9 +7,11 @@ import pytest
 import shapely
 
 from anywheel_protocol.drive_spec import DriveSpec
+from anywheel_renderer.drive.signal_posts import signal_posts
 from anywheel_renderer.drive.traffic.parking import LANE_CLEAR_M, outlines, parked_cars
 from anywheel_renderer.drive.worlds import world_for
 from anywheel_renderer.world.ground import Surface
+from anywheel_renderer.world.network.signal_plan import SignalPlan
 
 NUREMBERG = Path(__file__).parents[4] / "shared/data/maps/nuremberg.osm"
 SHARED = pytest.mark.skipif(not NUREMBERG.exists(), reason="needs the public maps in ../shared/data/maps")
@@ -53,10 +55,12 @@ def test_none_is_in_the_way_of_a_turn_or_on_a_crossing(town):
     assert bodies.query(crossings, "dwithin", 6.0).size == 0
 
 
-def test_none_touches_a_trunk_or_another(town):
+def test_none_touches_a_trunk_a_pole_or_another(town):
     world, cars = town
     bodies = shapely.STRtree(outlines(cars))
     assert bodies.query(shapely.points(world.obstacles.posts[:, :2]), "dwithin", 0.3).size == 0
+    poles = [shapely.Point(post.foot) for post in signal_posts(world, SignalPlan(world.network))]
+    assert bodies.query(np.array(poles, object), "dwithin", 0.3).size == 0
     assert np.equal(*bodies.query(outlines(cars), "intersects")).all()
 
 

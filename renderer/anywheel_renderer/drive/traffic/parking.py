@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import shapely
 
+from anywheel_renderer.drive.signal_posts import as_obstacles, signal_posts
 from anywheel_renderer.drive.traffic.state import VEHICLE
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.ground import Ground, Surface
@@ -38,12 +39,12 @@ _STREAM = 0x9A2C  # keeps these random numbers apart from others of the same see
 def parked_cars(world: World, seed: int) -> Array:
     """Rows of `VEHICLE`, whose ids are their indices."""
     random = np.random.default_rng([seed, _STREAM])
-    network = world.network
-    bays = [_bays(network, number, s, random) for number, s in enumerate(_keep_clear(network))]
+    network, plan = world.network, SignalPlan(world.network)
+    bays = [_bays(network, number, s, random) for number, s in enumerate(_keep_clear(network, plan))]
     cars = np.concatenate(bays)
     if len(cars):
         cars = _standing(cars, world.ground)
-        cars = cars[_has_room(cars, world)]
+        cars = cars[_has_room(cars, world, plan)]
     cars["id"] = np.arange(len(cars))
     cars["colour"] = random.integers(256, size=len(cars))
     cars["rolled_m"] = random.uniform(0, 2, len(cars))
@@ -66,12 +67,12 @@ def _spots(cars: Array, along: Array, left: Array) -> Array:
     return np.stack([x + along * cos - left * sin, y + along * sin + left * cos], axis=-1)
 
 
-def _keep_clear(network: RoadNetwork) -> list[list[float]]:
+def _keep_clear(network: RoadNetwork, plan: SignalPlan) -> list[list[float]]:
     """For each road, the stations near which nobody parks."""
     stations: list[list[float]] = [[] for _ in network.roads]
     for crossing in network.crossings:
         stations[crossing.road].append(crossing.s_m)
-    for line in SignalPlan(network).lines:
+    for line in plan.lines:
         stations[line.road].append(line.s_m)
     return stations
 
@@ -157,7 +158,7 @@ def _paving_at(ground: Ground, spots: Array, near_z: Array) -> tuple[Array, Arra
     return heights, surfaces
 
 
-def _has_room(cars: Array, world: World) -> Array:
+def _has_room(cars: Array, world: World, plan: SignalPlan) -> Array:
     """Whether each is clear of what is driven or walked, of walls, poles and plants, and of the rest."""
     bodies = outlines(cars)
     index, free = shapely.STRtree(bodies), np.ones(len(cars), bool)
@@ -178,7 +179,7 @@ def _has_room(cars: Array, world: World) -> Array:
     places["x"], places["y"], places["yaw"] = boxes[:, [0, 1, 6]].T
     corners = _spots(places, np.outer(boxes[:, 3], (1, -1, -1, 1)), np.outer(boxes[:, 4], (1, 1, -1, -1)))
     keep_from(shapely.polygons(corners), _FOOTWAY_M, boxes[:, 2] - boxes[:, 5], boxes[:, 2] + boxes[:, 5])
-    posts = world.obstacles.posts
+    posts = np.concatenate([world.obstacles.posts, as_obstacles(signal_posts(world, plan))])
     keep_from(shapely.points(posts[:, :2]), posts[:, 3] + 0.3, posts[:, 2], posts[:, 2] + posts[:, 4])
     for rows in (world.obstacles.cones, *world.plants.values()):
         keep_from(shapely.points(rows[:, :2]), _BUSH_M, rows[:, 2], rows[:, 2] + _HEADROOM_M)

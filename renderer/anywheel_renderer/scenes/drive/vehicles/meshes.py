@@ -10,6 +10,7 @@ from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.mesh import VERTEX, Mesh
 from anywheel_renderer.geometry.shapes import box, fan, lathe
 from anywheel_renderer.geometry.surfaces import Finish, both_sides, pebble, points, spun
+from anywheel_renderer.graphics.instanced import indexed
 from anywheel_renderer.scenes.drive.car.finishes import HOLLOW, RUBBER, STEEL
 from anywheel_renderer.scenes.drive.vehicles import cars, heavy
 from anywheel_renderer.scenes.drive.vehicles.design import (
@@ -73,9 +74,7 @@ def vehicle_mesh(name: str, detail: int) -> VehicleMesh:
     for field, digits in (("position", 4), ("normal", 2), ("params", 2)):
         rows["corner"][field] = rows["corner"][field].round(digits) + 0.0
     # Software GL lights a corner once for all the triangles that share it.
-    _, first, indices = np.unique(rows.view(f"V{rows.itemsize}"), return_index=True, return_inverse=True)
-    order = np.argsort(first)
-    return VehicleMesh(rows[first[order]], np.argsort(order)[indices].astype("u4"))
+    return VehicleMesh(*indexed(rows))
 
 
 def _blocks(block: Block, detail: int) -> Mesh:

@@ -16,7 +16,7 @@ from anywheel_renderer.scenes.drive.vehicles.instances import INSTANCE, SHAPES, 
 from anywheel_renderer.scenes.drive.vehicles.meshes import vehicle_mesh
 
 _LEVELS = FINE + 1
-_LEVEL_M = np.array([9.0, 15.0, 42.0, 260.0])
+_LEVEL_M = np.array([9.0, 15.0, 42.0, 210.0])
 """How far a car of ordinary size is drawn at FINE, NEAR, MIDDLE and FAR, at the lowest quality."""
 _PARKED_FAR_M = 130.0
 _ORDINARY_HALF_M = 2.2

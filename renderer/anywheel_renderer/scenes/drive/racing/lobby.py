@@ -38,6 +38,7 @@ def draw_lobby(hud: Hud, race: RaceState, code: JoinCard, title: str) -> None:
     for k, standing in enumerate(seats):
         in_row = min(columns, len(seats) - k // columns * columns)
         x = hud.width / 2 + width * (k % columns - in_row / 2) + 5 * scale
+        x = MARGIN if len(seats) == 1 else x  # clear of the car, which has the same colour
         _draw_ticket(hud, standing, x, top + height * (k // columns), scale)
     if race.left_s is not None:
         draw_notice(hud, say("race_hud.starts_in", seconds=int(race.left_s) + 1), top - 36, GOOD, 26)

@@ -1,5 +1,6 @@
-"""Makes the README's animation, docs/pictures/drive.webp: `python -m scripts.animation`."""
+"""Makes the README's animation, docs/pictures/drive.webp: `python -m scripts.animation [QUALITY]`."""
 
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -24,7 +25,7 @@ SHOTS = (
     ("chase", {"at": "mountain"}, 43.0),
 )
 """The camera, the drive, and how long the autopilot has driven when the shot begins, or None to seek it."""
-_SOUGHT_S, _LOOK_EVERY_S = 70, 0.5
+_SOUGHT_S, _LOOK_EVERY_S = 45, 0.5
 
 frames: list[Image.Image] = []
 
@@ -59,13 +60,14 @@ def liveliest_s(options: dict) -> float:
 
 
 def main() -> None:
+    quality = sys.argv[1] if len(sys.argv) > 1 else "high"
     with Hub() as hub:
         for camera, options, from_s in SHOTS:
             drive = Drive(autopilot=True, **options)
             drive.step(seconds=from_s or liveliest_s(options))
             game = DriveGame(drive)
             shell = ShellOptions(
-                hub.address, headless=True, size=SIZE, quality="high", seconds=SECONDS, frame_rate=FRAME_RATE
+                hub.address, headless=True, size=SIZE, quality=quality, seconds=SECONDS, frame_rate=FRAME_RATE
             )
             run(shell, game, partial(Filmed, feed=game, camera=camera))
     path = Path(__file__).parents[1] / "docs/pictures/drive.webp"

@@ -16,9 +16,9 @@ from anywheel_renderer.scenes.drive.vehicles.instances import INSTANCE, SHAPES, 
 from anywheel_renderer.scenes.drive.vehicles.meshes import vehicle_mesh
 
 _LEVELS = FINE + 1
-_LEVEL_M = np.array([9.0, 15.0, 42.0, 210.0])
+_LEVEL_M = np.array([8.0, 13.0, 32.0, 190.0])
 """How far a car of ordinary size is drawn at FINE, NEAR, MIDDLE and FAR, at the lowest quality."""
-_PARKED_FAR_M = 130.0
+_PARKED_FAR_M = 90.0
 _ORDINARY_HALF_M = 2.2
 _FLAT_VERTEX = np.dtype([*VERTEX.descr, ("hub", "f4", 3)])
 
@@ -27,8 +27,8 @@ class Fleet:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
         self._rich = gpu.quality.shadow_px > 0
-        self._level_m = _LEVEL_M * gpu.quality.reach**0.75 * (self._rich, 1, 1, 1)
-        self._parked_far_m = _PARKED_FAR_M * gpu.quality.reach**0.75
+        self._level_m = _LEVEL_M * gpu.quality.reach**0.9 * (self._rich, 1, 1, 1)
+        self._parked_far_m = _PARKED_FAR_M * gpu.quality.reach**0.9
         self._bodies: dict[int, Instanced] = {}
         self._casters: dict[int, Instanced] = {}
         self._shades = Instanced(gpu, gpu.program("vehicle_shade"), SQUARE, INSTANCE)

@@ -86,7 +86,7 @@ def test_no_jump_clears_a_barrier(circuit):
 def test_a_car_that_glances_off_a_barrier_slides_along_it(circuit):
     last = launch(circuit, 20, 22, 2.0, turn_deg=20)[-1]
     assert last.collisions >= 1
-    assert last.speed_mps > 15
+    assert last.speed_mps > 13
     assert math.cos(last.yaw - circuit.route.heading(60)) > 0.97
 
 

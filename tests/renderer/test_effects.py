@@ -104,7 +104,7 @@ def test_each_signal_of_a_race_sounds_once_if_anyone_plays(kind):
         ("podium", 61.0, 0, 2, 60.0),
         ("lobby",),
     ]
-    sounds = RaceSounds()
+    sounds = RaceSounds(for_rivals=False)
     heard = [name for it in moments for _ in range(2) for name in sounds.blows(race_at(*it, kind=kind))]
     assert heard == (["light"] * 3 + ["go", "last lap", "finish", "fanfare"]) * (kind != RIVAL)
 

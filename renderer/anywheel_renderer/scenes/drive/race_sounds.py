@@ -1,6 +1,6 @@
 """When a race's signals sound: the lights, the last lap, each player's finish and the winner's fanfare."""
 
-from anywheel_renderer.drive.racing.state import RaceState
+from anywheel_renderer.drive.racing.state import RaceState, Standing
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.scenes.drive.victory import winner_of
 from anywheel_renderer.sound import tunes
@@ -10,7 +10,9 @@ _LEVEL = Level(0.4)
 
 
 class RaceSounds:
-    def __init__(self) -> None:
+    def __init__(self, *, for_rivals: bool) -> None:
+        """Between heats, rivals race alone only to fill the pause, and the signals are not `for_rivals`."""
+        self._for_rivals = for_rivals
         self._before: RaceState | None = None
 
     @staticmethod
@@ -24,9 +26,9 @@ class RaceSounds:
         }
 
     def blows(self, race: RaceState | None) -> Mix:
-        """What has happened since the last call. Rivals alone, who only fill a pause, race in silence."""
+        """What has happened since the last call."""
         before, self._before = self._before, race
-        if not (race and before) or all(it.entrant.is_rival for it in race.standings):
+        if not (race and before) or not (self._for_rivals or _players(race)):
             return {}
         name = _signal(before, race)
         return {name: _LEVEL} if name else {}
@@ -49,4 +51,8 @@ def _signal(before: RaceState, race: RaceState) -> str | None:
 
 
 def _finished(race: RaceState) -> int:
-    return sum(it.seconds is not None and not it.entrant.is_rival for it in race.standings)
+    return sum(it.seconds is not None for it in _players(race))
+
+
+def _players(race: RaceState) -> list[Standing]:
+    return [it for it in race.standings if not it.entrant.is_rival]

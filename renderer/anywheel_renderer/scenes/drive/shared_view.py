@@ -19,11 +19,12 @@ _LONGEST_CAR_M = 9.0
 
 
 def _players(state: DriveState, reading: Reading) -> dict[int, tuple[str, str]]:
-    """The name and the short name for each actor that somebody drives, and in a race by place."""
+    """The name and the short name for each actor that somebody drives, or else for the seats' cars."""
     race, board = state.display.race, state.display.board
     if race:
-        entrants = {it.actor: it.entrant for it in race.standings}
-        return {id_: (it.name, it.short_name) for id_, it in entrants.items() if it.kind and not it.is_rival}
+        seated = [it for it in race.standings if it.entrant.seat is not None]
+        playing = [it for it in seated if it.entrant.kind and not it.entrant.is_rival]
+        return {it.actor: (it.entrant.name, it.entrant.short_name) for it in playing or seated}
     seats = {car.profile.id: reading.seat(number) for number, car in enumerate(state.seated)}
     return {id_: (it.name, it.short_name) for id_, it in seats.items() if not board or board.driven[it.seat]}
 

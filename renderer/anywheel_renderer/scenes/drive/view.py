@@ -73,7 +73,7 @@ class DriveView(View):
         self._drop = drop
         self._map_cards = MapCards(state.world, drop, greets=self.live and self.hints and not display.board)
         self._soundtracks = [Soundtrack(state.seated[0].profile.car.engine) for _ in picture.seated]
-        self._race_sounds = RaceSounds()
+        self._race_sounds = RaceSounds(for_rivals=display.heat is None)
         self._nearby = NearbyEngines()
         self._speaker = Speaker(self._sounds) if audible else None
         if camera == "vr":

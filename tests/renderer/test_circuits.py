@@ -1,5 +1,6 @@
 """The short courses can be lapped by anyone, and left by no one."""
 
+import json
 import math
 from dataclasses import replace
 from importlib import import_module
@@ -7,9 +8,12 @@ from importlib import import_module
 import numpy as np
 import pytest
 
+from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_renderer.drive.drive import Drive
+from anywheel_renderer.drive.lap_boards import board_for
 from anywheel_renderer.physics.constants import STEP_HZ
 from anywheel_renderer.physics.controls import Controls
+from anywheel_renderer.physics.spec import load_car
 from anywheel_renderer.world.catalogue import CIRCUITS, load_world
 from anywheel_renderer.world.circuits.track import WALL_M
 from anywheel_renderer.world.ground import Surface
@@ -96,3 +100,17 @@ def test_a_car_that_leans_on_the_wall_of_a_banked_bend_stays_upright_and_loses_s
     states = launch(circuit, bend_m - 10, 42, 3.5, throttle=1.0)
     assert max(abs(state.roll) for state in states) < 0.6
     assert 10 < min(state.speed_mps for state in states) < 27
+
+
+def test_a_circuit_and_a_users_map_of_the_same_name_keep_their_laps_apart(tmp_path, monkeypatch):
+    monkeypatch.setenv("ANYWHEEL_CONFIG_DIR", str(tmp_path))
+    (tmp_path / "sprint.csv").write_text("0,0\n")
+    ours, theirs = (
+        board_for(DriveSpec(world), "sprint", load_car("sport"))
+        for world in ("sprint", str(tmp_path / "sprint.csv"))
+    )
+    theirs.add("Fox", 90.0)
+    ours.add("Otter", 45.0)
+    courses = json.loads((tmp_path / "best-laps.json").read_text())["courses"]
+    assert [lap["name"] for lap in courses[f"sprint/1/{load_car('sport').name}"]] == ["Fox"]
+    assert [lap.name for lap in ours.laps] == ["Otter"]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,12 +11,17 @@ from msgspec import structs
 from anywheel_renderer.drive.display import Display
 from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.drive.racing.state import RIVAL, Entrant, RaceState, Standing
+from anywheel_renderer.drive.state import TaskState
 from anywheel_renderer.geometry.transforms import IDENTITY
+from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.scenes.drive.effects import CONFETTI, DUST, SPARKS, Effects
+from anywheel_renderer.scenes.drive.pane import Pane
 from anywheel_renderer.scenes.drive.particles import Particles
+from anywheel_renderer.scenes.drive.picture import Picture
 from anywheel_renderer.scenes.drive.race_sounds import RaceSounds
 from anywheel_renderer.scenes.drive.shake import Shake
 from anywheel_renderer.scenes.drive.victory import victory_swing
+from anywheel_renderer.shell.scene import Frame
 from anywheel_renderer.world.road import Pose
 
 FRAME_S = 1 / 30
@@ -68,6 +74,24 @@ def test_a_crash_shakes_the_view_by_under_three_degrees_for_under_a_second(crash
     assert shaken[0] == next(i for i, state in enumerate(crash) if state.cars[0].motion.collisions)
     assert 5 < len(shaken) < 30
     assert 0.5 < max(np.degrees(np.arccos((np.trace(turn) - 2) / 2)) for turn in turns) < 3
+
+
+@pytest.mark.parametrize("task", [None, TaskState("running")])
+def test_a_crash_changes_the_picture_except_in_a_task(gpu, crash, task):
+    hit = next(state for state in crash if state.cars[0].motion.collisions)
+    car = hit.cars[0]
+    unhurt = replace(car, motion=structs.replace(car.motion, collisions=0, impact=0.0))
+    feed = SimpleNamespace(seeks=0, state=replace(hit, cars=(unhurt,), task=task), before=hit)
+    picture, target = Picture(gpu, feed), Target(gpu, (96, 54))
+    pane, frame = Pane(picture, picture.seated[0], chasing=True), Frame(target, None, None, {}, 1.0, 0.0)
+    pixels = []
+    for state in (feed.state, replace(hit, task=task)):
+        feed.state = state
+        picture.update(frame)
+        target.begin()
+        pane.draw(frame, (0, 0, *target.size))
+        pixels.append(gpu.context.fbo.read())
+    assert (pixels[0] == pixels[1]) is (task is not None)
 
 
 def test_particles_die_and_their_number_is_bounded(gpu):

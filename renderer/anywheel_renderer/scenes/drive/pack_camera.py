@@ -14,6 +14,7 @@ from anywheel_renderer.world.world import World
 _VERTICAL_DEG = 38.0
 _SAFE = (0.62, 0.62, 0.5)
 """The shares of the way to the sides, the bottom and the top that the cars keep within, clear of the HUD."""
+_EDGE, _WIDEST = 0.72, 2.2
 _PITCHES = np.radians([17.0, 30.0, 45.0, 62.0, 80.0])
 _AHEAD_M, _AHEAD_S, _BEHIND_M = 8.0, 0.35, 2.0  # what is shown of the road about each car
 _RETHINK_S = 0.2
@@ -31,6 +32,7 @@ class PackCamera:
         self._eye: Array = np.full(3, np.inf)
         self._focus: Array = np.zeros(3)
         self._yaw = self._pitch = self._wanted_pitch = self._rethink_s = 0.0
+        self._wider = 1.0
         self._rise_m = self._lift_m = 0.0  # the lift follows the rise, so that it starts gently
 
     def cut(self) -> None:
@@ -67,7 +69,10 @@ class PackCamera:
         self._eye = (self._eye + drift) * (1 - share) + eye * share
         self._focus = (self._focus + drift) * (1 - share) + focus * share
         pose = looking(self._above_all(velocity, elapsed_s), self._focus.tolist())
-        return Camera.centred(pose, _VERTICAL_DEG, aspect, near_m=0.6)
+        wanted = _widening(Camera.centred(pose, _VERTICAL_DEG, aspect), cars)
+        self._wider += (wanted - self._wider) * eased(8.0 if wanted > self._wider else 1.5, elapsed_s)
+        vertical = 2 * math.atan(self._wider * math.tan(math.radians(_VERTICAL_DEG) / 2))
+        return Camera.centred(pose, math.degrees(vertical), aspect, near_m=0.6)
 
     def _frame(self, points: Array, pitch: float, aspect: float) -> tuple[Array, Array]:
         """The nearest eye at this pitch that has all the points within `_SAFE`, and what it looks at."""
@@ -95,6 +100,13 @@ class PackCamera:
         self._lift_m += (self._rise_m - self._lift_m) * eased(5.0, elapsed_s)
         self._lift_m = max(self._lift_m, self._skyline.lowest(self._eye[:2]) - z)
         return [x, y, z + self._lift_m]
+
+
+def _widening(camera: Camera, cars: Array) -> float:
+    """How much wider the view must be to hold the cars, when a roof has lifted it or it lags in a turn."""
+    x, y, _, depth = camera.matrix() @ np.column_stack([cars, np.ones(len(cars))]).T
+    furthest = (np.maximum(np.abs(x), np.abs(y)) / np.maximum(depth, 1.0)).max()
+    return float(np.clip(furthest / _EDGE, 1.0, _WIDEST))
 
 
 def _fit(aside: Array, back: Array, low: float, high: float) -> tuple[float, float]:

@@ -1,0 +1,150 @@
+"""Keeps the vehicles about the players: they appear and vanish out of sight."""
+
+import random
+from collections.abc import Iterator
+
+import numpy as np
+
+from anywheel_protocol.drive_spec import Density
+from anywheel_renderer.drive.traffic.flow import Flow
+from anywheel_renderer.drive.traffic.following import EASY_MPS2, REST_GAP_M, braking_m
+from anywheel_renderer.drive.traffic.outlook import SIGHT
+from anywheel_renderer.drive.traffic.sight import FAR_M, Sight
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world.vehicle_kinds import BUS, LENGTH_M, LORRY, SALOON, SMALL_CAR, VAN
+
+_DENSITIES: dict[Density, tuple[float, int]] = {"light": (170.0, 24), "busy": (48.0, 90)}
+"""Metres of lane for each vehicle, and the most vehicles for one player."""
+_SHARES = {SMALL_CAR: 36, SALOON: 40, VAN: 12, BUS: 6, LORRY: 6}
+_A_MPS2 = {SMALL_CAR: 1.7, SALOON: 1.9, VAN: 1.5, BUS: 1.1, LORRY: 1.0}
+_HASTE, _T_S, _B_MPS2 = (0.88, 1.0), (1.0, 1.4), 2.0
+_HEAVY_TOP_MPS = 25.0
+_NEAR_M = 155.0  # none appears or vanishes nearer to a player, even behind a house
+_RING_M = 50.0  # beyond the furthest that they appear, they vanish
+_CLOSEST_M = 28.0  # of lane for each of a given number of vehicles
+_CLEAR_M = 14.0  # of a player, when a drive begins
+_SAMPLE = 6  # of so many cells, one is a place to appear
+_TRIES = 12
+_AT_END_S, _JAMMED_S, _JAMMED_M = 12.0, 80.0, 60.0
+_ENTERING_M = 60.0
+
+
+def most_vehicles(density: Density, players: int) -> int:
+    return density if isinstance(density, int) else round(_DENSITIES[density][1] * players**0.5)
+
+
+class Population:
+    def __init__(self, flow: Flow, density: Density, most: int, chance: random.Random) -> None:
+        self._flow, self._fleet, self._density, self._most, self._chance = flow, flow.fleet, density, most, chance
+        streets = self._streets = flow.fleet.streets
+        self._sight = Sight(streets.world.obstacles)
+        cells = streets.cells
+        lanes = np.flatnonzero(streets.open[cells.way] & ~cells.in_movement)
+        self._places = lanes[::_SAMPLE]
+        self._spots = cells.middles[self._places, 0] + 1j * cells.middles[self._places, 1]
+        self._lane_m = _SAMPLE * cells.length_m[self._places] * streets.busyness[cells.way[self._places]]
+        self.next_id = 0
+
+    def fill(self, players: Array) -> None:
+        """All round the players, who must be unable to watch it happen. They are rows of x, y, z."""
+        gaps_m = self._gaps_m(self._spots, players)
+        wanted, reach_m = self._wanted(gaps_m)
+        weights = self._lane_m * ((gaps_m > _CLEAR_M) & (gaps_m < reach_m))
+        for cell in self._draw(weights, 8 * wanted):
+            if self._count() >= wanted:
+                break
+            self._try_at(cell)
+
+    def renew(self, players: Array) -> None:
+        gaps_m = self._gaps_m(self._spots, players)
+        wanted, reach_m = self._wanted(gaps_m)
+        self._retire(players, reach_m, crowded=self._count() >= wanted)
+        if (lacking := wanted - self._count()) <= 0:
+            return
+        # Most appear as near as they can do so unseen, since that is where they are wanted.
+        weights = self._lane_m * ((gaps_m > _NEAR_M) & (gaps_m < reach_m)) * (_NEAR_M / (gaps_m + 1)) ** 3
+        cells = np.array(list(self._draw(weights, _TRIES + lacking // 4)), int)
+        cells = cells[self._sight.hidden(self._streets.points[cells], players, _NEAR_M)]
+        entries = self._streets.entries
+        gaps_m = self._gaps_m(self._streets.points[entries, :2] @ (1, 1j), players)
+        least_m = _NEAR_M if self._streets.endless.any() else _ENTERING_M
+        entries = entries[(gaps_m > least_m) & (gaps_m < reach_m)].tolist()
+        entering = self._chance.sample(entries, min(len(entries), 1 + len(entries) // 4))
+        for cell in [*cells.tolist(), *entering]:
+            if self._count() < wanted:
+                self._try_at(cell)
+
+    def _count(self) -> int:
+        cars = self._fleet.cars
+        return int(np.count_nonzero(cars["present"] & ~cars["guest"]))
+
+    def _gaps_m(self, spots: Array, players: Array) -> Array:
+        gaps_m: Array = np.abs(spots - (players[:, :2] @ (1, 1j))[:, None]).min(axis=0)
+        return gaps_m
+
+    def _wanted(self, gaps_m: Array) -> tuple[int, float]:
+        """How many vehicles, and within what distance of the players."""
+        reach_m = FAR_M + _RING_M
+        if not isinstance(self._density, int):
+            lane_m = self._lane_m[gaps_m < reach_m].sum()
+            return min(int(np.ceil(lane_m / _DENSITIES[self._density][0])), self._most), reach_m
+        while self._lane_m[gaps_m < reach_m].sum() < _CLOSEST_M * self._most and (gaps_m >= reach_m).any():
+            reach_m *= 1.25
+        return self._most, reach_m
+
+    def _retire(self, players: Array, reach_m: float, *, crowded: bool) -> None:
+        fleet, cars = self._fleet, self._fleet.cars
+        rows = np.flatnonzero(cars["present"] & ~cars["guest"])
+        spots, car = fleet.point[cars["head"][rows]], cars[rows]
+        gaps_m = self._gaps_m(spots[:, :2] @ (1, 1j), players)
+        to_end_m = car["end_m"] - car["front_m"]
+        ending = to_end_m < braking_m(car["speed_mps"], EASY_MPS2) / 2 + 5.0
+        least_m = _NEAR_M if self._streets.endless.any() else _ENTERING_M
+        gone = (gaps_m > reach_m + _RING_M) | (ending & ((gaps_m > least_m) | (car["stood_s"] > _AT_END_S)))
+        if len(jammed := np.flatnonzero(car["stood_s"] > _JAMMED_S)):
+            gone[jammed] |= self._sight.hidden(spots[jammed], players, _JAMMED_M)
+        if crowded and reach_m <= FAR_M + _RING_M:  # those that are leaving make room for some that come
+            soon_m = self._gaps_m(fleet.point[car["head"] + SIGHT // 2, :2] @ (1, 1j), players)
+            leaving = np.flatnonzero((gaps_m > _NEAR_M + _RING_M) & (soon_m > gaps_m - 10.0))
+            leaving = leaving[np.argsort(-gaps_m[leaving], kind="stable")[:4]]
+            gone[leaving] |= self._sight.hidden(spots[leaving], players, _NEAR_M)
+        for row in rows[gone].tolist():
+            fleet.remove(row)
+
+    def _draw(self, weights: Array, count: int) -> Iterator[int]:
+        if weights.any():
+            total = weights.cumsum()
+            for _ in range(count):
+                yield int(self._places[total.searchsorted(total[-1] * (1 - self._chance.random()))])
+
+    def _try_at(self, cell: int) -> None:
+        """With its tail in this cell, if it has room there and nobody need brake for it."""
+        fleet, streets, cars, chance = self._fleet, self._streets, self._fleet.cars, self._chance
+        kind = chance.choices(list(_SHARES), list(_SHARES.values()))[0]
+        way = streets.cells.way[cell]
+        if kind in (BUS, LORRY) and not streets.heavy[way]:
+            kind = SALOON
+        end = cell + int((LENGTH_M[kind] + REST_GAP_M) / streets.cells.length_m[cell]) + 2
+        if end > streets.cells.first[way + 1] or streets.contested[cell:end].any():
+            return
+        ahead = self._flow.outlook.cells_from(cars["tail"])
+        rows, entries = np.nonzero((ahead >= cell) & (ahead < end))
+        gaps_m = fleet.odometer_m[cars["tail"][rows] + entries] - cars["front_m"][rows]
+        speeds_mps = cars["speed_mps"][rows]
+        counts_on_room = cars["granted"][rows] > cars["head"][rows]
+        if (gaps_m < 2 * REST_GAP_M + speeds_mps + braking_m(speeds_mps, EASY_MPS2) + 25 * counts_on_room).any():
+            return
+        if not len(free := fleet.free_rows):
+            return
+        row, haste = int(free[0]), chance.uniform(*_HASTE)
+        if kind in (BUS, LORRY):
+            haste = min(haste, _HEAVY_TOP_MPS / streets.limit_mps[cell])
+        driver = {"T_s": chance.uniform(*_T_S), "a_mps2": _A_MPS2[kind], "b_mps2": _B_MPS2, "haste": haste}
+        fleet.add(row, cell, kind, id=self.next_id, colour=chance.randrange(256), **driver)
+        self.next_id += 1
+        car = cars[row]
+        path = ahead_of = self._flow.outlook.cells_from(cars["head"][row : row + 1])[0]
+        taken = np.isin(path, fleet.cell[cars["tail"][cars["present"]]], kind="sort") | (self._flow.outlook.body[ahead_of] >= 0)
+        free_m = fleet.odometer_m[car["head"] + (taken.argmax() if taken.any() else SIGHT)] - car["front_m"]
+        free_m = max(min(free_m - 2 * REST_GAP_M, car["gate_m"] - car["front_m"]), 0.0)
+        car["speed_mps"] = min(fleet.top_mps[car["head"]], np.sqrt(EASY_MPS2 * free_m), free_m / 2)

@@ -1,0 +1,190 @@
+"""Makes the traffic solid. A vehicle that is touched leaves its path, and slides as a body until it is cleared."""
+
+import cmath
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from anywheel_renderer.drive.traffic.following import STEP_S
+from anywheel_renderer.drive.traffic.footprints import HALF_LENGTH, HALF_WIDTH, footprints_of, overlap
+from anywheel_renderer.drive.traffic.state import HAZARD, VEHICLE, Moving
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.physics.car import Car
+from anywheel_renderer.physics.simulation import Simulation
+from anywheel_renderer.physics.sliders import Slider, strike
+from anywheel_renderer.world.ground import Ground
+from anywheel_renderer.world.vehicle_kinds import KINDS
+
+PARKED_IDS = 1_000_000_000
+"""A parked car that is hit has this id, plus its index."""
+_MARGIN_M, _NEAR_M = 0.3, 20.0
+_ROUNDED_M = 0.04  # a car's corners are round, and a slider's are not
+_CLIMB_M, _ABOVE_M = 0.6, 1.6
+
+
+@dataclass(eq=False)
+class Wreck:
+    row: Array
+    """One of `VEHICLE`, which keeps its height and tilt."""
+    body: Slider
+    still_s: float = 0.0
+    walls: list[Slider] = field(default_factory=list)
+
+    def footprint(self) -> tuple[float, ...]:
+        body = self.body
+        return body.at.real, body.at.imag, self.row["z"], body.yaw, body.half_length_m, body.half_width_m
+
+
+@dataclass(frozen=True, slots=True)
+class _Intact:
+    """A vehicle that may be touched before the traffic's next step."""
+
+    row: Array
+    velocity: complex
+    spin: float
+
+
+class Crashes:
+    def __init__(
+        self, simulation: Simulation, ground: Ground, parked: Array, on_struck: Callable[[int], None]
+    ) -> None:
+        """`on_struck` is given the id of each vehicle that becomes a wreck."""
+        self._simulation, self._ground, self._on_struck = simulation, ground, on_struck
+        self._parked = parked.copy()
+        self._parked["id"] += PARKED_IDS
+        self._parked_at = parked["x"] + 1j * parked["y"]
+        self.wrecks: list[Wreck] = []
+        self.collisions = 0
+        """Those in which no player's car took part."""
+        self._pairs: list[tuple[Car | Wreck, _Intact | Wreck]] = []
+        self._sliding = False
+
+    def watch(self, cars: Sequence[Car], vehicles: Moving) -> None:
+        """Find what could touch during one step of the traffic."""
+        self._cars, self._vehicles = cars, vehicles
+        for wreck in self.wrecks:
+            wreck.still_s = 0.0 if wreck.body.moves else wreck.still_s + STEP_S
+        self._find_pairs()
+
+    def tick(self) -> None:
+        """Before each step of the physics."""
+        if not (self._pairs or self._sliding):
+            return
+        since_s = self._simulation.time_s - self._vehicles.start_s
+        for striker, struck in self._pairs:
+            body = struck.body if isinstance(struck, Wreck) else _slider(struck, since_s)
+            touched = strike(striker.body, body) if isinstance(striker, Wreck) else self._ram(striker, body)
+            if touched and isinstance(struck, _Intact):
+                self.collisions += isinstance(striker, Wreck)
+                self._wreck(struck.row, body)
+                self._find_pairs()
+                break
+        self._sliding = False
+        for wreck in self.wrecks:
+            if wreck.body.moves:
+                for wall in wreck.walls:
+                    strike(wall, wreck.body)
+                wreck.body.slide()
+                self._settle(wreck)
+                self._sliding = True
+
+    def collide(self, rows: Array) -> None:
+        """Rows of `VEHICLE` that have run into each other."""
+        self.collisions += 1
+        for row in rows:
+            if all(wreck.row["id"] != row["id"] for wreck in self.wrecks):
+                self._wreck(row, _slider(_Intact(row, cmath.rect(row["speed_mps"], row["yaw"]), 0.0), 0.0))
+
+    def rows(self, since_s: float) -> Array:
+        """The wrecks, as they would be after so long at their present speeds."""
+        rows = np.array([wreck.row for wreck in self.wrecks], VEHICLE)
+        for row, body in zip(rows, (wreck.body for wreck in self.wrecks), strict=True):
+            at = body.at + body.velocity * since_s
+            row["x"], row["y"], row["yaw"] = at.real, at.imag, math.remainder(body.yaw + body.spin * since_s, math.tau)
+            row["speed_mps"] = (body.velocity * cmath.rect(1.0, -body.yaw)).real
+        return rows
+
+    def _wreck(self, row: Array, body: Slider) -> None:
+        row = row.copy()
+        row["indicator"], row["braking"] = HAZARD, False
+        self.wrecks.append(Wreck(row, body))
+        self._sliding = True
+        if row["id"] >= PARKED_IDS:
+            self._parked_at[row["id"] - PARKED_IDS] = np.inf
+        self._on_struck(int(row["id"]))
+
+    def _ram(self, car: Car, body: Slider) -> bool:
+        own = _car_slider(car)
+        velocity, spin = own.velocity, own.spin
+        if touched := strike(own, body):
+            self._simulation.shove(car, own.velocity - velocity, own.spin - spin)
+        return touched
+
+    def _settle(self, wreck: Wreck) -> None:
+        body, row = wreck.body, wreck.row
+        z, east, north, up, _ = self._ground.under(body.at.real, body.at.imag, float(row["z"]) + _CLIMB_M)
+        lean = complex(east, north) * cmath.rect(1.0, -body.yaw)
+        row["z"] += min(max(z - row["z"], -0.02), 0.02)  # a kerb is no jump
+        row["pitch"] += 0.05 * (math.atan2(lean.real, up) - row["pitch"])
+        row["roll"] += 0.05 * (math.atan2(-lean.imag, up) - row["roll"])
+
+    def _find_pairs(self) -> None:
+        self._pairs = []
+        start, end = self._vehicles.start, self._vehicles.end
+        at = start["x"] + 1j * start["y"]
+        for number, striker in enumerate([*self.wrecks, *self._cars]):
+            if isinstance(striker, Wreck):
+                body, z = striker.body, float(striker.row["z"])
+                striker.walls = self._walls(body, z) if not striker.still_s else striker.walls
+            else:
+                body, z = _car_slider(striker), striker.position()[2]
+            near = np.flatnonzero(np.abs(at - body.at) < _NEAR_M)
+            parked = self._parked[np.abs(self._parked_at - body.at) < _NEAR_M]
+            starts, ends = np.concatenate([start[near], parked]), np.concatenate([end[near], parked])
+            velocities = (ends["x"] + 1j * ends["y"] - starts["x"] - 1j * starts["y"]) / STEP_S
+            wrecked = [wreck.row["id"] for wreck in self.wrecks]
+            for i in _within_reach(body, z, footprints_of(starts), velocities):
+                if starts["id"][i] not in wrecked:
+                    spin = math.remainder(ends["yaw"][i] - starts["yaw"][i], math.tau) / STEP_S
+                    self._pairs.append((striker, _Intact(starts[i], complex(velocities[i]), spin)))
+            if others := self.wrecks[:number]:
+                boxes = np.array([wreck.footprint() for wreck in others])
+                velocities = np.array([wreck.body.velocity for wreck in others])
+                self._pairs += [(striker, others[i]) for i in _within_reach(body, z, boxes, velocities)]
+
+    def _walls(self, body: Slider, z: float) -> list[Slider]:
+        reach_m = math.hypot(body.half_length_m, body.half_width_m) + abs(body.velocity) * STEP_S + 1.0
+        found, _ = self._simulation.obstacles.near((body.at.real, body.at.imag, z + _CLIMB_M), reach_m)
+        return [
+            Slider(complex(x, y), yaw, half_length, half_width, math.inf)
+            for x, y, middle, half_length, half_width, half_height, yaw, *_ in found
+            if middle - half_height < z + _ABOVE_M and middle + half_height > z + _CLIMB_M / 2
+        ]
+
+
+def _within_reach(body: Slider, z: float, boxes: Array, velocities: Array) -> list[int]:
+    if not len(boxes):
+        return []
+    closing = (velocities - body.velocity) * cmath.rect(STEP_S, -body.yaw)
+    reach = np.empty_like(boxes)
+    reach[:] = body.at.real, body.at.imag, z, body.yaw, body.half_length_m, body.half_width_m
+    margin_m = _MARGIN_M + abs(body.spin) * STEP_S * body.half_length_m
+    reach[:, HALF_LENGTH] += np.abs(closing.real) + margin_m
+    reach[:, HALF_WIDTH] += np.abs(closing.imag) + margin_m
+    found: list[int] = np.flatnonzero(overlap(reach, boxes) & (np.abs(boxes[:, 2] - z) < _ABOVE_M)).tolist()
+    return found
+
+
+def _slider(it: _Intact, since_s: float) -> Slider:
+    kind, at, yaw = KINDS[it.row["kind"]], complex(it.row["x"], it.row["y"]), float(it.row["yaw"])
+    size = kind.length_m / 2, kind.width_m / 2, kind.mass_kg
+    return Slider(at + it.velocity * since_s, yaw + it.spin * since_s, *size, it.velocity, it.spin)
+
+
+def _car_slider(car: Car) -> Slider:
+    chassis, body = car.chassis, car.spec.body
+    size = body.length_m / 2 - _ROUNDED_M, body.width_m / 2 - _ROUNDED_M, body.mass_kg
+    velocity = complex(*chassis.world_velocity[:2])
+    return Slider(complex(*car.position()[:2]), chassis.yaw(), *size, velocity, chassis.spin[2])

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from anywheel_renderer.drive.traffic.pilot import Pilot
 from anywheel_renderer.physics import autopilot
 from anywheel_renderer.physics.constants import STEP_HZ
 from anywheel_renderer.physics.controls import PARKED, Controls
@@ -18,6 +19,8 @@ _ASTRAY_M = 4.0
 class Controller(ABC):
     automatic = False
     """The computer drives, so a seat's device is not shaken, and a stranded car is put back."""
+    obeys_traffic = False
+    """The traffic plans its way, and tells it when to go."""
 
     def take_over(self, actor: "Actor") -> None:
         """Called when it is given an actor, and again whenever that actor is put down."""
@@ -39,15 +42,30 @@ class Seat(Controller):
 
 
 class Autopilot(Controller):
-    """Joins the world's route and follows it at a safe speed. It does not see other actors."""
+    """Joins the world's route and follows it at a safe speed. It sees others only where there is traffic."""
 
-    automatic = True
+    automatic = obeys_traffic = True
 
     def __init__(self, wait_s: float = 0.0) -> None:
         """It waits this long before it sets off."""
         self._wait_steps = round(wait_s * STEP_HZ)
 
     def take_over(self, actor: "Actor") -> None:
+        self._sets_off_at = actor.drive.steps + self._wait_steps
+        self._pilot: autopilot.Autopilot | Pilot | None = None
+        if not actor.drive.spec.has_traffic:
+            self._follow_route(actor)
+
+    def controls(self, actor: "Actor") -> Controls:
+        if not self._pilot:
+            traffic = actor.drive.traffic
+            if not (traffic and traffic.guests.are_welcome):
+                self._follow_route(actor)
+            else:
+                self._pilot, self._sets_off_at = Pilot(actor, traffic.guests), 0
+        return self._pilot.controls() if self._pilot and actor.drive.steps >= self._sets_off_at else PARKED
+
+    def _follow_route(self, actor: "Actor") -> None:
         world, position, yaw = actor.drive.world, actor.body.position(), actor.pose.yaw
         route = world.route_from(position, yaw)
         if not world.timed:  # it would drive through buildings to reach a route that it is not on
@@ -55,10 +73,6 @@ class Autopilot(Controller):
             if math.dist(position, (lane.x, lane.y, lane.z)) > _ASTRAY_M or math.cos(lane.yaw - yaw) < 0.5:
                 actor.put_down(actor.clear_of_others(lane, on_route=not route.leads_to))
         self._pilot = autopilot.Autopilot(route, actor.body)
-        self._sets_off_at = actor.drive.steps + self._wait_steps
-
-    def controls(self, actor: "Actor") -> Controls:
-        return self._pilot.controls() if actor.drive.steps >= self._sets_off_at else PARKED
 
 
 class Script(Controller):

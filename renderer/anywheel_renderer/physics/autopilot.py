@@ -1,6 +1,7 @@
 """A driver that follows a route in the kerbside lane, at a safe speed."""
 
 from math import atan, atan2, copysign, cos, hypot, pi, remainder, sin, sqrt, tan, tau
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.physics.speed_plan import Pace, SpeedPlan
 from anywheel_renderer.physics.vehicle import Vehicle
 from anywheel_renderer.world.network.route import Route
+from anywheel_renderer.world.road import Road
 
 _DECIDE_HZ = 30
 _TOP_MPS = 110 / 3.6
@@ -38,6 +40,48 @@ def pursuit_angle(spec: CarSpec, bearing: float, distance_m: float, speed_mps: f
     return atan(spec.wheelbase_m * curvature) + understeer * speed_mps**2 * curvature
 
 
+class Steering(NamedTuple):
+    steer: float
+    bearing: float
+    """Of the point that it aims at, in radians to the left."""
+    distance_m: float
+    """To that point."""
+    astray_m: float
+
+
+class LaneKeeper:
+    """Steers a car along a road's kerbside lane."""
+
+    def __init__(self, road: Road, car: Vehicle, s: float) -> None:
+        self._road, self._car = road, car
+        self.s = s
+        """The station of the rear axle."""
+
+    def steering(self) -> Steering:
+        road, car = self._road, self._car
+        x, y, _ = car.chassis.to_world(*car.from_centre((-car.spec.wheelbase_m / 2, 0.0, 0.0)))
+        speed = car.chassis.velocity[0]
+        self.s, offset = road.from_world(x, y, self.s)
+        astray = abs(offset - road.lane_offset(self.s))
+        ahead = self.s + _LOOK_M + _LOOK_S * abs(speed) + min(astray, 8.0)
+        goal_x, goal_y, _ = road.to_world(ahead, road.lane_offset(ahead))
+        distance = max(hypot(goal_x - x, goal_y - y), _LOOK_M)
+        bearing = remainder(atan2(goal_y - y, goal_x - x) - car.chassis.yaw(), tau)
+        angle = pursuit_angle(car.spec, bearing, distance, speed)
+        if road.lanes == 1 and astray < _ASTRAY_M and cos(bearing) > 0.5:
+            share = float(np.interp(speed, _THREADING_MPS, (1.0, 0.0)))
+            angle += share * (self._threading_angle(x, y, speed) - angle)
+        return Steering(car.steer_for(angle), bearing, distance, astray)
+
+    def _threading_angle(self, x: float, y: float, speed: float) -> float:
+        """Hoffmann's Stanley control. Pursuit cuts a town's tight corners, and this does not."""
+        road, yaw = self._road, self._car.chassis.yaw()
+        reach_m = _GUIDE_SHARE * self._car.spec.wheelbase_m
+        s, offset = road.from_world(x + reach_m * cos(yaw), y + reach_m * sin(yaw), self.s)
+        course = remainder(road.heading(s + _STEERING_S * speed) - yaw, tau) - atan(offset / _CLOSING_M)
+        return atan(tan(min(max(course, -1.0), 1.0)) / _GUIDE_SHARE)
+
+
 class Autopilot:
     def __init__(self, route: Route, car: Vehicle) -> None:
         self._car = car
@@ -51,11 +95,11 @@ class Autopilot:
 
     def _follow(self, route: Route) -> None:
         self._route, self._plan = route, SpeedPlan(route, self._pace)
-        self._s = self._station()
+        self._keeper = LaneKeeper(route, self._car, self._station())
 
     def relocate(self) -> None:
         """Find the car afresh, after it has been moved."""
-        self._s, self._calls = self._station(), 0
+        self._keeper.s, self._calls = self._station(), 0
         self._effort = self._blocked_s = self._backing_s = 0.0
 
     def _station(self) -> float:
@@ -74,24 +118,12 @@ class Autopilot:
         return self._controls
 
     def _decide(self) -> Controls:
-        if self._route.leads_to and self._s > self._route.length - _HANDOVER_M:
+        if self._route.leads_to and self._keeper.s > self._route.length - _HANDOVER_M:
             self._follow(self._route.leads_to)
-        road, car = self._route, self._car
-        x, y, _ = car.chassis.to_world(*car.from_centre((-car.spec.wheelbase_m / 2, 0.0, 0.0)))
-        speed = car.chassis.velocity[0]
-        self._s, offset = road.from_world(x, y, self._s)
-        astray = abs(offset - road.lane_offset(self._s))
-        ahead = self._s + _LOOK_M + _LOOK_S * abs(speed) + min(astray, 8.0)
-        goal_x, goal_y, _ = road.to_world(ahead, road.lane_offset(ahead))
-        distance = max(hypot(goal_x - x, goal_y - y), _LOOK_M)
-        bearing = remainder(atan2(goal_y - y, goal_x - x) - car.chassis.yaw(), tau)
-        angle = pursuit_angle(car.spec, bearing, distance, speed)
-        if road.lanes == 1 and astray < _ASTRAY_M and cos(bearing) > 0.5:
-            share = float(np.interp(speed, _THREADING_MPS, (1.0, 0.0)))
-            angle += share * (self._threading_angle(x, y, speed) - angle)
-        steer = car.steer_for(angle)
+        car, speed = self._car, self._car.chassis.velocity[0]
+        steer, bearing, distance, astray = self._keeper.steering()
 
-        middle = self._s + car.spec.wheelbase_m / 2
+        middle = self._keeper.s + car.spec.wheelbase_m / 2
         wanted = min(self._plan.at(middle), self._plan.at(middle + _FORESIGHT_S * max(speed, 0.0)))
         wanted = min(
             wanted, 1.2 * sqrt(self._pace.cornering_mps2 * distance / (2 * abs(sin(bearing)) + 1e-9))
@@ -102,14 +134,6 @@ class Autopilot:
         if self._backs_out(speed, wanted):
             return Controls(steer=copysign(1.0, bearing), brake=0.5)
         return self._pedals(steer, speed, wanted)
-
-    def _threading_angle(self, x: float, y: float, speed: float) -> float:
-        """Hoffmann's Stanley control. Pursuit cuts a town's tight corners, and this does not."""
-        road, yaw = self._route, self._car.chassis.yaw()
-        reach_m = _GUIDE_SHARE * self._car.spec.wheelbase_m
-        s, offset = road.from_world(x + reach_m * cos(yaw), y + reach_m * sin(yaw), self._s)
-        course = remainder(road.heading(s + _STEERING_S * speed) - yaw, tau) - atan(offset / _CLOSING_M)
-        return atan(tan(min(max(course, -1.0), 1.0)) / _GUIDE_SHARE)
 
     def _backs_out(self, speed: float, wanted: float) -> bool:
         """When something blocks the way, reverse for a moment on the opposite lock."""

@@ -114,6 +114,11 @@ class Bodies:
         if car in self.cars:
             self._skids[self.cars.index(car)].forget()
 
+    def shove(self, car: Car, velocity: complex, spin: float) -> None:
+        pose, own = self._motions[car]
+        own += velocity.real, velocity.imag, 0.0, 0.0, 0.0, spin
+        car.chassis.read(pose.tolist(), own.tolist(), [0.0] * 6)
+
     def step(self, number: int) -> None:
         """Advance under `forces`, and tell each car where it is and what hit it."""
         for _, chassis, skids, obstacles, _ in self._parts:

@@ -7,7 +7,7 @@ from anywheel_renderer.physics.assists import Assists
 from anywheel_renderer.physics.bodies import Bodies
 from anywheel_renderer.physics.car import Car
 from anywheel_renderer.physics.cones import Cones
-from anywheel_renderer.physics.constants import STEP_HZ
+from anywheel_renderer.physics.constants import STEP_HZ, STEP_S
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.kinematic import KinematicCar
 from anywheel_renderer.physics.spec import CarSpec
@@ -30,13 +30,13 @@ class Simulation:
         cars: Sequence[tuple[CarSpec, Pose]],
         assists: Assists = _ALL_ASSISTS,
     ) -> None:
-        self.assists, self._ground, self._index = assists, ground, ObstacleIndex(obstacles)
+        self.assists, self._ground, self.obstacles = assists, ground, ObstacleIndex(obstacles)
         self.steps, self._outdated = 0, False
         self.wetness = 0.0
         """Of the ground, from 0 to 1."""
         self.cars: list[Car | KinematicCar] = []
-        self._bodies = Bodies([], ground, self._index)
-        self._cones = Cones(obstacles.cones, ground, self._index)
+        self._bodies = Bodies([], ground, self.obstacles)
+        self._cones = Cones(obstacles.cones, ground, self.obstacles)
         for spec, pose in cars:
             self.add(spec, pose)
 
@@ -87,6 +87,11 @@ class Simulation:
             self._bodies.place(car, pose, speed_mps)
             car.restart()
 
+    def shove(self, car: Car, velocity: complex, spin: float) -> None:
+        """A blow from something that MuJoCo does not know: the change in east + i north, and in yaw rate."""
+        self._bodies.shove(car, velocity, spin)
+        car.impacts.feel(self.steps, velocity.real / STEP_S, velocity.imag / STEP_S, 0.0)
+
     def reset_cones(self) -> None:
         self._cones.reset()
 
@@ -96,7 +101,7 @@ class Simulation:
 
     def _compile(self) -> None:
         cars = [car for car in self.cars if isinstance(car, Car)]
-        before, self._bodies = self._bodies, Bodies(cars, self._ground, self._index)
+        before, self._bodies = self._bodies, Bodies(cars, self._ground, self.obstacles)
         self._bodies.continue_from(before)
         if cars != before.cars:
             self._cones.meet(cars)

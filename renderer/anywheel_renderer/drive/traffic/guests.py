@@ -37,6 +37,8 @@ class Guests:
         """By the actor's id."""
         self.strayed: set[int] = set()
         """Those so far off their paths that others must mind where they really are."""
+        self.are_welcome = bool(self._streets.for_guests.any())
+        """On a map too cramped for the traffic, the autopilot follows the route by itself."""
         self._joined = 0
 
     def follow(self, bodies: dict[int, Vehicle]) -> None:

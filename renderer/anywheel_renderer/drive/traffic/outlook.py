@@ -1,6 +1,8 @@
 """What each driver sees ahead: the first body, claim, light and crossing on its path."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -31,6 +33,11 @@ class Strangers:
     row: Array
     """The row of a guest that has strayed from its path, or else `NOBODY`."""
 
+    @classmethod
+    def of(cls, rows: Sequence[tuple[Sequence[float], complex, float, int]]) -> Self:
+        boxes, velocity, stood_s, row = zip(*rows, strict=True) if rows else ((),) * 4
+        return cls(np.reshape(boxes, (-1, 6)), np.array(velocity, complex), np.array(stood_s), np.array(row, int))
+
     def swept(self, metres: Array) -> Array:
         """The ground ahead of each, as far as this."""
         boxes = self.boxes.copy()
@@ -41,7 +48,7 @@ class Strangers:
         return boxes
 
 
-NO_STRANGERS = Strangers(np.zeros((0, 6)), np.zeros(0, complex), np.zeros(0), np.zeros(0, int))
+NO_STRANGERS = Strangers.of([])
 
 
 class Outlook:
@@ -91,9 +98,19 @@ class Outlook:
         """After a path has changed."""
         self.look(self.strangers, self.aspects, self._crossings_closed)
 
-    def cells_from(self, entries: Array) -> Array:
-        cells: Array = self._cells[entries]
-        return cells
+    def passes_over(self, first: int, end: int) -> tuple[Array, Array]:
+        """The rows that are on a run of cells or heading for it, and how far each nose has to go."""
+        fleet, tails = self._fleet, self._fleet.cars["tail"]
+        cells, besides = self._cells[tails], self._besides[tails]
+        rows, entries = np.nonzero(((cells >= first) & (cells < end)) | ((besides >= first) & (besides < end)))
+        return rows, fleet.odometer_m[tails[rows] + entries] - fleet.cars["front_m"][rows]
+
+    def note(self, row: int) -> None:
+        """Mark the body of a vehicle that has appeared since the last look."""
+        car = self._fleet.cars[row]
+        cells = self._fleet.cell[car["tail"] : car["head"] + 1]
+        self.body[cells] = self._other_body[cells] = row
+        self._marked = np.concatenate([self._marked, cells])
 
     def first_body(self, rows: Array, cells: Array) -> tuple[Array, Array, Array, Array]:
         """On cells that lie abreast of these rows' own."""

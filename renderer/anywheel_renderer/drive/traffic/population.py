@@ -8,7 +8,7 @@ import numpy as np
 from anywheel_protocol.drive_spec import Density
 from anywheel_renderer.drive.traffic.flow import Flow
 from anywheel_renderer.drive.traffic.following import EASY_MPS2, REST_GAP_M, braking_m
-from anywheel_renderer.drive.traffic.outlook import SIGHT
+from anywheel_renderer.drive.traffic.outlook import NOBODY, SIGHT
 from anywheel_renderer.drive.traffic.sight import FAR_M, Sight
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.vehicle_kinds import BUS, LENGTH_M, LORRY, SALOON, SMALL_CAR, VAN
@@ -23,6 +23,7 @@ _NEAR_M = 155.0  # none appears or vanishes nearer to a player, even behind a ho
 _RING_M = 50.0  # beyond the furthest that they appear, they vanish
 _CLOSEST_M = 28.0  # of lane for each of a given number of vehicles
 _CLEAR_M = 14.0  # of a player, when a drive begins
+_ROOM_M = 4.5
 _SAMPLE = 6  # of so many cells, one is a place to appear
 _TRIES = 12
 _AT_END_S, _JAMMED_S, _JAMMED_M = 12.0, 80.0, 60.0
@@ -37,7 +38,7 @@ class Population:
     def __init__(self, flow: Flow, density: Density, most: int, chance: random.Random) -> None:
         self._flow, self._fleet, self._density, self._most, self._chance = flow, flow.fleet, density, most, chance
         streets = self._streets = flow.fleet.streets
-        self._sight = Sight(streets.world.obstacles)
+        self.sight = Sight(streets.world.obstacles)
         cells = streets.cells
         lanes = np.flatnonzero(streets.open[cells.way] & ~cells.in_movement)
         self._places = lanes[::_SAMPLE]
@@ -45,15 +46,29 @@ class Population:
         self._lane_m = _SAMPLE * cells.length_m[self._places] * streets.busyness[cells.way[self._places]]
         self.next_id = 0
 
-    def fill(self, players: Array) -> None:
-        """All round the players, who must be unable to watch it happen. They are rows of x, y, z."""
+    def fill(self, players: Array, watching: Array) -> None:
+        """All round the players, but out of the sight of those who watch. Both are rows of x, y, z."""
         gaps_m = self._gaps_m(self._spots, players)
         wanted, reach_m = self._wanted(gaps_m)
-        weights = self._lane_m * ((gaps_m > _CLEAR_M) & (gaps_m < reach_m))
-        for cell in self._draw(weights, 8 * wanted):
+        self._retire(players, reach_m, crowded=False)
+        weights = self._lane_m * ((gaps_m > _CLEAR_M) & (gaps_m < reach_m)) * np.minimum(_NEAR_M / (gaps_m + 1), 1) ** 2
+        cells = np.array(list(self._draw(weights, 8 * (wanted - self._count()))), int)
+        for cell in cells[self.sight.hidden(self._streets.points[cells], watching, _NEAR_M)].tolist():
             if self._count() >= wanted:
                 break
             self._try_at(cell)
+
+    def clear_about(self, spots: Array) -> None:
+        """Make room for cars that have been put down."""
+        cars = self._fleet.cars
+        rows = np.flatnonzero(cars["present"] & ~cars["guest"])
+        x, y, _, yaw, _, _ = self._fleet.poses(rows)
+        to_spots = ((spots[:, :2] @ (1, 1j))[:, None] - x - 1j * y) * np.exp(-1j * yaw)
+        reach_m = cars["length_m"][rows] / 2 + _ROOM_M
+        ahead_m = reach_m + braking_m(cars["speed_mps"][rows])
+        in_way = (np.abs(to_spots.imag) < _ROOM_M * 0.6) & (to_spots.real > -reach_m) & (to_spots.real < ahead_m)
+        for row in rows[in_way.any(axis=0)].tolist():
+            self._fleet.remove(row)
 
     def renew(self, players: Array) -> None:
         gaps_m = self._gaps_m(self._spots, players)
@@ -64,7 +79,7 @@ class Population:
         # Most appear as near as they can do so unseen, since that is where they are wanted.
         weights = self._lane_m * ((gaps_m > _NEAR_M) & (gaps_m < reach_m)) * (_NEAR_M / (gaps_m + 1)) ** 3
         cells = np.array(list(self._draw(weights, _TRIES + lacking // 4)), int)
-        cells = cells[self._sight.hidden(self._streets.points[cells], players, _NEAR_M)]
+        cells = cells[self.sight.hidden(self._streets.points[cells], players, _NEAR_M)]
         entries = self._streets.entries
         gaps_m = self._gaps_m(self._streets.points[entries, :2] @ (1, 1j), players)
         least_m = _NEAR_M if self._streets.endless.any() else _ENTERING_M
@@ -102,12 +117,12 @@ class Population:
         least_m = _NEAR_M if self._streets.endless.any() else _ENTERING_M
         gone = (gaps_m > reach_m + _RING_M) | (ending & ((gaps_m > least_m) | (car["stood_s"] > _AT_END_S)))
         if len(jammed := np.flatnonzero(car["stood_s"] > _JAMMED_S)):
-            gone[jammed] |= self._sight.hidden(spots[jammed], players, _JAMMED_M)
+            gone[jammed] |= self.sight.hidden(spots[jammed], players, _JAMMED_M)
         if crowded and reach_m <= FAR_M + _RING_M:  # those that are leaving make room for some that come
             soon_m = self._gaps_m(fleet.point[car["head"] + SIGHT // 2, :2] @ (1, 1j), players)
             leaving = np.flatnonzero((gaps_m > _NEAR_M + _RING_M) & (soon_m > gaps_m - 10.0))
             leaving = leaving[np.argsort(-gaps_m[leaving], kind="stable")[:4]]
-            gone[leaving] |= self._sight.hidden(spots[leaving], players, _NEAR_M)
+            gone[leaving] |= self.sight.hidden(spots[leaving], players, _NEAR_M)
         for row in rows[gone].tolist():
             fleet.remove(row)
 
@@ -127,9 +142,10 @@ class Population:
         end = cell + int((LENGTH_M[kind] + REST_GAP_M) / streets.cells.length_m[cell]) + 2
         if end > streets.cells.first[way + 1] or streets.contested[cell:end].any():
             return
-        ahead = self._flow.outlook.cells_from(cars["tail"])
-        rows, entries = np.nonzero((ahead >= cell) & (ahead < end))
-        gaps_m = fleet.odometer_m[cars["tail"][rows] + entries] - cars["front_m"][rows]
+        outlook = self._flow.outlook
+        if (outlook.body[cell:end] != NOBODY).any():
+            return
+        rows, gaps_m = outlook.passes_over(cell, end)
         speeds_mps = cars["speed_mps"][rows]
         counts_on_room = cars["granted"][rows] > cars["head"][rows]
         if (gaps_m < 2 * REST_GAP_M + speeds_mps + braking_m(speeds_mps, EASY_MPS2) + 25 * counts_on_room).any():
@@ -143,8 +159,8 @@ class Population:
         fleet.add(row, cell, kind, id=self.next_id, colour=chance.randrange(256), **driver)
         self.next_id += 1
         car = cars[row]
-        path = ahead_of = self._flow.outlook.cells_from(cars["head"][row : row + 1])[0]
-        taken = np.isin(path, fleet.cell[cars["tail"][cars["present"]]], kind="sort") | (self._flow.outlook.body[ahead_of] >= 0)
+        outlook.note(row)
+        taken = outlook.body[fleet.cell[car["head"] + 1 : car["head"] + SIGHT]] != NOBODY
         free_m = fleet.odometer_m[car["head"] + (taken.argmax() if taken.any() else SIGHT)] - car["front_m"]
         free_m = max(min(free_m - 2 * REST_GAP_M, car["gate_m"] - car["front_m"]), 0.0)
         car["speed_mps"] = min(fleet.top_mps[car["head"]], np.sqrt(EASY_MPS2 * free_m), free_m / 2)

@@ -83,3 +83,8 @@ class TrafficState:
     unparked: frozenset[int] = field(default_factory=frozenset)
     """The indices of the parked cars that were hit, and so no longer stand in their places."""
     counts: Counts = field(default_factory=Counts)
+    guided: frozenset[int] = field(default_factory=frozenset)
+    """The ids of the actors that were on the autopilot at the traffic's last step."""
+
+    def stats(self) -> dict[str, int]:
+        return {"cars": len(self.vehicles), **self.counts._asdict()}

@@ -104,7 +104,7 @@ class Traffic:
         self._vehicles = Moving(time_s, start, self._rows.after(start))
         self._red_lights.step(players, self._flow.outlook.aspects)
         self._walk(time_s, players, [_as_vehicles(actors, boxes), start])
-        solid = [it.body for it in actors if isinstance(it.body, Car) and (it.body.touchable or not it.drive.spec.race)]
+        solid = [it.body for it in actors if isinstance(it.body, Car) and it.body.touchable]
         self._crashes.watch(solid, self._vehicles)
 
     def _make_room(self, actors: Sequence["Actor"], boxes: Array, players: Array) -> None:

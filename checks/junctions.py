@@ -27,7 +27,7 @@ SUMO = "1.29.0"
 LEAST_SHARE = 0.95
 MAPS = Path(__file__).parents[2] / "shared/data/maps"
 TOWNS = ("nuremberg.osm", "leeds.osm.gz", "monaco.osm.gz", "helsinki.osm.pbf")
-_LEFT_HAND = ("leeds",)
+LEFT_HAND = ("leeds",)
 
 SAME = "ours too, lane for lane"
 THROUGH = "ours too: the road runs on, where only a path or a rail meets it"
@@ -159,7 +159,7 @@ class Ours:
 
 
 def agrees(path: Path, listed: bool) -> bool:
-    left_hand = path.name.startswith(_LEFT_HAND)
+    left_hand = path.name.startswith(LEFT_HAND)
     ours = Ours(path, left_hand)
     found = [(ours.verdict(*each), *each) for each in sumo_connections(sumo_network(path, left_hand))]
     counts = Counter(verdict for verdict, *_ in found)

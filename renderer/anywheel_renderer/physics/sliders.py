@@ -72,13 +72,18 @@ def strike(a: Slider, b: Slider) -> bool:
     relative = (b.velocity + 1j * b.spin * from_b - a.velocity - 1j * a.spin * from_a) / normal
 
     def mass_kg(direction: complex) -> float:
-        arms = (from_a / direction).imag ** 2 / a.inertia_kg_m2 + (from_b / direction).imag ** 2 / b.inertia_kg_m2
+        arms = (from_a / direction).imag ** 2 / a.inertia_kg_m2 + (
+            from_b / direction
+        ).imag ** 2 / b.inertia_kg_m2
         return 1 / (1 / a.mass_kg + 1 / b.mass_kg + arms)
 
     parting_mps = max(-_BOUNCE * relative.real, min(_PARTING_HZ * (depth_m - _SLACK_M), _PARTING_MPS), 0.0)
     push = max(parting_mps - relative.real, 0.0) * mass_kg(normal)
     rub = -copysign(min(abs(relative.imag) * mass_kg(1j * normal), _SCRAPE * push), relative.imag)
-    for body, arm, impulse in ((a, from_a, -normal * complex(push, rub)), (b, from_b, normal * complex(push, rub))):
+    for body, arm, impulse in (
+        (a, from_a, -normal * complex(push, rub)),
+        (b, from_b, normal * complex(push, rub)),
+    ):
         body.velocity += impulse / body.mass_kg
         body.spin += (arm.conjugate() * impulse).imag / body.inertia_kg_m2
     return True

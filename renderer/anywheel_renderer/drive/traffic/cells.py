@@ -73,7 +73,9 @@ class Cells:
         x, y, _ = (end - self.start).T
         self.length_m: Array = np.maximum(np.hypot(x, y), 1e-3)
         self.bend: Array = np.abs(np.concatenate([[], *map(bends, ways)]))
-        self.limit_mps = np.concatenate([[], *(np.minimum(it.limits_mps[1:], it.limits_mps[:-1]) for it in ways)])
+        self.limit_mps = np.concatenate(
+            [[], *(np.minimum(it.limits_mps[1:], it.limits_mps[:-1]) for it in ways)]
+        )
         self.in_movement: Array = np.array([way.source is not None for way in ways], bool)[self.way]
         self.middles = np.column_stack([(self.start + end) / 2, np.arctan2(y, x)])
         """Rows of x, y, z and yaw."""

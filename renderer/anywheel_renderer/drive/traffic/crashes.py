@@ -102,7 +102,11 @@ class Crashes:
         rows = np.array([wreck.row for wreck in self.wrecks], VEHICLE)
         for row, body in zip(rows, (wreck.body for wreck in self.wrecks), strict=True):
             at = body.at + body.velocity * since_s
-            row["x"], row["y"], row["yaw"] = at.real, at.imag, math.remainder(body.yaw + body.spin * since_s, math.tau)
+            row["x"], row["y"], row["yaw"] = (
+                at.real,
+                at.imag,
+                math.remainder(body.yaw + body.spin * since_s, math.tau),
+            )
             row["speed_mps"] = (body.velocity * cmath.rect(1.0, -body.yaw)).real
         return rows
 

@@ -155,7 +155,10 @@ class Fleet:
         following = np.minimum.accumulate(following[::-1])[::-1]
         soon = following - np.arange(len(cells)) <= _INDICATING
         self.indicator[new] = np.where(soon, turns.take(following, mode="clip"), 0)[keep:]
-        car["granted"], car["granted_before"] = min(car["granted"], new.start), min(car["granted_before"], new.start)
+        car["granted"], car["granted_before"] = (
+            min(car["granted"], new.start),
+            min(car["granted_before"], new.start),
+        )
 
     def measure(self, row: int, entry: int, bend: Array | float = 0.0) -> None:
         """After the points from this entry on have changed. `bend` is added to that of their cells."""
@@ -166,10 +169,13 @@ class Fleet:
         cells = self.cell[entry:end]
         cornering_mps2 = _HEAVY_CORNERING_MPS2 if car["heavy"] else _CORNERING_MPS2
         squared = np.minimum(
-            (streets.limit_mps[cells] * car["haste"]) ** 2, cornering_mps2 / (streets.bend[cells] + bend + 1e-9)
+            (streets.limit_mps[cells] * car["haste"]) ** 2,
+            cornering_mps2 / (streets.bend[cells] + bend + 1e-9),
         )
         shed = 2 * _SLOWING_MPS2 * (self.odometer_m[entry:end] - self.odometer_m[entry])
-        self.top_mps[entry:end] = np.sqrt(np.maximum(np.minimum.accumulate((squared + shed)[::-1])[::-1] - shed, 0))
+        self.top_mps[entry:end] = np.sqrt(
+            np.maximum(np.minimum.accumulate((squared + shed)[::-1])[::-1] - shed, 0)
+        )
         ends = cells[-1] == streets.nowhere
         car["end_m"] = self.odometer_m[entry + (cells == streets.nowhere).argmax()] if ends else np.inf
         nose_and_tail = car["front_m"], car["front_m"] - car["length_m"]

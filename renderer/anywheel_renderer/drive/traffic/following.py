@@ -21,7 +21,9 @@ def idm(
 ) -> Array:
     """Treiber's intelligent driver model, for rows of `fleet.CAR`."""
     v, a, b = drivers["speed_mps"], drivers["a_mps2"], drivers["b_mps2"]
-    wanted_gap_m = rest_gap_m + np.maximum(v * (drivers["T_s"] + (v - leader_mps) / (2 * np.sqrt(a * b))), 0.0)
+    wanted_gap_m = rest_gap_m + np.maximum(
+        v * (drivers["T_s"] + (v - leader_mps) / (2 * np.sqrt(a * b))), 0.0
+    )
     free = np.square(np.square(v / np.maximum(wanted_mps, 0.1)))
     acceleration: Array = a * (1 - free - np.square(wanted_gap_m / np.maximum(gap_m, 0.01)))
     return acceleration

@@ -57,7 +57,9 @@ class Grid:
     def pairs(self, points: Array, reach_m: float | Array) -> tuple[Array, Array]:
         """Indices of these points and of the grid's. Among them are all pairs within reach."""
         x, y = points[:, X], points[:, Y]
-        west, east, south, north = self._squares(np.array([x - reach_m, x + reach_m, y - reach_m, y + reach_m]))
+        west, east, south, north = self._squares(
+            np.array([x - reach_m, x + reach_m, y - reach_m, y + reach_m])
+        )
         asking = np.arange(len(points)).repeat(east - west + 1)
         columns = ranges(west, east - west + 1) * _ROW
         first = self._keys.searchsorted(columns + south[asking])

@@ -86,7 +86,9 @@ class Guests:
         tail = complex(pose.x, pose.y) - ahead * (length_m / 2 + 1.0)
         _, near = cells.grid.pairs(np.array([[tail.real, tail.imag]]), 2 * _JOINING_M)
         aligned = (streets.direction[near] / ahead).real > _ALIGNED
-        near = near[streets.for_guests[cells.way[near]] & aligned & (np.abs(cells.middles[near, 2] - pose.z) < 2.0)]
+        near = near[
+            streets.for_guests[cells.way[near]] & aligned & (np.abs(cells.middles[near, 2] - pose.z) < 2.0)
+        ]
         if not (len(near) and len(free := fleet.free_rows)):
             return
         cell = near[np.abs(streets.points[near, :2] @ (1, 1j) - tail).argmin()]

@@ -27,7 +27,12 @@ def pulling_out_m(length_m: Array) -> Array:
 
 class LaneChanges:
     def __init__(self, fleet: Fleet, outlook: Outlook, right_of_way: RightOfWay) -> None:
-        self._fleet, self._streets, self._outlook, self._right_of_way = fleet, fleet.streets, outlook, right_of_way
+        self._fleet, self._streets, self._outlook, self._right_of_way = (
+            fleet,
+            fleet.streets,
+            outlook,
+            right_of_way,
+        )
         self._turns = np.arange(len(fleet.cars)) % _THINK_STEPS
 
     def step(self, step: int, time_s: float) -> bool:
@@ -52,7 +57,11 @@ class LaneChanges:
         length_m = max(_CHANGE_S * car["speed_mps"], pulling_out_m(car["length_m"]) - 1.0)
         count = int(length_m / cells.length_m[cell])
         leaves_m = outlook.gap_m[row] + _CHANGE_S * outlook.leader_mps[row] / 2
-        if cells.way[fleet.cell[tail]] != way or cell + count + 2 >= cells.first[way + 1] or leaves_m < length_m:
+        if (
+            cells.way[fleet.cell[tail]] != way
+            or cell + count + 2 >= cells.first[way + 1]
+            or leaves_m < length_m
+        ):
             return False
         if car["astride_until"] % PATH and head < car["astride_until"] + _SETTLE and car["speed_mps"] > 1:
             return False
@@ -66,13 +75,20 @@ class LaneChanges:
             first, end = cells.first[other : other + 2].tolist()
             target = first + round(share * (end - first))
             behind, beyond = target - (head - tail), target + count + 2
-            if not allowed[other] or behind < first or beyond >= end or streets.contested[behind:beyond].any():
+            if (
+                not allowed[other]
+                or behind < first
+                or beyond >= end
+                or streets.contested[behind:beyond].any()
+            ):
                 continue
             if (outlook.body[behind : target + 2] != NOBODY).any():
                 continue
             bias_mps2 = _KEEP_TO_KERB_MPS2 * (1 if other < way else -1) * (streets.limit_mps[cell] > 15)
             if car["guest"]:
-                bias_mps2 += _FOR_THE_TURN_MPS2 * (fleet.router.strays(row, way) - fleet.router.strays(row, other))
+                bias_mps2 += _FOR_THE_TURN_MPS2 * (
+                    fleet.router.strays(row, way) - fleet.router.strays(row, other)
+                )
             if self._gain_mps2(row, behind, target, end, length_m) + bias_mps2 > _THRESHOLD_MPS2:
                 self._move_over(row, target, count, side)
                 return True
@@ -91,7 +107,9 @@ class LaneChanges:
             return -np.inf
         # Beyond the end of this lane it cannot see what is in the other, so that counts for neither.
         in_view = outlook.gap_m[row] < (end - target) * streets.cells.length_m[target]
-        gain = there - float(idm(car, wanted_mps, outlook.gap_m[row] if in_view else np.inf, outlook.leader_mps[row]))
+        gain = there - float(
+            idm(car, wanted_mps, outlook.gap_m[row] if in_view else np.inf, outlook.leader_mps[row])
+        )
         followers, entries = np.nonzero(outlook.ahead == behind)
         if len(followers):
             follower, others = cars[followers], fleet.cars["head"][followers]
@@ -120,7 +138,9 @@ class LaneChanges:
         fleet.plan(row, head + 1, target + 1)
         fleet.beside[tail : head + 1] = np.arange(target - (head - tail), target + 1)
         fleet.beside[across], fleet.indicator[head : across.stop] = cells, side
-        fleet.point[across] += (points - fleet.point[across]) * smoothstep(count, 0, np.arange(count))[:, None]
+        fleet.point[across] += (points - fleet.point[across]) * smoothstep(count, 0, np.arange(count))[
+            :, None
+        ]
         car["granted"] = car["granted_before"] = head
         car["astride_until"] = across.stop
         fleet.measure(row, head)
@@ -159,7 +179,9 @@ class LaneChanges:
         east, north, up = (cells.middles[theirs, :3] - cells.middles[own[mine], :3]).T
         place, turn = (east + 1j * north) * back, streets.direction[theirs] * back
         usable = (streets.heavy if heavy else streets.open)[cells.way[theirs]] & (np.abs(up) < 0.3)
-        fits = usable & (np.abs(turn.real) > 0.97) & (np.abs(place.real) <= 0.6 * cells.length_m[theirs] + 0.1)
+        fits = (
+            usable & (np.abs(turn.real) > 0.97) & (np.abs(place.real) <= 0.6 * cells.length_m[theirs] + 0.1)
+        )
         fits &= (side * place.imag > _LANE_M[0]) & (side * place.imag < _LANE_M[1])
         order = np.flatnonzero(fits)[np.lexsort((np.abs(place[fits]), mine[fits]))]
         order = order[np.unique(mine[order], return_index=True)[1]]
@@ -167,7 +189,9 @@ class LaneChanges:
             return own[:0], 0.0
         return theirs[order], float(np.median(place.imag[order]))
 
-    def _go_round(self, row: int, stretch: slice, other: Array, left_m: Array, side: int, time_s: float) -> bool:
+    def _go_round(
+        self, row: int, stretch: slice, other: Array, left_m: Array, side: int, time_s: float
+    ) -> bool:
         fleet, car = self._fleet, self._fleet.cars[row]
         self._right_of_way.take_back(row, stretch.start)
         before = [column[stretch].copy() for column in fleet.columns]

@@ -36,7 +36,9 @@ class Strangers:
     @classmethod
     def of(cls, rows: Sequence[tuple[Sequence[float], complex, float, int]]) -> Self:
         boxes, velocity, stood_s, row = zip(*rows, strict=True) if rows else ((),) * 4
-        return cls(np.reshape(boxes, (-1, 6)), np.array(velocity, complex), np.array(stood_s), np.array(row, int))
+        return cls(
+            np.reshape(boxes, (-1, 6)), np.array(velocity, complex), np.array(stood_s), np.array(row, int)
+        )
 
     def swept(self, metres: Array) -> Array:
         """The ground ahead of each, as far as this."""
@@ -87,9 +89,13 @@ class Outlook:
             beside = self._besides[head[rows]]
             found = self.first_body(rows, beside)
             nearer = found[1] < self.gap_m[rows]
-            for own, other in zip((self.leader, self.gap_m, self.leader_mps, self.follows), found, strict=True):
+            for own, other in zip(
+                (self.leader, self.gap_m, self.leader_mps, self.follows), found, strict=True
+            ):
                 own[rows[nearer]] = other[nearer]
-            self.claim_m[rows] = np.minimum(self.claim_m[rows], self._first_claim(rows, beside, tickets[rows]))
+            self.claim_m[rows] = np.minimum(
+                self.claim_m[rows], self._first_claim(rows, beside, tickets[rows])
+            )
         self.light, self.light_m = self._first_light(aspects)
         """The entry of the first light that it must stop at, and how far it may still go."""
         self.zebra_m = self._first_zebra(closed)
@@ -102,7 +108,9 @@ class Outlook:
         """The rows that are on a run of cells or heading for it, and how far each nose has to go."""
         fleet, tails = self._fleet, self._fleet.cars["tail"]
         cells, besides = self._cells[tails], self._besides[tails]
-        rows, entries = np.nonzero(((cells >= first) & (cells < end)) | ((besides >= first) & (besides < end)))
+        rows, entries = np.nonzero(
+            ((cells >= first) & (cells < end)) | ((besides >= first) & (besides < end))
+        )
         return rows, fleet.odometer_m[tails[rows] + entries] - fleet.cars["front_m"][rows]
 
     def note(self, row: int) -> None:
@@ -159,7 +167,14 @@ class Outlook:
         if len(strangers.boxes):
             who, under = streets.under(strangers.boxes)
             marked = np.concatenate([marked, under])
-            markers = np.concatenate([markers, np.where(strangers.row < 0, len(cars) + np.arange(len(strangers.row)), strangers.row)[who]])
+            markers = np.concatenate(
+                [
+                    markers,
+                    np.where(strangers.row < 0, len(cars) + np.arange(len(strangers.row)), strangers.row)[
+                        who
+                    ],
+                ]
+            )
             crossed = self._about_to_cross(strangers)
             claimed = np.concatenate([claimed, crossed])
             tickets = np.concatenate([tickets, np.full(len(crossed), -np.inf)])

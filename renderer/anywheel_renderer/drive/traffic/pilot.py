@@ -57,7 +57,7 @@ class Pilot:
         self._speed_mps, self._asked_mps2 = speed_mps, wanted_mps2
         if speed_mps < _HOLDING_MPS and wanted_mps2 <= 0.0:
             self._trim_mps2 = 0.0
-            return Controls(steer)
+            return Controls(steer, handbrake=self._actor.profile.kinematic)
         self._trim_mps2 = min(max(self._trim_mps2 + missing_mps2 * _LEARNING_HZ / _DECIDE_HZ, -2.5), 3.0)
         effort_mps2 = wanted_mps2 + self._trim_mps2 + GRAVITY_MPS2 * chassis.axes[6]
         if speed_mps < _HOLDING_MPS:  # the brake would reverse it

@@ -36,7 +36,13 @@ def most_vehicles(density: Density, players: int) -> int:
 
 class Population:
     def __init__(self, flow: Flow, density: Density, most: int, chance: random.Random) -> None:
-        self._flow, self._fleet, self._density, self._most, self._chance = flow, flow.fleet, density, most, chance
+        self._flow, self._fleet, self._density, self._most, self._chance = (
+            flow,
+            flow.fleet,
+            density,
+            most,
+            chance,
+        )
         streets = self._streets = flow.fleet.streets
         self.sight = Sight(streets.world.obstacles)
         cells = streets.cells
@@ -51,7 +57,11 @@ class Population:
         gaps_m = self._gaps_m(self._spots, players)
         wanted, reach_m = self._wanted(gaps_m)
         self._retire(players, reach_m, crowded=False)
-        weights = self._lane_m * ((gaps_m > _CLEAR_M) & (gaps_m < reach_m)) * np.minimum(_NEAR_M / (gaps_m + 1), 1) ** 2
+        weights = (
+            self._lane_m
+            * ((gaps_m > _CLEAR_M) & (gaps_m < reach_m))
+            * np.minimum(_NEAR_M / (gaps_m + 1), 1) ** 2
+        )
         cells = np.array(list(self._draw(weights, 8 * (wanted - self._count()))), int)
         for cell in cells[self.sight.hidden(self._streets.points[cells], watching, _NEAR_M)].tolist():
             if self._count() >= wanted:
@@ -66,7 +76,9 @@ class Population:
         to_spots = ((spots[:, :2] @ (1, 1j))[:, None] - x - 1j * y) * np.exp(-1j * yaw)
         reach_m = cars["length_m"][rows] / 2 + _ROOM_M
         ahead_m = reach_m + braking_m(cars["speed_mps"][rows])
-        in_way = (np.abs(to_spots.imag) < _ROOM_M * 0.6) & (to_spots.real > -reach_m) & (to_spots.real < ahead_m)
+        in_way = (
+            (np.abs(to_spots.imag) < _ROOM_M * 0.6) & (to_spots.real > -reach_m) & (to_spots.real < ahead_m)
+        )
         for row in rows[in_way.any(axis=0)].tolist():
             self._fleet.remove(row)
 
@@ -148,7 +160,9 @@ class Population:
         rows, gaps_m = outlook.passes_over(cell, end)
         speeds_mps = cars["speed_mps"][rows]
         counts_on_room = cars["granted"][rows] > cars["head"][rows]
-        if (gaps_m < 2 * REST_GAP_M + speeds_mps + braking_m(speeds_mps, EASY_MPS2) + 25 * counts_on_room).any():
+        if (
+            gaps_m < 2 * REST_GAP_M + speeds_mps + braking_m(speeds_mps, EASY_MPS2) + 25 * counts_on_room
+        ).any():
             return
         if not len(free := fleet.free_rows):
             return

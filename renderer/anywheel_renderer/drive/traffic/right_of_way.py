@@ -11,7 +11,6 @@ from anywheel_renderer.drive.traffic.fleet import PATH, Fleet
 from anywheel_renderer.drive.traffic.following import (
     EASY_MPS2,
     REST_GAP_M,
-    STANDING_MPS,
     STEP_S,
     arrival_s,
     braking_m,
@@ -51,7 +50,9 @@ class RightOfWay:
         for row in np.flatnonzero(near & first_in_line & reachable & (cars["ask_at_s"] <= time_s)).tolist():
             if not self.admit(row, time_s):
                 cars["ask_at_s"][row] = max(cars["ask_at_s"][row], time_s + _AGAIN_S)
-        stalled = (cars["stood_s"] > 2 * _STALLED_S) & (outlook.claim_m < 1.0) & (cars["granted"] > cars["head"])
+        stalled = (
+            (cars["stood_s"] > 2 * _STALLED_S) & (outlook.claim_m < 1.0) & (cars["granted"] > cars["head"])
+        )
         for row in np.flatnonzero(stalled & (fleet.ticket[cars["head"] + 2] < np.inf)).tolist():
             self._go_first(row)
 
@@ -122,13 +123,19 @@ class RightOfWay:
         """A ticket that cannot be used would hold others up."""
         fleet, outlook, cars = self._fleet, self._outlook, self._fleet.cars
         holds = cars["granted"] > cars["head"]
-        for row in np.flatnonzero(holds & (outlook.light_m < np.inf) & (outlook.light < cars["granted"])).tolist():
+        for row in np.flatnonzero(
+            holds & (outlook.light_m < np.inf) & (outlook.light < cars["granted"])
+        ).tolist():
             light = int(outlook.light[row])
             start = self.unused_from(row, light)
             self.take_back(row, start if start and fleet.ticket[start] == fleet.ticket[light] else light)
         granted_m = fleet.odometer_m[cars["granted"]] - cars["front_m"]
-        stalled = (cars["stood_s"] > _STALLED_S) & (cars["speed_mps"] == 0) & (cars["acceleration_mps2"] <= 0.05)
-        for row in np.flatnonzero(holds & (stalled | self._behind_waiting_leader(granted_m - REST_GAP_M))).tolist():
+        stalled = (
+            (cars["stood_s"] > _STALLED_S) & (cars["speed_mps"] == 0) & (cars["acceleration_mps2"] <= 0.05)
+        )
+        for row in np.flatnonzero(
+            holds & (stalled | self._behind_waiting_leader(granted_m - REST_GAP_M))
+        ).tolist():
             last = None if stalled[row] else int(cars["granted"][row]) - 1
             if (start := self.unused_from(row, last)) is not None:
                 self.take_back(row, start)
@@ -154,7 +161,9 @@ class RightOfWay:
         fleet, cars = self._fleet, self._fleet.cars
         own = slice(cars["head"][row], exit_)
         waits_at = np.maximum(cars["gate"] - 1, cars["head"])
-        own_m = self._looked_up(fleet.cell[own], fleet.odometer_m[own] - cars["front_m"][row], fleet.cell[waits_at])
+        own_m = self._looked_up(
+            fleet.cell[own], fleet.odometer_m[own] - cars["front_m"][row], fleet.cell[waits_at]
+        )
         before = fleet.odometer_m[waits_at] - cars["front_m"] < own_m - 0.01
         return not (before & (cars["gate_m"] < np.inf)).any()
 
@@ -174,9 +183,14 @@ class RightOfWay:
         cells, into_m = fleet.cell[exit_:end], fleet.odometer_m[exit_ : end + 1] - fleet.odometer_m[exit_]
         head, granted = cars["head"], cars["granted"]
         may_stay = (cars["speed_mps"] < _SLOW_MPS) | ~cars["sure"]
-        berths = np.maximum(head, granted), np.where(may_stay, np.maximum(head, cars["granted_before"]), granted)
+        berths = (
+            np.maximum(head, granted),
+            np.where(may_stay, np.maximum(head, cars["granted_before"]), granted),
+        )
         has_waited = cars["waited_s"] > max(cars["waited_s"][row], _PATIENCE_S)
-        wishes = np.where(has_waited & (outlook.light_m > _ASKING_M), cars["wants_room"], self._streets.nowhere)
+        wishes = np.where(
+            has_waited & (outlook.light_m > _ASKING_M), cars["wants_room"], self._streets.nowhere
+        )
         asked = np.array([fleet.cell[berths[0]], fleet.cell[np.maximum(berths[1], head)], wishes])
         where_m = np.fmin.reduce(self._looked_up(cells, into_m[:-1], asked))
         where_m[row] = 0.0
@@ -203,7 +217,9 @@ class RightOfWay:
         speed_mps = np.abs(strangers.velocity)
         head = fleet.cars["head"][row]
         along_mps = (strangers.velocity * self._streets.direction[fleet.cell[head]].conj()).real
-        near = np.hypot(*(strangers.boxes[:, :2] - fleet.point[head, :2]).T) < _WATCHED_S * speed_mps + len(cells)
+        near = np.hypot(*(strangers.boxes[:, :2] - fleet.point[head, :2]).T) < _WATCHED_S * speed_mps + len(
+            cells
+        )
         coming = near & (speed_mps > _SLOW_MPS) & (along_mps < 0.9 * speed_mps)
         if not coming.any():
             return False

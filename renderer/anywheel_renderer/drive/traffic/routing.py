@@ -47,7 +47,9 @@ class Router:
 
     def strays(self, row: int, way: int) -> bool:
         """Whether a guest in this lane cannot take the route's next turn."""
-        return not any(self._on_route(row, way, it) for it, _, _ in self._exits(way, self._streets.for_guests))
+        return not any(
+            self._on_route(row, way, it) for it, _, _ in self._exits(way, self._streets.for_guests)
+        )
 
     def _onward(self, row: int, way: int, allowed: Array, touring: bool) -> int | None:
         exits = self._exits(way, allowed)
@@ -82,14 +84,14 @@ class Router:
         turned = abs(sum(connection.angle for _, connection in way.links))
         return appeal * (_DRIFTING if turned > 2.4 else 1.0)
 
-    def _toward_route(
-        self, row: int, way: int, exits: list[_Exit]
-    ) -> list[_Exit]:
+    def _toward_route(self, row: int, way: int, exits: list[_Exit]) -> list[_Exit]:
         """Those that keep to the route, and of them those that lead to the lane for its next turn."""
         self._toured[row] = self._place(row, way) or 0
         keeping = [it for it in exits if self._on_route(row, way, it.way)]
         ways = self._streets.ways
-        ready = [it for it in keeping if ways[it.way].source is None or not self.strays(row, ways[it.way].exits[0])]
+        ready = [
+            it for it in keeping if ways[it.way].source is None or not self.strays(row, ways[it.way].exits[0])
+        ]
         return [max(ready or keeping, key=lambda it: it.appeal)] if keeping else exits
 
     def _place(self, row: int, way: int) -> int | None:

@@ -33,7 +33,9 @@ class Sight:
         starts, spans, tops_m = self._walls
         near = np.flatnonzero((np.abs(starts - eye) < np.abs(sights).max()) & (tops_m > above_m))
         starts, spans = starts[near] - eye, spans[near]
-        rays = (sights[:, None] * (1 + 1j * np.array(_ASIDE_M) / np.abs(sights)[:, None])).reshape(-1, 1).conj()
+        rays = (
+            (sights[:, None] * (1 + 1j * np.array(_ASIDE_M) / np.abs(sights)[:, None])).reshape(-1, 1).conj()
+        )
         left_of_start = (rays * starts).imag
         across = (rays * spans).imag
         straddles = left_of_start * (left_of_start + across) < 0

@@ -40,7 +40,11 @@ class Streets:
         self.reach_m = float(np.hypot(*self.footprints[:, HALF_LENGTH:].T).max(initial=0))
         a, b, fork = cells.overlaps(self.footprints)
         used = self.open[cells.way[a]] & self.open[cells.way[b]]
-        a, b, fork = np.concatenate([a[used], b[used]]), np.concatenate([b[used], a[used]]), np.tile(fork[used], 2)
+        a, b, fork = (
+            np.concatenate([a[used], b[used]]),
+            np.concatenate([b[used], a[used]]),
+            np.tile(fork[used], 2),
+        )
         own = np.arange(cells.count)
         self.touching = Relation(np.concatenate([own, a]), np.concatenate([own, b]), cells.count + 1)
         """The cells that a vehicle in a cell is in the way on, that one included."""
@@ -119,7 +123,9 @@ class Streets:
         if way.exits:
             return False
         road = self.network.roads[self.network.lanes[way.lanes[0]].road]
-        return not self.endless.any() or (self._peters_out(way.lanes[0]) and (road.one_way or road.rank <= _MAIN_RANK))
+        return not self.endless.any() or (
+            self._peters_out(way.lanes[0]) and (road.one_way or road.rank <= _MAIN_RANK)
+        )
 
     def _enters_world(self, way: Way) -> bool:
         lane = self.network.lanes[way.lanes[0]]
@@ -143,11 +149,15 @@ class Streets:
         cells, ground = self.cells, self.world.ground
         rolls = np.zeros(cells.count)
         for i, way in enumerate(self.ways):
-            if way.length_m > _BANKED_FROM_M and (self.world.timed or self.network.lanes[way.lanes[0]].survey):
+            if way.length_m > _BANKED_FROM_M and (
+                self.world.timed or self.network.lanes[way.lanes[0]].survey
+            ):
                 own = np.arange(cells.first[i], cells.first[i + 1])
                 some = cells.middles[own[::_ROLL_EVERY]].tolist()
                 normals = [(ground.under(x, y, z + 1.0), yaw) for x, y, z, yaw in some]
-                leans = [math.asin(nx * math.sin(yaw) - ny * math.cos(yaw)) for (_, nx, ny, _, _), yaw in normals]
+                leans = [
+                    math.asin(nx * math.sin(yaw) - ny * math.cos(yaw)) for (_, nx, ny, _, _), yaw in normals
+                ]
                 rolls[own] = np.interp(own, own[::_ROLL_EVERY], leans)
         return rolls
 
@@ -184,7 +194,9 @@ class Streets:
         boxes = []
         for crossing in self.network.crossings:
             road, s = self.network.roads[crossing.road], crossing.s_m
-            boxes.append((*road.to_world(s), road.heading(s), ZEBRA_M / 2 + _BESIDE_ZEBRA_M, road.width(s) / 2))
+            boxes.append(
+                (*road.to_world(s), road.heading(s), ZEBRA_M / 2 + _BESIDE_ZEBRA_M, road.width(s) / 2)
+            )
         cars_m = np.full(self.cells.count, LIGHT.half_width_m)
         return self.cells.under(np.reshape(boxes, (-1, 6)), self.cells.footprints(cars_m), self.reach_m)
 
@@ -201,7 +213,8 @@ class Streets:
         """Lights never let crossing streams go together, so there it yields to none."""
         roads, lanes = self.network.roads, self.network.lanes
         return any(
-            rival.has_room and not any(roads[lanes[it].road].is_service for it in (rival.source, rival.target))
+            rival.has_room
+            and not any(roads[lanes[it].road].is_service for it in (rival.source, rival.target))
             for junction, connection in way.links
             if junction.node not in lit
             for rival in map(junction.connections.__getitem__, connection.yields_to)
@@ -211,7 +224,9 @@ class Streets:
         """On a roundabout, only for leaving it."""
         if way.source is None or all(len(junction.roads) == 2 for junction, _ in way.links):
             return 0
-        before, after = (self.network.roads[self.network.lanes[it].road] for it in (way.source, way.lanes[-1]))
+        before, after = (
+            self.network.roads[self.network.lanes[it].road] for it in (way.source, way.lanes[-1])
+        )
         if after.roundabout:
             return 0
         if before.roundabout:

@@ -116,7 +116,9 @@ class Traffic:
         for actor in actors:
             if placed[actors.index(actor)]:
                 self.guests.drop(actor.id)
-        watching = [actor.profile.seat is not None and not it for actor, it in zip(actors, placed, strict=True)]
+        watching = [
+            actor.profile.seat is not None and not it for actor, it in zip(actors, placed, strict=True)
+        ]
         self._population.clear_about(boxes[placed])
         self._population.fill(players, boxes[watching])
         for wreck in [*self._crashes.wrecks]:
@@ -156,14 +158,22 @@ class Traffic:
         """Out of sight if it can be, but a street is not left blocked for ever."""
         wrecks = self._crashes.wrecks
         if wrecks:
-            unseen = self._population.sight.hidden(np.array([it.footprint() for it in wrecks]), players, _UNSEEN_M)
-            kept = (it for it, hidden in zip(wrecks, unseen, strict=True) if it.still_s < (_CLEARED_S if hidden else _TOWED_S))
+            unseen = self._population.sight.hidden(
+                np.array([it.footprint() for it in wrecks]), players, _UNSEEN_M
+            )
+            kept = (
+                it
+                for it, hidden in zip(wrecks, unseen, strict=True)
+                if it.still_s < (_CLEARED_S if hidden else _TOWED_S)
+            )
             wrecks[:] = [*kept][-_MOST_WRECKS:]
 
 
 def _footprints(actors: Sequence["Actor"]) -> Array:
     bodies = [(actor.body, actor.profile.car.body) for actor in actors]
-    rows = [(*body.position(), body.chassis.yaw(), size.length_m / 2, size.width_m / 2) for body, size in bodies]
+    rows = [
+        (*body.position(), body.chassis.yaw(), size.length_m / 2, size.width_m / 2) for body, size in bodies
+    ]
     return np.reshape(rows, (-1, 6))
 
 
@@ -174,7 +184,12 @@ def _as_vehicles(actors: Sequence["Actor"], boxes: Array) -> Array:
     for row, actor in zip(rows, actors, strict=True):
         car, speed_mps = actor.profile.car, actor.speed_mps
         spare_m = np.minimum(LENGTH_M - car.body.length_m, WIDTH_M - car.body.width_m)
-        row["id"], row["kind"] = -1 - actor.id, np.where(spare_m > -0.15, LENGTH_M, 2 * LENGTH_M.max() - LENGTH_M).argmin()
+        row["id"], row["kind"] = (
+            -1 - actor.id,
+            np.where(spare_m > -0.15, LENGTH_M, 2 * LENGTH_M.max() - LENGTH_M).argmin(),
+        )
         row["speed_mps"] = speed_mps
-        row["steer"] = np.arctan(car.wheelbase_m * actor.body.chassis.spin[2] / speed_mps) if abs(speed_mps) > 1 else 0
+        row["steer"] = (
+            np.arctan(car.wheelbase_m * actor.body.chassis.spin[2] / speed_mps) if abs(speed_mps) > 1 else 0
+        )
     return rows

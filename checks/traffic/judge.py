@@ -1,0 +1,171 @@
+"""Watches a drive through its states alone, with geometry of its own, and notes all that goes wrong."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+import shapely
+
+from anywheel_renderer.drive.state import DriveState
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world.ground import Surface
+from anywheel_renderer.world.network.signal_plan import Aspect, SignalPlan
+from anywheel_renderer.world.vehicle_kinds import KINDS
+from anywheel_renderer.world.world import World
+
+LONGEST_STAND_S, NEAR_M, LEAST_NEAR = 120.0, 150.0, 15
+_MOVING_MPS, _LEVELS_M = 0.5, 2.5
+_WHEELS_EVERY = 5  # looks
+
+
+@dataclass(frozen=True)
+class _Body:
+    name: str
+    at: complex
+    z: float
+    ahead: complex
+    length_m: float
+    width_m: float
+    wheelbase_m: float
+    speed_mps: float
+
+    @property
+    def nose(self) -> complex:
+        return self.at + self.ahead * self.length_m / 2
+
+    def corners(self, length_m: float, width_m: float) -> list[tuple[float, float]]:
+        spots = (self.at + self.ahead * complex(i * length_m, j * width_m) / 2 for i, j in _CORNERS)
+        return [(spot.real, spot.imag) for spot in spots]
+
+
+_CORNERS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
+
+
+@dataclass
+class Verdict:
+    faults: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
+    """By kind and culprit: when and where it first happened."""
+    longest_stand_s: float = 0.0
+    moving_near: float = 0.0
+    """The mean number of moving vehicles near the first seat."""
+    nearest_change_m: float = math.inf
+    """The nearest to a seat that a vehicle appeared or vanished."""
+    lights_passed: int = 0
+
+
+class Judge:
+    def __init__(self, world: World) -> None:
+        self._ground, self._plan, self.verdict = world.ground, SignalPlan(world.network), Verdict()
+        self._lines = [(i, line) for i, line in enumerate(self._plan.lines) if line.kind == "lights"]
+        spans, self._courses = [], []
+        for _, line in self._lines:
+            lanes = world.network.lanes_of(line.road, line.forward)
+            poses = [world.network.lane_pose(lane, line.s_m) for lane in lanes]
+            spans.append(
+                [
+                    (it.x - side * math.sin(it.yaw), it.y + side * math.cos(it.yaw), it.z)
+                    for it in poses
+                    for side in (-1.4, 1.4)
+                ]
+            )
+            self._courses.append((complex(math.cos(poses[0].yaw), math.sin(poses[0].yaw)), poses[0].z))
+        self._line_tree = shapely.STRtree([shapely.LineString(span) for span in spans])
+        self._parked: list[_Body] | None = None
+        self._before: dict[str, _Body] = {}
+        self._moved_s: dict[str, float] = {}
+        self._time_s, self._looks = 0.0, 0
+
+    def look(self, state: DriveState) -> None:
+        """Call it ten times a simulated second."""
+        assert state.traffic
+        if self._parked is None:
+            self._parked = _bodies(state.traffic.parked, "parked")
+            self._parked_tree = shapely.STRtree(_outlines(self._parked))
+        vehicles = _bodies(state.traffic.vehicles.at(state.time_s), "vehicle")
+        players = [_player(state, i) for i in range(len(state.cars))]
+        bodies = vehicles + players
+        self._overlaps(state, bodies)
+        self._lights(state, bodies)
+        self._stands(state, bodies)
+        if self._looks % _WHEELS_EVERY == 0:
+            self._wheels(state, bodies)
+        for car in state.cars:
+            if car.motion.collisions:
+                self._note("hit something", state, players[state.cars.index(car)])
+        verdict, now = self.verdict, {body.name: body for body in bodies}
+        for name in now.keys() ^ self._before.keys() if self._looks else ():
+            changed = now.get(name) or self._before[name]
+            verdict.nearest_change_m = min(
+                verdict.nearest_change_m, *(abs(changed.at - it.at) for it in players)
+            )
+        near = sum(it.speed_mps > _MOVING_MPS and abs(it.at - players[0].at) < NEAR_M for it in vehicles)
+        self._before, self._time_s, self._looks = now, state.time_s, self._looks + 1
+        verdict.moving_near += (near - verdict.moving_near) / self._looks
+
+    def _note(self, kind: str, state: DriveState, *bodies: _Body) -> None:
+        where = f"at {state.time_s:.1f} s, ({bodies[0].at.real:.0f}, {bodies[0].at.imag:.0f})"
+        self.verdict.faults[kind].setdefault(" and ".join(body.name for body in bodies), where)
+
+    def _overlaps(self, state: DriveState, bodies: list[_Body]) -> None:
+        outlines = _outlines(bodies)
+        for tree, others in ((shapely.STRtree(outlines), bodies), (self._parked_tree, self._parked or [])):
+            for i, j in tree.query(outlines, "intersects").T.tolist():
+                if (others is not bodies or i < j) and abs(bodies[i].z - others[j].z) < _LEVELS_M:
+                    self._note("overlap", state, bodies[i], others[j])
+
+    def _lights(self, state: DriveState, bodies: list[_Body]) -> None:
+        moves = [(it, self._before[it.name].nose) for it in bodies if it.name in self._before]
+        moves = [(body, start) for body, start in moves if 0 < abs(body.nose - start) < 9]
+        if not (moves and self._lines):
+            return
+        steps = shapely.linestrings([[(a.real, a.imag), (it.nose.real, it.nose.imag)] for it, a in moves])
+        aspects = self._plan.at(state.time_s).lines
+        for i, k in self._line_tree.query(steps, "intersects").T.tolist():
+            body, (course, z) = moves[i][0], self._courses[k]
+            if (body.ahead / course).real > 0.7 and abs(body.z - z) < _LEVELS_M:
+                self.verdict.lights_passed += 1
+                if aspects[self._lines[k][0]] == Aspect.RED:
+                    self._note("ran a red light", state, body)
+
+    def _stands(self, state: DriveState, bodies: list[_Body]) -> None:
+        for body in bodies:
+            if abs(body.speed_mps) > _MOVING_MPS or body.name not in self._moved_s:
+                self._moved_s[body.name] = state.time_s
+            stood_s = state.time_s - self._moved_s[body.name]
+            self.verdict.longest_stand_s = max(self.verdict.longest_stand_s, stood_s)
+            if stood_s > LONGEST_STAND_S:
+                self._note("stood too long", state, body)
+
+    def _wheels(self, state: DriveState, bodies: list[_Body]) -> None:
+        """A vehicle is off the road when its middle, or two of its wheels, are off the asphalt."""
+        for body in bodies:
+            spots = [(body.at.real, body.at.imag), *body.corners(body.wheelbase_m, body.width_m - 0.25)]
+            off = [self._ground.under(x, y, body.z + 1.0)[4] != Surface.ASPHALT for x, y in spots]
+            if off[0] or sum(off) >= 2:
+                self._note("left the road", state, body)
+
+
+def _bodies(rows: Array, what: str) -> list[_Body]:
+    bodies = []
+    for number, kind, x, y, z, yaw, speed_mps in rows[
+        ["id", "kind", "x", "y", "z", "yaw", "speed_mps"]
+    ].tolist():
+        it, ahead = KINDS[kind], complex(math.cos(yaw), math.sin(yaw))
+        size = it.length_m, it.width_m, it.wheelbase_m
+        bodies.append(_Body(f"{what} {number} ({it.name})", complex(x, y), z, ahead, *size, speed_mps))
+    return bodies
+
+
+def _player(state: DriveState, number: int) -> _Body:
+    car = state.cars[number]
+    (x, y, z), spec, yaw = car.motion.position, car.profile.car, car.motion.yaw
+    size = spec.body.length_m, spec.body.width_m, spec.wheelbase_m
+    return _Body(
+        car.profile.name, complex(x, y), z, complex(math.cos(yaw), math.sin(yaw)), *size, car.speed_mps
+    )
+
+
+def _outlines(bodies: list[_Body]) -> Array:
+    corners = np.reshape([body.corners(body.length_m, body.width_m) for body in bodies], (-1, 4, 2))
+    return np.asarray(shapely.polygons(corners))

@@ -100,7 +100,8 @@ class Cells:
     def overlaps(self, footprints: Array) -> tuple[Array, Array, Array]:
         """Pairs of cells that overlap and do not follow each other, and whether they fork from one lane."""
         a, b = overlapping_pairs(footprints)
-        following, origin, reached = Relation(*self._steps, self.count), *self._steps
+        origin, reached = self._steps
+        following = Relation(origin, reached, self.count)
         keys = [origin * self.count + reached]
         for _ in range(_NEIGHBOURS - 1):
             reached, counts = following.of(reached)

@@ -1,4 +1,4 @@
-"""Makes the traffic solid. A vehicle that is touched leaves its path, and slides as a body until it is cleared."""
+"""Makes the traffic solid. A vehicle that is touched leaves its path and slides, until it is cleared."""
 
 import cmath
 import math
@@ -34,7 +34,7 @@ class Wreck:
 
     def footprint(self) -> tuple[float, ...]:
         body = self.body
-        return body.at.real, body.at.imag, self.row["z"], body.yaw, body.half_length_m, body.half_width_m
+        return body.at.real, body.at.imag, float(self.row["z"]), body.yaw, body.half_length_m, body.half_width_m
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +138,8 @@ class Crashes:
         self._pairs = []
         start, end = self._vehicles.start, self._vehicles.end
         at = start["x"] + 1j * start["y"]
-        for number, striker in enumerate([*self.wrecks, *self._cars]):
+        strikers: list[Wreck | Car] = [*self.wrecks, *self._cars]
+        for number, striker in enumerate(strikers):
             if isinstance(striker, Wreck):
                 body, z = striker.body, float(striker.row["z"])
                 striker.walls = self._walls(body, z) if not striker.still_s else striker.walls

@@ -37,7 +37,7 @@ def stopping(speed_mps: Array, distance_m: Array) -> Array:
     return most
 
 
-def braking_m(speed_mps: Array, braking_mps2: float = FIRM_MPS2) -> Array:
+def braking_m(speed_mps: Array, braking_mps2: Array | float = FIRM_MPS2) -> Array:
     distance_m: Array = speed_mps**2 / (2 * braking_mps2)
     return distance_m
 

@@ -1,4 +1,4 @@
-"""Actors on the autopilot, as members of the traffic. It plans and queues for them, and they do the driving."""
+"""Actors on the autopilot, as members of the traffic. It plans for them, and they do the driving."""
 
 import cmath
 from dataclasses import dataclass

@@ -54,7 +54,7 @@ class LaneChanges:
         head, tail, cells = int(car["head"]), int(car["tail"]), streets.cells
         cell = int(fleet.cell[head])
         way = int(cells.way[cell])
-        length_m = max(_CHANGE_S * car["speed_mps"], pulling_out_m(car["length_m"]) - 1.0)
+        length_m = max(_CHANGE_S * float(car["speed_mps"]), float(pulling_out_m(car["length_m"])) - 1.0)
         count = int(length_m / cells.length_m[cell])
         leaves_m = outlook.gap_m[row] + _CHANGE_S * outlook.leader_mps[row] / 2
         if (

@@ -152,7 +152,8 @@ class Outlook:
         cells = fleet.cell[entries]
         if len(two := np.flatnonzero(fleet.beside[entries] != cells)):
             cells = np.concatenate([cells, fleet.beside[entries[two]]])
-            entries, owners, is_body = (np.concatenate([it, it[two]]) for it in (entries, owners, is_body))
+            both = np.concatenate([np.arange(len(entries)), two])
+            entries, owners, is_body = entries[both], owners[both], is_body[both]
         self.held = np.array([cells, entries, owners])
         """Each cell that a vehicle is on or has a ticket for, with the entry and the row."""
 

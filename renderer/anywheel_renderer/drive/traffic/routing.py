@@ -1,4 +1,4 @@
-"""Which way each vehicle takes: the traffic wanders about the players, and the autopilot follows the route."""
+"""Which way each vehicle takes. The traffic wanders near the players; the autopilot follows the route."""
 
 import math
 import random

@@ -77,17 +77,16 @@ class Traffic:
             since_s = self._simulation.time_s - vehicles.start_s
             start, end = crashes.rows(-since_s), crashes.rows(STEP_S - since_s)
             intact = ~np.isin(vehicles.start["id"], start["id"])
-            tables = (vehicles.start[intact], start), (vehicles.end[intact], end)
-            vehicles = Moving(vehicles.start_s, *map(np.concatenate, tables))
+            start, end = np.append(vehicles.start[intact], start), np.append(vehicles.end[intact], end)
+            vehicles = Moving(vehicles.start_s, start, end)
         counts = Counts(crashes.collisions, self._red_lights.run, self._people.near_misses)
         return TrafficState(vehicles, self._parked, self._walkers, self._unparked, counts, self._guided)
 
     def _step(self, actors: Sequence["Actor"]) -> None:
         time_s, boxes = self._simulation.time_s, _footprints(actors)
         players = boxes[[actor.profile.seat is not None for actor in actors]]
-        self._guided = self.guided
-        if self._guided is None:
-            self._guided = frozenset(actor.id for actor in actors if actor.controller.obeys_traffic)
+        obeying = frozenset(actor.id for actor in actors if actor.controller.obeys_traffic)
+        self._guided = obeying if self.guided is None else self.guided
         self._fleet.router.players = (players[:, 0] + 1j * players[:, 1]).tolist()
         self._make_room(actors, boxes, players)
         self.guests.follow({actor.id: actor.body for actor in actors if actor.id in self._guided})

@@ -82,7 +82,8 @@ def bends(way: Way) -> Array:
     steps = np.diff(way.points[:, 0] + 1j * way.points[:, 1])
     headings, s = np.unwrap(np.angle(steps)), np.abs(steps).cumsum()
     ahead, behind = (np.interp(s + side * _BEND_M / 2, s, headings) for side in (1, -1))
-    return (ahead - behind) / _BEND_M
+    curvatures: Array = (ahead - behind) / _BEND_M
+    return curvatures
 
 
 def _lane_line(network: RoadNetwork, lane: int) -> Array:

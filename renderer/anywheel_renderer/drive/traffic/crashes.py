@@ -9,7 +9,7 @@ import numpy as np
 
 from anywheel_renderer.drive.traffic.following import STEP_S
 from anywheel_renderer.drive.traffic.footprints import HALF_LENGTH, HALF_WIDTH, footprints_of, overlap
-from anywheel_renderer.drive.traffic.state import HAZARD, VEHICLE, Moving
+from anywheel_renderer.drive.traffic.state import HAZARD, PARKED_IDS, VEHICLE, Moving
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.physics.car import Car
 from anywheel_renderer.physics.simulation import Simulation
@@ -17,8 +17,6 @@ from anywheel_renderer.physics.sliders import Slider, strike
 from anywheel_renderer.world.ground import Ground
 from anywheel_renderer.world.vehicle_kinds import KINDS
 
-PARKED_IDS = 1_000_000_000
-"""A parked car that is hit has this id, plus its index."""
 _MARGIN_M, _NEAR_M = 0.3, 20.0
 _ROUNDED_M = 0.04  # a car's corners are round, and a slider's are not
 _CLIMB_M, _ABOVE_M = 0.6, 1.6
@@ -34,7 +32,14 @@ class Wreck:
 
     def footprint(self) -> tuple[float, ...]:
         body = self.body
-        return body.at.real, body.at.imag, float(self.row["z"]), body.yaw, body.half_length_m, body.half_width_m
+        return (
+            body.at.real,
+            body.at.imag,
+            float(self.row["z"]),
+            body.yaw,
+            body.half_length_m,
+            body.half_width_m,
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,10 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.physics.constants import STEP_HZ
 
 TRAFFIC_HZ = 10
 """How often the traffic decides and moves."""
+TRAFFIC_STEPS = STEP_HZ // TRAFFIC_HZ
+"""Of the physics, for each of the traffic's."""
 
+PARKED_IDS = 1_000_000_000
+"""A parked car that is hit has this id, plus its index."""
 HAZARD = 2
 """As an indicator: both sides flash."""
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from anywheel_protocol.drive_spec import Density
 from anywheel_renderer.drive.people.people import People
-from anywheel_renderer.drive.traffic.crashes import PARKED_IDS, Crashes
+from anywheel_renderer.drive.traffic.crashes import Crashes
 from anywheel_renderer.drive.traffic.flow import Flow
 from anywheel_renderer.drive.traffic.following import STANDING_MPS, STEP_S
 from anywheel_renderer.drive.traffic.footprints import footprints_of, overlapping_pairs
@@ -17,12 +17,19 @@ from anywheel_renderer.drive.traffic.outlook import NOBODY, Strangers
 from anywheel_renderer.drive.traffic.parking import parked_cars
 from anywheel_renderer.drive.traffic.population import Population, most_vehicles
 from anywheel_renderer.drive.traffic.red_lights import RedLights
-from anywheel_renderer.drive.traffic.state import TRAFFIC_HZ, VEHICLE, Counts, Moving, TrafficState
+from anywheel_renderer.drive.traffic.state import (
+    PARKED_IDS,
+    TRAFFIC_HZ,
+    TRAFFIC_STEPS,
+    VEHICLE,
+    Counts,
+    Moving,
+    TrafficState,
+)
 from anywheel_renderer.drive.traffic.streets import Streets
 from anywheel_renderer.drive.traffic.vehicle_rows import VehicleRows
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.physics.car import Car
-from anywheel_renderer.physics.constants import STEP_HZ
 from anywheel_renderer.physics.simulation import Simulation
 from anywheel_renderer.world.network.signal_plan import SignalPlan
 from anywheel_renderer.world.vehicle_kinds import LENGTH_M, WIDTH_M
@@ -31,8 +38,6 @@ from anywheel_renderer.world.world import World
 if TYPE_CHECKING:
     from anywheel_renderer.drive.actor import Actor
 
-TRAFFIC_STEPS = STEP_HZ // TRAFFIC_HZ
-"""Of the physics, for each of the traffic's."""
 _CENSUS_STEPS = TRAFFIC_HZ // 2
 _SPARE_ROWS = 16  # for guests
 _PEOPLE: dict[Density, int] = {"light": 35, "busy": 70}
@@ -63,7 +68,7 @@ class Traffic:
         self._unparked: frozenset[int] = frozenset()
         self._population.fill(_footprints(seated), _footprints([]))
         vehicles, people = self._rows.before(), self._people.rows()
-        self._vehicles, self._walkers = Moving(0.0, vehicles, vehicles), Moving(0.0, people, people)
+        self._vehicles, self._walkers = Moving(-STEP_S, vehicles, vehicles), Moving(-STEP_S, people, people)
 
     def tick(self, actors: Sequence["Actor"]) -> None:
         """Before each step of the physics."""

@@ -1,22 +1,28 @@
-"""`--actors`: a row for every actor, ten times a simulated second."""
+"""`--actors`: a row for every actor, vehicle and person, ten times a simulated second."""
 
 import csv
 import io
+import math
 from pathlib import Path
 
 from anywheel_plumbing.text import spreadsheet_safe
 from anywheel_renderer.drive.state import DriveState, StateFeed
+from anywheel_renderer.drive.traffic.state import PARKED_IDS, TrafficState
+from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.physics.constants import STEP_HZ
 from anywheel_renderer.shell.loop_hook import LoopHook
 from anywheel_renderer.shell.row_file import RowFile
+from anywheel_renderer.world.vehicle_kinds import KINDS
 
 ACTORS_HZ = 10
 COLUMNS = ("time_s", "name", "kind", "x_m", "y_m", "yaw_deg", "speed_mps", "length_m", "width_m")
+_PERSON = ("person", 0.5, 0.5)
 
 
 class ActorFile:
     def __init__(self, path: Path) -> None:
         self._file = RowFile(path, ",".join(COLUMNS), rows_a_write=ACTORS_HZ)
+        self._has_parked = False
 
     def write(self, state: DriveState) -> None:
         for car in state.cars:
@@ -26,7 +32,31 @@ class ActorFile:
             size = (profile.car.body.length_m, profile.car.body.width_m)
             csv.writer(line, lineterminator="").writerow([f"{state.time_s:.1f}", *words, *figures, *size])
             self._file.write(line.getvalue())
+        if state.traffic:
+            self._write_traffic(state, state.traffic)
         self._file.stop_if_unread()
+
+    def _write_traffic(self, state: DriveState, traffic: TrafficState) -> None:
+        """Parked cars never move, so they are listed only with the first rows."""
+        vehicles = traffic.vehicles.at(state.time_s)
+        was_parked = vehicles["id"] >= PARKED_IDS
+        vehicles["id"] %= PARKED_IDS
+        self._write_table(state, "traffic", vehicles[~was_parked])
+        self._write_table(state, "parked", vehicles[was_parked] if self._has_parked else traffic.parked)
+        self._has_parked = True
+        if traffic.people:
+            people = traffic.people.at(state.time_s)
+            self._write_table(state, "person", people[people["id"] >= 0])
+
+    def _write_table(self, state: DriveState, prefix: str, table: Array) -> None:
+        east_m, north_m = state.world.network.origin[:2]
+        kinds = [KINDS[it][:3] for it in table["kind"]] if prefix != "person" else [_PERSON] * len(table)
+        rows = table[["id", "x", "y", "yaw", "speed_mps"]].tolist()
+        for (number, x, y, yaw, speed_mps), (kind, length_m, width_m) in zip(rows, kinds, strict=True):
+            place = f"{x + east_m:.3f},{y + north_m:.3f},{math.degrees(math.remainder(yaw, math.tau)):.2f}"
+            self._file.write(
+                f"{state.time_s:.1f},{prefix}{number},{kind},{place},{speed_mps:.3f},{length_m},{width_m}"
+            )
 
     def close(self) -> None:
         self._file.close()

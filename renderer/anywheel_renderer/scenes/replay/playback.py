@@ -80,6 +80,7 @@ class Playback:
             motion.cones,
             self._world,
             weather=self.rerun.weather(step),
+            traffic=self.rerun.traffic(step),
         )
 
     def show(self, step: int, seeks: int) -> None:

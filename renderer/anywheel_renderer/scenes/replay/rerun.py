@@ -9,8 +9,11 @@ import numpy as np
 from anywheel_renderer.drive.controllers import Recording
 from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.drive.mode import Mode
+from anywheel_renderer.drive.traffic.state import TRAFFIC_STEPS, TrafficState
 from anywheel_renderer.physics.constants import STEP_HZ
-from anywheel_renderer.scenes.drive.recording.records import Checkpoint, Move, WeatherChange
+from anywheel_renderer.scenes.drive.recording.records import Checkpoint, Move, TrafficNote, WeatherChange
+from anywheel_renderer.scenes.drive.recording.traffic import note_of
+from anywheel_renderer.scenes.replay.noted_traffic import NotedTraffic
 from anywheel_renderer.scenes.replay.tape import Motion, Tape
 from anywheel_renderer.world.road import Pose
 from anywheel_renderer.world.weather import Weather
@@ -37,6 +40,7 @@ class Rerun:
         """It takes over a drive that has just been set up."""
         self._tape, self._drive, self._recording = tape, drive, Recording(tape.controls)
         self._first_weather = drive.weather
+        self._noted = drive.traffic and NotedTraffic(tape, drive.traffic.state().parked)
         drive.mode = _NoRules(drive)
         for actor in drive.actors:
             actor.hand_to(self._recording)
@@ -56,6 +60,14 @@ class Rerun:
         )
         return Motion(cars, simulation.cone_poses(), simulation.cones_hit)
 
+    def traffic(self, step: int) -> TrafficState | None:
+        """Like `motion`, from the run if that is where it stands, and else from the notes."""
+        if not (self._drive.traffic and self._noted):
+            return None
+        return (
+            self._noted.at(step) if step != self.steps or self.disagreement else self._drive.traffic.state()
+        )
+
     def weather(self, step: int) -> Weather:
         """Once this many steps have been taken."""
         return self._tape.note(WeatherChange, step).weather or self._first_weather
@@ -69,6 +81,8 @@ class Rerun:
                 if not move.after:
                     self._make(move)
             self._drive.weather = self.weather(step - 1)
+            if self._drive.traffic and (step - 1) % TRAFFIC_STEPS == 0:
+                self._drive.traffic.guided = frozenset(tape.note(TrafficNote, step - 1).guided)
             self._drive.tick()
             for move in moves:
                 if move.after:
@@ -104,6 +118,7 @@ class Rerun:
         if (
             list(now.cars) != checkpoint.actors
             or not np.array_equal(now.cones, self._tape.cones(self.steps))
+            or self._traffic_differs()
             or any(
                 (a.position, a.orientation, a.velocity, a.rpm)
                 != (b.position, b.orientation, b.velocity, b.rpm)
@@ -112,3 +127,10 @@ class Rerun:
         ):
             gap_m = max(math.dist(a.position, b.position) for a, b in pairs)
             self.disagreement = Disagreement(self.steps, gap_m)
+
+    def _traffic_differs(self) -> bool:
+        """Each note was taken at the checkpoint in the middle of a step of the traffic."""
+        if not self._drive.traffic or self.steps % TRAFFIC_STEPS != TRAFFIC_STEPS // 2:
+            return False
+        noted = self._tape.note(TrafficNote, self.steps)
+        return noted.step == self.steps - TRAFFIC_STEPS // 2 and noted != note_of(self._drive.traffic.state())

@@ -30,12 +30,13 @@ from anywheel_renderer.scenes.drive.recording.records import (
     Shown,
     Steps,
     TaskChange,
+    TrafficNote,
     WeatherChange,
 )
 from anywheel_renderer.scenes.drive.recording.states import is_drawable
 
 CHECKPOINTS = 10 * CHECKPOINT_HZ
-AnyNote = TypeVar("AnyNote", Seats, TaskChange, Shown, WeatherChange)
+AnyNote = TypeVar("AnyNote", Seats, TaskChange, Shown, WeatherChange, TrafficNote)
 _STEP = attrgetter("step")
 _ANY_VALUE, _RECORD = msgspec.msgpack.Decoder(msgspec.Raw), msgspec.msgpack.Decoder(Record)
 
@@ -49,7 +50,13 @@ class Bookmark:
     cones: Array | None = None
     inputs: tuple[Input, ...] = ()
     asked: tuple[Input, ...] = ()
-    notes: tuple[Note, ...] = (Seats(0, False, []), TaskChange(0, Scenery()), Shown(0), WeatherChange(0))
+    notes: tuple[Note, ...] = (
+        Seats(0, False, []),
+        TaskChange(0, Scenery()),
+        Shown(0),
+        WeatherChange(0),
+        TrafficNote(0),
+    )
     arrivals: dict[int, Profile] = field(default_factory=dict)
     """The actors that came after the start, and are still there."""
 

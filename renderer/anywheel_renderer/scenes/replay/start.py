@@ -118,6 +118,7 @@ def _drive_stats(tape: Tape, state: DriveState) -> dict[str, object]:
         "cones_hit": state.cones_hit,
         **first,
         "further_seats": further,
+        **({"traffic": state.traffic.stats()} if state.traffic else {}),
     }
 
 

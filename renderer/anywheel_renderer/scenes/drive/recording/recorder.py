@@ -31,6 +31,7 @@ from anywheel_renderer.scenes.drive.recording.records import (
     WeatherChange,
 )
 from anywheel_renderer.scenes.drive.recording.states import body_of, progress_of, scenery_of
+from anywheel_renderer.scenes.drive.recording.traffic import TrafficNotes
 from anywheel_renderer.shell.link import Link
 from anywheel_renderer.shell.loop_hook import LoopHook
 
@@ -66,7 +67,7 @@ class Recorder(LoopHook):
         self._seat_count = len(feed.state.seated)
         self._applied, self._asked = _Changes(), _Changes()
         self._scenery, self._shown = Scenery(), Shown(0)
-        self._weather = feed.state.weather
+        self._weather, self._traffic = feed.state.weather, TrafficNotes()
         self._moves: list[Move] = []
         self._cones: Array = np.full_like(feed.state.cones, np.nan)
         self._seats: Seats | None = None
@@ -112,6 +113,8 @@ class Recorder(LoopHook):
         if not task and astuple(shown)[1:] != astuple(self._shown)[1:]:
             self._shown = shown
             self._waiting.append(shown)
+        if state.traffic:
+            self._waiting += self._traffic.due(state.traffic)
         moved = np.flatnonzero((state.cones != self._cones).any(axis=1)).tolist()
         ids = [car.profile.id for car in state.cars]
         checkpoint = Checkpoint(

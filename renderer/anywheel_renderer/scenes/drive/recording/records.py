@@ -189,7 +189,19 @@ class WeatherChange(Struct, array_like=True, tag="weather"):
     weather: Weather | None = None
 
 
-Note = Seats | TaskChange | Shown | WeatherChange
+class TrafficNote(Struct, array_like=True, tag="traffic"):
+    """The traffic once this many steps have been taken."""
+
+    step: Count
+    guided: list[Count] = []
+    """The actors that it plans for, from this step on."""
+    vehicles: bytes = b""
+    people: bytes = b""
+    unparked: list[Count] = []
+    counts: tuple[Count, Count, Count] = (0, 0, 0)
+
+
+Note = Seats | TaskChange | Shown | WeatherChange | TrafficNote
 """Each holds until the next of its type."""
 Record = Steps | Shaping | Note
-TAGS = ("steps", "seats", "shaping", "task", "shown", "weather")
+TAGS = ("steps", "seats", "shaping", "task", "shown", "weather", "traffic")

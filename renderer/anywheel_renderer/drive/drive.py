@@ -6,7 +6,7 @@ import re
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, astuple
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from msgspec import structs
 
@@ -26,6 +26,9 @@ from anywheel_renderer.physics.spec import CarSpec, load_car
 from anywheel_renderer.world.road import Pose
 from anywheel_renderer.world.weather import Weather
 from anywheel_renderer.world.world import World
+
+if TYPE_CHECKING:
+    from anywheel_renderer.drive.traffic.traffic import Traffic
 
 _WATCH_STEPS = STEP_HZ // 20
 _GRID_M = 10.0
@@ -68,6 +71,7 @@ class Drive:
         self.seated: list[Actor] = []
         """The seats' cars, by seat."""
         self.seat_controls: dict[int, Controls] = {}
+        self.traffic: Traffic | None = None
         self._arrivals = 0
         self._owed_steps = 0.0
         self._events: list[Event] = []
@@ -76,6 +80,12 @@ class Drive:
         self._events.clear()  # a replay sets itself up in the same way
         if not self.seated:
             raise ValueError(f"{type(self.mode).__name__}.set_up must call add_seat at least once.")
+        if self.spec.has_traffic:
+            from anywheel_renderer.drive.traffic.traffic import Traffic  # it loads shapely
+
+            self.traffic = Traffic(
+                self.world, self.simulation, self.spec.traffic, self.spec.seed, self.seated
+            )
 
     @classmethod
     def from_spec(
@@ -135,6 +145,8 @@ class Drive:
         before = self._take_events() if self._events else ()
         weather = self.weather
         simulation.wetness = weather.rain
+        if self.traffic:
+            self.traffic.tick(self.actors)
         simulation.step([applied for _, _, applied in controls])
         if simulation.steps % _WATCH_STEPS == 0:
             for actor in self.actors:
@@ -158,6 +170,7 @@ class Drive:
             self.world,
             history,
             weather=self.weather,
+            traffic=self.traffic.state() if self.traffic else None,
         )
 
     def stats(self) -> dict[str, object]:
@@ -173,6 +186,7 @@ class Drive:
             "cones_hit": self.simulation.cones_hit,
             **first,
             "further_seats": further,
+            **({"traffic": self.traffic.state().stats()} if self.traffic else {}),
             **self.mode.stats(),
         }
 

@@ -22,7 +22,6 @@ _PERSON = ("person", 0.5, 0.5)
 class ActorFile:
     def __init__(self, path: Path) -> None:
         self._file = RowFile(path, ",".join(COLUMNS), rows_a_write=ACTORS_HZ)
-        self._has_parked = False
 
     def write(self, state: DriveState) -> None:
         for car in state.cars:
@@ -37,13 +36,12 @@ class ActorFile:
         self._file.stop_if_unread()
 
     def _write_traffic(self, state: DriveState, traffic: TrafficState) -> None:
-        """Parked cars never move, so they are listed only with the first rows."""
+        """A parked car is listed only once it has been hit. There are thousands, and they never move."""
         vehicles = traffic.vehicles.at(state.time_s)
         was_parked = vehicles["id"] >= PARKED_IDS
         vehicles["id"] %= PARKED_IDS
         self._write_table(state, "traffic", vehicles[~was_parked])
-        self._write_table(state, "parked", vehicles[was_parked] if self._has_parked else traffic.parked)
-        self._has_parked = True
+        self._write_table(state, "parked", vehicles[was_parked])
         if traffic.people:
             people = traffic.people.at(state.time_s)
             self._write_table(state, "person", people[people["id"] >= 0])

@@ -11,6 +11,7 @@ from anywheel_renderer.drive.traffic.following import (
     REST_GAP_M,
     STANDING_MPS,
     STEP_S,
+    calmly,
     idm,
     stopping,
 )
@@ -61,6 +62,7 @@ class Flow:
         rest_gap_m = np.where(outlook.leader >= len(cars), pulling_out_m(cars["length_m"]), REST_GAP_M)
         gap_m = np.where(outlook.follows, outlook.gap_m, np.inf)
         following = idm(cars, np.maximum(top_mps, speed_mps), gap_m, outlook.leader_mps, rest_gap_m)
+        following = calmly(following, speed_mps, gap_m, outlook.leader_mps)
         line_m = np.minimum.reduce(
             [
                 cars["gate_m"] - front_m,

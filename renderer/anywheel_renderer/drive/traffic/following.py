@@ -29,6 +29,13 @@ def idm(
     return acceleration
 
 
+def calmly(acceleration_mps2: Array, speed_mps: Array, gap_m: Array, leader_mps: Array) -> Array:
+    """IDM stamps on the brake when a car turns in close ahead. This brakes hard only where it must."""
+    room_m = np.maximum(gap_m - 1.0 + braking_m(leader_mps, 2 * FIRM_MPS2) * np.sign(leader_mps), 0.01)
+    most: Array = np.maximum(acceleration_mps2, -np.maximum(speed_mps**2 / (1.8 * room_m), 2.5))
+    return most
+
+
 def stopping(speed_mps: Array, distance_m: Array) -> Array:
     """The most acceleration that still ends in an even stop at a line. IDM would brake far too early."""
     safe_mps = np.sqrt(2 * EASY_MPS2 * np.maximum(distance_m - speed_mps * STEP_S, 0.0))

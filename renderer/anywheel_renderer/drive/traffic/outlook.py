@@ -104,6 +104,11 @@ class Outlook:
         """After a path has changed."""
         self.look(self.strangers, self.aspects, self._crossings_closed)
 
+    def shown(self, cells: Array) -> Array:
+        """The aspect of the light in each."""
+        aspects: Array = self._signal[cells]
+        return aspects
+
     def passes_over(self, first: int, end: int) -> tuple[Array, Array]:
         """The rows that are on a run of cells or heading for it, and how far each nose has to go."""
         fleet, tails = self._fleet, self._fleet.cars["tail"]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from anywheel_protocol.drive_spec import Density
+from anywheel_renderer.drive.traffic.fleet import PATH
 from anywheel_renderer.drive.traffic.flow import Flow
 from anywheel_renderer.drive.traffic.following import EASY_MPS2, REST_GAP_M, braking_m
 from anywheel_renderer.drive.traffic.outlook import NOBODY, SIGHT
@@ -25,7 +26,9 @@ _CLOSEST_M = 28.0  # of lane for each of a given number of vehicles
 _CLEAR_M = 14.0  # of a player, when a drive begins
 _ROOM_M = 4.5
 _SAMPLE = 6  # of so many cells, one is a place to appear
+_QUEUE, _QUEUE_MPS = 2, 2.0
 _TRIES = 12
+_OUTBOUND = 0.15  # how readily one appears that drives away from the players
 _AT_END_S, _JAMMED_S, _JAMMED_M = 12.0, 80.0, 60.0
 _ENTERING_M = 60.0
 
@@ -49,6 +52,7 @@ class Population:
         lanes = np.flatnonzero(streets.open[cells.way] & ~cells.in_movement)
         self._places = lanes[::_SAMPLE]
         self._spots = cells.middles[self._places, 0] + 1j * cells.middles[self._places, 1]
+        self._courses = streets.direction[self._places]
         self._lane_m = _SAMPLE * cells.length_m[self._places] * streets.busyness[cells.way[self._places]]
         self.next_id = 0
 
@@ -90,6 +94,7 @@ class Population:
             return
         # Most appear as near as they can do so unseen, since that is where they are wanted.
         weights = self._lane_m * ((gaps_m > _NEAR_M) & (gaps_m < reach_m)) * (_NEAR_M / (gaps_m + 1)) ** 3
+        weights *= np.where(self._gaps_m(self._spots + 10 * self._courses, players) < gaps_m, 1.0, _OUTBOUND)
         cells = np.array(list(self._draw(weights, _TRIES + lacking // 4)), int)
         cells = cells[self.sight.hidden(self._streets.points[cells], players, _NEAR_M)]
         entries = self._streets.entries
@@ -132,8 +137,10 @@ class Population:
             gone[jammed] |= self.sight.hidden(spots[jammed], players, _JAMMED_M)
         if crowded and reach_m <= FAR_M + _RING_M:  # those that are leaving make room for some that come
             soon_m = self._gaps_m(fleet.point[car["head"] + SIGHT // 2, :2] @ (1, 1j), players)
-            leaving = np.flatnonzero((gaps_m > _NEAR_M + _RING_M) & (soon_m > gaps_m - 10.0))
-            leaving = leaving[np.argsort(-gaps_m[leaving], kind="stable")[:4]]
+            idle = np.flatnonzero(
+                (gaps_m > _NEAR_M + 10.0) & ((soon_m > gaps_m) | (car["stood_s"] > _AT_END_S))
+            )
+            leaving = self._chance.sample(idle.tolist(), min(len(idle), 5))
             gone[leaving] |= self.sight.hidden(spots[leaving], players, _NEAR_M)
         for row in rows[gone].tolist():
             fleet.remove(row)
@@ -143,6 +150,13 @@ class Population:
             total = weights.cumsum()
             for _ in range(count):
                 yield int(self._places[total.searchsorted(total[-1] * (1 - self._chance.random()))])
+
+    def _flows(self, row: int) -> bool:
+        """Whether few stand on its path. A town has only so much room, and more would jam it."""
+        fleet, cars = self._fleet, self._fleet.cars
+        owners = self._flow.outlook.body[fleet.cell[row * PATH : (row + 1) * PATH - SIGHT]]
+        owners = np.unique(owners[(owners != NOBODY) & (owners < len(cars))])
+        return bool(np.count_nonzero(cars["speed_mps"][owners] < _QUEUE_MPS) <= _QUEUE)
 
     def _try_at(self, cell: int) -> None:
         """With its tail in this cell, if it has room there and nobody need brake for it."""
@@ -171,8 +185,11 @@ class Population:
             haste = min(haste, _HEAVY_TOP_MPS / streets.limit_mps[cell])
         driver = {"T_s": chance.uniform(*_T_S), "a_mps2": _A_MPS2[kind], "b_mps2": _B_MPS2, "haste": haste}
         fleet.add(row, cell, kind, id=self.next_id, colour=chance.randrange(256), **driver)
-        self.next_id += 1
         car = cars[row]
+        if not (isinstance(self._density, int) or self._flows(row)):
+            fleet.remove(row)
+            return
+        self.next_id += 1
         outlook.note(row)
         taken = outlook.body[fleet.cell[car["head"] + 1 : car["head"] + SIGHT]] != NOBODY
         free_m = fleet.odometer_m[car["head"] + (taken.argmax() if taken.any() else SIGHT)] - car["front_m"]

@@ -23,7 +23,9 @@ _PRIORITY_S, _ASKING_M, _GIVING_WAY_M = 6.0, 16.0, 13.0
 _AGAIN_S, _REACTION_S = 0.4, 0.5
 _MARGIN_S = 1.5  # it goes ahead of a holder only if it is clear this long before that one comes
 _PAUSE_S = 1.0  # who gives way sets off only if it need not pause for longer than this
-_PATIENCE_S, _DETOUR_S = 18.0, 25.0
+_PATIENCE_S, _DETOUR_S, _OVERDUE_S = 18.0, 20.0, 40.0
+_STORAGE = 45  # cells
+_LONGEST_STAND_S, _GREEN_S = 100.0, 5.0  # the shortest green
 _STALLED_S = 2.5
 _SLOW_MPS = 1.5
 _WATCHED_S = 4.0  # who gives way looks this far ahead of a player
@@ -79,7 +81,7 @@ class RightOfWay:
             return False
         if not self._is_next(row, exit_) or self._is_blocked(row, gate, exit_):
             return False
-        if not self._has_room(row, exit_, end):
+        if not (self._has_room(row, exit_, end) or self._is_last_chance(row, lines, time_s)):
             car["wants_room"] = fleet.cell[exit_]
             if car["waited_s"] > _DETOUR_S:
                 self._try_another_way(row)
@@ -180,7 +182,9 @@ class RightOfWay:
     def _has_room(self, row: int, exit_: int, end: int) -> bool:
         """For it and for all who will get there first, both before the next gate and before any queue."""
         fleet, outlook, cars = self._fleet, self._outlook, self._fleet.cars
-        cells, into_m = fleet.cell[exit_:end], fleet.odometer_m[exit_ : end + 1] - fleet.odometer_m[exit_]
+        end = self._storage_end(row, exit_, end)
+        cells, free = fleet.cell[exit_:end], ~fleet.contested(exit_, end)
+        into_m = np.append(0.0, (np.diff(fleet.odometer_m[exit_ : end + 1]) * free).cumsum())
         head, granted = cars["head"], cars["granted"]
         may_stay = (cars["speed_mps"] < _SLOW_MPS) | ~cars["sure"]
         berths = (
@@ -189,10 +193,13 @@ class RightOfWay:
         )
         has_waited = cars["waited_s"] > max(cars["waited_s"][row], _PATIENCE_S)
         wishes = np.where(
-            has_waited & (outlook.light_m > _ASKING_M), cars["wants_room"], self._streets.nowhere
+            has_waited & ((outlook.light_m > _ASKING_M) | (cars["waited_s"] > _OVERDUE_S)),
+            cars["wants_room"],
+            self._streets.nowhere,
         )
         asked = np.array([fleet.cell[berths[0]], fleet.cell[np.maximum(berths[1], head)], wishes])
-        where_m = np.fmin.reduce(self._looked_up(cells, into_m[:-1], asked))
+        same, counts = self._streets.touching.of(cells)  # movements from one lane may share its first metres
+        where_m = np.fmin.reduce(self._looked_up(same, into_m[:-1].repeat(counts), asked))
         where_m[row] = 0.0
         needs_m = cars["length_m"] + REST_GAP_M
         if needs_m[where_m >= 0].sum() - 0.5 > into_m[-1] and end > exit_:
@@ -203,6 +210,28 @@ class RightOfWay:
             return True
         queue_m = into_m[slow.argmax()]
         return bool(needs_m[where_m <= queue_m].sum() - REST_GAP_M <= queue_m)
+
+    def _is_last_chance(self, row: int, lines: Array, time_s: float) -> bool:
+        """Rather than stand for minutes, it drives in and waits at the far side of the junction."""
+        left_s = _LONGEST_STAND_S - self._fleet.cars["stood_s"][row]
+        if not len(lines) or left_s > self._plan.longest_red_s + _GREEN_S:
+            return bool(left_s < _GREEN_S)
+        later_s = np.arange(_GREEN_S / 2, left_s, _GREEN_S / 2).tolist()
+        return all(self._plan.at(time_s + it).lines[lines[0]] != Aspect.GREEN for it in later_s)
+
+    def _storage_end(self, row: int, exit_: int, end: int) -> int:
+        """Room is counted on past a crossing close behind a junction, or one car at a time would get through."""
+        fleet, last = self._fleet, min(exit_ + _STORAGE, (row + 1) * PATH - 1)
+        if end >= last:
+            return end
+        cells = fleet.cell[end:last]
+        stops = (
+            self._streets.queues[cells]
+            | (self._outlook.shown(cells) > Aspect.GREEN)
+            | fleet.passing[end:last]
+        )
+        free = np.flatnonzero(~fleet.contested(end, end + int(np.append(stops, True).argmax())))
+        return end + int(free[-1]) + 1 if len(free) else end
 
     def _try_another_way(self, row: int) -> None:
         fleet, car = self._fleet, self._fleet.cars[row]
@@ -260,7 +289,9 @@ class RightOfWay:
         their_m, top_mps = fleet.odometer_m[entries] - others["front_m"], fleet.top_mps[entries]
         theirs = others["speed_mps"], others["a_mps2"], top_mps
         ours = car["speed_mps"], 0.8 * car["a_mps2"], fleet.top_mps[gate:exit_].min()
-        stalled = (others["stood_s"] > _STALLED_S) & (outlook.claim_m[owners] > 1.0) & (their_m > 1.0)
+        in_junction = fleet.ticket[car["head"]] < np.inf and car["stood_s"] > _STALLED_S
+        waits_its_turn = (outlook.claim_m[owners] < 1.0) & (not in_junction)
+        stalled = (others["stood_s"] > _STALLED_S) & ~waits_its_turn & (their_m > 1.0)
         late = arrival_s(their_m, *theirs) > arrival_s(own_m + car["length_m"], *ours) + _MARGIN_S
         goes_first = np.zeros(len(cars), bool)
         goes_first[owners[~(stalled | (late & (their_m > braking_m(others["speed_mps"], EASY_MPS2))))]] = True
@@ -281,7 +312,7 @@ class RightOfWay:
     def _latest_on_path(self, row: int, exit_: int) -> float:
         """The highest ticket of its own, and of those that it follows."""
         fleet, cars = self._fleet, self._fleet.cars
-        own = slice(cars["head"][row], exit_)
+        own = slice(cars["head"][row] + 1, exit_)
         cells, entries, owners = self._outlook.held
         own_m = self._looked_up(fleet.cell[own], fleet.odometer_m[own] - cars["front_m"][row], cells)
         tickets = fleet.ticket[entries[fleet.odometer_m[entries] - cars["front_m"][owners] <= own_m]]

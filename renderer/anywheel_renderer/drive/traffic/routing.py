@@ -11,6 +11,7 @@ from anywheel_renderer.geometry.arrays import Array
 
 _BY_RANK = (3.0, 3.0, 2.5, 2.0, 1.0, 0.15)  # how readily a car takes a road
 _TURNING, _DRIFTING, _LEAVING = 0.6, 0.2, 0.35
+_AGAIN = 0.01  # round the same roundabout or block
 _PULL_M = 45.0  # a way that ends this much further from the players is taken e times less often
 _NEAR_M = 70.0  # within this of them, it makes no difference
 
@@ -37,11 +38,13 @@ class Router:
         streets, first = self._streets, self._first
         cells: list[int] = []
         way = None if cell == streets.nowhere else int(streets.cells.way[cell])
+        passed: set[complex] = set()
         while way is not None:
             cells += range(cell, min(first[way + 1], cell + count - len(cells)))
             if len(cells) == count:
                 break
-            way = self._onward(row, way, allowed, touring)
+            passed.add(complex(*streets.ways[way].points[-1, :2]))
+            way = self._onward(row, way, allowed, touring, passed)
             cell = first[way or 0]
         return np.array(cells + [streets.nowhere] * (count - len(cells)))
 
@@ -51,7 +54,7 @@ class Router:
             self._on_route(row, way, it) for it, _, _ in self._exits(way, self._streets.for_guests)
         )
 
-    def _onward(self, row: int, way: int, allowed: Array, touring: bool) -> int | None:
+    def _onward(self, row: int, way: int, allowed: Array, touring: bool, passed: set[complex]) -> int | None:
         exits = self._exits(way, allowed)
         if touring and self._streets.ways[way].source is None:
             exits = self._toward_route(row, way, exits)
@@ -59,7 +62,10 @@ class Router:
             return exits[0].way if exits else None
         gaps_m = [max(min((abs(end - it) for it in self.players), default=0), _NEAR_M) for _, _, end in exits]
         pulls = [max(math.exp((min(gaps_m) - gap_m) / _PULL_M), 0.1) for gap_m in gaps_m]
-        weights = [weight * pull for (_, weight, _), pull in zip(exits, pulls, strict=True)]
+        weights = [
+            it.appeal * pull * (_AGAIN if it.end in passed else 1.0)
+            for it, pull in zip(exits, pulls, strict=True)
+        ]
         return self._chance.choices(exits, weights)[0].way
 
     def _exits(self, way: int, allowed: Array) -> list[_Exit]:

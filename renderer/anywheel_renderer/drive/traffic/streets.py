@@ -58,9 +58,13 @@ class Streets:
         """Pairs of a crossing and a cell that lies on it."""
         self.contested = self._contested(a[~fork])
         """By cell: no vehicle enters it without leave, or stops on it."""
+        rivalled = [bool(found.conflicts) for found in plan.installations for _ in found.entries]
+        self.queues = np.array([*rivalled, *[True] * (len(plan.lines) - len(rivalled)), False])[self.line]
+        """By cell: a queue can build up before it. Lone lights and crossings hold cars up only briefly."""
+        self.queues[a[~fork]] = True
         lit = {node for found in plan.installations for node in found.nodes}
         self.yields = self._by_cell([self._yields(way, lit) for way in self.ways])
-        self.indicator = self._by_cell([self._indicator(way) for way in self.ways])
+        self.indicator = self._indicators()
         self.wait_m = self.line_m * (self.lit | self.stop_sign)
         """By cell: how far into it a vehicle may wait."""
         self.wait_m[a[~fork]] = self.wait_m[self.zebras[1]] = 0.0
@@ -201,12 +205,16 @@ class Streets:
         return self.cells.under(np.reshape(boxes, (-1, 6)), self.cells.footprints(cars_m), self.reach_m)
 
     def _contested(self, crossed: Array) -> Array:
-        """A car waits before a movement that meets another stream, wherever in it they meet."""
+        """A car waits before a movement that meets another stream, or else at the light that guards it."""
         cells = self.cells
-        meets = np.zeros(len(self.ways), bool)
-        meets[cells.way[crossed]] = True
-        contested: Array = np.append(meets[cells.way] & cells.in_movement, False) | self.lit | self.stop_sign
+        contested: Array = self.lit | self.stop_sign
         contested[crossed] = contested[self.zebras[1]] = True
+        crossed = np.unique(crossed[cells.in_movement[crossed]])
+        ways, firsts = np.unique(cells.way[crossed], return_index=True)
+        for way, first in zip(ways.tolist(), crossed[firsts].tolist(), strict=True):
+            start = cells.first[way]
+            start += np.flatnonzero(self.lit[start : first + 1]).max(initial=0)
+            contested[start : cells.first[way + 1]] = True
         return contested
 
     def _yields(self, way: Way, lit: set[int]) -> bool:
@@ -220,18 +228,27 @@ class Streets:
             for rival in map(junction.connections.__getitem__, connection.yields_to)
         )
 
+    def _indicators(self) -> Array:
+        """By cell. A vehicle indicates shortly before such a cell too."""
+        shown = self._by_cell([self._indicator(way) for way in self.ways])
+        for i, way in enumerate(self.ways):
+            if self._leaves_roundabout(way):
+                shown[self.cells.first[i] : self.cells.first[i + 1] - 1] = 0
+        return shown
+
+    def _leaves_roundabout(self, way: Way) -> bool:
+        lanes = way.lanes if way.source is None else (way.source, *way.lanes)
+        *before, after = (self.network.roads[self.network.lanes[it].road].roundabout for it in lanes)
+        return any(before) and not after
+
     def _indicator(self, way: Way) -> int:
         """On a roundabout, only for leaving it."""
-        if way.source is None or all(len(junction.roads) == 2 for junction, _ in way.links):
+        road = self.network.roads[self.network.lanes[way.lanes[-1]].road]
+        if road.roundabout or all(len(junction.roads) == 2 for junction, _ in way.links):
             return 0
-        before, after = (
-            self.network.roads[self.network.lanes[it].road] for it in (way.source, way.lanes[-1])
-        )
-        if after.roundabout:
-            return 0
-        if before.roundabout:
-            return 1 if before.left_hand else -1
+        if self._leaves_roundabout(way):
+            return 1 if road.left_hand else -1
         if any(connection.circle for _, connection in way.links):
-            return -1 if before.left_hand else 1
+            return -1 if road.left_hand else 1
         angle = sum(connection.angle for _, connection in way.links)
         return (angle > _TURN) - (angle < -_TURN)

@@ -17,7 +17,8 @@ from anywheel_renderer.world.road import SERVICE_RANK
 from anywheel_renderer.world.world import World
 
 _SHORTEST_LANE_M = 5.0
-_LONGEST_MOVEMENT_M = 90.0
+_SHORTEST_ON_RING_M = 40.0  # cars that waited on a roundabout could lock it
+_LONGEST_MOVEMENT_M = 170.0
 _TOWN_MPS = 50 / 3.6  # up to this limit the points are a metre apart, and above it further
 _FASTEST_MPS = 130 / 3.6
 _TIGHTEST_M = 3.8
@@ -62,7 +63,12 @@ def find_ways(world: World) -> list[Way]:
         for connection in junction.connections:
             if connection.has_room and connection.source in lines and connection.target in lines:
                 links[connection.source].append((junction, connection))
-    long = [lane for lane, line in lines.items() if _stations(line)[-1] >= _SHORTEST_LANE_M]
+    on_ring = {lane: network.roads[network.lanes[lane].road].roundabout for lane in lines}
+    long = [
+        lane
+        for lane, line in lines.items()
+        if _stations(line)[-1] >= (_SHORTEST_ON_RING_M if on_ring[lane] else _SHORTEST_LANE_M)
+    ]
     ways = [_way((lane,), lines[lane]) for lane in long]
     numbers = {lane: number for number, lane in enumerate(long)}
     for lane, number in numbers.items():

@@ -19,6 +19,7 @@ from anywheel_renderer.world.network.stop_lines import BEFORE_CROSSING_M, ZEBRA_
 _JOINED_M = 36.0  # between junctions that are nearer than this, a car has no room to wait
 _INSIDE_M = 55.0
 _WIDEST_M = 90.0
+_RING_ARMS = 12
 _CROSSING_M = 24.0  # from a junction or a lone light to a crossing of its own
 
 
@@ -74,20 +75,28 @@ class _Survey:
     def clusters(self) -> list[list[int]]:
         """The nodes of each group of junctions that share their lights."""
         junctions = self._network.junction_at
+        rings = [it for it in dict.fromkeys(self._corridors) if self._is_on_ring(it)]
         short = [it for it in dict.fromkeys(self._corridors) if it.nodes and it.length_m < _JOINED_M]
         lit = {node for node, junction in junctions.items() if junction.has_lights}
+        for ring in rings * len(rings[:_RING_ARMS]):  # cars that wait on a roundabout would lock it
+            if lit.intersection(ring.nodes) or self._lights.get(ring):
+                lit.update(ring.nodes)
         beside: dict[int, set[int]] = defaultdict(set)
         for corridor in short:
             for node, other in (corridor.nodes, corridor.nodes[::-1]):
                 beside[node] |= {other} & lit
         self._lit = lit | {node for node, others in beside.items() if len(others) > 1}
         cluster_of = {node: [node] for node in sorted(self._lit)}
-        for corridor in sorted(short, key=lambda it: it.length_m):
+        for corridor in [*rings, *sorted(short, key=lambda it: it.length_m)]:
             a, b = (cluster_of.get(node) for node in corridor.nodes)
             if a and b and a is not b and self._width_m(a + b) < _WIDEST_M:
                 a += b
                 cluster_of |= dict.fromkeys(b, a)
         return [nodes for node, nodes in cluster_of.items() if node == nodes[0]]
+
+    def _is_on_ring(self, corridor: Corridor) -> bool:
+        on_roundabout = all(self._network.roads[road].roundabout for road, _ in corridor.legs)
+        return on_roundabout and bool(corridor.nodes) and corridor.length_m < _INSIDE_M
 
     def at_junctions(self, nodes: list[int]) -> Installation:
         roads = (road for node in nodes for road in self._network.junction_at[node].roads)
@@ -114,7 +123,8 @@ class _Survey:
         for entry in entries:
             entry.crossings |= {i for i in crossings if i in entry.crossings or self._cuts_across(entry, i)}
         pairs = combinations(range(len(entries)), 2)
-        conflicts = {(i, j) for i, j in pairs if self._meet(entries[i], entries[j])}
+        meet = self._meet_on_ring if any(map(self._is_on_ring, inner)) else self._meet
+        conflicts = {(i, j) for i, j in pairs if meet(entries[i], entries[j])}
         return Installation(entries, crossings, self._width_m(nodes) + reach_m + 10.0, nodes, conflicts)
 
     def lone(self) -> Iterator[Installation]:
@@ -191,6 +201,13 @@ class _Survey:
             for node, i in first.reached
             for other in junctions[node].connections[i].yields_to
         )
+
+    def _meet_on_ring(self, a: Entry, b: Entry) -> bool:
+        """On a roundabout all streams run the same way, so only ways in that lie close take turns."""
+        places = (
+            self._network.junction_at[node].centre for node, _ in (a.connections[:1] + b.connections[:1])
+        )
+        return self._meet(a, b) and math.dist(*places) < _JOINED_M
 
     def _width_m(self, nodes: list[int]) -> float:
         centres = [self._network.junction_at[node].centre for node in nodes]

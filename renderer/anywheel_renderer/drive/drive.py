@@ -81,9 +81,9 @@ class Drive:
         if not self.seated:
             raise ValueError(f"{type(self.mode).__name__}.set_up must call add_seat at least once.")
         if self.spec.has_traffic:
-            from anywheel_renderer.drive.traffic.traffic import Traffic  # it loads shapely
+            from anywheel_renderer.drive.traffic import traffic  # it loads shapely
 
-            self.traffic = Traffic(
+            self.traffic = traffic.Traffic(
                 self.world, self.simulation, self.spec.traffic, self.spec.seed, self.seated
             )
 

@@ -87,6 +87,10 @@ class Simulation:
             self._bodies.place(car, pose, speed_mps)
             car.restart()
 
+    def set_obstacles(self, obstacles: Obstacles) -> None:
+        """What the cars can hit. It makes the next step compile."""
+        self.obstacles, self._outdated = ObstacleIndex(obstacles), True
+
     def shove(self, car: Car, velocity: complex, spin: float) -> None:
         """A blow from something that MuJoCo does not know: the change in east + i north, and in yaw rate."""
         self._bodies.shove(car, velocity, spin)

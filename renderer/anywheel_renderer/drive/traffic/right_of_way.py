@@ -220,7 +220,7 @@ class RightOfWay:
         return all(self._plan.at(time_s + it).lines[lines[0]] != Aspect.GREEN for it in later_s)
 
     def _storage_end(self, row: int, exit_: int, end: int) -> int:
-        """Room is counted on past a crossing close behind a junction, or one car at a time would get through."""
+        """Room counts on past a crossing just behind a junction, or only one car would get through."""
         fleet, last = self._fleet, min(exit_ + _STORAGE, (row + 1) * PATH - 1)
         if end >= last:
             return end

@@ -2,12 +2,14 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from anywheel_protocol.drive_spec import Density
 from anywheel_renderer.drive.people.people import People
+from anywheel_renderer.drive.signal_posts import as_obstacles, signal_posts
 from anywheel_renderer.drive.traffic.crashes import Crashes
 from anywheel_renderer.drive.traffic.flow import Flow
 from anywheel_renderer.drive.traffic.following import STANDING_MPS, STEP_S
@@ -51,6 +53,8 @@ class Traffic:
         self, world: World, simulation: Simulation, density: Density, seed: int, seated: Sequence["Actor"]
     ) -> None:
         self._simulation, self._plan = simulation, SignalPlan(world.network)
+        posts = np.concatenate([world.obstacles.posts, as_obstacles(signal_posts(world, self._plan))])
+        simulation.set_obstacles(replace(world.obstacles, posts=posts))
         self._parked = parked_cars(world, seed)
         chance, most = random.Random(seed), most_vehicles(density, len(seated))
         self._flow = Flow(Streets(world, self._plan, self._parked), self._plan, most + _SPARE_ROWS, chance)

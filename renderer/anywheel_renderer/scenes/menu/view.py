@@ -65,6 +65,8 @@ class MenuView(View):
         self._draw_backdrop(frame)
         hud.begin(frame.target.size, cards.POINTS)
         self._points = hud.width, hud.height
+        if frame.help_open:
+            return
         cards.draw_title(hud)
         cards.draw_players(hud, frame.reading, game.setup.players)
         self._join.update(frame.hub_info)

@@ -107,7 +107,7 @@ class RoundCommands:
                 "wheel" if source.kind == "gamepad" and "wheel_deg" in source.raw else source.kind,
                 printable(args.contest),
                 self._wall_clock(),
-                None if args.seconds is None else round(args.seconds, 3),
+                args.seconds,
                 args.round,
                 bool(args.round and rounds and rounds.final),
                 args.place,

@@ -12,6 +12,7 @@ import msgspec
 
 from anywheel_protocol.reading import Follower
 from anywheel_protocol.round_messages import COMMAND_NAMES
+from anywheel_renderer.drive.display import Display
 from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.physics.constants import STEP_HZ
 from tests.rigs.bench import Bench
@@ -19,6 +20,7 @@ from tests.rigs.bench import Bench
 FRAME_S = 0.05
 SCREEN_OFF_S = 30.0
 _FRAMES_TO_A_LOOK = 4  # statuses, the renderer's commands, and the samples of a phone at rest
+_FRAMES_TO_AN_INFO = 10
 
 
 @dataclass
@@ -73,9 +75,9 @@ class Visitor:
         return {"y": 1} if wants and waited_s > self.answers_s + 4 * (status.prompt == "join") else {}
 
     def _drive(self, day):
-        race, car = day.display.race, day.drive.seated[self.status.seat]
-        if race is None or race.phase != "racing":
+        if (race := day.display.race) is None or race.phase != "racing":
             return {}
+        car = day.drive.seated[self.status.seat]
         self.gone |= self.leaves == "in the race" and race.time_s > 5
         if self.clumsy and race.time_s > 10 and not self.has_reloaded:
             self.has_reloaded = True
@@ -111,12 +113,15 @@ class Day(Bench):
             0,
             {"world": "sprint", "seats": 4, "beginner": True, "strength": "easy"} | spec,
         )
-        self.names_on_screen = set()
+        self.names_on_screen, self._info = set(), {}
         self.start_simulator()
 
     def start_simulator(self):
         self.drive, self._follower = Drive(mode="heats", **self._spec), Follower()
         self.display = self.drive.mode.display()
+
+    def kill_simulator(self):
+        self.drive, self.display, self.names_on_screen = None, Display(), set()
 
     def run_until(self, is_done, limit_s):
         while not is_done() and self.time_s < limit_s:
@@ -144,7 +149,8 @@ class Day(Bench):
         drive = self.drive
         self._follower.update(self.board.snapshot(self.now_ns), self.now_ns, self.now_ns)
         self.reading = reading = self._follower.read(self.now_ns)
-        drive.receive(reading, {})
+        self._info = self.command("info").result if self._frames % _FRAMES_TO_AN_INFO == 0 else self._info
+        drive.receive(reading, self._info)
         for command in drive.mode.hub_commands() if looks else ():
             reply = self.command(COMMAND_NAMES[type(command)], **msgspec.to_builtins(command))
             assert reply.ok, reply.error
@@ -178,7 +184,7 @@ def faults_of(day):
         if not visitor.leaves and min(starts[visitor.name], default=math.inf) > first_second_s:
             faults.append(f"Somebody raced twice before {visitor.name} had raced once.")
         shown = {result.seconds for result in visitor.results.values() if result.rank and result.place}
-        times = {round(it, 3) for heat in day.heats if (it := heat.times.get(visitor.name))}
+        times = {it for heat in day.heats if (it := heat.times.get(visitor.name))}
         if not visitor.leaves and not (visitor.results and shown == times):
             faults.append(f"{visitor.name} drove {times}, and the phone showed {shown}.")
     if not (day.final_is_over() and day.board.results.champion):

@@ -58,7 +58,11 @@ class RoundSeating(Seating):
         self._finalists: list[Source] = []  # and their reserves, the fastest first
         self._passed: set[Source] = set()  # missed their call to this round
         self._lapsed: set[Seat] = set()  # whose first call to this round was missed
-        self._released_ns: dict[Source, int] = {}  # of those who may still be at the controls
+        self._slow: set[Source] = set()  # missed a call since they last played
+        # Those who may still be at the controls: after a result, or after pressing what began the game.
+        self._released_ns = {
+            each: now_ns for each in board.sources.values() if each.acting and not is_guest(each)
+        }
         drivers = [each for each in self.seat_of if is_guest(each) and each not in self.line]
         self._reorder(sorted([*drivers, *self.line], key=self.rounds_played))
 
@@ -153,6 +157,7 @@ class RoundSeating(Seating):
     def release(self, source: Source, now_ns: int) -> None:
         """It has had its round, and is asked whether it wants another."""
         self._leave_line(source)
+        self._slow.discard(source)
         seat = self.seat_of.get(source)
         if seat is None or not seat.locked:
             source.missed_calls = MOST_MISSED_CALLS
@@ -278,7 +283,8 @@ class RoundSeating(Seating):
         waiting = self._waiting(seat, now_ns)
         # One who has yet to play gives way early only to another.
         is_owed = not self.final and self._first_timers([holder]) and not self._first_timers(waiting)
-        if waiting and not is_owed:
+        is_back = holder in self._slow and not holder.missed_calls
+        if waiting and not (is_owed or is_back):
             turn.idle_ends_ns = turn.since_ns + self._ns(ANSWER_S)
         elif self._candidates() or self.final or not (holder.live and is_guest(holder)):
             turn.idle_ends_ns = turn.since_ns + self._ns(CALL_S)
@@ -290,6 +296,7 @@ class RoundSeating(Seating):
     def _pass_over(self, seat: Seat, holder: Source, now_ns: int) -> None:
         if not self.final and now_ns - seat.turn.since_ns >= ANSWER_S * 1e9:
             holder.missed_calls += 1
+            self._slow.add(holder)
             if not is_guest(holder):
                 self._leave_line(holder)
         self._passed.add(holder)

@@ -101,6 +101,24 @@ def test_a_phone_that_misses_two_calls_is_not_called_again_until_it_is_touched()
     assert hall.queue() == ["A", "E"]
 
 
+def test_one_who_answered_too_late_has_longer_to_answer_the_next_call():
+    hall = Hall(1, "ABC")
+    hall.wait(ANSWER_S + 2)
+    hall.touch("A")
+    hall.play(B=50)
+    hall.wait(ANSWER_S + 2)
+    assert hall.seated() == "A"
+
+
+def test_the_key_that_began_the_game_does_not_join_the_queue():
+    hall = Hall(1, "", asks=False)
+    hall.devices.append(lambda: hall.keys("up"))
+    hall.wait(1)
+    hall.start_program()
+    hall.wait(3)
+    assert hall.seated() == "-"
+
+
 def test_a_seat_is_kept_through_silence_for_the_whole_round():
     hall = Hall(1, "AB")
     hall.start("A")

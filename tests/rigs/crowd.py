@@ -49,7 +49,7 @@ class Visitor:
             day.hello(self.name)
         if self.awake:
             status = day.status(self.name)
-            if self.status is None or status.prompt != self.status.prompt:
+            if self.status is None or status.prompt not in (self.status.prompt, "missed"):
                 self.prompted_s = day.time_s
             self.status = status
             if status.result:
@@ -71,7 +71,9 @@ class Visitor:
             return self._drive(day)
         if status.prompt == "join" and self.clumsy and waited_s < 3:
             return {"y": 1}
-        wants = status.prompt == "start" or (status.prompt == "join" and (self.again or not self.results))
+        wants = status.prompt in ("start", "missed") or (
+            status.prompt == "join" and (self.again or not self.results)
+        )
         return {"y": 1} if wants and waited_s > self.answers_s + 4 * (status.prompt == "join") else {}
 
     def _drive(self, day):

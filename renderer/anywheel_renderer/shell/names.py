@@ -4,16 +4,21 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from anywheel_protocol import KINDS
 from anywheel_renderer.graphics.glyphs import can_draw
 from anywheel_renderer.graphics.hud import Hud
+from anywheel_renderer.phrases import say
 from anywheel_renderer.shell.widgets import shortened
 
 # Joiners, direction marks, variation selectors, skin tones and the tags of flags only alter their neighbours.
 _MODIFIERS = re.compile("[\u200b-\u200f\ufe00-\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]")
+_KIND_OF_NAME = {name: kind for kind, name in KINDS.items()}
 
 
 def shown_name(hud: Hud, name: str, short_name: str, size: float, width: float) -> str:
     """As much of the name as fits; or the hub's short name, if no font has one of its letters."""
+    if name in _KIND_OF_NAME and not short_name:  # a device that goes by its kind
+        name = say.get(f"kind.{_KIND_OF_NAME[name]}", name)
     return _in_drawing_order(shortened(hud, drawable_name(name, short_name), size, width))
 
 

@@ -22,7 +22,6 @@ def racing(day, seconds=0.0):
     return lambda: (race := day.display.race) and race.phase == "racing" and race.time_s > seconds
 
 
-@pytest.mark.long
 def test_a_small_crowd_gets_through_heats_and_a_final_with_no_host(ring):
     visitors = [
         Visitor("Prompt"),
@@ -78,6 +77,7 @@ def test_a_microbit_joins_with_a_button_and_switches_its_level_by_holding_the_br
         until_s = day.time_s + seconds
         day.run_until(lambda: day.serial(line) is None, until_s)
 
+    hold(b"0,0\n", 0.5)
     hold(b"0,-1\n", SWITCH_S / 2)
     hold(b"0,0\n", 0.5)
     assert day.display.heat.beginners == (True,)
@@ -85,3 +85,14 @@ def test_a_microbit_joins_with_a_button_and_switches_its_level_by_holding_the_br
     hold(b"0,0\n", 3)
     (standing,) = day.display.race.standings
     assert (standing.entrant.kind, standing.entrant.beginner) == ("microbit", False)
+
+
+@pytest.mark.long
+def test_no_rival_can_win_a_final(ring):
+    day = Day([visitor := Visitor("Alone", again=False)], world=ring, seats=2, rivals=1, strength="hard")
+    day.run_until(lambda: day.seat().called, 5)
+    day.command("result", source="phone:1", contest=day.board.results.contest, seconds=30)
+    assert day.command("final", wanted=True).ok
+    day.run_until(lambda: visitor.results, 60)
+    (result,) = visitor.results.values()
+    assert (result.place, result.of, result.champion) == (1, 1, True)

@@ -48,7 +48,9 @@ class Heats(Mode):
         drive, spec = self.drive, self.drive.spec
         for colour in SEAT_COLOURS[: spec.seats or 1]:
             drive.add_seat(colour=colour)
-        rivals = max(_SMALLEST_GRID - len(drive.seated), 0) if spec.rivals is None else spec.rivals
+        self._rivals = rivals = (
+            max(_SMALLEST_GRID - len(drive.seated), 0) if spec.rivals is None else spec.rivals
+        )
         self.race = Race(drive, replace(Rules.of(spec), laps=spec.race or 1, rivals=rivals))
         self._contest = contest_for(drive, self.race.rules.laps)
         self._round: Round | None = None
@@ -122,10 +124,20 @@ class Heats(Mode):
         """`race` is the last heat that was finished."""
         return {"heats": self._heats, "race": self._last_result or self.race.stats()}
 
+    @property
+    def _is_final(self) -> bool:
+        return self._round is not None and self._round.final
+
     def _start(self) -> None:
+        """No rival races in a final, so that its winner is the champion."""
+        race = self.race
+        race.rules = replace(race.rules, rivals=0 if self._is_final else self._rivals)
         self._players = {seat: _Player(it.source, it.entrant) for seat, it in self._players.items()}
-        self.race.line_up([player.entrant for player in self._players.values()])
-        self.race.start()
+        race.line_up([player.entrant for player in self._players.values()])
+        for seat in range(len(self.drive.seated)):
+            if self._is_final and seat not in self._players:
+                race.retire(seat)
+        race.start()
 
     def _is_beginner(self, source: str | None) -> bool:
         return self._beginners.get(source, self.drive.spec.beginner)
@@ -196,7 +208,8 @@ class Heats(Mode):
             self._excused.add(player.source)
             return
         place = None if player.retired else standing.place
-        cars, marks = len(self.race.state().standings), [BEGINNER] if player.entrant.beginner else []
+        cars = len(self._players if self._is_final else self.race.state().standings)
+        marks = [BEGINNER] if player.entrant.beginner else []
         number = self._round.number
         player.result = GiveResult(player.source, self._contest, standing.seconds, number, place, cars, marks)
 
@@ -204,8 +217,7 @@ class Heats(Mode):
         return next(it for it in self.race.state().standings if it.entrant.seat == player.entrant.seat)
 
     def _podium_left_s(self) -> float:
-        is_final = self._round is not None and self._round.final
-        return max((FINAL_PODIUM_S if is_final else PODIUM_S) - self.race.phase_s, 0.0)
+        return max((FINAL_PODIUM_S if self._is_final else PODIUM_S) - self.race.phase_s, 0.0)
 
     def _is_heard(self, reading: Reading) -> bool:
         """Whether the hub holds this round, and so has its results. The podium waits for that."""

@@ -137,7 +137,7 @@ class HeatsScreen:
 
 
 def _is_idle(reading: Reading, heat: Heat) -> bool:
-    return heat.calling and not any(seat.source for seat in reading.seats)
+    return heat.calling and not (reading.round and any(seat.source for seat in reading.seats))
 
 
 def _draw_seat(hud: Hud, seat: SeatState, box: tuple[float, float, float, float], *, beginner: bool) -> None:

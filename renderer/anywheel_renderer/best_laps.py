@@ -26,6 +26,8 @@ class Lap(msgspec.Struct, frozen=True, omit_defaults=True):
     day: str = ""
     short_name: str = ""
     """The hub's name for the phone, shown if no font has the letters of `name`."""
+    beginner: bool = False
+    """It was driven on the beginner's level."""
 
 
 class _Versioned(msgspec.Struct):
@@ -69,8 +71,8 @@ class BestLaps:
             self._synchronise()
         return self._book.courses.get(self._key(self._book), [])
 
-    def add(self, name: str, seconds: float, short_name: str = "") -> None:
-        lap = Lap(name, round(seconds, 3), date.today().isoformat(), short_name)
+    def add(self, name: str, seconds: float, short_name: str = "", *, beginner: bool = False) -> None:
+        lap = Lap(name, round(seconds, 3), date.today().isoformat(), short_name, beginner)
 
         def add_to(book: _Book) -> None:
             key = self._key(book)

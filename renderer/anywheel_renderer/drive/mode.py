@@ -44,7 +44,7 @@ class Mode(ABC):
         """Follow the hub, once a frame. A seat's reset button puts its car back on the road."""
         for actor, seat in self.seats(reading):
             if seat.presses.get("reset") or (actor.needs_reset and seat.presses.get("action")):
-                actor.recover()
+                self.put_back(actor)
 
     def hub_commands(self) -> Sequence[RoundCommand]:
         """What to tell the hub. It is asked five times a second, while there is one."""
@@ -68,7 +68,11 @@ class Mode(ABC):
         """R: put the first seat's car back on the road, and any other that is stranded."""
         for actor in self.drive.actors:
             if actor.profile.seat == 0 or actor.needs_reset:
-                actor.recover()
+                self.put_back(actor)
+
+    def put_back(self, actor: Actor) -> None:
+        """On the road, at its driver's wish."""
+        actor.recover()
 
     def display(self) -> Display:
         """What the screen shows for this mode just now."""

@@ -11,6 +11,8 @@ from anywheel_renderer.drive.controllers import Seat
 from anywheel_renderer.drive.display import Board, Display
 from anywheel_renderer.drive.lap_boards import board_for
 from anywheel_renderer.drive.modes.free_drive import FreeDrive
+from anywheel_renderer.drive.racing.marshal import PACK_M
+from anywheel_renderer.drive.racing.tracking import TRACK_STEPS
 
 IDLE_S = 30.0
 """A visitor who has touched no pedal or button for this long has walked away."""
@@ -45,7 +47,13 @@ class OpenDay(FreeDrive):
 
     def display(self) -> Display:
         driven = tuple(visit.source is not None for visit in self._visits)
-        return Display(board=Board(driven, tuple(self.best_laps.laps)))
+        return Display(board=Board(driven, tuple(self.best_laps.laps)), guides=self.marshal.guides())
+
+    def stepped(self) -> None:
+        super().stepped()
+        if self.drive.steps % TRACK_STEPS == 0 and self.drive.spec.shares_camera:
+            seats = zip(self.drive.seated, self._visits, strict=True)
+            self.marshal.gather([actor for actor, visit in seats if visit.source is not None], PACK_M)
 
     def receive(self, reading: Reading, hub_info: Mapping[str, Any]) -> None:
         time_s = self.drive.time_s
@@ -54,7 +62,9 @@ class OpenDay(FreeDrive):
         for (actor, seat), visit in zip(self.seats(reading), self._visits, strict=True):
             if visit.source is not None:
                 for seconds in actor.laps.times[visit.laps_kept :]:
-                    self.best_laps.add(visit.name, seconds, visit.short_name)
+                    self.best_laps.add(
+                        visit.name, seconds, visit.short_name, beginner=self.drive.spec.beginner
+                    )
                 visit.laps_kept = len(actor.laps.times)
             if time_s > visit.until_s or (reading.connected and seat.source != visit.source):
                 visit.source = None
@@ -75,4 +85,5 @@ class OpenDay(FreeDrive):
             if self.attracting or actor is newcomer:
                 actor.hand_to(Seat(number))
                 actor.restart(keep_times=False, alone=not self.attracting)
+                self.look_after(actor)
         self.attracting = False

@@ -31,7 +31,7 @@ _HEADWAY_M = 2.0  # a car that gets no further than this is stuck
 _WARNING_S = 1.5  # a start from rest takes a while, so "stuck" is shown only after this long
 _PRESSED = 0.25
 _UPRIGHT, _BACKWARDS, _ALIGNED = 0.4, -0.1, 0.85  # cosines
-_PARKED_S, _CREEP_MPS = 2.0, 0.7
+_CREEP_MPS = 0.7
 _CLEAR_M = 5.5  # between the middles of two cars that cannot be inside each other
 _ROLLING_SHARE, _ROLLING_MPS = 0.8, 20.0
 
@@ -48,6 +48,7 @@ class Charge:
         self.placements = self.actor.placements
         self.untouchable_until_s = -math.inf
         self.put_back_for: Trouble | None = None
+        self.out_of_play = False
         self.forgive()
 
     def forgive(self) -> None:
@@ -137,13 +138,18 @@ class Marshal:
         charge.untouchable_until_s = max(charge.untouchable_until_s, self._drive.time_s + seconds)
         self._drive.set_touchable(actor, False)
 
+    def take_out_of_play(self, actor: Actor) -> None:
+        """It drives on, and other cars pass through it for good."""
+        self.charges[actor].out_of_play = True
+        self._drive.set_touchable(actor, False)
+
     def guides(self) -> tuple[Guide, ...]:
         return tuple(
             Guide(
                 actor.id,
                 None if actor.on_autopilot else it.tracker.arrow(),
                 it.trouble or it.put_back_for,
-                it.put_back_for is not None,
+                self._drive.time_s <= it.untouchable_until_s,
                 it.help is not None,
             )
             for actor, it in self.charges.items()
@@ -157,11 +163,9 @@ class Marshal:
             self.put_back(actor, trouble)
         elif charge.help:
             charge.help.update()
-        if charge.parked_s > _PARKED_S:  # its driver has gone, and it must block nobody
-            self.shield(actor, 1.0)
         if self._drive.time_s > charge.untouchable_until_s:
             charge.put_back_for = None
-            if self._contact and not actor.body.touchable:
+            if self._contact and not (actor.body.touchable or charge.out_of_play):
                 self._drive.set_touchable(actor, not any(it.body.touchable for it in actor.near(_CLEAR_M)))
 
     def _place(self, charge: Charge, pose: Pose, speed_mps: float, why: Trouble) -> None:

@@ -34,6 +34,7 @@ _RIVALS_GRACE_S = 6.0  # once no player is left racing
 _SLOWEST_MPS, _SPARE_S = 5.0, 30.0  # a race that nobody finishes ends when a car this slow would have
 _WAITS_FROM_M, _WAITS_FULLY_M, _WAITING_SHARE = 40.0, 200.0, 0.3
 _COOLING_EFFORT = 0.6
+_PARKED_S = 2.0
 
 
 @dataclass(frozen=True)
@@ -243,6 +244,8 @@ class Race:
                 self._cool_down(runner)
             elif runner.entrant.is_rival and self.rules.strength != "hard":
                 self._hand_to_rival(runner, self._effort(runner, racing))
+            if runner.charge.parked_s > _PARKED_S:  # its driver has let go, and it must block nobody
+                self.marshal.shield(runner.progress.actor, 1.0)
         winner_s = self._timing.order[0].seconds
         if winner_s is not None and self._ends_s is None:
             self._ends_s = self.time_s + (self.rules.grace_s or max(_LEAST_GRACE_S, _GRACE_SHARE * winner_s))
@@ -267,7 +270,7 @@ class Race:
     def _cool_down(self, runner: Runner) -> None:
         """It drives on gently, in nobody's way."""
         self._hand_to_rival(runner, _COOLING_EFFORT)
-        self.marshal.shield(runner.progress.actor, float("inf"))
+        self.marshal.take_out_of_play(runner.progress.actor)
 
     def _standings(self) -> tuple[Standing, ...]:
         gates = [gate.along_m for gate in self.course.map.gates]

@@ -36,6 +36,7 @@ class RacingLine:
         self._bounds = squeeze - right, left - squeeze
         self._offsets = self._straightest(*self._bounds)
         self._lists = [it.tolist() for it in (*self._bounds, self._offsets)]
+        self._speeds: dict[tuple[CarSpec, float, bool], list[float]] = {}
 
     def offset(self, s: float) -> float:
         return self.course.value_at(self._lists[2], s)
@@ -49,6 +50,11 @@ class RacingLine:
 
         `off_line` gives speeds that hold along either edge.
         """
+        if (key := (car, share, off_line)) not in self._speeds:
+            self._speeds[key] = self._plan(*key)
+        return self._speeds[key]
+
+    def _plan(self, car: CarSpec, share: float, off_line: bool) -> list[float]:
         tipping = min(car.front.track_m, car.rear.track_m) / 2 / car.body.centre_height_m
         grip = share * min(car.front.sideways_grip, car.rear.sideways_grip, tipping)
         paths = (*self._bounds, self._offsets) if off_line else (self._offsets,)

@@ -53,7 +53,7 @@ class Guide(Struct, frozen=True, array_like=True):
     trouble: Trouble | None = None
     """Why it is about to be put back, or while it is untouchable, why it was."""
     untouchable: bool = False
-    """It has just been put back, and other cars pass through it."""
+    """It has just been put back, or has parked in a race, and other cars pass through it."""
     beginner: bool = False
 
 

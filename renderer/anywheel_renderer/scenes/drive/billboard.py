@@ -9,6 +9,7 @@ from anywheel_renderer.geometry.mesh import rgba
 from anywheel_renderer.graphics.hud import ACCENT, BAD, MUTED, PANEL, WHITE, Hud, Ink
 from anywheel_renderer.phrases import say
 from anywheel_renderer.phrases.clock_text import clock_text, lap_time
+from anywheel_renderer.scenes.drive.racing.words import draw_learner_plate
 from anywheel_renderer.shell.join_card import JoinCard
 from anywheel_renderer.shell.names import shown_name
 from anywheel_renderer.shell.overlay import MARGIN, draw_input_label, is_called, with_deadline
@@ -67,9 +68,10 @@ def draw_best_laps(hud: Hud, laps: Sequence[Lap], x: float, y: float, width: flo
     for place, lap in enumerate(laps, 1):
         middle = y + row * (place + 0.75)
         hud.text(x + size * 1.6, middle, str(place), size, MUTED, "right")
-        hud.text(
-            x + size * 2.1, middle, shown_name(hud, lap.name, lap.short_name, size, width - size * 7), size
-        )
+        name = shown_name(hud, lap.name, lap.short_name, size, width - size * (8.2 if lap.beginner else 7))
+        hud.text(x + size * 2.1, middle, name, size)
+        if lap.beginner:
+            draw_learner_plate(hud, x + width - size * 5.4, middle, size)
         hud.text(x + width - size * 0.8, middle, lap_time(lap.seconds), size, align="right")
 
 

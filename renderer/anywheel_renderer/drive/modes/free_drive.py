@@ -60,7 +60,7 @@ class FreeDrive(Mode):
         start = world.start_at(self.drive.spec.at)
         s, offset_m = world.route.from_world(start.x, start.y)
         on_lap = world.timed and abs(offset_m) < world.route.width(s) / 2
-        return RacingLine(Course(world.route)) if on_lap else None
+        return RacingLine(Course.lap_of(world)) if on_lap else None
 
     def line_up(self, *, coloured: bool) -> None:
         drive = self.drive

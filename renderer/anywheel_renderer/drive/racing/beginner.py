@@ -1,6 +1,7 @@
 """The beginner's level: a speed limit, and help with the brake and the steering."""
 
 from anywheel_renderer.drive.racing.following import aiming_s, pedals_for, planned_mps, steer_to
+from anywheel_renderer.drive.racing.racing_line import SIDES
 from anywheel_renderer.drive.racing.tracking import Progress, Tracker
 from anywheel_renderer.physics.controls import Controls
 
@@ -19,7 +20,8 @@ class BeginnerHelp:
     def __init__(self, tracker: Tracker) -> None:
         self._tracker = tracker
         if isinstance(tracker, Progress):
-            self._speeds = tracker.line.speeds(tracker.actor.profile.car, _GRIP_SHARE, off_line=True)
+            plans = (tracker.line.speeds(tracker.actor.profile.car, _GRIP_SHARE, side) for side in SIDES)
+            self._speeds: list[float] = list(map(min, *plans))
         self.update()
 
     def update(self) -> None:

@@ -2,12 +2,14 @@
 
 import math
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from anywheel_renderer.drive.racing.state import CourseMap, Gate
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.road import Pose, Road
+from anywheel_renderer.world.world import World
 
 SPACING_M = 2.0
 GRID_M = 90.0
@@ -16,6 +18,8 @@ GRID_M = 90.0
 _POLE_M, _SLOT_M, _FILE_M = 8.0, 4.0, 3.5  # as the circuits' grids are painted
 _NARROWEST_FILE_M, _SINGLE_SLOT_M = 1.3, 7.0
 _KERB_M = 1.4  # from the middle of a car on the grid to the edge
+_RAMP_M = 0.35
+_LONGEST_WITH_JUMPS_M = 2000.0  # only the built-in circuits have ramps, and looking for them takes time
 _MAP_EVERY = 3
 _GATES_APART_M = 120.0
 _CORNER_RAD, _CORNER_M, _BEFORE_CORNER_M = 0.6, 30.0, 6.0
@@ -41,8 +45,21 @@ class Course:
         self.right_m: Array = room[1] if room else half_m
         self.start_s = 0.0 if road.closed else GRID_M
         self.lap_m = road.length - 2 * self.start_s
+        self.jumps: list[float] = []
+        """The stations at which ramps end."""
         self._step_m = float(self.stations[1])
         self._left, self._right = self.left_m.tolist(), self.right_m.tolist()
+
+    @classmethod
+    def lap_of(cls, world: World) -> Self:
+        """A world's own lap."""
+        course = cls(world.route)
+        if course.lap_m < _LONGEST_WITH_JUMPS_M:
+            middle = world.route.line(course.stations).tolist()
+            raised = [world.ground.under(x, y, z + 1.5)[0] - z > _RAMP_M for x, y, z in middle]
+            lips = np.flatnonzero(raised & ~np.roll(raised, -1))
+            course.jumps = course.stations[lips].tolist()
+        return course
 
     def value_at(self, values: list[float], s: float) -> float:
         """From a list that has a value for each of `stations`."""

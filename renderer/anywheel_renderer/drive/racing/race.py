@@ -1,7 +1,7 @@
 """A race, which a mode can start, follow and start again within one drive."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING, Self
@@ -14,8 +14,9 @@ from anywheel_renderer.drive.laps import LapTimer
 from anywheel_renderer.drive.racing.course import Course
 from anywheel_renderer.drive.racing.entrants import fill_grid, rival_count
 from anywheel_renderer.drive.racing.marshal import PACK_M, Marshal
+from anywheel_renderer.drive.racing.overtaking import Neighbour
 from anywheel_renderer.drive.racing.racing_line import RacingLine
-from anywheel_renderer.drive.racing.rival import Neighbour, Rival
+from anywheel_renderer.drive.racing.rival import Rival
 from anywheel_renderer.drive.racing.state import LIGHTS, Entrant, RacePhase, RaceState, Standing
 from anywheel_renderer.drive.racing.timing import Runner, Timing
 from anywheel_renderer.drive.racing.tracking import TRACK_STEPS, Progress
@@ -35,6 +36,7 @@ _SLOWEST_MPS, _SPARE_S = 5.0, 30.0  # a race that nobody finishes ends when a ca
 _WAITS_FROM_M, _WAITS_FULLY_M, _WAITING_SHARE = 40.0, 200.0, 0.3
 _COOLING_EFFORT = 0.6
 _PARKED_S = 2.0
+_SIGHT_M = 150.0
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def course_in(world: World, place: str | None = None) -> Course:
     """The world's own lap, or else one that is found in its streets, near that place."""
     if world.timed:
         world.station_of(place)  # a place that does not exist is a mistake, though races start at the line
-        return Course(world.route)
+        return Course.lap_of(world)
     from anywheel_renderer.drive.racing.street_circuit import find_course  # networkx is slow to import
 
     return find_course(world, place)
@@ -224,14 +226,15 @@ class Race:
             )
         rival.effort = effort
 
-    def _neighbours(self, actor: Actor) -> Iterator[Neighbour]:
-        """The cars that this one could hit."""
-        if actor.body.touchable or self.rules.contact:
-            for runner in self._runners:
-                it, other = runner.progress, runner.progress.actor
-                if other is not actor and other.body.touchable:
-                    body = other.profile.car.body
-                    yield Neighbour(it.s, it.offset_m, it.speed_mps, body.length_m, body.width_m)
+    def _neighbours(self, progress: Progress) -> list[Neighbour]:
+        """The vehicles in sight that a car should keep clear of."""
+        found, ahead_m = [], self.course.road.ahead
+        for runner in self._runners:
+            it, body = runner.progress, runner.progress.actor.profile.car.body
+            in_play = not (runner.charge.out_of_play or runner.charge.parked_s > _PARKED_S)
+            if it is not progress and in_play and abs(gap_m := ahead_m(progress.s, it.s)) < _SIGHT_M:
+                found.append(Neighbour(gap_m, it.offset_m, it.speed_mps, body.length_m, body.width_m))
+        return found
 
     def _follow(self) -> None:
         players = [it for it in self._runners if not it.entrant.is_rival]

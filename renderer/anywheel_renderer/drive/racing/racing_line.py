@@ -1,6 +1,7 @@
 """The racing line of a course, and how fast a car can follow it."""
 
 from math import sqrt
+from typing import Literal
 
 import numpy as np
 
@@ -9,8 +10,12 @@ from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.physics.constants import GRAVITY_MPS2
 from anywheel_renderer.physics.spec import CarSpec
 
+Side = Literal["right", "line", "left"]
+SIDES: tuple[Side, ...] = ("right", "line", "left")
+
 _EDGE_M, _EDGE_SHARE = 1.25, 0.05  # from a car's middle to the edge: this much, and a share of the width
 _INSIDE_SHARE = 0.45  # of a bend's radius: further inside, the stations crowd together
+_JUMP_M, _FLIGHT_M = 1.5, 30.0
 _STRIDES, _PASSES = (8, 4, 2, 1), 200
 _TOP_MPS = 70.0
 _LEAST_BRAKING_MPS2 = 1.0
@@ -27,6 +32,8 @@ class RacingLine:
         self._middle, self._normals = middle[:, 0] + 1j * middle[:, 1], 1j * np.exp(1j * headings)
         bends = self._smooth(self._bends(self._middle))
         margin_m = _EDGE_M + _EDGE_SHARE * (course.left_m + course.right_m)
+        for lip in course.jumps:  # a car in the air cannot be steered
+            margin_m += _JUMP_M * (np.abs(s - lip - _FLIGHT_M / 2) < _FLIGHT_M)
         inside_m = _INSIDE_SHARE / np.maximum([bends, -bends], 1e-6)
         left, right = (
             self._eased(np.minimum(room - margin_m, most))
@@ -36,7 +43,7 @@ class RacingLine:
         self._bounds = squeeze - right, left - squeeze
         self._offsets = self._straightest(*self._bounds)
         self._lists = [it.tolist() for it in (*self._bounds, self._offsets)]
-        self._speeds: dict[tuple[CarSpec, float, bool], list[float]] = {}
+        self._speeds: dict[tuple[float, Side], list[float]] = {}
 
     def offset(self, s: float) -> float:
         return self.course.value_at(self._lists[2], s)
@@ -45,21 +52,14 @@ class RacingLine:
         """To the right, and to the left."""
         return self.course.value_at(self._lists[0], s), self.course.value_at(self._lists[1], s)
 
-    def speeds(self, car: CarSpec, share: float, *, off_line: bool = False) -> list[float]:
-        """At each station, using this share of the tyres' grip, with room to brake for what follows.
-
-        `off_line` gives speeds that hold along either edge.
-        """
-        if (key := (car, share, off_line)) not in self._speeds:
-            self._speeds[key] = self._plan(*key)
-        return self._speeds[key]
-
-    def _plan(self, car: CarSpec, share: float, off_line: bool) -> list[float]:
+    def speeds(self, car: CarSpec, share: float, side: Side = "line") -> list[float]:
+        """At each station, using this share of the tyres' grip, with room to brake for what follows."""
         tipping = min(car.front.track_m, car.rear.track_m) / 2 / car.body.centre_height_m
         grip = share * min(car.front.sideways_grip, car.rear.sideways_grip, tipping)
-        paths = (*self._bounds, self._offsets) if off_line else (self._offsets,)
-        speeds: list[float] = np.sqrt(np.min([self._squared(it, grip) for it in paths], axis=0)).tolist()
-        return speeds
+        if (grip, side) not in self._speeds:
+            offsets = {"right": self._bounds[0], "left": self._bounds[1], "line": self._offsets}[side]
+            self._speeds[grip, side] = np.sqrt(self._squared(offsets, grip)).tolist()
+        return self._speeds[grip, side]
 
     def _squared(self, offsets: Array, grip: float) -> Array:
         road, s = self.course.road, self.course.stations

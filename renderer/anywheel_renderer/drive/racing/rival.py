@@ -1,15 +1,16 @@
 """A computer driver that races: it follows the racing line, overtakes, and keeps clear of other cars."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple
 
 from anywheel_protocol.drive_spec import Strength
 from anywheel_renderer.drive.actor import Actor
 from anywheel_renderer.drive.controllers import Controller
 from anywheel_renderer.drive.racing.following import aiming_s, pedals_for, planned_mps, steer_to
+from anywheel_renderer.drive.racing.overtaking import Neighbour, find_way
+from anywheel_renderer.drive.racing.racing_line import SIDES
 from anywheel_renderer.drive.racing.tracking import TRACK_HZ, TRACK_STEPS, Progress
 from anywheel_renderer.physics.controls import PARKED, Controls
 
@@ -20,34 +21,24 @@ class Skill:
     """The share of the tyres' grip that it uses."""
     throttle: float
     top_mps: float
+    nerve_s: tuple[float, float]
+    """It falters once a car has been on its tail for a time between these."""
 
 
 SKILLS: dict[Strength, Skill] = {
-    "easy": Skill(0.48, 0.55, 23.0),
-    "medium": Skill(0.66, 0.7, 34.0),
-    "hard": Skill(0.86, 0.9, 60.0),
+    "easy": Skill(0.48, 0.55, 23.0, (4.0, 16.0)),
+    "medium": Skill(0.66, 0.75, 34.0, (6.0, 22.0)),
+    "hard": Skill(0.84, 1.0, 60.0, (8.0, 28.0)),
 }
 
-_FORM, _FORM_PERIOD_S = 0.07, (25.0, 50.0)  # its speed sags by up to this share, and recovers
-_CHASE_M, _CHASE_GAIN = 50.0, 0.06  # with a car this near ahead it tries harder, by this share
-_BESIDE_M = 0.85  # left between the sides of two cars
-_NOSE_M, _HEADWAY_S = 1.2, 0.12  # left to the car in front
-_BRAKING_MPS2 = 5.0
-_PULL_OUT_S = 2.0
-_SWERVE_MPS = 3.5
-_OFF_LINE_M = 2.5  # this far from the line, it goes no faster than it could along the edge
-_CREEP_MPS = 2.5
-
-
-class Neighbour(NamedTuple):
-    """Another vehicle on the course."""
-
-    s: float
-    offset_m: float
-    speed_mps: float
-    """Along the course."""
-    length_m: float
-    width_m: float
+_FORM, _FORM_PERIOD_S = 0.05, (25.0, 50.0)  # its speed sags by up to this share, and recovers
+_CHASE_M, _ALONE = 50.0, 0.03  # with no car this near ahead, it is slower by this share
+_TAIL_M = 22.0
+_FALTER_S, _FALTER = 4.0, 0.22
+_SWERVE_MPS = 3.0  # across the course, at speed
+_OFF_LINE_M = 2.0  # this far from the line, it goes no faster than it could along that edge
+_WIDE_SHARE = 0.12  # of its speed, given up for each metre by which it runs wide
+_TAKE_OFF_S, _FLIGHT_S = 1.0, 0.6
 
 
 class Rival(Controller):
@@ -58,19 +49,23 @@ class Rival(Controller):
         progress: Progress,
         strength: Strength,
         random: Random,
-        neighbours: Callable[[Actor], Iterable[Neighbour]],
+        neighbours: Callable[[Progress], Sequence[Neighbour]],
     ) -> None:
-        self.progress, self._skill, self._neighbours = progress, SKILLS[strength], neighbours
-        car, line = progress.actor.profile.car, progress.line
-        self._on_line = line.speeds(car, self._skill.grip)
-        self._off_line = line.speeds(car, self._skill.grip, off_line=True)
+        self.progress, self._skill, self._random, self._neighbours = (
+            progress,
+            SKILLS[strength],
+            random,
+            neighbours,
+        )
+        car = progress.actor.profile.car
+        self._speeds = {side: progress.line.speeds(car, self._skill.grip, side) for side in SIDES}
         self._period_s, self._phase = random.uniform(*_FORM_PERIOD_S), random.uniform(0.0, math.tau)
+        self._nerve_s, self._falters_s = random.uniform(*self._skill.nerve_s), 0.0
         self.effort = 1.0
         """The share of its speed that it uses."""
 
     def take_over(self, actor: Actor) -> None:
-        self._controls = PARKED
-        self._aim_m: float | None = None
+        self._controls, self._aim_m = PARKED, self.progress.offset_m
 
     def controls(self, actor: Actor) -> Controls:
         if actor.drive.steps % TRACK_STEPS == 0:
@@ -78,69 +73,49 @@ class Rival(Controller):
         return self._controls
 
     def _decide(self, actor: Actor) -> Controls:
-        progress, line, skill = self.progress, self.progress.line, self._skill
-        ahead_m = progress.course.road.ahead
-        others = sorted((ahead_m(progress.s, it.s), it) for it in self._neighbours(actor))
-        chasing = any(0.0 < gap_m < _CHASE_M for gap_m, _ in others)
-        sag = _FORM * (1 + math.sin(self._phase + math.tau * actor.drive.time_s / self._period_s)) / 2
-        form = self.effort * (1.0 - sag + _CHASE_GAIN * (chasing - 1))
+        progress, neighbours = self.progress, self._neighbours(self.progress)
+        form = self._form(neighbours)
+        free_mps = min(planned_mps(progress, self._speeds["line"]), self._skill.top_mps)
+        way = find_way(progress, neighbours, form * free_mps)
+        self._move_aim(way.offset_m)
+        wanted_mps = min(form * self._off_line_mps(free_mps), way.most_mps)
+        throttle, brake = pedals_for(actor.speed_mps, wanted_mps)
+        return Controls(steer_to(progress, self._aim_m), min(throttle, self._skill.throttle * form**3), brake)
 
-        free_mps = form * min(planned_mps(progress, self._on_line), skill.top_mps)
-        aim_m, room_mps = self._find_way(others, free_mps)
-        astray_m = max(
-            abs(aim_m - line.offset(aiming_s(progress))), abs(progress.offset_m - line.offset(progress.s))
-        )
-        share = min(max(astray_m - 0.5, 0.0) / _OFF_LINE_M, 1.0)
-        wanted_mps = free_mps + share * min(planned_mps(progress, self._off_line) - free_mps, 0.0)
-        throttle, brake = pedals_for(actor.speed_mps, min(wanted_mps, room_mps))
-        return Controls(
-            steer_to(progress, aim_m), min(throttle, skill.throttle * (form + 0.1) ** 2, 1.0), brake
-        )
+    def _form(self, neighbours: Sequence[Neighbour]) -> float:
+        """The share of its best speed that it manages just now. It varies, so that places change."""
+        time_s, moving = self.progress.actor.drive.time_s, self.progress.speed_mps > 5.0
+        self._falters_s -= 1 / TRACK_HZ
+        if moving and any(-_TAIL_M < it.ahead_m < 0.0 < it.speed_mps for it in neighbours):
+            self._nerve_s -= 1 / TRACK_HZ
+        if self._nerve_s < 0.0:
+            self._nerve_s, self._falters_s = _FALTER_S + self._random.uniform(*self._skill.nerve_s), _FALTER_S
+        alone = not any(0.0 < it.ahead_m < _CHASE_M for it in neighbours)
+        sag = _FORM * (1 + math.sin(self._phase + math.tau * time_s / self._period_s)) / 2
+        faltering = min(max(self._falters_s, 0.0), _FALTER_S - self._falters_s, 1.0)
+        return self.effort * (1.0 - sag - _ALONE * alone - _FALTER * faltering)
 
-    def _find_way(self, others: list[tuple[float, Neighbour]], free_mps: float) -> tuple[float, float]:
-        """The offset to steer for, and the speed that leaves room to whatever is in the way."""
-        progress, body = self.progress, self.progress.actor.profile.car.body
-        here_m, speed_mps, s = progress.offset_m, max(progress.speed_mps, 0.0), aiming_s(progress)
-        right_m, left_m = edges = progress.line.bounds(s)
-        room_mps = math.inf
-        for along_m, other in others:
-            apart_m = (body.width_m + other.width_m) / 2 + _BESIDE_M
-            gap_m = abs(along_m) - (body.length_m + other.length_m) / 2
-            closing_mps = speed_mps - other.speed_mps
-            beside = gap_m < 0.5 + (0.0 if along_m > 0 else max(-0.4 * closing_mps, 0.0))
-            if along_m < 0 and (not beside or abs(other.offset_m - here_m) < apart_m / 2):
-                continue
-            catching = free_mps > other.speed_mps + 0.5 and (
-                gap_m < 5.0 + 0.2 * speed_mps + _PULL_OUT_S * max(closing_mps, 0.0)
-            )
-            passing = False
-            if beside or catching:
-                on_left, on_right = other.offset_m + apart_m, other.offset_m - apart_m
-                leaning_m = here_m - other.offset_m
-                if not beside and abs(leaning_m) < apart_m / 2:
-                    leaning_m += (on_left <= left_m) * apart_m - (on_right >= right_m) * apart_m
-                if leaning_m > 0 and (beside or on_left <= left_m):
-                    right_m, passing = max(right_m, on_left), on_left <= left_m
-                elif leaning_m <= 0 and (beside or on_right >= right_m):
-                    left_m, passing = min(left_m, on_right), on_right >= right_m
-            in_path = abs(other.offset_m - here_m) < apart_m - _BESIDE_M / 2
-            if along_m > 0 and (in_path or (beside and not passing)):
-                spare_m = gap_m - _NOSE_M - _HEADWAY_S * speed_mps
-                theirs = max(other.speed_mps, 0.0)
-                safe_mps = math.sqrt(max(theirs**2 + 2 * _BRAKING_MPS2 * spare_m, 0.0))
-                room_mps = min(room_mps, max(safe_mps, _CREEP_MPS * (passing and gap_m > _NOSE_M)))
-        wanted_m = (
-            min(max(progress.line.offset(s), right_m), left_m) if right_m < left_m else (right_m + left_m) / 2
-        )
-        return self._ease(min(max(wanted_m, edges[0]), edges[1]), s), room_mps
+    def _move_aim(self, wanted_m: float) -> None:
+        """It leaves the line and returns to it gently, and takes a jump straight."""
+        progress, line, s = self.progress, self.progress.line, aiming_s(self.progress)
+        speed_mps, ahead_m = max(progress.speed_mps, 0.0), progress.course.road.ahead
+        lips_m = (ahead_m(progress.s, lip) for lip in progress.course.jumps)
+        if not any(-_FLIGHT_S * speed_mps < it < _TAKE_OFF_S * speed_mps for it in lips_m):
+            sweep_m = abs(line.offset(s) - line.offset(s - speed_mps / TRACK_HZ))
+            most_m = max(_SWERVE_MPS * min(0.2 + speed_mps / 15.0, 1.0) / TRACK_HZ, sweep_m)
+            self._aim_m += min(max(wanted_m - self._aim_m, -most_m), most_m)
+        right_m, left_m = line.bounds(s)
+        self._aim_m = min(max(self._aim_m, right_m), left_m)
 
-    def _ease(self, wanted_m: float, s: float) -> float:
-        """It leaves the line and returns to it gently, and so keeps its grip for the bend."""
-        line_m, most_m = self.progress.line.offset(s), _SWERVE_MPS / TRACK_HZ
-        if self._aim_m is None:
-            self._aim_m = self.progress.offset_m
-        low, high = self.progress.line.bounds(s)
-        drift_m = abs(line_m - self.progress.line.offset(s - self.progress.speed_mps / TRACK_HZ))
-        most_m = most_m * min(0.1 + self.progress.speed_mps / 15.0, 1.0) + drift_m
-        self._aim_m += min(max(wanted_m - self._aim_m, -most_m), most_m)
-        return min(max(self._aim_m, low), high)
+    def _off_line_mps(self, on_line_mps: float) -> float:
+        progress, line = self.progress, self.progress.line
+        here_m, soon_m = (
+            progress.offset_m - line.offset(progress.s),
+            self._aim_m - line.offset(aiming_s(progress)),
+        )
+        astray_m = max(here_m, soon_m, key=abs)
+        edge_mps = planned_mps(progress, self._speeds["left" if astray_m > 0 else "right"])
+        share = min(max(abs(astray_m) - 0.5, 0.0) / _OFF_LINE_M, 1.0)
+        right_m, left_m = line.bounds(progress.s)
+        wide_m = min(max(progress.offset_m - left_m, right_m - progress.offset_m, 0.0), 3.0)
+        return (on_line_mps + share * min(edge_mps - on_line_mps, 0.0)) * (1.0 - _WIDE_SHARE * wide_m)

@@ -6,6 +6,7 @@ from itertools import islice
 
 import networkx as nx
 import numpy as np
+import shapely
 
 from anywheel_renderer.drive.racing.course import GRID_M, Course, stations_of
 from anywheel_renderer.geometry.arrays import Array
@@ -53,7 +54,8 @@ def _circuits(network: RoadNetwork, home: Pose) -> Iterator[list[int]]:
     """
     turns, scores = _turns(network), dict[tuple[int, ...], float]()
     roads = {lane: network.roads[network.lanes[lane].road] for lane in turns}
-    away_m = {lane: math.dist(it.to_world(it.length / 2)[:2], (home.x, home.y)) for lane, it in roads.items()}
+    middles = {lane: road.to_world(road.length / 2)[:2] for lane, road in roads.items()}
+    away_m = {lane: math.dist(middle, (home.x, home.y)) for lane, middle in middles.items()}
     ends = {lane: road.nodes[network.lanes[lane].forward] for lane, road in roads.items()}
     on_rings = (lane for ring in nx.strongly_connected_components(turns) if len(ring) > 1 for lane in ring)
     for first in sorted(on_rings, key=lambda lane: (away_m[lane], lane))[: 3 * _STARTS : 3]:
@@ -65,9 +67,11 @@ def _circuits(network: RoadNetwork, home: Pose) -> Iterator[list[int]]:
             if SHORTEST_M <= length_m <= LONGEST_M and len({ends[lane] for lane in ring}) == len(ring):
                 effort = nx.path_weight(turns, [*ring, first], "weight") / length_m
                 distance = min(away_m[lane] for lane in ring) / _FROM_HOME_M
+                area_m2 = shapely.area(shapely.polygons([middles[lane] for lane in (*ring, first, first)]))
+                roundness = 2 * math.tau * area_m2 / length_m**2  # up and down a dual carriageway has none
                 lowest = ring.index(min(ring))
                 key = (*ring[lowest:], *ring[:lowest])
-                scores[key] = 2.5 * abs(math.log(length_m / LAP_M)) + 2 * effort + distance
+                scores[key] = 2.5 * abs(math.log(length_m / LAP_M)) + 2 * (effort - roundness) + distance
     return map(list, sorted(scores, key=scores.__getitem__))
 
 

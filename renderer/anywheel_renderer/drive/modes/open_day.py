@@ -61,6 +61,8 @@ class OpenDay(FreeDrive):
             self.best_laps.clear_once(f"{hub_info['hub']}:{hub_info['laps_cleared']}")
         for (actor, seat), visit in zip(self.seats(reading), self._visits, strict=True):
             if visit.source is not None:
+                if self.marshal.charges[actor].tracker.lost:  # it may have left the course to reach the line
+                    del actor.laps.times[visit.laps_kept :]
                 for seconds in actor.laps.times[visit.laps_kept :]:
                     self.best_laps.add(
                         visit.name, seconds, visit.short_name, beginner=self.drive.spec.beginner

@@ -74,7 +74,7 @@ class Progress(Tracker):
         self._trail = deque([along_m], maxlen=round(SET_BACK_S * TRACK_HZ))
         self._spot, self._saved_m, self._saved_s = (pose.x, pose.y), 0.0, 0.0
         self.on_road, self.facing = True, 1.0
-        self.lost = self.cut = self._too_quick = False
+        self.lost = self.cut = self._has_gained = False
         return pose
 
     @property
@@ -101,11 +101,11 @@ class Progress(Tracker):
             )
             self._saved_m, self._saved_s = max(self._saved_m, 0.0), max(self._saved_s, 0.0)
         self._spot = pose.x, pose.y
-        self.cut |= self._saved_m > _CUT_M
-        self._too_quick |= self._saved_s > _CUT_S
+        self.cut |= self.on_road and self._saved_m > _CUT_M  # until it is back, it may only be lost
+        self._has_gained |= self._saved_m > _CUT_M or self._saved_s > _CUT_S
         fallen = pose.z < road.to_world(self.s, min(max(self.offset_m, right_m), left_m))[2] - _FALLEN_M
-        self.lost = beyond_m > _LOST_M or fallen or self._too_quick
-        self.along_m = min(self.along_m, self._station_m) if self.cut or self.lost else self._station_m
+        self.lost = beyond_m > _LOST_M or fallen or self._has_gained
+        self.along_m = min(self.along_m, self._station_m) if self.lost else self._station_m
         self._trail.append(self.along_m)
 
     def arrow(self) -> Vec3:

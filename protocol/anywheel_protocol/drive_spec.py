@@ -73,6 +73,14 @@ class DriveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Or a number of cars. With any come parked cars, people and working lights."""
     shared_camera: bool | None = None
     """One picture for all the seats, in the place of a pane for each. By default, beyond four seats."""
+    scenario: str | None = None
+    """A scenario's file, which makes the task "scenario". Its options are `task_options`."""
+    extensions: tuple[str, ...] = ()
+    """Python files that add triggers and actions to it."""
+    scripted_ego: bool = False
+    """The scenario drives the participant's car too."""
+    staged: dict[str, Any] | None = None
+    """In a recording of a scenario: how its car was set up, so that a replay needs none of its files."""
 
     @property
     def shares_camera(self) -> bool:

@@ -1,0 +1,1 @@
+"""Scenarios: actors and events as data, the readers that make them, and the engine that runs them."""

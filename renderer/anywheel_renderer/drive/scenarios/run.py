@@ -1,0 +1,127 @@
+"""A scenario under way: all that its triggers can ask and its actions can change. It needs no physics."""
+
+import random
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from anywheel_protocol import UserError
+from anywheel_renderer.drive.scenarios.actor import SCENARIO_HZ, ScenarioActor
+from anywheel_renderer.drive.scenarios.gaps import Gap, gap_between
+from anywheel_renderer.drive.scenarios.model import PARTICIPANT, Element, Scenario
+from anywheel_renderer.drive.scenarios.state import Sound
+from anywheel_renderer.drive.scenarios.storyboard import Progress
+from anywheel_renderer.phrases import say
+from anywheel_renderer.world.weather import CLEAR_DAY, Weather
+from anywheel_renderer.world.world import World
+
+
+class Hazard(NamedTuple):
+    """An event that is being measured."""
+
+    event: str
+    actor: ScenarioActor
+    until_s: float
+
+
+class Message(NamedTuple):
+    text: str
+    until_s: float
+    alarm: bool = False
+
+
+class Run:
+    def __init__(
+        self,
+        scenario: Scenario,
+        world: World,
+        *,
+        seed: int = 1,
+        weather: Weather = CLEAR_DAY,
+        car_m: tuple[float, float, float] | None = None,
+    ) -> None:
+        """`car_m` is the size of the participant's car. With none, the scenario drives that car too."""
+        self.scenario, self.world, self.weather = scenario, world, weather
+        self.steps = 0
+        self.chance = random.Random(seed)
+        """The only source of randomness that a trigger or an action may use."""
+        self.notes: dict[object, Any] = {}
+        """For what a trigger or an action must remember."""
+        self.actors = {
+            it.name: ScenarioActor(replace(it, size_m=car_m) if car_m and it.name == PARTICIPANT else it)
+            for it in scenario.entities
+        }
+        self.participant = self.actors[PARTICIPANT]
+        self.start_m = world.station_of(scenario.at)
+        """The station of the world's route from which a scenario file counts its metres."""
+        self.events: list[str] = []
+        """For the trial's log, which empties it."""
+        self.hazard: Hazard | None = None
+        self.message: Message | None = None
+        self.sounds: list[Sound] = []
+        self.automated = self.requested = False
+        """The car drives itself; and the participant has been asked to take over."""
+        self.storyboard = Progress(scenario.storyboard, self)
+        self._init = Progress(Element("init", "init", actions=scenario.init), self)
+        self._init.step()
+        for actor in self.actors.values():
+            if not actor.placements:
+                raise UserError(say("scenario.not_placed", actor=actor.name))
+        self.wanted_mps = self.participant.speed_mps
+        """The speed that is held for the participant, or that they are asked to keep."""
+        if scenario.driving.speed_kmh is not None:
+            self.wanted_mps = scenario.driving.speed_kmh / 3.6
+        self.participant.scripted = car_m is None
+
+    @property
+    def time_s(self) -> float:
+        return self.steps / SCENARIO_HZ
+
+    @property
+    def over(self) -> bool:
+        return self.storyboard.state == "complete"
+
+    def step(self) -> None:
+        """Triggers see this moment, and the actors then move on to the next."""
+        if self.hazard and self.time_s >= self.hazard.until_s:
+            self._end_hazard()
+        if self.steps:
+            self._init.step()
+        self.storyboard.step()
+        self.steps += 1
+        for actor in self.actors.values():
+            if actor.scripted:
+                actor.advance()
+
+    def gap_to(self, other: ScenarioActor) -> Gap:
+        """From the participant."""
+        return gap_between(self.participant, other)
+
+    def progress_of(self, name: str, kind: str = "event") -> Progress:
+        if (key := (Progress, kind, name)) not in self.notes:
+            named = (it for it in self.storyboard.all() if (it.element.kind, it.element.name) == (kind, name))
+            self.notes[key] = next(named)
+        found: Progress = self.notes[key]
+        return found
+
+    def log(self, event: str, name: str = "") -> None:
+        """Adds a word to the `event` column of the trial's next row."""
+        self.events.append(f"{event}:{one_word(name)}" if name else event)
+
+    def began(self, progress: Progress) -> None:
+        element = progress.element
+        name = element.name if element.times == 1 else f"{element.name}#{progress.runs}"
+        if element.kind == "event":
+            self.log("event", name)
+        if element.hazard:
+            self._end_hazard()
+            self.hazard = Hazard(name, self.actors[element.hazard], self.time_s + element.measured_s)
+            self.log("hazard", name)
+
+    def _end_hazard(self) -> None:
+        if self.hazard:
+            self.hazard = None
+            self.log("hazard_end")
+
+
+def one_word(name: str) -> str:
+    return "_".join(name.split())

@@ -32,7 +32,7 @@ def main() -> None:
         runs = {it: drive(folder, "--hub", hub.address, "--world", it, *PACE) for it in ("valley", *CIRCUITS)}
         for world, run in runs.items():
             show(world, run, runs["valley"], f"built in {build_s(world):.1f} s")
-        race = ("--hub", crowded.address, "--world", "sprint", "--race", 3, "--seats", 8, "--frame-rate", 60)
+        race = ("--hub", crowded.address, "--world", "sprint", "--race", 3, "--seats", 8, "--frame-rate", 15)
         flags = ("--split-screen", "--shared-camera")
         runs = {flag: drive(folder, *race, flag, *PACE) for flag in flags}
         for flag, run in runs.items():

@@ -28,7 +28,7 @@ _OBSTACLE = Touch(friction=0.0, settle_s=0.006)
 _CAR = Touch(friction=0.0, settle_s=0.008)
 _GROUND = Touch(friction=0.5, settle_s=0.02)
 _SCRAPE = 0.3  # the friction of sliding bodywork
-_BARRIER_SCRAPE = 0.6  # more, so that steering round a circuit is quicker than leaning on its walls
+_BARRIER_SCRAPE = 0.9  # more, so that steering round a circuit is quicker than leaning on its walls
 _STEADYING = 0.8  # of its rates of roll and pitch, what a car on a barrier keeps in a step
 _SLOTS = 14
 _NEAR_GROUND_M = 0.1

@@ -84,7 +84,7 @@ def film(drive: Drive, line: Pose, options: argparse.Namespace) -> Iterator[Imag
     size, game = (2 * width, height), DriveGame(drive)
     kerb_m = 3.4 if options.left_hand else -3.4
     above = looking(beside(line, 2, 0, options.altitude), beside(line, 12, 0, 0))
-    street = looking(beside(line, -7, kerb_m / 1.4, 2.0), beside(line, 14, -kerb_m, 1.2))
+    street = looking(beside(line, -9, kerb_m / 2, 3.7), beside(line, 14, -kerb_m / 2, 1.2))
     with closing(Offscreen(size)) as display:
         gpu = Gpu(display.context, QUALITIES[options.quality])
         picture = Picture(gpu, game)

@@ -7,8 +7,10 @@ import pytest
 
 from anywheel_renderer.drive.people.people import SIGHT_M, People
 from anywheel_renderer.drive.people.rows import NOBODY
+from anywheel_renderer.drive.people.walkways import Walkways
 from anywheel_renderer.drive.traffic.state import VEHICLE
 from anywheel_renderer.world.ground import Surface
+from anywheel_renderer.world.network.road_network import RoadNetwork
 from anywheel_renderer.world.network.signal_plan import Aspect, SignalPlan
 from anywheel_renderer.world.valley import plan as city
 from anywheel_renderer.world.vehicle_kinds import LENGTH_M, SALOON, WIDTH_M
@@ -136,6 +138,14 @@ def test_they_go_on_alike_from_a_checkpoint_and_differ_by_seed(valley):
         assert first.step(MIDDLE + step, cars).tobytes() == second.step(MIDDLE + step, cars).tobytes()
     assert first.people.save() == second.people.save()
     assert other.step().tobytes() != Town(valley).step().tobytes()
+
+
+def test_nobody_is_marooned_on_a_roundabout():
+    block, island = (
+        [(r * np.cos(a), r * np.sin(a), 0.12) for a in np.linspace(0, 6.2, 3 * r)] for r in (40, 6)
+    )
+    network = RoadNetwork([], footpaths=[[*ring, ring[0]] for ring in (block, island)])
+    assert np.abs(Walkways(network, np.zeros((0, 5))).start) == pytest.approx(40)
 
 
 def test_a_world_without_pavements_has_nobody(proving_ground):

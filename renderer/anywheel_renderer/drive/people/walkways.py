@@ -15,6 +15,7 @@ _KEEP_SIDE_M, _ZEBRA_SIDE_M = 0.15, 1.15  # the furthest that anyone walks from 
 _BEHIND_KERB_M = 0.75
 _LINK_M, _ISLAND_M = 4.0, 7.0  # from the end of a crossing to a footpath, or else to the next crossing
 _POST_CLEAR_M = 0.6
+_LARGEST_ISLAND = 75  # in points of its footpath
 
 
 class Walkways:
@@ -24,17 +25,23 @@ class Walkways:
         """`posts` are as in `Obstacles`."""
         numbers: dict[tuple[float, float, float], int] = {}
         paths = [[numbers.setdefault(point, len(numbers)) for point in path] for path in network.footpaths]
-        links = [pair for path in paths for pair in pairwise(path) if pair[0] != pair[1]]
         spots = np.array(list(numbers)).reshape(-1, 3)
-        self.on_footpaths = 2 * len(links)
-        """The edges up to this one are those of the footpaths."""
         kerbs, road_z = _kerbs(network)
         self.middles: Array = kerbs.mean(axis=1)
         self.halves: Array = (kerbs[:, 1] - kerbs[:, 0]) / 2
         """For each of the network's crossings: its middle, and the way from there to one of its ends."""
         points = np.concatenate([_clear_of_posts(spots[:, 0] + 1j * spots[:, 1], posts), kerbs.ravel()])
         heights = np.concatenate([spots[:, 2], road_z.repeat(2) + KERB_M])
-        links += _crossing_links(points, heights, len(spots))
+        over_roads = _crossing_links(points, heights, len(spots))
+        reached = {node for link in over_roads for node in link}
+        # Nobody walks round and round an island that no crossing leads to, such as a roundabout's.
+        paths = [
+            it for it in paths if it[0] != it[-1] or len(it) > _LARGEST_ISLAND or reached.intersection(it)
+        ]
+        links = [pair for path in paths for pair in pairwise(path) if pair[0] != pair[1]]
+        self.on_footpaths = 2 * len(links)
+        """The edges up to this one are those of the footpaths."""
+        links += over_roads
 
         starts = np.array(links, int).reshape(-1)
         ends = starts[np.arange(len(starts)) ^ 1]

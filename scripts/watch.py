@@ -136,8 +136,9 @@ def main() -> None:
     parser.add_argument("picture", type=Path)
     parser.add_argument("place", choices=PLACES)
     parser.add_argument("number", type=int, nargs="?", default=0, help="which of them")
-    for name, usual in (("world", "valley"), ("traffic", "busy"), ("time", "day"), ("weather", "clear")):
+    for name, usual in (("world", "valley"), ("time", "day"), ("weather", "clear")):
         parser.add_argument(f"--{name}", default=usual, help="as for a drive")
+    parser.add_argument("--traffic", choices=("light", "busy"), default="busy", help="as for a drive")
     parser.add_argument("--left-hand", action="store_true")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--seat", action="store_true", help="the second view is from a car that stands there")

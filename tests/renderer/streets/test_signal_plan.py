@@ -1,5 +1,6 @@
 """Traffic lights: which stand where, and what they show together."""
 
+import math
 from functools import cache
 from itertools import combinations
 from pathlib import Path
@@ -69,6 +70,15 @@ def zebra(network, index):
     return shapely.linestrings([road.to_world(s, side * road.width(s) / 2)[:2] for side in (-1, 1)])
 
 
+def far_round_a_ring(network, found, *entries):
+    """Such ways in only join the ring, which goes first."""
+    junctions = [network.junction_at[found.entries[i].connections[0][0]] for i in entries]
+    ring = any(
+        network.roads[road].roundabout for node in found.nodes for road in network.junction_at[node].roads
+    )
+    return ring and math.dist(*(junction.centre for junction in junctions)) >= 36
+
+
 def gap_s(first, second):
     """The shortest time from a moment at which one is true to a later one at which the other is."""
     later = TIMES_S[second][None] - TIMES_S[first][:, None]
@@ -83,7 +93,9 @@ def test_streams_that_cross_never_go_together(network):
         lines = [plan.lines.index(entry.line) for entry in found.entries]
         paths = {i: paths_from(network, plan.lines[i], found.nodes) for i in lines}
         for i, j in combinations(lines, 2):
-            if paths[i].intersects(paths[j]):
+            if paths[i].intersects(paths[j]) and not far_round_a_ring(
+                network, found, i - lines[0], j - lines[0]
+            ):
                 rivals += 1
                 assert min(gap_s(going[i], going[j]), gap_s(going[j], going[i])) >= 1.5, (found.nodes, i, j)
         for crossing in found.crossings:

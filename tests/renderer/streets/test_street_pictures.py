@@ -9,20 +9,21 @@ from anywheel_renderer.drive.people.rows import NOBODY, PERSON
 from anywheel_renderer.drive.signal_posts import signal_posts
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.transforms import looking
+from anywheel_renderer.graphics.atmosphere import Atmosphere
 from anywheel_renderer.graphics.stage import Stage
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.scenes.drive.street.crowd import Crowd
 from anywheel_renderer.scenes.drive.street.signals import Signals
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.network.signal_plan import Aspect, SignalPlan
+from anywheel_renderer.world.weather import Weather
 
 SIZE = (320, 200)
 BESIDE = Camera.centred(looking((0, -6, 1), (0, 0, 1)), 30, 1.6)
 
 
-@pytest.fixture(scope="module")
-def photograph(gpu):
-    stage, target = Stage(gpu), Target(gpu, SIZE)
+def photographer(gpu, atmosphere=None):
+    stage, target = Stage(gpu, atmosphere), Target(gpu, SIZE)
 
     def take(camera, items):
         gpu.draw_calls = gpu.triangles = 0
@@ -34,8 +35,9 @@ def photograph(gpu):
 
 
 @pytest.fixture(scope="module")
-def outline(gpu, photograph):
+def outline(gpu):
     """The pixels that some people cover, with the lowest row first."""
+    photograph = photographer(gpu)
     crowd, empty = Crowd(gpu), photograph(BESIDE, [])
 
     def of(count=1, **columns):
@@ -58,7 +60,9 @@ def test_every_line_and_lit_crossing_has_its_poles_on_the_pavement(valley):
     assert {valley.ground.under(*post.foot[:2], 1.0)[4] for post in posts} == {Surface.PAVEMENT}
 
 
-def test_a_driver_at_the_line_sees_the_lamp_that_the_plan_lights(gpu, photograph, valley):
+@pytest.mark.parametrize("weather", [("day", "clear"), ("night", "rain")])
+def test_a_driver_at_the_line_sees_the_lamp_that_the_plan_lights(gpu, valley, weather):
+    photograph = photographer(gpu, Atmosphere(gpu, valley, Weather.named(*weather, None)))
     network, plan, signals = valley.network, SignalPlan(valley.network), Signals(gpu, valley)
     for index, line in enumerate(plan.lines[:4]):
         at = network.lane_pose(network.lanes_of(line.road, line.forward)[0], line.s_m)

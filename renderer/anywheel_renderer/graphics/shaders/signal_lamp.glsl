@@ -18,7 +18,7 @@ void main() {
     // A hood hides it from the side, where it is meant for other drivers.
     float shown = smoothstep(0.15, 0.5, dot(way, normalize(eye.xy - place.xy)));
 #ifdef WEATHER
-    shown *= min(2.5 * sqrt(transmitted(far)), 1.0);
+    shown *= min(2.5 * sqrt(transmitted(EXTINCTION * far)), 1.0);
 #endif
     tone = vec4(colour, shown);
     halo_figure = vec2((0.22 + 0.5 * gloom(place.xyz)) * (lens.y > 0.0 ? 0.4 : 1.0), far < 25.0 ? lens.y : 0.0);

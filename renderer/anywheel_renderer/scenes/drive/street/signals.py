@@ -68,9 +68,10 @@ class Signals:
         self._chosen = 3 * np.arange(len(aspects)) + aspects - Aspect.GREEN
         self._lit = self._lamps.take(self._chosen)
 
-    def glows(self) -> Array:
+    def glows(self, darkness: float) -> Array:
         """The lit lamps as rows of `GLOW`, for their streaks on a wet road."""
         glows: Array = self._glows.take(self._chosen)
+        glows["strength"] *= 0.35 + 0.65 * darkness
         return glows.compress(glows["strength"] > 0)
 
     def items(self, camera: Camera, detail: float = 1.0) -> list[Item]:

@@ -25,7 +25,8 @@ class StreetLife:
         if self._signals:
             self._signals.show(time_s)
             if atmosphere.weather.rain:
-                atmosphere.car_streaks = np.concatenate([atmosphere.car_streaks, self._signals.glows()])
+                glows = self._signals.glows(atmosphere.weather.darkness)
+                atmosphere.car_streaks = np.concatenate([atmosphere.car_streaks, glows])
 
     def items(self, camera: Camera, detail: float) -> list[Item]:
         return [item for part in (self._crowd, self._signals) if part for item in part.items(camera, detail)]

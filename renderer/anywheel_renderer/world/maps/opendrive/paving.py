@@ -18,6 +18,7 @@ from anywheel_renderer.world.maps.opendrive.stretches import Stretch
 from anywheel_renderer.world.maps.opendrive.surroundings import SPACING_M, Paved
 from anywheel_renderer.world.maps.track.lines import runs
 from anywheel_renderer.world.network.road_network import RoadNetwork
+from anywheel_renderer.world.network.signal_plan import SignalPlan
 from anywheel_renderer.world.paving.open_roads import add_bank
 from anywheel_renderer.world.paving.paint import Marking, marked
 from anywheel_renderer.world.paving.strips import DROP_M, paint_patch, stations, strip
@@ -57,6 +58,7 @@ def pave_file(site: Site, stretches: Sequence[Stretch], paved: Paved) -> None:
     _junction_floors(site, site.network)
     _turning_circles(site, site.network)
     _zebras(site, site.network)
+    _stop_lines(site, site.network)
 
 
 def _with_margins(stretch: Stretch) -> Stretch:
@@ -227,3 +229,16 @@ def _zebras(site: Site, network: RoadNetwork) -> None:
         half_m = road.width(crossing.s_m) / 2
         for offset in np.arange(0.25 - half_m, half_m - 0.5, 1.0).tolist():
             paint_patch(site, road, along, (offset, offset + 0.5), palette.WHITE)
+
+
+def _stop_lines(site: Site, network: RoadNetwork) -> None:
+    """At the file's lights and signs: solid, or dashed to give way."""
+    for line in filter(lambda line: line.signed, SignalPlan(network).lines):
+        road, lanes = network.roads[line.road], network.lanes_of(line.road, line.forward)
+        centres = [network.lane_offset(lane, line.s_m) for lane in lanes]
+        half_m = road.width(line.s_m) / road.lanes / 2 - 0.1
+        right, left = min(centres) - half_m, max(centres) + half_m
+        count = 2 * round((left - right) / 0.8) if line.kind == "give_way" else 2
+        s = min(max(line.s_m, 0.2), road.length - 0.2)
+        for start, end in np.linspace(right, left, count).reshape(-1, 2).tolist():
+            paint_patch(site, road, (s - 0.2, s + 0.2), (start, end), palette.WHITE)

@@ -12,7 +12,7 @@ from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import parse_centre
 from anywheel_renderer.world.catalogue import load_world
 from tests.rigs.desktop import Desktop
-from tests.rigs.menu import chosen
+from tests.rigs.menu import chosen, shows
 from tests.rigs.processes import ANYWHEEL, Hub, Phone, isolated_env, wait_until
 from tests.rigs.simulator import SMALL, Simulator, read_telemetry, run_anywheel
 
@@ -108,6 +108,7 @@ def test_a_wrong_file_dropped_on_the_window_is_explained_and_a_map_is_loaded(tow
             wait_until(lambda: "not a map" in (tmp_path / "said.txt").read_text(), 30, "the refusal")
             drop_file(desktop, first, town)
             wait_until(lambda: chosen(client, "world") == town.name, 60, "the town")
+            wait_until(lambda: shows(client, "On the screen"), 60, "its first frame")
             desktop.xdotool("key", "F2", "Up", "Return")
             assert process.wait(30) == 0
         finally:

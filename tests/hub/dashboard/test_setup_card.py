@@ -25,7 +25,8 @@ def test_the_host_sets_a_game_up_starts_it_and_returns_to_the_menu(host_of, tmp_
             card.get_by_label("Jugador 2").select_option(label="Compacto")
             card.get_by_label("Duración del turno").select_option(label="2:00")
             wait_until(lambda: host.info()["turn_s"] == 120, 30)
-            assert [seat.name for seat in host.client.latest().seats] == [phone.name for phone in phones]
+            names = {phone.name for phone in phones}
+            wait_until(lambda: {seat.name for seat in host.client.latest().seats} == names, 30, "three seats")
             card.get_by_role("button", name="Empezar").click()
             expect(card).to_contain_text("En pantalla: Por turnos", timeout=60_000)
             card.get_by_role("button", name="Mostrar el menú").click()

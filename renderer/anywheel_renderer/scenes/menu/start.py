@@ -1,6 +1,7 @@
 """Runs one scene after another in one window, as the menus and the dashboard ask for them."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -55,7 +56,8 @@ class SceneLoop:
     def open_with_menu(self) -> None:
         use_language(str(self._setup["language"]))
         self._session.hooks.append(self._hook)
-        self._follow(MENU)
+        with suppress(_Closed):
+            self._follow(MENU)
 
     def open_with(self, run: Run, scene: str, spec: DriveSpec | None, *, undisturbed: bool) -> None:
         """A scene from the command line. If `undisturbed`, only the window's keys and mouse can end it."""
@@ -67,19 +69,17 @@ class SceneLoop:
         self._session.hooks += [] if undisturbed else [self._hook]
         next_scene = self._play(run, scene, spec)
         self._session.hooks[:] = [self._hook]
-        while next_scene == "drive" == scene:  # on a dropped map, it is still the command's own drive
-            next_scene = self._run_scene(next_scene)
-        self._shell = replace(
-            self._shell, seconds=None, frame_rate=None, screenshot=None, telemetry=None, stats=None
-        )
-        self._follow(next_scene)
+        with suppress(_Closed):
+            while next_scene == "drive" == scene:  # on a dropped map, it is still the command's own drive
+                next_scene = self._run_scene(next_scene)
+            self._shell = replace(
+                self._shell, seconds=None, frame_rate=None, screenshot=None, telemetry=None, stats=None
+            )
+            self._follow(next_scene)
 
     def _follow(self, scene: str | None) -> None:
-        try:
-            while scene:
-                scene = self._run_menu() if scene == MENU else self._run_scene(scene)
-        except _Closed:
-            pass
+        while scene:
+            scene = self._run_menu() if scene == MENU else self._run_scene(scene)
 
     def _options(self) -> ShellOptions:
         quality = self._setup["quality"]

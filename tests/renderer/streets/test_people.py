@@ -127,16 +127,11 @@ def test_nobody_steps_out_before_a_car_that_cannot_stop_and_cars_get_their_turn(
     assert 14 < longest_s < 30
 
 
-def test_they_go_on_alike_from_a_checkpoint_and_differ_by_seed(valley):
+def test_they_walk_alike_with_one_seed_and_otherwise_with_another(valley):
     first, second, other = Town(valley), Town(valley), Town(valley, seed=2)
-    for _ in range(200):
-        first.step()
-    second.people.restore(first.people.save())
-    second.time_s = first.time_s
     for step in range(200):
         cars = car(MIDDLE + 34 + step * 0.5j, np.pi / 2, 5.0)
         assert first.step(MIDDLE + step, cars).tobytes() == second.step(MIDDLE + step, cars).tobytes()
-    assert first.people.save() == second.people.save()
     assert other.step().tobytes() != Town(valley).step().tobytes()
 
 

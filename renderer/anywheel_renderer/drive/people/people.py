@@ -1,6 +1,5 @@
 """The people round the players, stepped together. Points are east + i north."""
 
-import io
 import math
 
 import numpy as np
@@ -89,26 +88,6 @@ class People:
         flown = np.minimum((self._time_s + _STEP_S - self._all["leapt_s"]) / _LEAP_S, 1.0)
         rows["leap"] = 4 * flown * (1 - flown)
         return rows
-
-    def save(self) -> bytes:
-        """All that `restore` needs to go on from here."""
-        file = io.BytesIO()
-        for part in (
-            np.array([self._steps, self._born, self.near_misses, self._time_s]),
-            self._all,
-            self._players,
-            self._players_cars,
-            self._kerbs.crossings,
-        ):
-            np.save(file, part)
-        return file.getvalue()
-
-    def restore(self, saved: bytes) -> None:
-        file = io.BytesIO(saved)
-        numbers, self._all, self._players, self._players_cars, crossings = (np.load(file) for _ in range(5))
-        self._steps, self._born, self.near_misses = map(int, numbers[:3])
-        self._time_s = float(numbers[3])
-        self._kerbs.crossings = crossings
 
     def _take_census(self, players: Array, random: np.random.Generator) -> None:
         """People far from all players go, and others come where no player could see a step ago."""

@@ -6,6 +6,7 @@ from collections import deque
 
 from anywheel_protocol import Reading, SeatState
 from anywheel_renderer.drive.racing.following import aiming_s, pedals_for, planned_mps, steer_to
+from tests.rigs.osm import OsmMap
 
 FRAME_HZ = 30
 
@@ -74,3 +75,13 @@ class MicrobitDriver:
         self._error = kept * self._error + self._random.gauss(0.0, self._wander * math.sqrt(1 - kept**2))
         steer = self._decided.popleft() + self._error + self._random.gauss(0.0, self._jitter)
         return {"steer": min(max(steer, -1.0), 1.0), "throttle": 1.0}
+
+
+def write_town(folder, blocks=4, block_m=110):
+    """A square of streets that cross at right angles."""
+    town, spots = OsmMap(), [block_m * (i - blocks / 2) for i in range(blocks + 1)]
+    for i, across in enumerate(spots):
+        town.road(*((across, along) for along in spots), highway="tertiary", name=f"Avenue {i}")
+        town.road(*((along, across) for along in spots), highway="tertiary", name=f"Street {i}")
+    town.write(path := folder / "town.osm")
+    return path

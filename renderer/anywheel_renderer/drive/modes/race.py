@@ -21,9 +21,9 @@ PODIUM_S = 12.0
 AUTOPILOT_WAIT_S = 2.0
 """In the lobby, and on the podium."""
 GONE_S = 15.0
-"""A player whose controller has been silent for this long has retired."""
+"""A player who has used no pedal for this long has left the race to a rival."""
 
-_PRESSED = 0.5
+_IN_USE, _PRESSED = 0.05, 0.5
 _SETTLE_S = 1.0  # between the last player's getting ready and the lights
 
 
@@ -35,7 +35,7 @@ class RaceMode(Mode):
         self.race = Race(drive, Rules.of(drive.spec))
         self._players = [self._nobody(seat) for seat in range(len(drive.seated))]
         self._sources: list[str | None] = [None] * len(drive.seated)
-        self._braking, self._heard_s = [True] * len(drive.seated), [0.0] * len(drive.seated)
+        self._braking, self._driving_s = [True] * len(drive.seated), [0.0] * len(drive.seated)
         self._last_result: dict[str, object] | None = None
         self.restart()
 
@@ -52,11 +52,15 @@ class RaceMode(Mode):
         if self.drive.spec.autopilot:
             return
         for number, (_, seat) in enumerate(self.seats(reading)):
-            if seat.status == "live" or not reading.connected or self.race.phase == "lobby":
-                self._heard_s[number] = self.drive.time_s
+            if (
+                max(seat.throttle, seat.brake) > _IN_USE
+                or not reading.connected
+                or self.race.phase != "racing"
+            ):
+                self._driving_s[number] = self.drive.time_s
             if self.race.phase == "lobby":
                 self._follow_lobby(number, seat)
-            elif self.race.phase == "racing" and self.drive.time_s > self._heard_s[number] + GONE_S:
+            elif self.race.phase == "racing" and self.drive.time_s > self._driving_s[number] + GONE_S:
                 self._retire(number)
             elif seat.presses.get("reset"):
                 self.race.put_back(number)

@@ -40,6 +40,7 @@ class Course:
         """`room` is to the left and to the right, at `stations_of(road)`. By default it is the road's."""
         self.road, self.in_streets = road, in_streets
         self.stations = stations_of(road)
+        self.middle = road.line(self.stations)
         half_m = np.interp(self.stations, road.stations, road.widths) / 2
         self.left_m: Array = room[0] if room else half_m
         self.right_m: Array = room[1] if room else half_m
@@ -55,8 +56,9 @@ class Course:
         """A world's own lap."""
         course = cls(world.route)
         if course.lap_m < _LONGEST_WITH_JUMPS_M:
-            middle = world.route.line(course.stations).tolist()
-            raised = [world.ground.under(x, y, z + 1.5)[0] - z > _RAMP_M for x, y, z in middle]
+            raised = [
+                world.ground.under(x, y, z + 1.5)[0] - z > _RAMP_M for x, y, z in course.middle.tolist()
+            ]
             lips = np.flatnonzero(raised & ~np.roll(raised, -1))
             course.jumps = course.stations[lips].tolist()
         return course
@@ -91,7 +93,7 @@ class Course:
 
     @cached_property
     def map(self) -> CourseMap:
-        line = self.road.line(self.stations[::_MAP_EVERY]).tolist()
+        line = self.middle[::_MAP_EVERY].tolist()
         gates = tuple(map(self._gate, self._gate_spots()))
         return CourseMap(tuple(map(tuple, line)), self.lap_m, self.road.closed, gates, self.in_streets)
 

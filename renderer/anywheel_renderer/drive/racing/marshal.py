@@ -9,6 +9,7 @@ from anywheel_renderer.drive.laps import LapTimer
 from anywheel_renderer.drive.racing.beginner import BeginnerHelp
 from anywheel_renderer.drive.racing.state import Guide, Trouble
 from anywheel_renderer.drive.racing.tracking import TRACK_HZ, TRACK_STEPS, Tracker
+from anywheel_renderer.drive.racing.traffic_on_course import is_in_traffic
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.world.road import Pose
 
@@ -31,7 +32,7 @@ _HEADWAY_M = 2.0  # a car that gets no further than this is stuck
 _WARNING_S = 1.5  # a start from rest takes a while, so "stuck" is shown only after this long
 _PRESSED = 0.25
 _UPRIGHT, _BACKWARDS, _ALIGNED = 0.4, -0.1, 0.85  # cosines
-_CREEP_MPS = 0.7
+_PARKED_S, _CREEP_MPS = 2.0, 0.7
 _CLEAR_M = 5.5  # between the middles of two cars that cannot be inside each other
 _ROLLING_SHARE, _ROLLING_MPS = 0.8, 20.0
 
@@ -72,6 +73,10 @@ class Charge:
         for trouble, holds in troubles.items():
             self._lasted_s[trouble] = self._lasted_s[trouble] + 1 / TRACK_HZ if holds else 0.0
         self._lasted_s["stuck"] = 0.0 if moved else self._lasted_s["stuck"] + (trying or not tidy) / TRACK_HZ
+
+    @property
+    def has_parked(self) -> bool:
+        return self.parked_s > _PARKED_S
 
     @property
     def trouble(self) -> Trouble | None:
@@ -166,7 +171,10 @@ class Marshal:
         if self._drive.time_s > charge.untouchable_until_s:
             charge.put_back_for = None
             if self._contact and not (actor.body.touchable or charge.out_of_play):
-                self._drive.set_touchable(actor, not any(it.body.touchable for it in actor.near(_CLEAR_M)))
+                among_cars = any(it.body.touchable for it in actor.near(_CLEAR_M))
+                self._drive.set_touchable(
+                    actor, not (among_cars or is_in_traffic(self._drive, actor.body.position()))
+                )
 
     def _place(self, charge: Charge, pose: Pose, speed_mps: float, why: Trouble) -> None:
         charge.actor.place(pose, speed_mps)

@@ -13,8 +13,8 @@ from anywheel_renderer.drive.display import Display
 from anywheel_renderer.drive.laps import LapTimer
 from anywheel_renderer.drive.racing.course import Course
 from anywheel_renderer.drive.racing.entrants import fill_grid, rival_count
+from anywheel_renderer.drive.racing.field import Field
 from anywheel_renderer.drive.racing.marshal import PACK_M, Marshal
-from anywheel_renderer.drive.racing.overtaking import Neighbour
 from anywheel_renderer.drive.racing.racing_line import RacingLine
 from anywheel_renderer.drive.racing.rival import Rival
 from anywheel_renderer.drive.racing.state import LIGHTS, Entrant, RacePhase, RaceState, Standing
@@ -35,8 +35,6 @@ _RIVALS_GRACE_S = 6.0  # once no player is left racing
 _SLOWEST_MPS, _SPARE_S = 5.0, 30.0  # a race that nobody finishes ends when a car this slow would have
 _WAITS_FROM_M, _WAITS_FULLY_M, _WAITING_SHARE = 40.0, 200.0, 0.3
 _COOLING_EFFORT = 0.6
-_PARKED_S = 2.0
-_SIGHT_M = 150.0
 
 
 @dataclass(frozen=True)
@@ -93,6 +91,7 @@ class Race:
         self._random = Random(f"{drive.spec.seed}:{self._number}")
         self.laps = rules.laps if self.course.road.closed else 1
         self.marshal = Marshal(drive, contact=rules.contact)
+        self._field = Field(drive, self.course, self.marshal)
         while len(self._rivals) > rules.rivals:
             drive.remove(self._rivals.pop())
         for entrant in grid[len(self._rivals) : rules.rivals]:
@@ -143,6 +142,7 @@ class Race:
         due = self._drive.steps % TRACK_STEPS == 0
         if self.phase in ("racing", "podium"):
             self.marshal.stepped()
+            self._field.stepped()
         if self.phase == "racing":
             self.time_s = self.phase_s
             if due:
@@ -222,19 +222,9 @@ class Race:
         actor = runner.progress.actor
         if not isinstance(rival := actor.controller, Rival) or rival.progress is not runner.progress:
             actor.hand_to(
-                rival := Rival(runner.progress, self.rules.strength, self._random, self._neighbours)
+                rival := Rival(runner.progress, self.rules.strength, self._random, self._field.seen_from)
             )
         rival.effort = effort
-
-    def _neighbours(self, progress: Progress) -> list[Neighbour]:
-        """The vehicles in sight that a car should keep clear of."""
-        found, ahead_m = [], self.course.road.ahead
-        for runner in self._runners:
-            it, body = runner.progress, runner.progress.actor.profile.car.body
-            in_play = not (runner.charge.out_of_play or runner.charge.parked_s > _PARKED_S)
-            if it is not progress and in_play and abs(gap_m := ahead_m(progress.s, it.s)) < _SIGHT_M:
-                found.append(Neighbour(gap_m, it.offset_m, it.speed_mps, body.length_m, body.width_m))
-        return found
 
     def _follow(self) -> None:
         players = [it for it in self._runners if not it.entrant.is_rival]
@@ -247,7 +237,7 @@ class Race:
                 self._cool_down(runner)
             elif runner.entrant.is_rival and self.rules.strength != "hard":
                 self._hand_to_rival(runner, self._effort(runner, racing))
-            if runner.charge.parked_s > _PARKED_S:  # its driver has let go, and it must block nobody
+            if runner.charge.has_parked:  # it must block nobody, and nothing may block a rival
                 self.marshal.shield(runner.progress.actor, 1.0)
         winner_s = self._timing.order[0].seconds
         if winner_s is not None and self._ends_s is None:

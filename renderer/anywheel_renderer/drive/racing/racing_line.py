@@ -28,7 +28,7 @@ class RacingLine:
     def __init__(self, course: Course) -> None:
         self.course, road, s = course, course.road, course.stations
         headings = np.interp(s, road.stations, road.headings)
-        middle = road.line(s)
+        middle = course.middle
         self._middle, self._normals = middle[:, 0] + 1j * middle[:, 1], 1j * np.exp(1j * headings)
         bends = self._smooth(self._bends(self._middle))
         margin_m = _EDGE_M + _EDGE_SHARE * (course.left_m + course.right_m)

@@ -3,8 +3,10 @@
 import math
 import random
 from collections import deque
+from dataclasses import replace
 
 from anywheel_protocol import Reading, SeatState
+from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.drive.racing.following import aiming_s, pedals_for, planned_mps, steer_to
 from tests.rigs.osm import OsmMap
 
@@ -32,6 +34,17 @@ def play(drive, seconds, *players, until=lambda: False):
         for _ in range(360 // FRAME_HZ):
             drive.tick()
     return drive.time_s - began_s
+
+
+def started(world, **options):
+    """A race of one lap at the moment when the lights go out, with a player in each seat."""
+    drive = Drive(world, race=1, **options)
+    race, ready = drive.mode.race, [holding(throttle=1.0)] * len(drive.seated)
+    race.rules = replace(race.rules, lights_s=0.1)
+    play(drive, 0.01, *ready)
+    race.start()
+    play(drive, 1, *ready, until=lambda: race.phase == "racing")
+    return drive
 
 
 def holding(**controls):

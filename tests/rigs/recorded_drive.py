@@ -22,7 +22,8 @@ class RecordedDrive:
     def __init__(self, path, **options):
         self.drive = drive = Drive(**{"world": "proving-ground"} | options)
         self._game = game = DriveGame(drive)
-        self._recorder = Recorder(path, make_header(drive.spec, drive.car, drive.simulation.assists), game)
+        header = make_header(drive.spec, drive.car, drive.simulation.assists, drive.further_cars)
+        self._recorder = Recorder(path, header, game)
         self._telemetry = Telemetry(path.with_suffix(".csv"), game.telemetry_columns)
 
     def hold(self, seconds, *seats, shaping=None):

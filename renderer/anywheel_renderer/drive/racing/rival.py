@@ -76,9 +76,9 @@ class Rival(Controller):
         progress, neighbours = self.progress, self._neighbours(self.progress)
         form = self._form(neighbours)
         free_mps = min(planned_mps(progress, self._speeds["line"]), self._skill.top_mps)
-        way = find_way(progress, neighbours, form * free_mps)
+        way = find_way(progress, neighbours, self.effort * form * free_mps)
         self._move_aim(way.offset_m)
-        wanted_mps = min(form * self._off_line_mps(free_mps), way.most_mps)
+        wanted_mps = min(self.effort * form * self._off_line_mps(free_mps), way.most_mps)
         throttle, brake = pedals_for(actor.speed_mps, wanted_mps)
         return Controls(steer_to(progress, self._aim_m), min(throttle, self._skill.throttle * form**3), brake)
 
@@ -93,7 +93,7 @@ class Rival(Controller):
         alone = not any(0.0 < it.ahead_m < _CHASE_M for it in neighbours)
         sag = _FORM * (1 + math.sin(self._phase + math.tau * time_s / self._period_s)) / 2
         faltering = min(max(self._falters_s, 0.0), _FALTER_S - self._falters_s, 1.0)
-        return self.effort * (1.0 - sag - _ALONE * alone - _FALTER * faltering)
+        return 1.0 - sag - _ALONE * alone - _FALTER * faltering
 
     def _move_aim(self, wanted_m: float) -> None:
         """It leaves the line and returns to it gently, and takes a jump straight."""

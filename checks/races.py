@@ -39,7 +39,8 @@ def rivals(folder: Path) -> bool:
         times = [it["seconds"] for it in stats["results"] if it["seconds"]]
         put_backs = sum(it["put_backs"] for it in stats["results"])
         print(
-            f"{drive.world.name:8} {strength:7} {len(times)} finished in {times[0]:.1f} to {times[-1]:.1f} s,",
+            f"{drive.world.name:8} {strength:7}",
+            f"{len(times)} finished in {times[0]:.1f} to {times[-1]:.1f} s,",
             f"{stats['lead_changes']} changes of lead, {put_backs} put back,",
             f"at least {least_m:.0f} m in {STUCK_S:g} s",
             flush=True,
@@ -62,9 +63,8 @@ def replay(folder: Path) -> bool:
         playback.rerun.step()
     agrees = not playback.rerun.disagreement and playback.state_at(live.drive.steps).display == shown
     put_backs = sum(it["put_backs"] for it in race.stats()["results"])
-    print(
-        f"A race of {tape.length_s:.0f} s with {put_backs} put back replays {'exactly' if agrees else 'wrongly'}"
-    )
+    verdict = "replays exactly" if agrees else "does not replay"
+    print(f"A race of {tape.length_s:.0f} s with {put_backs} put back {verdict}")
     return agrees
 
 

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 
+import numpy as np
+
 from anywheel_protocol.drive_spec import Strength
 from anywheel_renderer.drive.actor import Actor
 from anywheel_renderer.drive.controllers import Controller
@@ -34,6 +36,7 @@ SKILLS: dict[Strength, Skill] = {
 _FORM, _FORM_PERIOD_S = 0.05, (25.0, 50.0)  # its speed sags by up to this share, and recovers
 _CHASE_M, _ALONE = 50.0, 0.03  # with no car this near ahead, it is slower by this share
 _TAIL_M = 22.0
+_COASTING_M, _COASTING = (10.0, 30.0), 0.1  # in front, it slows by up to this share as it pulls away
 _FALTER_S, _FALTER = 4.0, 0.22
 _SWERVE_MPS = 3.0  # across the course, at speed
 _OFF_LINE_M = 2.0  # this far from the line, it goes no faster than it could along that edge
@@ -91,9 +94,11 @@ class Rival(Controller):
         if self._nerve_s < 0.0:
             self._nerve_s, self._falters_s = _FALTER_S + self._random.uniform(*self._skill.nerve_s), _FALTER_S
         alone = not any(0.0 < it.ahead_m < _CHASE_M for it in neighbours)
+        clear_m = min((-it.ahead_m for it in neighbours if it.ahead_m < 0.0 < it.speed_mps), default=0.0)
+        coasting = alone * float(np.interp(clear_m, _COASTING_M, (0.0, _COASTING)))
         sag = _FORM * (1 + math.sin(self._phase + math.tau * time_s / self._period_s)) / 2
         faltering = min(max(self._falters_s, 0.0), _FALTER_S - self._falters_s, 1.0)
-        return 1.0 - sag - _ALONE * alone - _FALTER * faltering
+        return 1.0 - sag - _ALONE * alone - coasting - _FALTER * faltering
 
     def _move_aim(self, wanted_m: float) -> None:
         """It leaves the line and returns to it gently, and takes a jump straight."""

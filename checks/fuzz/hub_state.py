@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from anywheel_hub.announcer import Announcer
 from anywheel_hub.commands import Commands
 from anywheel_hub.phrases import say
+from anywheel_hub.round_commands import RoundCommands
 from anywheel_hub.settings import Settings
 from anywheel_hub.switchboard import MAX_KNOWN_PHONES, MAX_SOURCES, Switchboard
 from anywheel_protocol import Snapshot, codec
@@ -26,6 +27,7 @@ class Hub:
         self.now_ns = START_NS
         self.board = Switchboard(Settings(), seats)
         self.commands = Commands(self.board, PHRASES, dict)
+        self._rounds = RoundCommands(self.commands, self.board, lambda: self.now_ns / 1e9)
         self._announcer = Announcer(check_text, PHRASES, quiet=False)
 
     def messages(self, data: bytes) -> Iterator[tuple[int, bytes]]:
@@ -42,6 +44,7 @@ class Hub:
         self.now_ns += pause_ns
         self.board.tick(self.now_ns)
         self.commands.tick(self.now_ns)
+        self._rounds.tick(self.now_ns)
         self._announcer.watch(self.board)
 
     def _check(self) -> Snapshot:

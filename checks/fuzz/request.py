@@ -33,6 +33,13 @@ _COMMANDS = {
     "set_code": {"code": "1234", "unpair": True},
     "choose_adapter": {"address": "127.0.0.1"},
     "clear_laps": {},
+    "set_seats": {"count": 3},
+    "call_round": {"contest": "a", "after": 0, "seats": 2},
+    "hold_round": {"contest": "a", "number": 1, "players": ["script:a", "phone:1"], "go_in_s": 1.0},
+    "result": {"source": "script:a", "contest": "a", "seconds": 9.0, "round": 1, "place": 1, "marks": ["w"]},
+    "final": {"wanted": True, "automatic": True},
+    "hide_name": {"player": "script:a"},
+    "new_day": {},
 }
 
 WATCHED = ("anywheel_hub", "anywheel_plumbing", "anywheel_protocol")

@@ -13,6 +13,7 @@ docs/reference/heats.md has the rules for users.
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary, WeakSet
 
 from msgspec.structs import replace
 
@@ -58,11 +59,10 @@ class RoundSeating(Seating):
         self._finalists: list[Source] = []  # and their reserves, the fastest first
         self._passed: set[Source] = set()  # missed their call to this round
         self._lapsed: set[Seat] = set()  # whose first call to this round was missed
-        self._slow: set[Source] = set()  # missed a call since they last played
+        self._slow: WeakSet[Source] = WeakSet()  # missed a call since they last played
         # Those who may still be at the controls: after a result, or after pressing what began the game.
-        self._released_ns = {
-            each: now_ns for each in board.sources.values() if each.acting and not is_guest(each)
-        }
+        pressing = (each for each in board.sources.values() if each.acting and not is_guest(each))
+        self._released_ns = WeakKeyDictionary(dict.fromkeys(pressing, now_ns))
         drivers = [each for each in self.seat_of if is_guest(each) and each not in self.line]
         self._reorder(sorted([*drivers, *self.line], key=self.rounds_played))
 
@@ -182,9 +182,14 @@ class RoundSeating(Seating):
     # What the host does.
 
     def assign(self, seat: Seat, source: Source | None, now_ns: int) -> None:
-        if source is not seat.holder:
+        """Whoever had been called to that seat keeps their place."""
+        if source is not (holder := seat.holder):
             self._refuse_if_held()
+            line = list(self.line)
             super().assign(seat, source, now_ns)
+            self._reorder(line)
+            if holder and source is None:
+                self._passed.add(holder)
 
     def pin(self, seat: Seat, kind: str | None, sources: Iterable[Source], now_ns: int) -> None:
         self._refuse_if_locked(seat)
@@ -213,7 +218,8 @@ class RoundSeating(Seating):
         return [each for each in sources if is_guest(each) and not self.rounds_played(each)]
 
     def _candidates(self) -> list[Source]:
-        sources = self._finalists if self.final else self.queue
+        known = self._board.sources
+        sources = [it for it in self._finalists if known.get(it.id) is it] if self.final else self.queue
         return [
             each for each in sources if not (each in self._passed or each in self.seat_of or each.removed)
         ]

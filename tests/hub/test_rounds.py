@@ -119,6 +119,23 @@ def test_the_key_that_began_the_game_does_not_join_the_queue():
     assert hall.seated() == "-"
 
 
+def test_the_host_lets_somebody_play_now_and_nobody_loses_their_place():
+    hall = Hall(1, "ABC")
+    assert hall.command("assign", source="phone:3").ok
+    assert (hall.seated(), hall.queue()) == ("C", ["A", "B"])
+    assert hall.command("skip_turn").ok
+    assert (hall.seated(), hall.queue()) == ("A", ["B", "C"])
+
+
+def test_a_locked_seat_stays_with_its_holder_and_a_pinned_one_with_its_kind():
+    hall = Hall(2, "ABC")
+    hall.command("lock", seat=0, host=True)
+    hall.command("pin", seat=1, kind="microbit")
+    hall.play(A=50)
+    assert ([seat.source for seat in hall.seats()], hall.queue()) == (["phone:1", None], ["B", "C"])
+    assert hall.seat().called
+
+
 def test_a_seat_is_kept_through_silence_for_the_whole_round():
     hall = Hall(1, "AB")
     hall.start("A")

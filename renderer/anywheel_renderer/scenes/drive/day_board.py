@@ -32,7 +32,7 @@ class BoardReader:
 def rows_to_show(board: DayBoard, most: int) -> list[tuple[int, Standing]]:
     """The fastest, with their ranks. The best of each kind of controller is among them, to compare."""
     ranked = list(enumerate(board.standings, 1))
-    firsts = {standing.kind: rank for rank, standing in reversed(ranked)}.values()
+    firsts = {1, 2, 3, *{standing.kind: rank for rank, standing in reversed(ranked)}.values()}
     return sorted(sorted(ranked, key=lambda row: row[0] not in firsts)[:most], key=lambda row: row[0])
 
 

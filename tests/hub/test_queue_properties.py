@@ -1,14 +1,12 @@
 """Whatever a crowd and its host do, the queue is fair. The checks read only what the hub publishes."""
 
 from pathlib import Path
-from types import SimpleNamespace
 
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 import anywheel_hub
-from anywheel_hub.host_commands import HostCommands
 from anywheel_hub.seating import REGROUP_NS, WARNING_S
 from anywheel_hub.settings import SeatRules
 from anywheel_plumbing.language import Phrases
@@ -40,7 +38,7 @@ class OpenDay(RuleBasedStateMachine):
         self.habits, self.codes, self.removed = {}, {}, set()
         self.unused_s = dict.fromkeys(range(seats), 0.0)
         self.regrouped_ns = 0
-        add_host(self.bench)
+        self.bench.add_host()
         self.before = self.bench.board.snapshot(self.bench.now_ns)
         for name, habit in zip("ABCDEFG", crowd, strict=False):
             self.act(name, "watches", 0)
@@ -112,7 +110,7 @@ class OpenDay(RuleBasedStateMachine):
     def restart(self):
         before, code = self.before, self.bench.pairing.code
         self.bench.restart()
-        add_host(self.bench)
+        self.bench.add_host()
         self.regrouped_ns = self.bench.now_ns + REGROUP_NS
         self.unused_s = dict.fromkeys(self.unused_s, 0.0)
         self.before = self.bench.board.snapshot(self.bench.now_ns)
@@ -189,11 +187,6 @@ class OpenDay(RuleBasedStateMachine):
                 assert status.prompt != "next" or status.queue_place == 1
             if self.habits[name] == "drives":
                 assert status.prompt != "join", "a touch did not join the queue"
-
-
-def add_host(bench):
-    file = SimpleNamespace(save=lambda *_: None, describe=dict)
-    HostCommands(bench.commands, bench.board, bench.pairing, None, file)
 
 
 def seated(snapshot):

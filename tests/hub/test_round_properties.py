@@ -9,7 +9,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 
 from anywheel_hub.round_seating import CALL_S, FINAL_PATIENCE
 from tests.hub.test_queue_properties import HABITS as SAMPLES
-from tests.hub.test_queue_properties import PHRASES, add_host, habits, names, seated, seconds
+from tests.hub.test_queue_properties import PHRASES, habits, names, seated, seconds
 from tests.rigs.rounds import STEP_S, Hall
 
 
@@ -17,7 +17,6 @@ class Rounds(RuleBasedStateMachine):
     @initialize(seats=st.sampled_from([2, 1, 3]), crowd=st.lists(habits, min_size=3, max_size=7))
     def open(self, seats, crowd):
         self.hall = Hall(seats, "")
-        add_host(self.hall)
         self.played, self.removed = Counter(), set()
         self.ahead = set()  # pairs that were seen in this order in the queue, and have had no result since
         self.ready_s = 0.0
@@ -77,7 +76,6 @@ class Rounds(RuleBasedStateMachine):
     @rule()
     def restart_the_hub(self):
         self.hall.restart()
-        add_host(self.hall)
         self.hall.ask()
         self.ready_s = 0.0
         self.before = self.hall.board.snapshot(self.hall.now_ns)

@@ -142,7 +142,8 @@ def test_a_seat_is_kept_through_silence_for_the_whole_round():
     hall.habits["A"] = None
     hall.wait(60)
     assert hall.players() == "A"
-    assert not hall.command("skip_turn").ok and not hall.command("assign", source="phone:2").ok
+    for reply in (hall.command("skip_turn"), hall.command("assign", source="phone:2")):
+        assert "held for a round" in reply.error
 
 
 def test_a_microbit_queues_with_a_press_and_has_a_seat_before_the_crowd():

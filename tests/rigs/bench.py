@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
 import msgspec
 
 from anywheel_hub.commands import Commands
+from anywheel_hub.host_commands import HostCommands
 from anywheel_hub.links.stream import HEARTBEAT_S
 from anywheel_hub.pairing import Pairing
 from anywheel_hub.phrases import say
@@ -56,6 +58,11 @@ class Bench:
         self._start(self.board.settings, seats or len(self.board.seating.seats), saved.code)
         self.board.results = results
         restore_queue(saved, self.board, self.pairing, self.now_ns)
+
+    def add_host(self) -> None:
+        """The host's commands, with no settings file. A restart takes them away."""
+        file = SimpleNamespace(save=lambda *_: None, describe=dict)
+        HostCommands(self.commands, self.board, self.pairing, None, file)
 
     def status(self, name: str) -> PhoneStatus:
         return status_of(self.pairing.phones[f"id-of-{name}"].phone, self.board, self.now_ns)

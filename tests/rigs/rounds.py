@@ -12,6 +12,7 @@ STEP_S = 0.25
 class Hall(Bench):
     def __init__(self, seats, names, *, asks=True):
         super().__init__(seats)
+        self.add_host()
         self.habits = {}  # by name: the fields of each sample, or None for silence
         self.devices = []
         self.start_program()
@@ -23,6 +24,10 @@ class Hall(Bench):
     @property
     def round(self):
         return self.board.seating.round(self.now_ns)
+
+    def restart(self):
+        super().restart()
+        self.add_host()
 
     def seats(self):
         return self.board.snapshot(self.now_ns).seats

@@ -19,8 +19,8 @@ class Field:
     def __init__(self, drive: "Drive", course: Course, marshal: Marshal) -> None:
         self._drive, self._course, self._marshal = drive, course, marshal
         self._cars: dict[Progress, Neighbour] = {}
+        """These, and the traffic, are as seen from the course's station 0."""
         self._traffic: list[Neighbour] = []
-        """As from the course's station 0, and so are the cars."""
 
     def stepped(self) -> None:
         """Call it after the marshal's."""

@@ -32,6 +32,7 @@ USUAL_LAPS = 3
 
 _LEAST_GRACE_S, _GRACE_SHARE = 30.0, 0.75  # of the winner's time
 _RIVALS_GRACE_S = 6.0  # once no player is left racing
+_PODIUM_PLACES, _PODIUM_GRACE_S = 3, 15.0  # they get longer while a step of the podium is empty
 _SLOWEST_MPS, _SPARE_S = 5.0, 30.0  # a race that nobody finishes ends when a car this slow would have
 _WAITS_FROM_M, _WAITS_FULLY_M, _WAITING_SHARE = 40.0, 200.0, 0.3
 _COOLING_EFFORT = 0.6
@@ -154,11 +155,8 @@ class Race:
         """`left_s` is the mode's own countdown, in the lobby or on the podium."""
         if self.phase == "racing" and self._ends_s is not None:
             left_s = max(self._ends_s - self.time_s, 0.0)
-        lights = (
-            min(int(self.phase_s / self.rules.lights_s * (LIGHTS + 0.5) + 0.5), LIGHTS)
-            if self.phase == "lights"
-            else 0
-        )
+        share = self.phase_s / self.rules.lights_s if self.phase == "lights" else 0.0
+        lights = min(round(share * (LIGHTS + 0.5)), LIGHTS)
         standings = self._results if self.phase == "podium" else self._standings()
         return RaceState(
             self._number, self.phase, self.phase_s, self.laps, standings, lights, self.time_s, left_s
@@ -221,9 +219,8 @@ class Race:
     def _hand_to_rival(self, runner: Runner, effort: float = 1.0) -> None:
         actor = runner.progress.actor
         if not isinstance(rival := actor.controller, Rival) or rival.progress is not runner.progress:
-            actor.hand_to(
-                rival := Rival(runner.progress, self.rules.strength, self._random, self._field.seen_from)
-            )
+            rival = Rival(runner.progress, self.rules.strength, self._random, self._field.seen_from)
+            actor.hand_to(rival)
         rival.effort = effort
 
     def _follow(self) -> None:
@@ -239,20 +236,25 @@ class Race:
                 self._hand_to_rival(runner, self._effort(runner, racing))
             if runner.charge.has_parked:  # it must block nobody, and nothing may block a rival
                 self.marshal.shield(runner.progress.actor, 1.0)
-        winner_s = self._timing.order[0].seconds
-        if winner_s is not None and self._ends_s is None:
-            self._ends_s = self.time_s + (self.rules.grace_s or max(_LEAST_GRACE_S, _GRACE_SHARE * winner_s))
-        if players and not racing:
-            self._ends_s = min(self._ends_s or self._limit_s(), self.time_s + _RIVALS_GRACE_S)
-        all_home = all(it.seconds is not None or it.retired for it in self._runners)
-        if all_home or self.time_s >= min(self._ends_s or self._limit_s(), self._limit_s()):
+        if self._is_over(players, racing):
             self._results = self._standings()
             self._begin("podium")
             for runner in self._runners:
                 self._cool_down(runner)
 
-    def _limit_s(self) -> float:
-        return self.rules.limit_s or self.laps * self.course.lap_m / _SLOWEST_MPS + _SPARE_S
+    def _is_over(self, players: list[Runner], racing: list[Runner]) -> bool:
+        """It also sets the countdown for those who are still out."""
+        limit_s = self.rules.limit_s or self.laps * self.course.lap_m / _SLOWEST_MPS + _SPARE_S
+        times_s = [it.seconds for it in self._timing.order if it.seconds is not None]
+        if times_s and self._ends_s is None:
+            self._ends_s = self.time_s + (
+                self.rules.grace_s or max(_LEAST_GRACE_S, _GRACE_SHARE * times_s[0])
+            )
+        if players and not racing:
+            wait_s = _PODIUM_GRACE_S if 0 < len(times_s) < _PODIUM_PLACES else _RIVALS_GRACE_S
+            self._ends_s = min(self._ends_s or limit_s, self.time_s + wait_s)
+        all_home = all(it.seconds is not None or it.retired for it in self._runners)
+        return all_home or self.time_s >= min(self._ends_s or limit_s, limit_s)
 
     def _effort(self, rival: Runner, players: list[Runner]) -> float:
         """A rival that is far ahead of every player eases off, so that they have someone to race."""
@@ -266,21 +268,21 @@ class Race:
         self.marshal.take_out_of_play(runner.progress.actor)
 
     def _standings(self) -> tuple[Standing, ...]:
-        gates = [gate.along_m for gate in self.course.map.gates]
-        return tuple(
-            Standing(
-                it.progress.actor.id,
-                it.entrant,
-                place,
-                it.ready,
-                min(len(it.laps_done_s) + 1, self.laps),
-                it.progress.along_m,
-                self._timing.gap_s(it, self.time_s),
-                bisect_right(gates, it.progress.along_m - len(it.laps_done_s) * self.course.lap_m)
-                % len(gates),
-                it.lap_times_s,
-                it.seconds,
-                it.penalty_s,
-            )
-            for place, it in enumerate(self._timing.order, 1)
+        return tuple(self._standing(runner, place) for place, runner in enumerate(self._timing.order, 1))
+
+    def _standing(self, runner: Runner, place: int) -> Standing:
+        along_m, done, gates = runner.progress.along_m, len(runner.laps_done_s), self.course.map.gates
+        passed = bisect_right(gates, along_m - done * self.course.lap_m, key=lambda gate: gate.along_m)
+        return Standing(
+            runner.progress.actor.id,
+            runner.entrant,
+            place,
+            runner.ready,
+            min(done + 1, self.laps),
+            along_m,
+            self._timing.gap_s(runner, self.time_s),
+            passed % len(gates),
+            runner.lap_times_s,
+            runner.seconds,
+            runner.penalty_s,
         )

@@ -26,7 +26,9 @@ class Runner:
     penalty_s: float = 0.0
     seconds: float | None = None
     last_m: float = 0.0
+    """How far it had come at the update before."""
     paid_m: float = 0.0
+    """How much of the distance that it was carried is in its penalty."""
 
     @property
     def earned_m(self) -> float:

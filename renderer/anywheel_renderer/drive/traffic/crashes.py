@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,7 +17,7 @@ from anywheel_renderer.physics.sliders import Slider, strike
 from anywheel_renderer.world.ground import Ground
 from anywheel_renderer.world.vehicle_kinds import KINDS
 
-_MARGIN_M, _NEAR_M = 0.3, 20.0
+_MARGIN_M, _LONGEST_M = 0.3, max(kind.length_m for kind in KINDS)
 _ROUNDED_M = 0.04  # a car's corners are round, and a slider's are not
 _CLIMB_M, _ABOVE_M = 0.6, 1.6
 
@@ -60,6 +60,7 @@ class Crashes:
         self._parked = parked.copy()
         self._parked["id"] += PARKED_IDS
         self._parked_at = parked["x"] + 1j * parked["y"]
+        self._parked_boxes = footprints_of(parked)
         self.wrecks: list[Wreck] = []
         self.collisions = 0
         """Those in which no player's car took part."""
@@ -143,6 +144,7 @@ class Crashes:
         self._pairs = []
         start, end = self._vehicles.start, self._vehicles.end
         at = start["x"] + 1j * start["y"]
+        velocities = (end["x"] + 1j * end["y"] - at) / STEP_S
         strikers: list[Wreck | Car] = [*self.wrecks, *self._cars]
         for number, striker in enumerate(strikers):
             if isinstance(striker, Wreck):
@@ -150,19 +152,28 @@ class Crashes:
                 striker.walls = self._walls(body, z) if not striker.still_s else striker.walls
             else:
                 body, z = _car_slider(striker), striker.position()[2]
-            near = np.flatnonzero(np.abs(at - body.at) < _NEAR_M)
-            parked = self._parked[np.abs(self._parked_at - body.at) < _NEAR_M]
-            starts, ends = np.concatenate([start[near], parked]), np.concatenate([end[near], parked])
-            velocities = (ends["x"] + 1j * ends["y"] - starts["x"] - 1j * starts["y"]) / STEP_S
-            wrecked = [wreck.row["id"] for wreck in self.wrecks]
-            for i in _within_reach(body, z, footprints_of(starts), velocities):
-                if starts["id"][i] not in wrecked:
-                    spin = math.remainder(ends["yaw"][i] - starts["yaw"][i], math.tau) / STEP_S
-                    self._pairs.append((striker, _Intact(starts[i], complex(velocities[i]), spin)))
+            self._pairs += [(striker, it) for it in self._intact_near(body, z, at, velocities)]
             if others := self.wrecks[:number]:
                 boxes = np.array([wreck.footprint() for wreck in others])
-                velocities = np.array([wreck.body.velocity for wreck in others])
-                self._pairs += [(striker, others[i]) for i in _within_reach(body, z, boxes, velocities)]
+                theirs = np.array([wreck.body.velocity for wreck in others])
+                self._pairs += [(striker, others[i]) for i in _within_reach(body, z, boxes, theirs)]
+
+    def _intact_near(self, body: Slider, z: float, at: Array, velocities: Array) -> Iterator[_Intact]:
+        """`at` and `velocities` are those of the vehicles that drive."""
+        start, end = self._vehicles.start, self._vehicles.end
+        reach_m = _LONGEST_M / 2 + body.half_length_m + 1.0 + abs(body.velocity) * STEP_S
+        near = np.flatnonzero(np.abs(at - body.at) < reach_m + np.abs(velocities) * STEP_S)
+        for i in (
+            near[_within_reach(body, z, footprints_of(start.take(near)), velocities[near])]
+            if len(near)
+            else ()
+        ):
+            if all(wreck.row["id"] != start["id"][i] for wreck in self.wrecks):
+                spin = math.remainder(end["yaw"][i] - start["yaw"][i], math.tau) / STEP_S
+                yield _Intact(start[i], complex(velocities[i]), spin)
+        near = np.flatnonzero(np.abs(self._parked_at - body.at) < reach_m)
+        for i in near[_within_reach(body, z, self._parked_boxes[near], np.zeros(len(near), complex))]:
+            yield _Intact(self._parked[i], 0j, 0.0)
 
     def _walls(self, body: Slider, z: float) -> list[Slider]:
         reach_m = math.hypot(body.half_length_m, body.half_width_m) + abs(body.velocity) * STEP_S + 1.0

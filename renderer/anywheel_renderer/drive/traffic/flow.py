@@ -24,7 +24,7 @@ from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.network.signal_plan import SignalPlan
 
 _BEFORE_CROSSER_M = 1.0
-_CREEP_MPS2 = 0.25  # a standing car does not set off for less
+_CREEP_MPS2 = 0.25  # a real car does not set off for less
 
 
 class Flow:
@@ -75,6 +75,6 @@ class Flow:
         )
         slowing = np.maximum((top_mps - speed_mps) / STEP_S, -FIRM_MPS2)
         wanted = np.minimum.reduce([following, slowing, stopping(speed_mps, line_m)])
-        settles = (speed_mps < STANDING_MPS) & ((wanted < _CREEP_MPS2) | (line_m < 0.3))
+        settles = (speed_mps < STANDING_MPS) & ((cars["guest"] & (wanted < _CREEP_MPS2)) | (line_m < 0.3))
         accelerations: Array = np.maximum(np.where(settles, np.minimum(wanted, -1.0), wanted), -HARDEST_MPS2)
         return accelerations

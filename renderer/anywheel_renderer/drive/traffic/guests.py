@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from anywheel_renderer.drive.traffic.fleet import PATH, Fleet
-from anywheel_renderer.drive.traffic.footprints import ranges
 from anywheel_renderer.drive.traffic.outlook import NOBODY, Outlook
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.physics.vehicle import Vehicle
@@ -50,7 +49,8 @@ class Guests:
         for actor, body in bodies.items():
             if actor not in self.rows:
                 self._join(actor, body)
-        self._fleet.locate()
+        if self.rows:
+            self._fleet.locate()
 
     def drop(self, actor: int) -> None:
         if actor in self.rows:
@@ -105,7 +105,7 @@ class Guests:
         """False if it has left its path."""
         fleet, row = self._fleet, self.rows[actor]
         car, (x, y, _) = fleet.cars[row], body.position()
-        entries = ranges(np.array([car["tail"]]), np.array([car["head"] - car["tail"] + 6]))
+        entries = np.arange(car["tail"], car["head"] + 6)
         points = fleet.point[entries, 0] + 1j * fleet.point[entries, 1]
         nearest = int(np.abs(points[:-1] + points[1:] - 2 * complex(x, y)).argmin())
         step = points[nearest + 1] - points[nearest]

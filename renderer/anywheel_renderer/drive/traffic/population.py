@@ -6,15 +6,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from anywheel_protocol.drive_spec import Density
-from anywheel_renderer.drive.traffic.fleet import PATH
+from anywheel_renderer.drive.traffic.fleet import AHEAD, PATH
 from anywheel_renderer.drive.traffic.flow import Flow
 from anywheel_renderer.drive.traffic.following import EASY_MPS2, REST_GAP_M, braking_m
+from anywheel_renderer.drive.traffic.footprints import YAW
 from anywheel_renderer.drive.traffic.outlook import NOBODY, SIGHT
 from anywheel_renderer.drive.traffic.sight import FAR_M, Sight
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.vehicle_kinds import BUS, LENGTH_M, LORRY, SALOON, SMALL_CAR, VAN
 
-_DENSITIES: dict[Density, tuple[float, int]] = {"light": (170.0, 24), "busy": (48.0, 90)}
+_DENSITIES: dict[Density, tuple[float, int]] = {"light": (170.0, 24), "busy": (48.0, 110)}
 """Metres of lane for each vehicle, and the most vehicles for one player."""
 _SHARES = {SMALL_CAR: 36, SALOON: 40, VAN: 12, BUS: 6, LORRY: 6}
 _A_MPS2 = {SMALL_CAR: 1.7, SALOON: 1.9, VAN: 1.5, BUS: 1.1, LORRY: 1.0}
@@ -25,9 +26,10 @@ _RING_M = 50.0  # beyond the furthest that they appear, they vanish
 _CLOSEST_M = 28.0  # of lane for each of a given number of vehicles
 _CLEAR_M = 14.0  # of a player, when a drive begins
 _ROOM_M = 4.5
-_SAMPLE = 6  # of so many cells, one is a place to appear
-_QUEUE, _QUEUE_MPS = 2, 2.0
-_TRIES = 12
+_SAMPLE = 9  # of so many cells, one is a place to appear
+_QUEUE, _QUEUE_MPS = 7, 2.0
+_MISSING_M = 85.0  # a vehicle whose path comes no nearer is of little use
+_TRIES = 14
 _OUTBOUND = 0.15  # how readily one appears that drives away from the players
 _AT_END_S, _JAMMED_S, _JAMMED_M = 12.0, 80.0, 60.0
 _ENTERING_M = 60.0
@@ -57,7 +59,7 @@ class Population:
         self.next_id = 0
 
     def fill(self, players: Array, watching: Array) -> None:
-        """All round the players, but out of the sight of those who watch. Both are rows of x, y, z."""
+        """All round the players, but out of the sight of those who watch. Both are footprints."""
         gaps_m = self._gaps_m(self._spots, players)
         wanted, reach_m = self._wanted(gaps_m)
         self._retire(players, reach_m, crowded=False)
@@ -89,22 +91,23 @@ class Population:
     def renew(self, players: Array) -> None:
         gaps_m = self._gaps_m(self._spots, players)
         wanted, reach_m = self._wanted(gaps_m)
-        self._retire(players, reach_m, crowded=self._count() >= wanted)
+        self._retire(players, reach_m, crowded=self._count() >= 0.85 * wanted)
         if (lacking := wanted - self._count()) <= 0:
             return
         # Most appear as near as they can do so unseen, since that is where they are wanted.
-        weights = self._lane_m * ((gaps_m > _NEAR_M) & (gaps_m < reach_m)) * (_NEAR_M / (gaps_m + 1)) ** 3
+        weights = self._lane_m * ((gaps_m > _NEAR_M) & (gaps_m < reach_m)) * (_NEAR_M / (gaps_m + 1)) ** 4
         weights *= np.where(self._gaps_m(self._spots + 10 * self._courses, players) < gaps_m, 1.0, _OUTBOUND)
-        cells = np.array(list(self._draw(weights, _TRIES + lacking // 4)), int)
+        cells = np.array(list(self._draw(weights, _TRIES + lacking // 2)), int)
         cells = cells[self.sight.hidden(self._streets.points[cells], players, _NEAR_M)]
         entries = self._streets.entries
         gaps_m = self._gaps_m(self._streets.points[entries, :2] @ (1, 1j), players)
         least_m = _NEAR_M if self._streets.endless.any() else _ENTERING_M
         entries = entries[(gaps_m > least_m) & (gaps_m < reach_m)].tolist()
         entering = self._chance.sample(entries, min(len(entries), 1 + len(entries) // 4))
-        for cell in [*cells.tolist(), *entering]:
+        far = self._gaps_m(self._streets.points[cells, :2] @ (1, 1j), players) > FAR_M
+        for cell, anywhere in [*zip(cells.tolist(), far, strict=True), *((it, True) for it in entering)]:
             if self._count() < wanted:
-                self._try_at(cell)
+                self._try_at(cell, None if anywhere else players)
 
     def _count(self) -> int:
         cars = self._fleet.cars
@@ -127,7 +130,7 @@ class Population:
     def _retire(self, players: Array, reach_m: float, *, crowded: bool) -> None:
         fleet, cars = self._fleet, self._fleet.cars
         rows = np.flatnonzero(cars["present"] & ~cars["guest"])
-        spots, car = fleet.point[cars["head"][rows]], cars[rows]
+        spots, car = fleet.point[cars["head"][rows]], cars.take(rows)
         gaps_m = self._gaps_m(spots[:, :2] @ (1, 1j), players)
         to_end_m = car["end_m"] - car["front_m"]
         ending = to_end_m < braking_m(car["speed_mps"], EASY_MPS2) / 2 + 5.0
@@ -135,15 +138,25 @@ class Population:
         gone = (gaps_m > reach_m + _RING_M) | (ending & ((gaps_m > least_m) | (car["stood_s"] > _AT_END_S)))
         if len(jammed := np.flatnonzero(car["stood_s"] > _JAMMED_S)):
             gone[jammed] |= self.sight.hidden(spots[jammed], players, _JAMMED_M)
-        if crowded and reach_m <= FAR_M + _RING_M:  # those that are leaving make room for some that come
-            soon_m = self._gaps_m(fleet.point[car["head"] + SIGHT // 2, :2] @ (1, 1j), players)
+        if crowded and not isinstance(
+            self._density, int
+        ):  # those that are leaving make room for some that come
+            misses = self._closest_m(car["head"], players) > _MISSING_M + 15.0
             idle = np.flatnonzero(
-                (gaps_m > _NEAR_M + 10.0) & ((soon_m > gaps_m) | (car["stood_s"] > _AT_END_S))
+                (gaps_m > _NEAR_M) & (gaps_m < FAR_M) & (misses | (car["stood_s"] > _AT_END_S))
             )
             leaving = self._chance.sample(idle.tolist(), min(len(idle), 5))
             gone[leaving] |= self.sight.hidden(spots[leaving], players, _NEAR_M)
         for row in rows[gone].tolist():
             fleet.remove(row)
+
+    def _closest_m(self, heads: Array, players: Array) -> Array:
+        """How near these paths come to a player, or to the road just ahead of one."""
+        path = self._fleet.point[heads[:, None] + np.arange(0, AHEAD, 16)]
+        at = players[:, 0] + 1j * players[:, 1]
+        places = np.concatenate([at, at + _MISSING_M * np.exp(1j * players[:, YAW])])
+        gaps_m: Array = np.abs((path[..., 0] + 1j * path[..., 1])[..., None] - places).min(axis=(1, 2))
+        return gaps_m
 
     def _draw(self, weights: Array, count: int) -> Iterator[int]:
         if weights.any():
@@ -152,14 +165,18 @@ class Population:
                 yield int(self._places[total.searchsorted(total[-1] * (1 - self._chance.random()))])
 
     def _flows(self, row: int) -> bool:
-        """Whether few stand on its path. A town has only so much room, and more would jam it."""
+        """Whether few stand on its path, and none for lack of room. More would only jam the town."""
         fleet, cars = self._fleet, self._fleet.cars
         owners = self._flow.outlook.body[fleet.cell[row * PATH : (row + 1) * PATH - SIGHT]]
         owners = np.unique(owners[(owners != NOBODY) & (owners < len(cars))])
-        return bool(np.count_nonzero(cars["speed_mps"][owners] < _QUEUE_MPS) <= _QUEUE)
+        queue = owners[cars["speed_mps"][owners] < _QUEUE_MPS]
+        return bool(len(queue) <= _QUEUE and (cars["wants_room"][queue] == self._streets.nowhere).all())
 
-    def _try_at(self, cell: int) -> None:
-        """With its tail in this cell, if it has room there and nobody need brake for it."""
+    def _try_at(self, cell: int, meeting: Array | None = None) -> None:
+        """With its tail in this cell, if it has room there and nobody need brake for it.
+
+        With `meeting`, it stays only if its path leads near those players.
+        """
         fleet, streets, cars, chance = self._fleet, self._streets, self._fleet.cars, self._chance
         kind = chance.choices(list(_SHARES), list(_SHARES.values()))[0]
         way = streets.cells.way[cell]
@@ -186,7 +203,8 @@ class Population:
         driver = {"T_s": chance.uniform(*_T_S), "a_mps2": _A_MPS2[kind], "b_mps2": _B_MPS2, "haste": haste}
         fleet.add(row, cell, kind, id=self.next_id, colour=chance.randrange(256), **driver)
         car = cars[row]
-        if not (isinstance(self._density, int) or self._flows(row)):
+        misses = meeting is not None and self._closest_m(cars["head"][[row]], meeting)[0] > _MISSING_M
+        if not isinstance(self._density, int) and (misses or not self._flows(row)):
             fleet.remove(row)
             return
         self.next_id += 1

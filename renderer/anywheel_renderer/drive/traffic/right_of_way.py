@@ -20,15 +20,15 @@ from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.network.signal_plan import Aspect, SignalPlan
 
 _PRIORITY_S, _ASKING_M, _GIVING_WAY_M = 6.0, 16.0, 13.0
-_AGAIN_S, _REACTION_S = 0.4, 0.5
-_MARGIN_S = 1.5  # it goes ahead of a holder only if it is clear this long before that one comes
-_PAUSE_S = 1.0  # who gives way sets off only if it need not pause for longer than this
+_AGAIN_S, _REACTION_S = 0.55, 0.5
+_MARGIN_S = 2.8  # it goes ahead of a holder only if it is clear this long before that one comes
+_PAUSE_S = 0.5  # who gives way sets off only if it need not pause for longer than this
 _PATIENCE_S, _DETOUR_S, _OVERDUE_S = 18.0, 20.0, 40.0
 _STORAGE = 45  # cells
 _LONGEST_STAND_S, _GREEN_S = 100.0, 5.0  # the shortest green
 _STALLED_S = 2.5
 _SLOW_MPS = 1.5
-_WATCHED_S = 4.0  # who gives way looks this far ahead of a player
+_WATCHED_S = 5.5  # who gives way looks this far ahead of a player
 _ONCOMING_S = 9.0
 _LINE_M = 2.5  # a halt this near to a stop sign counts
 
@@ -79,10 +79,10 @@ class RightOfWay:
             return False
         if must_halt and (to_gate_m > _LINE_M or not car["stood_s"]):
             return False
-        if not self._is_next(row, exit_) or self._is_blocked(row, gate, exit_):
-            return False
-        if not (self._has_room(row, exit_, end) or self._is_last_chance(row, lines, time_s)):
-            car["wants_room"] = fleet.cell[exit_]
+        is_clear = self._is_next(row, exit_) and not self._is_blocked(row, gate, exit_)
+        has_room = is_clear and self._has_room(row, exit_, end)
+        if not (has_room or self._is_last_chance(row, lines, time_s)):
+            car["wants_room"] = fleet.cell[exit_] if is_clear else streets.nowhere
             if car["waited_s"] > _DETOUR_S:
                 self._try_another_way(row)
             return False
@@ -132,9 +132,7 @@ class RightOfWay:
             start = self.unused_from(row, light)
             self.take_back(row, start if start and fleet.ticket[start] == fleet.ticket[light] else light)
         granted_m = fleet.odometer_m[cars["granted"]] - cars["front_m"]
-        stalled = (
-            (cars["stood_s"] > _STALLED_S) & (cars["speed_mps"] == 0) & (cars["acceleration_mps2"] <= 0.05)
-        )
+        stalled = (cars["stood_s"] > _STALLED_S) & (cars["acceleration_mps2"] <= 0.05)
         for row in np.flatnonzero(
             holds & (stalled | self._behind_waiting_leader(granted_m - REST_GAP_M))
         ).tolist():
@@ -213,6 +211,11 @@ class RightOfWay:
 
     def _is_last_chance(self, row: int, lines: Array, time_s: float) -> bool:
         """Rather than stand for minutes, it drives in and waits at the far side of the junction."""
+        if (
+            self._outlook.leader[row] >= len(self._fleet.cars)
+            or self._fleet.passing[self._fleet.cars["gate"][row]]
+        ):
+            return False  # a player or a wreck may be there for good
         left_s = _LONGEST_STAND_S - self._fleet.cars["stood_s"][row]
         if not len(lines) or left_s > self._plan.longest_red_s + _GREEN_S:
             return bool(left_s < _GREEN_S)
@@ -285,7 +288,7 @@ class RightOfWay:
         self._issued += 1
         if not len(owners):
             return self._issued
-        car, others = cars[row], cars[owners]
+        car, others = cars[row], cars.take(owners)
         their_m, top_mps = fleet.odometer_m[entries] - others["front_m"], fleet.top_mps[entries]
         theirs = others["speed_mps"], others["a_mps2"], top_mps
         ours = car["speed_mps"], 0.8 * car["a_mps2"], fleet.top_mps[gate:exit_].min()

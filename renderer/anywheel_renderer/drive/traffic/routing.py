@@ -10,7 +10,7 @@ from anywheel_renderer.drive.traffic.streets import Streets
 from anywheel_renderer.geometry.arrays import Array
 
 _BY_RANK = (3.0, 3.0, 2.5, 2.0, 1.0, 0.15)  # how readily a car takes a road
-_TURNING, _DRIFTING, _LEAVING = 0.6, 0.2, 0.35
+_TURNING, _DRIFTING, _LEAVING, _BACK = 0.6, 0.2, 0.35, 0.05
 _AGAIN = 0.01  # round the same roundabout or block
 _PULL_M = 45.0  # a way that ends this much further from the players is taken e times less often
 _NEAR_M = 70.0  # within this of them, it makes no difference
@@ -87,8 +87,8 @@ class Router:
         appeal *= _TURNING if streets.indicator[self._first[number]] else 1.0
         appeal *= 1.0 if way.lanes[-1] - target.kerbside == (way.source or 0) - source.kerbside else _DRIFTING
         appeal *= 1.0 if streets.endless[number] else _LEAVING
-        turned = abs(sum(connection.angle for _, connection in way.links))
-        return appeal * (_DRIFTING if turned > 2.4 else 1.0)
+        first, last = streets.direction[[self._first[number], self._first[number + 1] - 1]]
+        return appeal * (_BACK if (last / first).real < -0.7 else 1.0)
 
     def _toward_route(self, row: int, way: int, exits: list[_Exit]) -> list[_Exit]:
         """Those that keep to the route, and of them those that lead to the lane for its next turn."""

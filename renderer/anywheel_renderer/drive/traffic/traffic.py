@@ -102,7 +102,7 @@ class Traffic:
         if self._flow.steps % _CENSUS_STEPS == 0:
             self._population.renew(players)
             self._clear_wrecks(players)
-        elif self._flow.steps % _CENSUS_STEPS == 2:
+        elif self._flow.steps % TRAFFIC_HZ == 2:
             vehicles = self._rows.before()
             for pair in zip(*overlapping_pairs(footprints_of(vehicles)), strict=True):
                 self._crashes.collide(vehicles[[*pair]])

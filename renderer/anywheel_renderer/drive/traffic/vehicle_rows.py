@@ -37,7 +37,7 @@ class VehicleRows:
         rows["steer"] = before["steer"] + (steer - before["steer"]) * np.minimum(2 * moved_m, 0.5)
         slowing_mps2 = -self._fleet.cars["acceleration_mps2"][self._rows]
         rows["braking"] = slowing_mps2 > np.where(before["braking"], *_BRAKE_LIGHTS_MPS2[::-1])
-        rows["braking"] |= (rows["speed_mps"] < STANDING_MPS) & (slowing_mps2 >= 0)
+        rows["braking"] |= (rows["speed_mps"] < STANDING_MPS) & (slowing_mps2 > -0.3)
         self._last.put(self._rows, rows)
         return rows
 

@@ -104,7 +104,7 @@ def test_a_parked_car_that_is_hit_slides_and_is_cleared_once_out_of_sight(valley
 
 @pytest.fixture(scope="module")
 def recorded(tmp_path_factory, valley):
-    """The autopilot, then a visitor who rams a moving car, then the autopilot again. With each tenth's state."""
+    """The autopilot, a visitor who rams a moving car, and the autopilot again. With the states on the way."""
     path, states = tmp_path_factory.mktemp("traffic") / "drive.awrec", {}
     with closing(RecordedDrive(path, world=valley, traffic="busy")) as live:
         drive = live.drive

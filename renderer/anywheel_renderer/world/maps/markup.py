@@ -16,6 +16,7 @@ MAX_CHILDREN = 250_000
 """In one element, at all depths. Overpass can put all of a country's border in one."""
 MAX_GAP_MB = 8
 """From one tag to the next. A GPX file may hold a photograph there."""
+LINE = " line"
 
 _PIECE = 2**18
 _DECLARED = re.compile(
@@ -26,12 +27,15 @@ _SLIPS = re.compile(
 )
 
 
-def elements(blocks: Iterable[bytes], kind: str, names: Collection[str]) -> Iterator[tuple[Element, int]]:
+def elements(
+    blocks: Iterable[bytes], kind: str, names: Collection[str], *, verbatim: bool = False
+) -> Iterator[tuple[Element, int]]:
     """Each element with one of `names`, as it ends, and then the root; with their lines.
 
     Tags are in lower case, with no prefix. An element that has been given is not among its parent's children.
+    If `verbatim`, tags keep their capitals, and each element has its line as the attribute `LINE`.
     """
-    reader, code_pages, rest = _Reader(kind, names), None, ""
+    reader, code_pages, rest = _Reader(kind, names, verbatim), None, ""
     for block in blocks:
         code_pages = code_pages or [name.decode() for name in _DECLARED.findall(block[:200])] or WESTERN
         if (text := decode(block, code_pages)) is None:
@@ -52,8 +56,8 @@ def _mended(slip: re.Match[str]) -> str:
 
 
 class _Reader:
-    def __init__(self, kind: str, names: Collection[str]) -> None:
-        self._kind, self._names = kind, names
+    def __init__(self, kind: str, names: Collection[str], verbatim: bool) -> None:
+        self._kind, self._names, self._verbatim = kind, names, verbatim
         self._open: list[tuple[Element, int]] = []
         """Each with the count of children that were held when it began."""
         self._ended: list[tuple[Element, int]] = []
@@ -104,7 +108,10 @@ class _Reader:
         for value in attributes.values():
             if len(value) > MAX_ATTRIBUTE:
                 raise self.fault(say("map_error.attribute", limit=MAX_ATTRIBUTE))
-        self._open.append((Element(tag.rpartition(":")[2].lower(), attributes), self._held))
+        tag = tag.rpartition(":")[2]
+        if self._verbatim:
+            attributes[LINE] = str(self._expat.CurrentLineNumber)
+        self._open.append((Element(tag if self._verbatim else tag.lower(), attributes), self._held))
         self._held += 1
         self._gap = 0
         self._text.clear()

@@ -24,7 +24,7 @@ _TOUCHING_M, _LINKED_M = 0.5, 2.5
 
 @dataclass(eq=False)
 class Strand:
-    """A lane that traffic uses, within one section."""
+    """A lane within one section."""
 
     stretch: "Stretch"
     number: int
@@ -40,11 +40,18 @@ class Stretch:
     s: Array
     edges: dict[int, tuple[Array, Array]]
     strands: dict[int, Strand] = field(default_factory=dict)
+    """The lanes that traffic uses."""
 
     @property
     def is_passage(self) -> bool:
         """In a junction, or too short to stand in: it becomes part of a connection, and not a road."""
         return bool(self.road.junction) or self.s[-1] - self.s[0] < _SHORTEST_M
+
+    def strand_of(self, number: int) -> Strand:
+        inner, outer = self.edges[number]
+        width = np.linalg.norm(outer - inner, axis=1)
+        rows = np.column_stack([(inner + outer) / 2, width, self.s, np.full(len(self.s), number)])
+        return Strand(self, number, rows if self.road.runs_along(number) else rows[::-1])
 
     def border(self, side: int) -> Array:
         """The left (1) or right (-1) edge of all its lanes."""
@@ -83,11 +90,8 @@ def _stretch(road: FileRoad, section: Section) -> Stretch:
     reach_m = max(np.abs(edge - middle).max() for pair in stretch.edges.values() for edge in pair)
     if reach_m > MAX_WIDTH_M / 2 or (np.abs(np.diff(middle[:, 2])) > 5).any() or abs(middle[0, 2]) > 1e4:
         raise UserError(say("opendrive.wild", id=road.id, s=round(section.start), limit=MAX_WIDTH_M))
-    for number, (inner, outer) in stretch.edges.items():
-        width = np.linalg.norm(outer - inner, axis=1)
-        if section.lanes[number].kind in DRIVEN and width.max() >= NARROW_M:
-            rows = np.column_stack([(inner + outer) / 2, width, s, np.full(len(s), number)])
-            stretch.strands[number] = Strand(stretch, number, rows if road.runs_along(number) else rows[::-1])
+    driven = (stretch.strand_of(number) for number in stretch.edges if section.lanes[number].kind in DRIVEN)
+    stretch.strands = {strand.number: strand for strand in driven if strand.rows[:, 3].max() >= NARROW_M}
     return stretch
 
 

@@ -99,7 +99,11 @@ def _fit_union(value: Any, wanted: schema.UnionType, key: str) -> Any:
     if isinstance(value, dict):
         words = {(plain_word(name), plain_word(item)) for name, item in value.items()}
         tables = [option for option in options if isinstance(option, schema.StructType)]
-        options = [table for table in tables if (table.tag_field, plain_word(table.tag)) in words] or options
+        options = (
+            [table for table in tables if (table.tag_field, plain_word(table.tag)) in words]
+            or tables
+            or options
+        )
     errors = []
     for option in options:
         try:

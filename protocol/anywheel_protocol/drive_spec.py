@@ -10,6 +10,7 @@ from msgspec import Meta
 from anywheel_plumbing.numbers import parse_number
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.phrases import say
+from anywheel_protocol.trial import SCENARIO_TASKS
 
 MAX_SEATS = 8
 _MOST_PANES = 4
@@ -75,8 +76,6 @@ class DriveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """One picture for all the seats, in the place of a pane for each. By default, beyond four seats."""
     scenario: str | None = None
     """A scenario's file, which makes the task "scenario". Its options are `task_options`."""
-    extensions: tuple[str, ...] = ()
-    """Python files that add triggers and actions to it."""
     scripted_ego: bool = False
     """The scenario drives the participant's car too."""
     staged: dict[str, Any] | None = None
@@ -87,6 +86,10 @@ class DriveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """If it does, a player who drops out of view is brought back."""
         usual = (self.seats or 1) > _MOST_PANES and self.camera == "chase"
         return usual if self.shared_camera is None else self.shared_camera
+
+    @property
+    def runs_scenario(self) -> bool:
+        return bool(self.scenario) or self.task in SCENARIO_TASKS
 
     @property
     def has_traffic(self) -> bool:

@@ -1,5 +1,9 @@
 """The tidy CSV of one trial, which the simulator writes and a study's report reads."""
 
+SCENARIO_TASKS = ("car-following", "pedestrian", "cut-in", "take-over")
+"""The tasks that are written as scenarios."""
+OWN_SCENARIO = "scenario"
+"""The name of the task when it is a scenario's file."""
 TASKS = ("lane-keeping", "lane-change", "obstacle", "braking")
 
 TRIAL_COLUMNS = {
@@ -31,6 +35,32 @@ TRIAL_COLUMNS = {
     "cones_hit": "So far",
     "collisions": "So far",
     "event": "What happened since the last row, separated by spaces",
+}
+
+SCENARIO_COLUMNS = {
+    "automated": "1 while the car drives itself",
+    "lead": "The nearest actor ahead in the car's path; it and the next four are empty if there is none",
+    "lead_gap_m": "From bumper to bumper, along the road",
+    "lead_speed_mps": "Along the road",
+    "time_headway_s": "The gap over the car's speed; empty while the car stands",
+    "ttc_s": "The gap over the closing speed; empty while the car is not closing",
+    "hazard": "The actor of the event that is being measured; otherwise empty",
+    "hazard_gap_m": "As for the lead, in any lane; it and the next two are empty unless it is ahead",
+    "hazard_speed_mps": "Along the road",
+    "hazard_ttc_s": "The gap over the closing speed; empty while the car is not closing",
+}
+"""What a scenario's trial has beside `TRIAL_COLUMNS`."""
+
+SCENARIO_EVENTS = {
+    "event:NAME": "One of the scenario's events began. One that repeats is NAME#1, NAME#2 and so on",
+    "hazard:NAME": "With `event`: it has a hazard, and is measured from this row",
+    "hazard_end": "The measuring of that event ended",
+    "brake": "The brake was first pressed after a hazard",
+    "anticipation": "With `hazard`: the brake was already down, so no `brake` follows",
+    "marker:NAME": "A `marker` action",
+    "automation": "The car began to drive itself",
+    "request": "The participant was asked to take over",
+    "take_over": "The participant took over, by steering or braking",
 }
 
 EVENTS = {

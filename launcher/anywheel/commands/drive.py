@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 from collections.abc import Mapping
 from enum import StrEnum
 from pathlib import Path
@@ -24,7 +25,7 @@ from anywheel_protocol.drive_spec import (
     parse_centre,
     parse_traffic,
 )
-from anywheel_protocol.trial import TASKS
+from anywheel_protocol.trial import OWN_SCENARIO, TASKS
 
 _SEATS_IN_HEATS = 4
 
@@ -62,6 +63,12 @@ LeftHand = Annotated[bool, typer.Option("--left-hand", help="Drive on the left o
 Seed = Annotated[int, typer.Option(min=0, max=2**32, metavar="N", help="Another number, another world.")]
 Actors = Annotated[
     Path | None, typer.Option(metavar="FILE.csv", help="Log every actor ten times a simulated second.")
+]
+Scenario = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A task of your own: a .toml or OpenSCENARIO .xosc file.")
+]
+TaskOptions = Annotated[
+    list[str] | None, typer.Option(metavar="KEY=VALUE", help="A setting of the task. Give it once for each.")
 ]
 
 
@@ -152,10 +159,11 @@ def drive(
         typer.Option(metavar="NAME", help="Default: free-drive, or what --race, --seats or --task implies."),
     ] = None,
     task: Annotated[str | None, typer.Option(metavar="NAME", help=f"One of: {', '.join(TASKS)}.")] = None,
-    task_option: Annotated[
-        list[str] | None,
-        typer.Option(metavar="KEY=VALUE", help="A setting of the task. Give it once for each."),
-    ] = None,
+    scenario: Scenario = None,
+    scripted_ego: Annotated[
+        bool, typer.Option("--scripted-ego", help="Let the scenario drive the participant's car too.")
+    ] = False,
+    task_option: TaskOptions = None,
     trial: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Log the task, in a new file.")
     ] = None,
@@ -170,8 +178,11 @@ def drive(
 ) -> None:
     """Drive a car, with no menu first. It starts a hub too, unless one is running."""
     from anywheel_renderer.drive.tasks import settings
-    from anywheel_renderer.scenes.drive.input_files import input_files
+    from anywheel_renderer.scenes.drive.input_files import input_files, scenario_files
 
+    if scenario:
+        _refuse("error.not_with_scenario", {"--task": task, "--heats": heats})
+        task = OWN_SCENARIO
     if heats:
         _refuse("error.not_with_heats", {"--mode": mode, "--task": task, "--autopilot": autopilot})
         mode, world, seats = "heats", world or "sprint", seats or _SEATS_IN_HEATS
@@ -192,6 +203,8 @@ def drive(
         seats=seats,
         clear_laps=clear_laps,
         task=task,
+        scenario=None if scenario is None else str(scenario),
+        scripted_ego=scripted_ego,
         caption=caption,
         mode=mode,
         shared_camera=shared_camera,
@@ -218,11 +231,12 @@ def drive(
         others |= {"--race": spec.race, "--rivals": spec.rivals, "--beginner": spec.beginner}
         others |= {"--traffic": spec.has_traffic, "--shared-camera": spec.shared_camera}
         _refuse("error.not_with_task", others)
-        name, given = (
-            settings.task_name(spec.task),
-            spec.task_options | settings.split_pairs(task_option or []),
-        )
-        spec = replace(spec, task=name, task_options=settings.parse_task_options(name, given))
+        spec = settings.with_task_options(spec, task_option or [])
+    if spec.runs_scenario:
+        launch.check_files(scenario_files(spec), outputs)
+        _refuse("error.not_with_scripted_ego", {"--simulate": spec.scripted_ego and simulate})
+    else:
+        _refuse("error.needs_scenario", {"--scripted-ego": spec.scripted_ego})
     flaws = None if simulate is None else settings.parse_flaws(simulate)
     if check:
         _check_task(spec)
@@ -253,6 +267,14 @@ def _check_task(spec: DriveSpec) -> None:
     from anywheel_renderer.physics.spec import load_car
 
     width_m = load_car(spec.car).body.width_m
+    if spec.runs_scenario:
+        from anywheel_renderer.drive.scenarios.rehearsal import rehearse
+
+        found = rehearse(spec, quiet=True)
+        for warning in found.warnings():
+            print(warning, file=sys.stderr)
+        print(json.dumps(found.facts()))
+        return
     if spec.world != OWN_COURSE or spec.at:
         from anywheel_renderer.drive.tasks.layout import lay_out
 

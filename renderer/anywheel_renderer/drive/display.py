@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 from anywheel_renderer.best_laps import Lap
 from anywheel_renderer.drive.racing.state import CourseMap, Guide, RaceState
 from anywheel_renderer.drive.racing.time_trial_state import TimeTrialState
-from anywheel_renderer.geometry.arrays import Vec3
+from anywheel_renderer.drive.scenarios.state import Number, ScenarioState
 
 SEAT_COLOURS = ("#e8482a", "#2f7de1", "#ffc93c", "#35b56a", "#a971ff", "#ff7ac8", "#2fd5d5", "#eef2fa")
 """Red, blue, yellow, green, purple, pink, turquoise and white."""
@@ -42,9 +42,9 @@ class Prop(Struct, frozen=True):
     """A sign, a signal or a marking that changes, and so is no part of the world."""
 
     kind: Literal["lane signs", "signals", "arrow"]
-    position: Vec3
-    yaw: float
-    road_width_m: float
+    position: tuple[Number, Number, Number]
+    yaw: Number
+    road_width_m: Number
     face: int | None = None
     """The lane that the signs point to, or 1 while the signals are red."""
 
@@ -81,6 +81,7 @@ class Display(Struct, frozen=True):
     guides: tuple[Guide, ...] = ()
     heat: Heat | None = None
     time_trial: TimeTrialState | None = None
+    scenario: ScenarioState | None = None
 
     def guide_of(self, actor: int) -> Guide | None:
         return next((guide for guide in self.guides if guide.actor == actor), None)

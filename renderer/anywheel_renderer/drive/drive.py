@@ -17,8 +17,10 @@ from anywheel_renderer.drive.controllers import Controller, Seat
 from anywheel_renderer.drive.mode import mode_for
 from anywheel_renderer.drive.state import DriveState, Event, Profile, Step
 from anywheel_renderer.drive.telemetry import seat_stats
+from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.physics.assists import Assists
 from anywheel_renderer.physics.body import COLOUR
+from anywheel_renderer.physics.car import Car
 from anywheel_renderer.physics.constants import STEP_HZ
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.simulation import Simulation
@@ -53,7 +55,7 @@ class Drive:
         **options: Any,
     ) -> None:
         """The options are the other fields of `DriveSpec`. Unless `quiet`, a slow load says so."""
-        usual = OWN_COURSE if options.get("task") else DriveSpec().world
+        usual = OWN_COURSE if options.get("task") or options.get("scenario") else DriveSpec().world
         self.spec = DriveSpec.of(
             world=world.name if isinstance(world, World) else os.fspath(world or usual),
             car=_name(car),
@@ -263,6 +265,18 @@ class Drive:
         """The body's part of `Actor.place`."""
         self.simulation.place(self._index(actor), pose, speed_mps)
         self._events.append(Event(actor.id, pose, speed_mps))
+
+    def carry(self, actor: Actor, pose: Pose, speed_mps: float) -> None:
+        """`move`, as a part of a kinematic actor's motion, which cameras follow without a jump."""
+        self.simulation.place(self._index(actor), pose, speed_mps)
+        self._events.append(Event(actor.id, pose, speed_mps, carried=True))
+
+    def strike(self, actor: Actor, blow: Vec3) -> None:
+        """A collision with something that is no actor. `Event.blow` says what it does to the car."""
+        if isinstance(actor.body, Car):
+            actor.body.impacts.touch(self.steps)
+            self.simulation.shove(actor.body, complex(*blow[:2]), blow[2])
+        self._events.append(Event(actor.id, blow=blow))
 
     def set_touchable(self, actor: Actor, touchable: bool) -> None:
         """Other cars pass through one that is not. It still meets walls and cones."""

@@ -78,6 +78,10 @@ class Mode(ABC):
         """What the screen shows for this mode just now."""
         return Display()
 
+    def recorded_spec(self) -> DriveSpec:
+        """What a replay sets the drive up from."""
+        return self.drive.spec
+
     def stats(self) -> dict[str, object]:
         """Keys to add to `--stats`."""
         return {}
@@ -90,16 +94,22 @@ class Mode(ABC):
 def mode_name(spec: DriveSpec) -> str:
     """The mode that a spec names, or else the one that its task, its laps or its seats call for."""
     by_seats = "open-day" if spec.seats and not spec.autopilot else "free-drive"
-    implied = "task" if spec.task else "race" if spec.race else by_seats
+    implied = "task" if spec.task or spec.scenario else "race" if spec.race else by_seats
     return (spec.mode or implied).strip().lower().replace("_", "-")
 
 
 def mode_for(spec: DriveSpec) -> type[Mode]:
+    if spec.staged:
+        from anywheel_renderer.drive.scenarios.staged import Staged  # which is a Mode
+
+        return Staged
     name = mode_name(spec)
     if name not in modes.MODES:
         raise UserError(say("drive.no_mode", name=spec.mode, modes=", ".join(modes.MODES)))
-    if (name == "task") != bool(spec.task):
+    if (name == "task") != bool(spec.task or spec.scenario):
         raise UserError(say("drive.mode_and_task"))
-    module, _, subclass = modes.MODES[name].partition(".")
+    module, _, subclass = ("scenario.ScenarioMode" if spec.runs_scenario else modes.MODES[name]).partition(
+        "."
+    )
     mode: type[Mode] = getattr(import_module(f"{modes.__name__}.{module}"), subclass)
     return mode

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from anywheel_renderer.drive.display import Display
 from anywheel_renderer.drive.traffic.state import TrafficState
-from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.physics.body import COLOUR
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.spec import CarSpec
@@ -111,6 +111,10 @@ class Event(NamedTuple):
     """The actor is new."""
     departure: bool = False
     touchable: bool | None = None
+    carried: bool = False
+    """The pose is a part of its motion, so it is no placement."""
+    blow: Vec3 | None = None
+    """The change in its velocity to the east and north, and in its yaw rate."""
 
 
 class Step(Struct, frozen=True, gc=False):

@@ -26,6 +26,14 @@ class Impacts:
         self._counted = False
         self._last_step = -_APART_STEPS
 
+    def touch(self, step: int) -> None:
+        """A contact that counts however slight it is."""
+        if step - self._last_step >= _APART_STEPS:
+            self._change, self._counted = (0.0, 0.0, 0.0), False
+        if not self._counted:
+            self.count, self.latest_mps = self.count + 1, _NOTICED_MPS
+        self._last_step, self._counted = step, True
+
     def feel(self, step: int, ax: float, ay: float, az: float) -> None:
         """Take the acceleration that contacts gave the body during a step."""
         if hypot(ax, ay, az) < _BLOW_MPS2:

@@ -16,6 +16,13 @@ CIRCUITS = ("sprint", "canyon", "glacier")
 """The short courses that are made for races."""
 WORLDS = {"valley": "valley", "proving-ground": "proving_ground"} | {it: f"circuits.{it}" for it in CIRCUITS}
 """The module that builds each. It is imported only if the world is not in the cache."""
+TASK_ROADS = {"motorway": "courses.motorway", "street": "courses.street", "winding-road": "courses.winding"}
+"""Likewise, the roads that are made for studies. The menu does not offer them."""
+_BUILDERS = WORLDS | TASK_ROADS
+
+
+def is_built_in(name: str) -> bool:
+    return _key(name) in _BUILDERS
 
 
 def _key(name: str) -> str:
@@ -24,11 +31,11 @@ def _key(name: str) -> str:
 
 def map_file(name: str) -> Path | None:
     """The file that `--world` names, or None for one of our own worlds."""
-    if _key(name) in WORLDS:
+    if is_built_in(name):
         return None
     path = Path(name).expanduser()
     if not (path.suffix or len(path.parts) > 1 or os.path.lexists(path)):
-        raise UserError(say("map_error.no_world", name=name, known=", ".join(WORLDS)))
+        raise UserError(say("map_error.no_world", name=name, known=", ".join(_BUILDERS)))
     return path
 
 
@@ -37,14 +44,14 @@ def load_world(name: str, seed: int = 1, on_build: Callable[[], None] = lambda: 
     if path := map_file(name):
         return import_map(Job(path, seed=seed))
     key = _key(name)
-    return _load(f"{key}-{seed}", WORLDS[key], on_build, seed)
+    return _load(f"{key}-{seed}", _BUILDERS[key], on_build, seed)
 
 
 def load_course(lanes: tuple[int, float] | None, seed: int, on_build: Callable[[], None]) -> World:
     """A task's straight with this many lanes of this width, or else the winding road."""
     if lanes:
         return _load(f"straight-{lanes[0]}x{lanes[1]}-{seed}", "courses.straight", on_build, seed, *lanes)
-    return _load(f"winding-road-{seed}", "courses.winding", on_build, seed)
+    return load_world("winding-road", seed, on_build)
 
 
 def _load(key: str, builder: str, on_build: Callable[[], None], *arguments: float) -> World:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from anywheel_protocol import Reading
 from anywheel_renderer.drive.actor import Actor
@@ -37,10 +37,9 @@ class Task(Mode):
         return world
 
     def set_up(self) -> None:
-        spec, course = self.drive.spec, self.course
-        self.name = task_name(spec.task or "")
-        self.presentation = Presentation(self.name, course, spec.caption)
-        self.driver = self.drive.add_seat(course.start_pose())
+        course = self.course
+        self.presentation = self._present()
+        self.driver = self._add_driver()
         self.driver.keeps_to_route = True
         self.now = Moment(0.0, 0.0, 0.0, False)
         self.offset_m = course.lane(0.0)[0]
@@ -54,6 +53,18 @@ class Task(Mode):
         self._ready = False
         self._device: str | None = None
         self._counts = self._count()
+
+    @property
+    def name(self) -> str:
+        return task_name(self.drive.spec.task or "")
+
+    @property
+    def options(self) -> Mapping[str, object]:
+        return asdict(self.course.settings)
+
+    def more_columns(self) -> dict[str, object]:
+        """What this kind of task adds to the newest row of the trial's log."""
+        return {}
 
     @property
     def phase(self) -> Phase:
@@ -119,6 +130,12 @@ class Task(Mode):
             self._counts = self._count()
         if self.phase == "running" and (self.drive.steps - self.task_state.phase_step) % _ROW_STEPS == 0:
             self._take_row()
+
+    def _present(self) -> Presentation:
+        return Presentation(self.name, self.course, self.drive.spec.caption)
+
+    def _add_driver(self) -> Actor:
+        return self.drive.add_seat(self.course.start_pose())
 
     def _enter(self, phase: Phase) -> None:
         self.task_state = self.task_state._replace(phase=phase, phase_step=self.drive.steps)

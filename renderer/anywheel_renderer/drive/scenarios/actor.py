@@ -32,6 +32,8 @@ class ScenarioActor:
         self.scripted = True
         """False while the participant or a collision moves it."""
         self.signal: Signal = "off"
+        self.askew = 0.0
+        """How far a collision has turned it from the way that it goes."""
         self._speed_before_mps = 0.0
         self._orders: dict[Axis, object] = {}
         self._seen: dict[Road, tuple[complex, float, float]] = {}
@@ -52,7 +54,7 @@ class ScenarioActor:
         """It ends any lane change or path."""
         self.way, self.s_m, self.offset_m, self.turn = spot
         self.placements += 1
-        self.sideways_mps = 0.0
+        self.sideways_mps = self.askew = 0.0
         self._orders.pop("sideways", None)
         self._find_pose(0.0)
 
@@ -74,7 +76,9 @@ class ScenarioActor:
         return s_m, offset_m
 
     def obey(self, axis: Axis, steps: Steps) -> Steps:
-        """These steps, until the actor is given others for the same axis."""
+        """These steps, until it is given others for the same axis. Unless it is scripted, it does nothing."""
+        if not self.scripted:
+            return
         self._orders[axis] = order = object()
         try:
             for _ in steps:
@@ -122,7 +126,7 @@ class ScenarioActor:
     def _find_pose(self, swerve: float) -> None:
         x, y, self.z = self.way.to_world(self.s_m, self.offset_m)
         self.at = complex(x, y)
-        self.yaw = math.remainder(self.way.heading(self.s_m) + self.turn + swerve, math.tau)
+        self.yaw = math.remainder(self.way.heading(self.s_m) + self.turn + self.askew + swerve, math.tau)
 
 
 def locate(way: Road, point: complex, near_m: float | None = None) -> tuple[float, float]:

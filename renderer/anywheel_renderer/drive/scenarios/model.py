@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from msgspec import Struct
 
-from anywheel_renderer.drive.scenarios.state import Kind
+from anywheel_renderer.drive.scenarios.state import EntityKind
 from anywheel_renderer.world.road import Road
 
 if TYPE_CHECKING:
@@ -49,6 +50,9 @@ class Action(Struct, frozen=True, kw_only=True):
     def perform(self, run: "Run") -> Steps | None:
         """Either do it at once, or be a generator that yields once for each step that it lasts."""
         raise NotImplementedError
+
+    def check(self, run: "Run") -> None:
+        """Called before the first step. It raises a UserError if the action does not fit the world."""
 
 
 class Wait(Action, frozen=True):
@@ -98,7 +102,7 @@ class Entity:
     """What stays the same about an actor."""
 
     name: str
-    kind: Kind
+    kind: EntityKind
     size_m: tuple[float, float, float]
     """Length, width and height."""
     colour: str = "#c8ccd0"
@@ -133,5 +137,7 @@ class Scenario:
     driving: Driving = Driving()
     time_limit_s: float = 600.0
     changes_weather: bool = False
+    extensions: tuple[Path, ...] = ()
+    """The Python files that some of its triggers and actions come from."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The value of each option or parameter, for the log."""

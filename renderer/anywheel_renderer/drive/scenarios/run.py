@@ -14,6 +14,8 @@ from anywheel_renderer.phrases import say
 from anywheel_renderer.world.weather import CLEAR_DAY, Weather
 from anywheel_renderer.world.world import World
 
+_LEAD_M = 400.0
+
 
 class Hazard(NamedTuple):
     """An event that is being measured."""
@@ -60,6 +62,11 @@ class Run:
         self.sounds: list[Sound] = []
         self.automated = self.requested = False
         """The car drives itself; and the participant has been asked to take over."""
+        self.throttle = self.brake = 0.0
+        """How far the participant presses each pedal, from 0 to 1."""
+        self.collisions = 0
+        self.ended = False
+        """An action has ended the run."""
         self.storyboard = Progress(scenario.storyboard, self)
         self._init = Progress(Element("init", "init", actions=scenario.init), self)
         self._init.step()
@@ -71,6 +78,9 @@ class Run:
         if scenario.driving.speed_kmh is not None:
             self.wanted_mps = scenario.driving.speed_kmh / 3.6
         self.participant.scripted = car_m is None
+        for progress in self.storyboard.all():
+            for action in progress.element.actions:
+                action.check(self)
 
     @property
     def time_s(self) -> float:
@@ -78,7 +88,7 @@ class Run:
 
     @property
     def over(self) -> bool:
-        return self.storyboard.state == "complete"
+        return self.ended or self.storyboard.state == "complete"
 
     def step(self) -> None:
         """Triggers see this moment, and the actors then move on to the next."""
@@ -95,6 +105,26 @@ class Run:
     def gap_to(self, other: ScenarioActor) -> Gap:
         """From the participant."""
         return gap_between(self.participant, other)
+
+    def others(self) -> list[ScenarioActor]:
+        """The vehicles and people that can be seen, apart from the participant."""
+        actors = self.actors.values()
+        return [
+            it for it in actors if it.visible and it is not self.participant and it.entity.kind != "lights"
+        ]
+
+    def lead(self) -> tuple[ScenarioActor, Gap] | None:
+        """The nearest of them that is ahead of the participant, and in the car's path."""
+        near = (it for it in self.others() if abs(it.at - self.participant.at) < _LEAD_M)
+        in_path = [(it, gap) for it in near if (gap := self.gap_to(it)).ahead and gap.beside_m < 0]
+        return min(in_path, key=lambda it: it[1].metres, default=None)
+
+    def red_lights(self) -> list[tuple[ScenarioActor, Gap]]:
+        return [(it, self.gap_to(it)) for it in self.actors.values() if it.visible and it.signal == "red"]
+
+    def actor(self, name: str) -> ScenarioActor:
+        """A scenario's file may call `PARTICIPANT` "participant"."""
+        return self.participant if name == "participant" else self.actors[name]
 
     def progress_of(self, name: str, kind: str = "event") -> Progress:
         if (key := (Progress, kind, name)) not in self.notes:
@@ -114,7 +144,7 @@ class Run:
             self.log("event", name)
         if element.hazard:
             self._end_hazard()
-            self.hazard = Hazard(name, self.actors[element.hazard], self.time_s + element.measured_s)
+            self.hazard = Hazard(name, self.actor(element.hazard), self.time_s + element.measured_s)
             self.log("hazard", name)
 
     def _end_hazard(self) -> None:

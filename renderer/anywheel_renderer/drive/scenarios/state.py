@@ -1,14 +1,17 @@
 """One moment of a scenario's actors, as the picture, the logs and a recording take it."""
 
+import math
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.physics.body import COLOUR
 
 MOST_ACTORS = 200
 
-Kind = Literal["small_car", "saloon", "van", "bus", "lorry", "person", "lights"]
+Kind = Literal["small_car", "saloon", "van", "bus", "lorry", "person"]
+EntityKind = Kind | Literal["lights"]
 Signal = Literal["off", "left", "right", "hazard", "green", "red"]
 Sound = Literal["beep", "chime", "alarm"]
 # The bounds also refuse NaN and the infinities.
@@ -32,6 +35,11 @@ class Figure(Struct, frozen=True, array_like=True, gc=False):
     travelled_m: Number = 0.0
     braking: bool = False
     signal: Signal = "off"
+
+    def position_after(self, seconds: float) -> Vec3:
+        """For the moment between two of the scenario's steps, or two of a recording's notes."""
+        (x, y, z), (yaw, pitch, _), metres = self.position, self.angles, self.speed_mps * seconds
+        return x + metres * math.cos(yaw), y + metres * math.sin(yaw), z - metres * math.tan(pitch)
 
 
 class ScenarioState(Struct, frozen=True, array_like=True):

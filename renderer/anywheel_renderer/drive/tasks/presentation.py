@@ -64,11 +64,20 @@ class Presentation:
 
         return tuple(replace(self._props[index], face=face(index)) for index in range(first, last))
 
+    def _title(self) -> str:
+        return say(f"task.{self._name}.title")
+
+    def _instructions(self, speed: str) -> str:
+        """`speed` is the sentence about it."""
+        return (
+            f"{say('maps.follow' if self._course.signposted else f'task.{self._name}.instructions')} {speed}"
+        )
+
     def _panel(self, task: TaskState) -> Panel:
         course, held = self._course, ""
         if course.settings.hold_speed:
             held = say("task.holding", speed=round(course.wanted_mps(task.s_m) * 3.6))
-        return Panel(say(f"task.{self._name}.title"), course.tally(task), course.progress(task), held)
+        return Panel(self._title(), course.tally(task), course.progress(task), held)
 
     def _card(self, task: TaskState, step: int, device: str | None) -> Card | None:
         course, settings = self._course, self._course.settings
@@ -76,9 +85,7 @@ class Presentation:
             speed = say("task.held" if settings.hold_speed else "task.free", speed=round(settings.speed_kmh))
             speed = say("maps.held") if settings.hold_speed and course.signposted else speed
             prompt = f"task.start.{device}" if f"task.start.{device}" in say else "task.start.other"
-            instructions = "maps.follow" if course.signposted else f"task.{self._name}.instructions"
-            body = f"{say(instructions)} {speed}"
-            return Card(say(f"task.{self._name}.title"), self._caption, body, say(prompt), task.hold_share)
+            return Card(self._title(), self._caption, self._instructions(speed), say(prompt), task.hold_share)
         if task.phase == "countdown":
             return Card(str(math.ceil(COUNTDOWN_S - (step - task.phase_step) / STEP_HZ)))
         if task.phase == "ended":

@@ -8,6 +8,8 @@ import msgspec
 
 from anywheel_plumbing.numbers import parse_number
 from anywheel_protocol import UserError
+from anywheel_protocol.drive_spec import DriveSpec
+from anywheel_protocol.trial import OWN_SCENARIO, TASKS
 from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.settings import Settings, within
 
@@ -20,7 +22,7 @@ class TaskSettings(Settings, frozen=True):
     seed: Annotated[int, within(0, 2**32)] = 1
     hold_speed: bool = True
     """The task works the throttle, so that a button and a pedal give the same speed."""
-    speed_kmh: Annotated[float, within(20, 100)] = 60.0
+    speed_kmh: Annotated[float, within(20, 130)] = 60.0
 
 
 class LaneKeepingSettings(TaskSettings, frozen=True):
@@ -52,9 +54,18 @@ SETTINGS: dict[str, type[TaskSettings]] = {
 
 def task_name(text: str) -> str:
     name = text.strip().lower().replace("_", "-")
-    if name not in SETTINGS:
-        raise UserError(say("task.unknown", name=text, tasks=", ".join(SETTINGS)))
+    if name not in TASKS:
+        raise UserError(say("task.unknown", name=text, tasks=", ".join(TASKS)))
     return name
+
+
+def with_task_options(spec: DriveSpec, pairs: Sequence[str]) -> DriveSpec:
+    """`pairs` are from `--task-option`. A scenario's options stay as typed, for its reader to judge."""
+    task = OWN_SCENARIO if spec.scenario else task_name(spec.task or "")
+    spec = msgspec.structs.replace(spec, task=task, task_options=spec.task_options | split_pairs(pairs))
+    if spec.runs_scenario:
+        return spec
+    return msgspec.structs.replace(spec, task_options=parse_task_options(task, spec.task_options))
 
 
 def settings_from(task: str, values: Mapping[str, object]) -> TaskSettings:

@@ -14,6 +14,7 @@ from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.physics.car import Car
 from anywheel_renderer.physics.simulation import Simulation
 from anywheel_renderer.physics.sliders import Slider, strike
+from anywheel_renderer.physics.vehicle import Vehicle
 from anywheel_renderer.world.ground import Ground
 from anywheel_renderer.world.vehicle_kinds import KINDS
 
@@ -126,7 +127,7 @@ class Crashes:
         self._on_struck(int(row["id"]))
 
     def _ram(self, car: Car, body: Slider) -> bool:
-        own = _car_slider(car)
+        own = car_slider(car)
         velocity, spin = own.velocity, own.spin
         if touched := strike(own, body):
             self._simulation.shove(car, own.velocity - velocity, own.spin - spin)
@@ -151,7 +152,7 @@ class Crashes:
                 body, z = striker.body, float(striker.row["z"])
                 striker.walls = self._walls(body, z) if not striker.still_s else striker.walls
             else:
-                body, z = _car_slider(striker), striker.position()[2]
+                body, z = car_slider(striker), striker.position()[2]
             self._pairs += [(striker, it) for it in self._intact_near(body, z, at, velocities)]
             if others := self.wrecks[:number]:
                 boxes = np.array([wreck.footprint() for wreck in others])
@@ -204,7 +205,7 @@ def _slider(it: _Intact, since_s: float) -> Slider:
     return Slider(at + it.velocity * since_s, yaw + it.spin * since_s, *size, it.velocity, it.spin)
 
 
-def _car_slider(car: Car) -> Slider:
+def car_slider(car: Vehicle) -> Slider:
     chassis, body = car.chassis, car.spec.body
     size = body.length_m / 2 - _ROUNDED_M, body.width_m / 2 - _ROUNDED_M, body.mass_kg
     velocity = complex(*chassis.world_velocity[:2])

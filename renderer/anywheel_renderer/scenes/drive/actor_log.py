@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+from collections.abc import Sequence
 from pathlib import Path
 
 from anywheel_plumbing.text import spreadsheet_safe
@@ -25,15 +26,25 @@ class ActorFile:
 
     def write(self, state: DriveState) -> None:
         for car in state.cars:
-            profile, line = car.profile, io.StringIO()
-            words = (spreadsheet_safe(profile.name), spreadsheet_safe(profile.kind))
-            figures = (car.x_m, car.y_m, car.yaw_deg, car.speed_mps)
-            size = (profile.car.body.length_m, profile.car.body.width_m)
-            csv.writer(line, lineterminator="").writerow([f"{state.time_s:.1f}", *words, *figures, *size])
-            self._file.write(line.getvalue())
+            profile, body = car.profile, car.profile.car.body
+            motion = car.x_m, car.y_m, car.yaw_deg, car.speed_mps
+            self._write_row(state, profile.name, profile.kind, motion, (body.length_m, body.width_m))
+        if scenario := state.display.scenario:
+            east_m, north_m = state.world.network.origin
+            for figure in scenario.figures:
+                x, y, _ = figure.position_after(state.time_s - scenario.time_s)
+                motion = x + east_m, y + north_m, math.degrees(figure.angles[0]), figure.speed_mps
+                self._write_row(state, figure.name, figure.kind, motion, figure.size_m[:2])
         if state.traffic:
             self._write_traffic(state, state.traffic)
         self._file.stop_if_unread()
+
+    def _write_row(
+        self, state: DriveState, name: str, kind: str, motion: Sequence[float], size_m: Sequence[float]
+    ) -> None:
+        line, words = io.StringIO(), (spreadsheet_safe(name), spreadsheet_safe(kind))
+        csv.writer(line, lineterminator="").writerow([f"{state.time_s:.1f}", *words, *motion, *size_m])
+        self._file.write(line.getvalue())
 
     def _write_traffic(self, state: DriveState, traffic: TrafficState) -> None:
         """A parked car is listed only once it has been hit. There are thousands, and they never move."""

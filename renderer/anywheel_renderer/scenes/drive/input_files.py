@@ -18,3 +18,16 @@ def input_files(world: str, car: str, *further_cars: str) -> dict[str, Path | No
         with suppress(UserError):  # a mistake that is reported later
             files["--world"] = map_file(world)
     return files
+
+
+def scenario_files(spec: DriveSpec) -> dict[str, Path | None]:
+    """A scenario's own file, and those that it names. Reading it finds most of its mistakes."""
+    from anywheel_renderer.drive.scenarios.loading import load_scenario, road_of, scenario_file
+
+    scenario = load_scenario(spec)
+    files = input_files(road_of(scenario, spec).world, spec.car)
+    return (
+        files
+        | {"--scenario": scenario_file(spec)}
+        | {f"--scenario's {it.name}": it for it in scenario.extensions}
+    )

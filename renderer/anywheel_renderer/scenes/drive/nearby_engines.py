@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from anywheel_renderer.drive.scenarios.state import Figure
 from anywheel_renderer.drive.state import ActorState, DriveState
 from anywheel_renderer.drive.traffic.state import TrafficState
 from anywheel_renderer.geometry.arrays import Array
@@ -75,6 +76,8 @@ class NearbyEngines:
         sources = [_of_actor(car) for car in state.cars if car.profile.id != listener.profile.id]
         if state.traffic:
             sources += _of_traffic(state.traffic, state.time_s, listener)
+        if scenario := state.display.scenario:
+            sources += [_of_figure(it) for it in scenario.figures if it.speed_mps and it.kind != "person"]
         return self.mix(sources, _of_actor(listener), listener.motion.yaw + turn)
 
     def mix(self, sources: list[Source], listener: Source, yaw: float) -> Mix:
@@ -178,6 +181,13 @@ def _of_actor(actor: ActorState) -> Source:
         sound = "racer", pitch, 0.25 + 0.35 * motion.rpm / engine.redline_rpm + 0.3 * load
     (x, y, z), (east, north, _) = motion.position, motion.velocity
     return Source(("actor", profile.id), complex(x, y), z, complex(east, north), *sound)
+
+
+def _of_figure(figure: Figure) -> Source:
+    (x, y, z), yaw, speed_mps = figure.position, figure.angles[0], figure.speed_mps
+    velocity = speed_mps * complex(math.cos(yaw), math.sin(yaw))
+    sound = _of_kind(figure.kind, abs(speed_mps), 0.0)
+    return Source(("scenario", figure.number), complex(x, y), z, velocity, *sound)
 
 
 def _of_traffic(traffic: TrafficState, time_s: float, listener: ActorState) -> list[Source]:

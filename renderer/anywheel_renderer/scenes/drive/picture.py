@@ -29,6 +29,7 @@ from anywheel_renderer.scenes.drive.instruments import DISPLAY_POINTS, Instrumen
 from anywheel_renderer.scenes.drive.particles import Particles
 from anywheel_renderer.scenes.drive.props import Props
 from anywheel_renderer.scenes.drive.racing.items import RaceItems
+from anywheel_renderer.scenes.drive.scenario_actors import ScenarioActors
 from anywheel_renderer.scenes.drive.skids import SkidMarks
 from anywheel_renderer.scenes.drive.street.street_life import StreetLife
 from anywheel_renderer.scenes.drive.vehicles.shown import ShownVehicles
@@ -113,6 +114,7 @@ class Picture:
         """A box round each, for cameras to stay out of."""
         self._shown_vehicles = ShownVehicles[ShownCar](gpu)
         self._street = StreetLife(gpu, state)
+        self._scenario = ScenarioActors(gpu) if state.display.scenario else None
         self._on_ground: list[Item] = []
         self._standing: list[Item] = []
         self._looks: dict[CarSpec, CarLook] = {}
@@ -147,9 +149,12 @@ class Picture:
         self._place_cones()
         time_s = state.time_s + (1 - frame.between) * (self._feed.before.time_s - state.time_s)
         self._shown_vehicles.update(list(self.cars.values()), state.traffic, time_s)
+        traffic = self._shown_vehicles.traffic
+        if self._scenario and state.display.scenario:
+            traffic = self._scenario.update(state.display.scenario, time_s)
         if self.atmosphere.switches:
             actors = [(car.actor, car.to_world) for car in self.cars.values()]
-            light_up(self.atmosphere, actors, self._shown_vehicles.traffic)
+            light_up(self.atmosphere, actors, traffic)
         self._street.update(state, time_s, self.atmosphere)
 
     def outside(
@@ -166,6 +171,7 @@ class Picture:
         return [
             *shades,
             *self._street.items(camera, detail),
+            *(self._scenario.items(camera, detail) if self._scenario else ()),
             *cheap,
             *full,
             *self._race_items.seen(self.state, self.cars, camera, without, behind),
@@ -189,6 +195,7 @@ class Picture:
             cars, items = self._shown_vehicles.casting(camera)
             items += [item for car in cars for item in car.model.shadow_items(car.to_world, car.state)]
             items += self._street.shadow_items(camera)
+            items += self._scenario.shadow_items(camera) if self._scenario else ()
             self.landscape.cast_shadows(camera, sight, [*self._standing, *items], [self._cones])
 
     def draw(self, camera: Camera, sight: Visible, items: Sequence[Item]) -> None:

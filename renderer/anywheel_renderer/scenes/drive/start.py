@@ -17,7 +17,8 @@ from anywheel_renderer.scenes.drive.hub_commands import HubCommands
 from anywheel_renderer.scenes.drive.map_drop import MapDrop
 from anywheel_renderer.scenes.drive.recording.header import make_header
 from anywheel_renderer.scenes.drive.recording.recorder import Recorder
-from anywheel_renderer.scenes.drive.tasks.scripted import ScriptedDriver, ScriptedSource
+from anywheel_renderer.scenes.drive.tasks.scripted import ScriptedSource
+from anywheel_renderer.scenes.drive.tasks.scripted_in_scenario import scripted_driver
 from anywheel_renderer.scenes.drive.tasks.trial_file import TrialFile
 from anywheel_renderer.scenes.drive.tasks.trial_log import TrialLogger
 from anywheel_renderer.scenes.drive.view import DriveView
@@ -59,7 +60,9 @@ def prepare(
     game = DriveGame(drive)
     hooks: list[LoopHook] = []
     if files.record:
-        header = make_header(spec, drive.car, drive.simulation.assists, drive.further_cars)
+        header = make_header(
+            drive.mode.recorded_spec(), drive.car, drive.simulation.assists, drive.further_cars
+        )
         hooks.append(Recorder(files.record, header, game))
     if files.actors:
         hooks.append(ActorLog(files.actors, game))
@@ -78,7 +81,7 @@ def prepare(
         hooks.append(log := TrialLogger(task, game, trial_file, real_time=real_time))
         view = partial(view, on_camera=log.note_camera)
         if flaws:
-            hooks.append(ScriptedSource(ScriptedDriver(task, flaws), in_step=not real_time))
+            hooks.append(ScriptedSource(scripted_driver(task, flaws), in_step=not real_time))
     runs = [partial(run, shell, game, view, [*hooks, drop, _ModeEnd(drive.mode), HubCommands(drive.mode)])]
 
     def run_once() -> dict[str, object]:

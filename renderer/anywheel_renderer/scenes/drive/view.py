@@ -17,6 +17,7 @@ from anywheel_renderer.scenes.drive.pane import Pane, split
 from anywheel_renderer.scenes.drive.picture import Picture
 from anywheel_renderer.scenes.drive.race_sounds import RaceSounds
 from anywheel_renderer.scenes.drive.racing.standings import draw_driver
+from anywheel_renderer.scenes.drive.scenario_sounds import ScenarioSounds
 from anywheel_renderer.scenes.drive.shared_view import SharedView
 from anywheel_renderer.scenes.drive.soundtrack import Soundtrack
 from anywheel_renderer.scenes.drive.vr_view import VrView
@@ -74,6 +75,7 @@ class DriveView(View):
         self._map_cards = MapCards(state.world, drop, greets=self.live and self.hints and not display.board)
         self._soundtracks = [Soundtrack(state.seated[0].profile.car.engine) for _ in picture.seated]
         self._race_sounds = RaceSounds(for_rivals=display.heat is None)
+        self._scenario_sounds = ScenarioSounds()
         self._nearby = NearbyEngines()
         self._speaker = Speaker(self._sounds) if audible else None
         if camera == "vr":
@@ -236,7 +238,8 @@ class DriveView(View):
 
     def _sounds(self) -> Sounds:
         car = self._soundtracks[0].sounds()
-        return Sounds(car.loops, {**car.blows, **self._race_sounds.sounds()}, nearby_sounds())
+        blows = {**car.blows, **self._race_sounds.sounds(), **self._scenario_sounds.sounds()}
+        return Sounds(car.loops, blows, nearby_sounds())
 
     def _play(self) -> None:
         """The first car that someone drives, the engines round it, and every car's crashes."""
@@ -245,6 +248,7 @@ class DriveView(View):
             board, cones = state.display.board, state.cones_hit
             heard = board.driven.index(True) if board and any(board.driven) else 0
             blows = dict(self._race_sounds.blows(state.display.race))
+            blows |= self._scenario_sounds.blows(state.display.scenario)
             for seat, track in enumerate(self._soundtracks):
                 blows |= track.blows(cars[seat].state, cones if seat == 0 else 0)
             stereo = self._headset.stereo

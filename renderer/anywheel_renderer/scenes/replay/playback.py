@@ -48,7 +48,7 @@ class Playback:
         for actor, car in motion.cars.items():
             if profile := self._profiles.get(actor) or arrivals.get(actor):
                 known = progress.get(actor)
-                placed = sum(move.actor == actor and bool(move.pose) and not move.arrival for move in moves)
+                placed = sum(move.actor == actor and move.places and not move.arrival for move in moves)
                 placed += known.placements if known else 0
                 autopilot = bool(known and known.autopilot)
                 asked = tape.asked(step, actor)
@@ -62,12 +62,13 @@ class Playback:
         else:
             shown = tape.note(Shown, step)
             display = Display(
-                *(shown.panel, shown.card, shown.notice),
+                *(shown.panel, shown.card, shown.notice, shown.props),
                 undisturbed=shown.undisturbed,
                 race=shown.race,
                 course=self._course,
                 guides=shown.guides,
                 time_trial=shown.time_trial,
+                scenario=shown.scenario,
             )
         time_s = step / tape.step_hz
         return DriveState(

@@ -100,6 +100,10 @@ class Rerun:
             drive.reset_cones()
         elif move.pose and move.arrival and not actor:
             drive.admit(move.arrival, self._recording, Pose(*move.pose), move.speed_mps)
+        elif move.blow and actor:
+            drive.strike(actor, move.blow)
+        elif move.pose and actor and move.carried:
+            drive.carry(actor, Pose(*move.pose), move.speed_mps)
         elif move.pose and actor:
             actor.place(Pose(*move.pose), move.speed_mps)
         elif actor and move.touchable is not None:

@@ -126,7 +126,7 @@ class Tape:
         a, b = section.checkpoints[index], section.checkpoints[min(index + 1, len(section.checkpoints) - 1)]
         share = (step - a.step) / max(b.step - a.step, 1)
         moves = [move for at in range(a.step + 1, b.step + 1) for move in section.moves.get(at, ())]
-        moves = [move for move in moves if move.touchable is None]
+        moves = [move for move in moves if move.places or move.departure or move.resets_cones]
         moved_at = {None if move.resets_cones else move.actor: move.step for move in moves}
 
         def share_of(actor: int | None) -> float:

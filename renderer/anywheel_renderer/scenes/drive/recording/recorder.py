@@ -110,7 +110,9 @@ class Recorder(LoopHook):
         display, task = state.display, state.task
         words = display.panel, display.card, display.notice, display.undisturbed
         shown = Shown(state.step, *words, display.race, display.guides, display.time_trial)
-        if not task and astuple(shown)[1:] != astuple(self._shown)[1:]:
+        if display.scenario:
+            shown.scenario, shown.props = display.scenario, display.props
+        if (display.scenario or not task) and astuple(shown)[1:] != astuple(self._shown)[1:]:
             self._shown = shown
             self._waiting.append(shown)
         if state.traffic:
@@ -153,4 +155,4 @@ class Recorder(LoopHook):
 
 def _move(step: int, after: bool, it: Event) -> Move:
     pose = (float(it.pose.x), float(it.pose.y), float(it.pose.z), float(it.pose.yaw)) if it.pose else None
-    return Move(step, after, it.actor, pose, float(it.speed_mps), it.arrival, it.departure, it.touchable)
+    return Move(step, after, it.actor, pose, float(it.speed_mps), *it[3:])

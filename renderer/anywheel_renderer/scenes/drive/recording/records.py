@@ -6,9 +6,10 @@ from msgspec import Meta, Struct
 
 from anywheel_protocol.drive_spec import MAX_SEATS
 from anywheel_protocol.messages import Status
-from anywheel_renderer.drive.display import Card, Panel, Text
+from anywheel_renderer.drive.display import Card, Panel, Prop, Text
 from anywheel_renderer.drive.racing.state import Guide, RaceState
 from anywheel_renderer.drive.racing.time_trial_state import TimeTrialState
+from anywheel_renderer.drive.scenarios.state import ScenarioState
 from anywheel_renderer.drive.state import Phase, Profile
 from anywheel_renderer.world.weather import Weather
 
@@ -58,10 +59,17 @@ class Move(Struct, array_like=True):
     arrival: Profile | None = None
     departure: bool = False
     touchable: bool | None = None
+    carried: bool = False
+    blow: Vector | None = None
+
+    @property
+    def places(self) -> bool:
+        """It puts an actor down elsewhere."""
+        return bool(self.pose) and not self.carried
 
     @property
     def resets_cones(self) -> bool:
-        return not (self.pose or self.departure) and self.touchable is None
+        return not (self.pose or self.departure or self.blow) and self.touchable is None
 
 
 class Body(Struct, array_like=True, gc=False):
@@ -170,7 +178,7 @@ class TaskChange(Struct, array_like=True, tag="task"):
 
 
 class Shown(Struct, array_like=True, tag="shown"):
-    """What a mode that is no task shows, from this checkpoint on."""
+    """What a scenario, or a mode that is no task, shows, from this checkpoint on."""
 
     step: Count
     panel: Panel | None = None
@@ -180,6 +188,9 @@ class Shown(Struct, array_like=True, tag="shown"):
     race: RaceState | None = None
     guides: tuple[Guide, ...] = ()
     time_trial: TimeTrialState | None = None
+    scenario: ScenarioState | None = None
+    props: Annotated[tuple[Prop, ...], Meta(max_length=1000)] = ()
+    """Only a scenario's."""
 
 
 class WeatherChange(Struct, array_like=True, tag="weather"):

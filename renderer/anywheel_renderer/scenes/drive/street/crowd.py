@@ -23,7 +23,8 @@ _HALVES_M = np.array([[1.2, 1.2, 2.8]])
 
 
 class Crowd:
-    def __init__(self, gpu: Gpu) -> None:
+    def __init__(self, gpu: Gpu, far_m: float = _FAR_M) -> None:
+        self._far_m = far_m
         vertices, indices = indexed(figure().vertices.ravel())
         self._bodies = Instanced(gpu, gpu.program("person"), vertices, FIGURE, indices)
         self._shades = Instanced(gpu, gpu.program("person_shade"), SQUARE, FIGURE)
@@ -43,7 +44,7 @@ class Crowd:
     def items(self, camera: Camera, detail: float = 1.0) -> list[Item]:
         """Those that a camera sees. A small picture needs less `detail`."""
         places = self._figures["place"][:, :3]
-        share = np.hypot(*(places[:, :2] - camera.position[:2]).T) / (_FAR_M * min(detail, 1.0) ** 0.5)
+        share = np.hypot(*(places[:, :2] - camera.position[:2]).T) / (self._far_m * min(detail, 1.0) ** 0.5)
         seen = (share < 1) & boxes_in_view(camera.matrix(), places, _HALVES_M)
         if not seen.any():
             return []

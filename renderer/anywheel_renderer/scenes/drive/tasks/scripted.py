@@ -8,15 +8,11 @@ from anywheel_protocol import Sample, UserError
 from anywheel_renderer.drive.modes.task import Task
 from anywheel_renderer.drive.tasks.cruise import Cruise
 from anywheel_renderer.drive.tasks.settings import Flaws
-from anywheel_renderer.physics.constants import GRAVITY_MPS2
+from anywheel_renderer.drive.tasks.steering import wheel_angle
 from anywheel_renderer.shell.link import Link
 from anywheel_renderer.shell.loop_hook import LoopHook
 
 _ID = "simulated"
-_OFFSET_GAIN, _DRIFT_GAIN = 0.9, 1.6  # m/s² for each metre, and each m/s: gentle enough to bear a delay
-_MOST_CORRECTION_MPS2 = 4.0
-_PREVIEW_S = 0.09  # about how long a car takes to answer its steering
-_SLOW_MPS = 5.0
 _NOISE_S = 0.5
 _NOTICING_S = 0.25  # before its delay; a report takes a much quicker answer to a signal for a guess
 _ASTRAY_M = 12.0
@@ -24,7 +20,7 @@ _ECHO_S, _RETRY_S, _RETRIES = 0.002, 0.2, 75
 
 
 class ScriptedDriver:
-    """Steers for the bend of the course's good line, and corrects its offset and its drift from that line."""
+    """It follows the course's good line, and stops at red signals."""
 
     def __init__(self, task: Task, flaws: Flaws) -> None:
         self._drive, self._task, self._flaws = task.drive, task, flaws
@@ -63,22 +59,9 @@ class ScriptedDriver:
         throttle, brake = self._cruise.pedals(now.speed_mps, course.wanted_mps(now.s_m), elapsed_s)
         return throttle - brake
 
-    def _direction(self, s_m: float) -> float:
-        course = self._task.course
-        a, b = (course.good_line(s_m + step) for step in (-0.5, 0.5))
-        return course.road.heading(course.start_m + s_m) + math.atan(b - a)
-
     def _wheel_angle(self) -> float:
-        task, spec, state = self._task, self._drive.car, self._task.driver.body.state()
-        s_m, speed = task.now.s_m, max(state.speed_mps, _SLOW_MPS)
-        ahead_m = s_m + _PREVIEW_S * speed - spec.wheelbase_m / 4
-        bend = math.remainder(self._direction(ahead_m + 1) - self._direction(ahead_m - 1), math.tau) / 2
-        going = math.atan2(state.velocity[1], state.velocity[0]) if state.speed_mps > 1 else state.yaw
-        drift_mps = speed * math.remainder(going - self._direction(s_m), math.tau)
-        pull = -_OFFSET_GAIN * (task.offset_m - task.course.good_line(s_m)) - _DRIFT_GAIN * drift_mps
-        curvature = bend + min(max(pull, -_MOST_CORRECTION_MPS2), _MOST_CORRECTION_MPS2) / speed**2
-        understeer = (1 / spec.front.sideways_stiffness - 1 / spec.rear.sideways_stiffness) / GRAVITY_MPS2
-        return math.atan(spec.wheelbase_m * curvature) + understeer * speed**2 * curvature
+        task = self._task
+        return wheel_angle(task.course, task.course.good_line, task.driver.body, task.now.s_m, task.offset_m)
 
 
 class ScriptedSource(LoopHook):

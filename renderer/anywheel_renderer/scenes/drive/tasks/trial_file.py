@@ -24,14 +24,17 @@ class TrialFile:
         self._path = path
         self._file: RowFile | None = None
         self._refused = False
+        self._columns: list[str] = []
 
     @property
     def failed(self) -> bool:
         return self._refused or bool(self._file and self._file.failed)
 
     def write(self, row: Mapping[str, object]) -> None:
+        if not self._columns:
+            self._columns = [*TRIAL_COLUMNS, *(column for column in row if column not in TRIAL_COLUMNS)]
         line = io.StringIO()
-        csv.writer(line, lineterminator="").writerow([_cell(row[column]) for column in TRIAL_COLUMNS])
+        csv.writer(line, lineterminator="").writerow([_cell(row[column]) for column in self._columns])
         if self._file:
             self._file.write(line.getvalue())
         elif not self._refused:
@@ -43,7 +46,7 @@ class TrialFile:
 
     def _begin(self, first_row: str) -> None:
         try:
-            start = f"{','.join(TRIAL_COLUMNS)}\n{first_row}"
+            start = f"{','.join(self._columns)}\n{first_row}"
             self._file = RowFile(self._path, start, rows_a_write=ROW_HZ, new=True)
         except UserError as error:
             self._refused = True

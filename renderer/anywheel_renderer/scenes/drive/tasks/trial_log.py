@@ -4,7 +4,6 @@ import json
 import math
 import time
 
-import msgspec
 import numpy as np
 
 from anywheel_protocol import SeatState
@@ -68,7 +67,7 @@ class TrialLogger(LoopHook):
             "name": task.name,
             "finished": task.phase == "ended",
             "timed_out": task.task_state.timed_out,
-            "options": msgspec.structs.asdict(task.course.settings),
+            "options": dict(task.options),
             "half_track_m": spec.front.track_m / 2,
             "front_axle_m": spec.wheelbase_m / 2,
             "car_width_m": spec.body.width_m,
@@ -128,5 +127,6 @@ class TrialLogger(LoopHook):
             "reference_offset_m": course.reference(s_m),
             "cones_hit": self._feed.state.cones_hit,
             "collisions": state.collisions,
+            **task.more_columns(),
             "event": " ".join(events),
         }

@@ -24,10 +24,12 @@ _FLAT_VERTEX = np.dtype([*VERTEX.descr, ("hub", "f4", 3)])
 
 
 class Fleet:
-    def __init__(self, gpu: Gpu) -> None:
+    def __init__(self, gpu: Gpu, far_m: float = 0.0) -> None:
+        """With `far_m`, moving vehicles are drawn at least so far, whatever the quality."""
         self._gpu = gpu
         self._rich = gpu.quality.shadow_px > 0
         self._level_m = _LEVEL_M * gpu.quality.reach**0.9 * (self._rich, 1, 1, 1)
+        self._level_m[-1] = max(self._level_m[-1], far_m)
         self._parked_far_m = _PARKED_FAR_M * gpu.quality.reach**0.9
         self._bodies: dict[int, Instanced] = {}
         self._casters: dict[int, Instanced] = {}

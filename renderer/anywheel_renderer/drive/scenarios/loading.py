@@ -17,7 +17,7 @@ from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.world.weather import Weather
 
-READERS = {".toml": "toml_reader"}
+READERS = {".toml": "toml_reader", ".xosc": "xosc.reader"}
 """By suffix, the module in this package that has `read(path: Path, spec: DriveSpec) -> Scenario`."""
 READY = Path(__file__).with_name("ready")
 

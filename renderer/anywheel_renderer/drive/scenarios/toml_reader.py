@@ -65,8 +65,8 @@ class _Reader:
     def __init__(self, path: Path, table: Table, spec: DriveSpec) -> None:
         if isinstance(version := table.get("version"), int) and version > toml_tables.VERSION:
             raise UserError(say("scenario.later_version", version=version, ours=toml_tables.VERSION))
-        later = {key: table.pop(key) for key in ("options", "actors", "events") if key in table}
-        declared = to_struct(dict(later, version=1), ScenarioFile).options
+        later: Table = {key: table.pop(key) for key in ("options", "actors", "events") if key in table}
+        declared = to_struct(later | {"version": 1}, ScenarioFile).options
         self._path, self._options = path, chosen_options(declared, spec.task_options)
         self._formulas = Formulas(self._options, random.Random(seed_of(spec)))
         self._file = to_struct(self._formulas.fill(table) | later, ScenarioFile)

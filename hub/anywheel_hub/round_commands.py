@@ -15,6 +15,7 @@ from anywheel_hub.sources.source import Source
 from anywheel_hub.switchboard import Switchboard
 from anywheel_plumbing.text import printable
 from anywheel_plumbing.typed_values import to_struct
+from anywheel_protocol import HubError
 from anywheel_protocol.round_messages import CallRound, DayBoard, GiveResult, HoldRound, SeatCount
 
 _MOST_STANDINGS = 200
@@ -98,7 +99,7 @@ class RoundCommands:
         if source.removed:
             raise Refusal("source_removed", f"{source.id} was removed.", name=source.name)
         if args.round and not (rounds and rounds.held and rounds.number == args.round):
-            raise Refusal("no_round", f"Round {args.round} is not held. Send hold_round first.")
+            raise HubError(f"Round {args.round} is not held. Send hold_round first.")
         if not args.round or (source in board.seating.seat_of and self._still_playing(source.id, args.round)):
             score = Score(
                 source.player,

@@ -48,10 +48,8 @@ class Heats(Mode):
         drive, spec = self.drive, self.drive.spec
         for colour in SEAT_COLOURS[: spec.seats or 1]:
             drive.add_seat(colour=colour)
-        self._rivals = rivals = (
-            max(_SMALLEST_GRID - len(drive.seated), 0) if spec.rivals is None else spec.rivals
-        )
-        self.race = Race(drive, replace(Rules.of(spec), laps=spec.race or 1, rivals=rivals))
+        self._rivals = max(_SMALLEST_GRID - len(drive.seated), 0) if spec.rivals is None else spec.rivals
+        self.race = Race(drive, replace(Rules.of(spec), laps=spec.race or 1))
         self._contest = contest_for(drive, self.race.rules.laps)
         self._round: Round | None = None
         self._last_round = 0

@@ -2,7 +2,8 @@
 
 import itertools
 import os
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,9 @@ from filelock import FileLock, Timeout
 from anywheel_plumbing.drafts import replace_file
 from anywheel_plumbing.text import printable
 from anywheel_protocol import UserError
+from anywheel_study.exclusions import read_exclusions
 from anywheel_study.phrases import say
-from anywheel_study.plan import Participant, Step, Trial, steps_for
+from anywheel_study.plan import Participant, Step, Trial, group_for, orders_of, steps_for
 from anywheel_study.results import Origin
 from anywheel_study.study_file import Study
 
@@ -42,13 +44,38 @@ class Folder:
                     found.append(participant)
         return sorted(found)
 
-    def next_participant(self) -> Participant:
-        """The latest participant, if unfinished, or else a new one. Earlier drop-outs are passed over."""
-        known = self.participants()
-        if not known:
-            return Participant(1)
-        last = max(known, key=lambda one: ((self.path / str(one)).stat().st_mtime_ns, one))
-        return last if self.steps_left(last) else Participant(known[-1].number + 1, last.letter)
+    def unfinished(self) -> list[Participant]:
+        """Who could still resume."""
+        excluded = read_exclusions(self.path)
+        return [one for one in self.participants() if str(one) not in excluded and self.steps_left(one)]
+
+    def next_participant(self, group: str | None = None) -> Participant:
+        """The latest participant, if unfinished, or else a new one. Earlier drop-outs are passed over.
+
+        A new one gets the order that the fewest have had, so whoever was excluded is replaced.
+        """
+        known, study = self.participants(), self._study
+        last = max(known, key=lambda one: ((self.path / str(one)).stat().st_mtime_ns, one), default=None)
+        if last and last in self.unfinished() and group in (None, group_for(study, last)):
+            return last
+        first, orders = known[-1].number + 1 if known else 1, len(orders_of(study))
+        codes = [Participant(first + later, last.letter if last else "P") for later in range(orders)]
+        excluded = read_exclusions(self.path)
+        if group is None and not excluded:
+            return codes[0]
+        had = Counter(one.number % orders for one in known if str(one) not in excluded)
+        return min(
+            (one for one in codes if group in (None, group_for(study, one))),
+            key=lambda one: had[one.number % orders],
+        )
+
+    def keep_measures(self, files: Iterable[Path]) -> None:
+        """Copies a lab's own measures to where the report finds them, unless the copy is the newer."""
+        for file in files:
+            copy = self.path / "measures" / file.name
+            if not copy.exists() or copy.stat().st_mtime_ns < file.stat().st_mtime_ns:
+                copy.parent.mkdir(exist_ok=True)
+                replace_file(copy, file.read_bytes())
 
     def begin(self, trial: Trial) -> bool:
         """Makes the trial's folder, moving an earlier attempt aside. True if any of it was driven before."""
@@ -134,7 +161,9 @@ def _changes(was: Any, now: Any, key: str) -> Iterator[str]:
         for number, pair in enumerate(zip(was, now, strict=True)):
             yield from _changes(pair[0], pair[1], f"{key}[{number}]")
     elif key in ("condition", "task"):
-        before, after = (", ".join(item["name"] for item in items) for items in (was, now))
+        before, after = (
+            ", ".join(item.get("label") or item["name"] for item in items) for items in (was, now)
+        )
         yield say("results.list_changed", key=key, before=before, after=after)
     elif was != now:
         before, after = (

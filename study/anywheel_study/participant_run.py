@@ -6,8 +6,10 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from msgspec import structs
 
@@ -15,8 +17,16 @@ from anywheel_plumbing.text import printable
 from anywheel_protocol import UserError
 from anywheel_study.folder import Folder, flush_files, save
 from anywheel_study.phrases import say
-from anywheel_study.plan import Participant, PlannedQuestionnaire, Trial, count_trials, order_for
+from anywheel_study.plan import (
+    Participant,
+    PlannedQuestionnaire,
+    Trial,
+    count_trials,
+    order_for,
+    planned_settings,
+)
 from anywheel_study.questionnaire import QuestionnairePage, Ratings
+from anywheel_study.rehearsal import scripted_shaping
 from anywheel_study.results import SSQ_ITEMS, Questionnaire, TrialResult, TrialSettings
 from anywheel_study.seat import Seat, WantedDevice
 from anywheel_study.simulator import Outcome, Simulator, read_last_message, read_outcome
@@ -25,7 +35,6 @@ from anywheel_study.study_file import Condition, Study
 _POLL_S = 0.05
 _PROMPT_AFTER_S = 1.0
 _ATTEMPTS = 3
-_SCRIPTED_SHAPING = ("dead_zone", "curve", "steer_ramp_per_s", "pedal_ramp_per_s", "pedal_release_per_s")
 # These devices reach the hub through the simulator, so it has to start first.
 _WINDOW_KINDS = ("keyboard", "xr")
 
@@ -81,11 +90,16 @@ class ParticipantRunner:
     def _kind(self, condition: Condition) -> str:
         return "script" if self._mode.simulated else condition.kind
 
+    @cached_property
+    def _hubs_shaping(self) -> dict[str, dict[str, Any]]:
+        """By kind, as it was before any condition changed it."""
+        self._wait(lambda: None)
+        return dict(self._seat.info["shaping"])
+
     def _take_seat(self, condition: Condition) -> None:
         wanted, shaping = WantedDevice(condition.device, condition.device_name), condition.shaping
         if self._mode.simulated:
-            wanted = WantedDevice("script")
-            shaping = {key: shaping[key] for key in _SCRIPTED_SHAPING if key in shaping}
+            wanted, shaping = WantedDevice("script"), scripted_shaping(condition, self._hubs_shaping)
         self._seat.want(wanted, shaping)
         self._wait(lambda: None)
 
@@ -162,7 +176,7 @@ class ParticipantRunner:
         began, breaks, seated = datetime.now().astimezone(), seat.breaks, None
         if kind in _WINDOW_KINDS:
             show("  " + say(f"waiting.{kind}"))
-        with self._simulator.drive(trial, place, self._arguments(trial)) as process:
+        with self._simulator.drive(self._study, trial, place, self._arguments(trial)) as process:
             while seat.breaks == breaks:
                 has_ended = process.poll() is not None
                 if seat.maintain() and has_ended:  # only a hub that still answers vouches for the whole trial
@@ -220,6 +234,7 @@ class ParticipantRunner:
             simulated=_driver(trial) if self._mode.simulated else None,
             release=version("anywheel"),
             began=began.isoformat(timespec="seconds"),
+            **planned_settings(self._study, trial),
         )
         raised = {
             "dropout": outcome.dropout_s > 0,

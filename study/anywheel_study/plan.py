@@ -3,7 +3,8 @@
 import re
 import zlib
 from dataclasses import dataclass
-from typing import Literal, Self
+from pathlib import Path
+from typing import Any, Literal, Self
 
 from anywheel_protocol import UserError
 from anywheel_study.phrases import say
@@ -55,7 +56,7 @@ class Trial:
 
     @property
     def name(self) -> str:
-        return f"{self.number:02}-{self.condition.slug}-{self.task.name}"
+        return f"{self.number:02}-{self.condition.slug}-{self.task.slug}"
 
     @property
     def seed(self) -> int:
@@ -73,9 +74,27 @@ def balanced_square(count: int) -> list[list[int]]:
     return rows + [row[::-1] for row in rows] if count % 2 and count > 1 else rows
 
 
+def groups_of(study: Study) -> dict[str, list[Condition]]:
+    """Each group's conditions. A design within participants has one group, with no name."""
+    groups: dict[str, list[Condition]] = {}
+    for condition in study.conditions:
+        groups.setdefault(study.group_of(condition), []).append(condition)
+    return groups
+
+
+def orders_of(study: Study) -> list[list[Condition]]:
+    """What participants get in turn. The groups alternate, and each goes through its own square."""
+    groups = list(groups_of(study).values())
+    return [[group[index] for index in row] for row in balanced_square(len(groups[0])) for group in groups]
+
+
 def order_for(study: Study, participant: Participant) -> list[Condition]:
-    rows = balanced_square(len(study.conditions))
-    return [study.conditions[index] for index in rows[(participant.number - 1) % len(rows)]]
+    orders = orders_of(study)
+    return orders[(participant.number - 1) % len(orders)]
+
+
+def group_for(study: Study, participant: Participant) -> str:
+    return study.group_of(order_for(study, participant)[0])
 
 
 def steps_for(study: Study, participant: Participant) -> list[Step]:
@@ -97,3 +116,17 @@ def steps_for(study: Study, participant: Participant) -> list[Step]:
 
 def count_trials(study: Study) -> int:
     return sum(isinstance(step, Trial) for step in steps_for(study, Participant(1)))
+
+
+def planned_settings(study: Study, trial: Trial) -> dict[str, Any]:
+    """The fields of `TrialSettings` that place a trial in the design."""
+    task, condition = trial.task, trial.condition
+    return {
+        "label": task.label,
+        "scenario": Path(task.scenario).name,
+        "group": study.group_of(condition),
+        "factors": condition.factors,
+        "setup": study.setup_of(task, condition),
+        "instructions": f"{task.instructions} {condition.instructions}".strip(),
+        "score_from_s": study.scored_from_s(task),
+    }

@@ -2,6 +2,8 @@
 
 FOLDER/study.toml                          the study file, as it was when the first participant began
 FOLDER/origin.json                         an `Origin`
+FOLDER/exclusions.json                     `Exclusions`, if anyone was excluded
+FOLDER/measures/*.py                       the lab's own measures, which the report runs
 FOLDER/P01/sickness-CONDITION-before.json  a `Questionnaire`; likewise `after`
 FOLDER/P01/03-CONDITION-TASK/              a trial, numbered in the order in which it was driven
     settings.json                          a `TrialSettings`
@@ -29,7 +31,13 @@ class Origin(Struct):
     design: dict[str, Any]
     """The study file as it was understood."""
     cars: dict[str, str]
-    """The text of each car file that it names."""
+    """The text of each car file that it names, and a digest of each map and scenario."""
+    version: Literal[1] = 1
+
+
+class Exclusions(Struct):
+    reasons: dict[str, str]
+    """By participant."""
     version: Literal[1] = 1
 
 
@@ -73,6 +81,22 @@ class TrialSettings(Struct):
     world: str = ""
     """Empty for the task's own course."""
     version: Literal[1] = 1
+    label: str = ""
+    scenario: str = ""
+    """The name of its file, if it is a lab's own."""
+    group: str = ""
+    """Empty if everyone drives every condition."""
+    factors: dict[str, str] = {}
+    setup: dict[str, Any] = {}
+    """What the study file set of `study_file.Setup`."""
+    instructions: str = ""
+    """The lab's own: the task's, then the condition's."""
+    score_from_s: float = 0.0
+
+    @property
+    def title(self) -> str:
+        """What tells its task from the study's others."""
+        return self.label or self.task
 
 
 class TrialResult(Struct):

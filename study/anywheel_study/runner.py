@@ -5,18 +5,22 @@ from contextlib import closing
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
+
+from msgspec import to_builtins
 
 from anywheel_plumbing.extras import require_extra
 from anywheel_plumbing.toml_files import read_text
 from anywheel_protocol import Address, UserError
-from anywheel_study.checks import FitShaping, check_study, origin_of
+from anywheel_study.checks import Findings, FitShaping, check_study, origin_of
 from anywheel_study.folder import Folder, claim
 from anywheel_study.participant_run import ParticipantRunner, Paused, RunMode, show
 from anywheel_study.phrases import say
-from anywheel_study.plan import Participant, balanced_square, count_trials, order_for
+from anywheel_study.plan import Participant, count_trials, groups_of, orders_of
+from anywheel_study.rehearsal import usual_count
 from anywheel_study.seat import Seat
 from anywheel_study.simulator import Simulator
-from anywheel_study.study_file import Study, parse_study
+from anywheel_study.study_file import Setup, Study, parse_study, slug_of
 
 
 @dataclass(frozen=True)
@@ -32,17 +36,29 @@ class Services:
 
 def describe(path: Path, services: Services) -> None:
     study = parse_study(read_text(path), path)
-    check_study(study, path, services.simulator, services.fit_shaping)
-    show(f"{study.name}: {count_trials(study)} trials for each participant, practice included.")
-    for condition in study.conditions:
-        shaping = "".join(f", {key} {value}" for key, value in condition.shaping.items())
-        show(f"  {condition.name}: {condition.device}, {condition.camera} camera, {condition.car}{shaping}")
+    _check(study, path, services)
+    show(say("check.trials", name=study.name, count=count_trials(study)))
+    for one in study.conditions:
+        setup = {name: getattr(one, name) for name in Setup.__struct_fields__}
+        rest = _listed(one.factors) + _listed(one.shaping) + _listed(one.options) + _listed(setup)
+        show(say("check.condition", name=one.name, device=one.device, camera=one.camera, car=one.car) + rest)
     for task in study.tasks:
-        show(f"  {task.name}{''.join(f', {key} {value}' for key, value in task.options.items())}")
-    rows = len(balanced_square(len(study.conditions)))
-    show(f"The orders balance with a multiple of {rows} participants:")
-    for participant in map(Participant, range(1, rows + 1)):
-        show(f"  {participant}: {', '.join(condition.name for condition in order_for(study, participant))}")
+        show(f"  {task.title}{_listed(task.options)}")
+    orders = orders_of(study)
+    show(say("check.groups" if study.design == "between" else "check.orders", count=len(orders)))
+    for number, order in enumerate(orders, 1):
+        show(f"  {Participant(number)}: {', '.join(condition.name for condition in order)}")
+
+
+def _listed(settings: dict[str, Any]) -> str:
+    return "".join(f", {key} {value}" for key, value in to_builtins(settings).items() if value is not None)
+
+
+def _check(study: Study, path: Path, services: Services) -> Findings:
+    found = check_study(study, path, services.simulator, services.fit_shaping)
+    for warning in found.warnings:
+        show(say("check.warning", warning=warning))
+    return found
 
 
 def run_study(
@@ -52,17 +68,21 @@ def run_study(
     results: Path | None,
     code: str | None,
     rehearsed: int | None,
+    group: str | None = None,
 ) -> bool:
     """False if it was stopped before the end. `rehearsed` is how many participants a rehearsal has."""
     named = None if code is None else Participant.parse(code)
     text = read_text(path)
     study = parse_study(text, path)
-    check_study(study, path, services.simulator, services.fit_shaping)
+    group = None if group is None else _group_named(study, group)
+    found = _check(study, path, services)
     if not mode.simulated and any(one.camera == "vr" for one in study.conditions) and not find_spec("xr"):
         require_extra("vr", "pyopenxr")
     results = results or path.with_name(f"{path.stem}-{'simulated' if mode.simulated else 'results'}")
     with claim(results, study) as folder:
-        folder.adopt(text, path, origin_of(study, services.simulator, mode.simulated))
+        folder.adopt(text, path, origin_of(study, services.simulator, mode.simulated, found.scenario_files))
+        folder.keep_measures(found.measure_files)
+        named = named if group is None else folder.next_participant(group)
         participants = _participants_to_run(study, folder, mode, named, rehearsed)
         try:
             services.start_hub(None)
@@ -79,6 +99,14 @@ def run_study(
     return True
 
 
+def _group_named(study: Study, typed: str) -> str:
+    groups = [group for group in groups_of(study) if group]
+    for group in groups:
+        if slug_of(group) == slug_of(typed):
+            return group
+    raise UserError(say("run.bad_group", groups=", ".join(groups)) if groups else say("run.no_groups"))
+
+
 def _participants_to_run(
     study: Study, folder: Folder, mode: RunMode, named: Participant | None, rehearsed: int | None
 ) -> list[Participant]:
@@ -87,13 +115,13 @@ def _participants_to_run(
             raise UserError(say("run.already_finished", named=named, next=folder.next_participant()))
         return [named]
     if mode.simulated:
-        count = rehearsed or len(balanced_square(len(study.conditions)))
+        count = rehearsed or usual_count(study)
         left = [one for one in map(Participant, range(1, count + 1)) if folder.steps_left(one)]
         if not left:
             show(say("run.rehearsal_complete"))
         return left
     chosen = folder.next_participant()
-    for other in folder.participants():
-        if other != chosen and folder.steps_left(other):
+    for other in folder.unfinished():
+        if other != chosen:
             show(say("run.unfinished", other=other))
     return [chosen]

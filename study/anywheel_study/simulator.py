@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 import msgspec
@@ -13,7 +14,7 @@ from anywheel_plumbing.children import Child
 from anywheel_plumbing.text import printable
 from anywheel_protocol.drive_spec import OWN_COURSE, DriveSpec
 from anywheel_study.plan import Trial
-from anywheel_study.study_file import Task
+from anywheel_study.study_file import Condition, Study, Task
 
 
 class Outcome(msgspec.Struct):
@@ -40,6 +41,20 @@ class _Stats(msgspec.Struct):
     recording_failed: bool = False
 
 
+class Checked(msgspec.Struct):
+    """What the simulator makes of a drive without driving it."""
+
+    fault: str | None = None
+    warnings: list[str] = []
+    task_options: dict[str, Any] = {}
+    seconds: float | None = None
+    """About how long a scenario lasts."""
+    files: list[str] = []
+    """That a scenario reads."""
+    extensions: list[str] = []
+    """The Python files among them."""
+
+
 @dataclass(frozen=True)
 class Simulator:
     command: Sequence[str]
@@ -52,30 +67,38 @@ class Simulator:
         path = self.cars_in / name
         return str(path.absolute()) if path.suffix else name.strip().lower()
 
-    def spec(self, task: Task) -> DriveSpec:
-        """What a task decides of its drives. A map is looked for where a car is."""
-        world = self.car(task.world) if task.world else OWN_COURSE
+    def file(self, name: str) -> Path:
+        return (self.cars_in / name).absolute()
+
+    def spec(self, study: Study, task: Task, condition: Condition) -> DriveSpec:
+        """A task in a condition, without the car and the view. A map is looked for where a car is."""
         return DriveSpec(
-            world, task.at or None, task=task.name, task_options=task.options, left_hand=task.left_hand
+            self.car(task.world) if task.world else OWN_COURSE,
+            task.at or None,
+            task=task.name,
+            scenario=str(self.file(task.scenario)) if task.scenario else None,
+            task_options=condition.options_for(task),
+            left_hand=task.left_hand,
+            **study.setup_of(task, condition),
         )
 
-    def find_fault(self, spec: DriveSpec) -> str | None:
-        """The simulator's error message for this drive, or None if it accepts it."""
-        with Child(
-            [*self.command, "--check", f"--spec={spec.to_json()}"],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-        ) as process:
+    def check(self, spec: DriveSpec) -> Checked:
+        command = [*self.command, "--check", f"--spec={spec.to_json()}"]
+        with TemporaryFile() as output, Child(command, stdout=output, stderr=subprocess.PIPE) as process:
             assert process.stderr
             said = process.stderr.read()
-            return _last_message(said) if process.wait() else None
+            if process.wait():
+                return Checked(_last_message(said))
+            output.seek(0)
+            return msgspec.json.decode(output.readlines()[-1], type=Checked)  # a lab's file may print too
 
     @contextmanager
-    def drive(self, trial: Trial, place: Path, more: Sequence[str]) -> Iterator[Child]:
+    def drive(self, study: Study, trial: Trial, place: Path, more: Sequence[str]) -> Iterator[Child]:
         condition = trial.condition
+        spec = self.spec(study, trial.task, condition)
         spec = msgspec.structs.replace(
-            self.spec(trial.task),
-            task_options={"seed": trial.seed} | trial.task.options,
+            spec,
+            task_options={"seed": trial.seed} | spec.task_options,
             car=self.car(condition.car),
             camera=condition.camera,
             vignette=condition.vignette,

@@ -13,7 +13,7 @@ from anywheel_plumbing.stopping import watch_parent
 from anywheel_protocol import UserError
 from anywheel_protocol.address import DEFAULT_PORT
 
-app = typer.Typer(help="Compare input devices.", no_args_is_help=True)
+app = typer.Typer(help="Run a study, and report on it.", no_args_is_help=True)
 
 
 @app.command()
@@ -34,6 +34,9 @@ def run(
     participant: Annotated[
         str | None,
         typer.Option(metavar="CODE", help="Such as P01. Default: the unfinished one, or else the next."),
+    ] = None,
+    group: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The next participant's group. Default: each in turn.")
     ] = None,
     results: Annotated[
         Path | None,
@@ -72,6 +75,8 @@ def run(
         raise UserError(say("error.only_rehearsal", flag="--watch" if watch else "--participants"))
     if participants and participant:
         raise UserError(say("error.participant_flags"))
+    if group and (participant or participants):
+        raise UserError(say("error.group_flags"))
     if results and is_standard_output(results):
         raise UserError(say("error.results_folder"))
     launch = scene.shared_options(
@@ -93,9 +98,28 @@ def run(
         if check:
             describe(file, services)
         elif not run_study(
-            file, services, RunMode(simulate, watch, browser), results, participant, participants
+            file, services, RunMode(simulate, watch, browser), results, participant, participants, group
         ):
             raise typer.Exit(1)
+
+
+@app.command()
+def exclude(
+    folder: Annotated[Path, typer.Argument(help="The folder of results.")],
+    participant: Annotated[str, typer.Argument(metavar="CODE", help="Such as P03.")],
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why. The report states it.")] = "",
+    undo: Annotated[bool, typer.Option("--undo", help="Include the participant again.")] = False,
+) -> None:
+    """Leave a participant out of the report's comparisons. Their results stay."""
+    from anywheel_study import exclusions
+    from anywheel_study.plan import Participant
+
+    who = Participant.parse(participant)
+    if undo:
+        exclusions.include_again(folder, who)
+    else:
+        exclusions.exclude(folder, who, reason)
+    print(say("study.included" if undo else "study.excluded", participant=who))
 
 
 @app.command(hidden=True, context_settings={"allow_extra_args": True, "ignore_unknown_options": True})

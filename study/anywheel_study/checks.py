@@ -43,9 +43,8 @@ def check_study(study: Study, path: Path, simulator: Simulator, fit_shaping: Fit
             faults.append(f"condition[{number}].shaping ({condition.name}): {error}")
     questions = _questions(study, simulator)
     with ThreadPoolExecutor(4) as pool:
-        answers = dict(
-            zip(questions, pool.map(simulator.check, map(DriveSpec.from_json, questions)), strict=True)
-        )
+        specs = map(DriveSpec.from_json, questions)
+        answers = dict(zip(questions, pool.map(simulator.check, specs), strict=True))
     keys_by_fault = {answers[spec].fault: key for spec, key in reversed(questions.items())}
     faults += [f"{key}: {fault}" for fault, key in reversed(keys_by_fault.items()) if fault]
     measure_files = _paths(

@@ -6,7 +6,7 @@ import sys
 NAMES = (
     *("hub_delay", "hub_crowd", "hub_idle", "hub_silence"),
     *("physics", "actors", "frame", "weather", "byte_to_frame", "vr", "maps", "long_replay", "study_report"),
-    "circuits",
+    *("circuits", "traffic"),
 )
 
 

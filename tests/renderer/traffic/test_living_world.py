@@ -105,7 +105,7 @@ def test_a_parked_car_that_is_hit_slides_and_is_cleared_once_out_of_sight(valley
 @pytest.fixture(scope="module")
 def recorded(tmp_path_factory, valley):
     """The autopilot, a visitor who rams a moving car, and the autopilot again. With the states on the way."""
-    path, states = tmp_path_factory.mktemp("traffic") / "drive.awrec", {}
+    path, states = tmp_path_factory.mktemp("traffic") / "drive.awr", {}
     with closing(RecordedDrive(path, world=valley, traffic="busy")) as live:
         drive = live.drive
         actor, seat = drive.seated[0], drive.seated[0].controller
@@ -165,8 +165,8 @@ def test_damaged_traffic_is_left_out_and_is_a_disagreement(recorded, tmp_path):
             if record[0] == "traffic":
                 record[3], record[4], record[5] = b"\xff" * 100, b"\x7f\xff" * 50, [10**9]
 
-    edited_copy(recorded[0], tmp_path / "damaged.awrec", records=damage)
-    playback = playback_of(tmp_path / "damaged.awrec")
+    edited_copy(recorded[0], tmp_path / "damaged.awr", records=damage)
+    playback = playback_of(tmp_path / "damaged.awr")
     traffic = playback.state_at(500).traffic
     assert not len(traffic.vehicles) and not traffic.unparked
     for _ in range(36):

@@ -127,6 +127,8 @@ class Crashes:
         self._on_struck(int(row["id"]))
 
     def _ram(self, car: Car, body: Slider) -> bool:
+        if car not in self._simulation.cars:  # it has left the drive since the traffic's step
+            return False
         own = car_slider(car)
         velocity, spin = own.velocity, own.spin
         if touched := strike(own, body):

@@ -1,8 +1,10 @@
 """All that shares the road with a drive's actors: vehicles, parked cars, people and lights."""
 
+import math
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -30,7 +32,7 @@ from anywheel_renderer.drive.traffic.state import (
 )
 from anywheel_renderer.drive.traffic.streets import Streets
 from anywheel_renderer.drive.traffic.vehicle_rows import VehicleRows
-from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.physics.car import Car
 from anywheel_renderer.physics.simulation import Simulation
 from anywheel_renderer.world.network.signal_plan import SignalPlan
@@ -43,7 +45,11 @@ if TYPE_CHECKING:
 _CENSUS_STEPS = TRAFFIC_HZ // 2
 _SPARE_ROWS = 16  # for guests
 _PEOPLE: dict[Density, int] = {"light": 35, "busy": 70}
+_PLACED_M, _ELSEWHERE_M = 1.5, 100.0
 _CLEARED_S, _TOWED_S, _UNSEEN_M, _MOST_WRECKS = 10.0, 60.0, 60.0, 16
+
+_Place = tuple[Vec3, float]
+"""A position and a speed."""
 
 
 class Traffic:
@@ -67,7 +73,7 @@ class Traffic:
         self.guided: frozenset[int] | None = None
         """A replay sets the actors that were on the autopilot. Otherwise their controllers tell."""
         self._guided: frozenset[int] = frozenset()
-        self._placements = {actor.id: actor.placements for actor in seated}
+        self._places = _places(seated)
         self._stood_s: dict[int, float] = {}
         self._unparked: frozenset[int] = frozenset()
         self._population.fill(_footprints(seated), _footprints([]))
@@ -116,19 +122,16 @@ class Traffic:
         self._crashes.watch(solid, self._vehicles)
 
     def _make_room(self, actors: Sequence["Actor"], boxes: Array, players: Array) -> None:
-        """About an actor that has been put down. Its view has jumped, so it cannot see the change."""
-        placed = [self._placements.get(actor.id) != actor.placements for actor in actors]
-        if not any(placed):
+        """About an actor that has been put down. If that was far away, it cannot see the streets fill."""
+        before, self._places = self._places, _places(actors)
+        jumps_m = np.array([_jump_m(before.get(actor), now) for actor, now in self._places.items()])
+        if not (placed := jumps_m > _PLACED_M).any():
             return
-        self._placements = {actor.id: actor.placements for actor in actors}
-        for actor in actors:
-            if placed[actors.index(actor)]:
-                self.guests.drop(actor.id)
-        watching = [
-            actor.profile.seat is not None and not it for actor, it in zip(actors, placed, strict=True)
-        ]
+        for actor in compress(actors, placed):
+            self.guests.drop(actor.id)
+        seated = np.array([actor.profile.seat is not None for actor in actors])
         self._population.clear_about(boxes[placed])
-        self._population.fill(players, boxes[watching])
+        self._population.fill(players, boxes[seated & (jumps_m < _ELSEWHERE_M)])
         for wreck in [*self._crashes.wrecks]:
             if np.abs(boxes[placed, :2] @ (1, 1j) - wreck.body.at).min() < 2 * wreck.body.half_length_m + 2:
                 self._crashes.wrecks.remove(wreck)
@@ -175,6 +178,15 @@ class Traffic:
                 if it.still_s < (_CLEARED_S if hidden else _TOWED_S)
             )
             wrecks[:] = [*kept][-_MOST_WRECKS:]
+
+
+def _places(actors: Sequence["Actor"]) -> dict[int, _Place]:
+    return {it.id: (it.body.position(), math.hypot(*it.body.chassis.world_velocity)) for it in actors}
+
+
+def _jump_m(before: _Place | None, now: _Place) -> float:
+    """How much further it has come than it could have driven."""
+    return math.dist(before[0], now[0]) - max(before[1], now[1]) * STEP_S if before else math.inf
 
 
 def _footprints(actors: Sequence["Actor"]) -> Array:

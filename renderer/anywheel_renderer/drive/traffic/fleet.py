@@ -120,6 +120,11 @@ class Fleet:
         for row in np.flatnonzero(cars["head"] % PATH > PATH - AHEAD).tolist():
             self.extend(row)
 
+    def locate_one(self, row: int) -> None:
+        car = self.cars[row]
+        nose_and_tail = car["front_m"], car["front_m"] - car["length_m"]
+        car["head"], car["tail"] = self.odometer_m.searchsorted(nose_and_tail, "right") - 1
+
     def extend(self, row: int) -> None:
         """Drop what lies behind a vehicle, and plan as much more."""
         car, first, end = self.cars[row], row * PATH, (row + 1) * PATH
@@ -178,8 +183,7 @@ class Fleet:
         )
         ends = cells[-1] == streets.nowhere
         car["end_m"] = self.odometer_m[entry + (cells == streets.nowhere).argmax()] if ends else np.inf
-        nose_and_tail = car["front_m"], car["front_m"] - car["length_m"]
-        car["head"], car["tail"] = self.odometer_m.searchsorted(nose_and_tail, "right") - 1
+        self.locate_one(row)
         car["replans"] += 1
         self.find_gate(row)
 
@@ -215,8 +219,10 @@ class Fleet:
         middle_m = self.cars["front_m"][rows] - length_m / 2
         at_m = np.concatenate([middle_m + _CHORD * length_m, middle_m - _CHORD * length_m])
         entry = self.odometer_m.searchsorted(at_m, "right") - 1
-        start_m, before = self.odometer_m[entry], self.point[entry]
+        start_m, before = self.odometer_m[entry], self.point.take(entry, axis=0)
         share = (at_m - start_m) / (self.odometer_m[entry + 1] - start_m)
-        fore, aft = (before + (self.point[entry + 1] - before) * share[:, None]).reshape(2, -1, 4)
+        fore, aft = (before + (self.point.take(entry + 1, axis=0) - before) * share[:, None]).reshape(
+            2, -1, 4
+        )
         (x, y, z, roll), (east, north, up, _) = (fore + aft).T / 2, (fore - aft).T
         return np.array([x, y, z, np.arctan2(north, east), -np.arctan2(up, np.hypot(east, north)), roll])

@@ -49,8 +49,8 @@ class Guests:
         for actor, body in bodies.items():
             if actor not in self.rows:
                 self._join(actor, body)
-        if self.rows:
-            self._fleet.locate()
+        for row in self.rows.values():
+            self._fleet.locate_one(row)
 
     def drop(self, actor: int) -> None:
         if actor in self.rows:
@@ -98,7 +98,7 @@ class Guests:
         if not self._measure(actor, body, _JOINING_M):
             self.drop(actor)
             return
-        fleet.locate()
+        fleet.locate_one(row)
         fleet.find_gate(row)
 
     def _measure(self, actor: int, body: Vehicle, within_m: float = _LOST_M) -> bool:

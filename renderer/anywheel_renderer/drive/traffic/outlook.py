@@ -19,6 +19,7 @@ NOBODY = -1
 _ALONG = 0.75  # the cosine within which two go the same way
 _BEFORE_LINE_M, _BEFORE_ZEBRA_M, _BEFORE_CLAIM_M = 0.6, 0.5, 0.6
 _FOR_PEOPLE_MPS2 = 5.0
+_GREEN, _RED = np.int8(Aspect.GREEN), np.int8(Aspect.RED)  # numpy compares an enum as a slow, wide integer
 
 
 @dataclass(frozen=True)
@@ -128,10 +129,11 @@ class Outlook:
     def first_body(self, rows: Array, cells: Array) -> tuple[Array, Array, Array, Array]:
         """On cells that lie abreast of these rows' own."""
         fleet, cars, index = self._fleet, self._fleet.cars, np.arange(len(rows))
-        owners = self.body[cells]
-        if (own := owners == rows[:, None]).any():
-            owners[own] = self._other_body[cells[own]]
-        taken = (owners != NOBODY) & (owners != rows[:, None])
+        owners = self.body.take(cells)
+        selves = rows.astype(owners.dtype)[:, None]
+        own = np.flatnonzero(owners == selves)
+        owners.put(own, self._other_body.take(cells.take(own)))
+        taken = (owners != NOBODY) & (owners != selves)
         first = taken.argmax(axis=1)
         cell, found = cells[index, first], taken[index, first]
         owner = np.where(found, owners[index, first], NOBODY)
@@ -201,7 +203,7 @@ class Outlook:
 
     def _first_claim(self, rows: Array, cells: Array, tickets: Array) -> Array:
         """How far it may go before a cell for which another holds a lower ticket."""
-        lower = self._claim[cells[:, 1:]] < tickets[:, 1:]
+        lower = (self._claim.take(cells) < tickets)[:, 1:]
         first = lower.argmax(axis=1)
         distance_m = self._distance_m(rows, first + 1) - _BEFORE_CLAIM_M
         return np.where(lower[np.arange(len(rows)), first], distance_m, np.inf)
@@ -210,12 +212,12 @@ class Outlook:
         """It stops for amber if it can do so firmly, and for red if it can at all."""
         streets, cars, rows = self._streets, self._fleet.cars, self._rows
         self._signal[self._lit] = aspects[streets.line[self._lit]]
-        shown = self._signal[self.ahead]
-        first = (shown > Aspect.GREEN).argmax(axis=1)
+        shown = self._signal.take(self.ahead)
+        first = (shown > _GREEN).argmax(axis=1)
         aspect = shown[rows, first]
         line_m = self._distance_m(rows, first) + streets.line_m[self.ahead[rows, first]]
-        needs_m = braking_m(cars["speed_mps"], np.where(aspect == Aspect.RED, 2 * HARDEST_MPS2, 3.6))
-        stops = (aspect > Aspect.GREEN) & (line_m > needs_m)
+        needs_m = braking_m(cars["speed_mps"], np.where(aspect == _RED, 2 * HARDEST_MPS2, 3.6))
+        stops = (aspect > _GREEN) & (line_m > needs_m)
         return cars["head"] + first, np.where(stops, line_m - _BEFORE_LINE_M, np.inf)
 
     def _first_zebra(self, closed: Array) -> Array:
@@ -224,7 +226,7 @@ class Outlook:
         if not len(cells := cells[closed[crossings]]):
             return np.full(len(self._rows), np.inf)
         self._closed[cells] = True
-        shut = self._closed[self.ahead]
+        shut = self._closed.take(self.ahead)
         self._closed[cells] = False
         begins = shut[:, 1:] > shut[:, :-1]
         first = begins.argmax(axis=1)

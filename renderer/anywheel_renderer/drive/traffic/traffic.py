@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from anywheel_renderer.drive.actor import Actor
 
 _CENSUS_STEPS = TRAFFIC_HZ // 2
-_SPARE_ROWS = 16  # for guests
+_SPARE_ROWS = 12  # for guests
 _PEOPLE: dict[Density, int] = {"light": 35, "busy": 70}
 _PLACED_M, _ELSEWHERE_M = 1.5, 100.0
 _CLEARED_S, _TOWED_S, _UNSEEN_M, _MOST_WRECKS = 10.0, 60.0, 60.0, 16
@@ -151,7 +151,7 @@ class Traffic:
         if not len(self._walkers):
             return
         wrecks = [self._crashes.rows(0.0)] if self._crashes.wrecks else []
-        self._people.step(time_s, players, np.concatenate([*vehicles, *wrecks], dtype=VEHICLE))
+        self._people.step(time_s, players, _joined([*vehicles, *wrecks]))
         start, end = self._walkers.end, self._people.rows()
         if (new := start["id"] != end["id"]).any():
             start = start.copy()
@@ -178,6 +178,11 @@ class Traffic:
                 if it.still_s < (_CLEARED_S if hidden else _TOWED_S)
             )
             wrecks[:] = [*kept][-_MOST_WRECKS:]
+
+
+def _joined(tables: list[Array]) -> Array:
+    """numpy's own `concatenate` copies such rows a field at a time."""
+    return np.frombuffer(b"".join(table.tobytes() for table in tables), VEHICLE)
 
 
 def _places(actors: Sequence["Actor"]) -> dict[int, _Place]:

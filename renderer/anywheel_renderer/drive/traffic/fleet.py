@@ -76,7 +76,14 @@ class Fleet:
         self.passing = np.zeros(size, bool)
         """It is going round something that stands in its lane."""
         self.indicator = np.zeros(size, np.int8)
-        self.columns = self.cell, self.beside, self.point, self.ticket, self.passing, self.indicator
+        self.columns: list[Array] = [
+            self.cell,
+            self.beside,
+            self.point,
+            self.ticket,
+            self.passing,
+            self.indicator,
+        ]
         for row in range(capacity):
             self.remove(row)
 

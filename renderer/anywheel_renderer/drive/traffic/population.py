@@ -31,7 +31,7 @@ _QUEUE, _QUEUE_MPS = 7, 2.0
 _MISSING_M = 85.0  # a vehicle whose path comes no nearer is of little use
 _TRIES = 14
 _OUTBOUND = 0.15  # how readily one appears that drives away from the players
-_AT_END_S, _JAMMED_S, _JAMMED_M = 12.0, 80.0, 60.0
+_QUEUING_S, _AT_END_S, _JAMMED_S, _JAMMED_M = 12.0, 35.0, 80.0, 60.0
 _ENTERING_M = 60.0
 
 
@@ -143,7 +143,7 @@ class Population:
         ):  # those that are leaving make room for some that come
             misses = self._closest_m(car["head"], players) > _MISSING_M + 15.0
             idle = np.flatnonzero(
-                (gaps_m > _NEAR_M) & (gaps_m < FAR_M) & (misses | (car["stood_s"] > _AT_END_S))
+                (gaps_m > _NEAR_M) & (gaps_m < FAR_M) & (misses | (car["stood_s"] > _QUEUING_S))
             )
             leaving = self._chance.sample(idle.tolist(), min(len(idle), 5))
             gone[leaving] |= self.sight.hidden(spots[leaving], players, _NEAR_M)

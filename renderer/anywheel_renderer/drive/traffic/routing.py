@@ -10,7 +10,8 @@ from anywheel_renderer.drive.traffic.streets import Streets
 from anywheel_renderer.geometry.arrays import Array
 
 _BY_RANK = (3.0, 3.0, 2.5, 2.0, 1.0, 0.15)  # how readily a car takes a road
-_TURNING, _DRIFTING, _LEAVING, _BACK = 0.6, 0.2, 0.35, 0.05
+_TURNING, _DRIFTING, _BACK = 0.6, 0.2, 0.05
+_LEAVING = (0.35, 0.01)  # the map: freely where few streets lead on for ever, and seldom where most do
 _AGAIN = 0.01  # round the same roundabout or block
 _PULL_M = 45.0  # a way that ends this much further from the players is taken e times less often
 _NEAR_M = 70.0  # within this of them, it makes no difference
@@ -27,6 +28,8 @@ class Router:
     def __init__(self, streets: Streets, chance: random.Random) -> None:
         self._streets, self._chance = streets, chance
         self._first: list[int] = streets.cells.first.tolist()
+        lengths = np.diff(streets.cells.first)
+        self._leaving = _LEAVING[bool(lengths[streets.endless].sum() > 0.75 * lengths[streets.open].sum())]
         self.players: list[complex] = []
         self._tour = streets.world.route.path
         self._toured: dict[int, int] = {}
@@ -86,7 +89,7 @@ class Router:
         appeal = _BY_RANK[streets.network.roads[target.road].rank]
         appeal *= _TURNING if streets.indicator[self._first[number]] else 1.0
         appeal *= 1.0 if way.lanes[-1] - target.kerbside == (way.source or 0) - source.kerbside else _DRIFTING
-        appeal *= 1.0 if streets.endless[number] else _LEAVING
+        appeal *= 1.0 if streets.endless[number] else self._leaving
         first, last = streets.direction[[self._first[number], self._first[number + 1] - 1]]
         return appeal * (_BACK if (last / first).real < -0.7 else 1.0)
 

@@ -4,7 +4,7 @@ SCENARIO_TASKS = ("car-following", "pedestrian", "cut-in", "take-over")
 """The tasks that are written as scenarios."""
 OWN_SCENARIO = "scenario"
 """The name of the task when it is a scenario's file."""
-TASKS = ("lane-keeping", "lane-change", "obstacle", "braking")
+TASKS = ("lane-keeping", "lane-change", "obstacle", "braking", *SCENARIO_TASKS)
 
 TRIAL_COLUMNS = {
     "time_s": "Simulated time since the countdown ended; 60 rows a second until the task ends",

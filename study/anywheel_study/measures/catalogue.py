@@ -1,37 +1,22 @@
 """Which measures each task has, and their values for one trial."""
 
-from dataclasses import dataclass
 from statistics import fmean
-from typing import Literal
 
 import numpy as np
 
-from anywheel_study.measures import lane
+from anywheel_protocol.trial import OWN_SCENARIO
+from anywheel_study.measures import lane, scenario_scores
 from anywheel_study.measures.braking import reactions
 from anywheel_study.measures.line_crossing import Lane, Motion, margin_m, time_to_line_crossing_s
+from anywheel_study.measures.road_users import MOVING_MPS as MOVING_MPS
+from anywheel_study.measures.score import Measure as Measure
+from anywheel_study.measures.score import Score as Score
 from anywheel_study.measures.series import TrialData
 from anywheel_study.measures.sickness import SCALES
 from anywheel_study.measures.steering import Reversal, reversals_per_minute
 from anywheel_study.results import TrialSettings
 
-MOVING_MPS = 1.0
 TLC_PERCENTILE = 15
-
-
-@dataclass(frozen=True)
-class Measure:
-    title: str
-    unit: str
-    decimals: int
-    better: Literal["lower", "higher"] | None
-
-
-@dataclass(frozen=True)
-class Score:
-    """A missing value has a note that says why."""
-
-    value: float | None
-    note: str = ""
 
 
 MEASURES = {
@@ -45,6 +30,12 @@ MEASURES = {
     "reaction_time": Measure("Reaction time", "s", 3, "lower"),
     "signals_missed": Measure("Signals missed", "count", 1, "lower"),
     "signals_anticipated": Measure("Signals anticipated", "count", 1, "lower"),
+    "time_headway": Measure("Time headway", "s", 2, None),
+    "min_ttc": Measure("Time to collision, minimum", "s", 2, "higher"),
+    "onset_ttc": Measure("Time to collision when the hazard began", "s", 2, None),
+    "take_over_time": Measure("Take-over time", "s", 3, "lower"),
+    "peak_deceleration": Measure("Peak deceleration", "m/s\u00b2", 2, None),
+    "collisions": Measure("Collisions", "count", 1, "lower"),
     "mean_speed": Measure("Mean speed", "km/h", 1, None),
     **{
         f"ssq_{scale}_{when}": Measure(f"{scale.capitalize()} score {wording}", "points", 1, "lower")
@@ -53,11 +44,29 @@ MEASURES = {
     },
 }
 
-TASK_MEASURES = {
+_OUTCOME = ("peak_deceleration", "collisions")
+_STEERING = ("sdlp", "reversal_rate", "mean_speed")
+SCENARIO_MEASURES = {
+    "car-following": ("min_ttc", "time_headway", "reaction_time", *_OUTCOME, *_STEERING),
+    "pedestrian": ("reaction_time", "min_ttc", "onset_ttc", *_OUTCOME, "mean_speed"),
+    "cut-in": ("reaction_time", "min_ttc", "time_headway", "onset_ttc", *_OUTCOME, "mean_speed"),
+    "take-over": ("take_over_time", "min_ttc", "reaction_time", "onset_ttc", *_OUTCOME),
+    OWN_SCENARIO: (
+        "min_ttc",
+        "time_headway",
+        "reaction_time",
+        "take_over_time",
+        "onset_ttc",
+        *_OUTCOME,
+        *_STEERING,
+    ),
+}
+TASK_MEASURES: dict[str, tuple[str, ...]] = {
     "lane-keeping": ("sdlp", "tlc_p15", "tlc_min", "lane_departures", "reversal_rate", "mean_speed"),
     "lane-change": ("mean_deviation", "reversal_rate", "mean_speed"),
     "obstacle": ("cones_hit", "reversal_rate", "mean_speed"),
     "braking": ("reaction_time", "signals_missed", "signals_anticipated"),
+    **SCENARIO_MEASURES,
 }
 """The first of each task's is its main measure, by which conditions are ranked."""
 
@@ -70,6 +79,7 @@ TASK_COLUMNS = {
     "lane-change": (*_COMMON, "wheel_deg", "road_offset_m", "reference_offset_m"),
     "obstacle": (*_COMMON, "wheel_deg", "road_offset_m", "lane_offset_m", "lane_width_m", "cones_hit"),
     "braking": _COMMON,
+    **dict.fromkeys(SCENARIO_MEASURES, (*_COMMON, "wheel_deg", "lane_offset_m", *scenario_scores.COLUMNS)),
 }
 
 
@@ -83,6 +93,10 @@ def score_trial(data: TrialData, settings: TrialSettings, reversal: Reversal) ->
         case "lane-change":
             away_m = lane.mean_deviation_m(data["s_m"], data["road_offset_m"], data["reference_offset_m"])
             scores = {"mean_deviation": _or_why(away_m, "the car never moved")}
+        case task if task in SCENARIO_MEASURES:
+            offsets_m = data["lane_offset_m"][np.abs(data["speed_mps"]) >= MOVING_MPS]
+            sdlp = _or_why(lane.sdlp_m(offsets_m) if len(offsets_m) > 1 else None, "the car never moved")
+            scores = scenario_scores.scenario_scores(data) | {"sdlp": sdlp}
         case _:
             scores = {"cones_hit": Score(lane.hits(data["cones_hit"]))}
     time_s = data["time_s"]
@@ -90,7 +104,7 @@ def score_trial(data: TrialData, settings: TrialSettings, reversal: Reversal) ->
     note = f"cutoff {reversal.cutoff_hz:g} Hz, gap {reversal.gap_deg:g} deg"
     scores["reversal_rate"] = Score(rate, "too few rows to filter" if rate is None else note)
     scores["mean_speed"] = Score(3.6 * float(np.abs(data["speed_mps"]).mean()))
-    return scores
+    return {name: scores[name] for name in SCENARIO_MEASURES.get(settings.task, scores)}
 
 
 def _or_why(value: float | None, why: str) -> Score:

@@ -15,6 +15,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from anywheel_plumbing.text import printable
+from anywheel_study.measures.catalogue import SCENARIO_MEASURES
 from anywheel_study.measures.series import Series
 from anywheel_study.report.comparison import Comparison
 from anywheel_study.report.trace import Trace, from_reference, share_a_reference
@@ -31,6 +32,7 @@ _AXES = {
     "lane-change": (_ALONG, "Left of the\nroad's centre (m)"),
     "obstacle": (_ALONG, "Left of the\nroad's centre (m)"),
     "braking": ("Time since the signal (s)", "Speed (km/h)"),
+    **dict.fromkeys(SCENARIO_MEASURES, ("Time since the hazard, or else the start (s)", "Speed (km/h)")),
 }
 
 

@@ -6,6 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from anywheel_study.measures.catalogue import SCENARIO_MEASURES
+from anywheel_study.measures.road_users import hazards
 from anywheel_study.measures.series import Series, TrialData
 
 _POINTS = 500
@@ -20,7 +22,7 @@ class Trace:
     guides: list[Series] = field(default_factory=list)
     """The lane's lines, or the reference path."""
     marks: Series = field(default_factory=lambda: np.empty((0, 2)))
-    """Where the car was when it hit a cone."""
+    """Where the car was when it hit a cone, or a scenario's actor."""
 
 
 def trace_of(data: TrialData, task: str) -> Trace:
@@ -32,6 +34,18 @@ def trace_of(data: TrialData, task: str) -> Trace:
             end = min(following, rest, int(np.searchsorted(time_s, time_s[signal] + _AFTER_SIGNAL_S)))
             stops.append(_thin(time_s[signal:end] - time_s[signal], 3.6 * data["speed_mps"][signal:end], 40))
         return Trace(stops)
+    if task in SCENARIO_MEASURES:
+        parts = [data.part(it.rows) for it in hazards(data)] or [data]
+        speeds = [np.column_stack([it["time_s"] - it["time_s"][0], 3.6 * it["speed_mps"]]) for it in parts]
+        hits = [
+            line[max(row - 1, 0)]
+            for it, line in zip(parts, speeds, strict=True)
+            for row in it.rows_of("collision")
+        ]
+        points = _POINTS // len(parts) + 40
+        return Trace(
+            [_thin(line[:, 0], line[:, 1], points) for line in speeds], marks=np.reshape(hits, (-1, 2))
+        )
     if task == "lane-keeping":
         lines = [_thin(s_m, side * data["lane_width_m"], 20) for side in (-0.5, 0.5)]
         return Trace([_thin(s_m, data["lane_offset_m"])], lines)

@@ -1,5 +1,6 @@
 """Reads a trial's CSV, as the simulator wrote it or as a spreadsheet saved it again."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,15 +10,19 @@ from anywheel_plumbing.numbers import parse_number
 from anywheel_plumbing.tables import cells_of, filled_lines, separator_of
 from anywheel_plumbing.text import printable
 from anywheel_protocol.errors import UserError
-from anywheel_study.measures.series import TrialData
+from anywheel_protocol.trial import SCENARIO_COLUMNS
+from anywheel_study.measures.series import Series, TrialData
 
 _RESTORE = "Restore the file from a copy."
 _LONGEST_STEP_S = 0.1
 _LARGEST = 1e9
 
 
-def parse_trial(data: bytes, columns: Sequence[str]) -> TrialData:
-    """`columns` are the numbers that are needed, `time_s` among them. Any fault is a UserError."""
+def parse_trial(data: bytes, columns: Sequence[str], *, every: bool = False) -> TrialData:
+    """`columns` are the numbers that are needed, `time_s` among them. Any fault is a UserError.
+
+    With `every`, each other column that holds only numbers and empty cells is read too.
+    """
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UserError("it is a spreadsheet's workbook. Save it as CSV.")
     if (text := decode(data)) is None:
@@ -27,6 +32,8 @@ def parse_trial(data: bytes, columns: Sequence[str]) -> TrialData:
     top, names = _header(lines, delimiter)
     if missing := [name for name in (*columns, "event") if name not in names]:
         raise UserError(f"it has no column {', '.join(missing)}. {_RESTORE}")
+    sparse = [name for name in columns if name in SCENARIO_COLUMNS]
+    columns = [name for name in columns if name not in sparse]
     places = [names.index(name) for name in (*columns, "event")]
     rows = {number: line for number, line in lines.items() if number > top}
     if len(rows) < 2:
@@ -51,8 +58,29 @@ def parse_trial(data: bytes, columns: Sequence[str]) -> TrialData:
             f"time_s goes from {before_s:g} to {after_s:g} at line {list(rows)[jumps[0] + 1]}, so rows were"
             f" removed, sorted or rounded. {_RESTORE}"
         )
-    events = [(row, name) for row, cell in enumerate(table["event"]) if cell for name in cell.lower().split()]
-    return TrialData({name: table[name].copy() for name in columns}, events)
+    events = [(row, _event(word)) for row, cell in enumerate(table["event"]) if cell for word in cell.split()]
+    numbers = {name: table[name].copy() for name in columns}
+    if others := [name for name in names if name not in numbers] if every else sparse:
+        cells = [cells_of(line, delimiter) for line in rows.values()]
+        for name in others:
+            place = names.index(name)
+            if (values := _sparse([row[place] if place < len(row) else "" for row in cells])) is not None:
+                numbers[name] = values
+            elif name in sparse:
+                raise UserError(f"its column {name} has something that is not a number. {_RESTORE}")
+    return TrialData(numbers, events)
+
+
+def _event(word: str) -> str:
+    """A scenario's own name for something follows the colon, and keeps its capitals."""
+    kind, colon, name = word.partition(":")
+    return kind.lower() + colon + name
+
+
+def _sparse(cells: list[str]) -> Series | None:
+    """None if a cell is neither empty nor a number."""
+    values = {cell: parse_number(cell) if cell else math.nan for cell in set(cells)}
+    return None if None in values.values() else np.array([values[cell] for cell in cells], float)
 
 
 def _header(lines: dict[int, str], delimiter: str) -> tuple[int, list[str]]:

@@ -9,7 +9,7 @@ import msgspec
 from anywheel_plumbing.numbers import parse_number
 from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import DriveSpec
-from anywheel_protocol.trial import OWN_SCENARIO, TASKS
+from anywheel_protocol.trial import OWN_SCENARIO, SCENARIO_TASKS, TASKS
 from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.settings import Settings, within
 
@@ -60,10 +60,10 @@ def task_name(text: str) -> str:
 
 
 def with_task_options(spec: DriveSpec, pairs: Sequence[str]) -> DriveSpec:
-    """`pairs` are from `--task-option`. A scenario's options stay as typed, for its reader to judge."""
+    """`pairs` are from `--task-option`. A scenario file's options stay as typed, for its reader to judge."""
     task = OWN_SCENARIO if spec.scenario else task_name(spec.task or "")
     spec = msgspec.structs.replace(spec, task=task, task_options=spec.task_options | split_pairs(pairs))
-    if spec.runs_scenario:
+    if spec.scenario:
         return spec
     return msgspec.structs.replace(spec, task_options=parse_task_options(task, spec.task_options))
 
@@ -84,6 +84,10 @@ def split_pairs(pairs: Sequence[str]) -> dict[str, str]:
 
 def parse_task_options(task: str, given: Mapping[str, object]) -> Values:
     """Every option of the task, with the defaults for those not given. A value may be as it was typed."""
+    if task in SCENARIO_TASKS:
+        from anywheel_renderer.drive.scenarios.loading import load_scenario  # which builds on the tasks
+
+        return dict(load_scenario(DriveSpec(task=task, task_options=dict(given))).options)
     described = msgspec.inspect.type_info(SETTINGS[task])
     assert isinstance(described, msgspec.inspect.StructType)
     kinds = {field.name: field.type for field in described.fields}

@@ -28,16 +28,17 @@ class Skill:
 
 
 SKILLS: dict[Strength, Skill] = {
-    "easy": Skill(0.48, 0.55, 23.0, (4.0, 16.0)),
-    "medium": Skill(0.66, 0.75, 34.0, (6.0, 22.0)),
-    "hard": Skill(0.84, 1.0, 60.0, (8.0, 28.0)),
+    "easy": Skill(0.48, 0.55, 23.0, (4.0, 14.0)),
+    "medium": Skill(0.66, 0.75, 34.0, (6.0, 18.0)),
+    "hard": Skill(0.84, 1.0, 60.0, (8.0, 22.0)),
 }
 
 _FORM, _FORM_PERIOD_S = 0.05, (25.0, 50.0)  # its speed sags by up to this share, and recovers
-_CHASE_M, _ALONE = 50.0, 0.03  # with no car this near ahead, it is slower by this share
-_TAIL_M = 22.0
-_COASTING_M, _COASTING = (10.0, 30.0), 0.1  # in front, it slows by up to this share as it pulls away
-_FALTER_S, _FALTER = 4.0, 0.22
+_CHASE_M = 50.0  # with no car this near ahead it is in front, and any this near behind is on its tail
+_TAIL_M, _PACK_PRESSURE = 22.0, 0.4  # in the pack a car must be nearer, and unnerves it more slowly
+_COASTING_M, _COASTING = (8.0, 25.0), (0.02, 0.1)  # in front, it slows by these shares as it pulls away
+_FALTER_S, _FADE_S, _FALTER = 5.0, 2.0, 0.25
+_PASSED_RATE = 0.25  # in front, it recovers this much more slowly while a car is coming by
 _SWERVE_MPS = 3.0  # across the course, at speed
 _OFF_LINE_M = 2.0  # this far from the line, it goes no faster than it could along that edge
 _WIDE_SHARE = 0.12  # of its speed, given up for each metre by which it runs wide
@@ -87,18 +88,20 @@ class Rival(Controller):
 
     def _form(self, neighbours: Sequence[Neighbour]) -> float:
         """The share of its best speed that it manages just now. It varies, so that places change."""
-        time_s, moving = self.progress.actor.drive.time_s, self.progress.speed_mps > 5.0
-        self._falters_s -= 1 / TRACK_HZ
-        if moving and any(-_TAIL_M < it.ahead_m < 0.0 < it.speed_mps for it in neighbours):
-            self._nerve_s -= 1 / TRACK_HZ
+        in_front = not any(0.0 < it.ahead_m < _CHASE_M for it in neighbours)
+        clear_m = min((-it.ahead_m for it in neighbours if it.ahead_m < 0.0 < it.speed_mps), default=math.inf)
+        is_being_passed = in_front and clear_m < _TAIL_M and 0.0 < self._falters_s < _FALTER_S - _FADE_S
+        self._falters_s -= (_PASSED_RATE if is_being_passed else 1.0) / TRACK_HZ
+        is_chased = self.progress.speed_mps > 5.0 and clear_m < (_CHASE_M if in_front else _TAIL_M)
+        if is_chased and self._falters_s < 0.0:
+            self._nerve_s -= (1.0 if in_front else _PACK_PRESSURE) / TRACK_HZ
         if self._nerve_s < 0.0:
-            self._nerve_s, self._falters_s = _FALTER_S + self._random.uniform(*self._skill.nerve_s), _FALTER_S
-        alone = not any(0.0 < it.ahead_m < _CHASE_M for it in neighbours)
-        clear_m = min((-it.ahead_m for it in neighbours if it.ahead_m < 0.0 < it.speed_mps), default=0.0)
-        coasting = alone * float(np.interp(clear_m, _COASTING_M, (0.0, _COASTING)))
-        sag = _FORM * (1 + math.sin(self._phase + math.tau * time_s / self._period_s)) / 2
-        faltering = min(max(self._falters_s, 0.0), _FALTER_S - self._falters_s, 1.0)
-        return 1.0 - sag - _ALONE * alone - coasting - _FALTER * faltering
+            self._nerve_s, self._falters_s = self._random.uniform(*self._skill.nerve_s), _FALTER_S
+        time_s = self.progress.actor.drive.time_s
+        form = 1.0 - _FORM * (1 + math.sin(self._phase + math.tau * time_s / self._period_s)) / 2
+        if in_front and clear_m < math.inf:
+            form -= float(np.interp(clear_m, _COASTING_M, _COASTING))
+        return form - _FALTER * min(max(self._falters_s, 0.0), (_FALTER_S - self._falters_s) / _FADE_S, 1.0)
 
     def _move_aim(self, wanted_m: float) -> None:
         """It leaves the line and returns to it gently, and takes a jump straight."""

@@ -22,29 +22,40 @@ LAP_M = 900.0
 """The length that is aimed at, which takes about a minute."""
 SHORTEST_M, LONGEST_M = 300.0, 2500.0
 
+_STAGE_M = 2 * LAP_M + 2 * GRID_M
 _STARTS = 24
 _ATTEMPTS = 25
 _ROOMY_M = 8.0  # a street on which cars pass with ease
 _FROM_HOME_M = 400.0  # a circuit this far from where drives start has lost as much as one half too long
 _BEYOND_KERB_M = 1.5  # how much of a junction's mouth counts as course
-_PROBE_M, _LEAST_ROOM_M = 0.25, 1.2
+_PROBE_M, _LEAST_ROOM_M, _LANE_M = 0.25, 1.2, 3.0
 _BUMPER_M, _STEP_UP_M = 0.6, 0.5
 _STRAIGHT_M = (55.0, 35.0)  # wanted behind the start line, and beyond it
 
 
 def find_course(world: World, place: str | None) -> Course:
     """As near as it can be to where a drive would start."""
-    network, obstacles = world.network, ObstacleIndex(world.obstacles)
-    for lanes in islice(_circuits(network, world.start_at(place)), _ATTEMPTS):
+    obstacles = ObstacleIndex(world.obstacles)
+    for road in _candidates(world, world.start_at(place)):
+        left_m, right_m = _room(world, obstacles, road)
+        if min(left_m.min(), right_m.min()) >= _LEAST_ROOM_M and np.median(left_m + right_m) >= _LANE_M:
+            return Course(road, (left_m, right_m), in_streets=True)
+    return Course(world.route, in_streets=True)
+
+
+def _candidates(world: World, home: Pose) -> Iterator[Road]:
+    network, route = world.network, world.route
+    for lanes in islice(_circuits(network, home), _ATTEMPTS):
         line = _middle_line(network, lanes, closed=True)
         if not line.faulty.any():
-            road = _road(line, np.roll(np.arange(len(line.points)), -_start_of(line)), closed=True)
-            left_m, right_m = _room(world, obstacles, road)
-            if min(left_m.min(), right_m.min()) >= _LEAST_ROOM_M:
-                return Course(road, (left_m, right_m), in_streets=True)
-    if world.route.length > LONGEST_M and (stage := _stage(world)):
-        return Course(stage, _room(world, obstacles, stage), in_streets=True)
-    return Course(world.route, in_streets=True)
+            yield _road(line, np.roll(np.arange(len(line.points)), -_start_of(line)), closed=True)
+    if route.length > LONGEST_M:
+        line = _middle_line(network, _longest_run(world), closed=False)
+        kept = np.arange(len(line.points))[: round(_STAGE_M / STEP_M)]
+        if len(kept) * STEP_M > SHORTEST_M + 2 * GRID_M:
+            yield _road(line, kept, closed=False)
+        # Where a road has a median, a stage keeps to the side that the route takes.
+        yield Road(route.line(np.arange(0.0, min(_STAGE_M, 0.4 * route.length), STEP_M)), 2 * _ROOMY_M)
 
 
 def _circuits(network: RoadNetwork, home: Pose) -> Iterator[list[int]]:
@@ -88,18 +99,15 @@ def _turns(network: RoadNetwork) -> nx.DiGraph:
     return turns
 
 
-def _stage(world: World) -> Road | None:
-    """The longest part of the world's route on which a car does not turn round, cut to length."""
+def _longest_run(world: World) -> list[int]:
+    """The lanes of the longest part of the world's route on which a car does not turn round."""
     network, runs = world.network, [[world.route.path[0]]]
     for lane in world.route.path[1:]:
         way = network.exits(runs[-1][-1]).get(lane)
         if way is None or way.circle:
             runs.append([])
         runs[-1].append(lane)
-    lanes = max(runs, key=lambda run: Link(network, run).length_m)
-    line = _middle_line(network, lanes, closed=False)
-    kept = np.arange(len(line.points))[: round((2 * LAP_M + 2 * GRID_M) / STEP_M)]
-    return _road(line, kept, closed=False) if len(kept) * STEP_M > SHORTEST_M + 2 * GRID_M else None
+    return max(runs, key=lambda run: Link(network, run).length_m)
 
 
 def _middle_line(network: RoadNetwork, lanes: Sequence[int], *, closed: bool) -> RouteLine:

@@ -1,7 +1,7 @@
 """The kinds of action, and those of them that move nothing."""
 
+import re
 from collections.abc import Callable, Sequence
-from datetime import datetime
 from functools import partial
 
 from msgspec.structs import replace
@@ -121,10 +121,9 @@ def _environment(node: Node, context: Context) -> Callable[[Run], None]:
     if (wind := environment.find("Weather", "Wind")) and wind.number("speed"):
         raise wind.refusal()
     if time := environment.find("TimeOfDay"):
-        try:
-            changes["darkness"] = _DARKNESS.get(datetime.fromisoformat(time.text("dateTime")).hour, 1.0)
-        except ValueError:
-            raise time.refusal("dateTime") from None
+        if not (hour := re.search(r"T(\d\d):", time.text("dateTime"))):
+            raise time.refusal("dateTime")
+        changes["darkness"] = _DARKNESS.get(int(hour[1]), 1.0)
     if fog := environment.find("Weather", "Fog"):
         range_m = fog.number("visualRange")
         changes["visibility_m"] = max(range_m, 10.0) if range_m < _CLEAR_M else None

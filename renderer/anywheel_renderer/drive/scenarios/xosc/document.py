@@ -39,11 +39,11 @@ class Document:
             for it in self._raw.all("ParameterDeclarations", "ParameterDeclaration")
         ]
         names = {name.lower(): name for name in declared}
-        if unknown := next((key for key in options if key.lower() not in names), None):
+        if unknown := next((key for key in options if key.lower() not in (*names, "seed")), None):
             raise UserError(
                 say("xosc.no_option", name=printable(unknown), known=printable(", ".join(declared), 500))
             )
-        given = {names[key.lower()]: str(value) for key, value in options.items()}
+        given = {names[key.lower()]: str(value) for key, value in options.items() if key.lower() in names}
         self.parameters = _declared(self._raw, {}, given)
         self.root = self._filled(self._raw, {}, 0, given)
 

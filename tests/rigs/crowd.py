@@ -183,7 +183,8 @@ def faults_of(day):
             starts[name].append(heat.started_s)
     first_second_s = min((times[1] for times in starts.values() if len(times) > 1), default=math.inf)
     for visitor in day.visitors:
-        if not visitor.leaves and min(starts[visitor.name], default=math.inf) > first_second_s:
+        was_waiting = not visitor.leaves and visitor.arrives_s < first_second_s
+        if was_waiting and min(starts[visitor.name], default=math.inf) > first_second_s:
             faults.append(f"Somebody raced twice before {visitor.name} had raced once.")
         shown = {result.seconds for result in visitor.results.values() if result.rank and result.place}
         times = {it for heat in day.heats if (it := heat.times.get(visitor.name))}

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 NAMES = (
-    *("hub_delay", "hub_crowd", "hub_idle", "hub_silence"),
+    *("hub_delay", "hub_crowd", "hub_idle", "hub_silence", "added_delay"),
     *("physics", "actors", "frame", "weather", "byte_to_frame", "vr", "maps", "long_replay", "study_report"),
     *("circuits", "traffic"),
 )

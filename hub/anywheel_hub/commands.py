@@ -134,7 +134,7 @@ class Commands:
         }
 
     def _describe(self, source: Source, now_ns: int, phrases: Phrases) -> Result:
-        seat = self._board.seating.seat_of.get(source)
+        seat, at_ns = self._board.seating.seat_of.get(source), source.clock_ns(now_ns)
         return {
             "source": source.id,
             "player": source.player,
@@ -143,9 +143,9 @@ class Commands:
             "short_name": source.short_name,
             "status": "live" if source.live else "lost" if source.samples else "waiting",
             "seat": seat.number if seat else None,
-            "steer": source.steer_at(now_ns),
-            "throttle": source.throttle.at(now_ns),
-            "brake": source.brake.at(now_ns),
+            "steer": source.steer_at(at_ns),
+            "throttle": source.throttle.at(at_ns),
+            "brake": source.brake.at(at_ns),
             "held": source.held,
             "raw": source.raw_at(now_ns),
             "rate_hz": source.rate_hz if source.live else 0.0,

@@ -102,7 +102,7 @@ class RoundSeating(Seating):
         if seat := self.seat_of.get(source):
             if is_touched and seat.turn.called and not self.held:
                 seat.turn.called, seat.turn.idle_ends_ns, self._answered_ns = False, None, now_ns
-            seat.count_presses(source)
+            seat.output.take(source)
 
     def tick(self, now_ns: int) -> None:
         for source in [each for each in self.line if not (each.live or each in self.seat_of)]:

@@ -62,7 +62,7 @@ class Seating:
             (self._join if is_guest(source) else self._walk_up)(source, now_ns)
         if seat := self.seat_of.get(source):
             self._start_if_touched(seat, source, now_ns)
-            seat.count_presses(source)
+            seat.output.take(source)
 
     def tick(self, now_ns: int) -> None:
         """Frees the places of those who have gone, and passes on the seats that are unused or due."""

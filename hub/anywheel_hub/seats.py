@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from anywheel_hub.seat_output import SeatOutput
 from anywheel_hub.sources.source import Source
 from anywheel_protocol import KINDS, SeatState
 
@@ -30,14 +31,15 @@ class Seat:
     turn: Turn = field(default_factory=Turn)
     pinned: str | None = None
     locked: bool = False
-    presses: dict[str, int] = field(default_factory=dict)
+    output: SeatOutput = field(default_factory=SeatOutput)
 
     def admits(self, source: Source) -> bool:
         return not self.locked and self.pinned in (None, source.kind)
 
-    def count_presses(self, holder: Source) -> None:
-        for button, count in holder.pressed.items():
-            self.presses[button] = self.presses.get(button, 0) + count
+    def is_moving(self, now_ns: int) -> bool:
+        """Whether a ramp is changing its controls."""
+        present = self.output.present(self.holder, now_ns) if self.holder else None
+        return present is not None and present[0].moves_until_ns() > present[1]
 
     def turn_left_s(self) -> float | None:
         return max(0, self.turn.left_ns or 0) / 1e9 if self.turn.running else None
@@ -54,25 +56,18 @@ class Seat:
                 self.number,
                 kind=self.pinned,
                 name=name,
-                presses=self.presses,
+                presses=self.output.presses,
                 pinned=self.pinned,
                 locked=self.locked,
             )
-        return SeatState(
+        state = SeatState(
             seat=self.number,
             status="live" if source.live else "lost",
             kind=source.kind,
             source=source.id,
             name=source.name,
-            steer=source.steer_at(now_ns),
-            throttle=source.throttle.at(now_ns),
-            brake=source.brake.at(now_ns),
-            tilt=source.tilt,
-            held=source.held,
-            presses=self.presses,
-            sample_seq=source.seq,
-            sample_time_ns=source.heard_ns,
-            raw=source.raw_at(now_ns) if source.live else {},
+            presses=self.output.presses,
+            press_times_ns=self.output.press_times_ns,
             turn_left_s=self.turn_left_s(),
             pinned=self.pinned,
             locked=self.locked,
@@ -80,3 +75,12 @@ class Seat:
             called=self.turn.called,
             idle_left_s=self.idle_left_s(now_ns),
         )
+        if present := self.output.present(source, now_ns):
+            shown, at_ns = present
+            state.steer, state.tilt, state.held = shown.steer_at(at_ns), shown.tilt, shown.held
+            state.throttle, state.brake = shown.throttle.at(at_ns), shown.brake.at(at_ns)
+            state.sample_seq, state.sample_time_ns = shown.seq, shown.heard_ns
+            state.raw = shown.raw_at(at_ns) if shown.live else {}
+        if source.has_own_clock:  # its clock stands still until it sees its sample come back
+            state.sample_seq = source.seq
+        return state

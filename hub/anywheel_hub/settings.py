@@ -30,6 +30,9 @@ class Shaping(Struct, frozen=True):
     pedal_ramp_per_s: Rate = 0.0
     pedal_release_per_s: Rate = 0.0
     lost_after_s: Timeout = 0.4
+    delay_ms: Annotated[float, Meta(ge=0, le=2000)] = 0.0
+    jitter_ms: Annotated[float, Meta(ge=0, le=1000)] = 0.0  # the delay wanders by up to this, either way
+    jitter_seed: Annotated[int, Meta(ge=0, le=2**32)] = 1
 
 
 class Keys(Struct, frozen=True):

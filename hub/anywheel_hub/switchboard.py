@@ -123,10 +123,16 @@ class Switchboard:
 
     def is_moving(self, now_ns: int) -> bool:
         """Whether a ramp is changing some seat's controls."""
-        return any(source.moves_until_ns() > now_ns for source in self.seating.seat_of)
+        return any(seat.is_moving(now_ns) for seat in self.seating.seats)
+
+    def next_due_ns(self) -> int | None:
+        """When a sample that is being delayed is next to be published."""
+        return min(filter(None, (seat.output.due_ns for seat in self.seating.seats)), default=None)
 
     def snapshot(self, now_ns: int) -> Snapshot:
         self._seq += 1
+        for seat in self.seating.seats:
+            seat.output.advance(seat.holder, now_ns)
         seats = [seat.state(now_ns) for seat in self.seating.seats]
         queue = [Waiting(each.id, each.name, each.short_name, not each.live) for each in self.seating.queue]
         return Snapshot(self.id, self._seq, now_ns, seats, queue, round=self.seating.round(now_ns))

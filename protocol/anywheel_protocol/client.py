@@ -66,6 +66,10 @@ class Client:
         self._receive()
         return self._follower.read(perf_counter_ns())
 
+    def hub_time_ns(self) -> int:
+        """Now, on the hub's clock. It is exact on the hub's own computer, and an estimate on another."""
+        return perf_counter_ns() + self._follower.hub_ahead_ns
+
     def next_snapshot(self, timeout_s: float) -> Snapshot | None:
         """Waits for a newer snapshot and returns it as published, with its presses as totals."""
         deadline_ns = _deadline(timeout_s)

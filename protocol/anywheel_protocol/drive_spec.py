@@ -28,6 +28,15 @@ Sky = Literal["clear", "fog", "rain"]
 Visibility = Annotated[float, Meta(ge=MIN_VISIBILITY_M, le=MAX_VISIBILITY_M)]
 
 
+class Secondary(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A second task, done while driving."""
+
+    name: Literal["drt"]
+    """The detection response task."""
+    button: Literal["action", "mode", "up"] | None = None
+    """The one that responds. By default it is whichever the driver's device has free."""
+
+
 class DriveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """All that decides a drive, apart from its controls. Recordings store it, so no field is ever renamed."""
 
@@ -80,6 +89,14 @@ class DriveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The scenario drives the participant's car too."""
     staged: dict[str, Any] | None = None
     """In a recording of a scenario: how its car was set up, so that a replay needs none of its files."""
+    secondary: Secondary | None = None
+    markers: Literal["lsl"] | None = None
+    """Where a task sends its events and the car's state as it runs."""
+    show_device: bool = True
+    """Like the three below, it is off for a task's participant who is not to learn anything from it."""
+    show_count: bool = True
+    show_map: bool = True
+    show_arrows: bool = True
 
     @property
     def shares_camera(self) -> bool:

@@ -51,6 +51,7 @@ class SeatState(Struct):
     short_name: str = ""  # the hub's own name for a phone, in ASCII
     called: bool = False  # a phone has the seat, and has not yet been touched in it
     idle_left_s: float | None = None  # until the queue takes the seat, unless its holder uses it
+    press_times_ns: dict[str, tuple[int, ...]] = {}  # when each button's last few presses reached the hub
 
 
 class Waiting(Struct):
@@ -111,6 +112,7 @@ class Sample(Struct, tag_field="type", tag="sample"):
     presses: dict[str, Count] = {}  # running totals
     name: str = ""
     v: Literal[1] = 1
+    clock_ns: Count | None = None  # a script's simulated time, by which its ramps and its delay then run
 
 
 class Feedback(Struct, tag_field="type", tag="feedback"):

@@ -34,6 +34,7 @@ class Follower:
         self.snapshot: Snapshot | None = None
         self._sent_ns = 0  # when the snapshot left the hub, on the reader's clock
         self._offset_ns = 0  # the reader's clock minus the hub's
+        self._same_clock = True
         self._counted_hub: str | None = None
         self._counted: dict[int, dict[str, int]] = {}
 
@@ -49,13 +50,18 @@ class Follower:
         between the clocks is nudged whenever it would put a snapshot outside its interval.
         """
         if self.snapshot is None or snapshot.hub != self.snapshot.hub:
-            same_clock = after_ns - SILENT_AFTER_NS <= snapshot.time_ns <= now_ns
+            self._same_clock = same_clock = after_ns - SILENT_AFTER_NS <= snapshot.time_ns <= now_ns
             self._offset_ns = 0 if same_clock else (now_ns if hub_is_up else after_ns) - snapshot.time_ns
         if snapshot.hub != self._counted_hub:
             self.count_from(snapshot)
         self._sent_ns = min(max(snapshot.time_ns + self._offset_ns, after_ns), now_ns)
         self._offset_ns = self._sent_ns - snapshot.time_ns
         self.snapshot = snapshot
+
+    @property
+    def hub_ahead_ns(self) -> int:
+        """The hub's clock minus the reader's: 0 on one computer, and otherwise an estimate."""
+        return 0 if self._same_clock else -self._offset_ns
 
     def fresh(self, now_ns: int) -> Snapshot | None:
         return self.snapshot if now_ns - self._sent_ns < SILENT_AFTER_NS else None

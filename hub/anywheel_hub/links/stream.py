@@ -40,6 +40,7 @@ class Stream:
         access.listen(self._socket, port, board.settings.network.open_stream)
         loop.add_reader(self._socket.fileno(), self._greet_readers)
         self._ramping = False
+        self._delay_timer: asyncio.TimerHandle | None = None
         self._timer = loop.call_later(0, self._tick)
 
     def publish(self) -> None:
@@ -51,6 +52,7 @@ class Stream:
             step(snapshot)
         if not self._ramping and self._board.is_moving(now_ns):
             self._schedule(ramping=True)
+        self._await_delayed()
 
     def note_reader(self) -> None:
         for step in self.on_reader:
@@ -60,6 +62,17 @@ class Stream:
         self._timer.cancel()
         self._ramping = ramping
         self._timer = self._loop.call_later(RAMP_S if ramping else HEARTBEAT_S, self._tick)
+
+    def _await_delayed(self) -> None:
+        if self._delay_timer:
+            self._delay_timer.cancel()
+            self._delay_timer = None
+        if (due_ns := self._board.next_due_ns()) is not None:
+            wait_s = (due_ns - perf_counter_ns()) / 1e9
+            # A timer can fire early where the loop's clock is coarse, as on Windows.
+            self._delay_timer = self._loop.call_later(
+                wait_s, self._await_delayed if wait_s > 0 else self.publish
+            )
 
     def _tick(self) -> None:
         self._stalls.tick()

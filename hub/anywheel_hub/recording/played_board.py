@@ -77,7 +77,7 @@ class PlayedBoard(Switchboard):
         if self._shown is None or now_ns - self._shown_ns >= SILENT_AFTER_NS:
             return at_rest
         pairs = zip(self._shown.seats, self.seating.seats, strict=False)
-        seats = [self._moved(state, seat.presses, now_ns) for state, seat in pairs]
+        seats = [self._moved(state, seat.output.presses, now_ns) for state, seat in pairs]
         return replace(at_rest, seats=seats, queue=self._shown.queue)
 
     def _show(self, snapshot: Snapshot, now_ns: int) -> None:
@@ -85,10 +85,15 @@ class PlayedBoard(Switchboard):
         self.seating.seat_of.clear()
         for state, seat in zip(snapshot.seats, self.seating.seats, strict=False):
             for button, count in self._counters[seat.number].count((), state.presses).items():
-                seat.presses[button] = seat.presses.get(button, 0) + count
+                seat.output.presses[button] = seat.output.presses.get(button, 0) + count
             if source := self.sources.get(state.source or ""):
                 self.seating.seat_of[source] = seat
 
     def _moved(self, state: SeatState, presses: dict[str, int], now_ns: int) -> SeatState:
-        heard_ns = state.sample_time_ns and max(0, min(state.sample_time_ns + self._offset_ns, now_ns))
-        return replace(state, presses=presses, sample_time_ns=heard_ns)
+        def moved(time_ns: int) -> int:
+            return time_ns and max(0, min(time_ns + self._offset_ns, now_ns))
+
+        times_ns = {button: tuple(map(moved, each)) for button, each in state.press_times_ns.items()}
+        return replace(
+            state, presses=presses, press_times_ns=times_ns, sample_time_ns=moved(state.sample_time_ns)
+        )

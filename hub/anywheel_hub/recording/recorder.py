@@ -41,7 +41,7 @@ class Recorder:
 
     def _heard(self, source: Source, message: Message | None, now_ns: int) -> None:
         sent = {field: value for field in _SENT_FIELDS if (value := getattr(message, field, None))}
-        seat = self._board.seating.seat_of.get(source)
+        seat, at_ns = self._board.seating.seat_of.get(source), source.clock_ns(now_ns)
         self._writer.write(
             Heard(
                 time_ns=now_ns,
@@ -51,9 +51,9 @@ class Recorder:
                 seq=source.seq,
                 seat=seat.number if seat else None,
                 raw=source.raw_at(now_ns) | sent,
-                steer=source.steer_at(now_ns),
-                throttle=source.throttle.at(now_ns),
-                brake=source.brake.at(now_ns),
+                steer=source.steer_at(at_ns),
+                throttle=source.throttle.at(at_ns),
+                brake=source.brake.at(at_ns),
                 held=source.held,
             )
         )

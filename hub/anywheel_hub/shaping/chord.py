@@ -1,6 +1,7 @@
 """Four buttons from a micro:bit's two: B is up, A is down, both tapped is action, both held is mode."""
 
 _ALONE = {1: "up", -1: "down"}
+_BUTTONS = {"up": ("up",), "down": ("down",), "both": ("action", "mode")}
 
 
 class Chord:
@@ -8,6 +9,7 @@ class Chord:
         self._state: str | None = None  # "up", "down", "both", or "spent" while a chord's last finger lifts
         self._since_ns = 0
         self._counted = False
+        self.down_ns: dict[str, int] = {}  # when each button went down, which is before it counts
 
     def update(
         self, ab: int, both: bool, now_ns: int, wait_s: float, mode_after_s: float
@@ -27,6 +29,7 @@ class Chord:
             elif not self._counted and self._state in ("up", "down") and state != "both":
                 pressed.append(self._state)
             self._state, self._since_ns, self._counted = state, now_ns, False
+            self.down_ns = self.down_ns | dict.fromkeys(_BUTTONS.get(state or "", ()), now_ns)
             pressed += self._ripen(now_ns, wait_s, mode_after_s)
         if self._state is None or not self._counted:
             return (), pressed

@@ -23,6 +23,7 @@ class Microbit(Source):
     def __init__(self, source_id: str, settings: Settings, name: str = "") -> None:
         super().__init__(source_id, settings, name)
         self._chord = Chord()
+        self._down_ns: dict[str, int] = {}
         self._totals = Counter(dict.fromkeys(("up", "down", "action", "mode"), 0))
         self._intervals_s: deque[float] = deque(maxlen=8)
         self._round_ns: int | None = None
@@ -43,7 +44,11 @@ class Microbit(Source):
         wait_s = 0.0 if line.both is None else shaping.chord_wait_s  # no BOTH field, so no chord can follow
         held, pressed = self._chord.update(ab, bool(line.both), now_ns, wait_s, shaping.mode_after_s)
         self._totals.update(pressed)
+        self._down_ns = self._chord.down_ns
         self._press(self._directions(self.steer.target) + held, self._totals, acting=bool(ab or line.both))
+
+    def pressed_ns(self, button: str) -> int:
+        return self._down_ns.get(button, self.heard_ns)
 
     def skip(self, fault: Fault) -> None:
         self.dropped += 1

@@ -1,8 +1,9 @@
 """What every source has: shaped controls, presses, signs of life and signs of use."""
 
+import copy
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from anywheel_hub.settings import Settings, Shaping
 from anywheel_hub.shaping.axis import direction, shape_axis
@@ -23,6 +24,7 @@ class Source:
 
     kind: ClassVar[str]
     shaping: Shaping
+    has_own_clock = False
 
     def __init__(self, source_id: str, settings: Settings, name: str = "", short_name: str = "") -> None:
         self.id = source_id
@@ -90,6 +92,20 @@ class Source:
         for ramp in (self.steer, self.throttle, self.brake):
             ramp.jump(0.0)
 
+    def clock_ns(self, now_ns: int) -> int:
+        """The time by which its ramps and its delay run."""
+        return now_ns
+
+    def pressed_ns(self, button: str) -> int:
+        """When the hub first heard of a press that is in `pressed`."""
+        return self.heard_ns
+
+    def frozen(self) -> Self:
+        """A copy whose controls later samples leave alone."""
+        twin = copy.copy(self)
+        twin.steer, twin.throttle, twin.brake = map(copy.copy, (self.steer, self.throttle, self.brake))
+        return twin
+
     def steer_at(self, now_ns: int) -> float:
         return self.steer.at(now_ns)
 
@@ -121,7 +137,7 @@ class Source:
 
     def _aim(self, steer: float, throttle: float, brake: float) -> None:
         """Shapes raw steering, and ramps it and the pedals (0 to 1) as the settings say."""
-        shaping, now_ns = self.shaping, self.heard_ns
+        shaping, now_ns = self.shaping, self.clock_ns(self.heard_ns)
         steer = self._shape_steer(steer)
         if shaping.steer_ramp_per_s:
             self.steer.aim(steer, now_ns, shaping.steer_ramp_per_s, shaping.steer_ramp_per_s)

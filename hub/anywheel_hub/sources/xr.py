@@ -1,6 +1,7 @@
 """A VR driver's hands: they turn the wheel, and work the pedals with the triggers or the left stick."""
 
-from typing import Any
+import copy
+from typing import Any, Self
 
 from anywheel_hub.settings import Settings, XrShaping
 from anywheel_hub.shaping.axis import shape_axis
@@ -20,6 +21,11 @@ class Xr(ForwardedSource):
     def __init__(self, source_id: str, settings: Settings, name: str = "") -> None:
         super().__init__(source_id, settings, name)
         self._wheel = GrabbedWheel()
+
+    def frozen(self) -> Self:
+        twin = super().frozen()
+        twin._wheel = copy.deepcopy(self._wheel)
+        return twin
 
     def steer_at(self, now_ns: int) -> float:
         if self.shaping.steer_ramp_per_s:

@@ -107,8 +107,14 @@ def test_tuning_steers_plots_and_saves(host_of, tmp_path):
     assert tomllib.loads(settings.read_text()) == {"phone": tuned}
     assert settings.read_text().startswith("# For the fair\n[phone]\ncurve = 2.0  # linear\n")
 
+    page.get_by_label("Added delay").fill("200")
+    page.get_by_label("Jitter").fill("30")
+    wait_until(lambda: tomllib.loads(settings.read_text())["phone"].get("jitter_ms") == 30)
+    assert host.info()["shaping"]["phone"]["delay_ms"] == 200
+
     button(page, "Defaults").click()
     wait_for_seat(host.client, steer=0.6)
+    expect(page.get_by_label("Added delay")).to_have_value("0")
     page.get_by_label("Kind of source").select_option("microbit")
     expect(page.get_by_label("Dead zone")).to_have_value("0.1")
     expect(page.locator(".dot")).to_have_count(0)

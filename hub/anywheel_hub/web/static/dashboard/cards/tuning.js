@@ -3,6 +3,7 @@ import { Rows, setAttribute, setText } from "../view.js";
 import { t } from "../words.js";
 
 const PLOT_STEPS = 200;
+const TIMES = ["delay_ms", "jitter_ms"];
 
 /** The hub's shape_axis. The dots are the hub's own figures, so they would show up any difference. */
 function shape(value, { dead_zone, curve, invert }) {
@@ -41,6 +42,10 @@ export default function (card) {
     const signature = JSON.stringify([dead_zone, curve, invert]);
     setText(card.dead_zoneValue, `${Math.round(dead_zone * 100)} %`);
     setText(card.curveValue, figure(curve));
+    for (const key of TIMES) {
+      setText(card[`${key}Value`], `${shaping[key]}\u00a0ms`);
+      if (card[key].valueAsNumber !== shaping[key]) card[key].value = shaping[key];
+    }
     if (signature === plotted) return;
     plotted = signature;
     card.dead_zone.value = dead_zone;
@@ -74,11 +79,12 @@ export default function (card) {
   };
   card.dead_zone.oninput = () => tune({ dead_zone: card.dead_zone.valueAsNumber });
   card.curve.oninput = () => tune({ curve: card.curve.valueAsNumber });
+  for (const key of TIMES) card[key].oninput = () => tune({ [key]: card[key].valueAsNumber });
   card.invert.onchange = () => tune({ invert: card.invert.checked });
   let defaults = {};
   card.reset.onclick = () => {
-    const { dead_zone, curve, invert } = defaults[card.kind.value];
-    tune({ dead_zone, curve, invert });
+    const { dead_zone, curve, invert, delay_ms, jitter_ms } = defaults[card.kind.value];
+    tune({ dead_zone, curve, invert, delay_ms, jitter_ms });
   };
 
   return (info) => {

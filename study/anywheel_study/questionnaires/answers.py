@@ -41,7 +41,9 @@ class FilledForm(Struct):
 
 
 def read_fields(sent: bytes) -> Fields:
-    return parse_qs(sent.decode(errors="replace"))
+    # The page puts this before each name, since a field named `action` would hide the form's own.
+    fields = parse_qs(sent.decode(errors="replace"))
+    return {name.removeprefix("item."): typed for name, typed in fields.items()}
 
 
 def read_answers(form: Form, fields: Fields) -> tuple[dict[str, Answer], list[str]]:

@@ -99,11 +99,8 @@ def _fit_union(value: Any, wanted: schema.UnionType, key: str) -> Any:
     if isinstance(value, dict):
         words = {(plain_word(name), plain_word(item)) for name, item in value.items()}
         tables = [option for option in options if isinstance(option, schema.StructType)]
-        options = (
-            [table for table in tables if (table.tag_field, plain_word(table.tag)) in words]
-            or tables
-            or options
-        )
+        tagged = [table for table in tables if (table.tag_field, plain_word(table.tag)) in words]
+        options = [*(tagged or tables)] or options
     errors = []
     for option in options:
         try:

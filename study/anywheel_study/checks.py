@@ -13,7 +13,9 @@ from anywheel_plumbing.toml_files import read_text
 from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import OWN_COURSE, DriveSpec
 from anywheel_study.biases import biases_in
+from anywheel_study.measures.catalogue import MEASURES
 from anywheel_study.phrases import say
+from anywheel_study.questionnaires.choice import Asked, Chosen, load_forms
 from anywheel_study.results import Origin
 from anywheel_study.simulator import Checked, Simulator
 from anywheel_study.study_file import Study
@@ -31,11 +33,12 @@ class Findings:
     warnings: list[str]
     scenario_files: list[Path]
     measure_files: list[Path]
+    forms: dict[Chosen, Asked]
 
 
 def check_study(study: Study, path: Path, simulator: Simulator, fit_shaping: FitShaping) -> Findings:
     """Has the hub and the simulator check the settings that are theirs. The shaping is tidied in place."""
-    faults = []
+    forms, faults = load_forms(study.questionnaires, path, taken=MEASURES), []
     for number, condition in enumerate(study.conditions):
         try:
             condition.shaping = fit_shaping(condition.kind, condition.shaping)
@@ -66,6 +69,7 @@ def check_study(study: Study, path: Path, simulator: Simulator, fit_shaping: Fit
         list(dict.fromkeys(warnings)),
         _paths(it for one in answers.values() for it in one.files),
         measure_files,
+        forms,
     )
 
 
@@ -111,6 +115,7 @@ def origin_of(
             del condition["simulated"]
     cars = {condition.car: Path(simulator.car(condition.car)) for condition in study.conditions}
     kept = {car: read_text(file) for car, file in cars.items() if file.suffix}
+    kept |= {name: read_text(simulator.file(name)) for one in study.questionnaires for name in one.files}
     maps = {task.world: Path(simulator.car(task.world or OWN_COURSE)) for task in study.tasks}
     for name, file in ({file.name: file for file in scenario_files} | maps).items():
         if file.suffix:

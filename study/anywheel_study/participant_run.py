@@ -1,6 +1,5 @@
 """Takes participants through their questionnaires and trials."""
 
-import random
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -13,21 +12,20 @@ from typing import Any
 
 from msgspec import structs
 
-from anywheel_plumbing.text import printable
 from anywheel_protocol import UserError
+from anywheel_study.asking import Asker, Planned, invitation
+from anywheel_study.console import show
 from anywheel_study.folder import Folder, flush_files, save
 from anywheel_study.phrases import say
 from anywheel_study.plan import (
     Participant,
-    PlannedQuestionnaire,
     Trial,
     count_trials,
     order_for,
     planned_settings,
 )
-from anywheel_study.questionnaire import QuestionnairePage, Ratings
 from anywheel_study.rehearsal import scripted_shaping
-from anywheel_study.results import SSQ_ITEMS, Questionnaire, TrialResult, TrialSettings
+from anywheel_study.results import TrialResult, TrialSettings
 from anywheel_study.seat import Seat, WantedDevice
 from anywheel_study.simulator import Outcome, Simulator, read_last_message, read_outcome
 from anywheel_study.study_file import Condition, Study
@@ -53,16 +51,14 @@ class RunMode:
     open_browser: bool = True
 
 
-def show(line: str = "") -> None:
-    print(printable(line), flush=True)
-
-
 class ParticipantRunner:
     """Runs each step of a participant's plan, and repeats a trial that was cut short."""
 
-    def __init__(self, study: Study, folder: Folder, seat: Seat, simulator: Simulator, mode: RunMode) -> None:
+    def __init__(
+        self, study: Study, folder: Folder, seat: Seat, simulator: Simulator, asker: Asker, mode: RunMode
+    ) -> None:
         self._study, self._folder, self._seat, self._simulator = study, folder, seat, simulator
-        self._mode = mode
+        self._asker, self._mode = asker, mode
         self._count = count_trials(study)
 
     def run(self, participant: Participant) -> None:
@@ -81,10 +77,10 @@ class ParticipantRunner:
         with ExitStack() as pages:  # an answered page is still served, in case it is reloaded
             for step in steps:
                 self._take_seat(step.condition)
-                if isinstance(step, PlannedQuestionnaire):
-                    self._ask(step, pages)
-                else:
+                if isinstance(step, Trial):
                     self._complete(step)
+                else:
+                    self._ask(step, pages)
         show(say("run.finished", participant=participant))
 
     def _kind(self, condition: Condition) -> str:
@@ -124,27 +120,13 @@ class ParticipantRunner:
         named = say("waiting.named", device_name=condition.device_name) if condition.device_name else ""
         return say(f"waiting.{condition.device}", named=named, url=self._seat.info["join"]["url"])
 
-    def _ask(self, planned: PlannedQuestionnaire, pages: ExitStack) -> None:
-        participant, condition = str(planned.participant), planned.condition.name
+    def _ask(self, planned: Planned, pages: ExitStack) -> None:
         place = self._folder.place(planned)
-
-        def keep(ratings: Ratings) -> None:
-            save(place, Questionnaire(participant, condition, planned.when, ratings, self._mode.simulated))
-
-        def keep_or_explain(ratings: Ratings) -> None:
-            try:
-                keep(ratings)
-            except OSError as error:
-                show(say("run.answers_unsaved", place=place, reason=error.strerror))
-                raise
-
         if self._mode.simulated and not self._mode.watched:
-            dice = random.Random(f"{participant} {planned.name}")
-            keep({item: int(dice.random() < 0.15) for item in SSQ_ITEMS})
+            self._asker.invent(planned, place)
             return
-        page = QuestionnairePage(participant, planned.when, say.language, keep_or_explain)
-        pages.enter_context(page)
-        show(say(f"run.questionnaire_{planned.when}", condition=condition, link=page.link))
+        page = pages.enter_context(self._asker.page(planned, place))
+        show(invitation(planned, page.link))
         if self._mode.open_browser:
             page.open_in_browser()
         while not page.answered.wait(_POLL_S):

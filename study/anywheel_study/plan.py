@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 
 from anywheel_protocol import UserError
 from anywheel_study.phrases import say
+from anywheel_study.questionnaires.choice import Chosen, When
 from anywheel_study.study_file import Condition, Study, Task
 
 # One letter only: two would let in initials.
@@ -44,6 +45,27 @@ class PlannedQuestionnaire:
 
 
 @dataclass(frozen=True)
+class PlannedForm:
+    """One of the study's `questionnaires` in a participant's plan."""
+
+    participant: Participant
+    condition: Condition
+    """Before or after the whole study, the first or the last."""
+    chosen: Chosen
+    trial: int | None = None
+    """The number of the trial that it follows, if it follows each."""
+
+    @property
+    def is_of_study(self) -> bool:
+        return self.chosen.when in ("before-study", "after-study")
+
+    @property
+    def name(self) -> str:
+        which = f"-{self.trial:02}" if self.trial else "" if self.is_of_study else f"-{self.condition.slug}"
+        return f"questionnaire-{self.chosen.name}.{self.chosen.when}{which}.json"
+
+
+@dataclass(frozen=True)
 class Trial:
     """One drive in a participant's plan."""
 
@@ -64,7 +86,7 @@ class Trial:
         return zlib.crc32(f"{self.participant} {self.number}".encode()) % 1_000_000
 
 
-Step = PlannedQuestionnaire | Trial
+Step = PlannedQuestionnaire | PlannedForm | Trial
 
 
 def balanced_square(count: int) -> list[list[int]]:
@@ -98,9 +120,16 @@ def group_for(study: Study, participant: Participant) -> str:
 
 
 def steps_for(study: Study, participant: Participant) -> list[Step]:
-    steps: list[Step] = []
-    number = 0
-    for condition in order_for(study, participant):
+    """Of the questionnaires, that on sickness comes nearest to a condition's drives, since sickness fades."""
+
+    def forms(when: When, condition: Condition, trial: int | None = None) -> list[Step]:
+        chosen = [one for one in study.questionnaires if one.when == when]
+        return [PlannedForm(participant, condition, one, trial) for one in chosen]
+
+    order, number = order_for(study, participant), 0
+    steps = forms("before-study", order[0])
+    for condition in order:
+        steps += forms("before-condition", condition)
         if study.questionnaire:
             steps.append(PlannedQuestionnaire(participant, condition, "before"))
         for task in study.tasks:
@@ -109,9 +138,11 @@ def steps_for(study: Study, participant: Participant) -> list[Step]:
                 for repeat in range(1, runs + 1):
                     number += 1
                     steps.append(Trial(participant, number, condition, task, repeat, practice))
+                    steps += [] if practice else forms("after-trial", condition, number)
         if study.questionnaire:
             steps.append(PlannedQuestionnaire(participant, condition, "after"))
-    return steps
+        steps += forms("after-condition", condition)
+    return steps + forms("after-study", order[-1])
 
 
 def count_trials(study: Study) -> int:

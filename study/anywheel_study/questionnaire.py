@@ -69,7 +69,9 @@ class QuestionnairePage(AskingPage):
 
     def questions(self, language: str, sent: bytes | None, *, is_unsaved: bool = False) -> str:
         values = {"participant": self.participant, "when": self.when, "is_unsaved": is_unsaved}
-        return self.render("sickness.html", language, items=SSQ_ITEMS, ticked=read_ratings(sent or b""), **values)
+        return self.render(
+            "sickness.html", language, items=SSQ_ITEMS, ticked=read_ratings(sent or b""), **values
+        )
 
     def keep(self, sent: bytes, language: str) -> bool:
         ratings = read_ratings(sent)

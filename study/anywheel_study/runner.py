@@ -12,9 +12,11 @@ from msgspec import to_builtins
 from anywheel_plumbing.extras import require_extra
 from anywheel_plumbing.toml_files import read_text
 from anywheel_protocol import Address, UserError
+from anywheel_study.asking import Asker
 from anywheel_study.checks import Findings, FitShaping, check_study, origin_of
+from anywheel_study.console import show
 from anywheel_study.folder import Folder, claim
-from anywheel_study.participant_run import ParticipantRunner, Paused, RunMode, show
+from anywheel_study.participant_run import ParticipantRunner, Paused, RunMode
 from anywheel_study.phrases import say
 from anywheel_study.plan import Participant, count_trials, groups_of, orders_of
 from anywheel_study.rehearsal import usual_count
@@ -87,7 +89,8 @@ def run_study(
         try:
             services.start_hub(None)
             with closing(Seat(services.hub, services.start_hub)) as seat:
-                runner = ParticipantRunner(study, folder, seat, services.simulator, mode)
+                asker = Asker(found.forms, simulated=mode.simulated)
+                runner = ParticipantRunner(study, folder, seat, services.simulator, asker, mode)
                 for participant in participants:
                     runner.run(participant)
         except (KeyboardInterrupt, Paused):

@@ -18,6 +18,7 @@ from anywheel_protocol.drive_spec import Density, Sky, TimeOfDay, Visibility
 from anywheel_protocol.outputs import save_output
 from anywheel_protocol.trial import OWN_SCENARIO, TASKS
 from anywheel_study.phrases import say
+from anywheel_study.questionnaires.choice import Chosen
 
 EXAMPLE = Path(__file__).with_name("example.toml")
 
@@ -134,6 +135,8 @@ class Study(Setup):
     score_from_s: ScoreFrom = 0.0
     measures: list[str] = []
     """Python files with a lab's own measures."""
+    questionnaires: list[Chosen] = []
+    """Beside the sickness questionnaire, which `questionnaire` switches."""
 
     def group_of(self, condition: Condition) -> str:
         """Who drives it. Empty if everyone does."""

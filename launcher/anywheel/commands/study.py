@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from anywheel.commands import drive, hub_options, scene, study_report
+from anywheel.commands import drive, hub_options, scene, study_questionnaire, study_report
 from anywheel.phrases import say
 from anywheel_plumbing.standard_output import is_standard_output
 from anywheel_plumbing.stopping import watch_parent
@@ -131,4 +131,5 @@ def trial(context: typer.Context) -> None:
     alone(context.args, prog_name="anywheel drive")
 
 
+app.command()(study_questionnaire.questionnaire)
 app.command()(study_report.report)

@@ -40,7 +40,11 @@ class BareStreets:
     def __init__(self, roads, capacity=30, **parts):
         self.network = link_roads(roads, **parts)
         world = SimpleNamespace(
-            network=self.network, route=Route.along(roads[0]), obstacles=Obstacles(), ground=None, timed=False
+            network=self.network,
+            route=Route.along(roads[0]),
+            obstacles=Obstacles(),
+            ground=SimpleNamespace(paving=np.zeros((0, 3, 3)), surfaces=np.zeros(0, int)),
+            timed=False,
         )
         self.plan = SignalPlan(self.network)
         self.streets = Streets(world, self.plan, np.zeros(0, VEHICLE))

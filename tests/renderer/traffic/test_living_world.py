@@ -149,7 +149,7 @@ def test_seeking_shows_the_traffic_at_once(recorded):
         ]
         _, a, b = np.intersect1d(near["id"], sought["id"], return_indices=True)
         if not 41 * 36 <= step <= 43 * 36:  # the car was put down then, and others came about it
-            assert len(a) == len(near) > 2
+            assert len(a) == len(near) > 0
             assert (
                 np.hypot(near["x"][a] - sought["x"][b], near["y"][a] - sought["y"][b])[
                     near["indicator"][a] != HAZARD

@@ -123,7 +123,7 @@ def _standing(cars: Array, ground: Ground) -> Array:
     along = np.outer(wheelbase_m / 2, (1, 1, -1, -1, 1, -1))
     footway_m = cars["steer"] * (WIDTH_M[cars["kind"]] / 2 + _FOOTWAY_M)
     left = np.column_stack([np.outer(track_m / 2, (1, -1, 1, -1)), footway_m, footway_m])
-    heights, surfaces = _paving_at(ground, _spots(cars, along, left).reshape(-1, 2), cars["z"].repeat(6))
+    heights, surfaces = paving_at(ground, _spots(cars, along, left).reshape(-1, 2), cars["z"].repeat(6))
     heights, surfaces = heights.reshape(-1, 6)[:, :4], surfaces.reshape(-1, 6)
     fits = (surfaces[:, :4] <= Surface.PAVEMENT).all(axis=1) & (surfaces[:, 4:] == Surface.PAVEMENT).all(
         axis=1
@@ -136,7 +136,7 @@ def _standing(cars: Array, ground: Ground) -> Array:
     return standing
 
 
-def _paving_at(ground: Ground, spots: Array, near_z: Array) -> tuple[Array, Array]:
+def paving_at(ground: Ground, spots: Array, near_z: Array) -> tuple[Array, Array]:
     """The height and surface of the top paving near a height, or else grass.
 
     `Ground.under` would do, but it would first index the whole town, which takes seconds.

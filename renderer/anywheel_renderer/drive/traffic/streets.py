@@ -7,9 +7,11 @@ import numpy as np
 
 from anywheel_renderer.drive.traffic.cells import HEAVY, LIGHT, Cells, Relation
 from anywheel_renderer.drive.traffic.footprints import HALF_LENGTH, HALF_WIDTH, footprints_of, overlap
+from anywheel_renderer.drive.traffic.parking import paving_at
 from anywheel_renderer.drive.traffic.reach import endless, leading_to
 from anywheel_renderer.drive.traffic.ways import Way, find_ways
 from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.network.signal_plan import SignalPlan
 from anywheel_renderer.world.network.stop_lines import ZEBRA_M
 from anywheel_renderer.world.world import World
@@ -18,6 +20,7 @@ _HEAVY_BEND_M, _HEAVY_LANE_M = 7.0, 2.95
 _GUEST_BEND_M = 4.6
 _SET_BACK = 5  # for a bus's swing, cars wait up to this many cells before the end of a lane
 _MAIN_RANK = 3
+_SHARP_M, _HALF_TRACK_M, _WHEELBASE_CELLS = 60.0, 0.9, 3
 _BUSYNESS = (1.0, 1.0, 1.0, 1.0, 0.8, 0.3)  # by the road's rank
 _BANKED_FROM_M, _ROLL_EVERY = 30.0, 8
 _TURN = math.radians(35)
@@ -99,6 +102,7 @@ class Streets:
         clear = np.ones(len(ways), bool)
         light_m = cells.half_widths_m(LIGHT, clear)
         clear[cells.way[cells.obstructed(obstacles, light_m - 0.1, LIGHT.height_m)]] = False
+        clear &= ~self._over_kerbs()
         self.endless = endless(ways, clear)
         """By way: whether a car on it need never leave the world."""
         edges = [i for i in np.flatnonzero(clear).tolist() if self._leaves_world(ways[i])]
@@ -121,6 +125,17 @@ class Streets:
             wider = wide[own, HALF_WIDTH] >= wide[other, HALF_WIDTH]
             heavy[cells.way[own[wider | overlap(wide[own], narrow[other])]]] = False
         return used, endless(ways, heavy) | leading_to(ways, heavy, edges)
+
+    def _over_kerbs(self) -> Array:
+        """By way: whether two wheels would be on the pavement at once, as in some very sharp turns."""
+        cells = self.cells
+        turning = np.flatnonzero(cells.in_movement & (cells.bend > 1 / _SHARP_M))
+        x, y, z, yaw = np.tile(cells.middles[turning], (2, 1)).T
+        left_m = np.repeat((_HALF_TRACK_M, -_HALF_TRACK_M), len(turning))
+        spots = np.column_stack([x - left_m * np.sin(yaw), y + left_m * np.cos(yaw)])
+        mounted = paving_at(self.world.ground, spots, z)[1] == Surface.PAVEMENT
+        counts: Array = np.bincount(np.tile(cells.way[turning], 2)[mounted], minlength=len(self.ways))
+        return counts >= _WHEELBASE_CELLS
 
     def _leaves_world(self, way: Way) -> bool:
         """A main road or a one-way street that just ends was cut off by the edge of the map."""

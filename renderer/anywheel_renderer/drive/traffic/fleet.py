@@ -40,6 +40,7 @@ CAR = np.dtype(
         ("acceleration_mps2", "f8"),
         ("rolled_m", "f8"),
         ("stood_s", "f8"),
+        ("held_s", "f8"),  # the same, but creeping does not end it
         ("head", "i8"),  # the entries under its nose and its tail
         ("tail", "i8"),
         ("astride_until", "i8"),  # up to this entry it may be in two lanes

@@ -24,6 +24,7 @@ from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.network.signal_plan import SignalPlan
 
 _BEFORE_CROSSER_M = 1.0
+_CREEPING_MPS = 1.5
 _CREEP_MPS2 = 0.25  # a real car does not set off for less
 
 
@@ -49,6 +50,7 @@ class Flow:
         cars["front_m"] += moved_m
         cars["rolled_m"] += moved_m
         cars["stood_s"] = (cars["stood_s"] + STEP_S) * (cars["speed_mps"] < STANDING_MPS)
+        cars["held_s"] = (cars["held_s"] + STEP_S) * (cars["speed_mps"] < _CREEPING_MPS)
         self.fleet.locate()
         self.steps += 1
 

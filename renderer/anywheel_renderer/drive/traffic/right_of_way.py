@@ -5,6 +5,8 @@ there is room for it there. Where two paths meet, the lower ticket goes first, s
 A vehicle with priority asks seconds ahead; one that must give way asks at the line, and only for a gap.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from anywheel_renderer.drive.traffic.fleet import PATH, Fleet
@@ -216,11 +218,12 @@ class RightOfWay:
             or self._fleet.passing[self._fleet.cars["gate"][row]]
         ):
             return False  # a player or a wreck may be there for good
-        left_s = _LONGEST_STAND_S - self._fleet.cars["stood_s"][row]
+        left_s = _LONGEST_STAND_S - self._fleet.cars["held_s"][row]
         if not len(lines) or left_s > self._plan.longest_red_s + _GREEN_S:
             return bool(left_s < _GREEN_S)
         later_s = np.arange(_GREEN_S / 2, left_s, _GREEN_S / 2).tolist()
-        return all(self._plan.at(time_s + it).lines[lines[0]] != Aspect.GREEN for it in later_s)
+        greens = [self._plan.at(time_s + it).lines[lines[0]] == Aspect.GREEN for it in later_s]
+        return (False, True) not in pairwise(greens) and (left_s < 2 * _GREEN_S or not all(greens))
 
     def _storage_end(self, row: int, exit_: int, end: int) -> int:
         """Room counts on past a crossing just behind a junction, or only one car would get through."""
@@ -308,7 +311,8 @@ class RightOfWay:
             else:
                 first[:] = True
         pause_s = arrival_s(their_m + others["length_m"], *theirs) - arrival_s(own_m, *ours)
-        if (stalled & first).any() or (patient and (pause_s[first] > _PAUSE_S).any()):
+        may_wait = car["held_s"] < _OVERDUE_S
+        if (may_wait and (stalled & first).any()) or (patient and (pause_s[first] > _PAUSE_S).any()):
             return None
         return float(ticket)
 

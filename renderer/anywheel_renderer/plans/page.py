@@ -7,9 +7,10 @@ from PIL import Image, ImageDraw
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.phrases import say
-from anywheel_renderer.plans import drawing
+from anywheel_renderer.plans import drawing, scenario_marks
 from anywheel_renderer.plans.canvas import INK, Canvas, font
 from anywheel_renderer.plans.drawing import FAINT, WHITE
+from anywheel_renderer.plans.scenario_marks import ScenarioMarks
 from anywheel_renderer.world.network.road_network import RoadNetwork
 from anywheel_renderer.world.road import Pose
 from anywheel_renderer.world.world import World
@@ -34,9 +35,9 @@ def summary(network: RoadNetwork) -> str:
     )
 
 
-def plan_png(world: World, around: Pose | None = None) -> bytes:
-    """Of the whole network, or a close-up."""
-    canvas = _canvas(world.network, around)
+def plan_png(world: World, around: Pose | None = None, marks: ScenarioMarks | None = None) -> bytes:
+    """Of the whole network, a close-up, or the part that a scenario uses."""
+    canvas = _canvas(world.network, around, marks)
     drawing.draw_scenery(canvas, world)
     step_m = drawing.round_step(170 / canvas.px_per_m)
     lines = [
@@ -45,26 +46,31 @@ def plan_png(world: World, around: Pose | None = None) -> bytes:
     _draw_grid(canvas, lines)
     drawing.draw_roads(canvas, world)
     drawing.draw_marks(canvas, world.network)
+    if marks:
+        scenario_marks.draw_marks(canvas, marks)
     missed = drawing.draw_labels(canvas, world)
     notes = [
+        *(marks.notes() if marks else ()),
         say("plan.axes"),
         say("plan.lanes"),
         say("plan.missed", count=missed) + ("" if around else " " + say("plan.closer")) if missed else "",
         world.credit,
     ]
-    page = _page(canvas, lines, world, [note for note in notes if note])
+    page = _page(canvas, lines, world, [note for note in notes if note], marks)
     page.save(file := BytesIO(), "png", compress_level=3)
     return file.getvalue()
 
 
-def _canvas(network: RoadNetwork, around: Pose | None) -> Canvas:
+def _canvas(network: RoadNetwork, around: Pose | None, marks: ScenarioMarks | None) -> Canvas:
     if around:
         middle, reach = np.array([around.x, around.y]), _CLOSE_UP_M
     else:
-        points = np.vstack([road.points[:, :2] for road in network.roads])
+        points = marks.points() if marks else np.vstack([road.points[:, :2] for road in network.roads])
         middle, reach = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0) / 2
-        reach = np.maximum(reach + 0.06 * reach.max() + 20, reach.max() * np.array([0.75, 0.2]))
-    wanted_px = 2 * reach.max() * _TOWN_PX_PER_M * (len(network.roads) > 1)
+        reach = np.maximum(
+            reach + 0.06 * reach.max() + 20, reach.max() * np.array([0.75, 0.1 if marks else 0.2])
+        )
+    wanted_px = 2 * reach.max() * _TOWN_PX_PER_M * (len(network.roads) > 1 and not marks)
     side_px = float(np.clip(wanted_px, *_SIDE_PX))
     px_per_m = side_px / 2 / float(reach.max())
     usual_px = float(np.median([road.length for road in network.roads])) * px_per_m
@@ -80,10 +86,17 @@ def _draw_grid(canvas: Canvas, lines: list[Array]) -> None:
             canvas.line(ends, _GRID, 1)
 
 
-def _page(canvas: Canvas, lines: list[Array], world: World, notes: list[str]) -> Image.Image:
+def _page(
+    canvas: Canvas, lines: list[Array], world: World, notes: list[str], marks: ScenarioMarks | None
+) -> Image.Image:
     picture = canvas.picture()
     unit = picture.width / _KEY_PX  # the lettering grows with the page
     key = _key(unit)
+    if marks:
+        strip, legend = scenario_marks.strip(marks, unit), key
+        key = Image.new("RGB", (legend.width, legend.height + strip.height + round(16 * unit)), WHITE)
+        key.paste(legend)
+        key.paste(strip, (0, key.height - strip.height))
     left, top, foot = round(70 * unit), round(100 * unit), picture.height + round(135 * unit)
     page = Image.new(
         "RGB", (picture.width + 2 * left, foot + key.height + round((24 * len(notes) + 30) * unit)), WHITE
@@ -92,7 +105,7 @@ def _page(canvas: Canvas, lines: list[Array], world: World, notes: list[str]) ->
     page.paste(key, (left, foot))
     draw, small = ImageDraw.Draw(page), font(round(16 * unit))
     draw.rectangle((left, top, left + picture.width, top + picture.height), outline=FAINT)
-    draw.text((left, 52 * unit), world.name, INK, font(round(34 * unit)), "ls")
+    draw.text((left, 52 * unit), marks.title if marks else world.name, INK, font(round(34 * unit)), "ls")
     draw.text((left, 82 * unit), summary(world.network), FAINT, small, "ls")
     for x in lines[0].tolist():
         spot = left + (x - canvas.low[0]) * canvas.px_per_m, top + picture.height + 6 * unit

@@ -10,9 +10,8 @@ from anywheel_protocol.drive_spec import MAX_VISIBILITY_M, Sky, TimeOfDay, Visib
 from anywheel_renderer.drive.scenarios import run as running
 from anywheel_renderer.drive.scenarios import state
 from anywheel_renderer.drive.scenarios.actor import SCENARIO_HZ
-from anywheel_renderer.drive.scenarios.model import Action, Steps, Wait
+from anywheel_renderer.drive.scenarios.model import Action, Seconds, Steps, Wait
 from anywheel_renderer.drive.scenarios.run import Run
-from anywheel_renderer.drive.scenarios.triggers import Seconds
 from anywheel_renderer.phrases import say
 from anywheel_renderer.world import weather
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from anywheel_renderer.drive.scenarios.state import EntityKind
 from anywheel_renderer.world.road import Road
@@ -18,6 +18,9 @@ PARTICIPANT = "Ego"
 
 Steps = Iterator[None]
 """Something that takes time. It yields once for each step of the scenario that it lasts."""
+Seconds = Annotated[float, Meta(ge=0, le=7200)]
+TimeRange = Annotated[tuple[Seconds, ...], Meta(max_length=2)]
+"""Seconds, or two between which they are drawn."""
 
 
 class Spot(NamedTuple):
@@ -58,8 +61,7 @@ class Action(Struct, frozen=True, kw_only=True):
 class Wait(Action, frozen=True):
     """Holds back the actions after it: for a time, or else until those before it have finished."""
 
-    seconds: tuple[float, ...] = ()
-    """With two values, the time is drawn from between them."""
+    seconds: TimeRange = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,6 +139,8 @@ class Scenario:
     driving: Driving = Driving()
     time_limit_s: float = 600.0
     changes_weather: bool = False
+    files: tuple[Path, ...] = ()
+    """Any others that it was read from, such as catalogues."""
     extensions: tuple[Path, ...] = ()
     """The Python files that some of its triggers and actions come from."""
     options: Mapping[str, Any] = field(default_factory=dict)

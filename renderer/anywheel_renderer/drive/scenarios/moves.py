@@ -8,7 +8,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from anywheel_renderer.drive.scenarios.actor import STEP_S, ScenarioActor
-from anywheel_renderer.drive.scenarios.model import Action, Steps
+from anywheel_renderer.drive.scenarios.model import Action, Seconds, Steps, TimeRange
 from anywheel_renderer.drive.scenarios.motion import (
     Dynamics,
     Shape,
@@ -27,16 +27,14 @@ from anywheel_renderer.drive.scenarios.places import (
     lane_offset,
 )
 from anywheel_renderer.drive.scenarios.run import Run
-from anywheel_renderer.drive.scenarios.triggers import Kmh, Seconds
+from anywheel_renderer.drive.scenarios.triggers import Kmh
 from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.settings import within
 
 Rate = Annotated[float, within(0.05, 20)]
-TimeRange = Annotated[tuple[Seconds, ...], Meta(max_length=2)]
-"""Seconds, or two between which they are drawn."""
 _USUAL_MPS2 = 2.0
 _GAP_GAIN = 0.4  # m/s for each metre that a kept gap is out
-_FASTEST_WALK_MPS = 5.0
+_RUNNING_MPS = 5.0
 
 
 def _approach(actor: ScenarioActor, wanted_mps: float, rate_mps2: float) -> None:
@@ -163,14 +161,17 @@ class Path(Action, frozen=True):
         for point in self.points:
             point.check(run)
 
-    def perform(self, run: Run) -> Steps | None:
+    def perform(self, run: Run) -> Steps:
         actor, spots = run.actor(self.actor), [point.find(run) for point in self.points]
         points = [spot.way.to_world(spot.s_m, spot.offset_m) for spot in (actor.spot, *spots)]
         if not actor.scripted or (path := path_through(points)) is None:
-            return None
-        actor.drop_orders()
-        actor.speed_mps = actor.speed_mps if self.kmh is None else self.kmh / 3.6
-        return follow_path(actor, path)
+            return
+        if self.kmh is not None:
+            actor.drop_orders()
+            actor.speed_mps = self.kmh / 3.6
+        yield from follow_path(actor, path)
+        if actor.way is path:
+            actor.join(run.world.route)
 
 
 class Cross(Action, frozen=True):
@@ -190,14 +191,12 @@ class Cross(Action, frozen=True):
         side = -math.copysign(1.0, from_m)
         across_m = 2 * abs(from_m) if self.across_m is None else self.across_m
         meeting_m = side * (run.participant.on(road)[1] - from_m) if self.meet and ttc_s else 0.0
+        meeting_mps = min(meeting_m / ttc_s, max(_RUNNING_MPS, self.kmh / 3.6)) if ttc_s else 0.0
         actor.put(actor.spot._replace(turn=side * math.pi / 2))
 
         def steps() -> Steps:
             while (done_m := side * (actor.offset_m - from_m)) < across_m:
-                paced = ttc_s and done_m < meeting_m
-                actor.speed_mps = (
-                    min(meeting_m / ttc_s, _FASTEST_WALK_MPS) if paced and ttc_s else self.kmh / 3.6
-                )
+                actor.speed_mps = meeting_mps if done_m < meeting_m else self.kmh / 3.6
                 yield
             actor.speed_mps = 0.0
 

@@ -43,7 +43,9 @@ class RoutePlace(Place, frozen=True, kw_only=True):
                 raise UserError(say("scenario.placed_later", other=other.name))
             s_m, offset_m = other.on(road)
             gap_m = (self.gap_s or 0.0) * abs(other.speed_mps) + (self.gap_m or 0.0)
-            s_m += gap_m + math.copysign(other.length_m + length_m, gap_m) / 2
+            along_m = gap_m + math.copysign(other.length_m + length_m, gap_m) / 2
+            turn = math.remainder(road.heading(s_m + along_m) - road.heading(s_m), math.tau)
+            s_m += along_m + offset_m * turn  # the outside of a bend is longer
         lane = self.lane
         if lane is None:
             lane = 1 if offset_m is None else lane_at(road, s_m, offset_m)

@@ -1,22 +1,25 @@
 """Runs a scenario with no physics and no picture, to find its mistakes and where its events happen."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
 
 from anywheel_plumbing.python_files import blaming
 from anywheel_plumbing.text import printable
 from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_renderer.drive.scenarios.actor import SCENARIO_HZ
-from anywheel_renderer.drive.scenarios.loading import scenario_file, set_up_run
-from anywheel_renderer.drive.scenarios.run import Run
+from anywheel_renderer.drive.scenarios.loading import road_of, scenario_file, set_up_run
+from anywheel_renderer.drive.scenarios.model import Spot
+from anywheel_renderer.drive.scenarios.run import Run, one_word
 from anywheel_renderer.phrases import say
+from anywheel_renderer.world.catalogue import map_file
 
 _TRACK_STEPS = SCENARIO_HZ // 10
 _TAKING_OVER_S = 2.0
 _LONGEST_S = 600.0
 
 
-@dataclass(frozen=True)
-class Occurrence:
+class Occurrence(NamedTuple):
     event: str
     time_s: float
     at: complex
@@ -30,7 +33,10 @@ class Rehearsal:
     """The participant keeps their lane and their speed, passes through others, and takes over when asked."""
 
     run: Run
-    file: str
+    files: list[Path]
+    """The scenario's own, and then all others that it is read from."""
+    start: Spot
+    """The participant's."""
     occurrences: list[Occurrence] = field(default_factory=list)
     tracks: dict[str, list[list[complex]]] = field(default_factory=dict)
     """For each actor, a line for each time that it was put somewhere and could be seen."""
@@ -42,19 +48,21 @@ class Rehearsal:
         began = {it.event.partition("#")[0] for it in self.occurrences}
         events = [it.element.name for it in run.storyboard.all() if it.element.kind == "event"]
         found = []
-        if never := [name for name in events if "_".join(name.split()) not in began]:
+        if never := [name for name in events if one_word(name) not in began]:
             found.append(say("scenario.never_began", events=", ".join(never), seconds=seconds))
         if self.reached_end and not run.over:
             found.append(say("scenario.road_ends", seconds=seconds))
         elif not run.over and run.time_s >= run.scenario.time_limit_s:
             found.append(say("scenario.never_ends", seconds=seconds))
-        return [printable(f"{self.file}: {it}", 1000) for it in found]
+        return [printable(f"{self.files[0]}: {it}", 1000) for it in found]
 
     def facts(self) -> dict[str, object]:
         """What `--check` prints."""
         return {
             "task_options": dict(self.run.scenario.options),
             "extensions": [str(path) for path in self.run.scenario.extensions],
+            "files": [str(path.resolve()) for path in self.files],
+            "warnings": self.warnings(),
             "seconds": round(self.run.time_s, 1),
             "events": [
                 {"name": it.event, "time_s": round(it.time_s, 2), "at_m": round(it.at_m, 1)}
@@ -65,7 +73,14 @@ class Rehearsal:
 
 def rehearse(spec: DriveSpec, *, quiet: bool) -> Rehearsal:
     run = set_up_run(spec, None, quiet=quiet)
-    found, own = Rehearsal(run, str(scenario_file(spec))), run.participant
+    own, scenario = run.participant, run.scenario
+    files = [
+        scenario_file(spec),
+        *scenario.files,
+        *scenario.extensions,
+        map_file(road_of(scenario, spec).world),
+    ]
+    found = Rehearsal(run, [path for path in files if path], own.spot, tracks={own.name: []})
     placed: dict[str, int] = {}
     asked_s = 0.0
     with blaming(run.scenario.extensions):

@@ -17,6 +17,7 @@ from anywheel_plumbing.typed_values import plain_word, to_struct
 from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_renderer.drive.scenarios import cues, moves, toml_tables
+from anywheel_renderer.drive.scenarios.actor import STEP_S
 from anywheel_renderer.drive.scenarios.formulas import Formulas
 from anywheel_renderer.drive.scenarios.loading import seed_of
 from anywheel_renderer.drive.scenarios.model import (
@@ -29,12 +30,13 @@ from anywheel_renderer.drive.scenarios.model import (
     Entity,
     Scenario,
     Trigger,
+    Wait,
 )
 from anywheel_renderer.drive.scenarios.places import RoutePlace
 from anywheel_renderer.drive.scenarios.state import MOST_ACTORS
 from anywheel_renderer.drive.scenarios.toml_options import chosen_options
 from anywheel_renderer.drive.scenarios.toml_tables import COLOURS, ActorTable, EventTable, ScenarioFile, Table
-from anywheel_renderer.drive.scenarios.triggers import TRIGGERS
+from anywheel_renderer.drive.scenarios.triggers import TRIGGERS, AllDone
 from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.body import COLOUR, BodySpec
 from anywheel_renderer.world.catalogue import is_built_in
@@ -44,6 +46,7 @@ T = TypeVar("T", Trigger, Action)
 S = TypeVar("S", bound=Struct)
 
 _MOST_EVENTS, _MOST_MISTAKES = 1000, 10
+_LAST_S = 3.0  # from the last event to the end
 _NAME = re.compile(r"\w[\w-]{0,39}")
 _ACTOR_KEYS = ("actor", "ahead_of", "relative_to", "hazard")
 _SIZES_M = {kind.name: (kind.length_m, kind.width_m, kind.height_m) for kind in KINDS}
@@ -91,7 +94,7 @@ class _Reader:
         body = BodySpec()
         entities = [Entity(PARTICIPANT, "saloon", (body.length_m, body.width_m, body.height_m))]
         init, elements = self._first_actions(), []
-        end: tuple[Condition, ...] = ()
+        end: tuple[Condition, ...] = (Condition(AllDone(), _LAST_S),)
         for name, table in actors:
             with self._in(f"actors.{name}"):
                 actor = self._checked(to_struct(table, ActorTable))
@@ -101,7 +104,7 @@ class _Reader:
             with self._in(f"events.{name}"):
                 elements.append(self._event(to_struct(table | {"name": name}, EventTable)))
         with self._in("end"):
-            end = self._conditions(file.end, "end")
+            end = self._conditions(file.end, "end") or end
         if not (events or file.end):
             self._mistakes.append(say("scenario.no_events"))
         if self._mistakes:
@@ -110,8 +113,8 @@ class _Reader:
             title=file.title or self._path.stem[:60],
             world=file.world if is_built_in(file.world) else str(self._world_file(file.world)),
             entities=(*entities,),
-            init=(*init,),
-            storyboard=Element("storyboard", "storyboard", stop=(end,) if end else (), children=(*elements,)),
+            init=(*init, Wait((STEP_S,)), moves.Speed("participant", own.kmh)),  # for a scripted participant
+            storyboard=Element("storyboard", "storyboard", stop=(end,), children=(*elements,)),
             instructions=" ".join(file.instructions.split()),
             at=file.at,
             driving=Driving(own.kmh, own.hold_speed, own.take_over_deg, own.take_over_brake),

@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 
 from anywheel_protocol.drive_spec import Sky, TimeOfDay, Visibility
+from anywheel_renderer.drive.scenarios.model import Seconds
 from anywheel_renderer.drive.scenarios.places import Aside, LaneNumber, Metres, RoutePlace
 from anywheel_renderer.drive.scenarios.state import EntityKind, Signal
-from anywheel_renderer.drive.scenarios.triggers import Kmh, Seconds
+from anywheel_renderer.drive.scenarios.triggers import Kmh
 from anywheel_renderer.physics.settings import within
 
 VERSION = 1

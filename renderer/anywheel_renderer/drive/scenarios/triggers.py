@@ -4,13 +4,12 @@ import math
 from typing import Annotated, Literal
 
 from anywheel_renderer.drive.scenarios.gaps import gap_between
-from anywheel_renderer.drive.scenarios.model import Trigger
+from anywheel_renderer.drive.scenarios.model import Seconds, Trigger
 from anywheel_renderer.drive.scenarios.places import LaneNumber, Metres, lane_of
 from anywheel_renderer.drive.scenarios.run import Run
 from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.settings import within
 
-Seconds = Annotated[float, within(0, 7200)]
 Kmh = Annotated[float, within(0, 250)]
 
 
@@ -138,6 +137,13 @@ class Manual(Trigger, frozen=True):
 
     def holds(self, run: Run) -> bool:
         return not run.automated
+
+
+class AllDone(Trigger, frozen=True):
+    """Ends a scenario whose file has no `end`: every event is over, and none is still being measured."""
+
+    def holds(self, run: Run) -> bool:
+        return not run.hazard and all(event.state == "complete" for event in run.storyboard.children)
 
 
 TRIGGERS = (Time, Place, Gap, Headway, Ttc, Speed, Lane, Event, Brake, Collision, Manual)

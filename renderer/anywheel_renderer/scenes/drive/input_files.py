@@ -29,5 +29,5 @@ def scenario_files(spec: DriveSpec) -> dict[str, Path | None]:
     return (
         files
         | {"--scenario": scenario_file(spec)}
-        | {f"--scenario's {it.name}": it for it in scenario.extensions}
+        | {f"--scenario's {it.name}": it for it in (*scenario.files, *scenario.extensions)}
     )

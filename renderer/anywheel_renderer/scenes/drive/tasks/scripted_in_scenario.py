@@ -14,7 +14,9 @@ from anywheel_renderer.scenes.drive.tasks.scripted import ScriptedDriver
 _NOTICING_S, _TAKING_OVER_S = 0.6, 1.4  # before its delay
 _HEADWAY_S, _ROOM_M = 1.8, 4.0
 _GAP_GAIN = 0.25  # m/s for each metre that the gap is too long
-_ENGINE_BRAKING_MPS2, _FULL_BRAKING_MPS2, _NEEDS_BRAKE_MPS2 = 0.6, 9.0, 0.9
+_ENGINE_BRAKING_MPS2, _NEEDS_BRAKE_MPS2 = 0.6, 0.9
+_PEDAL_PER_MPS2 = 0.085  # a little more than our cars need
+_GENTLE = 0.12  # the most brake that it uses to keep its distance
 _FIRM, _PRESS_S = 0.2, 1.0  # the least that it gives a hazard, and for how long
 _URGENT_S = 5.0
 _LANE_CHANGE_S, _SHORTEST_CHANGE_M = 4.0, 14.0
@@ -32,6 +34,7 @@ class ScenarioDriver(ScriptedDriver):
         self._run, self._course = task.run, task.course
         self._hazard: object = None
         self._hazard_s = self._asked_s = self._blocked_s = 0.0
+        self._took_over_s = -math.inf
         self._passing: ScenarioActor | None = None
         self._change = _IN_LANE
         """Where a lane change begins, its length, and the offsets from the lane before and after it."""
@@ -46,7 +49,9 @@ class ScenarioDriver(ScriptedDriver):
                 self._change, self._passing = _IN_LANE, None
             if run.time_s - self._asked_s < _TAKING_OVER_S + self._flaws.delay_s:
                 return 0.0, 0.0
-            return steer, -max(_FIRM, 1.5 * run.scenario.driving.take_over_brake)
+            self._took_over_s = run.time_s
+        if run.time_s - self._took_over_s < _PRESS_S:
+            pedal = min(pedal, -max(_FIRM, min(1.5 * run.scenario.driving.take_over_brake, 1.0)))
         return steer, pedal
 
     def _pedal(self, elapsed_s: float) -> float:
@@ -58,7 +63,7 @@ class ScenarioDriver(ScriptedDriver):
             return max(self._decided[-1][2], 0.0)
         threats = self._threats(elapsed_s)
         needed_mps2 = max((self._braking_mps2(actor, gap) for actor, gap in threats), default=0.0)
-        brake = 1.3 * needed_mps2 / _FULL_BRAKING_MPS2 if needed_mps2 > _NEEDS_BRAKE_MPS2 else 0.0
+        brake = _PEDAL_PER_MPS2 * needed_mps2 if needed_mps2 > _NEEDS_BRAKE_MPS2 else 0.0
         if run.hazard and since_s < _NOTICING_S + _PRESS_S and self._alarming(run.hazard.actor):
             brake = max(brake, _FIRM)
         if brake:
@@ -69,7 +74,7 @@ class ScenarioDriver(ScriptedDriver):
         if self._course.settings.hold_speed and wanted_mps >= min(speed_mps, run.wanted_mps) - 0.5:
             return 0.0
         throttle, brake = self._cruise.pedals(speed_mps, wanted_mps, elapsed_s)
-        return throttle - brake
+        return throttle - min(brake, _GENTLE)
 
     def _alarming(self, actor: ScenarioActor) -> bool:
         gap = self._run.gap_to(actor)
@@ -99,7 +104,12 @@ class ScenarioDriver(ScriptedDriver):
 
     def _pass(self, actor: ScenarioActor, gap: Gap) -> None:
         run, road = self._run, self._course.road
-        if self._passing or road.lanes_forward < 2 or gap.metres > max(8 * gap.speed_mps, 3 * _ROOM_M):
+        if (
+            self._passing
+            or run.automated
+            or road.lanes_forward < 2
+            or gap.metres > max(8 * gap.speed_mps, 3 * _ROOM_M)
+        ):
             return
         centre_m, width_m = self._course.lane(self._task.now.s_m)
         aside_m = -width_m if centre_m + width_m > road.width(run.participant.s_m) / 2 else width_m

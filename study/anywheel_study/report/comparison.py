@@ -1,34 +1,32 @@
-"""Means by condition, and differences within participants, with confidence intervals."""
+"""One measure across the conditions: their means, their differences, and the effects of the factors."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
-from statistics import fmean, stdev
+from statistics import fmean
 
-from scipy.special import stdtrit
-
-from anywheel_study.measures.catalogue import MEASURES, Measure
+from anywheel_study.measures.catalogue import Measure
+from anywheel_study.report import inference
+from anywheel_study.report.design import Design
+from anywheel_study.report.inference import Effect, Estimate, TTest
 from anywheel_study.report.table import Row
 
-
-@dataclass(frozen=True)
-class Estimate:
-    n: int
-    mean: float | None = None
-    sd: float | None = None
-    interval: tuple[float, float] | None = None
-    """None for a single value, and for values that are all the same: neither shows how they vary."""
+Values = dict[str, dict[str, float]]
+"""By condition, then by participant, with repeats averaged."""
 
 
 @dataclass(frozen=True)
 class Difference:
-    """`first` minus `second`, among the participants who have both."""
+    """`first` minus `second`."""
 
     first: str
     second: str
+    paired: bool
+    """Among the participants who have both. Otherwise it is between two groups."""
     estimate: Estimate
+    test: TTest | None
+    p: float
+    """Corrected as the interval is, so it is under 0.05 just when that excludes zero."""
 
     @property
     def clear(self) -> bool:
@@ -40,10 +38,11 @@ class Difference:
 class Comparison:
     name: str
     measure: Measure
-    values: dict[str, dict[str, float]]
-    """By condition, then by participant, with repeats averaged."""
+    values: Values
     means: dict[str, Estimate]
     differences: list[Difference]
+    effects: list[tuple[Effect, float]]
+    """Each with its p after Holm's correction. Two conditions have none, since their t test says it all."""
     missing: dict[tuple[str, str], int]
     """How many trials have no value, by condition and cause."""
 
@@ -60,6 +59,10 @@ class Comparison:
         decimals = self.measure.decimals
         return [each for each in self.differences if each.clear and round(each.estimate.mean or 0, decimals)]
 
+    @property
+    def differs(self) -> bool:
+        return bool(self.marked) or any(p < 0.05 for _, p in self.effects)
+
     def winner(self, difference: Difference) -> str | None:
         if not difference.clear or self.measure.better is None:
             return None
@@ -67,32 +70,42 @@ class Comparison:
         return difference.first if first_is_lower == (self.measure.better == "lower") else difference.second
 
 
-def estimate(values: Sequence[float], comparisons: int = 1) -> Estimate:
-    """Student's 95 % interval, widened by Bonferroni's rule to hold for that many comparisons at once."""
-    n = len(values)
-    if n < 2:
-        return Estimate(n, values[0] if values else None)
-    mean, sd = fmean(values), stdev(values)
-    if sd < 1e-9:
-        return Estimate(n, mean, 0.0)
-    half = float(stdtrit(n - 1, 1 - 0.025 / comparisons)) * sd / math.sqrt(n)
-    return Estimate(n, mean, sd, (mean - half, mean + half))
-
-
-def compare(rows: Iterable[Row], task: str, name: str, conditions: Sequence[str]) -> Comparison:
+def compare(
+    rows: Iterable[Row], name: str, measure: Measure, conditions: Sequence[str], design: Design
+) -> Comparison:
+    """`rows` are of one task."""
     repeats: dict[str, dict[str, list[float]]] = {condition: {} for condition in conditions}
     missing: Counter[tuple[str, str]] = Counter()
     for row in rows:
-        if row.analysed and row.task == task and row.measure == name:
+        if row.analysed and row.measure == name:
             if row.value is None:
                 missing[row.condition, row.note] += 1
             else:
                 repeats[row.condition].setdefault(row.participant, []).append(row.value)
     values = {each: {who: fmean(got) for who, got in people.items()} for each, people in repeats.items()}
-    pairs = list(combinations(conditions, 2))
-    differences = []
+    measured = [each for each in conditions if values[each] or any(each == other for other, _ in missing)]
+    values = {each: values[each] for each in measured}  # a second task may be in only some of them
+    means = {condition: inference.estimate(list(people.values())) for condition, people in values.items()}
+    differences, effects = _differences(values, design), _effects(values, design)
+    return Comparison(name, measure, values, means, differences, effects, dict(missing))
+
+
+def _differences(values: Values, design: Design) -> list[Difference]:
+    pairs, found = design.pairs(list(values)), []
     for first, second in pairs:
-        within = [got - values[second][who] for who, got in values[first].items() if who in values[second]]
-        differences.append(Difference(first, second, estimate(within, len(pairs))))
-    means = {condition: estimate(list(people.values())) for condition, people in values.items()}
-    return Comparison(name, MEASURES[name], values, means, differences, dict(missing))
+        a, b, paired = values[first], values[second], design.groups[first] == design.groups[second]
+        if paired:
+            estimate, test = inference.paired([a[who] - b[who] for who in a if who in b], len(pairs))
+        else:
+            estimate, test = inference.welch(list(a.values()), list(b.values()), len(pairs))
+        p = inference.bonferroni(test.p, len(pairs)) if test else 1.0
+        found.append(Difference(first, second, paired, estimate, test, p))
+    return found
+
+
+def _effects(values: Values, design: Design) -> list[tuple[Effect, float]]:
+    if len(values) < 3:
+        return []
+    cells = {design.levels[condition]: people for condition, people in values.items()}
+    effects = inference.analyse_variance(cells, design.factors, design.between)
+    return list(zip(effects, inference.holm([each.p for each in effects]), strict=True))

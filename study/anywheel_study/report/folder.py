@@ -7,15 +7,24 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+import numpy as np
 
 from anywheel_plumbing.toml_files import read_text
 from anywheel_protocol.errors import UserError
-from anywheel_study.measures.catalogue import TASK_COLUMNS, Score, score_trial
+from anywheel_study.exclusions import read_exclusions
+from anywheel_study.measures.catalogue import MEASURES, TASK_COLUMNS, Measure, Score, score_trial
+from anywheel_study.measures.own import OwnMeasure, load_measures, own_scores
+from anywheel_study.measures.series import TrialData
 from anywheel_study.measures.steering import Reversal
 from anywheel_study.phrases import say
+from anywheel_study.questionnaires import scores as form_scores
+from anywheel_study.questionnaires.answers import FilledForm
+from anywheel_study.report.lanes_crossed import lanes_to_cross
 from anywheel_study.report.trace import Trace, trace_of
 from anywheel_study.report.trial_file import parse_trial
 from anywheel_study.results import SSQ_ITEMS, Origin, Questionnaire, TrialResult, TrialSettings
+
+_RUNNING_COUNTS = ("cones_hit", "collisions")
 
 T = TypeVar("T")
 Progress = Callable[[Sequence[Path]], Iterable[Path]]
@@ -29,6 +38,8 @@ class ScoredTrial:
     result: TrialResult
     scores: dict[str, Score]
     trace: Trace
+    lanes: int | None = None
+    """That the lane change task asked the driver to cross."""
 
 
 @dataclass(frozen=True)
@@ -43,10 +54,16 @@ class Unusable:
 class Results:
     trials: list[ScoredTrial] = field(default_factory=list)
     questionnaires: list[Questionnaire] = field(default_factory=list)
+    forms: list[FilledForm] = field(default_factory=list)
     damaged: list[Unusable] = field(default_factory=list)
     unfinished: list[Unusable] = field(default_factory=list)
     planned: list[str] = field(default_factory=list)
     """The conditions in the study file's order, if that is known."""
+    excluded: dict[str, str] = field(default_factory=dict)
+    """The reasons, by participant."""
+    own_measures: dict[str, OwnMeasure] = field(default_factory=dict)
+    measures: dict[str, Measure] = field(default_factory=MEASURES.copy)
+    """Anywheel's, the lab's and the questionnaires'."""
 
 
 def find_trials(folder: Path) -> list[Path]:
@@ -70,8 +87,12 @@ def _trials_in(folder: Path, depth: str) -> list[Path]:
     return sorted(path for path in found if path.parent.name != "unfinished")
 
 
-def read_results(folder: Path, trials: Iterable[Path], reversal: Reversal) -> Results:
-    results = Results()
+def read_results(
+    folder: Path, trials: Iterable[Path], reversal: Reversal, score_from_s: float | None = None
+) -> Results:
+    results = Results(excluded=read_exclusions(folder))
+    results.own_measures = load_measures(sorted(folder.glob("measures/[!.]*.py")))
+    results.measures |= {name: own.measure for name, own in results.own_measures.items()}
     with suppress(UserError, LookupError, TypeError):
         design = _read_json(folder / "origin.json", Origin).design
         results.planned = [str(condition["name"]) for condition in design["condition"]]
@@ -79,15 +100,15 @@ def read_results(folder: Path, trials: Iterable[Path], reversal: Reversal) -> Re
 
     def claim(place: str, *key: object) -> None:
         if seen.setdefault(key, place) != place:
-            raise UserError(f"It is a second copy of {seen[key]}. Move one of them out of the folder.")
+            raise UserError(say("report.cause.copy", place=seen[key]))
 
     for path in trials:
         place = path.relative_to(folder).as_posix()
         if not (path / "result.json").exists():
-            results.unfinished.append(Unusable(place, "It was not driven to its end."))
+            results.unfinished.append(Unusable(place, say("report.cause.unfinished")))
             continue
         try:
-            trial = _read_trial(path, reversal)
+            trial = _read_trial(path, reversal, score_from_s, results.own_measures)
             claim(place, trial.settings.participant, trial.settings.number)
             results.trials.append(trial)
         except UserError as error:
@@ -100,36 +121,67 @@ def read_results(folder: Path, trials: Iterable[Path], reversal: Reversal) -> Re
             results.questionnaires.append(answers)
         except UserError as error:
             results.damaged.append(Unusable(place, str(error)))
+    for path in sorted(folder.glob(form_scores.FILES)):
+        place = path.relative_to(folder).as_posix()
+        try:
+            filled = _read_json(path, FilledForm)
+            form_scores.check_filled(filled, path)
+            claim(
+                place, filled.participant, filled.condition, filled.questionnaire, filled.when, filled.trial
+            )
+            results.forms.append(filled)
+        except UserError as error:
+            results.damaged.append(Unusable(place, str(error)))
+    results.measures |= {each.name: each.measure for each in form_scores.form_scores(results.forms)}
     for path in sorted(folder.glob("*/unfinished/[!.]*")):
         place = path.relative_to(folder).as_posix()
-        results.unfinished.append(Unusable(place, "This attempt was cut short and set aside."))
+        results.unfinished.append(Unusable(place, say("report.cause.set_aside")))
     return results
 
 
-def _read_trial(path: Path, reversal: Reversal) -> ScoredTrial:
+def _read_trial(
+    path: Path, reversal: Reversal, score_from_s: float | None, own: dict[str, OwnMeasure]
+) -> ScoredTrial:
     settings = _read_json(path / "settings.json", TrialSettings)
     result = _read_json(path / "result.json", TrialResult)
     if settings.task not in TASK_COLUMNS:
-        raise UserError(f"settings.json: its task is not one of {', '.join(TASK_COLUMNS)}.")
+        raise UserError(say("report.cause.unknown_task", tasks=", ".join(TASK_COLUMNS)))
+    if score_from_s is not None:
+        settings.score_from_s = score_from_s
     try:
-        data = parse_trial((path / "trial.csv").read_bytes(), TASK_COLUMNS[settings.task])
+        data = parse_trial((path / "trial.csv").read_bytes(), TASK_COLUMNS[settings.task], every=bool(own))
     except OSError as error:
-        raise UserError(f"trial.csv cannot be read: {error.strerror}.") from None
+        raise UserError(say("report.cause.unreadable", reason=error.strerror)) from None
     except UserError as error:
         raise UserError(f"trial.csv: {error}") from None
-    for event, row, edge in (("start", 0, "begins"), ("end", -1, "stops")):
+    for event, row in (("start", 0), ("end", -1)):
         if not data.rows_of(event):
-            raise UserError(
-                f"trial.csv: it is cut short: it {edge} at {data['time_s'][row]:.1f} s, with no {event}"
-                " event. Restore the file from a copy."
-            )
-    return ScoredTrial(settings, result, score_trial(data, settings, reversal), trace_of(data, settings.task))
+            raise UserError(say(f"report.cause.no_{event}", time_s=data["time_s"][row]))
+    data = _scored_part(data, settings.score_from_s)
+    scores = score_trial(data, settings, reversal) | own_scores(own.values(), data, settings.task)
+    lanes = lanes_to_cross(data) if settings.task == "lane-change" else None
+    return ScoredTrial(settings, result, scores, trace_of(data, settings.task), lanes)
+
+
+def _scored_part(data: TrialData, from_s: float) -> TrialData:
+    """Its running counts start again from 0."""
+    time_s = data["time_s"]
+    first = int(np.searchsorted(time_s, from_s - 1e-4))
+    if first > len(time_s) - 2:
+        raise UserError(say("report.cause.nothing_scored", from_s=from_s, time_s=time_s[-1]))
+    if not first:
+        return data
+    part = data.part(slice(first, None))
+    for column in _RUNNING_COUNTS:
+        if column in data:
+            part[column][:] -= data[column][first - 1]
+    return part
 
 
 def _read_questionnaire(path: Path) -> Questionnaire:
     answers = _read_json(path, Questionnaire)
     if wrong := [item for item in SSQ_ITEMS if answers.ratings.get(item) not in range(4)]:
-        raise UserError(f"It has no rating from 0 to 3 for {', '.join(wrong)}.")
+        raise UserError(say("report.cause.no_rating", items=", ".join(wrong)))
     return answers
 
 
@@ -140,5 +192,5 @@ def _read_json(path: Path, kind: type[T]) -> T:
         raise UserError(str(error).replace(str(path), path.name)) from None
     except (msgspec.DecodeError, RecursionError) as error:
         if "$.version" in str(error):
-            raise UserError(f"{path.name} is from a newer Anywheel. Update this one to read it.") from None
-        raise UserError(f"{path.name} is damaged: {error}. Restore the file from a copy.") from None
+            raise UserError(say("report.cause.newer", file=path.name)) from None
+        raise UserError(say("report.cause.damaged", file=path.name, error=error)) from None

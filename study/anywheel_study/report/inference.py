@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from itertools import combinations, product
 from statistics import fmean, stdev, variance
 
@@ -158,9 +157,9 @@ def analyse_variance(
 
 def _contrasts(factors: Sequence[str], term: Sequence[str], levels: Mapping[str, Sequence[str]]) -> Series:
     """Orthonormal columns over these factors' cells: they compare those in `term`, and average the rest."""
-    parts = []
+    contrasts: Series = np.ones((1, 1))
     for name in factors:
         count = len(levels[name])
         basis = np.linalg.qr(np.column_stack([np.ones(count), np.eye(count)[:, 1:]]))[0]
-        parts.append(basis[:, 1:] if name in term else basis[:, :1])
-    return np.asarray(reduce(np.kron, parts, np.ones((1, 1))), np.float64)
+        contrasts = np.asarray(np.kron(contrasts, basis[:, 1:] if name in term else basis[:, :1]), np.float64)
+    return contrasts

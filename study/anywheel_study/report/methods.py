@@ -1,16 +1,22 @@
 """The settings that the trials actually ran with, and where they differed."""
 
-import tomllib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from statistics import median
 
+from anywheel_protocol.trial import OWN_SCENARIO
+from anywheel_study.phrases import say
+from anywheel_study.report.wording import number, read_table, task_title
 from anywheel_study.results import TrialSettings
 
-WORDINGS: dict[str, str] = tomllib.loads(Path(__file__).with_name("setting_names.toml").read_text("utf-8"))
-_DEVICES = {"microbit": "micro:bit", "xr": "VR controllers", "gamepad": "gamepad or wheel"}
+WORDINGS = read_table("setting_names.toml")
 _RAMPS = ("steer_ramp_per_s", "pedal_ramp_per_s", "pedal_release_per_s")
+_SEEDS = ("seed", "jitter_seed")
+_TASKS_WITH_NO_CHANCE = ("lane-keeping", "obstacle")
+
+Stated = Mapping[str, object]
+"""A trial's settings by name. Those that it did not record are None."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,8 @@ class Setting:
     name: str
     values: dict[str, int]
     """How many trials had each, with its unit."""
+    planned: dict[str, list[str]]
+    """The conditions or tasks that had each value, if it differed only between those."""
 
     @property
     def title(self) -> str:
@@ -26,65 +34,114 @@ class Setting:
     @property
     def differed(self) -> bool:
         """Seeds are meant to differ, so that nobody can learn the order of signs and signals."""
-        return len(self.values) > 1 and self.name != "seed"
+        return len(self.values) > 1 and not self.planned and self.name not in _SEEDS
 
 
 def condition_settings(trials: Sequence[TrialSettings]) -> dict[str, list[Setting]]:
-    return {
-        group: _tally([dict(_flatten(_of_condition(ran)[group])) for ran in trials])
-        for group in _of_condition(trials[0])
-    }
+    """Of one condition's trials, by topic."""
+    stated = [(task_title(ran.title), _of_condition(ran)) for ran in trials]
+    topics = {topic: _tally([(task, own[topic]) for task, own in stated]) for topic in stated[0][1]}
+    if rates_hz := [ran.frame_rate_hz for ran in trials if ran.frame_rate_hz]:
+        low, middle, high = (
+            number(rate_hz, 0) for rate_hz in (min(rates_hz), median(rates_hz), max(rates_hz))
+        )
+        rate = f"{middle} Hz" if low == high else say("report.value.rates", middle=middle, low=low, high=high)
+        topics["picture"].append(Setting("frame_rate_hz", {rate: len(rates_hz)}, {}))
+    return topics
 
 
 def task_settings(trials: Sequence[TrialSettings]) -> list[Setting]:
-    return _tally(
-        [dict(_flatten(ran.task_options)) | ({"world": ran.world} if ran.world else {}) for ran in trials]
-    )
+    return _tally([(ran.condition, _of_task(ran)) for ran in trials])
 
 
-def _of_condition(ran: TrialSettings) -> dict[str, Mapping[str, object]]:
-    driver = "human" if ran.simulated is None else _script(ran.simulated)
-    device = _DEVICES.get(ran.device, ran.device)
+def _of_condition(ran: TrialSettings) -> dict[str, Stated]:
+    noise, _, delay_s = (ran.simulated or "").partition(",")
+    assisted = ran.assists.get("steering_assist") and ran.effective_steering_ratio
     return {
-        "setup": {"driver": driver, "device": device, "camera": ran.camera, "car": ran.car},
+        "setup": {
+            "driver": say("report.value.script", noise=noise, delay_s=delay_s) if noise else "human",
+            "device": ran.device,
+            # A phone's name may be its owner's, and the page is passed on.
+            "device_name": ran.device_name if ran.device == "gamepad" else None,
+            "car": ran.car,
+            "steering_ratio": ran.steering_ratio,
+            "effective_steering_ratio": round(assisted) if assisted else None,
+        },
+        "picture": {
+            "camera": ran.camera,
+            "field_of_view_deg": ran.field_of_view_deg and tuple(map(round, ran.field_of_view_deg)),
+            "picture_px": ran.picture_px and tuple(ran.picture_px),
+            "shown": ran.shown,
+        },
         "assists": ran.assists,
-        "shaping": ran.shaping,
+        "shaping": {
+            name: value
+            for name, value in ran.shaping.items()
+            if name != "jitter_seed" or ran.shaping.get("jitter_ms")
+        },
     }
 
 
-def _script(flaws: str) -> str:
-    noise, _, delay_s = flaws.partition(",")
-    return f"scripted (steering noise {noise} of full lock, delay {delay_s} s)"
+def _of_task(ran: TrialSettings) -> Stated:
+    options = {name: value for name, value in ran.task_options.items() if name != "seed" or _has_chance(ran)}
+    scenery = {name: value for name, value in ran.setup.items() if not name.startswith("show_")}
+    return {
+        "scenario": ran.scenario or None,
+        "world": ran.world or ran.road or "course",
+        **options,
+        **scenery,
+        "instructions": (ran.instructions and say("report.value.quoted", text=ran.instructions)) or None,
+        "score_from_s": ran.score_from_s,
+    }
 
 
-def _tally(trials: list[dict[str, str]]) -> list[Setting]:
-    names = dict.fromkeys(name for trial in trials for name in trial)
-    return [Setting(name, dict(Counter(trial.get(name, "not set") for trial in trials))) for name in names]
+def _has_chance(ran: TrialSettings) -> bool:
+    """Whether the seed changes anything that the driver meets."""
+    is_openscenario = ran.task == OWN_SCENARIO and ran.scenario.lower().endswith(".xosc")
+    return "secondary" in ran.setup or not (is_openscenario or ran.task in _TASKS_WITH_NO_CHANCE)
 
 
-def _flatten(settings: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, str]]:
+def _tally(trials: Sequence[tuple[str, Stated]]) -> list[Setting]:
+    """Each trial comes with the condition or the task by which its settings are free to differ."""
+    worded = [(part, dict(_flatten(stated))) for part, stated in trials]
+    settings = []
+    for name in dict.fromkeys(name for _, own in worded for name in own):
+        had = [(part, own.get(name, say("report.value.not_set"))) for part, own in worded]
+        planned: dict[str, list[str]] = {}
+        if len(set(had)) == len(dict(had)) and name not in _SEEDS:
+            for part, value in dict(had).items():
+                planned.setdefault(value, []).append(part)
+        settings.append(Setting(name, dict(Counter(value for _, value in had)), planned))
+    return settings
+
+
+def _flatten(settings: Stated, prefix: str = "") -> Iterator[tuple[str, str]]:
     for name, value in settings.items():
         if isinstance(value, dict):
             yield from _flatten(value, f"{prefix}{name}.")
-        else:
+        elif value is not None:
             yield prefix + name, _in_words(prefix + name, value)
 
 
 def _in_words(name: str, value: object) -> str:
     if isinstance(value, bool):
-        return "on" if value else "off"
+        return say("report.value.on" if value else "report.value.off")
     if isinstance(value, list):
-        return " or ".join(str(key).capitalize() for key in value) or "none"
+        keys = say("report.value.or").join(str(key).capitalize() for key in value)
+        return keys or say("report.value.none")
     if name in _RAMPS and value == 0:
-        return "none"  # the control moves at once
+        return say("report.value.none")  # the control moves at once
+    if isinstance(value, tuple):
+        return " \N{MULTIPLICATION SIGN} ".join(map(str, value)) + _wording(name)[1]
     if isinstance(value, int | float):
-        return (f"{value:g}" if isinstance(value, float) else str(value)) + _wording(name)[1]
-    return "not set" if value is None else str(value)
+        return (number(value) if isinstance(value, float) else str(value)) + _wording(name)[1]
+    return say.get(f"report.choice.{name}.{value}", str(value))
 
 
 def _wording(name: str) -> tuple[str, str]:
-    """Its title and its unit. A setting from another release is named after its key."""
-    if name not in WORDINGS:
+    """Its title and its unit. A setting from another release, or a lab's own, is named after its key."""
+    own = WORDINGS if say.language == "en" else read_table(f"setting_names.{say.language}.toml")
+    if (wording := own.get(name) or WORDINGS.get(name)) is None:
         return name.replace("_", " ").replace(".", " "), ""
-    title, _, unit = WORDINGS[name].partition(" {}")
+    title, _, unit = wording.partition(" {}")
     return title, unit

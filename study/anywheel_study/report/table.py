@@ -1,13 +1,15 @@
-"""The long table of measures, and measures.csv."""
+"""The long tables of measures: measures.csv for whole trials, and events.csv for their events."""
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from anywheel_plumbing.text import spreadsheet_safe
-from anywheel_study.measures.catalogue import MEASURES
+from anywheel_study.measures.catalogue import Score
 from anywheel_study.measures.sickness import SCALES, ssq_scores
+from anywheel_study.questionnaires.answers import LONGEST_TEXT
+from anywheel_study.questionnaires.scores import form_scores
 from anywheel_study.report.folder import Results
 from anywheel_study.report.selection import Selection
 from anywheel_study.results import Questionnaire
@@ -30,24 +32,53 @@ class Row(NamedTuple):
     analysed: bool
     note: str
     version: int = 1
+    event: str = ""
+    """Only in events.csv."""
 
 
 def measure_rows(results: Results, selection: Selection) -> list[Row]:
-    rows = [*_trial_rows(results, selection), *_sickness_rows(results, selection)]
+    rows = [row for row, _ in _trial_rows(results, selection)]
+    rows += [*_form_rows(results, selection), *_sickness_rows(results, selection)]
     return sorted(rows, key=lambda row: row.participant)
 
 
-def _trial_rows(results: Results, selection: Selection) -> Iterator[Row]:
+def event_rows(results: Results, selection: Selection) -> list[Row]:
+    return [
+        row._replace(event=event, value=value, note="")
+        for row, score in _trial_rows(results, selection)
+        for event, value in score.events
+    ]
+
+
+def _trial_rows(results: Results, selection: Selection) -> Iterator[tuple[Row, Score]]:
     for trial in results.trials:
         ran = trial.settings
         for name, score in trial.scores.items():
-            yield Row(
-                *(ran.participant, ran.condition, ran.task, ran.number, ran.repeat),
-                *(name, score.value, MEASURES[name].unit, ran.practice, " ".join(trial.result.flags)),
+            row = Row(
+                *(ran.participant, ran.condition, ran.title, ran.number, ran.repeat),
+                *(name, score.value, results.measures[name].unit, ran.practice, " ".join(trial.result.flags)),
                 simulated=ran.simulated is not None,
                 analysed=not selection.left_out_as(trial),
                 note=score.note,
             )
+            yield row, score
+
+
+def _form_rows(results: Results, selection: Selection) -> Iterator[Row]:
+    """Answers about one trial count only if that trial does."""
+    left_out = {
+        (trial.settings.participant, trial.settings.number)
+        for trial in results.trials
+        if selection.left_out_as(trial)
+    }
+    for score in form_scores(results.forms):
+        yield Row(
+            *(score.participant, score.condition, score.questionnaire, score.trial, None),
+            *(score.name, score.value, score.measure.unit, False, ""),
+            simulated=score.simulated,
+            analysed=selection.counts(score) and (score.participant, score.trial) not in left_out,
+            note=score.note,
+        )
 
 
 def _sickness_rows(results: Results, selection: Selection) -> Iterator[Row]:
@@ -71,10 +102,29 @@ def _sickness_rows(results: Results, selection: Selection) -> Iterator[Row]:
                 )
 
 
-def as_csv(rows: list[Row]) -> str:
+def rows_as_csv(rows: Sequence[Row], results: Results, *, of_events: bool = False) -> str:
+    """With the participant's group and the condition's levels, where the study has those."""
+    ran = [trial.settings for trial in results.trials]
+    groups = {each.participant: each.group for each in ran if each.group}
+    levels = {each.condition: each.factors for each in ran}
+    factors = list(dict.fromkeys(factor for own in levels.values() for factor in own))
+    width = len(Row._fields) - (not of_events)
+    header = [*Row._fields[:width], *["group"] * bool(groups), *(f"factor_{name}" for name in factors)]
+    cells = (
+        [
+            *row[:width],
+            *[groups.get(row.participant)] * bool(groups),
+            *map(levels.get(row.condition, {}).get, factors),
+        ]
+        for row in rows
+    )
+    return as_csv(header, cells)
+
+
+def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
     text.write("\ufeff")  # without it, Excel misreads accents
-    csv.writer(text).writerows([Row._fields, *(map(_cell, row) for row in rows)])
+    csv.writer(text).writerows([header, *(map(_cell, row) for row in rows)])
     return text.getvalue()
 
 
@@ -85,4 +135,4 @@ def _cell(value: object) -> str:
         return str(value).upper()
     if isinstance(value, int | float):
         return f"{value:.6g}"
-    return spreadsheet_safe(str(value), 500)
+    return spreadsheet_safe(str(value), LONGEST_TEXT)

@@ -97,6 +97,10 @@ class DriveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     show_count: bool = True
     show_map: bool = True
     show_arrows: bool = True
+    instructions: str = ""
+    """Shown before a task in the place of its own."""
+    more_instructions: str = ""
+    """Shown after those."""
 
     @property
     def shares_camera(self) -> bool:

@@ -14,6 +14,7 @@ from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import OWN_COURSE, DriveSpec
 from anywheel_study.biases import biases_in
 from anywheel_study.measures.catalogue import MEASURES
+from anywheel_study.measures.own import load_measures
 from anywheel_study.phrases import say
 from anywheel_study.questionnaires.choice import Asked, Chosen, load_forms
 from anywheel_study.results import Origin
@@ -98,8 +99,7 @@ def _faults_in_measures(files: list[Path]) -> list[str]:
     if twice := [name for name in names if names.count(name) > 1]:
         return [say("file.measures_twice", name=twice[0])]
     try:
-        for file in files:
-            read_text(file)
+        load_measures(files)
     except UserError as error:
         return [str(error)]
     return []

@@ -25,7 +25,7 @@ from anywheel_study.plan import (
     planned_settings,
 )
 from anywheel_study.rehearsal import scripted_shaping
-from anywheel_study.results import TrialResult, TrialSettings
+from anywheel_study.results import Apparatus, TrialResult, TrialSettings
 from anywheel_study.seat import Seat, WantedDevice
 from anywheel_study.simulator import Outcome, Simulator, read_last_message, read_outcome
 from anywheel_study.study_file import Condition, Study
@@ -76,7 +76,7 @@ class ParticipantRunner:
             self._seat.forget_pin()
         with ExitStack() as pages:  # an answered page is still served, in case it is reloaded
             for step in steps:
-                self._take_seat(step.condition)
+                self._take_seat(step.condition, step.seed if isinstance(step, Trial) else 1)
                 if isinstance(step, Trial):
                     self._complete(step)
                 else:
@@ -92,10 +92,12 @@ class ParticipantRunner:
         self._wait(lambda: None)
         return dict(self._seat.info["shaping"])
 
-    def _take_seat(self, condition: Condition) -> None:
+    def _take_seat(self, condition: Condition, seed: int = 1) -> None:
         wanted, shaping = WantedDevice(condition.device, condition.device_name), condition.shaping
         if self._mode.simulated:
             wanted, shaping = WantedDevice("script"), scripted_shaping(condition, self._hubs_shaping)
+        if shaping.get("jitter_ms") and "jitter_seed" not in condition.shaping:
+            shaping = shaping | {"jitter_seed": seed}
         self._seat.want(wanted, shaping)
         self._wait(lambda: None)
 
@@ -215,7 +217,8 @@ class ParticipantRunner:
             world=Path(trial.task.world).name,
             simulated=_driver(trial) if self._mode.simulated else None,
             release=version("anywheel"),
-            began=began.isoformat(timespec="seconds"),
+            began=outcome.began or began.isoformat(timespec="seconds"),
+            **{name: getattr(outcome, name) for name in Apparatus.__struct_fields__},
             **planned_settings(self._study, trial),
         )
         raised = {

@@ -51,7 +51,24 @@ class Questionnaire(Struct):
     version: Literal[1] = 1
 
 
-class TrialSettings(Struct):
+class Apparatus(Struct, kw_only=True):
+    """What only the simulator knows of a trial. Older results lack all of it, and rehearsals the picture."""
+
+    device_name: str | None = None
+    road: str | None = None
+    steering_ratio: float | None = None
+    """The car's: degrees of the steering wheel for each of the road wheels."""
+    effective_steering_ratio: float | None = None
+    """At the task's speed, with the steering assist as it was set."""
+    field_of_view_deg: tuple[float, float] | None = None
+    """Across, and up."""
+    picture_px: tuple[int, int] | None = None
+    frame_rate_hz: float | None = None
+    shown: dict[str, bool] | None = None
+    """Which of the things that could unblind a participant were on the screen."""
+
+
+class TrialSettings(Apparatus):
     """What actually ran, as the hub and the simulator reported it."""
 
     study: str
@@ -77,7 +94,7 @@ class TrialSettings(Struct):
     """A scripted driver's `NOISE,DELAY`, or None for a person."""
     release: str
     began: str
-    """ISO 8601."""
+    """When its first row was logged, in ISO 8601."""
     world: str = ""
     """Empty for the task's own course."""
     version: Literal[1] = 1

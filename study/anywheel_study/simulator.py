@@ -14,10 +14,11 @@ from anywheel_plumbing.children import Child
 from anywheel_plumbing.text import printable
 from anywheel_protocol.drive_spec import OWN_COURSE, DriveSpec
 from anywheel_study.plan import Trial
+from anywheel_study.results import Apparatus
 from anywheel_study.study_file import Condition, Study, Task
 
 
-class Outcome(msgspec.Struct):
+class Outcome(Apparatus):
     """The `task` of the simulator's statistics."""
 
     finished: bool
@@ -32,6 +33,7 @@ class Outcome(msgspec.Struct):
     resets: int
     device: str | None = None
     shaping: dict[str, Any] | None = None
+    began: str | None = None
     log_failed: bool = False
     recording_failed: bool = False
 
@@ -99,6 +101,8 @@ class Simulator:
         spec = msgspec.structs.replace(
             spec,
             task_options={"seed": trial.seed} | spec.task_options,
+            instructions=trial.task.instructions,
+            more_instructions=condition.instructions,
             car=self.car(condition.car),
             camera=condition.camera,
             vignette=condition.vignette,

@@ -14,7 +14,7 @@ from anywheel_plumbing.text import printable
 from anywheel_plumbing.toml_files import parse_toml
 from anywheel_plumbing.typed_values import plain_word
 from anywheel_protocol import UserError
-from anywheel_protocol.drive_spec import Density, Sky, TimeOfDay, Visibility
+from anywheel_protocol.drive_spec import Density, Secondary, Sky, TimeOfDay, Visibility
 from anywheel_protocol.outputs import save_output
 from anywheel_protocol.trial import OWN_SCENARIO, TASKS
 from anywheel_study.phrases import say
@@ -63,6 +63,12 @@ class Setup(Struct, kw_only=True):
     weather: Sky | None = None
     visibility_m: Visibility | None = None
     traffic: Density | None = None
+    secondary: Secondary | None = None
+    markers: Literal["lsl"] | None = None
+    show_device: bool | None = None
+    show_count: bool | None = None
+    show_map: bool | None = None
+    show_arrows: bool | None = None
 
 
 class Condition(Setup):

@@ -1,6 +1,6 @@
 """Makes a study's tables and report.html."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 
 from anywheel_plumbing.drafts import open_draft
@@ -51,7 +51,7 @@ def build_report(
     tables = {
         "measures.csv": (True, rows_as_csv(rows, results)),
         "events.csv": (events, rows_as_csv(events, results, of_events=True)),
-        "tests.csv": (tests, as_csv(TestRow._fields, tests)),
+        "tests.csv": (tests, as_csv([each.name for each in fields(TestRow)], map(astuple, tests))),
         "answers.csv": (answers, as_csv(AnswerRow._fields, answers)),
     }
     for name, (has_rows, text) in tables.items():

@@ -70,7 +70,7 @@ def _of_condition(ran: TrialSettings) -> dict[str, Stated]:
         "picture": {
             "camera": ran.camera,
             "field_of_view_deg": ran.field_of_view_deg and tuple(map(round, ran.field_of_view_deg)),
-            "picture_px": ran.picture_px and tuple(ran.picture_px),
+            "picture_px": ran.picture_px,
             "shown": ran.shown,
         },
         "assists": ran.assists,
@@ -90,7 +90,7 @@ def _of_task(ran: TrialSettings) -> Stated:
         "world": ran.world or ran.road or "course",
         **options,
         **scenery,
-        "instructions": (ran.instructions and say("report.value.quoted", text=ran.instructions)) or None,
+        "instructions": say("report.value.quoted", text=ran.instructions) if ran.instructions else None,
         "score_from_s": ran.score_from_s,
     }
 

@@ -87,6 +87,7 @@ def render_page(
             signals_lost={
                 row.task for row in rows if row.measure.startswith("signals_") and row.analysed and row.value
             },
+            steering_assisted=any(each.assists.get("steering_assist") for each in ran),
             measured=dict.fromkeys(
                 each.name for section in sections for each in section.comparisons if each.order
             ),

@@ -1,13 +1,14 @@
 """The rows of tests.csv: every test on the page, with all its figures."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from anywheel_study.report.inference import holm
 from anywheel_study.report.sections import Section
 
 
-class TestRow(NamedTuple):
+@dataclass(kw_only=True)
+class TestRow:
     task: str
     measure: str
     test: str
@@ -15,17 +16,17 @@ class TestRow(NamedTuple):
     n: int
     statistic: float
     df: float
-    df_error: float | None
+    df_error: float | None = None
+    epsilon: float | None = None
     p: float
     p_corrected: float
-    p_across_measures: float
+    p_across_measures: float | None = None
     effect_size: float
     effect_size_kind: str
     difference: float | None = None
     ci_low: float | None = None
     ci_high: float | None = None
-    epsilon: float | None = None
-    simulated: bool = False
+    simulated: bool
     version: int = 1
 
 
@@ -33,17 +34,27 @@ def rows_of_tests(sections: Sequence[Section]) -> Iterator[TestRow]:
     for section in sections:
         for family in (list(_effects(section)), list(_differences(section))):
             for row, p in zip(family, holm([row.p for row in family]), strict=True):
-                yield row._replace(p_across_measures=p, simulated=section.simulated)
+                yield replace(row, p_across_measures=p)
 
 
 def _effects(section: Section) -> Iterator[TestRow]:
     for comparison in section.comparisons:
         for effect, corrected in comparison.effects:
             yield TestRow(
-                *(section.name, comparison.name, "anova", " x ".join(effect.factors) or "condition"),
-                *(effect.n, effect.f, *effect.df, effect.p, corrected, corrected),
-                *(effect.partial_eta_squared, "partial_eta_squared"),
+                task=section.name,
+                measure=comparison.name,
+                test="anova",
+                effect=" x ".join(effect.factors) or "condition",
+                n=effect.n,
+                statistic=effect.f,
+                df=effect.df[0],
+                df_error=effect.df[1],
                 epsilon=effect.epsilon,
+                p=effect.p,
+                p_corrected=corrected,
+                effect_size=effect.partial_eta_squared,
+                effect_size_kind="partial_eta_squared",
+                simulated=section.simulated,
             )
 
 
@@ -51,9 +62,20 @@ def _differences(section: Section) -> Iterator[TestRow]:
     for comparison in section.comparisons:
         for each in comparison.differences:
             if (test := each.test) and (interval := each.estimate.interval):
-                name, size = ("paired_t", "cohens_dz") if each.paired else ("welch_t", "hedges_g")
                 yield TestRow(
-                    *(section.name, comparison.name, name, f"{each.first} - {each.second}"),
-                    *(each.estimate.n, test.t, test.df, None, test.p, each.p, each.p),
-                    *(test.size, size, each.estimate.mean, *interval),
+                    task=section.name,
+                    measure=comparison.name,
+                    test="paired_t" if each.paired else "welch_t",
+                    effect=f"{each.first} - {each.second}",
+                    n=each.estimate.n,
+                    statistic=test.t,
+                    df=test.df,
+                    p=test.p,
+                    p_corrected=each.p,
+                    effect_size=test.size,
+                    effect_size_kind="cohens_dz" if each.paired else "hedges_g",
+                    difference=each.estimate.mean,
+                    ci_low=interval[0],
+                    ci_high=interval[1],
+                    simulated=section.simulated,
                 )

@@ -66,9 +66,10 @@ class Client:
         self._receive()
         return self._follower.read(perf_counter_ns())
 
-    def hub_time_ns(self) -> int:
-        """Now, on the hub's clock. It is exact on the hub's own computer, and an estimate on another."""
-        return perf_counter_ns() + self._follower.hub_ahead_ns
+    @property
+    def hub_ahead_ns(self) -> int:
+        """The hub's clock minus `time.perf_counter_ns()`: 0 on its computer, an estimate on another."""
+        return self._follower.hub_ahead_ns
 
     def next_snapshot(self, timeout_s: float) -> Snapshot | None:
         """Waits for a newer snapshot and returns it as published, with its presses as totals."""

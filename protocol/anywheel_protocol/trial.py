@@ -35,7 +35,24 @@ TRIAL_COLUMNS = {
     "cones_hit": "So far",
     "collisions": "So far",
     "event": "What happened since the last row, separated by spaces",
+    "wall_time_s": "The row's moment on the wall clock, in seconds since 1970 began in UTC",
+    "hub_time_s": "The same moment on the hub's monotonic clock",
+    "road_wheel_deg": "The road wheels' angle after the steering assist, clockwise, as one wheel in mid-axle",
+    "presses": "Each press since the last row, as BUTTON@TIME, with the `hub_time_s` at which the hub got it",
 }
+
+DRT_COLUMNS = {
+    "drt_lit": "1 while the red dot is on",
+    "drt_shown_s": "With `drt`: the `hub_time_s` at which the first frame with the dot had been shown",
+    "drt_pressed_s": "With a response: the `hub_time_s` at which the hub got it",
+}
+"""What the detection response task adds."""
+
+CAR_CHANNELS = (
+    *("time_s", "steer", "throttle", "brake", "wheel_deg", "road_wheel_deg"),
+    *("x_m", "y_m", "yaw_deg", "speed_mps", "s_m", "lane_offset_m"),
+)
+"""The columns that go out over Lab Streaming Layer."""
 
 SCENARIO_COLUMNS = {
     "automated": "1 while the car drives itself",
@@ -75,6 +92,7 @@ EVENTS = {
     "cone": "A cone was hit",
     "collision": "The car hit something solid",
     "reset": "The car was put back on the road",
+    "drt": "The second task's red dot came on",
     "dropout": "The device went silent",
     "timeout": "With `end`: the time limit ended the trial",
     "end": "The last row of a finished trial",

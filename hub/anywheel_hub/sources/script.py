@@ -13,6 +13,9 @@ class Script(ForwardedSource, Stick):
     def clock_ns(self, now_ns: int) -> int:
         return self._own_ns if self.has_own_clock else now_ns
 
+    def pressed_ns(self, button: str) -> int:
+        return self.clock_ns(self.heard_ns)
+
     def _read(self, sample: Sample, now_ns: int) -> None:
         has_own_clock, own_ns = sample.clock_ns is not None, sample.clock_ns or 0
         if has_own_clock != self.has_own_clock or own_ns < self._own_ns:

@@ -22,6 +22,7 @@ from anywheel_protocol.drive_spec import (
     MAX_SEATS,
     OWN_COURSE,
     DriveSpec,
+    Secondary,
     parse_centre,
     parse_traffic,
 )
@@ -40,6 +41,21 @@ class StrengthName(StrEnum):
     easy = "easy"
     medium = "medium"
     hard = "hard"
+
+
+class SecondaryName(StrEnum):
+    drt = "drt"
+
+
+class MarkersName(StrEnum):
+    lsl = "lsl"
+
+
+class Hidden(StrEnum):
+    device = "device"
+    tally = "count"  # a string has a method of that name
+    map = "map"
+    arrows = "arrows"
 
 
 World = Annotated[
@@ -170,6 +186,18 @@ def drive(
     simulate: Annotated[
         str | None, typer.Option(metavar="NOISE,DELAY[,SEED]", help="Let a scripted driver do the task.")
     ] = None,
+    secondary: Annotated[
+        SecondaryName | None,
+        typer.Option(case_sensitive=False, help="A second task: the detection response task."),
+    ] = None,
+    markers: Annotated[
+        MarkersName | None,
+        typer.Option(case_sensitive=False, help="Send the task's events over Lab Streaming Layer."),
+    ] = None,
+    hide: Annotated[
+        list[Hidden] | None,
+        typer.Option(case_sensitive=False, help="Keep this from a task's driver. Give it once for each."),
+    ] = None,
     caption: Annotated[str, typer.Option(metavar="TEXT", help="A line above the task's instructions.")] = "",
     check: Annotated[
         bool, typer.Option("--check", help="Only check the task, and print its options.")
@@ -206,6 +234,9 @@ def drive(
         scenario=None if scenario is None else str(scenario),
         scripted_ego=scripted_ego,
         caption=caption,
+        secondary=Secondary(secondary.value) if secondary else None,
+        markers=markers.value if markers else None,
+        **{f"show_{it.value}": False for it in hide or ()},
         mode=mode,
         shared_camera=shared_camera,
         race=race,
@@ -224,7 +255,8 @@ def drive(
     outputs = {"--record": record, "--trial": trial, "--actors": actors}
     launch.check_files(input_files(spec.world, spec.car, *spec.further_cars), outputs)
     if spec.task is None:
-        of_tasks = {"--task-option": task_option, "--trial": trial, "--simulate": simulate}
+        of_tasks: dict[str, object] = {"--task-option": task_option, "--trial": trial, "--simulate": simulate}
+        of_tasks |= {"--secondary": spec.secondary, "--markers": spec.markers, "--hide": hide}
         _refuse("error.needs_task", of_tasks | {"--caption": caption, "--check": check})
     else:
         others = {"--autopilot": spec.autopilot, "--seats": spec.seats, "--clear-laps": spec.clear_laps}
@@ -238,6 +270,10 @@ def drive(
     else:
         _refuse("error.needs_scenario", {"--scripted-ego": spec.scripted_ego})
     flaws = None if simulate is None else settings.parse_flaws(simulate)
+    if spec.markers:
+        from anywheel_renderer.scenes.drive.tasks.markers import load_lsl
+
+        load_lsl()
     if check:
         _check_task(spec)
         return

@@ -99,6 +99,8 @@ class TaskState(NamedTuple):
     """From the start of the course."""
     hold_share: float = 0.0
     """How much of the time that starts the task the throttle has been held for."""
+    stimulus: bool = False
+    """The second task's light is on."""
 
 
 class Event(NamedTuple):

@@ -57,6 +57,13 @@ class SteeringAssist:
         self.centre = min(max(_CASTER_SHARE * beyond, -self._lock), self._lock)
 
 
+def assisted_ratio(spec: CarSpec, speed_mps: float) -> float:
+    """Degrees of the steering wheel for each degree of the road wheels, with the assist on."""
+    assist = SteeringAssist(spec)
+    assist.step(speed_mps, 0.0)
+    return spec.steering.ratio * radians(spec.steering.lock_deg) / assist.reach
+
+
 class StabilityControl:
     """Watches the tail. The handbrake widens the slide that it permits, since that slide is meant."""
 

@@ -98,6 +98,8 @@ class _Loop:
             self._link.send_feedback(self._game.feedback)
             if self._screen:
                 self._draw(self._screen, elapsed_s, cpu_began)
+            for hook in self._hooks:
+                hook.drawn()
         self._wall_s = time.perf_counter() - began
 
     def stats(self) -> dict[str, object]:

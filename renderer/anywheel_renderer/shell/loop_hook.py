@@ -18,6 +18,9 @@ class LoopHook:
     def stepped(self) -> None:
         """The game has taken a step."""
 
+    def drawn(self) -> None:
+        """The frame has gone to the screen or the headset, if there is one."""
+
     def stats(self) -> dict[str, object]:
         return {}
 

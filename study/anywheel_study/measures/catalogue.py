@@ -7,6 +7,7 @@ import numpy as np
 from anywheel_protocol.trial import OWN_SCENARIO
 from anywheel_study.measures import lane, scenario_scores
 from anywheel_study.measures.braking import reactions
+from anywheel_study.measures.detection import detection_scores
 from anywheel_study.measures.line_crossing import Lane, Motion, margin_m, time_to_line_crossing_s
 from anywheel_study.measures.road_users import MOVING_MPS as MOVING_MPS
 from anywheel_study.measures.score import Measure as Measure
@@ -36,6 +37,8 @@ MEASURES = {
     "take_over_time": Measure("Take-over time", "s", 3, "lower"),
     "peak_deceleration": Measure("Peak deceleration", "m/s\u00b2", 2, None),
     "collisions": Measure("Collisions", "count", 1, "lower"),
+    "drt_hit_rate": Measure("Detection response task, hit rate", "share", 2, "higher"),
+    "drt_reaction_time": Measure("Detection response task, reaction time", "s", 3, "lower"),
     "mean_speed": Measure("Mean speed", "km/h", 1, None),
     **{
         f"ssq_{scale}_{when}": Measure(f"{scale.capitalize()} score {wording}", "points", 1, "lower")
@@ -84,7 +87,11 @@ TASK_COLUMNS = {
 
 
 def score_trial(data: TrialData, settings: TrialSettings, reversal: Reversal) -> dict[str, Score]:
-    """One score for each of the task's measures."""
+    """One score for each of the task's measures, and for those of any second task."""
+    return _driving(data, settings, reversal) | detection_scores(data)
+
+
+def _driving(data: TrialData, settings: TrialSettings, reversal: Reversal) -> dict[str, Score]:
     match settings.task:
         case "braking":
             return _braking(data)

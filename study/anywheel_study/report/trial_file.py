@@ -11,6 +11,7 @@ from anywheel_plumbing.tables import cells_of, filled_lines, separator_of
 from anywheel_plumbing.text import printable
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.trial import SCENARIO_COLUMNS
+from anywheel_study.measures import detection
 from anywheel_study.measures.series import Series, TrialData
 
 _RESTORE = "Restore the file from a copy."
@@ -34,6 +35,7 @@ def parse_trial(data: bytes, columns: Sequence[str], *, every: bool = False) -> 
         raise UserError(f"it has no column {', '.join(missing)}. {_RESTORE}")
     sparse = [name for name in columns if name in SCENARIO_COLUMNS]
     columns = [name for name in columns if name not in sparse]
+    sparse += [name for name in detection.COLUMNS if name in names]
     places = [names.index(name) for name in (*columns, "event")]
     rows = {number: line for number, line in lines.items() if number > top}
     if len(rows) < 2:

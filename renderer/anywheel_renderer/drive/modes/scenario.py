@@ -106,7 +106,7 @@ class ScenarioMode(Task):
         self._collisions.step()
 
     def _present(self) -> ScenarioPresentation:
-        return ScenarioPresentation(self.course, self.drive.spec.caption)
+        return ScenarioPresentation(self.course, self.drive.spec)
 
     def _add_driver(self) -> Actor:
         pose, speed_mps = self._wanted_pose(), self.run.participant.speed_mps * self._scripted

@@ -12,6 +12,7 @@ from anywheel_renderer.drive.mode import Mode
 from anywheel_renderer.drive.state import Phase, TaskState
 from anywheel_renderer.drive.tasks.course import Moment
 from anywheel_renderer.drive.tasks.cruise import Cruise
+from anywheel_renderer.drive.tasks.detection import Detection, response_buttons
 from anywheel_renderer.drive.tasks.layout import lay_out
 from anywheel_renderer.drive.tasks.presentation import COUNTDOWN_S, Presentation
 from anywheel_renderer.drive.tasks.settings import task_name
@@ -47,6 +48,8 @@ class Task(Mode):
         """Goes up 60 times a second while it runs."""
         self.events: list[str] = []
         """Of the newest row."""
+        spec = self.drive.spec
+        self.detection = Detection(spec.task_options.get("seed", 1)) if spec.secondary else None
         self._cruise = Cruise()
         self._station = course.start_m
         self._released_step = self._refused_until_step = 0
@@ -61,6 +64,11 @@ class Task(Mode):
     @property
     def options(self) -> Mapping[str, object]:
         return asdict(self.course.settings)
+
+    @property
+    def response_buttons(self) -> tuple[str, ...]:
+        """Those that answer the second task."""
+        return response_buttons(self._device, self.course.settings.hold_speed) if self.detection else ()
 
     def more_columns(self) -> dict[str, object]:
         """What this kind of task adds to the newest row of the trial's log."""
@@ -103,6 +111,8 @@ class Task(Mode):
                 self.drive.seat_controls[0] = PARKED
         elif self.phase == "running":
             super().receive(reading, hub_info)
+            if self.detection and any(map(seat.presses.get, self.response_buttons)):
+                self.detection.lit = False
 
     def govern(self, actor: Actor, asked: Controls) -> Controls:
         if actor is not self.driver:
@@ -132,7 +142,7 @@ class Task(Mode):
             self._take_row()
 
     def _present(self) -> Presentation:
-        return Presentation(self.name, self.course, self.drive.spec.caption)
+        return Presentation(self.name, self.course, self.drive.spec)
 
     def _add_driver(self) -> Actor:
         return self.drive.add_seat(self.course.start_pose())
@@ -160,8 +170,11 @@ class Task(Mode):
         self.task_state = self.task_state._replace(
             time_s=self.now.time_s, s_m=s_m, stop_wanted=course.stop_wanted, passed=course.passed
         )
+        if self.detection:
+            self.events += self.detection.advance(self.now.time_s)
+            self.task_state = self.task_state._replace(stimulus=self.detection.lit)
         done = course.progress(self.task_state) >= 1
         if done or self.now.time_s >= course.time_limit_s:
-            self.task_state = self.task_state._replace(timed_out=not done)
+            self.task_state = self.task_state._replace(timed_out=not done, stimulus=False)
             self.events += ["end"] if done else ["timeout", "end"]
             self._enter("ended")

@@ -4,6 +4,7 @@ import math
 
 from msgspec.structs import replace
 
+from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_renderer.drive.display import Card, Display, Panel, Prop
 from anywheel_renderer.drive.scenarios.actor import ScenarioActor
 from anywheel_renderer.drive.scenarios.run import Run
@@ -76,8 +77,8 @@ class ScenarioCourse(Course):
 class ScenarioPresentation(Presentation):
     """Unlike another task's, it shows only the present, so a recording keeps all that it shows."""
 
-    def __init__(self, course: ScenarioCourse, caption: str) -> None:
-        super().__init__("", course, caption)
+    def __init__(self, course: ScenarioCourse, spec: DriveSpec) -> None:
+        super().__init__("", course, spec)
         self._run = course.run
         self._standing: dict[int, tuple[object, Figure]] = {}
         self.moved_s = 0.0

@@ -6,10 +6,12 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_renderer.drive.display import Card, Display, Panel, Prop
 from anywheel_renderer.drive.state import TaskState
 from anywheel_renderer.drive.tasks.braking import Braking
 from anywheel_renderer.drive.tasks.course import Course
+from anywheel_renderer.drive.tasks.detection import response_buttons
 from anywheel_renderer.drive.tasks.lane_change import LaneChange
 from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.constants import STEP_HZ
@@ -24,8 +26,9 @@ _ARROW_EVERY_M, _ARROWS_AHEAD_M = 9, 70.0
 class Presentation:
     """It depends on nothing but the course's layout and a `TaskState`, so a replay can show any moment."""
 
-    def __init__(self, name: str, course: Course, caption: str) -> None:
-        self._name, self._course, self._caption = name, course, caption
+    def __init__(self, name: str, course: Course, spec: DriveSpec) -> None:
+        self._name, self._course, self._spec = name, course, spec
+        self._has_arrows = course.signposted and spec.show_arrows
         self._ahead_m = _ARROWS_AHEAD_M if course.signposted else _AHEAD_M
         self._places_m: list[float] = []
         self._props: list[Prop] = []
@@ -38,7 +41,7 @@ class Presentation:
         elif isinstance(course, Braking):
             places = range(_SIGNALS_EVERY_M // 2, int(road.length - start_m), _SIGNALS_EVERY_M)
             self._stand(Prop("signals", (0, 0, 0), 0, road.width(start_m)), [*places])
-        elif course.signposted:
+        elif self._has_arrows:
             places = range(0, int(course.time_limit_s * course.speed_mps + _ARROWS_AHEAD_M), _ARROW_EVERY_M)
             self._stand(Prop("arrow", (0, 0, 0), 0, road.width(start_m)), [*places])
 
@@ -69,14 +72,22 @@ class Presentation:
 
     def _instructions(self, speed: str) -> str:
         """`speed` is the sentence about it."""
-        return (
-            f"{say('maps.follow' if self._course.signposted else f'task.{self._name}.instructions')} {speed}"
-        )
+        return f"{say('maps.follow' if self._has_arrows else f'task.{self._name}.instructions')} {speed}"
+
+    def _second_task(self, device: str | None) -> str:
+        """Its instructions, with the button that this device has for it."""
+        if not self._spec.secondary:
+            return ""
+        if "up" in response_buttons(device, self._course.settings.hold_speed):
+            device = "microbit_free"
+        return say("trial.drt", respond=say.get(f"trial.respond.{device}", say("trial.respond.other")))
 
     def _panel(self, task: TaskState) -> Panel:
         course, held = self._course, ""
         if course.settings.hold_speed:
             held = say("task.holding", speed=round(course.wanted_mps(task.s_m) * 3.6))
+        if not self._spec.show_count:
+            return Panel(self._title(), "", None, held)
         return Panel(self._title(), course.tally(task), course.progress(task), held)
 
     def _card(self, task: TaskState, step: int, device: str | None) -> Card | None:
@@ -85,7 +96,8 @@ class Presentation:
             speed = say("task.held" if settings.hold_speed else "task.free", speed=round(settings.speed_kmh))
             speed = say("maps.held") if settings.hold_speed and course.signposted else speed
             prompt = f"task.start.{device}" if f"task.start.{device}" in say else "task.start.other"
-            return Card(self._title(), self._caption, self._instructions(speed), say(prompt), task.hold_share)
+            body = f"{self._instructions(speed)} {self._second_task(device)}".strip()
+            return Card(self._title(), self._spec.caption, body, say(prompt), task.hold_share)
         if task.phase == "countdown":
             return Card(str(math.ceil(COUNTDOWN_S - (step - task.phase_step) / STEP_HZ)))
         if task.phase == "ended":

@@ -1,6 +1,7 @@
 """The drive's HUD: speed and gear, lap times, the map and notices."""
 
 import math
+from typing import NamedTuple
 
 import moderngl
 import numpy as np
@@ -28,9 +29,19 @@ _CHEER_S = 5.0
 _RENAME_M, _BESIDE_M = 5.0, 8.0
 
 
+class Switches(NamedTuple):
+    """Which of these the driver is shown."""
+
+    device: bool = True
+    map: bool = True
+
+
+ALL_SHOWN = Switches()
+
+
 class Instruments:
-    def __init__(self, gpu: Gpu, world: World) -> None:
-        self._world, self.race = world, RaceScreen()
+    def __init__(self, gpu: Gpu, world: World, shown: Switches) -> None:
+        self._world, self._shown, self.race = world, shown, RaceScreen()
         self._street_names: dict[int, tuple[Vec3, str]] = {}
         chart = world.chart
         self._chart: moderngl.Texture = gpu.context.texture(
@@ -59,10 +70,13 @@ class Instruments:
         else:
             self._map(hud, car.motion, 12 + _RADIUS, hud.height - 12 - _RADIUS)
             self._corner(hud, state, car, hud.width - 190, 86, 176)
-        draw_input_label(hud, reading, car.profile.seat or 0, x=8, y=8)
+        if self._shown.device:
+            draw_input_label(hud, reading, car.profile.seat or 0, x=8, y=8)
 
     def _map(self, hud: Hud, state: CarState, x: float, y: float) -> None:
         """It turns so that the car points up, and shows more ahead than behind."""
+        if not self._shown.map:
+            return
         side, yaw, lead = self._world.side_m, state.yaw, 26
         ahead_m = lead * _MAP_SPAN_M / (2 * _RADIUS)
         centre = (

@@ -10,6 +10,7 @@ from anywheel_renderer.scenes.drive.chase import ChaseCamera
 from anywheel_renderer.scenes.drive.picture import Picture, ShownCar
 from anywheel_renderer.scenes.drive.shake import Shake
 from anywheel_renderer.scenes.drive.victory import victory_swing
+from anywheel_renderer.scenes.drive.viewpoint import Viewpoint
 from anywheel_renderer.shell.scene import Frame
 
 _GRIDS = ((1, 1), (2, 1), (2, 2), (3, 2), (3, 3))
@@ -44,7 +45,7 @@ class Pane:
         self.chasing = not self.chasing
         self._chase.cut()
 
-    def draw(self, frame: Frame, viewport: Viewport, *, from_outside: bool = False) -> None:
+    def draw(self, frame: Frame, viewport: Viewport, *, from_outside: bool = False) -> Viewpoint:
         picture, car = self._picture, self.car
         aspect = viewport[2] / viewport[3]
         jolt = (
@@ -70,3 +71,4 @@ class Pane:
         frame.target.select(viewport)
         self._sight.look(camera)
         picture.draw(camera, self._sight, items)
+        return Viewpoint.of("chase" if self.chasing else "cockpit", camera, viewport[2:])

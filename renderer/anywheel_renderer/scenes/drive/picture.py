@@ -25,7 +25,7 @@ from anywheel_renderer.scenes.drive.car import MIRROR_ASPECT, CarModel, ground_s
 from anywheel_renderer.scenes.drive.car_lamps import light_up
 from anywheel_renderer.scenes.drive.clearance import NO_VEHICLES, vehicle_boxes
 from anywheel_renderer.scenes.drive.effects import Effects
-from anywheel_renderer.scenes.drive.instruments import DISPLAY_POINTS, Instruments
+from anywheel_renderer.scenes.drive.instruments import ALL_SHOWN, DISPLAY_POINTS, Instruments, Switches
 from anywheel_renderer.scenes.drive.particles import Particles
 from anywheel_renderer.scenes.drive.props import Props
 from anywheel_renderer.scenes.drive.racing.items import RaceItems
@@ -95,12 +95,12 @@ class ShownCar:
 
 
 class Picture:
-    def __init__(self, gpu: Gpu, feed: StateFeed) -> None:
+    def __init__(self, gpu: Gpu, feed: StateFeed, shown: Switches = ALL_SHOWN) -> None:
         self._gpu, self._feed, self._seeks = gpu, feed, feed.seeks
         self.state = state = feed.state
         self.atmosphere = Atmosphere(gpu, state.world, state.weather)
         self.landscape = Landscape(Stage(gpu, self.atmosphere), state.world, wording)
-        self.instruments = Instruments(gpu, state.world)
+        self.instruments = Instruments(gpu, state.world, shown)
         mirror_px = 512 if gpu.quality.shadow_px else 288
         self._mirror = Target(gpu, (mirror_px, round(mirror_px / MIRROR_ASPECT)))
         self._display_due_s, self._mirror_rested = 0.0, False

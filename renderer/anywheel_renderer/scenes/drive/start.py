@@ -14,6 +14,7 @@ from anywheel_renderer.drive.worlds import summary
 from anywheel_renderer.scenes.drive.actor_log import ActorLog
 from anywheel_renderer.scenes.drive.game import DriveGame
 from anywheel_renderer.scenes.drive.hub_commands import HubCommands
+from anywheel_renderer.scenes.drive.instruments import Switches
 from anywheel_renderer.scenes.drive.map_drop import MapDrop
 from anywheel_renderer.scenes.drive.recording.header import make_header
 from anywheel_renderer.scenes.drive.recording.recorder import Recorder
@@ -74,12 +75,14 @@ def prepare(
         audible=shell.audible,
         vignette=spec.vignette,
         shared=spec.shares_camera,
+        shown=Switches(spec.show_device, spec.show_map),
         drop=drop,
     )
     if isinstance(task := drive.mode, Task):
         real_time = not (shell.fast or shell.frame_rate)
-        hooks.append(log := TrialLogger(task, game, trial_file, real_time=real_time))
-        view = partial(view, on_camera=log.note_camera)
+        log = TrialLogger(task, game, trial_file, real_time=real_time, scripted=bool(flaws))
+        hooks.append(log)
+        view = partial(view, on_viewpoint=log.note_viewpoint)
         if flaws:
             hooks.append(ScriptedSource(scripted_driver(task, flaws), in_step=not real_time))
     runs = [partial(run, shell, game, view, [*hooks, drop, _ModeEnd(drive.mode), HubCommands(drive.mode)])]

@@ -6,10 +6,13 @@ from pathlib import Path
 from anywheel_renderer.drive.display import Board, Heat
 from anywheel_renderer.drive.state import StateFeed
 from anywheel_renderer.graphics.gpu import Gpu
+from anywheel_renderer.graphics.hud import BAD
 from anywheel_renderer.graphics.target import Viewport
+from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.drive import billboard
 from anywheel_renderer.scenes.drive.card import draw_on_screen
 from anywheel_renderer.scenes.drive.heats_screen import HeatsScreen
+from anywheel_renderer.scenes.drive.instruments import ALL_SHOWN, Switches
 from anywheel_renderer.scenes.drive.map_cards import MapCards
 from anywheel_renderer.scenes.drive.map_drop import MapDrop
 from anywheel_renderer.scenes.drive.nearby_engines import NearbyEngines, head_turn, nearby_sounds, together
@@ -20,11 +23,14 @@ from anywheel_renderer.scenes.drive.racing.standings import draw_driver
 from anywheel_renderer.scenes.drive.scenario_sounds import ScenarioSounds
 from anywheel_renderer.scenes.drive.shared_view import SharedView
 from anywheel_renderer.scenes.drive.soundtrack import Soundtrack
+from anywheel_renderer.scenes.drive.stimulus import draw_stimulus
+from anywheel_renderer.scenes.drive.viewpoint import Viewpoint
 from anywheel_renderer.scenes.drive.vr_view import VrView
 from anywheel_renderer.scenes.drive.winner_view import WinnerView
 from anywheel_renderer.shell.join_card import JoinCard
 from anywheel_renderer.shell.overlay import MARGIN, is_called
 from anywheel_renderer.shell.scene import Frame, View
+from anywheel_renderer.shell.widgets import draw_notice
 from anywheel_renderer.shell.xr.headset import Headset
 from anywheel_renderer.sound.mix import Sounds
 from anywheel_renderer.sound.speaker import Speaker
@@ -55,19 +61,21 @@ class DriveView(View):
         audible: bool = False,
         vignette: bool = True,
         shared: bool = False,
-        on_camera: Callable[[str], None] = lambda _: None,
+        shown: Switches = ALL_SHOWN,
+        on_viewpoint: Callable[[Viewpoint], None] = lambda _: None,
         drop: MapDrop | None = None,
     ) -> None:
-        """`on_camera` is told on each frame which camera the first seat is using.
+        """`on_viewpoint` is told on each frame how the first seat's pane was drawn.
 
         If `shared`, all the seats have one picture in the place of a pane each.
         """
-        self._headset, self._on_camera = headset, on_camera
+        self._headset, self._shown, self._on_viewpoint = headset, shown, on_viewpoint
         self._gpu, self._feed, self._vignette = gpu, feed, vignette
         seats = range(len(feed.state.seated))
         picture = self._load([camera == "chase" or (camera == "vr" and seat > 0) for seat in seats], shared)
         state, display = picture.state, picture.state.display
-        self.labels_inputs = bool(display.board or display.heat or display.race) or len(self._panes) > 1
+        self._labels_seats = bool(display.board or display.heat or display.race) or len(self._panes) > 1
+        self.labels_inputs = self._labels_seats or not shown.device
         self.hints = not (display.undisturbed or display.heat or display.race)
         self._card = JoinCard(gpu)
         self._heats = HeatsScreen(self._card, len(self._panes))
@@ -83,7 +91,7 @@ class DriveView(View):
 
     def _load(self, chasing: Sequence[bool], shared: bool) -> Picture:
         """The picture, and every camera on it."""
-        self._picture = picture = Picture(self._gpu, self._feed)
+        self._picture = picture = Picture(self._gpu, self._feed, self._shown)
         detail = 1.0 if len(picture.seated) == 1 else 0.6 if len(picture.seated) <= 4 else 0.45
         self._panes = [Pane(picture, car, chasing=chasing[car.seat], detail=detail) for car in picture.seated]
         self._shared = SharedView(picture) if shared else None
@@ -112,7 +120,6 @@ class DriveView(View):
             self._speaker.close()
 
     def draw(self, frame: Frame) -> None:
-        self._on_camera("vr" if self._headset.active else "chase" if self._panes[0].chasing else "cockpit")
         if not self._picture.atmosphere.can_show(self._feed.state.weather):
             self._load([pane.chasing for pane in self._panes], self._shared is not None)
         self._picture.update(frame)
@@ -137,6 +144,10 @@ class DriveView(View):
             frame.hud.begin(frame.target.size)
             if not self._headset.stereo:
                 draw_on_screen(frame.hud, state.display)
+                if state.task and state.task.stimulus:
+                    draw_stimulus(frame.hud)
+            if not self._shown.device and frame.reading.seat(0).status != "live":
+                draw_notice(frame.hud, say("trial.no_device"), frame.hud.height - 50, BAD, 19)
             if board:
                 self._draw_board(frame, board)
             elif not (state.display.undisturbed or state.display.race):
@@ -181,9 +192,11 @@ class DriveView(View):
         hud, car, state = frame.hud, pane.car, self._picture.state
         board, undisturbed = state.display.board, state.display.undisturbed
         if self._headset.stereo and pane.car is self._vr.car:
-            self._vr.draw(frame, self._headset.stereo, viewport)
+            seen = self._vr.draw(frame, self._headset.stereo, viewport)
         else:
-            pane.draw(frame, viewport)
+            seen = pane.draw(frame, viewport)
+        if car.seat == 0:
+            self._on_viewpoint(seen._replace(camera="vr") if self._headset.active else seen)
         if len(self._panes) > 1:
             hud.begin(viewport[2:], _PANE_POINTS)
         else:
@@ -197,7 +210,7 @@ class DriveView(View):
                 billboard.draw_call(hud, seat, hud.width / 2, hud.height / 2)
         if state.display.race:
             draw_driver(hud, state.display.race, frame.reading, car.seat)
-        elif self.labels_inputs and not state.display.heat:
+        elif self._labels_seats and not state.display.heat:
             billboard.draw_seat_label(hud, frame.reading, car.seat)
         if not undisturbed:
             billboard.draw_turn(hud, frame.reading, car.seat)

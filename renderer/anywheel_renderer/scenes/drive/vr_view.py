@@ -21,9 +21,11 @@ from anywheel_renderer.scenes.drive.hands import Hands
 from anywheel_renderer.scenes.drive.headset_card import HeadsetCard
 from anywheel_renderer.scenes.drive.picture import Picture, ShownCar
 from anywheel_renderer.scenes.drive.racing.headset import race_card
+from anywheel_renderer.scenes.drive.stimulus import draw_stimulus_in_eye
+from anywheel_renderer.scenes.drive.viewpoint import Viewpoint
 from anywheel_renderer.shell.scene import Frame
 from anywheel_renderer.shell.xr.headset import Headset, Stereo
-from anywheel_renderer.shell.xr.tracking import SIDES, covering
+from anywheel_renderer.shell.xr.tracking import SIDES, covering, head_of
 
 _CARD_SIZE_M = (0.36, 0.2)
 _CARD_POINTS = (504, 280)
@@ -85,7 +87,7 @@ class VrView:
                 self._ride_in(car)
                 self._comfort.cut()
 
-    def draw(self, frame: Frame, stereo: Stereo, viewport: Viewport) -> None:
+    def draw(self, frame: Frame, stereo: Stereo, viewport: Viewport) -> Viewpoint:
         picture, car = self._picture, self.car
         seat = frame.reading.seat(car.seat)
         if car.jumped:
@@ -110,10 +112,13 @@ class VrView:
             target.begin()
             picture.draw(eye, self._sight, items)
             self._vignette_layer.draw(eye, self._comfort.fade, self._comfort.vignette)
+            if picture.state.task and picture.state.task.stimulus:
+                draw_stimulus_in_eye(frame.hud, target.size, eye, head_of(eyes))
             target.resolve()
             self._headset.show(index, target)
         self._feel(holding, raw.get("at_stop", False))
         self._mirror(frame, viewport, target, eyes[-1])
+        return Viewpoint.of("vr", eyes[0], stereo.size)
 
     def _fit(self, stereo: Stereo) -> Target:
         if self._target is None or self._target.size != stereo.size:

@@ -19,6 +19,7 @@ from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.scenes.drive.actor_log import ACTORS_HZ, ActorFile
 from anywheel_renderer.scenes.drive.input_files import input_files
+from anywheel_renderer.scenes.drive.instruments import Switches
 from anywheel_renderer.scenes.drive.recording.header import stored_cars, stored_spec
 from anywheel_renderer.scenes.replay.playback import Playback
 from anywheel_renderer.scenes.replay.player import Player
@@ -64,6 +65,7 @@ def replay(
                 playhead=playhead,
                 audible=shell.audible,
                 vignette=spec.vignette,
+                shown=Switches(spec.show_device, spec.show_map),
                 shared=spec.shares_camera and camera is None,
             )
             screen = window.enter_context(closing(Screen(shell, "replay", view, playback)))

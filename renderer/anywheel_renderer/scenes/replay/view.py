@@ -6,6 +6,7 @@ from dataclasses import replace
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import ACCENT, BAD, MUTED, WHITE, Hud
 from anywheel_renderer.phrases import say
+from anywheel_renderer.scenes.drive.instruments import ALL_SHOWN, Switches
 from anywheel_renderer.scenes.drive.view import DriveView
 from anywheel_renderer.scenes.replay.playback import Playback
 from anywheel_renderer.scenes.replay.playhead import Playhead, position_text
@@ -50,8 +51,11 @@ class ReplayView(DriveView):
         audible: bool,
         vignette: bool,
         shared: bool,
+        shown: Switches = ALL_SHOWN,
     ) -> None:
-        super().__init__(gpu, headset, feed, camera, audible=audible, vignette=vignette, shared=shared)
+        super().__init__(
+            gpu, headset, feed, camera, audible=audible, vignette=vignette, shared=shared, shown=shown
+        )
         self._playhead, self._rerun = playhead, feed.rerun
         self._tape = tape
         self._marks: set[float] = set()

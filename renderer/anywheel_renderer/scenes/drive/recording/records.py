@@ -170,6 +170,7 @@ class Scenery(Struct):
     stop_wanted: bool = False
     passed: Count = 0
     """Signs shown, or signals done."""
+    stimulus: bool = False
 
 
 class TaskChange(Struct, array_like=True, tag="task"):

@@ -4,7 +4,7 @@ import math
 import struct
 from typing import Any
 
-from msgspec.structs import asdict, astuple
+from msgspec.structs import asdict
 
 from anywheel_renderer.drive.state import ActorState, Laps, TaskState
 from anywheel_renderer.geometry.arrays import Vec3
@@ -39,11 +39,13 @@ def laps_of(it: Progress | None) -> Laps:
 
 
 def scenery_of(task: TaskState) -> Scenery:
-    return Scenery(task.phase, task.phase_step, task.timed_out, task.stop_wanted, task.passed)
+    return Scenery(task.phase, task.phase_step, task.timed_out, task.stop_wanted, task.passed, task.stimulus)
 
 
 def task_of(scenery: Scenery, progress: TaskProgress) -> TaskState:
-    return TaskState(*astuple(scenery), *astuple(progress))
+    return TaskState(
+        **asdict(scenery), time_s=progress.time_s, s_m=progress.along_m, hold_share=progress.hold_share
+    )
 
 
 def body_of(state: CarState) -> Body:

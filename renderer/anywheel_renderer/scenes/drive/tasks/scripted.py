@@ -16,6 +16,7 @@ _ID = "simulated"
 _NOISE_S = 0.5
 _NOTICING_S = 0.25  # before its delay; a report takes a much quicker answer to a signal for a guess
 _ASTRAY_M = 12.0
+_LAPSE_S = 10.0  # for each unit of noise: the scale of what it adds to a response to the second task
 _ECHO_S, _RETRY_S, _RETRIES = 0.002, 0.2, 75
 
 
@@ -27,12 +28,28 @@ class ScriptedDriver:
         self._chance, self._cruise = random.Random(flaws.seed), Cruise()
         self._decided: deque[tuple[float, float, float]] = deque([(-math.inf, 0.0, 0.0)])
         self._time_s = self._tremor = self._red_s = 0.0
+        self._lapses = random.Random(f"responses {flaws.seed}")
+        self._responses_s: list[float] = []
+        self._was_lit = False
 
     @property
     def lost(self) -> bool:
         task = self._task
         astray_m = abs(task.offset_m - task.course.lane(task.now.s_m)[0])
         return task.phase == "running" and (task.driver.needs_reset or astray_m > _ASTRAY_M)
+
+    def responses(self) -> int:
+        """How often it has answered the second task so far. Ask on every frame."""
+        lit, time_s, flaws = self._task.task_state.stimulus, self._drive.time_s, self._flaws
+        if lit and not self._was_lit:
+            lapse_s = abs(self._lapses.gauss(0, _LAPSE_S * flaws.noise))
+            self._responses_s.append(time_s + _NOTICING_S + flaws.delay_s + lapse_s)
+        self._was_lit = lit
+        return sum(due_s <= time_s + 1e-9 for due_s in self._responses_s)
+
+    @property
+    def clock_ns(self) -> int:
+        return round(self._drive.time_s * 1e9)
 
     def stick(self) -> tuple[float, float]:
         """Steering, and the pedals as one axis."""
@@ -75,9 +92,11 @@ class ScriptedSource(LoopHook):
     def send(self, link: Link) -> None:
         x, y = self._driver.stick()
         self._resets += self._driver.lost
+        presses = {"reset": self._resets, "action": self._driver.responses()}
+        clock_ns = self._driver.clock_ns if self._in_step else None
         for _ in range(_RETRIES):
             self._seq += 1
-            link.client.send(Sample("script", _ID, self._seq, x=x, y=y, presses={"reset": self._resets}))
+            link.client.send(Sample("script", _ID, self._seq, x=x, y=y, presses=presses, clock_ns=clock_ns))
             if link.client.wait_for(_ID, self._seq, _RETRY_S if self._in_step else _ECHO_S):
                 return
             if not self._in_step:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 import time
 
 import numpy as np
@@ -9,7 +10,15 @@ import numpy as np
 from anywheel_protocol import SeatState
 from anywheel_renderer.drive.modes.task import ROW_HZ, Task
 from anywheel_renderer.drive.state import StateFeed
+from anywheel_renderer.phrases import say
+from anywheel_renderer.physics.assists import assisted_ratio
+from anywheel_renderer.physics.constants import STEP_HZ
+from anywheel_renderer.physics.steering import rack_angle
+from anywheel_renderer.scenes.drive.tasks.markers import LslStreams
+from anywheel_renderer.scenes.drive.tasks.timing import Row, Timing
 from anywheel_renderer.scenes.drive.tasks.trial_file import TrialFile
+from anywheel_renderer.scenes.drive.tasks.viewing import Viewing
+from anywheel_renderer.scenes.drive.viewpoint import Viewpoint
 from anywheel_renderer.shell.link import Link
 from anywheel_renderer.shell.loop_hook import LoopHook
 
@@ -18,82 +27,132 @@ _CREEPING_MPS = 0.5
 
 
 class TrialLogger(LoopHook):
-    def __init__(self, task: Task, feed: StateFeed, file: TrialFile | None, *, real_time: bool) -> None:
-        self._task, self._feed, self._file = task, feed, file
-        self._camera, self._real_time = task.drive.spec.camera, real_time
+    def __init__(
+        self, task: Task, feed: StateFeed, file: TrialFile | None, *, real_time: bool, scripted: bool = False
+    ) -> None:
+        self._task, self._feed, self._file, self._real_time = task, feed, file, real_time
+        self._streams = LslStreams() if task.drive.spec.markers else None
+        self._timing = Timing(task, simulated=scripted and not real_time)
+        self._viewing = Viewing(task.drive.spec.camera)
         self._curvatures = task.course.road.curvatures()
         self._seat = SeatState()
-        self._device: str | None = None
+        self._device: SeatState | None = None
         self._shaping: object = None
-        self._this_frame: list[dict[str, object]] = []
-        self._frame_began_s = time.perf_counter()
+        self._this_frame: list[tuple[int, Row]] = []
+        self._noted: list[str] = []
+        self._frame_began_s = self._drawn_s = time.perf_counter()
+        self._hub_ahead_s = 0.0
         self._rows = self._silent_rows = self._slow_frames = self._resets = 0
-        self._was_live, self._camera_changed, self._device_changed = True, False, False
+        self._was_live, self._device_changed, self._assisted_wheel = True, False, False
 
-    def note_camera(self, camera: str) -> None:
-        self._camera_changed |= self._task.phase == "running" and camera != self._camera
+    def note(self, event: str) -> None:
+        """Puts an event on the next row."""
+        self._noted.append(event)
+
+    def note_viewpoint(self, seen: Viewpoint) -> None:
+        if self._task.phase == "running":
+            self._viewing.add(seen, time.perf_counter())
 
     def send(self, link: Link) -> None:
         self._end_frame()
 
     def heard(self, link: Link) -> None:
         self._seat = seat = link.reading.seat(0)
-        if seat.status == "live" and self._task.phase in ("countdown", "running"):
-            self._device = self._device or seat.kind
-            self._device_changed |= seat.kind != self._device
-        if self._device and (self._shaping is None or self._task.phase == "running"):
-            self._shaping = link.hub_info.get("shaping", {}).get(self._device, self._shaping)
+        self._hub_ahead_s, phase = link.client.hub_ahead_ns / 1e9, self._task.phase
+        if phase == "running":
+            self._timing.hear(link.reading)
+        if seat.status == "live" and phase in ("countdown", "running"):
+            self._device = self._device or seat
+            if "wheel_deg" in seat.raw and self._task.drive.spec.steering_assist and not self._assisted_wheel:
+                self._warn_of_assist()
+            self._device_changed |= seat.kind != self._device.kind
+        if self._device and (self._shaping is None or phase == "running"):
+            self._shaping = link.hub_info.get("shaping", {}).get(self._device.kind, self._shaping)
 
     def stepped(self) -> None:
         task = self._task
         self.finished = task.over
         if task.rows > self._rows:
             live = self._seat.status == "live"
-            events = ["dropout", *task.events] if self._was_live and not live else task.events
-            self._rows, self._was_live = task.rows, live
+            events = ["dropout"] * (self._was_live and not live) + self._noted + task.events
+            self._rows, self._was_live, self._noted = task.rows, live, []
             self._silent_rows += not live
             self._resets += "reset" in events
-            self._this_frame.append(self._row(live, events) if self._file else {})
+            row = self._row(live, events) if self._file or self._streams else {"event": ""}
+            self._this_frame.append((task.drive.steps, row | self._timing.columns()))
+
+    def drawn(self) -> None:
+        self._drawn_s = time.perf_counter()
 
     def close(self) -> None:
         self._end_frame()
         if self._file:
             self._file.close()
+        if self._streams:
+            self._streams.close()
 
     def stats(self) -> dict[str, object]:
         self.close()
-        task, spec = self._task, self._task.drive.car
+        task, spec, car = self._task, self._task.drive.spec, self._task.drive.car
         facts = {
             "name": task.name,
             "finished": task.phase == "ended",
             "timed_out": task.task_state.timed_out,
             "options": dict(task.options),
-            "half_track_m": spec.front.track_m / 2,
-            "front_axle_m": spec.wheelbase_m / 2,
-            "car_width_m": spec.body.width_m,
-            "camera": self._camera,
-            "camera_changed": self._camera_changed,
+            "began": self._timing.began,
+            "road": task.drive.world.name,
+            "half_track_m": car.front.track_m / 2,
+            "front_axle_m": car.wheelbase_m / 2,
+            "car_width_m": car.body.width_m,
+            "steering_ratio": car.steering.ratio,
+            "effective_steering_ratio": self._effective_ratio(),
+            "assist_with_wheel": self._assisted_wheel,
+            **self._viewing.facts(),
+            "shown": {name: getattr(spec, f"show_{name}") for name in ("device", "count", "map", "arrows")},
+            "secondary": spec.secondary and {"name": spec.secondary.name},
+            "markers": spec.markers,
             "dropout_s": round(self._silent_rows / ROW_HZ, 3),
             "slow_frames": self._slow_frames,
             "resets": self._resets,
-            "device": self._device,
+            "device": self._device and self._device.kind,
+            "device_name": self._device and self._device.name,
             "device_changed": self._device_changed,
             "shaping": self._shaping,
             "log_failed": bool(self._file and self._file.failed),
         }
         return {"task": facts, "lap_times_s": []}
 
+    def _effective_ratio(self) -> float:
+        drive = self._task.drive
+        assisted = drive.spec.steering_assist
+        return (
+            round(assisted_ratio(drive.car, self._task.course.speed_mps), 1)
+            if assisted
+            else drive.car.steering.ratio
+        )
+
+    def _warn_of_assist(self) -> None:
+        self._assisted_wheel = True
+        speed, ratio = self._task.course.settings.speed_kmh, self._task.drive.car.steering.ratio
+        figures = {"speed": round(speed), "effective": round(self._effective_ratio()), "ratio": f"{ratio:g}"}
+        print(say("trial.assist", **figures), file=sys.stderr)
+
     def _end_frame(self) -> None:
-        """Only now is it known how long the frame took."""
-        now_s = time.perf_counter()
-        frame_ms, self._frame_began_s = (now_s - self._frame_began_s) * 1e3, now_s
+        """Only now is it known how long the frame took, and when it was shown."""
+        began_s, self._frame_began_s = self._frame_began_s, time.perf_counter()
+        frame_ms = (self._frame_began_s - began_s) * 1e3
         rows, self._this_frame = self._this_frame, []
         self._slow_frames += bool(rows) and self._real_time and frame_ms > _SLOW_FRAME_MS
-        if self._file:
-            for row in rows:
+        for step, row in rows:
+            # A frame's steps catch up with the moment at which it began.
+            earlier_s = (self._task.drive.steps - step) / STEP_HZ if self._real_time else 0.0
+            moment_s = self._timing.stamp(row, began_s - earlier_s, self._drawn_s, self._hub_ahead_s)
+            if self._streams:
+                self._streams.send(row, moment_s, self._timing.column)
+            if self._file:
                 self._file.write(row | {"frame_ms": round(frame_ms, 2)})
 
-    def _row(self, live: bool, events: list[str]) -> dict[str, object]:
+    def _row(self, live: bool, events: list[str]) -> Row:
         car = self._feed.state.seated[0]
         task, seat, state = self._task, self._seat, car.motion
         course, road, s_m = task.course, task.course.road, task.now.s_m
@@ -127,6 +186,7 @@ class TrialLogger(LoopHook):
             "reference_offset_m": course.reference(s_m),
             "cones_hit": self._feed.state.cones_hit,
             "collisions": state.collisions,
+            "road_wheel_deg": -math.degrees(rack_angle(state.wheels[0].steer, state.wheels[1].steer)),
             **task.more_columns(),
             "event": " ".join(events),
         }

@@ -19,7 +19,7 @@ from anywheel_renderer.scenes.drive.nearby_engines import NearbyEngines, head_tu
 from anywheel_renderer.scenes.drive.pane import Pane, split
 from anywheel_renderer.scenes.drive.picture import Picture
 from anywheel_renderer.scenes.drive.race_sounds import RaceSounds
-from anywheel_renderer.scenes.drive.racing.standings import draw_driver
+from anywheel_renderer.scenes.drive.racing.standings import draw_driver, draw_spare_cell
 from anywheel_renderer.scenes.drive.scenario_sounds import ScenarioSounds
 from anywheel_renderer.scenes.drive.shared_view import SharedView
 from anywheel_renderer.scenes.drive.soundtrack import Soundtrack
@@ -177,8 +177,12 @@ class DriveView(View):
         elif self._shared and not self._headset.stereo:
             self._shared.draw(frame, whole)
         else:
-            for pane, viewport in zip(self._panes, split(size, len(self._panes)), strict=False):
+            cells = split(size, len(self._panes))
+            for pane, viewport in zip(self._panes, cells, strict=False):
                 self._draw_pane(frame, pane, viewport)
+            if race and len(cells) > len(self._panes):
+                frame.target.select(cells[-1])
+                draw_spare_cell(frame.hud, race, cells[-1][2:])
         if race:
             frame.target.select(whole)
             frame.hud.begin(size)

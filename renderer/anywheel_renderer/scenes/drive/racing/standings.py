@@ -105,6 +105,14 @@ def draw_tower(hud: Hud, race: RaceState, x: float, y: float, *, titled: bool) -
         hud.text(x + TOWER_WIDTH - 11, middle, gap, 15, ink if it.seconds is None else ACCENT, "right")
 
 
+def draw_spare_cell(hud: Hud, race: RaceState, pixels: tuple[int, int]) -> None:
+    """The tower, as large as fits, in the cell of a split screen that no player has."""
+    height = 44 + _ROW * len(race.standings)
+    hud.begin(pixels, (TOWER_WIDTH + 2 * MARGIN, height + 2 * MARGIN))
+    draw_tower(hud, race, (hud.width - TOWER_WIDTH) / 2, (hud.height - height) / 2, titled=True)
+    hud.flush()
+
+
 def trouble_text(guide: Guide | None) -> str:
     if not (guide and guide.trouble) or guide.trouble == "asked":
         return ""

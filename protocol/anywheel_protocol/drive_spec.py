@@ -33,8 +33,6 @@ class Secondary(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     name: Literal["drt"]
     """The detection response task."""
-    button: Literal["action", "mode", "up"] | None = None
-    """The one that responds. By default it is whichever the driver's device has free."""
 
 
 class DriveSpec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

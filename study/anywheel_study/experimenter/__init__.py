@@ -1,0 +1,1 @@
+"""The experimenter's page: the trial live, with pause, repeat and notes."""

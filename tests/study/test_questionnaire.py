@@ -9,7 +9,11 @@ from playwright.sync_api import expect
 
 from anywheel_study.questionnaire import QuestionnairePage, read_ratings
 from anywheel_study.results import SSQ_ITEMS
-from tests.rigs.browser import chromium, open_page
+from anywheel_study.questionnaires.choice import Chosen, load_form
+from anywheel_study.questionnaires.page import FormPage
+from anywheel_study.questionnaires.preview import EXAMPLE
+from tests.rigs.browser import PHONE, chromium, open_page
+from tests.rigs.processes import wait_until
 
 ALL_ONES = "&".join(f"{item}=1" for item in SSQ_ITEMS)
 WANTED = {item: number % 4 for number, item in enumerate(SSQ_ITEMS)}
@@ -141,3 +145,34 @@ def test_only_the_link_answers_and_only_in_full_and_only_once(asking):
 @given(st.lists(st.binary(max_size=8) | st.sampled_from([b"&", b"nausea=", b"2", b"%"])).map(b"".join))
 def test_any_form_gives_only_valid_ratings(form):
     assert all(item in SSQ_ITEMS and 0 <= rating <= 3 for item, rating in read_ratings(form).items())
+
+
+def test_a_labs_questionnaire_outlasts_a_crash_and_its_words_stay_text(browser, tmp_path):
+    form, saved, draft = load_form(Chosen(file=EXAMPLE.name), EXAMPLE.parent), [], tmp_path / "P01/one.draft"
+    form.items[0].text = markup = "</textarea><img src=x onerror=alert(1)> {{ 7 }} ñ"
+
+    def serve():
+        return FormPage(form, "P01", "after-condition", "en", lambda *sent: saved.append(sent), draft)
+
+    with open_page(browser, "about:blank", **PHONE) as page:
+        with serve() as asking:
+            page.goto(asking.link)
+            page.get_by_role("radiogroup", name=markup).get_by_label("Strongly agree").check()
+            page.get_by_label("Jerks").check()
+            page.get_by_role("textbox", name="Anything else").fill(markup)
+            wait_until(lambda: draft.exists() and b"onerror" in draft.read_bytes(), what="the draft")
+        with serve() as asking:
+            page.goto(f"{asking.link}?es")
+            expect(page.locator("textarea")).to_have_value(markup)
+            assert not page.locator("img").count()
+            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+            page.get_by_role("radiogroup", name="pelearme").get_by_label("Ni sí ni no").check()
+            page.get_by_label("10 Total").check()
+            page.fill("[name='item.speed']", "900")
+            page.click("button")
+            expect(page.locator(".wrong")).to_contain_text("desde 0 hasta 200")
+            page.fill("[name='item.speed']", "62,5")
+            page.click("button")
+            expect(page.locator("h1")).to_have_text("Gracias")
+    answers = {"obeyed": 5, "fought": 3, "safe": 10, "noticed": ["Jerks"], "speed": 62.5, "comment": markup}
+    assert saved == [(answers, "es")] and not draft.exists()

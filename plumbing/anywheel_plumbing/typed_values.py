@@ -147,6 +147,8 @@ def _describe(wanted: schema.Type) -> str:
     match wanted:
         case schema.Metadata():
             return _describe(wanted.type)
+        case schema.UnionType():
+            return _describe(wanted.types[0])
         case schema.FloatType() | schema.IntType():
             noun = say("value.number") if isinstance(wanted, schema.FloatType) else say("value.whole_number")
             if wanted.ge is not None and wanted.le is not None:

@@ -94,6 +94,7 @@ EVENTS = {
     "reset": "The car was put back on the road",
     "drt": "The second task's red dot came on",
     "dropout": "The device went silent",
+    "resumed": "The first row after a study's experimenter paused the drive",
     "timeout": "With `end`: the time limit ended the trial",
     "end": "The last row of a finished trial",
 }

@@ -35,6 +35,8 @@ class Findings:
     scenario_files: list[Path]
     measure_files: list[Path]
     forms: dict[Chosen, Asked]
+    seconds: dict[tuple[str, str], float | None]
+    """About how long each scenario lasts, by its task's title and its condition's name."""
 
 
 def check_study(study: Study, path: Path, simulator: Simulator, fit_shaping: FitShaping) -> Findings:
@@ -71,6 +73,7 @@ def check_study(study: Study, path: Path, simulator: Simulator, fit_shaping: Fit
         _paths(it for one in answers.values() for it in one.files),
         measure_files,
         forms,
+        {key: one.seconds for key, one in checked.items()},
     )
 
 

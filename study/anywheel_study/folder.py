@@ -16,7 +16,7 @@ from anywheel_plumbing.text import printable
 from anywheel_protocol import UserError
 from anywheel_study.exclusions import read_exclusions
 from anywheel_study.phrases import say
-from anywheel_study.plan import Participant, Step, Trial, group_for, orders_of, steps_for
+from anywheel_study.plan import Participant, PlannedForm, Step, Trial, group_for, orders_of, steps_for
 from anywheel_study.results import Origin
 from anywheel_study.study_file import Study
 
@@ -79,15 +79,24 @@ class Folder:
 
     def begin(self, trial: Trial) -> bool:
         """Makes the trial's folder, moving an earlier attempt aside. True if any of it was driven before."""
+        self.take_back(trial)
         place = self.place(trial)
-        aside = place.with_name("unfinished")
-        if place.exists():
-            aside.mkdir(exist_ok=True)
-            names = (aside / f"{trial.name}-attempt-{number}" for number in itertools.count(1))
-            place.rename(next(name for name in names if not name.exists()))
         place.mkdir(parents=True)
-        logs = aside.glob(f"{trial.name}-attempt-*/trial.csv")
+        logs = place.parent.glob(f"unfinished/{trial.name}-attempt-*/trial.csv")
         return any(log.read_bytes().count(b"\n") > 1 for log in logs)
+
+    def take_back(self, trial: Trial) -> None:
+        """Moves the trial's attempt aside, with the answers that followed it, so that all are due again."""
+        place = self.place(trial)
+        if not place.exists():
+            return
+        for step in steps_for(self._study, trial.participant):
+            if isinstance(step, PlannedForm) and step.trial == trial.number and self.is_done(step):
+                self.place(step).rename(place / step.name)
+        aside = place.with_name("unfinished")
+        aside.mkdir(exist_ok=True)
+        names = (aside / f"{trial.name}-attempt-{number}" for number in itertools.count(1))
+        place.rename(next(name for name in names if not name.exists()))
 
     def adopt(self, text: str, source: Path, origin: Origin) -> None:
         """Keeps the study file with its results, or checks that it is still the one that they came from."""

@@ -15,10 +15,12 @@ from msgspec import structs
 from anywheel_protocol import UserError
 from anywheel_study.asking import Asker, Planned, invitation
 from anywheel_study.console import show
+from anywheel_study.experimenter.page import ExperimenterPage
 from anywheel_study.folder import Folder, flush_files, save
 from anywheel_study.phrases import say
 from anywheel_study.plan import (
     Participant,
+    Step,
     Trial,
     count_trials,
     order_for,
@@ -55,10 +57,18 @@ class ParticipantRunner:
     """Runs each step of a participant's plan, and repeats a trial that was cut short."""
 
     def __init__(
-        self, study: Study, folder: Folder, seat: Seat, simulator: Simulator, asker: Asker, mode: RunMode
+        self,
+        study: Study,
+        folder: Folder,
+        seat: Seat,
+        simulator: Simulator,
+        asker: Asker,
+        page: ExperimenterPage,
+        mode: RunMode,
     ) -> None:
         self._study, self._folder, self._seat, self._simulator = study, folder, seat, simulator
         self._asker, self._mode = asker, mode
+        self._desk, self._supervisor = page.desk, page.simulator_link
         self._count = count_trials(study)
 
     def run(self, participant: Participant) -> None:
@@ -75,13 +85,31 @@ class ParticipantRunner:
         if is_resumed:
             self._seat.forget_pin()
         with ExitStack() as pages:  # an answered page is still served, in case it is reloaded
-            for step in steps:
+            while step := self._next_step(participant):
                 self._take_seat(step.condition, step.seed if isinstance(step, Trial) else 1)
                 if isinstance(step, Trial):
                     self._complete(step)
                 else:
                     self._ask(step, pages)
         show(say("run.finished", participant=participant))
+
+    def _next_step(self, participant: Participant) -> Step | None:
+        """Waits while the experimenter pauses. A trial that is to be repeated comes first."""
+        desk, folder = self._desk, self._folder
+        desk.begin(participant, next(iter(folder.steps_left(participant)), None))
+        if desk.is_paused:
+            self._wait(lambda: say("desk.paused") if desk.is_paused else None)
+        for trial in desk.take_repeats():
+            show(say("desk.repeating", number=trial.number))
+            folder.take_back(trial)
+        step = next(iter(folder.steps_left(participant)), None)
+        desk.begin(participant, step)
+        return step
+
+    def _maintain_seat(self) -> bool:
+        is_ours = self._seat.maintain()
+        self._desk.watch(self._seat)
+        return is_ours
 
     def _kind(self, condition: Condition) -> str:
         return "script" if self._mode.simulated else condition.kind
@@ -106,7 +134,7 @@ class ParticipantRunner:
         began_s, said = time.monotonic(), None
         while (
             prompt := missing()
-            if self._seat.maintain()
+            if self._maintain_seat()
             else say("waiting.seat", obstacle=self._seat.obstacle)
         ):
             if prompt != said and time.monotonic() - began_s > _PROMPT_AFTER_S:
@@ -129,14 +157,15 @@ class ParticipantRunner:
             return
         page = pages.enter_context(self._asker.page(planned, place))
         show(invitation(planned, page.link))
+        self._desk.invite(page.link)
         if self._mode.open_browser:
             page.open_in_browser()
         while not page.answered.wait(_POLL_S):
-            self._seat.maintain()
+            self._maintain_seat()
 
     def _complete(self, trial: Trial) -> None:
         run = say("run.practice" if trial.practice else "run.run", repeat=trial.repeat)
-        names = {"condition": trial.condition.name, "task": trial.task.name, "run": run}
+        names = {"condition": trial.condition.name, "task": trial.task.title, "run": run}
         show(say("run.trial", number=trial.number, count=self._count, **names))
         for attempt in range(1, _ATTEMPTS + 1):
             mishap = self._attempt(trial)
@@ -148,7 +177,7 @@ class ParticipantRunner:
         )
 
     def _attempt(self, trial: Trial) -> str | None:
-        """Runs a trial once. Returns what cut it short, or None if it was finished."""
+        """Runs a trial once. Returns what cut it short, or None if it was finished or is to be repeated."""
         seat, place = self._seat, self._folder.place(trial)
         kind = self._kind(trial.condition)
         if self._mode.simulated or kind in _WINDOW_KINDS:
@@ -160,10 +189,11 @@ class ParticipantRunner:
         began, breaks, seated = datetime.now().astimezone(), seat.breaks, None
         if kind in _WINDOW_KINDS:
             show("  " + say(f"waiting.{kind}"))
-        with self._simulator.drive(self._study, trial, place, self._arguments(trial)) as process:
+        simulator = self._simulator.drive(self._study, trial, place, self._arguments(trial), self._supervisor)
+        with self._desk.driving(), simulator as process:
             while seat.breaks == breaks:
                 has_ended = process.poll() is not None
-                if seat.maintain() and has_ended:  # only a hub that still answers vouches for the whole trial
+                if self._maintain_seat() and has_ended:  # only a hub that still answers vouches for the trial
                     break
                 if seat.holder and seat.holder["source"] != seated and not self._mode.simulated:
                     seated = seat.holder["source"]
@@ -178,6 +208,8 @@ class ParticipantRunner:
             return say(
                 "run.simulator_stopped", returncode=process.returncode, cause=read_last_message(place)
             ).strip()
+        if not outcome.finished and self._desk.has_stopped_trial:
+            return None
         if not outcome.finished:
             raise Paused
         if outcome.log_failed:
@@ -227,6 +259,7 @@ class ParticipantRunner:
             "reset": outcome.resets > 0,
             "timed_out": outcome.timed_out,
             "camera_changed": outcome.camera_changed or outcome.camera != condition.camera,
+            "paused": outcome.was_paused,
             "repeated": is_repeated,
         }
         flags = [flag for flag, is_raised in raised.items() if is_raised]

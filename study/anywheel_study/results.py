@@ -5,12 +5,14 @@ FOLDER/origin.json                         an `Origin`
 FOLDER/exclusions.json                     `Exclusions`, if anyone was excluded
 FOLDER/measures/*.py                       the lab's own measures, which the report runs
 FOLDER/P01/sickness-CONDITION-before.json  a `Questionnaire`; likewise `after`
+FOLDER/P01/questionnaire-*.json            a `FilledForm`, for each of the study's `questionnaires`
+FOLDER/P01/notes/0001.json                 a `Note`, from the experimenter's page
 FOLDER/P01/03-CONDITION-TASK/              a trial, numbered in the order in which it was driven
     settings.json                          a `TrialSettings`
     trial.csv, drive.awr, stats.json       the simulator's `--trial`, `--record` and `--stats`
     simulator.txt                          what the simulator printed
     result.json                            a `TrialResult`, written last: without it the trial is unfinished
-FOLDER/P01/unfinished/                     what attempts that were cut short left
+FOLDER/P01/unfinished/                     the attempts that were cut short or repeated
 """
 
 from typing import Any, Literal
@@ -118,7 +120,7 @@ class TrialSettings(Apparatus):
 
 class TrialResult(Struct):
     flags: list[str]
-    """Any of dropout, slow_frames, reset, timed_out, camera_changed and repeated (after a crash)."""
+    """Any of dropout, slow_frames, reset, timed_out, camera_changed, paused and repeated."""
     dropout_s: float
     slow_frames: int
     version: Literal[1] = 1

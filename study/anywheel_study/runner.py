@@ -15,6 +15,8 @@ from anywheel_protocol import Address, UserError
 from anywheel_study.asking import Asker
 from anywheel_study.checks import Findings, FitShaping, check_study, origin_of
 from anywheel_study.console import show
+from anywheel_study.experimenter.desk import Desk
+from anywheel_study.experimenter.page import ExperimenterPage
 from anywheel_study.folder import Folder, claim
 from anywheel_study.participant_run import ParticipantRunner, Paused, RunMode
 from anywheel_study.phrases import say
@@ -88,9 +90,11 @@ def run_study(
         participants = _participants_to_run(study, folder, mode, named, rehearsed)
         try:
             services.start_hub(None)
-            with closing(Seat(services.hub, services.start_hub)) as seat:
+            page = ExperimenterPage(study.name, Desk(study, folder, found.seconds), say.language)
+            with page, closing(Seat(services.hub, services.start_hub)) as seat:
+                show(say("desk.link", link=page.link))
                 asker = Asker(found.forms, simulated=mode.simulated)
-                runner = ParticipantRunner(study, folder, seat, services.simulator, asker, mode)
+                runner = ParticipantRunner(study, folder, seat, services.simulator, asker, page, mode)
                 for participant in participants:
                     runner.run(participant)
         except (KeyboardInterrupt, Paused):

@@ -13,6 +13,7 @@ import msgspec
 from anywheel_plumbing.children import Child
 from anywheel_plumbing.text import printable
 from anywheel_protocol.drive_spec import OWN_COURSE, DriveSpec
+from anywheel_protocol.supervision import LINK_VARIABLE
 from anywheel_study.plan import Trial
 from anywheel_study.results import Apparatus
 from anywheel_study.study_file import Condition, Study, Task
@@ -34,12 +35,14 @@ class Outcome(Apparatus):
     device: str | None = None
     shaping: dict[str, Any] | None = None
     began: str | None = None
+    was_paused: bool = False
     log_failed: bool = False
     recording_failed: bool = False
 
 
 class _Stats(msgspec.Struct):
     task: Outcome
+    pauses: list[Any] = []
     recording_failed: bool = False
 
 
@@ -95,7 +98,10 @@ class Simulator:
             return msgspec.json.decode(output.readlines()[-1], type=Checked)  # a lab's file may print too
 
     @contextmanager
-    def drive(self, study: Study, trial: Trial, place: Path, more: Sequence[str]) -> Iterator[Child]:
+    def drive(
+        self, study: Study, trial: Trial, place: Path, more: Sequence[str], supervisor: str
+    ) -> Iterator[Child]:
+        """`supervisor` is the link to which it reports its progress."""
         condition = trial.condition
         spec = self.spec(study, trial.task, condition)
         spec = msgspec.structs.replace(
@@ -116,7 +122,10 @@ class Simulator:
         ]
         with (place / "simulator.txt").open("xb") as log:
             process = Child(
-                [*self.command, *self.shared_arguments, *arguments, *more], stdout=log, stderr=log
+                [*self.command, *self.shared_arguments, *arguments, *more],
+                stdout=log,
+                stderr=log,
+                env={LINK_VARIABLE: supervisor},
             )
         with process:
             yield process
@@ -128,7 +137,9 @@ def read_outcome(place: Path) -> Outcome | None:
         stats = msgspec.json.decode((place / "stats.json").read_bytes(), type=_Stats)
     except (FileNotFoundError, msgspec.DecodeError):
         return None
-    return msgspec.structs.replace(stats.task, recording_failed=stats.recording_failed)
+    return msgspec.structs.replace(
+        stats.task, was_paused=bool(stats.pauses), recording_failed=stats.recording_failed
+    )
 
 
 def read_last_message(place: Path) -> str:

@@ -38,8 +38,8 @@ def lab(tmp_path):
     folder, steps = Folder(tmp_path, study), steps_for(study, Participant(1))
     save(folder.place(steps[0]) / "result.json", TrialResult(["reset"], 0, 0))
     folder.place(steps[1]).write_text("{}")
-    desk = Desk(study, folder)
-    desk.begin(steps[2])
+    desk = Desk(study, folder, {})
+    desk.begin(Participant(1), steps[2])
     drive = Drive(task="obstacle")
     game = DriveGame(drive)
     with ExperimenterPage(study.name, desk, "en") as page:
@@ -69,11 +69,15 @@ def state(lab, language="en"):
 def test_the_simulator_reports_the_road_and_obeys_a_pause(lab):
     drive_on(lab, 5)
     assert post(f"{lab.page.link}?pause", "") == 200
-    wait_until(lambda: lab.hook.send(None) or state(lab)["progress"] and lab.hook.paused, what="the pause")
+    wait_until(lambda: lab.hook.send(None) or (state(lab)["progress"] and lab.hook.paused), what="the pause")
     progress = state(lab)["progress"]
     assert progress["time_s"] == pytest.approx(2, abs=0.05) and 0 < progress["done"] < 0.2
     assert progress["cones"] and progress["events"] == [[0, "start"]]
-    (east, north), right, left = progress["car"]["centre"], progress["lines"][0][10], progress["lines"][-1][10]
+    (east, north), right, left = (
+        progress["car"]["centre"],
+        progress["lines"][0][10],
+        progress["lines"][-1][10],
+    )
     assert right[1] < north < left[1] and east == pytest.approx(left[0], abs=0.5)
     assert lab.hook.state.display.card.title == "Paused" and lab.game.state.display.card is None
 
@@ -96,7 +100,13 @@ def test_only_a_pause_while_driving_is_marked_and_ends_with_a_countdown(lab):
 
 
 def test_a_finished_trial_is_set_aside_whole_and_only_a_trial_that_has_not_begun_gives_way(lab):
-    assert [post(f"{lab.page.link}?repeat", it) for it in ("3", "2", "one", "1", "1")] == [409, 409, 400, 200, 409]
+    assert [post(f"{lab.page.link}?repeat", it) for it in ("3", "2", "one", "1", "1")] == [
+        409,
+        409,
+        400,
+        200,
+        409,
+    ]
     waiting = lab.hook.progress(60)
     assert not lab.desk.hear(msgspec.structs.replace(waiting, phase="running")).stop
     assert lab.desk.hear(waiting).stop
@@ -115,8 +125,8 @@ def test_only_this_computer_with_the_link_is_heard_and_notes_outlast_the_runner(
     assert lab.page.server_address[0] == "127.0.0.1"
     assert post(f"{link[:-1]}?pause", "") == 404 and not lab.desk.is_paused
     assert [post(f"{link}?note", text) for text in ("tosió", " ", "x" * 2001)] == [200, 400, 400]
-    later = Desk(lab.study, lab.folder)
-    later.begin(lab.steps[3])
+    later = Desk(lab.study, lab.folder, {})
+    later.begin(Participant(1), lab.steps[3])
     later.write("again")
     assert notes(lab) == [("note", 2, "tosió"), ("note", None, "again")]
     assert [note.text for note in later.state("en")["notes"]] == ["tosió", "again"]

@@ -177,7 +177,9 @@ def test_a_rehearsal_answers_at_each_moment_and_its_scores_are_named_by_them(tmp
 
 
 FIGURES = st.sampled_from([0, 1, 5, -3, 0.1, 0.25, 1e-6, 100, 1e9, -1e9]) | st.floats(-10, 10)
-WORDS = st.text(max_size=3) | st.fixed_dictionaries({}, optional={"en": st.text(max_size=2), "es": st.just("ñ")})
+WORDS = st.text(max_size=3) | st.fixed_dictionaries(
+    {}, optional={"en": st.text(max_size=2), "es": st.just("ñ")}
+)
 LIMITS = {"min": FIGURES, "max": FIGURES, "step": FIGURES.map(abs), "reversed": st.booleans()}
 CHOICES = {"values": st.lists(FIGURES, min_size=2, max_size=2), "multiple": st.booleans()}
 ITEMS = (
@@ -212,4 +214,7 @@ def test_a_damaged_file_is_read_or_refused(at, cut, put):
 @given(st.lists(st.binary(max_size=4) | st.sampled_from([b"&item.speed=", b"&safe=", b"&noticed=", b"2"])))
 def test_any_form_gives_only_answers_that_fit(parts):
     answers, wrong = read_answers(OWN, read_fields(b"".join(parts)))
-    assert all(fits(it, answers[it.name]) if it.name in answers else it.name in wrong or not it.required for it in OWN.items)
+    assert all(
+        fits(it, answers[it.name]) if it.name in answers else it.name in wrong or not it.required
+        for it in OWN.items
+    )

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from playwright.sync_api import expect
 
 from anywheel_study.questionnaire import QuestionnairePage, read_ratings
-from anywheel_study.results import SSQ_ITEMS
 from anywheel_study.questionnaires.choice import Chosen, load_form
 from anywheel_study.questionnaires.page import FormPage
 from anywheel_study.questionnaires.preview import EXAMPLE
+from anywheel_study.results import SSQ_ITEMS
 from tests.rigs.browser import PHONE, chromium, open_page
 from tests.rigs.processes import wait_until
 

@@ -82,6 +82,8 @@ class Display(Struct, frozen=True):
     heat: Heat | None = None
     time_trial: TimeTrialState | None = None
     scenario: ScenarioState | None = None
+    paused: bool = False
+    """The drive stands still, and makes no sound."""
 
     def guide_of(self, actor: int) -> Guide | None:
         return next((guide for guide in self.guides if guide.actor == actor), None)

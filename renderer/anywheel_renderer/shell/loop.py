@@ -16,6 +16,7 @@ from anywheel_renderer.shell.scene import Game
 from anywheel_renderer.shell.screen import MakeView, Screen
 
 _HIDDEN_FRAME_S = 1 / 60
+_PAUSED_FRAME_S = 0.002  # short, since a headset still needs every frame
 
 
 def run(
@@ -91,11 +92,11 @@ class _Loop:
             last = now
             for hook in self._hooks:
                 hook.send(self._link)
-            self._game.receive(self._link.read(), self._link.hub_info)
-            for hook in self._hooks:
-                hook.heard(self._link)
-            self._step(elapsed_s)
-            self._link.send_feedback(self._game.feedback)
+            if any(hook.paused for hook in self._hooks):
+                self._link.read()  # so that nothing pressed meanwhile counts later
+                time.sleep(_PAUSED_FRAME_S)
+            else:
+                self._play(elapsed_s)
             if self._screen:
                 self._draw(self._screen, elapsed_s, cpu_began)
             for hook in self._hooks:
@@ -125,6 +126,13 @@ class _Loop:
         }
         for key in events.commands:
             actions[key]()
+
+    def _play(self, elapsed_s: float) -> None:
+        self._game.receive(self._link.read(), self._link.hub_info)
+        for hook in self._hooks:
+            hook.heard(self._link)
+        self._step(elapsed_s)
+        self._link.send_feedback(self._game.feedback)
 
     def _step(self, elapsed_s: float) -> None:
         game, steps = self._game, self._pacer.due(elapsed_s)

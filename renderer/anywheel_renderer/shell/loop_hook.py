@@ -8,6 +8,8 @@ class LoopHook:
 
     finished = False
     """True ends the run, after the step under way."""
+    paused = False
+    """While it is True, the game gets no input and takes no steps, and the devices get no feedback."""
 
     def send(self, link: Link) -> None:
         """A frame begins: forward samples to the hub."""

@@ -1,7 +1,7 @@
 """What the runner, the simulator and the experimenter's page tell each other, each from its own thread."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from typing import Any
@@ -19,18 +19,20 @@ from anywheel_study.seat import Seat
 from anywheel_study.study_file import Study
 
 _PHRASES = {language: say.in_language(language) for language in LANGUAGES}
+_NEARLY_DONE = 0.97
 _HEALTH = ("name", "status", "rate_hz", "gap_ms", "dropped", "steer", "throttle", "brake", "hints")
 
 
 class Desk:
     """The experimenter's wishes are noted in the results first, so none takes effect unrecorded."""
 
-    def __init__(self, study: Study, folder: Folder) -> None:
+    def __init__(self, study: Study, folder: Folder, seconds: Mapping[tuple[str, str], float | None]) -> None:
+        """`seconds` is `Findings.seconds`, since a scenario cannot tell how far it has come."""
         self.is_paused = False
         """It holds the trial under way, or else the next step."""
         self.has_stopped_trial = False
         """The latest simulator was told to stop, for a repeat."""
-        self._study, self._folder = study, folder
+        self._study, self._folder, self._seconds = study, folder, seconds
         self._lock = threading.RLock()
         self._participant: Participant | None = None
         self._steps: list[Step] = []
@@ -43,13 +45,16 @@ class Desk:
         self._progress: Progress | None = None
         self._repeats: list[Trial] = []
 
-    def begin(self, step: Step) -> None:
+    def begin(self, participant: Participant, step: Step | None) -> None:
+        """`step` is None after the last."""
         with self._lock:
-            if step.participant != self._participant:
-                self._participant, self._steps = step.participant, steps_for(self._study, step.participant)
-                self._notes = list(self._read_notes(step.participant))
+            if participant != self._participant:
+                self._participant, self._steps = participant, steps_for(self._study, participant)
+                self._notes = list(self._read_notes(participant))
             self._step, self._link = step, ""
-            self._flags = {one.name: self._read_flags(one) for one in self._steps if self._folder.is_done(one)}
+            self._flags = {
+                one.name: self._read_flags(one) for one in self._steps if self._folder.is_done(one)
+            }
 
     def invite(self, link: str) -> None:
         """The step is a questionnaire, at this link."""
@@ -80,9 +85,13 @@ class Desk:
     def hear(self, progress: Progress) -> Orders:
         """A trial that has not begun gives way to the repeat of the one before it."""
         with self._lock:
-            self._progress = progress
+            self._progress, step = progress, self._step
+            if isinstance(step, Trial) and (
+                seconds := self._seconds.get((step.task.title, step.condition.name))
+            ):
+                progress.done = max(progress.done, min(progress.time_s / seconds, _NEARLY_DONE))
             gives_way = bool(self._repeats) and progress.phase == "instructions"
-            self.has_stopped_trial |= self._step in self._repeats or gives_way
+            self.has_stopped_trial |= step in self._repeats or gives_way
             return Orders(self.is_paused, self.has_stopped_trial)
 
     def pause(self, is_paused: bool) -> None:

@@ -18,19 +18,23 @@ class ExperimenterPage(LocalPage):
 
     def __init__(self, study_name: str, desk: Desk, language: str) -> None:
         super().__init__(language)
-        self._study_name, self._desk = study_name, desk
+        self._study_name, self.desk = study_name, desk
         self.simulator_link = f"{self.link}?progress"
 
     def get(self, query: str) -> Reply:
         if query.startswith("state="):
-            return _json(self._desk.state(self.language_for(query.removeprefix("state="))))
+            return _json(self.desk.state(self.language_for(query.removeprefix("state="))))
         language = self.language_for(query)
         texts = say.in_language(language).texts
         words = {key.removeprefix("desk."): text for key, text in texts.items() if key.startswith("desk.")}
-        return Reply(self.render("experimenter.html", language, study=self._study_name, words=words, longest=LONGEST_NOTE))
+        return Reply(
+            self.render(
+                "experimenter.html", language, study=self._study_name, words=words, longest=LONGEST_NOTE
+            )
+        )
 
     def post(self, query: str, body: bytes) -> Reply:
-        desk, text = self._desk, body.decode(errors="replace").strip()
+        desk, text = self.desk, body.decode(errors="replace").strip()
         try:
             if query == "progress":
                 return _json(desk.hear(msgspec.json.decode(text, type=Progress)))

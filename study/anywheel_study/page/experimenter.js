@@ -53,10 +53,8 @@ function showNow({ participant, steps, progress, paused, link }) {
   const count = steps.filter((one) => one.trial).length;
   const phase = progress?.phase ?? (link ? "asking" : paused ? "paused" : "waiting");
   write("participant", participant || "…");
-  if (step) {
-    write("title", step.title);
-    write("place", [step.trial && say("trial", { number: step.trial, count }), step.condition].filter(Boolean).join(" · "));
-  }
+  write("title", step?.title ?? say(participant ? "finished" : "starting"));
+  write("place", [step?.trial && say("trial", { number: step.trial, count }), step?.condition].filter(Boolean).join(" · "));
   write("phase", say(`phase.${phase}`));
   byId("phase").dataset.state = phase;
   write("pause", say(paused ? "resume" : "pause"));

@@ -1,11 +1,13 @@
 """Sets up a drive in the shell, from its spec."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from anywheel_protocol.drive_spec import DriveSpec
+from anywheel_protocol.supervision import LINK_VARIABLE
 from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.drive.mode import Mode
 from anywheel_renderer.drive.modes.task import Task
@@ -20,6 +22,7 @@ from anywheel_renderer.scenes.drive.recording.header import make_header
 from anywheel_renderer.scenes.drive.recording.recorder import Recorder
 from anywheel_renderer.scenes.drive.tasks.scripted import ScriptedSource
 from anywheel_renderer.scenes.drive.tasks.scripted_in_scenario import scripted_driver
+from anywheel_renderer.scenes.drive.tasks.supervision import Supervision
 from anywheel_renderer.scenes.drive.tasks.trial_file import TrialFile
 from anywheel_renderer.scenes.drive.tasks.trial_log import TrialLogger
 from anywheel_renderer.scenes.drive.view import DriveView
@@ -79,6 +82,9 @@ def prepare(
         drop=drop,
     )
     if isinstance(task := drive.mode, Task):
+        if link := os.environ.get(LINK_VARIABLE):
+            hooks.append(supervision := Supervision(link, task, game))
+            view = partial(view, feed=supervision)
         real_time = not (shell.fast or shell.frame_rate)
         log = TrialLogger(task, game, trial_file, real_time=real_time, scripted=bool(flaws))
         hooks.append(log)

@@ -73,7 +73,9 @@ class Supervision(LoopHook):
             card = Card(say("pause.title"), body=say("pause.wait"))
         else:
             card = Card(str(max(math.ceil(self._resumes_at_s - time.perf_counter()), 1)))
-        return dataclasses.replace(state, display=msgspec.structs.replace(state.display, card=card, paused=True))
+        return dataclasses.replace(
+            state, display=msgspec.structs.replace(state.display, card=card, paused=True)
+        )
 
     def send(self, link: Link) -> None:
         now_s = time.perf_counter()
@@ -137,7 +139,10 @@ class Supervision(LoopHook):
             frame_rate_hz=frame_rate_hz,
             events=list(self._events),
             route=self._route,
-            lines=[_points(road.line(stations, widths * share)) for share in np.linspace(-0.5, 0.5, road.lanes + 1)],
+            lines=[
+                _points(road.line(stations, widths * share))
+                for share in np.linspace(-0.5, 0.5, road.lanes + 1)
+            ],
             car=Shape(here, math.degrees(car.yaw), body.length_m, body.width_m),
             others=others,
             cones=_points(cones[:_MOST_SHAPES]),
@@ -149,7 +154,10 @@ class Supervision(LoopHook):
         while self._is_due.wait() and (progress := self._newest):
             self._is_due.clear()
             report = msgspec.json.encode(progress, enc_hook=float)  # some of its numbers are numpy's
-            with suppress(OSError, HTTPException, msgspec.DecodeError), direct.open(link, report, _PATIENCE_S) as reply:
+            with (
+                suppress(OSError, HTTPException, msgspec.DecodeError),
+                direct.open(link, report, _PATIENCE_S) as reply,
+            ):
                 self._orders = msgspec.json.decode(reply.read(), type=Orders)
 
 

@@ -50,7 +50,7 @@ def lab(tmp_path):
 
 def drive_on(lab, seconds):
     for _ in range(round(seconds * 60)):
-        lab.drive.step(0, 0, 0, seconds=1 / 60)
+        lab.drive.step(0, 1, 0, seconds=1 / 60)
         lab.hook.stepped()
     lab.game.step()
 
@@ -67,7 +67,7 @@ def state(lab, language="en"):
 
 
 def test_the_simulator_reports_the_road_and_obeys_a_pause(lab):
-    drive_on(lab, 5)
+    drive_on(lab, 6)
     assert post(f"{lab.page.link}?pause", "") == 200
     wait_until(lambda: lab.hook.send(None) or (state(lab)["progress"] and lab.hook.paused), what="the pause")
     progress = state(lab)["progress"]
@@ -87,7 +87,7 @@ def test_only_a_pause_while_driving_is_marked_and_ends_with_a_countdown(lab):
     hook.obey(Orders(pause=True), 0)
     hook.obey(Orders(), 1)
     assert not hook.paused and hook.stats() == {"pauses": []}
-    drive_on(lab, 4)
+    drive_on(lab, 5)
     for pause, now_s in ((True, 10), (False, 12), (True, 14), (False, 20), (False, 22.9)):
         hook.obey(Orders(pause), now_s)
         assert hook.paused

@@ -48,7 +48,7 @@ def sent(form, **typed):
 
 
 def test_tlx_has_six_scales_of_21_points_and_its_raw_score_is_their_mean():
-    assert {item.name: item.points for item in TLX.items} == dict.fromkeys(SCALES, [*range(0, 101, 5)])
+    assert {item.name: item.points for item in TLX.items} == {name: [*range(0, 101, 5)] for name in SCALES}
     performance = TLX.items[3]
     assert (in_language(performance.low, "en"), in_language(performance.high, "es")) == ("Good", "Malo")
     answers, wrong = sent(TLX, **dict(zip(SCALES, (14, 2, 11, 5, 20, 8), strict=True)))
@@ -126,7 +126,7 @@ def test_a_labs_wording_replaces_all_of_ours_and_keeps_the_scoring(tmp_path):
         (f"{name}?", "", "gering", 21) for name in SCALES
     ]
     assert (form.instructions, form.source, form.scores) == ("", "", TLX.scores)
-    with pytest.raises(UserError, match="for each of mental, .*but has PHYSICAL"):
+    with pytest.raises(UserError, match=r"for each of mental, .*but has PHYSICAL"):
         load(items[1:])
     with pytest.raises(UserError, match="'mental' needs low and high"):
         load([{"name": "mental", "text": "?"}, *items[1:]])

@@ -260,7 +260,7 @@ class DriveView(View):
 
     def _play(self) -> None:
         """The first car that someone drives, the engines round it, and every car's crashes."""
-        if self._speaker:
+        if self._speaker and not self._picture.state.display.paused:
             state, cars = self._picture.state, self._picture.seated
             board, cones = state.display.board, state.cones_hit
             heard = board.driven.index(True) if board and any(board.driven) else 0

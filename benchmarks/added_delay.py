@@ -34,7 +34,8 @@ def main() -> None:
             low, *_, high = statistics.quantiles(delays, n=100)
             print(
                 f"delay {delay_ms:3} ms, jitter {jitter_ms:2} ms: mean {statistics.fmean(delays):5.1f} ms, "
-                f"98 % from {low:.1f} to {high:.1f} (target: a mean within 5 ms)"
+                f"median {statistics.median(delays):5.1f}, 98 % from {low:.1f} to {high:.1f}"
+                " (target: a mean within 5 ms)"
             )
 
 

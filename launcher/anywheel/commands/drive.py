@@ -311,8 +311,12 @@ def _check_task(spec: DriveSpec) -> None:
             print(warning, file=sys.stderr)
         print(json.dumps(found.facts()))
         return
+    facts: dict[str, object] = {"task_options": spec.task_options}
     if spec.world != OWN_COURSE or spec.at:
         from anywheel_renderer.drive.tasks.layout import lay_out
 
-        lay_out(spec, width_m, quiet=True)
-    print(json.dumps({"task_options": spec.task_options}))
+        world, course = lay_out(spec, width_m, quiet=True)
+        if course.signposted and len(world.route.path) > 1 and not spec.show_arrows:
+            facts["warnings"] = [warning := say("warning.no_arrows", world=world.name)]
+            print(warning, file=sys.stderr)
+    print(json.dumps(facts))

@@ -114,7 +114,19 @@ class Cells:
             a, b = b[apart], a[apart]
         way_a, way_b = self.way[a], self.way[b]
         abreast = np.abs((a - self.first[way_a]) - (b - self.first[way_b])) <= 2 * _NEIGHBOURS
-        return a, b, (self._fork[way_a] == self._fork[way_b]) & abreast
+        forking = (self._fork[way_a] == self._fork[way_b]) & abreast
+        forking[forking] = self._before_parting(np.minimum(a, b)[forking], np.maximum(a, b)[forking])
+        return a, b, forking
+
+    def _before_parting(self, a: Array, b: Array) -> Array:
+        """Two ways that part and meet again, as on a roundabout's lanes, cross the second time."""
+        ways = self.way[a] * len(self.first) + self.way[b]
+        order = np.lexsort((a, ways))
+        is_new = np.diff(ways[order], prepend=-1) != 0
+        partings = (~is_new & (np.diff(a[order], prepend=0) > 1)).cumsum()
+        together = np.empty(len(a), bool)
+        together[order] = partings == np.maximum.accumulate(np.where(is_new, partings, 0))
+        return together
 
     def under(self, boxes: Array, footprints: Array, widest_m: float) -> tuple[Array, Array]:
         """The pairs of a box and a cell that overlap. No cell reaches further than `widest_m`."""

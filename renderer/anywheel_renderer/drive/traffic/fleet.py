@@ -102,6 +102,7 @@ class Fleet:
         car, first = self.cars[row], row * PATH
         car["present"], car["kind"], car["length_m"] = True, kind, LENGTH_M[kind]
         car["heavy"] = kind in (BUS, LORRY)
+        car["stood_s"] = car["held_s"] = car["waited_s"] = 0.0  # they have run on in the empty row
         for name, value in columns.items():
             car[name] = value
         car["front_m"] += car["length_m"] + 0.01

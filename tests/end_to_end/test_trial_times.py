@@ -15,6 +15,7 @@ from anywheel_protocol import Client
 from anywheel_study.measures.detection import detection_scores
 from anywheel_study.report.trial_file import parse_trial
 from tests.end_to_end.test_tasks import read_trial
+from tests.rigs import opendrive
 from tests.rigs.network import private_network
 from tests.rigs.processes import Hub
 from tests.rigs.simulator import run_anywheel
@@ -63,6 +64,15 @@ def test_a_replay_shows_the_light_when_the_drive_did(hub, tmp_path):
         done = run_anywheel(tmp_path, "replay", "drive.awr", *SMALL, *at)
         assert done.returncode == 0, done.stderr
         assert (Image.open(tmp_path / "seen.png").getpixel((96, 59)) == (255, 0, 0)) == lit
+
+
+@pytest.mark.long
+def test_check_warns_when_nothing_would_show_the_way(tmp_path):
+    (tmp_path / "cross.xodr").write_text(opendrive.crossroads())
+    task = ("drive", "--task", "lane-keeping", "--world", "cross.xodr", "--check")
+    shown, hidden = (run_anywheel(tmp_path, *task, *more) for more in ((), ("--hide", "arrows")))
+    assert "warnings" not in json.loads(shown.stdout)
+    assert "nothing shows the way" in json.loads(hidden.stdout)["warnings"][0]
 
 
 READER = """

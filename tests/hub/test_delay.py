@@ -155,3 +155,14 @@ def test_a_script_with_its_own_clock_is_ramped_and_delayed_by_that():
 def test_a_ramp_under_jitter_never_turns_back():
     steering = [state[0] for state in seen("keyboard", [True] * 40, delay_ms=100, jitter_ms=80)]
     assert all(after >= before for before, after in pairwise(steering)) and steering[-1] == 1
+
+
+@given(st.lists(st.tuples(st.none() | st.integers(0, 2**63 - 1), st.floats(-1, 1)), max_size=8), shapings)
+def test_no_clock_that_a_script_gives_takes_its_controls_out_of_range(samples, shaping):
+    bench = Bench(
+        script={"delay_ms": shaping.delay_ms, "jitter_ms": shaping.jitter_ms, "steer_ramp_per_s": 1}
+    )
+    for clock_ns, x in samples:
+        bench.script(x=x, clock_ns=clock_ns)
+        bench.run(0.01)
+        assert -1 <= bench.seat().steer <= 1

@@ -23,7 +23,7 @@ def read_telemetry(path):
     return [{name: float(value) for name, value in row.items()} for row in csv.DictReader(lines)]
 
 
-def run_anywheel(folder, *args, env=None, command=ANYWHEEL):
+def run_anywheel(folder, *args, env=None, command=ANYWHEEL, timeout_s=200):
     if any(word in args for word in ("--headless", "demo", "doctor")):
         require_opengl()
     return subprocess.run(
@@ -33,7 +33,7 @@ def run_anywheel(folder, *args, env=None, command=ANYWHEEL):
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
-        timeout=200,
+        timeout=timeout_s,
     )
 
 

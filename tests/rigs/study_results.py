@@ -1,16 +1,18 @@
-"""Folders of results made from formulas, for the report's tests and benchmark. No simulator runs."""
+"""Folders of results made from formulas, for the report's tests and benchmark, and their reports as text."""
 
 import csv
+import html
 import io
+import re
 
 import msgspec
 import numpy as np
 
-from anywheel_protocol.trial import TRIAL_COLUMNS
+from anywheel_protocol.trial import SCENARIO_COLUMNS, TRIAL_COLUMNS
 from anywheel_study.results import SSQ_ITEMS, Questionnaire, TrialResult, TrialSettings
 
 
-def trial_csv(task="lane-keeping", seconds=5, sway_m=0.2, reaction_s=0.5, cones=0):
+def trial_csv(task="lane-keeping", seconds=5, sway_m=0.2, reaction_s=0.5, cones=0, lanes=()):
     """A car at 20 m/s that sways at 0.2 Hz, with a signal every 5 s if the task is braking."""
     time_s = np.arange(round(seconds * 60)) / 60
     pace = 2 * np.pi * 0.2
@@ -41,6 +43,7 @@ def trial_csv(task="lane-keeping", seconds=5, sway_m=0.2, reaction_s=0.5, cones=
         "throttle": 0.3,
         "speed_mps": 20,
         "lane_width_m": 3.5,
+        "reference_offset_m": 3.5 * np.array([0, *lanes])[(time_s / seconds * (len(lanes) + 1)).astype(int)],
     }
     cells = {
         name: [f"{value:.5f}" for value in np.broadcast_to(numbers.get(name, 0), time_s.shape).tolist()]
@@ -55,6 +58,20 @@ def trial_csv(task="lane-keeping", seconds=5, sway_m=0.2, reaction_s=0.5, cones=
         cells["reference_offset_m"] = [""] * len(time_s)
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([list(cells), *zip(*cells.values(), strict=True)])
+    return text.getvalue()
+
+
+def scenario_csv(reactions_s):
+    """The same car, with a hazard every 2 s to which it brakes after each of these times, or not at all."""
+    rows = list(csv.DictReader(trial_csv(seconds=2 * len(reactions_s) + 1).splitlines()))
+    for number, reaction_s in enumerate(reactions_s):
+        rows[30 + 120 * number]["event"] = f"hazard:stop#{number + 1}"
+        if reaction_s is not None:
+            rows[30 + 120 * number + round(60 * reaction_s)]["event"] = "brake"
+    text = io.StringIO()
+    writer = csv.DictWriter(text, [*TRIAL_COLUMNS, *SCENARIO_COLUMNS], lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
     return text.getvalue()
 
 
@@ -92,3 +109,20 @@ def add_trial(folder, participant, condition, text, task="lane-keeping", flags=(
 def add_questionnaire(folder, participant, condition, when, **ratings):
     answers = Questionnaire(participant, condition, when, dict.fromkeys(SSQ_ITEMS, 0) | ratings, True)
     (folder / participant / f"sickness-{condition}-{when}.json").write_bytes(msgspec.json.encode(answers))
+
+
+def table(folder, name="measures.csv", **wanted):
+    with (folder / name).open(encoding="utf-8-sig", newline="") as file:
+        return [row for row in csv.DictReader(file) if wanted.items() <= row.items()]
+
+
+def words(folder, element):
+    """The text of the page's element with this id."""
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    inside = re.search(rf'<(\w+) id="{element}">(.*?)</\1>', page, re.DOTALL)[2]
+    return " ".join(html.unescape(re.sub(r"<.*?>", "", re.sub(r"</t[dh]>", " ", inside))).split())
+
+
+def add_braking(folder, participant, condition, reaction_s, **more):
+    text = trial_csv("braking", 4, reaction_s=reaction_s)
+    return add_trial(folder, participant, condition, text, "braking", **more)

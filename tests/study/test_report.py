@@ -1,8 +1,6 @@
 """`anywheel study report`, on folders whose right answers are known."""
 
 import base64
-import csv
-import html
 import math
 import re
 import shutil
@@ -21,7 +19,7 @@ from anywheel_study.report.build import build_report
 from anywheel_study.report.methods import WORDINGS
 from anywheel_study.study_file import Assists
 from tests.rigs.browser import chromium, open_page
-from tests.rigs.study_results import add_questionnaire, add_trial, trial_csv
+from tests.rigs.study_results import add_braking, add_questionnaire, add_trial, table, trial_csv, words
 
 ODD_NAME = "=<b>$\\phone$ 手机"
 LONG_NAMES = ("Calibrated force-feedback wheel, gain 20", "Calibrated force-feedback wheel, gain 10")
@@ -30,23 +28,6 @@ LONG_NAMES = ("Calibrated force-feedback wheel, gain 20", "Calibrated force-feed
 def command(*arguments):
     line = [sys.executable, "-m", "anywheel", "study", "report", *map(str, arguments)]
     return subprocess.run(line, capture_output=True, text=True, timeout=120)
-
-
-def table(folder, **wanted):
-    with (folder / "measures.csv").open(encoding="utf-8-sig", newline="") as file:
-        return [row for row in csv.DictReader(file) if wanted.items() <= row.items()]
-
-
-def words(folder, element):
-    """The text of the page's element with this id."""
-    page = (folder / "report.html").read_text(encoding="utf-8")
-    inside = re.search(rf'<(\w+) id="{element}">(.*?)</\1>', page, re.DOTALL)[2]
-    return " ".join(html.unescape(re.sub(r"<.*?>", "", re.sub(r"</t[dh]>", " ", inside))).split())
-
-
-def add_braking(folder, participant, condition, reaction_s, **more):
-    text = trial_csv("braking", 4, reaction_s=reaction_s)
-    return add_trial(folder, participant, condition, text, "braking", **more)
 
 
 @pytest.fixture(scope="module")

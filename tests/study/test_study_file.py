@@ -45,12 +45,16 @@ def read_or_refuse(text):
             assert fit_shaping(condition.kind, condition.shaping).keys() == condition.shaping.keys()
 
 
-@given(st.data(), VALUES)
-def test_any_value_in_any_place_gives_a_study_or_a_message(data, value):
-    document = tomllib.loads(TEXT)
+def change_one_value(text, data, value):
+    document = tomllib.loads(text)
     table = data.draw(st.sampled_from(list(tables(document))))
     table[data.draw(st.sampled_from(list(table)))] = value
-    read_or_refuse(tomlkit.dumps(document))
+    return tomlkit.dumps(document)
+
+
+@given(st.data(), VALUES)
+def test_any_value_in_any_place_gives_a_study_or_a_message(data, value):
+    read_or_refuse(change_one_value(TEXT, data, value))
 
 
 @given(st.integers(0, len(TEXT)), st.integers(0, 40), st.text(max_size=10))

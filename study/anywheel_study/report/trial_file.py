@@ -13,8 +13,8 @@ from anywheel_protocol.errors import UserError
 from anywheel_protocol.trial import SCENARIO_COLUMNS
 from anywheel_study.measures import detection
 from anywheel_study.measures.series import Series, TrialData
+from anywheel_study.phrases import say
 
-_RESTORE = "Restore the file from a copy."
 _LONGEST_STEP_S = 0.1
 _LARGEST = 1e9
 
@@ -25,21 +25,21 @@ def parse_trial(data: bytes, columns: Sequence[str], *, every: bool = False) -> 
     With `every`, each other column that holds only numbers and empty cells is read too.
     """
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UserError("it is a spreadsheet's workbook. Save it as CSV.")
+        raise UserError(say("report.log.workbook"))
     if (text := decode(data)) is None:
-        raise UserError(f"it is damaged, or is not plain text. {_RESTORE}")
+        raise _damaged(say("report.log.not_text"))
     lines = filled_lines(text)
     delimiter = separator_of(list(lines.values()))
     top, names = _header(lines, delimiter)
     if missing := [name for name in (*columns, "event") if name not in names]:
-        raise UserError(f"it has no column {', '.join(missing)}. {_RESTORE}")
+        raise _damaged(say("report.log.no_column", names=", ".join(missing)))
     sparse = [name for name in columns if name in SCENARIO_COLUMNS]
     columns = [name for name in columns if name not in sparse]
     sparse += [name for name in detection.COLUMNS if name in names]
     places = [names.index(name) for name in (*columns, "event")]
     rows = {number: line for number, line in lines.items() if number > top}
     if len(rows) < 2:
-        raise UserError(f"it is cut short, with fewer than two rows. {_RESTORE}")
+        raise _damaged(say("report.log.no_rows"))
     kind = np.dtype([*((name, float) for name in columns), ("event", object)])
     try:
         table = np.loadtxt(
@@ -56,9 +56,8 @@ def parse_trial(data: bytes, columns: Sequence[str], *, every: bool = False) -> 
     steps_s = np.diff(table["time_s"])
     if (jumps := np.flatnonzero((steps_s <= 0) | (steps_s > _LONGEST_STEP_S))).size:
         before_s, after_s = table["time_s"][jumps[0] : jumps[0] + 2]
-        raise UserError(
-            f"time_s goes from {before_s:g} to {after_s:g} at line {list(rows)[jumps[0] + 1]}, so rows were"
-            f" removed, sorted or rounded. {_RESTORE}"
+        raise _damaged(
+            say("report.log.jump", before_s=before_s, after_s=after_s, line=list(rows)[jumps[0] + 1])
         )
     events = [(row, _event(word)) for row, cell in enumerate(table["event"]) if cell for word in cell.split()]
     numbers = {name: table[name].copy() for name in columns}
@@ -69,7 +68,7 @@ def parse_trial(data: bytes, columns: Sequence[str], *, every: bool = False) -> 
             if (values := _sparse([row[place] if place < len(row) else "" for row in cells])) is not None:
                 numbers[name] = values
             elif name in sparse:
-                raise UserError(f"its column {name} has something that is not a number. {_RESTORE}")
+                raise _damaged(say("report.log.bad_column", name=name))
     return TrialData(numbers, events)
 
 
@@ -90,8 +89,7 @@ def _header(lines: dict[int, str], delimiter: str) -> tuple[int, list[str]]:
     for number in list(lines)[:20]:
         if "time_s" in (names := cells_of(lines[number].lower(), delimiter)):
             return number, names
-    cause = "it has no header row with time_s" if lines else "it is empty"
-    raise UserError(f"{cause}. {_RESTORE}")
+    raise _damaged(say("report.log.no_header" if lines else "report.log.empty"))
 
 
 def _row(
@@ -101,13 +99,16 @@ def _row(
     if len(cells) == places[-1] == len(names) - 1:  # some programs drop an empty last cell
         cells.append("")
     if len(cells) <= max(places):
-        cause = f"it is cut short in line {number}" if last else f"line {number} lacks some of its cells"
-        raise UserError(f"{cause}. {_RESTORE}")
+        raise _damaged(say("report.log.cut_line" if last else "report.log.short_line", line=number))
     values = []
     for place in places[:-1]:
         cell = cells[place]
         if (value := parse_number(cell)) is None or abs(value) >= _LARGEST:
-            shown = f"`{printable(cell, 30)}`" if cell else "nothing"
-            raise UserError(f"line {number} has {shown} for {names[place]}, not a usable number. {_RESTORE}")
+            shown = f"`{printable(cell, 30)}`" if cell else say("report.log.nothing")
+            raise _damaged(say("report.log.bad_cell", line=number, shown=shown, name=names[place]))
         values.append(value)
     return (*values, cells[places[-1]])
+
+
+def _damaged(cause: str) -> UserError:
+    return UserError(say("report.log.restore", cause=cause))

@@ -96,7 +96,8 @@ class Presentation:
             speed = say("task.held" if settings.hold_speed else "task.free", speed=round(settings.speed_kmh))
             speed = say("maps.held") if settings.hold_speed and course.signposted else speed
             prompt = f"task.start.{device}" if f"task.start.{device}" in say else "task.start.other"
-            body = f"{self._instructions(speed)} {self._second_task(device)}".strip()
+            asked = self._spec.instructions or self._instructions(speed), self._spec.more_instructions
+            body = " ".join(filter(None, (*asked, self._second_task(device))))
             return Card(self._title(), self._spec.caption, body, say(prompt), task.hold_share)
         if task.phase == "countdown":
             return Card(str(math.ceil(COUNTDOWN_S - (step - task.phase_step) / STEP_HZ)))

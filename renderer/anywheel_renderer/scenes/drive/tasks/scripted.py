@@ -91,6 +91,8 @@ class ScriptedSource(LoopHook):
 
     def send(self, link: Link) -> None:
         x, y = self._driver.stick()
+        if x and (dead_zone := link.hub_info.get("shaping", {}).get("script", {}).get("dead_zone")):
+            x = math.copysign(dead_zone + abs(x) * (1 - dead_zone), x)  # as anyone learns to steer past it
         self._resets += self._driver.lost
         presses = {"reset": self._resets, "action": self._driver.responses()}
         clock_ns = self._driver.clock_ns if self._in_step else None

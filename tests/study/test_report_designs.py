@@ -10,9 +10,13 @@ from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_protocol.trial import SCENARIO_TASKS
 from anywheel_renderer.drive.scenarios.loading import load_scenario
 from anywheel_study.exclusions import exclude
+from anywheel_study.folder import save
 from anywheel_study.measures.catalogue import MEASURES
 from anywheel_study.measures.steering import Reversal
+from anywheel_study.notes import Note
 from anywheel_study.plan import Participant
+from anywheel_study.questionnaires.answers import FilledForm
+from anywheel_study.questionnaires.choice import Chosen, load_form
 from anywheel_study.report import plots
 from anywheel_study.report.build import build_report
 from anywheel_study.report.methods import WORDINGS
@@ -178,3 +182,22 @@ def test_every_measure_and_setting_has_its_words_in_both_languages(spanish):
     assert read_table("setting_names.es.toml").keys() == WORDINGS.keys()
     options = {name for task in SCENARIO_TASKS for name in load_scenario(DriveSpec(task=task)).options}
     assert options - WORDINGS.keys() == set()
+
+
+def test_questionnaires_are_compared_and_the_experimenters_notes_are_listed(tmp_path):
+    form = load_form(Chosen("nasa-tlx"), tmp_path)
+    for code, condition, rating in [("P01", "a", 20), ("P01", "b", 50), ("P02", "a", 30), ("P02", "b", 65)]:
+        add_braking(tmp_path, code, condition, 0.5)
+        answers = {item.name: float(rating) for item in form.items}
+        filled = FilledForm(
+            code, condition, None, "nasa-tlx", "after-condition", "", answers, "en", "", True, form
+        )
+        save(tmp_path / code / f"questionnaire-nasa-tlx-{condition}.json", filled)
+    (tmp_path / "P02/notes").mkdir()
+    save(tmp_path / "P02/notes/0001.json", Note("P02", "2026-01-05", "note", 2, 12.3, "=<b>Sneezed"))
+    build_report(tmp_path, Reversal())
+    assert [row["value"] for row in table(tmp_path, measure="tlx_raw")] == ["20", "50", "30", "65"]
+    assert "a did better than b, by 32.5 points" in words(tmp_path, "summary")
+    assert len(table(tmp_path, "answers.csv")) == 24
+    assert words(tmp_path, "notes") == "P02 trial 2, at 12 s =<b>Sneezed"
+    assert table(tmp_path, "notes.csv")[0]["text"] == "'=<b>Sneezed"

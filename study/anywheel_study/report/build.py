@@ -3,10 +3,13 @@
 from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 
+from msgspec import structs
+
 from anywheel_plumbing.drafts import open_draft
 from anywheel_protocol.errors import UserError
 from anywheel_protocol.outputs import check_files
 from anywheel_study.measures.steering import Reversal
+from anywheel_study.notes import Note
 from anywheel_study.phrases import say
 from anywheel_study.questionnaires.scores import AnswerRow, answer_rows
 from anywheel_study.report.folder import Progress, Results, find_trials, read_results
@@ -16,7 +19,7 @@ from anywheel_study.report.selection import Selection
 from anywheel_study.report.table import as_csv, event_rows, measure_rows, rows_as_csv
 from anywheel_study.report.tests_table import TestRow, rows_of_tests
 
-_TABLES = ("measures.csv", "events.csv", "tests.csv", "answers.csv")
+_TABLES = ("measures.csv", "events.csv", "tests.csv", "answers.csv", "notes.csv")
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ def build_report(
         "events.csv": (events, rows_as_csv(events, results, of_events=True)),
         "tests.csv": (tests, as_csv([each.name for each in fields(TestRow)], map(astuple, tests))),
         "answers.csv": (answers, as_csv(AnswerRow._fields, answers)),
+        "notes.csv": (results.notes, as_csv(Note.__struct_fields__, map(structs.astuple, results.notes))),
     }
     for name, (has_rows, text) in tables.items():
         if has_rows or outputs[name].exists():  # an earlier report's rows must not stay

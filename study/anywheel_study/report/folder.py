@@ -1,7 +1,7 @@
 """Reads a folder of results one trial at a time, keeping only each trial's scores and a thinned path."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -16,6 +16,8 @@ from anywheel_study.measures.catalogue import MEASURES, TASK_COLUMNS, Measure, S
 from anywheel_study.measures.own import OwnMeasure, load_measures, own_scores
 from anywheel_study.measures.series import TrialData
 from anywheel_study.measures.steering import Reversal
+from anywheel_study.notes import FILES as NOTE_FILES
+from anywheel_study.notes import Note
 from anywheel_study.phrases import say
 from anywheel_study.questionnaires import scores as form_scores
 from anywheel_study.questionnaires.answers import FilledForm
@@ -55,6 +57,7 @@ class Results:
     trials: list[ScoredTrial] = field(default_factory=list)
     questionnaires: list[Questionnaire] = field(default_factory=list)
     forms: list[FilledForm] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     damaged: list[Unusable] = field(default_factory=list)
     unfinished: list[Unusable] = field(default_factory=list)
     planned: list[str] = field(default_factory=list)
@@ -96,46 +99,47 @@ def read_results(
     with suppress(UserError, LookupError, TypeError):
         design = _read_json(folder / "origin.json", Origin).design
         results.planned = [str(condition["name"]) for condition in design["condition"]]
-    seen: dict[tuple[object, ...], str] = {}
+    seen: dict[tuple[object, ...], Path] = {}
 
-    def claim(place: str, *key: object) -> None:
-        if seen.setdefault(key, place) != place:
-            raise UserError(say("report.cause.copy", place=seen[key]))
+    def claim(path: Path, *key: object) -> None:
+        if seen.setdefault(key, path) != path:
+            raise UserError(say("report.cause.copy", place=place_of(seen[key])))
+
+    def place_of(path: Path) -> str:
+        return path.relative_to(folder).as_posix()
+
+    @contextmanager
+    def reading(path: Path) -> Iterator[None]:
+        try:
+            yield
+        except UserError as error:
+            results.damaged.append(Unusable(place_of(path), str(error)))
 
     for path in trials:
-        place = path.relative_to(folder).as_posix()
         if not (path / "result.json").exists():
-            results.unfinished.append(Unusable(place, say("report.cause.unfinished")))
+            results.unfinished.append(Unusable(place_of(path), say("report.cause.unfinished")))
             continue
-        try:
+        with reading(path):
             trial = _read_trial(path, reversal, score_from_s, results.own_measures)
-            claim(place, trial.settings.participant, trial.settings.number)
+            claim(path, trial.settings.participant, trial.settings.number)
             results.trials.append(trial)
-        except UserError as error:
-            results.damaged.append(Unusable(place, str(error)))
     for path in sorted(folder.glob("*/sickness-*.json")):
-        place = path.relative_to(folder).as_posix()
-        try:
+        with reading(path):
             answers = _read_questionnaire(path)
-            claim(place, answers.participant, answers.condition, answers.when)
+            claim(path, answers.participant, answers.condition, answers.when)
             results.questionnaires.append(answers)
-        except UserError as error:
-            results.damaged.append(Unusable(place, str(error)))
     for path in sorted(folder.glob(form_scores.FILES)):
-        place = path.relative_to(folder).as_posix()
-        try:
+        with reading(path):
             filled = _read_json(path, FilledForm)
             form_scores.check_filled(filled, path)
-            claim(
-                place, filled.participant, filled.condition, filled.questionnaire, filled.when, filled.trial
-            )
+            claim(path, filled.participant, filled.condition, filled.questionnaire, filled.when, filled.trial)
             results.forms.append(filled)
-        except UserError as error:
-            results.damaged.append(Unusable(place, str(error)))
     results.measures |= {each.name: each.measure for each in form_scores.form_scores(results.forms)}
+    for path in sorted(folder.glob(NOTE_FILES)):
+        with reading(path):
+            results.notes.append(_read_json(path, Note))
     for path in sorted(folder.glob("*/unfinished/[!.]*")):
-        place = path.relative_to(folder).as_posix()
-        results.unfinished.append(Unusable(place, say("report.cause.set_aside")))
+        results.unfinished.append(Unusable(place_of(path), say("report.cause.set_aside")))
     return results
 
 

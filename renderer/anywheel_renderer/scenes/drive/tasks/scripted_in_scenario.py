@@ -12,6 +12,7 @@ from anywheel_renderer.drive.tasks.steering import wheel_angle
 from anywheel_renderer.scenes.drive.tasks.scripted import ScriptedDriver
 
 _NOTICING_S, _TAKING_OVER_S = 0.6, 1.4  # before its delay
+_SPREAD_PER_NOISE, _MOST_SPREAD = 40.0, 0.5  # with noise, those two vary by this share of themselves
 _HEADWAY_S, _ROOM_M = 1.8, 4.0
 _GAP_GAIN = 0.25  # m/s for each metre that the gap is too long
 _ENGINE_BRAKING_MPS2, _NEEDS_BRAKE_MPS2 = 0.6, 0.9
@@ -34,7 +35,7 @@ class ScenarioDriver(ScriptedDriver):
         self._run, self._course = task.run, task.course
         self._hazard: object = None
         self._hazard_s = self._asked_s = self._blocked_s = 0.0
-        self._took_over_s = -math.inf
+        self._took_over_s, self._slowness = -math.inf, 1.0
         self._passing: ScenarioActor | None = None
         self._change = _IN_LANE
         """Where a lane change begins, its length, and the offsets from the lane before and after it."""
@@ -47,7 +48,7 @@ class ScenarioDriver(ScriptedDriver):
             if not run.requested:
                 self._asked_s = run.time_s
                 self._change, self._passing = _IN_LANE, None
-            if run.time_s - self._asked_s < _TAKING_OVER_S + self._flaws.delay_s:
+            if run.time_s - self._asked_s < _TAKING_OVER_S * self._slowness + self._flaws.delay_s:
                 return 0.0, 0.0
             self._took_over_s = run.time_s
         if run.time_s - self._took_over_s < _PRESS_S:
@@ -58,13 +59,15 @@ class ScenarioDriver(ScriptedDriver):
         run, speed_mps = self._run, self._task.now.speed_mps
         if run.hazard is not self._hazard:
             self._hazard, self._hazard_s = run.hazard, run.time_s
-        since_s = run.time_s - self._hazard_s
-        if run.hazard and since_s < _NOTICING_S:
+            spread = min(_SPREAD_PER_NOISE * self._flaws.noise, _MOST_SPREAD)
+            self._slowness = 1 + self._chance.uniform(-spread, spread)
+        noticed_s = run.time_s - self._hazard_s - _NOTICING_S * self._slowness
+        if run.hazard and noticed_s < 0:
             return max(self._decided[-1][2], 0.0)
         threats = self._threats(elapsed_s)
         needed_mps2 = max((self._braking_mps2(actor, gap) for actor, gap in threats), default=0.0)
         brake = _PEDAL_PER_MPS2 * needed_mps2 if needed_mps2 > _NEEDS_BRAKE_MPS2 else 0.0
-        if run.hazard and since_s < _NOTICING_S + _PRESS_S and self._alarming(run.hazard.actor):
+        if run.hazard and noticed_s < _PRESS_S and self._alarming(run.hazard.actor):
             brake = max(brake, _FIRM)
         if brake:
             return -min(brake, 1.0)

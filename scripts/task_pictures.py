@@ -12,7 +12,8 @@ from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.drive.modes.task import Task
 from anywheel_renderer.drive.tasks.settings import Flaws
 from anywheel_renderer.scenes.drive.game import DriveGame
-from anywheel_renderer.scenes.drive.tasks.scripted import ScriptedDriver, ScriptedSource
+from anywheel_renderer.scenes.drive.tasks.scripted import ScriptedSource
+from anywheel_renderer.scenes.drive.tasks.scripted_in_scenario import scripted_driver
 from anywheel_renderer.scenes.drive.view import DriveView
 from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.options import ShellOptions
@@ -28,10 +29,10 @@ SHOTS: dict[str, tuple[str, Moment]] = {
 }
 
 
-def take(hub: Hub, name: str, camera: str, moment: Moment, quality: str) -> Image.Image:
+def take(hub: Hub, name: str, camera: str, moment: Moment, quality: str, **options: float) -> Image.Image:
     """Only the last frames are drawn, and only their samples go through the hub."""
-    drive = Drive(task=name, caption="Practice")
-    driver = ScriptedDriver(drive.mode, Flaws())
+    drive = Drive(task=name, task_options=options, caption="Practice")
+    driver = scripted_driver(drive.mode, Flaws())
     while not moment(drive.mode):
         x, y = driver.stick()
         drive.step(x, max(y, 0.0), max(-y, 0.0), seconds=1 / 60)

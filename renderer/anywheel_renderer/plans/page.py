@@ -52,7 +52,7 @@ def plan_png(world: World, around: Pose | None = None, marks: ScenarioMarks | No
     notes = [
         *(marks.notes() if marks else ()),
         say("plan.axes"),
-        say("plan.lanes"),
+        "" if marks else say("plan.lanes"),  # the strip numbers its lanes as a scenario does
         say("plan.missed", count=missed) + ("" if around else " " + say("plan.closer")) if missed else "",
         world.credit,
     ]

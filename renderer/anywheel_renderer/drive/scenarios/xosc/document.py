@@ -52,15 +52,19 @@ class Document:
         return self._folder / _value(node, name, self.parameters).strip().replace("\\", "/")
 
     @cached_property
-    def _catalogues(self) -> dict[tuple[str, str], Node]:
+    def catalogue_files(self) -> tuple[Path, ...]:
         kinds = (kind for locations in self._raw.all("CatalogLocations") for kind in locations.children)
         folders = {self.beside(kind.need("Directory"), "path") for kind in kinds}
         files = sorted(file for folder in folders for file in folder.glob("*.[xX][oO][sS][cC]"))
         if len(files) > MAX_CATALOGUES:
             raise self._raw.need("CatalogLocations").fault("too_many_catalogues", limit=MAX_CATALOGUES)
+        return (*files,)
+
+    @cached_property
+    def _catalogues(self) -> dict[tuple[str, str], Node]:
         return {
             (name, entry.text("name", "")): entry
-            for file in files
+            for file in self.catalogue_files
             for catalogue in load(file).all("Catalog")
             for name in (file.stem, catalogue.text("name", ""))
             for entry in catalogue.children

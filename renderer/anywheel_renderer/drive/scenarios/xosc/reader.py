@@ -76,6 +76,7 @@ def read(path: Path, spec: DriveSpec) -> Scenario:
         init,
         storyboard,
         changes_weather=context.changes_weather,
+        files=document.catalogue_files,
         options=document.parameters,
     )
 

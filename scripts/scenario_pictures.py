@@ -1,4 +1,4 @@
-"""Makes docs/pictures/scenarios.jpg and scenario-plan.png: `python -m scripts.scenario_pictures [QUALITY]`."""
+"""Makes scenarios.jpg and scenario-plan.png: `python -m scripts.scenario_pictures [QUALITY]`."""
 
 import subprocess
 import sys
@@ -6,6 +6,8 @@ from pathlib import Path
 
 from PIL import Image
 
+from anywheel_renderer.drive.modes.scenario import ScenarioMode
+from anywheel_renderer.drive.modes.task import Task
 from scripts.task_pictures import Moment, take
 from tests.rigs.processes import ANYWHEEL, Hub
 
@@ -15,7 +17,8 @@ PICTURES = Path(__file__).parents[1] / "docs/pictures"
 def into_hazard(seconds: float) -> Moment:
     began_s: dict[str, float] = {}
 
-    def moment(task) -> bool:
+    def moment(task: Task) -> bool:
+        assert isinstance(task, ScenarioMode)
         run = task.run
         return bool(run.hazard) and run.time_s - began_s.setdefault("", run.time_s) >= seconds
 

@@ -22,7 +22,9 @@ class RecordedDrive:
     def __init__(self, path, **options):
         self.drive = drive = Drive(**{"world": "proving-ground"} | options)
         self._game = game = DriveGame(drive)
-        header = make_header(drive.spec, drive.car, drive.simulation.assists, drive.further_cars)
+        header = make_header(
+            drive.mode.recorded_spec(), drive.car, drive.simulation.assists, drive.further_cars
+        )
         self._recorder = Recorder(path, header, game)
         self._telemetry = Telemetry(path.with_suffix(".csv"), game.telemetry_columns)
 

@@ -80,7 +80,10 @@ class Run:
         self.participant.scripted = car_m is None
         for progress in self.storyboard.all():
             for action in progress.element.actions:
-                action.check(self)
+                try:
+                    action.check(self)
+                except UserError as error:
+                    raise UserError(f"events.{progress.element.name}: {error}") from None
 
     @property
     def time_s(self) -> float:

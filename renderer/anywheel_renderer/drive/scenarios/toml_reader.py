@@ -75,8 +75,8 @@ class _Reader:
         self._file = to_struct(self._formulas.fill(table) | later, ScenarioFile)
         self._extensions = tuple((path.parent / name).resolve() for name in self._file.extensions)
         added = [it for file in self._extensions for it in vars(load_python(file)).values()]
-        self._triggers = _by_name([*TRIGGERS, *added], Trigger)
-        self._actions = _by_name([*moves.MOVES, *cues.CUES, *added], Action)
+        self._triggers = _by_name(TRIGGERS, added, Trigger, "holds")
+        self._actions = _by_name((*moves.MOVES, *cues.CUES), added, Action, "perform")
         self._mistakes: list[str] = []
         self._actor_names = ["participant"]
         self._event_names: list[str] = []
@@ -133,8 +133,13 @@ class _Reader:
         try:
             yield
         except UserError as error:
-            if not any(it.endswith(f": {error}") for it in self._mistakes):  # each copy has the same one
-                self._mistakes.append(f"{printable(part, 60)}: {error}")
+            if not any(f": {error}" in it for it in self._mistakes):  # each copy has the same one
+                self._mistakes.append(f"{printable(part, 60)}: {self._with_hint(error)}")
+
+    def _with_hint(self, error: UserError) -> str:
+        """An option's name in quotes, where a number belongs, was meant as a formula."""
+        meant = [name for name in self._options if repr(name) in str(error)]
+        return f"{error} {say('scenario.not_a_formula', name=meant[0])}" if meant else str(error)
 
     def _event_copies(self, number: int, table: Table) -> list[tuple[str, Table]]:
         table = {plain_word(key): value for key, value in table.items()}
@@ -169,7 +174,8 @@ class _Reader:
         ]
 
     def _event(self, event: EventTable) -> Element:
-        self._checked(event)
+        if self._checked(event).hazard == "participant":
+            raise UserError(say("scenario.own_hazard"))
         needed, any_of = self._conditions(event.when, "when"), self._conditions(event.when_any, "when_any")
         return Element(
             event.name,
@@ -214,9 +220,23 @@ class _Reader:
         return made
 
 
-def _by_name(candidates: Iterable[object], base: type[T]) -> dict[str, type[T]]:
-    classes = [it for it in candidates if isinstance(it, type) and issubclass(it, base) and it is not base]
-    return {re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", it.__name__).lower(): it for it in classes}
+def name_of(kind: type) -> str:
+    """As a file names a trigger or an action."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", kind.__name__).lower()
+
+
+def _by_name(
+    own: Iterable[type[T]], added: Iterable[object], base: type[T], method: str
+) -> dict[str, type[T]]:
+    """`added` is all that the scenario's Python files define or import."""
+    kinds = {name_of(kind): kind for kind in own}
+    for kind in added:
+        if isinstance(kind, type) and issubclass(kind, base) and kind not in (base, *kinds.values()):
+            if getattr(kind, method) is getattr(base, method):
+                raise UserError(say("scenario.no_method", name=kind.__name__, method=method))
+            if kinds.setdefault(name_of(kind), kind) is not kind:
+                raise UserError(say("scenario.name_twice", name=name_of(kind)))
+    return kinds
 
 
 def _must_be_among(known: Iterable[str], name: str, what: str) -> None:

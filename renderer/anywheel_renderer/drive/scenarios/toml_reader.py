@@ -229,7 +229,7 @@ def _by_name(
     own: Iterable[type[T]], added: Iterable[object], base: type[T], method: str
 ) -> dict[str, type[T]]:
     """`added` is all that the scenario's Python files define or import."""
-    kinds = {name_of(kind): kind for kind in own}
+    kinds: dict[str, type[T]] = {name_of(kind): kind for kind in own}
     for kind in added:
         if isinstance(kind, type) and issubclass(kind, base) and kind not in (base, *kinds.values()):
             if getattr(kind, method) is getattr(base, method):

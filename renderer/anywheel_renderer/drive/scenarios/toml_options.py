@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import msgspec
 
+from anywheel_plumbing.numbers import parse_number
 from anywheel_plumbing.text import printable
 from anywheel_plumbing.typed_values import plain_word, to_struct
 from anywheel_protocol import UserError
@@ -28,7 +29,8 @@ def chosen_options(declared: Mapping[str, object], given: Mapping[str, object]) 
         if not name.isidentifier() or name != plain_word(name) or name in _TAKEN or keyword.iskeyword(name):
             raise UserError(say("scenario.option_name", name=printable(name), taken=", ".join(_TAKEN)))
         kind: object = type(value)
-        if not isinstance(value, bool | str):
+        is_text = isinstance(value, str) and parse_number(value) is None
+        if not (is_text or isinstance(value, bool)):
             try:
                 number = to_struct(value if isinstance(value, dict) else {"default": value}, _Number)
                 bounds = msgspec.Meta(ge=number.min, le=number.max)

@@ -18,6 +18,7 @@ from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.drive.car import RIM_M
 from anywheel_renderer.scenes.drive.comfort import Comfort
 from anywheel_renderer.scenes.drive.hands import Hands
+from anywheel_renderer.drive.display import Card
 from anywheel_renderer.scenes.drive.headset_card import HeadsetCard
 from anywheel_renderer.scenes.drive.picture import Picture, ShownCar
 from anywheel_renderer.scenes.drive.racing.headset import race_card
@@ -104,7 +105,9 @@ class VrView:
         items += picture.inside(frame, car, to_world, wheel_deg)
         if self._update_card(frame, stereo):
             items.append(self._card.item(to_world))
-        if card := picture.state.display.card or race_card(picture.state.display, self.car.seat):
+        display = picture.state.display
+        message = Card(display.notice) if display.scenario and display.notice else None
+        if card := display.card or race_card(display, self.car.seat) or message:
             items.append(self._mode_card.item(frame.hud, card, to_world))
         target = self._fit(stereo)
         self._sight.look(both)

@@ -1,6 +1,7 @@
 """The simulated driver among other road users: it follows, brakes for hazards and takes over."""
 
 import math
+from dataclasses import replace
 
 from anywheel_renderer.drive.modes.scenario import ScenarioMode
 from anywheel_renderer.drive.modes.task import Task
@@ -19,6 +20,7 @@ _ENGINE_BRAKING_MPS2, _NEEDS_BRAKE_MPS2 = 0.6, 0.9
 _PEDAL_PER_MPS2 = 0.085  # a little more than our cars need
 _GENTLE = 0.12  # the most brake that it uses to keep its distance
 _FIRM, _PRESS_S = 0.2, 1.0  # the least that it gives a hazard, and for how long
+_USUAL_MPS = 60 / 3.6  # at more, its steering errs by less, so that the car wanders no further
 _URGENT_S = 5.0
 _LANE_CHANGE_S, _SHORTEST_CHANGE_M = 4.0, 14.0
 _STANDING_MPS, _PATIENCE_S, _CREEP_MPS = 0.5, 4.0, 3.0
@@ -33,6 +35,7 @@ class ScenarioDriver(ScriptedDriver):
     def __init__(self, task: ScenarioMode, flaws: Flaws) -> None:
         super().__init__(task, flaws)
         self._run, self._course = task.run, task.course
+        self._noise = flaws.noise
         self._hazard: object = None
         self._hazard_s = self._asked_s = self._blocked_s = 0.0
         self._took_over_s, self._slowness = -math.inf, 1.0
@@ -42,6 +45,8 @@ class ScenarioDriver(ScriptedDriver):
 
     def stick(self) -> tuple[float, float]:
         """Its hands are off the wheel while the car drives itself."""
+        calm = min(_USUAL_MPS / max(self._task.now.speed_mps, 1.0), 1.0) ** 2
+        self._flaws = replace(self._flaws, noise=self._noise * calm)
         steer, pedal = super().stick()
         run = self._run
         if self._task.phase == "running" and run.automated:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from anywheel_protocol import Reading
+from anywheel_renderer.drive.display import Card
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.transforms import looking, rigid_inverse
 from anywheel_renderer.graphics.gpu import Gpu
@@ -18,7 +19,6 @@ from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.drive.car import RIM_M
 from anywheel_renderer.scenes.drive.comfort import Comfort
 from anywheel_renderer.scenes.drive.hands import Hands
-from anywheel_renderer.drive.display import Card
 from anywheel_renderer.scenes.drive.headset_card import HeadsetCard
 from anywheel_renderer.scenes.drive.picture import Picture, ShownCar
 from anywheel_renderer.scenes.drive.racing.headset import race_card

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from anywheel_hub.settings import Settings
 from anywheel_protocol import UserError
+from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.drive.tasks.lane_change import LaneChange
 from anywheel_renderer.drive.tasks.settings import LaneChangeSettings, parse_task_options
 from anywheel_study.biases import biases_in
@@ -20,6 +21,7 @@ from anywheel_study.plan import Participant, Trial, group_for, order_for, steps_
 from anywheel_study.rehearsal import scripted_shaping, usual_count
 from anywheel_study.simulator import Checked, Simulator
 from anywheel_study.study_file import EXAMPLE, parse_study
+from checks.studies import EXAMPLES, MEASURES
 from tests.study.test_folder import do
 from tests.study.test_study_file import VALUES, change_one_value, read_or_refuse
 
@@ -199,3 +201,18 @@ def test_a_rehearsal_has_the_devices_own_shaping_under_the_conditions():
     shaping = scripted_shaping(condition, msgspec.to_builtins(Settings().shapings()))
     assert {"steer_ramp_per_s": 3, "pedal_ramp_per_s": 1, "delay_ms": 200}.items() <= shaping.items()
     assert not {"keys", "invert"} & shaping.keys()
+
+
+@pytest.mark.parametrize("name", MEASURES)
+def test_an_example_is_short_and_has_no_assist_that_would_bias_it(name):
+    text = (EXAMPLES / name).read_text("utf-8")
+    assert len(text.splitlines()) < 40
+    assert not any(condition.assists.steering_assist for condition in parse(text).conditions)
+
+
+def test_a_labs_instructions_replace_the_tasks_and_a_conditions_follow():
+    def shown(**instructions):
+        return Drive("course", task="braking", **instructions).mode.display().card.body
+
+    assert shown(more_instructions="Count aloud.") == f"{shown()} Count aloud."
+    assert shown(instructions="Stop at red.", more_instructions="Count aloud.") == "Stop at red. Count aloud."

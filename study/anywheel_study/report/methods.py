@@ -13,6 +13,13 @@ from anywheel_study.results import TrialSettings
 WORDINGS = read_table("setting_names.toml")
 _RAMPS = ("steer_ramp_per_s", "pedal_ramp_per_s", "pedal_release_per_s")
 _SEEDS = ("seed", "jitter_seed")
+_USUAL = {
+    "time": "day",
+    "weather": "clear",
+    "traffic": "none",
+    "secondary.name": False,
+    "instructions": False,
+}
 _TASKS_WITH_NO_CHANCE = ("lane-keeping", "obstacle")
 
 Stated = Mapping[str, object]
@@ -106,7 +113,8 @@ def _tally(trials: Sequence[tuple[str, Stated]]) -> list[Setting]:
     worded = [(part, dict(_flatten(stated))) for part, stated in trials]
     settings = []
     for name in dict.fromkeys(name for _, own in worded for name in own):
-        had = [(part, own.get(name, say("report.value.not_set"))) for part, own in worded]
+        unset = _in_words(name, _USUAL[name]) if name in _USUAL else say("report.value.not_set")
+        had = [(part, own.get(name, unset)) for part, own in worded]
         planned: dict[str, list[str]] = {}
         if len(set(had)) == len(dict(had)) and name not in _SEEDS:
             for part, value in dict(had).items():

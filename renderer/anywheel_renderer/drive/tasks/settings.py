@@ -8,7 +8,7 @@ import msgspec
 
 from anywheel_plumbing.numbers import parse_number
 from anywheel_protocol import UserError
-from anywheel_protocol.drive_spec import DriveSpec
+from anywheel_protocol.drive_spec import OWN_COURSE, DriveSpec
 from anywheel_protocol.trial import OWN_SCENARIO, SCENARIO_TASKS, TASKS
 from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.settings import Settings, within
@@ -63,6 +63,8 @@ def with_task_options(spec: DriveSpec, pairs: Sequence[str]) -> DriveSpec:
     """`pairs` are from `--task-option`. A scenario file's options stay as typed, for its reader to judge."""
     task = OWN_SCENARIO if spec.scenario else task_name(spec.task or "")
     spec = msgspec.structs.replace(spec, task=task, task_options=spec.task_options | split_pairs(pairs))
+    if spec.has_traffic and (task != "lane-keeping" or spec.world == OWN_COURSE):
+        raise UserError(say("task.no_traffic"))
     if spec.scenario:
         return spec
     return msgspec.structs.replace(spec, task_options=parse_task_options(task, spec.task_options))

@@ -41,9 +41,9 @@ def lab(tmp_path):
     desk = Desk(study, folder, {})
     desk.begin(Participant(1), steps[2])
     drive = Drive(task="obstacle")
-    game = DriveGame(drive)
+    game, logged = DriveGame(drive), []
     with ExperimenterPage(study.name, desk, "en") as page:
-        hook = Supervision(page.simulator_link, drive.mode, game)
+        hook = Supervision(page.simulator_link, drive.mode, game, logged.append)
         yield SimpleNamespace(**locals())
         hook.close()
 
@@ -93,8 +93,7 @@ def test_only_a_pause_while_driving_is_marked_and_ends_with_a_countdown(lab):
         assert hook.paused
     hook.obey(Orders(), 23)
     assert not hook.paused and hook.stats() == {"pauses": [{"time_s": task.now.time_s, "lasted_s": 13}]}
-    drive_on(lab, 0.2)
-    assert [event for _, event in hook.progress(60).events] == ["start", "resumed"]
+    assert lab.logged == ["resumed"]
     hook.obey(Orders(pause=True, stop=True), 30)
     assert hook.finished and not hook.paused
 

@@ -134,5 +134,5 @@ def _cell(value: object) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
-        return f"{value:.6g}"
+        return f"{value:.6g}" if abs(value) < 1e5 else f"{value:.12g}"  # a participant's figure may be large
     return spreadsheet_safe(str(value), LONGEST_TEXT)

@@ -82,13 +82,13 @@ def prepare(
         drop=drop,
     )
     if isinstance(task := drive.mode, Task):
-        if link := os.environ.get(LINK_VARIABLE):
-            hooks.append(supervision := Supervision(link, task, game))
-            view = partial(view, feed=supervision)
         real_time = not (shell.fast or shell.frame_rate)
         log = TrialLogger(task, game, trial_file, real_time=real_time, scripted=bool(flaws))
         hooks.append(log)
         view = partial(view, on_viewpoint=log.note_viewpoint)
+        if link := os.environ.get(LINK_VARIABLE):
+            hooks.append(supervision := Supervision(link, task, game, log.note))
+            view = partial(view, feed=supervision)
         if flaws:
             hooks.append(ScriptedSource(scripted_driver(task, flaws), in_step=not real_time))
     runs = [partial(run, shell, game, view, [*hooks, drop, _ModeEnd(drive.mode), HubCommands(drive.mode)])]

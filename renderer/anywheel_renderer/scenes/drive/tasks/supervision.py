@@ -6,6 +6,7 @@ import threading
 import time
 import urllib.request
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from http.client import HTTPException
 
@@ -33,21 +34,20 @@ _EVENTS_SHOWN = 6
 class Supervision(LoopHook):
     """A pause takes no steps, so the simulation and its recording know nothing of it.
 
-    It is also the view's `StateFeed`, which lets it show a card meanwhile. It must come before the hooks that
-    read the task's events, to which it adds `resumed`.
+    It is also the view's `StateFeed`, which lets it show a card meanwhile.
     """
 
     seeks = 0
 
-    def __init__(self, link: str, task: Task, feed: StateFeed) -> None:
-        self._task, self._feed = task, feed
+    def __init__(self, link: str, task: Task, feed: StateFeed, note: Callable[[str], None]) -> None:
+        """`note` puts an event in the trial's log."""
+        self._task, self._feed, self._note = task, feed, note
         self._orders = Orders()
         self._paused_at_s = 0.0
         self._resumes_at_s: float | None = None
         self._pauses: list[dict[str, float]] = []
         self._events: deque[tuple[float, str]] = deque(maxlen=_EVENTS_SHOWN)
         self._rows = self._frames = 0
-        self._is_unmarked = False
         self._reported_s = time.perf_counter()
         course = task.course
         length_m = min(course.length_m, course.road.length, course.time_limit_s * max(course.speed_mps, 10))
@@ -99,14 +99,14 @@ class Supervision(LoopHook):
         elif self.paused and self._resumes_at_s is None:
             self._resumes_at_s = now_s + COUNTDOWN_S
         elif self.paused and self._resumes_at_s is not None and now_s >= self._resumes_at_s:
-            self.paused, self._is_unmarked = False, True
+            self.paused = False
+            self._note("resumed")
             self._pauses.append({"time_s": task.now.time_s, "lasted_s": round(now_s - self._paused_at_s, 2)})
 
     def stepped(self) -> None:
         task = self._task
         if task.rows > self._rows:
-            task.events += ["resumed"] * self._is_unmarked
-            self._rows, self._is_unmarked = task.rows, False
+            self._rows = task.rows
             self._events += [(task.now.time_s, event) for event in task.events]
 
     def stats(self) -> dict[str, object]:

@@ -98,16 +98,15 @@ def test_only_a_pause_while_driving_is_marked_and_ends_with_a_countdown(lab):
     assert hook.finished and not hook.paused
 
 
-def test_a_finished_trial_is_set_aside_whole_and_only_a_trial_that_has_not_begun_gives_way(lab):
-    assert [post(f"{lab.page.link}?repeat", it) for it in ("3", "2", "one", "1", "1")] == [
-        409,
-        409,
-        400,
-        200,
-        409,
-    ]
+def test_a_finished_trial_can_be_repeated_until_the_next_begins_and_is_set_aside_whole(lab):
+    def repeat(*numbers):
+        return [post(f"{lab.page.link}?repeat", number) for number in numbers]
+
     waiting = lab.hook.progress(60)
-    assert not lab.desk.hear(msgspec.structs.replace(waiting, phase="running")).stop
+    lab.desk.hear(msgspec.structs.replace(waiting, phase="countdown"))
+    assert repeat("1") == [409]
+    assert not lab.desk.hear(waiting).stop
+    assert repeat("3", "2", "one", "1", "1") == [409, 409, 400, 200, 409]
     assert lab.desk.hear(waiting).stop
     (trial,) = lab.desk.take_repeats()
     lab.folder.take_back(trial)

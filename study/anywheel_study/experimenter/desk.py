@@ -90,8 +90,7 @@ class Desk:
                 seconds := self._seconds.get((step.task.title, step.condition.name))
             ):
                 progress.done = max(progress.done, min(progress.time_s / seconds, _NEARLY_DONE))
-            gives_way = bool(self._repeats) and progress.phase == "instructions"
-            self.has_stopped_trial |= step in self._repeats or gives_way
+            self.has_stopped_trial = bool(self._repeats)
             return Orders(self.is_paused, self.has_stopped_trial)
 
     def pause(self, is_paused: bool) -> None:
@@ -141,10 +140,13 @@ class Desk:
             }
 
     def _repeatable(self) -> list[Trial]:
-        """The last trial that is done, and the one that is being driven."""
-        trials = [step for step in self._steps if isinstance(step, Trial) and step.name in self._flags][-1:]
+        """The latest trial to have begun. An earlier one would be driven out of its order."""
         if isinstance(self._step, Trial) and self._progress and self._progress.phase != "instructions":
-            trials.append(self._step)
+            trials = [self._step]
+        else:
+            trials = [step for step in self._steps if isinstance(step, Trial) and step.name in self._flags][
+                -1:
+            ]
         return [trial for trial in trials if trial not in self._repeats]
 
     def _record(self, kind: Kind, text: str = "", trial: Trial | None = None) -> None:

@@ -103,9 +103,14 @@ def test_a_fault_in_a_python_file_is_named_by_its_line(tmp_path, code, message):
 
 
 def test_options_may_be_as_they_were_typed(tmp_path):
-    scenario = load_scenario(spec_of(edited(tmp_path, "3.5", '"3.5"'), **{"Speed-KMH": "92,5", "seed": "7"}))
+    scenario = load_scenario(
+        spec_of(
+            edited(tmp_path, "3.5", '"3.5"', "lane,", "lane at {speed_kmh} km/h,"),
+            **{"Speed-KMH": "92,5", "seed": "7"},
+        )
+    )
     assert scenario.options == {"seed": 7, "speed_kmh": 92.5, "ttc_s": 3.5}
-    assert "holds 92.5 km/h" in scenario.instructions
+    assert "lane at 92.5 km/h" in scenario.instructions
     with pytest.raises(UserError, match=r"no option speed. The options are: seed, speed_kmh, ttc_s"):
         load_scenario(spec_of(edited(tmp_path), speed=1))
 

@@ -99,7 +99,11 @@ class ScenarioPresentation(Presentation):
         return self._run.scenario.title
 
     def _instructions(self, speed: str) -> str:
-        return self._run.scenario.instructions or f"{say('scenario.instructions')} {speed}"
+        """A scenario's own words stand alone, unless a held speed must be explained."""
+        own = self._run.scenario.instructions
+        if own and not self._course.settings.hold_speed:
+            return own
+        return f"{own or say('scenario.instructions')} {speed}"
 
     def _panel(self, task: TaskState) -> Panel:
         """With no bar, which would tell when the next hazard is due."""

@@ -31,7 +31,10 @@ def load_scenario(spec: DriveSpec) -> Scenario:
     path = scenario_file(spec)
     if (reader := READERS.get(path.suffix.lower())) is None:
         raise UserError(say("scenario.unknown_format", path=path, suffixes=", ".join(READERS)))
-    scenario: Scenario = import_module(f"{__package__}.{reader}").read(path, spec)
+    try:
+        scenario: Scenario = import_module(f"{__package__}.{reader}").read(path, spec)
+    except UserError as error:  # a ready task is known by its name
+        raise error if spec.scenario else UserError(str(error).replace(str(path), path.stem)) from None
     return replace(scenario, options={"seed": seed_of(spec), **scenario.options})
 
 

@@ -29,5 +29,8 @@ def scenario_files(spec: DriveSpec) -> dict[str, Path | None]:
     return (
         files
         | {"--scenario": scenario_file(spec)}
-        | {f"--scenario's {it.name}": it for it in (*scenario.files, *scenario.extensions)}
+        | {
+            f"the scenario's file {number}": it
+            for number, it in enumerate((*scenario.files, *scenario.extensions), 2)
+        }
     )

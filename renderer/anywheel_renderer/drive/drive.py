@@ -69,6 +69,7 @@ class Drive:
         self.simulation = Simulation(self.world.ground, self.world.obstacles, [], assists)
         self.weather = Weather.named(self.spec.time, self.spec.weather, self.spec.visibility_m)
         """A mode may set it at any time. The grip follows from the next step."""
+        self.simulation.wetness = self.weather.rain
         self.actors: list[Actor] = []
         self.seated: list[Actor] = []
         """The seats' cars, by seat."""

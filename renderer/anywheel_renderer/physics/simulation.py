@@ -55,6 +55,7 @@ class Simulation:
         self.cars.append(car)
         self._outdated |= not kinematic
         self.place(len(self.cars) - 1, pose, speed_mps)
+        car.set_wetness(self.wetness)
         return car
 
     def remove(self, i: int) -> None:

@@ -60,6 +60,14 @@ def test_a_lap_is_timed_kept_and_then_raced_against():
     assert ([it.is_own for it in stranger.ghosts], stranger.best_sectors_s) == ([False], ())
 
 
+def test_medals_allow_for_a_wet_road():
+    dry, wet = (
+        Drive("sprint", mode="time-trial", weather=sky).stats()["time_trial"]["medals_s"]
+        for sky in ("clear", "rain")
+    )
+    assert all(wet[medal] > 1.05 * dry[medal] for medal in dry)
+
+
 def test_the_reset_button_starts_again_from_the_line_within_two_seconds():
     drive = Drive("sprint", mode="time-trial")
     hold(drive, 0.1)

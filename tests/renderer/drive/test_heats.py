@@ -37,6 +37,13 @@ def test_a_small_crowd_gets_through_heats_and_a_final_with_no_host(ring):
     assert day.heats[2].final
 
 
+def test_the_course_is_known_before_the_first_heat_as_the_gates_and_a_replays_map_need(ring):
+    day = Day([Visitor("Ana")], world=ring, seats=1, rivals=0)
+    first = day.display.course
+    day.run_until(racing(day), 30)
+    assert first is not None and first == day.display.course
+
+
 def test_a_heat_outlasts_a_restart_of_the_hub_and_a_removed_name_leaves_the_screen(ring):
     day = Day([visitor := Visitor("Rude", again=False)], world=ring, seats=1, rivals=0)
     day.run_until(racing(day, 1), 30)

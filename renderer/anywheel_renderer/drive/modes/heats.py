@@ -112,7 +112,8 @@ class Heats(Mode):
     def display(self) -> Display:
         if self._round is None:
             beginners = tuple(self._is_beginner(source) for source in self._sources)
-            return Display(undisturbed=True, heat=Heat(calling=True, beginners=beginners))
+            call = Heat(calling=True, beginners=beginners)
+            return Display(undisturbed=True, course=self.race.course.map, heat=call)
         left_s = self._podium_left_s() if self.race.phase == "podium" else None
         display, heat = self.race.display(left_s), Heat(final=self._round.final)
         race = self._renamed(display.race) if display.race else None

@@ -65,6 +65,8 @@ def test_no_words_overlap_or_leave_the_screen_with_a_full_grid_of_long_names(
     shown = replace(state, display=structs.replace(state.display, race=race))
     RaceScreen().draw_over(hud, shown, Reading(), NO_CODE, shared=True)
     assert len(boxes) > 20
+    if phase == "podium":  # all eight players, though rivals have the steps
+        assert len([it for it in boxes if it[4].startswith("W") and it[1] > hud.height / 2]) == 3 + 8
     assert [it for it in boxes if it[0] < 0 or it[1] < 0 or it[2] > hud.width or it[3] > hud.height] == []
     pairs = [(a, b) for k, a in enumerate(boxes) for b in boxes[:k] if a[4] and b[4]]
     assert [

@@ -111,6 +111,15 @@ def test_a_race_is_timed_and_ranked_replays_exactly_and_ends_in_a_new_lobby(bloc
     assert (shown(drive).phase, shown(drive).number, drive.stats()["race"]) == ("lobby", 2, stats)
 
 
+def test_cars_that_are_out_of_the_race_do_not_drive_through_each_other():
+    drive = started("sprint", seats=4, rivals=0)
+    for seat in range(4):
+        drive.mode.race.retire(seat)
+        play(drive, 0.5, *[GO] * 4)
+    play(drive, 3.5)
+    assert shown(drive).phase == "podium" and not any(car.near(2.5) for car in drive.seated)
+
+
 def test_each_line_up_may_have_other_entrants_and_cars_and_that_replays(tmp_path):
     path = tmp_path / "heats.awr"
     with closing(

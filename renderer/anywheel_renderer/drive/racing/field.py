@@ -19,7 +19,8 @@ class Field:
     def __init__(self, drive: "Drive", course: Course, marshal: Marshal) -> None:
         self._drive, self._course, self._marshal = drive, course, marshal
         self._cars: dict[Progress, Neighbour] = {}
-        """These, and the traffic, are as seen from the course's station 0."""
+        """These, and the two below, are as seen from the course's station 0."""
+        self._out_of_play: dict[Progress, Neighbour] = {}
         self._traffic: list[Neighbour] = []
 
     def stepped(self) -> None:
@@ -27,17 +28,23 @@ class Field:
         drive, charges = self._drive, self._marshal.charges
         if drive.steps % TRACK_STEPS == 0:
             self._cars.clear()
+            self._out_of_play.clear()
             for actor, charge in charges.items():
                 it, body = charge.tracker, actor.profile.car.body
-                if isinstance(it, Progress) and not (charge.out_of_play or charge.has_parked):
-                    self._cars[it] = Neighbour(it.s, it.offset_m, it.speed_mps, body.length_m, body.width_m)
+                if isinstance(it, Progress) and not charge.has_parked:
+                    cars = self._out_of_play if charge.out_of_play else self._cars
+                    cars[it] = Neighbour(it.s, it.offset_m, it.speed_mps, body.length_m, body.width_m)
         if drive.traffic and drive.steps % _TRAFFIC_STEPS == 0:
             rows = vehicles_near(drive, [actor.body.position() for actor in charges], _SIGHT_M)
             self._traffic = on_course(rows, self._course)
 
     def seen_from(self, progress: Progress) -> list[Neighbour]:
-        """An untouchable car drives through the traffic, which is how it gets out of a jam."""
-        others = [it for owner, it in self._cars.items() if owner is not progress]
+        """An untouchable car drives through the traffic, which is how it gets out of a jam.
+
+        Cars that have finished keep clear of each other, though they cannot touch: the podium shows them.
+        """
+        cars = self._cars | self._out_of_play if progress in self._out_of_play else self._cars
+        others = [it for owner, it in cars.items() if owner is not progress]
         others += self._traffic if progress.actor.body.touchable else []
         gaps_m = (self._course.road.ahead(progress.s, it.ahead_m) for it in others)
         return [

@@ -19,7 +19,7 @@ from anywheel_renderer.shell.overlay import MARGIN
 from anywheel_renderer.shell.widgets import draw_notice
 
 _STEP_WIDTH, _STEP_HEIGHTS = 204, (124, 98, 80)
-_CHIP, _MOST_CHIPS = 32, 6
+_CHIP, _USUAL_CHIPS = 32, 6
 _RISE_S = 0.5
 
 
@@ -34,7 +34,8 @@ def draw_podium(hud: Hud, race: RaceState) -> None:
     if race.left_s is not None:
         draw_notice(hud, say("race_hud.next", seconds=int(race.left_s) + 1), MARGIN + 114, WHITE, 17)
 
-    others = sorted(race.standings[len(home) :], key=lambda it: it.entrant.is_rival)[:_MOST_CHIPS]
+    others = sorted(race.standings[len(home) :], key=lambda it: it.entrant.is_rival)
+    del others[max(sum(not it.entrant.is_rival for it in others), _USUAL_CHIPS) :]  # no player is left out
     floor = hud.height - MARGIN - _CHIP * -(-len(others) // 3)
     for k, it in enumerate(sorted(others, key=lambda it: it.place)):
         x = hud.width / 2 + _STEP_WIDTH * (k % 3 - min(len(others) - k // 3 * 3, 3) / 2)

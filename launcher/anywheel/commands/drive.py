@@ -12,6 +12,7 @@ import typer
 from msgspec.structs import replace
 
 from anywheel.commands import scene, weather_flags
+from anywheel.commands.game_flags import check_game_flags
 from anywheel.launch import Launch, Run
 from anywheel.local_hub import hub_seats
 from anywheel.phrases import say
@@ -205,6 +206,7 @@ def drive(
     whole_spec: Annotated[str | None, typer.Option("--spec", hidden=True)] = None,
 ) -> None:
     """Drive a car, with no menu first. It starts a hub too, unless one is running."""
+    from anywheel_renderer.drive.mode import mode_name
     from anywheel_renderer.drive.tasks import settings
     from anywheel_renderer.scenes.drive.input_files import input_files, scenario_files
 
@@ -216,8 +218,6 @@ def drive(
         mode, world, seats = "heats", world or "sprint", seats or _SEATS_IN_HEATS
     if further_car and len(further_car) >= (seats or 1):
         raise UserError(say("error.more_cars_than_seats", cars=len(further_car) + 1, seats=seats or 1))
-    if rivals is not None and not (race or mode):
-        raise UserError(say("error.rivals_need_race"))
     spec = replace(
         world_spec(world or ("valley" if task is None else OWN_COURSE), at, centre, radius, left_hand, seed),
         car=car,
@@ -258,6 +258,7 @@ def drive(
         of_tasks: dict[str, object] = {"--task-option": task_option, "--trial": trial, "--simulate": simulate}
         of_tasks |= {"--secondary": spec.secondary, "--markers": spec.markers, "--hide": hide}
         _refuse("error.needs_task", of_tasks | {"--caption": caption, "--check": check})
+        check_game_flags(spec, mode_name(spec), strength_given=strength is not None)
     else:
         others = {"--autopilot": spec.autopilot, "--seats": spec.seats, "--clear-laps": spec.clear_laps}
         others |= {"--race": spec.race, "--rivals": spec.rivals, "--beginner": spec.beginner}
@@ -282,7 +283,8 @@ def drive(
 
         import_early(spec)
     hub_arguments = [f"--seats={spec.seats}"] if spec.seats else []
-    if not (spec.task or spec.seats) and (of_hub := hub_seats(launch.shell.hub)) > 1:
+    is_for_one = spec.task or mode_name(spec) == "time-trial"
+    if not (is_for_one or spec.seats) and (of_hub := hub_seats(launch.shell.hub)) > 1:
         spec = replace(spec, seats=min(of_hub, MAX_SEATS))
 
     def load() -> Run:

@@ -74,7 +74,7 @@ _TABLE = (
     *FURTHER_CARS,
     Choice("players", "players", tuple(range(1, MAX_SEATS + 1)), 1, _SHARED, dict.fromkeys(OPEN_DAYS, 4)),
     Choice("shared_camera", "players", (None, False, True), None, _SHARED, least_players=2),
-    Choice("turn_s", "players", (0, 60, 90, 120, 180, 300, 600), 0, set(GAMES) - set(RACES)),
+    Choice("turn_s", "players", (0, 60, 90, 120, 180, 300, 600), 0, set(GAMES) - {"heats"}),
     Choice("race", "race", (1, 2, 3, 5, 10), 2, RACES, {"heats": 1}),
     Choice("rivals", "race", (None, *range(8)), None, RACES),
     Choice("strength", "race", get_args(Strength), "medium", RACES, {"heats": "easy"}),

@@ -67,6 +67,8 @@ class SceneLoop:
         setup.show("full_screen", False)
         setup.adopt(spec) if spec else setup.show("game", scene)
         self._session.hooks += [] if undisturbed else [self._hook]
+        if spec and mode_name(spec) == "time-trial":  # a phone in another seat would never have its turn
+            self._hook.seats = 1
         next_scene = self._play(run, scene, spec)
         self._session.hooks[:] = [self._hook]
         with suppress(_Closed):

@@ -4,12 +4,13 @@ from anywheel_protocol import Reading
 from anywheel_renderer.drive.state import ActorState, DriveState
 from anywheel_renderer.graphics.hud import Hud
 from anywheel_renderer.phrases import say
+from anywheel_renderer.scenes.drive.billboard import draw_call, draw_queue
 from anywheel_renderer.scenes.drive.racing import standings, time_sheet
 from anywheel_renderer.scenes.drive.racing.course_map import SIDE, CourseChart
 from anywheel_renderer.scenes.drive.racing.lobby import draw_lobby
 from anywheel_renderer.scenes.drive.racing.podium import draw_podium
 from anywheel_renderer.shell.join_card import JoinCard
-from anywheel_renderer.shell.overlay import MARGIN, draw_input_label
+from anywheel_renderer.shell.overlay import MARGIN, draw_input_label, is_called
 
 
 class RaceScreen:
@@ -62,9 +63,11 @@ class RaceScreen:
             time_sheet.draw_clock(hud, race, trial, hud.width - MARGIN - 176, MARGIN)
             if race.phase in ("lobby", "podium"):
                 time_sheet.draw_sheet(hud, race, trial)
-            if race.phase == "lobby":
                 draw_input_label(hud, reading)
                 code.draw(hud, hud.width - MARGIN - 176, 152, 176)
+            if race.phase == "lobby" and is_called(reading.seat(0)):
+                draw_call(hud, reading.seat(0), hud.width / 2, MARGIN + 52, 260)
+            draw_queue(hud, reading, hud.height - (164 if race.phase in ("lobby", "podium") else 34))
         elif race.phase == "lobby":
             draw_lobby(hud, race, code, say.get(f"menu.option.world.{name}", name.partition(".")[0]))
         elif race.phase == "podium":

@@ -13,6 +13,9 @@ from anywheel_renderer.scenes.drive.victory import victory_swing
 from anywheel_renderer.scenes.drive.viewpoint import Viewpoint
 from anywheel_renderer.shell.scene import Frame
 
+PANE_POINTS = (640, 480)
+"""What the HUD of each pane holds, when there are several."""
+
 _GRIDS = ((1, 1), (2, 1), (2, 2), (3, 2), (3, 3))
 _DIVIDER_PX = 4
 _ABOVE_THE_STEPS = rotation("x", math.radians(-10))  # the podium covers the foot of the picture

@@ -10,13 +10,14 @@ from anywheel_renderer.graphics.hud import BAD
 from anywheel_renderer.graphics.target import Viewport
 from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.drive import billboard
+from anywheel_renderer.scenes.drive.billboard_layout import billboard_layout
 from anywheel_renderer.scenes.drive.card import draw_on_screen
 from anywheel_renderer.scenes.drive.heats_screen import HeatsScreen
 from anywheel_renderer.scenes.drive.instruments import ALL_SHOWN, Switches
 from anywheel_renderer.scenes.drive.map_cards import MapCards
 from anywheel_renderer.scenes.drive.map_drop import MapDrop
 from anywheel_renderer.scenes.drive.nearby_engines import NearbyEngines, head_turn, nearby_sounds, together
-from anywheel_renderer.scenes.drive.pane import Pane, split
+from anywheel_renderer.scenes.drive.pane import PANE_POINTS, Pane, split
 from anywheel_renderer.scenes.drive.picture import Picture
 from anywheel_renderer.scenes.drive.race_sounds import RaceSounds
 from anywheel_renderer.scenes.drive.racing.standings import draw_driver, draw_spare_cell
@@ -28,7 +29,7 @@ from anywheel_renderer.scenes.drive.viewpoint import Viewpoint
 from anywheel_renderer.scenes.drive.vr_view import VrView
 from anywheel_renderer.scenes.drive.winner_view import WinnerView
 from anywheel_renderer.shell.join_card import JoinCard
-from anywheel_renderer.shell.overlay import MARGIN, is_called
+from anywheel_renderer.shell.overlay import is_called
 from anywheel_renderer.shell.scene import Frame, View
 from anywheel_renderer.shell.widgets import draw_notice
 from anywheel_renderer.shell.xr.headset import Headset
@@ -43,8 +44,6 @@ CONTROLS = (
     ("c", "drive.camera"),
     ("r", "drive.recover"),
 )
-_PANE_POINTS = (640, 480)
-_CARD_WIDTH = 176
 _SET_OFF_M = 3.0
 
 
@@ -74,7 +73,7 @@ class DriveView(View):
         seats = range(len(feed.state.seated))
         picture = self._load([camera == "chase" or (camera == "vr" and seat > 0) for seat in seats], shared)
         state, display = picture.state, picture.state.display
-        self._labels_seats = bool(display.board or display.heat or display.race) or len(self._panes) > 1
+        self._labels_seats = bool(display.board or display.course) or len(self._panes) > 1
         self.labels_inputs = self._labels_seats or not shown.device
         self.hints = not (display.undisturbed or display.heat or display.race)
         self._card = JoinCard(gpu)
@@ -128,47 +127,47 @@ class DriveView(View):
         for pane in self._panes[1:]:
             if frame.reading.seat(pane.car.seat).presses.get("camera"):
                 pane.switch_camera()
-        state, whole = self._picture.state, (0, 0, *frame.target.size)
+        state, whole = self._picture.state, self._stage(frame)
         board = state.display.board
         frame.target.begin()
         if heat := state.display.heat:
             self._draw_heat(frame, heat)
         elif board and not any(board.driven) and not self._headset.stereo:
             self._panes[-1].draw(frame, whole, from_outside=True)
-            frame.hud.begin(frame.target.size)
+            frame.hud.begin(whole[2:])
             laps = board.best_laps if state.world.timed else None
             billboard.draw_invitation(frame.hud, self._card, frame.reading, laps, len(self._panes))
         else:
-            self._draw_cars(frame, frame.target.size)
+            self._draw_cars(frame, whole)
             frame.target.select(whole)
-            frame.hud.begin(frame.target.size)
+            frame.hud.begin(whole[2:])
             if not self._headset.stereo:
                 draw_on_screen(frame.hud, state.display)
                 if state.task and state.task.stimulus:
                     draw_stimulus(frame.hud)
             if not self._shown.device and frame.reading.seat(0).status != "live":
                 draw_notice(frame.hud, say("trial.no_device"), frame.hud.height - 50, BAD, 19)
-            if board:
-                self._draw_board(frame, board)
-            elif not (state.display.undisturbed or state.display.race):
-                billboard.draw_queue(frame.hud, frame.reading, frame.hud.height - 76)
-                if frame.help_open or self._panes[0].car.state.distance_m < _SET_OFF_M:
-                    self._card.draw(frame.hud, frame.hud.width - MARGIN - _CARD_WIDTH, 142, _CARD_WIDTH)
+            if not (state.display.undisturbed or state.display.race):
+                self._draw_billboard(frame, board)
         set_off = any(car.motion.distance_m > _SET_OFF_M for car in state.seated)
         self._map_cards.draw(frame.hud, frame.elapsed_s, under_way=set_off or bool(state.display.race))
         self._play()
 
+    def _stage(self, frame: Frame) -> Viewport:
+        """The part of the screen that the drive has."""
+        return 0, 0, *frame.target.size
+
     def _draw_heat(self, frame: Frame, heat: Heat) -> None:
-        size = self._heats.room(frame, heat)
+        room = 0, 0, *self._heats.room(frame, heat)
         if heat.calling and not self._headset.stereo:
-            self._panes[-1].draw(frame, (0, 0, *size), from_outside=True)
+            self._panes[-1].draw(frame, room, from_outside=True)
         else:
-            self._draw_cars(frame, size)
+            self._draw_cars(frame, room)
         self._heats.draw(frame, heat)
 
-    def _draw_cars(self, frame: Frame, size: tuple[int, int]) -> None:
-        """The winner's moment, the shared picture, or a pane for each seat, over this many pixels."""
-        whole, state = (0, 0, *size), self._picture.state
+    def _draw_cars(self, frame: Frame, whole: Viewport) -> None:
+        """The winner's moment, the shared picture, or a pane for each seat."""
+        size, state = whole[2:], self._picture.state
         race = state.display.race
         if race and race.phase == "lobby" and not self._headset.stereo:
             self._panes[-1].draw(frame, whole, from_outside=True)
@@ -177,7 +176,7 @@ class DriveView(View):
         elif self._shared and not self._headset.stereo:
             self._shared.draw(frame, whole)
         else:
-            cells = split(size, len(self._panes))
+            cells = [(whole[0] + x, whole[1] + y, w, h) for x, y, w, h in split(size, len(self._panes))]
             for pane, viewport in zip(self._panes, cells, strict=False):
                 self._draw_pane(frame, pane, viewport)
             if race and len(cells) > len(self._panes):
@@ -202,7 +201,7 @@ class DriveView(View):
         if car.seat == 0:
             self._on_viewpoint(seen._replace(camera="vr") if self._headset.active else seen)
         if len(self._panes) > 1:
-            hud.begin(viewport[2:], _PANE_POINTS)
+            hud.begin(viewport[2:], PANE_POINTS)
         else:
             hud.begin(viewport[2:])
         if board and not board.driven[car.seat]:
@@ -220,38 +219,22 @@ class DriveView(View):
             billboard.draw_turn(hud, frame.reading, car.seat)
         hud.flush()
 
-    def _draw_board(self, frame: Frame, board: Board) -> None:
-        """Where it hides least: in a spare cell, on a dividing line, or at the side.
-
-        The code is drawn last, so that nothing can cover it.
-        """
-        hud, laps, seats = frame.hud, board.best_laps, len(self._panes)
-        draw_laps = billboard.draw_best_laps if self._picture.state.world.timed else lambda *_: None
-        if self._shared:
-            draw_laps(hud, laps[:5], MARGIN, MARGIN, 230, 17)
-            billboard.draw_queue(hud, frame.reading, MARGIN + 17)
-            self._card.draw(hud, hud.width - MARGIN - _CARD_WIDTH, MARGIN, _CARD_WIDTH)
-        elif seats in (5, 7, 8):
-            x, y = hud.width * 2 / 3 + MARGIN, hud.height * (1 / 2 if seats == 5 else 2 / 3) + MARGIN
-            draw_laps(hud, laps[:5], x, y, hud.width / 3 - 3 * MARGIN - 130, 14)
-            billboard.draw_queue(hud, frame.reading, hud.height - 22, hud.width * 5 / 6)
-            self._card.draw(hud, hud.width - MARGIN - 130, y, 130)
-        elif seats == 3:
-            x, y = hud.width / 2 + 2 * MARGIN, hud.height / 2 + 2 * MARGIN
-            draw_laps(hud, laps[:8], x, y, hud.width / 2 - 5 * MARGIN - 210, 20)
-            billboard.draw_queue(hud, frame.reading, hud.height - 22, hud.width * 0.75)
-            self._card.draw(hud, hud.width - 2 * MARGIN - 210, y - MARGIN, 210)
-        elif seats == 1:
-            draw_laps(hud, laps[:5], MARGIN, 90, 230, 17)
-            billboard.draw_queue(hud, frame.reading, hud.height - 76)
-            self._card.draw(hud, hud.width - MARGIN - _CARD_WIDTH, 300, _CARD_WIDTH)
+    def _draw_billboard(self, frame: Frame, board: Board | None) -> None:
+        """The code is drawn last, so that nothing can cover it."""
+        hud, reading, panes = frame.hud, frame.reading, len(self._panes)
+        layout = billboard_layout(hud, panes, shared=bool(self._shared), has_laps=board is not None)
+        seats = [reading.seat(seat) for seat in range(panes)]
+        if board:
+            if self._picture.state.world.timed:
+                billboard.draw_best_laps(hud, board.best_laps[: layout.rows], *layout.laps)
+            in_a_pane = not all(board.driven[it.seat] or is_called(it) for it in seats)
+            shows_code = not (layout.code_hides_road and in_a_pane)
         else:
-            top = hud.height * (0.19 if seats == 2 else 0.11)
-            x = hud.width / (3 if seats == 6 else 2)
-            draw_laps(hud, laps[:3], x - 100, top, 200, 15)
-            billboard.draw_queue(hud, frame.reading, top + 126, x)
-            if all(board.driven[seat] or is_called(frame.reading.seat(seat)) for seat in range(seats)):
-                self._card.draw(hud, x - 65, hud.height * (0.42 if seats == 2 else 0.61), 130)
+            has_room = panes > 1 and any(it.kind is None for it in seats)
+            shows_code = has_room or frame.help_open or self._panes[0].car.state.distance_m < _SET_OFF_M
+        billboard.draw_queue(hud, reading, *layout.queue)
+        if shows_code:
+            self._card.draw(hud, *layout.code)
 
     def _sounds(self) -> Sounds:
         car = self._soundtracks[0].sounds()

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from anywheel_renderer.graphics.gpu import Gpu
-from anywheel_renderer.graphics.hud import ACCENT, BAD, MUTED, WHITE, Hud
+from anywheel_renderer.graphics.hud import ACCENT, BAD, MUTED, PANEL, WHITE, Hud
+from anywheel_renderer.graphics.target import Viewport
 from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.drive.instruments import ALL_SHOWN, Switches
 from anywheel_renderer.scenes.drive.view import DriveView
@@ -58,6 +59,8 @@ class ReplayView(DriveView):
         )
         self._playhead, self._rerun = playhead, feed.rerun
         self._tape = tape
+        self._has_own_strip = len(feed.state.seated) > 1 or feed.state.display.course is not None
+        """Several seats or a race leave the timeline no room over the picture."""
         self._marks: set[float] = set()
         self._marked = (0, 0)
         self._bar = (0.0, 0.0, 0.0, 0.0)
@@ -74,13 +77,27 @@ class ReplayView(DriveView):
     def draw(self, frame: Frame) -> None:
         super().draw(replace(frame, elapsed_s=frame.elapsed_s * self._playhead.speed))
         hud = frame.hud
-        width = min(hud.width - 2 * _BESIDE_DIALS, 860)
-        x, y = (hud.width - width) / 2, hud.height - MARGIN - _HEIGHT
-        hud.panel(x, y, width, _HEIGHT)
+        if self._has_own_strip:
+            hud.flush()
+            frame.target.select((0, 0, *frame.target.size))
+            hud.begin(frame.target.size)
+            width = min(hud.width - 2 * MARGIN, 860)
+            x, y = (hud.width - width) / 2, hud.height - _HEIGHT
+            hud.panel(-2, y - 1, hud.width + 4, _HEIGHT + 3, (*PANEL[:3], 255), 0)
+        else:
+            width = min(hud.width - 2 * _BESIDE_DIALS, 860)
+            x, y = (hud.width - width) / 2, hud.height - MARGIN - _HEIGHT
+            hud.panel(x, y, width, _HEIGHT)
         left, right = x + _PADDING, x + width - _PADDING
         self._draw_status(hud, left, right, y + 20)
         self._draw_bar(hud, left, right, y + 45)
         _draw_legend(hud, left, right, y + 70)
+
+    def _stage(self, frame: Frame) -> Viewport:
+        width, height = frame.target.size
+        frame.hud.begin(frame.target.size)
+        strip = int(height * _HEIGHT / frame.hud.height) if self._has_own_strip else 0
+        return 0, strip, width, height - strip
 
     def _draw_status(self, hud: Hud, left: float, right: float, y: float) -> None:
         head = self._playhead

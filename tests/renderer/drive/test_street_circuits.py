@@ -53,6 +53,7 @@ def test_a_place_that_does_not_exist_is_refused(town, proving_ground):
 
 def test_a_short_dead_end_is_raced_there_and_back(tmp_path):
     drive = Drive(one_road(tmp_path, 100), race=1, rivals=1, autopilot=True)
+    assert np.ptp([drive.mode.race.course.pose(along_m).yaw for along_m in (-40, -20, 0, 20)]) < 0.1
     play(drive, 90, until=lambda: drive.mode.race.phase == "podium")
     assert [(bool(it["seconds"]), it["put_backs"]) for it in drive.stats()["race"]["results"]] == [
         (True, 0)

@@ -40,7 +40,17 @@ def find_course(world: World, place: str | None) -> Course:
         left_m, right_m = _room(world, obstacles, road)
         if min(left_m.min(), right_m.min()) >= _LEAST_ROOM_M and np.median(left_m + right_m) >= _LANE_M:
             return Course(road, (left_m, right_m), in_streets=True)
-    return Course(world.route, in_streets=True)
+    return Course(_from_a_straight(world.route), in_streets=True)
+
+
+def _from_a_straight(route: Road) -> Road:
+    """A tour may begin just after a turning circle, which is no place for a grid."""
+    if not route.closed:
+        return route
+    stations = np.linspace(0.0, route.length, round(route.length / STEP_M), endpoint=False)
+    points, widths_m = route.line(stations), np.interp(stations, route.stations, route.widths)
+    order = np.roll(np.arange(len(points)), -_start_of(points[:, :2] @ (1, 1j), widths_m))
+    return Road(points[order], widths_m[order], closed=True, lanes=1, one_way=True)
 
 
 def _candidates(world: World, home: Pose) -> Iterator[Road]:
@@ -48,7 +58,8 @@ def _candidates(world: World, home: Pose) -> Iterator[Road]:
     for lanes in islice(_circuits(network, home), _ATTEMPTS):
         line = _middle_line(network, lanes, closed=True)
         if not line.faulty.any():
-            yield _road(line, np.roll(np.arange(len(line.points)), -_start_of(line)), closed=True)
+            start = _start_of(line.points, line.width_m)
+            yield _road(line, np.roll(np.arange(len(line.points)), -start), closed=True)
     if route.length > LONGEST_M:
         line = _middle_line(network, _longest_run(world), closed=False)
         kept = np.arange(len(line.points))[: round(_STAGE_M / STEP_M)]
@@ -124,12 +135,12 @@ def _road(line: RouteLine, order: Array, *, closed: bool) -> Road:
     return Road(points[order], line.width_m[order], closed=closed, lanes=1, one_way=True)
 
 
-def _start_of(line: RouteLine) -> int:
+def _start_of(points: Array, widths_m: Array) -> int:
     """The point with the straightest and widest street round it."""
     behind, ahead = (round(metres / STEP_M) for metres in _STRAIGHT_M)
-    windows = (np.arange(len(line.points))[:, None] + np.arange(-behind, ahead)) % len(line.points)
-    turning = np.abs(curvatures(line.points))[windows].sum(axis=1) * STEP_M
-    return int((5 * turning - np.minimum(line.width_m, _ROOMY_M)[windows].min(axis=1)).argmin())
+    windows = (np.arange(len(points))[:, None] + np.arange(-behind, ahead)) % len(points)
+    turning = np.abs(curvatures(points))[windows].sum(axis=1) * STEP_M
+    return int((5 * turning - np.minimum(widths_m, _ROOMY_M)[windows].min(axis=1)).argmin())
 
 
 def _room(world: World, obstacles: ObstacleIndex, road: Road) -> tuple[Array, Array]:

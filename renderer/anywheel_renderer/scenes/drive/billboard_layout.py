@@ -17,6 +17,7 @@ class Layout(NamedTuple):
     code: tuple[float, float, float]
     """The left, the top and the width."""
     code_hides_road: bool = False
+    in_spare_cell: bool = False
 
 
 def billboard_layout(hud: Hud, panes: int, *, shared: bool, has_laps: bool) -> Layout:
@@ -31,14 +32,19 @@ def billboard_layout(hud: Hud, panes: int, *, shared: bool, has_laps: bool) -> L
     if panes == 3:
         x, y = width / 2 + 2 * MARGIN, height / 2 + 2 * MARGIN
         laps = x, y, width / 2 - 5 * MARGIN - 210, 20
-        return Layout(laps, 8, (height - 22, width * 0.75), (width - 2 * MARGIN - 210, y - MARGIN, 210))
+        code = width - 2 * MARGIN - 210, y - MARGIN, 210
+        return Layout(laps, 8, (height - 22, width * 0.75), code, in_spare_cell=True)
     if panes in (5, 7, 8):
         x, y = width * 2 / 3 + MARGIN, height * (1 / 2 if panes == 5 else 2 / 3) + MARGIN
         laps = x, y, width / 3 - 3 * MARGIN - 130, 14
-        return Layout(laps, 5, (height - 22, width * 5 / 6), (width - MARGIN - 130, y, 130))
+        return Layout(
+            laps, 5, (height - 22, width * 5 / 6), (width - MARGIN - 130, y, 130), in_spare_cell=True
+        )
     x = width / (3 if panes == 6 else 2)
     if panes == 2:
         top = height * 0.19
-        return Layout((x - 100, top, 200, 15), 3, (top + 126, x), (x - 65, height * 0.42, 130), True)
+        return Layout(
+            (x - 100, top, 200, 15), 3, (top + 126, x), (x - 65, height * 0.42, 130), code_hides_road=True
+        )
     # Astride the line, the code would be too tall for the room between a pane's lap times and its dial.
-    return Layout((x - 100, 100, 200, 13), 3, (208, x), (x - 4, height / 2 + 57, 126), True)
+    return Layout((x - 100, 100, 200, 13), 3, (208, x), (x - 4, height / 2 + 57, 126), code_hides_road=True)

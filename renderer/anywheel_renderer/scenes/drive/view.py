@@ -75,11 +75,12 @@ class DriveView(View):
         state, display = picture.state, picture.state.display
         self._labels_seats = bool(display.board or display.course) or len(self._panes) > 1
         self.labels_inputs = self._labels_seats or not shown.device
-        self.hints = not (display.undisturbed or display.heat or display.race)
+        is_casual = not (display.undisturbed or display.heat or display.race)
+        self.hints = is_casual and len(self._panes) == 1  # more seats have instruments in its place
         self._card = JoinCard(gpu)
         self._heats = HeatsScreen(self._card, len(self._panes))
         self._drop = drop
-        self._map_cards = MapCards(state.world, drop, greets=self.live and self.hints and not display.board)
+        self._map_cards = MapCards(state.world, drop, greets=self.live and is_casual and not display.board)
         self._soundtracks = [Soundtrack(state.seated[0].profile.car.engine) for _ in picture.seated]
         self._race_sounds = RaceSounds(for_rivals=display.heat is None)
         self._scenario_sounds = ScenarioSounds()
@@ -230,7 +231,7 @@ class DriveView(View):
             in_a_pane = not all(board.driven[it.seat] or is_called(it) for it in seats)
             shows_code = not (layout.code_hides_road and in_a_pane)
         else:
-            has_room = panes > 1 and any(it.kind is None for it in seats)
+            has_room = layout.in_spare_cell or (panes > 1 and any(it.kind is None for it in seats))
             shows_code = has_room or frame.help_open or self._panes[0].car.state.distance_m < _SET_OFF_M
         billboard.draw_queue(hud, reading, *layout.queue)
         if shows_code:

@@ -67,7 +67,7 @@ class RaceScreen:
                 code.draw(hud, hud.width - MARGIN - 176, 152, 176)
             if race.phase == "lobby" and is_called(reading.seat(0)):
                 draw_call(hud, reading.seat(0), hud.width / 2, MARGIN + 52, 260)
-            draw_queue(hud, reading, hud.height - (164 if race.phase in ("lobby", "podium") else 34))
+            draw_queue(hud, reading, hud.height - (164 if race.phase in ("lobby", "podium") else 44))
         elif race.phase == "lobby":
             draw_lobby(hud, race, code, say.get(f"menu.option.world.{name}", name.partition(".")[0]))
         elif race.phase == "podium":

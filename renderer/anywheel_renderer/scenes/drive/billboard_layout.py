@@ -27,7 +27,7 @@ def billboard_layout(hud: Hud, panes: int, *, shared: bool, has_laps: bool) -> L
     if shared:
         return Layout((MARGIN, MARGIN, 230, 17), 5, (MARGIN + 17, width / 2), (right, MARGIN, _CODE_WIDTH))
     if panes == 1:
-        code = right, 300 if has_laps else 142, _CODE_WIDTH
+        code = right, 300.0 if has_laps else 142.0, _CODE_WIDTH
         return Layout((MARGIN, 90, 230, 17), 5, (height - 76, width / 2), code)
     if panes == 3:
         x, y = width / 2 + 2 * MARGIN, height / 2 + 2 * MARGIN

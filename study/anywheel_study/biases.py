@@ -20,6 +20,10 @@ def biases_in(study: Study, checked: Mapping[tuple[str, str], Checked]) -> Itera
         drives = {condition.name: checked[task.title, condition.name] for condition in study.conditions}
         if task.name == "lane-change" and _may_cross_unequal_lanes(study, task, drives):
             yield say("warning.unequal_lanes", task=task.title, round=_ROUND)
+        asked = {key for condition in study.conditions for key in study.setup_of(task, condition)}
+        for name, drive in drives.items():
+            if key := next((key for key in drive.changes if key in asked), None):
+                yield say("warning.own_weather", task=task.title, condition=name, key=key)
         from_s = study.scored_from_s(task)
         for drive in drives.values():
             if (seconds := drive.seconds or drive.task_options.get("seconds")) and from_s >= seconds:

@@ -54,6 +54,8 @@ class Checked(msgspec.Struct):
     task_options: dict[str, Any] = {}
     seconds: float | None = None
     """About how long a scenario lasts."""
+    changes: list[str] = []
+    """The keys of the light and weather that a scenario sets otherwise than it was asked to."""
     files: list[str] = []
     """That a scenario reads."""
     extensions: list[str] = []

@@ -178,6 +178,13 @@ def test_unequal_lanes_are_warned_of_just_where_the_seed_changes_them(signs):
     assert ("more lanes to cross" in warnings(two_conditions(task))) == (len(lanes) > 1)
 
 
+def test_a_scenario_that_undoes_a_conditions_weather_is_warned_of():
+    study = parse_study(two_conditions('scenario = "m.toml"', 'device = "phone", weather = "fog"'), EXAMPLE)
+    checked = {("m", "a"): Checked(changes=["time"]), ("m", "b"): Checked(changes=["weather"])}
+    (warning,) = biases_in(study, checked)
+    assert warning.startswith("m changes weather by itself, so in b ")
+
+
 def test_the_other_biases_are_warned_of_and_the_template_has_none():
     same_signs = 'name = "lane-change", options = { signs = 3, seed = 4 }'
     assert not warnings(two_conditions(same_signs))

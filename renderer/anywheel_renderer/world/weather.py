@@ -29,5 +29,10 @@ class Weather(Struct, frozen=True):
         """As `--time`, `--weather` and `--visibility` give it."""
         return cls(_DARKNESS[time], float(sky == "rain"), visibility_m or _VISIBILITY_M[sky])
 
+    def differences(self, other: Self) -> list[str]:
+        """The names of the numbers that differ."""
+        names = "darkness", "rain", "visibility_m"
+        return [name for name in names if getattr(self, name) != getattr(other, name)]
+
 
 CLEAR_DAY = Weather()

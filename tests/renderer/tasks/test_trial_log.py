@@ -111,6 +111,7 @@ def test_the_stated_steering_ratio_is_the_one_in_the_log(tmp_path, capsys, assis
     assert facts["effective_steering_ratio"] == approx(ratio, rel=0.02)
     assert float(rows[-1]["wheel_deg"]) / float(rows[-1]["road_wheel_deg"]) == approx(ratio, rel=0.03)
     assert (facts["steering_ratio"], facts["device_name"], facts["assist_with_wheel"]) == (10, "G29", assist)
+    assert facts["began_at_s"] + float(rows[-1]["time_s"]) == approx(trial.drive.time_s, abs=1 / 60)
     assert capsys.readouterr().err.count("steering assist is on") == assist
 
 

@@ -103,7 +103,8 @@ class ScenarioPresentation(Presentation):
         own = self._run.scenario.instructions
         if own and not self._course.settings.hold_speed:
             return own
-        return f"{own or say('scenario.instructions')} {speed}"
+        own = own or say("scenario.instructions")
+        return f"{own} {speed}" if self._course.settings.speed_kmh else own
 
     def _panel(self, task: TaskState) -> Panel:
         """With no bar, which would tell when the next hazard is due."""

@@ -4,6 +4,8 @@ import random
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from msgspec import structs
+
 from anywheel_protocol import UserError
 from anywheel_renderer.drive.scenarios.actor import SCENARIO_HZ, ScenarioActor
 from anywheel_renderer.drive.scenarios.gaps import Gap, gap_between
@@ -70,6 +72,8 @@ class Run:
         self.storyboard = Progress(scenario.storyboard, self)
         self._init = Progress(Element("init", "init", actions=scenario.init), self)
         self._init.step()
+        asked = {name: getattr(weather, name) for name in weather.differences(CLEAR_DAY)}
+        self.weather = structs.replace(self.weather, **asked)  # a study's condition overrules the file
         for actor in self.actors.values():
             if not actor.placements:
                 raise UserError(say("scenario.not_placed", actor=actor.name))

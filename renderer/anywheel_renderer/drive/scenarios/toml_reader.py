@@ -51,6 +51,7 @@ _NAME = re.compile(r"\w[\w-]{0,39}")
 _ACTOR_KEYS = ("actor", "ahead_of", "relative_to", "hazard")
 _SIZES_M = {kind.name: (kind.length_m, kind.width_m, kind.height_m) for kind in KINDS}
 _SIZES_M |= {"person": (0.5, 0.5, 1.75), "lights": (0.1, 0.1, 6.0)}
+_OTHER_NAMES = {"time_to_collision": "ttc", "follow_path": "path", "ego": "participant"}
 _PAINTS = ("silver", "blue", "white", "red", "grey", "green", "black")
 
 
@@ -241,7 +242,8 @@ def _by_name(
 
 def _must_be_among(known: Iterable[str], name: str, what: str) -> None:
     if name not in (known := list(known)):
-        guess = [say("scenario.guess", name=it) for it in difflib.get_close_matches(name.lower(), known, n=1)]
+        meant = _OTHER_NAMES.get(name.lower(), name.lower())
+        guess = [say("scenario.guess", name=it) for it in difflib.get_close_matches(meant, known, n=1)]
         listed = printable(", ".join(known), 300)
         raise UserError(
             say(f"scenario.no_{what}", name=printable(name, 60), guess="".join(guess), known=listed)

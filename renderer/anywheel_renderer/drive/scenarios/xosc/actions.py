@@ -43,6 +43,9 @@ def read_private(node: Node, names: Sequence[str], context: Context, *, initial:
         for name in set(names) - {PARTICIPANT}:
             if assigned or name in context.controlled:
                 raise action.fault("controller", name=name)
+    if PARTICIPANT in names and action.tag == "SpeedAction":
+        target = action.find("SpeedActionTarget", "AbsoluteTargetSpeed")
+        context.ego_speeds_mps.append(target.number("value") if target else None)
     if PARTICIPANT in names and not context.scripted_ego and not (initial and action.tag in _OF_THE_START):
         if action.tag == "TeleportAction":
             raise action.fault("moves_participant")

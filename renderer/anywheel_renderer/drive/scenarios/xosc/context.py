@@ -52,6 +52,12 @@ class Context:
     references: list[tuple[Node, str, str]] = field(default_factory=list)
     """The kinds and names of the elements that conditions ask about."""
     changes_weather: bool = False
+    hazards: list[str] | None = None
+    """The events to measure, if they were chosen."""
+    measurable: list[str] = field(default_factory=list)
+    """The events in which another entity acts."""
+    ego_speeds_mps: list[float | None] = field(default_factory=list)
+    """That the file sets for the participant, in its order. None is relative to another entity."""
 
     def entity(self, node: Node) -> str:
         if (name := node.text("entityRef")) not in self.entities:

@@ -14,6 +14,7 @@ from anywheel_renderer.world.maps.markup import LINE, elements
 from anywheel_renderer.world.maps.unpacking import blocks_of, explained
 
 MAX_ELEMENTS, MAX_DEPTH, MAX_CATALOGUES = 100_000, 60, 100
+HAZARDS = "hazards"
 _DROPPED = ("ParameterDeclarations", "FileHeader", "Properties")
 _UNUSED = "Condition", "name"  # some files make it by joining text, which the standard's expressions cannot
 
@@ -39,11 +40,14 @@ class Document:
             for it in self._raw.all("ParameterDeclarations", "ParameterDeclaration")
         ]
         names = {name.lower(): name for name in declared}
-        if unknown := next((key for key in options if key.lower() not in (*names, "seed")), None):
+        if unknown := next((key for key in options if key.lower() not in (*names, "seed", HAZARDS)), None):
             raise UserError(
                 say("xosc.no_option", name=printable(unknown), known=printable(", ".join(declared), 500))
             )
         given = {names[key.lower()]: str(value) for key, value in options.items() if key.lower() in names}
+        own = [str(it) for key, it in options.items() if key.lower() == HAZARDS and HAZARDS not in names]
+        self.hazards = [name.strip() for name in own[0].split(",") if name.strip()] if own else None
+        """The events to measure, if they were chosen."""
         self.parameters = _declared(self._raw, {}, given)
         self.root = self._filled(self._raw, {}, 0, given)
 

@@ -7,24 +7,30 @@ from pathlib import Path
 from typing import Literal
 
 from anywheel_plumbing.text import printable
+from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import DriveSpec
+from anywheel_renderer.drive.scenarios.actor import STEP_S
 from anywheel_renderer.drive.scenarios.model import (
     AT_ONCE,
     PARTICIPANT,
     Action,
+    Driving,
     Element,
     Entity,
     Scenario,
     Spot,
+    Wait,
 )
+from anywheel_renderer.drive.scenarios.moves import Speed
 from anywheel_renderer.drive.scenarios.run import Run
 from anywheel_renderer.drive.scenarios.state import MOST_ACTORS, Kind
 from anywheel_renderer.drive.scenarios.xosc.actions import MOVING, read_global, read_private
 from anywheel_renderer.drive.scenarios.xosc.conditions import read_trigger
 from anywheel_renderer.drive.scenarios.xosc.context import Context, Deed
-from anywheel_renderer.drive.scenarios.xosc.document import Document
+from anywheel_renderer.drive.scenarios.xosc.document import HAZARDS, Document
 from anywheel_renderer.drive.scenarios.xosc.lanes import Lanes
 from anywheel_renderer.drive.scenarios.xosc.node import Node
+from anywheel_renderer.phrases import say
 
 _VEHICLES: dict[str, Kind] = {"car": "saloon", "van": "van", "bus": "bus", "truck": "lorry"}
 _SMALL_CAR_M = 4.1
@@ -54,10 +60,12 @@ def read(path: Path, spec: DriveSpec) -> Scenario:
         it.text("name"): it.text("value") for it in root.all("VariableDeclarations", "VariableDeclaration")
     }
     context = Context(Lanes(roads), entities, document.parameters | variables, spec.scripted_ego)
+    context.hazards = document.hazards
     context.controlled = {it.text("name") for it in objects if it.find("ObjectController", "Controller")}
 
     board = root.need("Storyboard")
     init = tuple(_init(board, context))
+    starts_at_rest = all(it == 0 for it in context.ego_speeds_mps)
     stories = tuple(
         Element(story.text("name", ""), "story", children=tuple(_act(it, context) for it in story.all("Act")))
         for story in board.all("Story")
@@ -69,15 +77,24 @@ def read(path: Path, spec: DriveSpec) -> Scenario:
     for node, kind, name in context.references:
         if named[kind, name] != 1:
             raise node.fault("no_element", kind=kind, name=name, count=named[kind, name])
+    if unknown := [name for name in document.hazards or () if name not in context.measurable]:
+        known = printable(", ".join(context.measurable), 500)
+        raise UserError(say("xosc.no_hazard", name=printable(unknown[0], 100), known=known))
+    chosen = {} if document.hazards is None else {HAZARDS: ", ".join(document.hazards)}
+    driving = Driving()
+    if starts_at_rest and not spec.scripted_ego and (mps := next(filter(None, context.ego_speeds_mps), 0)):
+        driving = Driving(3.6 * abs(mps))
+        init += Wait((STEP_S,)), Speed("participant", 3.6 * abs(mps))  # for the rehearsal's participant
     return Scenario(
         printable(path.stem, 60),
         str(roads.resolve()),
         tuple(entities.values()),
         init,
         storyboard,
+        driving=driving,
         changes_weather=context.changes_weather,
         files=document.catalogue_files,
-        options=document.parameters,
+        options=document.parameters | chosen,
     )
 
 
@@ -172,14 +189,18 @@ def _event(node: Node, names: list[str], context: Context) -> Element:
             else [read_global(action.choice, context)]
         )
         actions.append(Element(action.text("name", ""), "action", actions=tuple(deeds)))
-    others = [name for name in names if name != PARTICIPANT]
+    title, others = printable(node.text("name", ""), 100), [name for name in names if name != PARTICIPANT]
+    context.measurable += [title] if others else []
+    measured = any(it.tag in MOVING for it in node.within())
+    if context.hazards is not None:
+        measured = title in context.hazards
     return Element(
-        printable(node.text("name", ""), 100),
+        title,
         start=read_trigger(node.find("StartTrigger"), context, AT_ONCE),
         children=tuple(actions),
         times=_times(node),
         priority=_PRIORITIES[node.word("priority", _PRIORITIES, "parallel")],
-        hazard=others[0] if others and any(it.tag in MOVING for it in node.within()) else None,
+        hazard=others[0] if others and measured else None,
     )
 
 

@@ -42,6 +42,7 @@ class TrialLogger(LoopHook):
         self._noted: list[str] = []
         self._frame_began_s = self._drawn_s = time.perf_counter()
         self._hub_ahead_s = 0.0
+        self._began_at_s: float | None = None
         self._rows = self._silent_rows = self._slow_frames = self._resets = 0
         self._was_live, self._device_changed, self._assisted_wheel = True, False, False
 
@@ -74,6 +75,8 @@ class TrialLogger(LoopHook):
         self.finished = task.over
         if task.rows > self._rows:
             live = self._seat.status == "live"
+            if not self._rows:
+                self._began_at_s = round(task.drive.time_s, 6)
             events = ["dropout"] * (self._was_live and not live) + self._noted + task.events
             self._rows, self._was_live, self._noted = task.rows, live, []
             self._silent_rows += not live
@@ -100,6 +103,7 @@ class TrialLogger(LoopHook):
             "timed_out": task.task_state.timed_out,
             "options": dict(task.options),
             "began": self._timing.began,
+            "began_at_s": self._began_at_s,
             "road": task.drive.world.name,
             "half_track_m": car.front.track_m / 2,
             "front_axle_m": car.wheelbase_m / 2,

@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anywheel_protocol import UserError
+from anywheel_protocol.drive_spec import OWN_COURSE, DriveSpec
 from anywheel_renderer.drive.scenarios.run import Run
 from anywheel_renderer.drive.scenarios.xosc.expressions import evaluate
 from anywheel_renderer.drive.scenarios.xosc.reader import read
@@ -40,7 +41,7 @@ STRAIGHT = opendrive.document(opendrive.road(opendrive.geometry(length=600), LAN
 
 
 def begin(path, scripted=True, **options):
-    spec = SimpleNamespace(task_options=options, scripted_ego=scripted)
+    spec = DriveSpec(OWN_COURSE, task_options=options, scripted_ego=scripted)
     return Run(read(path, spec), WORLD, car_m=None if scripted else (4.4, 1.9, 1.2))
 
 

@@ -72,3 +72,8 @@ def test_an_actor_on_the_participant_and_a_hazard_that_cannot_be_timed_are_warne
     assert "not timed to the participant: late." in second
     with pytest.raises(UserError, match="Did you mean ttc"):
         rehearse(spec_of(write(tmp_path, text.replace("ttc", "time to collision"))), quiet=True)
+
+
+def test_an_openscenario_file_is_refused_in_another_world(xosc):
+    with pytest.raises(UserError, match="line 3: every position"):
+        rehearse(replace(xosc(scenario()), world="motorway"), quiet=True)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from anywheel_plumbing.text import printable
 from anywheel_protocol import UserError
-from anywheel_protocol.drive_spec import DriveSpec
+from anywheel_protocol.drive_spec import OWN_COURSE, DriveSpec
 from anywheel_renderer.drive.scenarios.actor import STEP_S
 from anywheel_renderer.drive.scenarios.model import (
     AT_ONCE,
@@ -51,6 +51,8 @@ def read(path: Path, spec: DriveSpec) -> Scenario:
     logic = root.need("RoadNetwork", "LogicFile")
     if not (roads := document.beside(logic, "filepath")).is_file():
         raise logic.fault("no_roads", path=roads)
+    if spec.world != OWN_COURSE:
+        raise logic.fault("own_roads")
     root.need("Entities").allow_only("ScenarioObject")
     objects = list(root.all("Entities", "ScenarioObject"))
     entities = {it.text("name"): _entity(it, paint) for it, paint in zip(objects, cycle(_PAINTS.values()))}

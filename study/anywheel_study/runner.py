@@ -55,7 +55,11 @@ def describe(path: Path, services: Services) -> None:
 
 
 def _listed(settings: dict[str, Any]) -> str:
-    return "".join(f", {key} {value}" for key, value in to_builtins(settings).items() if value is not None)
+    return "".join(
+        f", {key} ({_listed(value)[2:]})" if isinstance(value, dict) else f", {key} {value}"
+        for key, value in to_builtins(settings).items()
+        if value is not None
+    )
 
 
 def _check(study: Study, path: Path, services: Services) -> Findings:

@@ -103,7 +103,5 @@ def _rehearsed(spec: DriveSpec) -> "tuple[World, ScenarioMarks]":
     for warning in found.warnings():
         print(warning, file=sys.stderr)
     events = [EventMark(*occurrence) for occurrence in found.occurrences]
-    start = found.start
-    return found.run.world, ScenarioMarks(
-        found.run.scenario.title, start.way, start.s_m, found.tracks, events
-    )
+    start, title = found.start, found.run.scenario.title or printable(found.files[0].stem, 60)
+    return found.run.world, ScenarioMarks(title, start.way, start.s_m, found.tracks, events)

@@ -4,7 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from anywheel_protocol import UserError
+from anywheel_renderer.drive.scenarios.course import ScenarioCourse, ScenarioPresentation
 from anywheel_renderer.drive.scenarios.rehearsal import rehearse
+from anywheel_renderer.drive.state import TaskState
 from anywheel_renderer.world.weather import Weather
 from tests.rigs import opendrive
 from tests.rigs.openscenario import at, by_entity, event, lane_position, scenario, speed, start, tag
@@ -77,3 +79,10 @@ def test_an_actor_on_the_participant_and_a_hazard_that_cannot_be_timed_are_warne
 def test_an_openscenario_file_is_refused_in_another_world(xosc):
     with pytest.raises(UserError, match="line 3: every position"):
         rehearse(replace(xosc(scenario()), world="motorway"), quiet=True)
+
+
+def test_the_participant_is_told_neither_the_files_name_nor_to_drive_at_no_speed(xosc):
+    run = rehearse(spec := xosc(scenario(stop=at(1)), Speed=0), quiet=True).run
+    card = ScenarioPresentation(ScenarioCourse(run), spec).display(TaskState(), 0, None).card
+    assert card.title == "Driving"
+    assert "km/h" not in str(card)

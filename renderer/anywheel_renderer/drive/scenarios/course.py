@@ -96,7 +96,8 @@ class ScenarioPresentation(Presentation):
         return replace(shown, card=card, notice=notice, props=(*shown.props, *lights), scenario=state)
 
     def _title(self) -> str:
-        return self._run.scenario.title
+        """A file's name could give its hazard away, so it never stands in."""
+        return self._run.scenario.title or say("scenario.title")
 
     def _instructions(self, speed: str) -> str:
         """A scenario's own words stand alone, unless a held speed must be explained."""

@@ -111,7 +111,7 @@ class _Reader:
         if self._mistakes:
             raise UserError("\n".join(self._mistakes[:_MOST_MISTAKES]))
         return Scenario(
-            title=file.title or self._path.stem[:60],
+            title=file.title,
             world=file.world if is_built_in(file.world) else str(self._world_file(file.world)),
             entities=(*entities,),
             init=(*init, Wait((STEP_S,)), moves.Speed("participant", own.kmh)),  # for a scripted participant

@@ -88,7 +88,7 @@ def read(path: Path, spec: DriveSpec) -> Scenario:
         driving = Driving(3.6 * abs(mps))
         init += Wait((STEP_S,)), Speed("participant", 3.6 * abs(mps))  # for the rehearsal's participant
     return Scenario(
-        printable(path.stem, 60),
+        "",
         str(roads.resolve()),
         tuple(entities.values()),
         init,

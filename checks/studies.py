@@ -30,12 +30,13 @@ def rows_of(path: Path) -> list[dict[str, str]]:
     return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
 
 
-def faults_in(name: str, results: Path) -> Iterator[str]:
+def faults_in(name: str, results: Path, participants: int | None) -> Iterator[str]:
     study, folder = EXAMPLES / name, results.parent
     if (lines := len(study.read_text("utf-8").splitlines())) > LONGEST:
         yield f"it has {lines} lines"
-    hub = ("--bind", "127.0.0.1", "--port", free_port())
-    for command in (("run", study, "--simulate", "--results", results, *hub), ("report", results)):
+    flags = ["--simulate", "--results", results, "--bind", "127.0.0.1", "--port", free_port()]
+    flags += ["--participants", participants] if participants else []
+    for command in (("run", study, *flags), ("report", results)):
         done = run_anywheel(folder, "study", *command, timeout_s=3600)
         if done.returncode or "Warning" in done.stdout or "Left out" in done.stderr:
             yield f"study {command[0]} said:\n{done.stdout}{done.stderr}"
@@ -50,8 +51,8 @@ def faults_in(name: str, results: Path) -> Iterator[str]:
         }
         if valued != cells:
             yield f"{measure} is missing for {sorted(cells - valued)}"
-    if flags := {row["flags"] for row in rows} - {""}:
-        yield f"trials were flagged: {sorted(flags)}"
+    if raised := {row["flags"] for row in rows} - {""}:
+        yield f"trials were flagged: {sorted(raised)}"
     trials = sorted(results.glob("P*/[0-9]*"))
     yield from (f"{trial.relative_to(results)} replays differently" for trial in trials if not replays(trial))
     print(f"{name}: {lines} lines, {len(trials)} trials, {len(rows_of(results / 'tests.csv'))} tests")
@@ -75,6 +76,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="Part of an example's name. Default: all of them.")
     parser.add_argument("--keep", type=Path, help="A folder for the results and reports.")
+    parser.add_argument("--participants", type=int, help="Two or more. Default: one for each order.")
     given, faults = parser.parse_args(), []
     with tempfile.TemporaryDirectory() as temporary:
         folder = (given.keep or Path(temporary)).resolve()
@@ -83,7 +85,7 @@ def main() -> None:
             if any(part in name for part in given.names or [""]):
                 began_s = time.monotonic()
                 results = folder / Path(name).parts[0].removesuffix(".toml")
-                faults += [f"{name}: {fault}" for fault in faults_in(name, results)]
+                faults += [f"{name}: {fault}" for fault in faults_in(name, results, given.participants)]
                 print(f"  in {time.monotonic() - began_s:.0f} s", flush=True)
     sys.exit("\n".join(faults) or None)
 

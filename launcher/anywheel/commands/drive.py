@@ -262,7 +262,7 @@ def drive(
     else:
         others = {"--autopilot": spec.autopilot, "--seats": spec.seats, "--clear-laps": spec.clear_laps}
         others |= {"--race": spec.race, "--rivals": spec.rivals, "--beginner": spec.beginner}
-        others |= {"--traffic": spec.has_traffic, "--shared-camera": spec.shared_camera}
+        others |= {"--shared-camera": spec.shared_camera}
         _refuse("error.not_with_task", others)
         spec = settings.with_task_options(spec, task_option or [])
     if spec.runs_scenario:

@@ -18,7 +18,7 @@ _USUAL = {
     "weather": "clear",
     "traffic": "none",
     "secondary.name": False,
-    "instructions": False,
+    "instructions": [],
 }
 _TASKS_WITH_NO_CHANCE = ("lane-keeping", "obstacle")
 

@@ -309,8 +309,7 @@ def _check_task(spec: DriveSpec) -> None:
         from anywheel_renderer.drive.scenarios.rehearsal import rehearse
 
         found = rehearse(spec, quiet=True)
-        for warning in found.warnings():
-            print(warning, file=sys.stderr)
+        found.print_warnings()
         print(json.dumps(found.facts()))
         return
     facts: dict[str, object] = {"task_options": spec.task_options}

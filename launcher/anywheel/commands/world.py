@@ -1,6 +1,5 @@
 """`anywheel world`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -100,8 +99,7 @@ def _rehearsed(spec: DriveSpec) -> "tuple[World, ScenarioMarks]":
     from anywheel_renderer.plans.scenario_marks import EventMark, ScenarioMarks
 
     found = rehearse(spec, quiet=False)
-    for warning in found.warnings():
-        print(warning, file=sys.stderr)
+    found.print_warnings()
     events = [EventMark(*occurrence) for occurrence in found.occurrences]
     start, title = found.start, found.run.scenario.title or printable(found.files[0].stem, 60)
     return found.run.world, ScenarioMarks(title, start.way, start.s_m, found.tracks, events)

@@ -1,5 +1,6 @@
 """Runs a scenario with no physics and no picture, to find its mistakes and where its events happen."""
 
+import sys
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -74,6 +75,10 @@ class Rehearsal:
                 )
                 break
         return [printable(f"{self.files[0]}: {it}", 1000) for it in found]
+
+    def print_warnings(self) -> None:
+        for warning in self.warnings():
+            print(say("scenario.warning", warning=warning), file=sys.stderr)
 
     def facts(self) -> dict[str, object]:
         """What `--check` prints."""

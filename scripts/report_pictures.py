@@ -19,6 +19,7 @@ def main(folder: Path) -> None:
             top = {"x": 0, "y": 0, "width": size["width"], "height": first["y"] + first["height"] + 10}
             page.screenshot(path=PICTURES / "report.jpg", quality=85, clip=top, full_page=True)
         with open_page(browser, (folder / "pedestrian-in-fog/report.html").as_uri(), viewport=size) as page:
+            page.add_style_tag(content="article { padding: 0 1rem 1rem }")
             page.locator("#pedestrian-peak_deceleration").screenshot(
                 path=PICTURES / "factors.jpg", quality=85
             )

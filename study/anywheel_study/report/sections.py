@@ -77,7 +77,11 @@ def _parts(results: Results) -> Iterator[tuple[str, str, str]]:
     for name in sorted(tasks, key=lambda name: kinds.index(tasks[name])):
         yield name, task_title(name), tasks[name]
     for name, form in {each.questionnaire: each.form for each in results.forms}.items():
-        yield name, in_language(form.title, say.language), "questionnaire"
+        yield (
+            name,
+            say.get(f"report.questionnaire.{name}", in_language(form.title, say.language)),
+            "questionnaire",
+        )
     yield SICKNESS, task_title(SICKNESS), SICKNESS
 
 

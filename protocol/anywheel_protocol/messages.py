@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 MAX_MESSAGE_BYTES = 4096
 MAX_HUB_SEATS = 64
+MAX_CHANNELS = 32
 
 BUTTONS = ("action", "mode", "handbrake", "reset", "camera", "left", "right", "up", "down")
 
@@ -52,6 +53,7 @@ class SeatState(Struct):
     called: bool = False  # a phone has the seat, and has not yet been touched in it
     idle_left_s: float | None = None  # until the queue takes the seat, unless its holder uses it
     press_times_ns: dict[str, tuple[int, ...]] = {}  # when each button's last few presses reached the hub
+    channels: dict[str, float] = {}  # the device's own named values, unshaped; empty unless live
 
 
 class Waiting(Struct):
@@ -113,6 +115,9 @@ class Sample(Struct, tag_field="type", tag="sample"):
     name: str = ""
     v: Literal[1] = 1
     clock_ns: Count | None = None  # a script's simulated time, by which its ramps and its delay then run
+    throttle: Finite | None = None  # a script's own pedals, 0 to 1, in place of `y`
+    brake: Finite | None = None
+    channels: dict[str, Finite] = {}
 
 
 class Feedback(Struct, tag_field="type", tag="feedback"):
@@ -122,6 +127,7 @@ class Feedback(Struct, tag_field="type", tag="feedback"):
     speed_mps: Finite = 0.0
     rumble: Finite = 0.0
     v: Literal[1] = 1
+    torque: Finite | None = None  # the tyres' pull on the wheel, -1 left to 1 right
 
 
 class Command(Struct, tag_field="type", tag="command"):

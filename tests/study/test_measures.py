@@ -12,7 +12,7 @@ from anywheel_study.measures.lane import hits, lane_departures, mean_deviation_m
 from anywheel_study.measures.line_crossing import Lane, Motion, margin_m, time_to_line_crossing_s
 from anywheel_study.measures.sickness import ssq_scores
 from anywheel_study.measures.steering import Reversal, count_reversals, reversals_per_minute
-from anywheel_study.report.comparison import estimate
+from anywheel_study.report.inference import estimate
 from anywheel_study.results import SSQ_ITEMS
 
 MINUTE_S = np.arange(3600) / 60

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 
 from anywheel_protocol import Client
 from tests.rigs.monado import Monado
-from tests.rigs.processes import Hub
+from tests.rigs.processes import ANYWHEEL, Hub
 from tests.rigs.simulator import Simulator
 from tests.rigs.vr_driver import VrDriver
 
@@ -32,12 +32,16 @@ def monado_on_one_core() -> Iterator[Monado]:
 
 
 def drive(place: str, quality: str) -> dict:
-    options = ("--camera", "vr", "--at", place, "--quality", quality, "--size", "320x180", "--frame-rate", 90)
-    with monado_on_one_core() as monado, Hub() as hub, Client(hub.address) as client:
+    with Hub() as hub:
+        return steer(hub, "--at", place, "--quality", quality)
+
+
+def steer(hub: Hub, *args: object, command: list[str] = ANYWHEEL, env: dict[str, str] | None = None) -> dict:
+    options = ("--camera", "vr", "--size", "320x180", "--frame-rate", 90, *args)
+    with monado_on_one_core() as monado, Client(hub.address) as client:
         driver = VrDriver(monado, client)
-        with Simulator(
-            hub.address, *options, world="valley", prefix=monado.prefix, env=monado.env
-        ) as simulator:
+        where = {"world": "valley", "prefix": monado.prefix, "env": monado.env | (env or {})}
+        with Simulator(hub.address, *options, **where, command=command) as simulator:
             driver.set("right", trigger=0.5)
             driver.grab()
             for tick in range(SECONDS * 50):

@@ -40,13 +40,15 @@ def run_anywheel(folder, *args, env=None, command=ANYWHEEL, timeout_s=200):
 class Simulator:
     """A scene against the hub at an address. Entering waits for its first telemetry."""
 
-    def __init__(self, address, *args, scene="drive", world="proving-ground", env=None, prefix=()):
+    def __init__(
+        self, address, *args, scene="drive", world="proving-ground", env=None, prefix=(), command=ANYWHEEL
+    ):
         if "--fast" not in args:
             require_opengl()
         where = ("--world", world) if scene == "drive" else ()
         self._command = [
             *prefix,
-            *ANYWHEEL,
+            *command,
             scene,
             "--check-gl",
             "--hub",

@@ -9,6 +9,7 @@ from anywheel_hub.seating import Seating
 from anywheel_hub.settings import Settings
 from anywheel_hub.sources.forwarded import ForwardedSource
 from anywheel_hub.sources.source import Source
+from anywheel_hub.vehicles import VehicleReports
 from anywheel_protocol import Feedback, Sample, Snapshot
 from anywheel_protocol.messages import Waiting
 from anywheel_protocol.phone_messages import PhoneSample
@@ -30,6 +31,7 @@ class Switchboard:
         self.sources: dict[str, Source] = {}
         self.seating = Seating(seats, settings.seats)
         self.results = Results()
+        self.vehicles = VehicleReports()
         self.dropped = 0  # messages that belong to no source
         self.is_behind: Callable[[], bool] = lambda: False  # samples are coming from a backlog
         self.after_sample: list[Callable[[Source, Message | None, int], None]] = []

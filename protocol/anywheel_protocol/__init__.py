@@ -7,6 +7,7 @@ from anywheel_protocol.address import Address
 from anywheel_protocol.client import Client, Reading
 from anywheel_protocol.errors import HubError, KeyRefused, UserError
 from anywheel_protocol.messages import BUTTONS, KINDS, Feedback, HandPose, Sample, SeatState, Snapshot
+from anywheel_protocol.vehicle_messages import Vehicle
 
 __all__ = [
     "BUTTONS",
@@ -22,6 +23,7 @@ __all__ = [
     "SeatState",
     "Snapshot",
     "UserError",
+    "Vehicle",
 ]
 
 # The first release offered these modules here, so `anywheel_protocol.text` and the rest still import.

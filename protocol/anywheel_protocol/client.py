@@ -16,6 +16,8 @@ from anywheel_protocol.messages import Command, Feedback, Sample, Snapshot
 from anywheel_protocol.phrases import say
 from anywheel_protocol.reading import SILENT_AFTER_NS, Follower, Reading
 from anywheel_protocol.remote import RemoteHub
+from anywheel_protocol.vehicle_messages import Vehicle
+from anywheel_protocol.vehicle_watch import VehicleWatch
 
 __all__ = ["Client", "Reading"]
 
@@ -37,6 +39,7 @@ class Client:
         self._follower = Follower()
         self._polled_ns = perf_counter_ns()
         self._command_id = 0
+        self._vehicles: VehicleWatch | None = None
         self._unsent: deque[tuple[int, bytes]] = deque(maxlen=_MAX_UNSENT)
         self._context = zmq.Context()
         self._context.setsockopt(zmq.LINGER, 0)
@@ -66,6 +69,18 @@ class Client:
         self._receive()
         return self._follower.read(perf_counter_ns())
 
+    def vehicle(self, seat: int = 0) -> Vehicle | None:
+        """The newest report of a seat's vehicle, or None if there has been none for 250 ms.
+
+        A call that is the first for 250 ms waits for the hub's answer, for up to 250 ms. No other blocks.
+        """
+        if self._vehicles is None:
+            self._vehicles = VehicleWatch(self._context, lambda it: self._connect(it, self.address.requests))
+        vehicle = self._vehicles.newest(seat)
+        if vehicle is None and self._remote:
+            self._remote.check()
+        return vehicle
+
     @property
     def hub_ahead_ns(self) -> int:
         """The hub's clock minus `time.perf_counter_ns()`: 0 on its computer, an estimate on another."""
@@ -79,7 +94,7 @@ class Client:
                 return None
         return self._follower.snapshot
 
-    def send(self, message: Sample | Feedback) -> None:
+    def send(self, message: Sample | Feedback | Vehicle) -> None:
         """Never blocks. What cannot be sent within 250 ms, because the hub is down, is dropped."""
         self._enqueue(codec.encode(message))
 

@@ -8,6 +8,7 @@ import msgspec
 from anywheel_protocol.errors import MessageError
 from anywheel_protocol.messages import MAX_MESSAGE_BYTES, Command, Reply, Request, Snapshot
 from anywheel_protocol.phone_messages import Discover, FromPhone, ToPhone
+from anywheel_protocol.vehicle_messages import Vehicle, Vehicles, WatchVehicles
 
 T = TypeVar("T")
 
@@ -36,10 +37,11 @@ encode = msgspec.msgpack.Encoder().encode
 encode_json = msgspec.json.Encoder().encode
 
 decode_snapshot = _guarded(msgspec.msgpack.Decoder(Snapshot).decode)
+decode_vehicles = _guarded(msgspec.msgpack.Decoder(Vehicles).decode)
 decode_reply = _guarded(msgspec.msgpack.Decoder(Reply).decode)
 decode_envelope = _guarded(msgspec.msgpack.Decoder(Envelope).decode)
-decode_request: Callable[[bytes], Request] = _guarded(
-    msgspec.msgpack.Decoder(Request).decode, MAX_MESSAGE_BYTES
+decode_request: Callable[[bytes], Request | Vehicle | WatchVehicles] = _guarded(
+    msgspec.msgpack.Decoder(Request | Vehicle | WatchVehicles).decode, MAX_MESSAGE_BYTES
 )
 decode_json_command = _guarded(msgspec.json.Decoder(Command).decode, MAX_MESSAGE_BYTES)
 decode_from_phone: Callable[[bytes], FromPhone] = _guarded(

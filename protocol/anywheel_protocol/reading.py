@@ -3,9 +3,10 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from anywheel_protocol.hub_clock import SILENT_AFTER_NS, HubClock
 from anywheel_protocol.messages import Round, SeatState, Snapshot, Status, Waiting
 
-SILENT_AFTER_NS = 250_000_000
+__all__ = ["SILENT_AFTER_NS", "Follower", "Reading"]
 
 
 class Reading(Struct):
@@ -33,8 +34,7 @@ class Follower:
     def __init__(self) -> None:
         self.snapshot: Snapshot | None = None
         self._sent_ns = 0  # when the snapshot left the hub, on the reader's clock
-        self._offset_ns = 0  # the reader's clock minus the hub's
-        self._same_clock = True
+        self._clock = HubClock()
         self._counted_hub: str | None = None
         self._counted: dict[int, dict[str, int]] = {}
 
@@ -44,24 +44,15 @@ class Follower:
         self._counted = {state.seat: dict(state.presses) for state in snapshot.seats}
 
     def update(self, snapshot: Snapshot, after_ns: int, now_ns: int, hub_is_up: bool = True) -> None:
-        """Takes a snapshot that arrived at some time between `after_ns` and `now_ns`.
-
-        That interval is long for a reader that stalled, so the snapshot's own time places it. The offset
-        between the clocks is nudged whenever it would put a snapshot outside its interval.
-        """
-        if self.snapshot is None or snapshot.hub != self.snapshot.hub:
-            self._same_clock = same_clock = after_ns - SILENT_AFTER_NS <= snapshot.time_ns <= now_ns
-            self._offset_ns = 0 if same_clock else (now_ns if hub_is_up else after_ns) - snapshot.time_ns
+        """Takes a snapshot that arrived at some time between `after_ns` and `now_ns`."""
         if snapshot.hub != self._counted_hub:
             self.count_from(snapshot)
-        self._sent_ns = min(max(snapshot.time_ns + self._offset_ns, after_ns), now_ns)
-        self._offset_ns = self._sent_ns - snapshot.time_ns
+        self._sent_ns = self._clock.sent_ns(snapshot.hub, snapshot.time_ns, after_ns, now_ns, hub_is_up)
         self.snapshot = snapshot
 
     @property
     def hub_ahead_ns(self) -> int:
-        """The hub's clock minus the reader's: 0 on one computer, and otherwise an estimate."""
-        return 0 if self._same_clock else -self._offset_ns
+        return self._clock.hub_ahead_ns
 
     def fresh(self, now_ns: int) -> Snapshot | None:
         return self.snapshot if now_ns - self._sent_ns < SILENT_AFTER_NS else None

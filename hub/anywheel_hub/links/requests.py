@@ -1,4 +1,4 @@
-"""Samples, feedback and commands from programs, over ZeroMQ."""
+"""Samples, feedback, vehicles and commands from programs, over ZeroMQ."""
 
 import asyncio
 from collections.abc import Callable
@@ -8,10 +8,12 @@ import zmq
 
 from anywheel_hub.commands import Commands
 from anywheel_hub.links.access import Access
+from anywheel_hub.links.vehicle_watchers import Route, VehicleWatchers
 from anywheel_hub.switchboard import Switchboard
 from anywheel_protocol import Feedback, Sample, codec
 from anywheel_protocol.errors import MessageError
 from anywheel_protocol.messages import Reply
+from anywheel_protocol.vehicle_messages import Vehicle, Vehicles, WatchVehicles
 
 _BATCH = 64  # then the other links get a turn
 _DISCONNECT_ABOVE_BYTES = 65536
@@ -32,7 +34,9 @@ class Requests:
         self._board = board
         self._commands = commands
         self._publish = publish
-        self._continuing = False
+        self._continuing = self._has_reports = False
+        self._watchers = VehicleWatchers()
+        commands.info_fields["vehicles"] = lambda: [it.seat for it in board.vehicles.fresh(perf_counter_ns())]
         self._socket = context.socket(zmq.ROUTER)
         self._socket.setsockopt(zmq.MAXMSGSIZE, _DISCONNECT_ABOVE_BYTES)
         self._socket.setsockopt(zmq.SNDHWM, 100)
@@ -61,6 +65,9 @@ class Requests:
                 self._continue()
             if changed:
                 self._publish()
+            if self._has_reports:
+                self._has_reports = False
+                self._send_vehicles(self._watchers.current(perf_counter_ns()))
 
     def _take(self, program: bytes, frames: list[bytes], now_ns: int) -> bool:
         *route, data = frames  # a REQ socket puts an empty frame first, and wants it back
@@ -75,8 +82,24 @@ class Requests:
         if isinstance(request, Feedback):
             self._board.take_feedback(request, now_ns)
             return False
+        if isinstance(request, Vehicle):
+            if not self._board.is_behind():
+                self._has_reports |= self._board.vehicles.take(request, now_ns, program)
+            return False
+        if isinstance(request, WatchVehicles):
+            if self._watchers.admit((program, *route), now_ns):
+                self._send_vehicles([(program, *route)])
+            return False
         self._reply([program, *route], self._commands.run(request, program, now_ns))
         return request.name != "info"
+
+    def _send_vehicles(self, routes: list[Route]) -> None:
+        if routes:
+            now_ns = perf_counter_ns()
+            data = codec.encode(Vehicles(self._board.id, now_ns, self._board.vehicles.fresh(now_ns)))
+            for route in routes:
+                self._socket.send_multipart([*route, data])
+            self._continue()  # sending can swallow the signal that a request has come
 
     def _refuse(self, route: list[bytes], data: bytes, reason: str) -> None:
         try:

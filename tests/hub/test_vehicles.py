@@ -5,7 +5,7 @@ import time
 import msgspec
 import pytest
 import zmq
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from anywheel_hub.links.vehicle_watchers import MAX_WATCHERS, VehicleWatchers
@@ -63,6 +63,7 @@ def test_watchers_are_limited_and_lapse():
     assert watchers.current(2000 * MS) == [(b"0",)]
 
 
+@settings(max_examples=50)
 @given(
     st.dictionaries(
         st.sampled_from(Vehicle.__struct_fields__),

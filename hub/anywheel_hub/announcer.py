@@ -27,7 +27,7 @@ class Announcer:
             for key in source.hints:
                 hinted.add((source.id, key))
                 if (source.id, key) not in self._hinted:
-                    self.tell(key, name=source.name)
+                    self.tell(key, **source.hint_values(key))
         self._hinted = hinted
         for seat in () if self._quiet else board.seating.seats:
             holder = seat.holder

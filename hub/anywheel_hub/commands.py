@@ -148,13 +148,14 @@ class Commands:
             "brake": source.brake.at(at_ns),
             "held": source.held,
             "raw": source.raw_at(now_ns),
-            "rate_hz": source.rate_hz if source.live else 0.0,
-            "gap_ms": source.gap_ms if source.live else 0.0,
+            "channels": source.channels,
+            "rate_hz": source.rate_hz,
+            "gap_ms": source.gap_ms,
             "unshaped_steer": source.unshaped_steer,
             "removed": source.removed,
             "samples": source.samples,
             "dropped": source.dropped,
-            "hints": [phrases(key, name=source.name) for key in source.hints],
+            "hints": [phrases(key, **source.hint_values(key)) for key in source.hints],
         }
 
     def _assign(self, call: Call) -> Result:

@@ -24,6 +24,7 @@ KIND_TABLE = {
     "phone": Kind(guest=True),
     "gamepad": Kind(),
     "script": Kind(forwarded=Script, in_pin_cycle=False),
+    "board": Kind(in_pin_cycle=False),
 }
 
 

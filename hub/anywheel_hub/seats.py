@@ -81,6 +81,7 @@ class Seat:
             state.throttle, state.brake = shown.throttle.at(at_ns), shown.brake.at(at_ns)
             state.sample_seq, state.sample_time_ns = shown.seq, shown.heard_ns
             state.raw = shown.raw_at(at_ns) if shown.live else {}
+            state.channels = shown.channels
         if source.has_own_clock:  # its clock stands still until it sees its sample come back
             state.sample_seq = source.seq
         return state

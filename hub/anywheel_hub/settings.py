@@ -157,6 +157,7 @@ class Settings(Struct, frozen=True):
     directions: Directions = Directions()
     seats: SeatRules = SeatRules()
     network: Network = Network()
+    board: MicrobitShaping = MicrobitShaping()
 
     def shapings(self) -> dict[str, Shaping]:
         return {kind: value for kind, value in structs.asdict(self).items() if isinstance(value, Shaping)}

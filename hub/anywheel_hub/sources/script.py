@@ -21,4 +21,6 @@ class Script(ForwardedSource, Stick):
         if has_own_clock != self.has_own_clock or own_ns < self._own_ns:
             self.lose(now_ns)  # a ramp cannot carry on by another clock
         self.has_own_clock, self._own_ns = has_own_clock, own_ns
-        self._read_stick(sample, now_ns)
+        pedals = {"throttle": sample.throttle, "brake": sample.brake}
+        self._read_stick(sample, now_ns, {name: value for name, value in pedals.items() if value is not None})
+        self._take_channels(sample.channels)

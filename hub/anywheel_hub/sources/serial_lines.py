@@ -1,12 +1,18 @@
-"""Bytes from a micro:bit to values. Beginners write the programs, so every clear spelling is read."""
+"""Bytes from a board to values. Beginners write the programs, so every clear spelling is read."""
 
+import math
 import re
+from collections.abc import Mapping
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from anywheel_hub.sources import serial_spellings as spellings
+from anywheel_hub.sources.serial_names import named_values
+from anywheel_plumbing.numbers import parse_number
 
 MAX_LINE_BYTES = 256
+MAX_NAMED_LINE_BYTES = 1024  # room for every channel that a device may have
 
 _FIELDS = ("x", "ab", "y", "both")
 _BUTTONS = {"a", "b", "ab"}
@@ -14,6 +20,7 @@ _AXES = ("x", "y", "z")
 _NAMED_VALUE_LAPSES_NS = 2_500_000_000
 _MOST_SENDERS = 64
 
+_NAME_MARK = re.compile(rb"[:=]")
 _LINE_END = re.compile(rb"[\r\n]")
 _GREETING = re.compile(r"#anywheel,1,(bridge|remote),([0-9]{1,3})(?:,([A-Za-z0-9]{1,8}))?")
 
@@ -25,6 +32,9 @@ class Line(NamedTuple):
     both: bool | None = None  # None from a program that does not send it
     starts_round: bool = True  # False for the later lines of a program that sends one value a line
     remote: str = ""  # its name, if the line came through a bridge
+    drives: bool = True  # False if the line has only channels, so that x, ab, y and both say nothing
+    channels: Mapping[str, float] = {}  # the names of the board's own on this line; NaN for what is no number
+    controls: Mapping[str, float] = {}  # the other names on it, as they were written
 
 
 class Greeting(NamedTuple):
@@ -41,6 +51,7 @@ class Fault(Enum):
     GARBLED = "hint.garbled"
     NO_NEWLINE = "hint.no_newline"
     UNKNOWN_NAME = "hint.unknown_name"
+    NO_NUMBER = "hint.no_number"
     BAD_BUTTONS = "hint.bad_buttons"
     PROGRAM_STOPPED = "hint.program_stopped"
 
@@ -62,11 +73,11 @@ class LineReader:
                 # The USB chip dropped bytes here, so what comes next is the tail of some later line.
                 self._skipping = True
                 results.append(Fault.GARBLED)
-            elif len(line) > MAX_LINE_BYTES:
+            elif _is_too_long(line):
                 results.append(Fault.NO_NEWLINE)
             elif not skip and (result := self._parse(line, now_ns)):
                 results.append(result)
-        if len(self._partial) > MAX_LINE_BYTES:
+        if _is_too_long(self._partial):
             self._partial, self._skipping = b"", True
             results.append(Fault.NO_NEWLINE)
         return results
@@ -87,7 +98,7 @@ class LineReader:
             if len(self._senders) >= _MOST_SENDERS:
                 self._senders.clear()
             self._senders[remote] = _Sender()
-        result = self._senders[remote].read(spellings.tidy(sent), now_ns)
+        result = self._senders[remote].read(sent, now_ns)
         return result._replace(remote=remote) if isinstance(result, Line) else result
 
 
@@ -98,8 +109,23 @@ class _Sender:
         self._named: dict[str, tuple[float, int]] = {}
         self._columns: list[str] = []
 
-    def read(self, text: str, now_ns: int) -> Line | Fault | None:
+    def read(self, sent: str, now_ns: int) -> Line | Fault | None:
         """None for a title row, which names the values of the lines that follow."""
+        line = self._read_controls(spellings.tidy(sent), now_ns)
+        named = named_values(sent) if ":" in sent or "=" in sent else {}
+        if line is None or not named or any(name.endswith("Error") for name in named):  # a traceback's end
+            return line
+        controls = {name: value for name, value in named.items() if _is_control(_plain(name), value)}
+        channels = {name: value for name, value in named.items() if name not in controls}
+        if not controls and isinstance(line, Fault):
+            if all(map(math.isnan, channels.values())):
+                return Fault.NO_NUMBER if line is Fault.UNKNOWN_NAME else line
+            line = Line(0.0, 0, drives=False)
+        elif channels and line is Fault.GARBLED:  # the channels' spelling may be all that is in the way
+            line = self._read_named({_plain(name): str(value) for name, value in controls.items()}, now_ns)
+        return line._replace(channels=channels, controls=controls) if isinstance(line, Line) else line
+
+    def _read_controls(self, text: str, now_ns: int) -> Line | Fault | None:
         if named := spellings.named_words(text):
             return self._read_named(named, now_ns)
         words = spellings.listed_words(text)
@@ -109,7 +135,8 @@ class _Sender:
         cells = {name: word for name, word in zip(self._columns, words, strict=False) if word}
         buttons = {spellings.value_of(cells[name]) for name in _BUTTONS & cells.keys()}
         if cells and len(words) == len(self._columns) and buttons <= {-1, 0, 1}:
-            return self._read_named(cells, now_ns)
+            row = self._read_named(cells, now_ns)
+            return row._replace(channels=_other_cells(cells)) if isinstance(row, Line) else row
         line = _listed(text)
         if isinstance(line, Line):
             self._columns = []  # they were another program's
@@ -129,6 +156,25 @@ class _Sender:
         if isinstance(line, Line):
             self._named.update((name, (value, now_ns)) for name, value in given.items())
         return line
+
+
+def _is_too_long(line: bytes) -> bool:
+    most = MAX_NAMED_LINE_BYTES if _NAME_MARK.search(line, 0, MAX_LINE_BYTES) else MAX_LINE_BYTES
+    return len(line) > most
+
+
+@lru_cache(256)
+def _plain(name: str) -> str:
+    return spellings.tidy(name)
+
+
+def _is_control(name: str, value: float) -> bool:
+    return name in _FIELDS or (name in ("a", "b") and value in (0, 1))
+
+
+def _other_cells(cells: dict[str, str]) -> dict[str, float]:
+    numbers = {"_".join(name.split()): parse_number(word) for name, word in cells.items()}
+    return {name: it for name, it in numbers.items() if it is not None and not _is_control(name, it)}
 
 
 def _is_title(words: list[str]) -> bool:

@@ -9,6 +9,8 @@ from anywheel_hub.settings import Settings, Shaping
 from anywheel_hub.shaping.axis import direction, shape_axis
 from anywheel_hub.shaping.presses import PressCounter
 from anywheel_hub.shaping.ramp import Ramp
+from anywheel_hub.sources.channels import Channels
+from anywheel_hub.sources.pace import Pace
 from anywheel_plumbing.text import printable
 from anywheel_protocol import BUTTONS, KINDS
 
@@ -16,11 +18,13 @@ MAX_NAME_LENGTH = 32
 
 _SIDEWAYS = ((), ("right",), ("left",))  # indexed by -1, 0 or 1
 _LENGTHWAYS = ((), ("up",), ("down",))
-_RATE_WINDOW_NS = 1_000_000_000
 
 
 class Source:
-    """One input device. For each sample, a subclass calls `_hear`, `_aim` and `_press`, in that order."""
+    """One input device. For each sample, a subclass calls `_hear`, `_aim` and `_press`, in that order.
+
+    One with named values of its own calls `_take_channels` after `_hear`.
+    """
 
     kind: ClassVar[str]
     shaping: Shaping
@@ -37,6 +41,7 @@ class Source:
         self.lost_ns = 0
         self.seq = 0
         self.raw: dict[str, Any] = {}
+        self.channels: dict[str, float] = {}  # replaced by each sample, never changed in place
         self.steer, self.throttle, self.brake = Ramp(), Ramp(), Ramp()
         self.tilt: tuple[float, float] | None = None
         self.held: tuple[str, ...] = ()
@@ -50,16 +55,25 @@ class Source:
         self.missed_calls = 0  # since it was last touched
         self.samples = 0
         self.dropped = 0
-        self.rate_hz = 0.0
-        self.gap_ms = 0.0  # the longest wait for a sample, over the same second as the rate
         self.unshaped_steer = 0.0
         self.removed = False  # by the host: it gets no seat and no place in the queue
         self.hints: list[str] = []  # keys of phrases, each raised once
         self._presses = PressCounter()
         self._sideways = self._lengthways = 0
         self._resting_tilt: Sequence[float] = ()
-        self._rate_from = (0, 0)
-        self._gap_ns = 0
+        self._hint_values: dict[str, dict[str, object]] = {}
+        self._channels = Channels()
+        self._pace = Pace()
+
+    @property
+    def rate_hz(self) -> float:
+        """0 while it is silent, and until it has been heard for long enough to tell."""
+        return self._pace.rate_hz if self.live else 0.0
+
+    @property
+    def gap_ms(self) -> float:
+        """The longest wait for a sample, over the same second as the rate."""
+        return self._pace.gap_ms if self.live else 0.0
 
     def rename(self, name: str) -> None:
         self.name = printable(name.strip(), MAX_NAME_LENGTH) or self.short_name or KINDS[self.kind]
@@ -76,12 +90,8 @@ class Source:
         """Notices silence, and measures the rate."""
         if self.live and now_ns - self.heard_ns >= self.lost_after_s() * 1e9:
             self.lose(now_ns)
-        from_ns, from_samples = self._rate_from
-        if now_ns - from_ns >= _RATE_WINDOW_NS:
-            self.rate_hz = (self.samples - from_samples) * 1e9 / (now_ns - from_ns)
-            self._rate_from = (now_ns, self.samples)
-            self.gap_ms = max(self._gap_ns, now_ns - self.heard_ns) / 1e6 if self.live else 0.0
-            self._gap_ns = 0
+        if self.live:
+            self._pace.tick(now_ns)
 
     def lose(self, now_ns: int) -> None:
         """Puts every control at rest until the next sample."""
@@ -89,6 +99,7 @@ class Source:
             self.lost_ns = now_ns
         self.live = self.acting = self.tilting = False
         self.tilt, self.held, self.pressed, self.unshaped_steer = None, (), {}, 0.0
+        self.channels, self._channels = {}, Channels()
         for ramp in (self.steer, self.throttle, self.brake):
             ramp.jump(0.0)
 
@@ -115,14 +126,21 @@ class Source:
     def moves_until_ns(self) -> int:
         return max(self.steer.arrives_ns, self.throttle.arrives_ns, self.brake.arrives_ns)
 
-    def hint(self, key: str) -> None:
+    def hint(self, key: str, **values: object) -> None:
         if key not in self.hints:
             self.hints.append(key)
+            self._hint_values[key] = values
+
+    def hint_values(self, key: str) -> dict[str, object]:
+        """What fills the placeholders of a hint's phrase."""
+        return {"name": self.name, **self._hint_values.get(key, {})}
 
     def _hear(self, now_ns: int, seq: int, raw: dict[str, Any], tilt: Sequence[float] | None = None) -> None:
         """Notes a valid sample. `tilt` is in g, with one value for a device that reports one axis."""
-        if self.live and now_ns - self.heard_ns > self._gap_ns:
-            self._gap_ns = now_ns - self.heard_ns
+        if self.live:
+            self._pace.hear(now_ns)
+        else:
+            self._pace = Pace(now_ns)
         self.live, self.heard_ns, self.seq, self.raw = True, now_ns, seq, raw
         self.samples += 1
         self.tilt, self.tilting = None, False
@@ -134,6 +152,13 @@ class Source:
             self._resting_tilt = tilt
         elif math.dist(tilt, self._resting_tilt) >= self.settings.seats.tilt_change_g > 0.0:
             self._resting_tilt, self.tilting = tilt, True
+
+    def _take_channels(self, given: Mapping[str, float], keep_s: float = 0.0) -> None:
+        """Sets `channels` to these, and to the others heard within `keep_s`. What is refused gets a hint."""
+        if given or self.channels:
+            for key, name in self._channels.take(given, self.heard_ns, keep_s).items():
+                self.hint(key, channel=printable(name, 2 * MAX_NAME_LENGTH))
+            self.channels = self._channels.values
 
     def _aim(self, steer: float, throttle: float, brake: float) -> None:
         """Shapes raw steering, and ramps it and the pedals (0 to 1) as the settings say."""

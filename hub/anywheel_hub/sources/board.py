@@ -1,0 +1,27 @@
+"""Any other board on a serial port, such as an Arduino. It may send what a micro:bit sends, too."""
+
+from collections.abc import Mapping
+
+from anywheel_hub.sources.microbit import Microbit
+from anywheel_hub.sources.serial_lines import Fault, Line
+
+_HINTS = {
+    Fault.GARBLED.value: "hint.board_garbled",
+    Fault.BAD_BUTTONS.value: "hint.board_unnamed",
+    Fault.NO_NEWLINE.value: "hint.board_no_newline",
+    Fault.PROGRAM_STOPPED.value: "hint.program_stopped",
+    "hint.slow": "hint.board_slow",
+}
+
+
+class Board(Microbit):
+    kind = "board"
+
+    def hint(self, key: str, **values: object) -> None:
+        """The micro:bit's hints speak of its blocks. Names of its own are what a board is expected to send."""
+        if key != Fault.UNKNOWN_NAME.value:
+            super().hint(_HINTS.get(key, key), **values)
+
+    def _channels_of(self, line: Line) -> Mapping[str, float]:
+        """A joystick's `x` and `y` are channels as well, so that they can be mapped."""
+        return {**line.controls, **line.channels}

@@ -87,6 +87,11 @@ class MicrobitShaping(Shaping, frozen=True):
     mode_after_s: Annotated[float, Meta(ge=0, le=10)] = 0.6
 
 
+class BoardShaping(MicrobitShaping, frozen=True):
+    dead_zone: DeadZone = 0.0
+    pedal_ramp_per_s: Rate = 0.0
+
+
 class XrShaping(Shaping, frozen=True):
     full_lock_deg: Annotated[float, Meta(ge=10, le=1080)] = 360.0
     dead_zone_deg: Annotated[float, Meta(ge=0, le=90)] = 5.0
@@ -157,7 +162,7 @@ class Settings(Struct, frozen=True):
     directions: Directions = Directions()
     seats: SeatRules = SeatRules()
     network: Network = Network()
-    board: MicrobitShaping = MicrobitShaping()
+    board: BoardShaping = BoardShaping()
 
     def shapings(self) -> dict[str, Shaping]:
         return {kind: value for kind, value in structs.asdict(self).items() if isinstance(value, Shaping)}

@@ -133,8 +133,11 @@ def test_buttons_a_and_b_apart_are_the_brake_and_the_throttle(spelling: str) -> 
 
 
 def test_an_a_or_b_that_is_no_button_moves_no_pedal() -> None:
-    assert read(b"x:512,b:200\nb:200\n") == [Line(512, 0), Fault.UNKNOWN_NAME]
-    assert read(b"x:512,ab:0,b:1\n") == [Line(512, 0)]
+    assert read(b"x:512,b:200\nb:200\n") == [
+        Line(512, 0, channels={"b": 200}, controls={"x": 512}),
+        Line(0, 0, drives=False, channels={"b": 200}),
+    ]
+    assert read(b"x:512,ab:0,b:1\n") == [Line(512, 0, controls={"x": 512, "ab": 0, "b": 1})]
 
 
 @pytest.mark.parametrize("new_program", [b"\0", b"0,0\n", b"Traceback (most recent call last):\n"])
@@ -155,15 +158,15 @@ def test_radio_packets_with_serial_numbers_keep_their_senders_apart() -> None:
 
 @pytest.mark.parametrize(
     ("packet", "fault"),
-    [(b'{"t":5,"s":0,"v":512}', Fault.GARBLED), (b'{"t":5,"s":0,"n":"temp","v":21}', Fault.UNKNOWN_NAME)],
+    [(b'{"t":5,"s":0,"v":512}', Fault.GARBLED), (b'{"t":5,"s":0,"n":"temp","v":"hot"}', Fault.NO_NUMBER)],
 )
 def test_a_radio_packet_gets_the_hint_for_what_it_carries(packet: bytes, fault: Fault) -> None:
     assert read(packet + b"\n") == [fault]
 
 
-def test_other_names_are_skipped_with_a_hint() -> None:
-    source = Bench().serial(b"tilt:512\r\n")
-    assert (source.samples, source.hints) == (0, ["hint.unknown_name"])
+def test_a_microbit_whose_names_do_not_drive_gets_a_hint() -> None:
+    source = Bench().serial(b"tilt:512\r\n" * 5)
+    assert (source.channels, source.steer.target, source.hints) == ({"tilt": 512}, 0, ["hint.unknown_name"])
 
 
 def test_a_named_button_that_is_no_longer_sent_lets_go() -> None:

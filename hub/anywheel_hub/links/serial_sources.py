@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from anywheel_hub.sources.board import Board
 from anywheel_hub.sources.microbit import Microbit
-from anywheel_hub.sources.serial_lines import Fault, Greeting, LineReader
+from anywheel_hub.sources.serial_lines import Fault, Greeting, Line, LineReader
 from anywheel_hub.switchboard import Switchboard
 
 MAX_REMOTES = 24  # live on one line. It carries far fewer, so more would be noise that fills the hub.
@@ -13,20 +14,32 @@ class SerialSources:
     """The sources of one opening of a port."""
 
     def __init__(
-        self, board: Switchboard, source_id: str, greeted: Callable[[Greeting], None], now_ns: int
+        self,
+        board: Switchboard,
+        source_id: str,
+        greeted: Callable[[Greeting], None],
+        now_ns: int,
+        name: str = "",
+        is_guess: bool = False,
     ) -> None:
+        """The id begins with the board's kind. If that is a guess, the board's lines settle it."""
         self._board = board
         self._own_id = source_id
+        self._name, self._is_guess = name, is_guess
         self._greeted = greeted
         self._lines = LineReader()
         self._greeting: Greeting | None = None
         self._remotes: dict[str, Microbit] = {}
+        if is_guess and self._id_as(Board.kind) in board.sources:  # as it was when last plugged in
+            self._own_id = self._id_as(Board.kind)
         self._own(now_ns)
 
     def feed(self, data: bytes, now_ns: int) -> bool:
         """Reads some bytes from the port. Returns True if they changed a seat."""
         changed = False
         for line in self._lines.feed(data, now_ns):
+            if self._is_guess and isinstance(line, Line) and not line.remote:
+                self._guess_kind(line, now_ns)
             if isinstance(line, Greeting):
                 self._greet(line)
             elif isinstance(line, Fault):
@@ -46,6 +59,19 @@ class SerialSources:
             if isinstance(source, Microbit):
                 source.unplug(now_ns)
 
+    def _id_as(self, kind: str) -> str:
+        return f"{kind}:{self._own_id.partition(':')[2]}"
+
+    def _guess_kind(self, line: Line, now_ns: int) -> None:
+        """It is another board for as long as it has sent nothing that a micro:bit's wheel would."""
+        self._is_guess = not line.drives
+        source_id = self._id_as(Microbit.kind if line.drives else Board.kind)
+        if source_id != self._own_id and (mistaken := self._board.sources.get(self._own_id)):
+            mistaken.lose(now_ns)
+            self._board.seating.dismiss(mistaken, now_ns)
+            self._board.forget(mistaken.id)
+        self._own_id = source_id
+
     def _greet(self, greeting: Greeting) -> None:
         if greeting != self._greeting:
             self._greeting = greeting
@@ -58,7 +84,8 @@ class SerialSources:
         if isinstance(source, Microbit):
             return source
         names = {other.name for other in self._board.sources.values()}
-        source = Microbit(self._own_id, self._board.settings)
+        kind = Board if self._own_id == self._id_as(Board.kind) else Microbit
+        source = kind(self._own_id, self._board.settings, self._name)
         numbered = (f"{source.name} {number}" if number > 1 else source.name for number in range(1, 100))
         source.rename(next(name for name in numbered if name not in names))
         return source if self._board.add(source, now_ns) else None

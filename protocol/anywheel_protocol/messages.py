@@ -20,6 +20,7 @@ KINDS = {
     "phone": "Phone",
     "gamepad": "Gamepad",
     "script": "Script",
+    "board": "Board",
 }
 
 # The bounds refuse NaN and the infinities while decoding.

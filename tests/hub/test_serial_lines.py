@@ -19,7 +19,7 @@ EXPECTED: dict[str, tuple[int, int, set[tuple[int, int]]]] = {
     "makecode_showArrow_blocking.bin": (13, 0, POSES),
     "makecode_unpadded.bin": (334, 0, POSES),
     "makecode_v2_sweep_padded.bin": (135, 0, {(0, 0), (998, 0), (-190, 0)}),
-    "makecode_writeLine_writeValue.bin": (0, 369, set()),
+    "makecode_writeLine_writeValue.bin": (368, 1, set()),
     "makecode_writeNumbers_padded.bin": (316, 0, POSES),
     "micropython_ctrl_c_ctrl_d.bin": (73, 6, {(0, 0)}),
     "micropython_print.bin": (261, 0, POSES),

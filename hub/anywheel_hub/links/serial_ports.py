@@ -140,7 +140,10 @@ class SerialPorts:
                 f"serial.{greeting.role}", port=port, group=greeting.group, name=greeting.name
             )
 
-        connection.sources = SerialSources(self._board, connection.source_id, greeted, perf_counter_ns())
+        is_guess = connection.board.identity == port
+        connection.sources = SerialSources(
+            self._board, connection.source_id, greeted, perf_counter_ns(), is_guess=is_guess
+        )
         self.report(port, "serial.found")
 
     def received(self, connection: Connection, data: bytes) -> None:

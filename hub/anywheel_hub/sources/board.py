@@ -18,7 +18,7 @@ class Board(Microbit):
     kind = "board"
 
     def hint(self, key: str, **values: object) -> None:
-        """The micro:bit's hints speak of its blocks. Names of its own are what a board is expected to send."""
+        """The micro:bit's hints speak of its blocks. A board is expected to have names of its own."""
         if key != Fault.UNKNOWN_NAME.value:
             super().hint(_HINTS.get(key, key), **values)
 

@@ -113,7 +113,7 @@ class _Sender:
         """None for a title row, which names the values of the lines that follow."""
         line = self._read_controls(spellings.tidy(sent), now_ns)
         named = named_values(sent) if ":" in sent or "=" in sent else {}
-        if line is None or not named or any(name.endswith("Error") for name in named):  # a traceback's end
+        if line is None or not named or _is_the_runtimes(sent, named):
             return line
         controls = {name: value for name, value in named.items() if _is_control(_plain(name), value)}
         channels = {name: value for name, value in named.items() if name not in controls}
@@ -166,6 +166,11 @@ def _is_too_long(line: bytes) -> bool:
 @lru_cache(256)
 def _plain(name: str) -> str:
     return spellings.tidy(name)
+
+
+def _is_the_runtimes(sent: str, named: dict[str, float]) -> bool:
+    """An empty radio packet, or the last line of a traceback."""
+    return (sent[0] == "{" and list(named) == ["t", "s"]) or next(iter(named)).endswith("Error")
 
 
 def _is_control(name: str, value: float) -> bool:

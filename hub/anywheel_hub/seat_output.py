@@ -1,7 +1,10 @@
 """What a seat passes on of its holder's samples: at once, or after the delay that the settings ask for."""
 
+from collections.abc import Collection
+
 from anywheel_hub.shaping.delay import DelayLine
 from anywheel_hub.sources.source import Source
+from anywheel_protocol import BUTTONS
 
 KEPT_PRESS_TIMES = 4
 
@@ -10,8 +13,15 @@ class SeatOutput:
     def __init__(self) -> None:
         self.presses: dict[str, int] = {}
         self.press_times_ns: dict[str, tuple[int, ...]] = {}
+        self.counted: Collection[str] = BUTTONS
         self._line: DelayLine[Source] = DelayLine()
         self._spell: tuple[Source, int] | None = None
+
+    def for_partner(self) -> "SeatOutput":
+        """A second way into the same seat. It has its own delay, and adds to the same totals of presses."""
+        output = SeatOutput()
+        output.presses, output.press_times_ns = self.presses, self.press_times_ns
+        return output
 
     def take(self, holder: Source) -> None:
         """Call after each of the holder's samples."""
@@ -50,6 +60,8 @@ class SeatOutput:
 
     def _count(self, sample: Source) -> None:
         for button, count in sample.pressed.items():
+            if button not in self.counted:
+                continue
             self.presses[button] = self.presses.get(button, 0) + count
             times_ns = self.press_times_ns.get(button, ()) + (sample.pressed_ns(button),) * count
             self.press_times_ns[button] = times_ns[-KEPT_PRESS_TIMES:]

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Mapping, MutableMapping
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,13 @@ from anywheel_protocol import UserError
 Changes = dict[str, Any]  # values by key, within their sections
 
 _GATHER_S = 0.25  # a slider that is dragged makes many changes
+
+
+@dataclass(frozen=True)
+class Whole:
+    """A table that takes the place of the one in the file, where others are merged. None removes it."""
+
+    table: Mapping[str, Any] | None
 
 
 class SettingsFile:
@@ -91,9 +99,30 @@ def write_changes(path: Path, changes: Changes) -> None:
 
 
 def _merge(table: MutableMapping[str, Any], changes: Mapping[str, Any]) -> None:
+    import tomlkit
+
     for key, value in changes.items():
         spelt = next((typed for typed in table if plain_word(typed) == key), key)
-        if isinstance(value, dict) and spelt in table:
-            _merge(table[spelt], value)
+        if isinstance(value, Whole):
+            _replace(table, key, value.table)
+        elif isinstance(value, dict) and (
+            spelt in table or any(isinstance(v, Whole) for v in value.values())
+        ):
+            _merge(table.setdefault(spelt, tomlkit.table(is_super_table=True)), value)
         else:
             table[spelt] = value
+
+
+def _replace(parent: MutableMapping[str, Any], key: str, values: Mapping[str, Any] | None) -> None:
+    """Each table within it is written on one line."""
+    import tomlkit
+
+    if values is None:
+        parent.pop(key, None)
+        return
+    table = tomlkit.table()
+    for name, value in values.items():
+        table[name] = tomlkit.inline_table() if isinstance(value, dict) else value
+        if isinstance(value, dict):
+            table[name].update(value)
+    parent[key] = table

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 from anywheel_hub.gamepads.device import Device, Devices
 from anywheel_hub.phrases import say
+from anywheel_hub.shaping.axis import travel
 
 Position = Annotated[float, Meta(ge=-1, le=1)]
 Index = Annotated[int, Meta(ge=0, le=255)]
@@ -27,7 +28,7 @@ class Steering(Struct, frozen=True):
         value = _position(devices, self.device, self.axis)
         if value is None:
             return 0.0
-        return _travel(value, self.centre, self.right) - _travel(value, self.centre, self.left)
+        return travel(value, self.centre, self.right) - travel(value, self.centre, self.left)
 
 
 class Pedal(Struct, frozen=True):
@@ -47,7 +48,7 @@ class Pedal(Struct, frozen=True):
 
     def read(self, devices: Devices) -> float:
         value = _position(devices, self.device, self.axis)
-        return 0.0 if value is None else _travel(value, self.rest, self.full)
+        return 0.0 if value is None else travel(value, self.rest, self.full)
 
 
 class Button(Struct, frozen=True):
@@ -103,7 +104,3 @@ def standard_layout(pad: Device) -> Layout:
 
 def _position(devices: Devices, key: str, axis: int) -> float | None:
     return devices[key].axis(axis) if key in devices else None
-
-
-def _travel(value: float, start: float, end: float) -> float:
-    return max(0.0, min(1.0, (value - start) / (end - start)))

@@ -15,3 +15,8 @@ def direction(value: float, previous: int, on: float, off: float) -> int:
     if abs(value) >= on > 0.0:
         return 1 if value > 0.0 else -1
     return previous if value * previous > off else 0
+
+
+def travel(value: float, start: float, end: float) -> float:
+    """How far `value` is on the way from `start` to `end`, from 0 to 1. The way may run downward."""
+    return max(0.0, min(1.0, (value - start) / (end - start)))

@@ -1,0 +1,1 @@
+"""Maps a device's named channels to steering, pedals and buttons, and learns such mappings."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array, unit
 from anywheel_renderer.physics import assists as aids
+from anywheel_renderer.physics.aligning import aligning_torque
 from anywheel_renderer.physics.chassis import Chassis
 from anywheel_renderer.physics.constants import AIR_KG_M3, STEP_S
 from anywheel_renderer.physics.controls import Controls
@@ -121,6 +122,10 @@ class Car(Vehicle):
     @property
     def needs_reset(self) -> bool:
         return self._stranding.needs_reset
+
+    def steering_torque(self) -> float:
+        """The tyres' pull on the steering wheel, from -1 (left) to 1."""
+        return aligning_torque(self.spec, self.chassis, self._wheels[:2])
 
     def state(self) -> CarState:
         chassis, drivetrain, steering = self.chassis, self._drivetrain, self.spec.steering

@@ -13,6 +13,8 @@ class SteeringSpec(Settings, frozen=True):
     """Degrees of the steering wheel for each degree of the road wheels."""
     ackermann: Annotated[float, within(0, 1)] = 1.0
     """At 1 both wheels roll round one centre; at 0 they stay parallel."""
+    caster_deg: Annotated[float, within(0, 12)] = 3.0
+    """Only force feedback uses it. With more, the wheel goes less light when the front tyres slide."""
 
 
 def wheel_angles(angle: float, ackermann: float, track_m: float, wheelbase_m: float) -> tuple[float, float]:

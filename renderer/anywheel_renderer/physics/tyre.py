@@ -89,6 +89,14 @@ class Tyre:
             secant *= most / demand
         return secant * slip_x * self._grip_x, secant * slip_y * self._grip_y
 
+    def sideways_n(self, forward: float, left: float, load: float, surface_grip: float) -> float:
+        """The leftward force of a rolling tyre. `step` has the same formula written out, for speed."""
+        slip_y = -left * self._scale_y / max(abs(forward), CREEP_MPS)
+        slip = max(self.slip, abs(slip_y), 1e-9)
+        overload = min(load / self._rest_load, _OVERLOAD)
+        most = overload * self._rest_load * surface_grip * (1.0 - self._sensitivity * (overload - 1.0))
+        return most * self._grip_y * sin(self._shape * atan(slip / self._shape)) * slip_y / slip
+
     def skid(self) -> float:
         """0 while the tyre grips, and 1 when it slides hard."""
         return min(max((self.slip - 2.2) / 3.0, 0.0), 1.0) * min(self.sliding_mps / 3.0, 1.0)

@@ -1,6 +1,6 @@
 """A wheel on the ground: finds the contact, and turns suspension and grip into a force on the body."""
 
-from math import cos, hypot, sin, sqrt
+from math import copysign, cos, hypot, sin, sqrt
 
 from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.physics.axle import AxleSpec
@@ -62,6 +62,16 @@ class Wheel:
             surface: (grip * grip_share(surface, wetness), resistance, drag)
             for surface, (grip, resistance, drag) in SURFACES.items()
         }
+
+    @property
+    def surface_grip(self) -> float:
+        return self._surfaces[self.surface][0]
+
+    @property
+    def kerb_lean(self) -> float:
+        """How far back a kerb's edge pushes the tyre, as the sine from upright. Negative on the way down."""
+        upright = max(1.0 - abs(self._unclimbed) / self.tyre.radius, 0.0)
+        return copysign(sqrt(1.0 - upright * upright), self._unclimbed)
 
     def contact(self, chassis: Chassis) -> Vec3:
         """The spot on the ground below the hub."""

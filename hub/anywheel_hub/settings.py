@@ -115,8 +115,13 @@ class GamepadShaping(Shaping, frozen=True):
     pedal_dead_zone: DeadZone = 0.05
     wheel_range_deg: Annotated[float, Meta(ge=40, le=2880)] = 900.0  # from one stop to the other
     rumble: Fraction = 1.0
-    centring: Fraction = 0.5  # of the wheel's strength
+    centring: Fraction = 0.5  # of the wheel's strength; it caps the tyres' torque too
     centring_full_mps: Annotated[float, Meta(ge=1, le=100)] = 25.0
+    tyre_forces: bool = True  # in place of the centring spring, from programs that send a torque
+    torque_gain: Annotated[float, Meta(ge=0, le=2)] = 1.0
+    torque_damping: Annotated[float, Meta(ge=0, le=2)] = 1.0
+    torque_smoothing_s: Annotated[float, Meta(ge=0, le=0.1)] = 0.01
+    invert_force: bool = False
 
 
 class Directions(Struct, frozen=True):

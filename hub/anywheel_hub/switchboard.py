@@ -35,6 +35,7 @@ class Switchboard:
         self.dropped = 0  # messages that belong to no source
         self.is_behind: Callable[[], bool] = lambda: False  # samples are coming from a backlog
         self.after_sample: list[Callable[[Source, Message | None, int], None]] = []
+        self.after_feedback: list[Callable[[int], None]] = []
         self.after_configure: list[Callable[[Settings], None]] = []
         self._seq = 0
         self._feedback: dict[int, tuple[Feedback, int]] = {}
@@ -104,6 +105,8 @@ class Switchboard:
     def take_feedback(self, feedback: Feedback, now_ns: int) -> None:
         if feedback.seat < len(self.seating.seats):
             self._feedback[feedback.seat] = (feedback, now_ns)
+            for step in self.after_feedback:
+                step(now_ns)
 
     def feedback_for(self, source: Source, now_ns: int) -> Feedback:
         seat = self.seating.seat_of.get(source)

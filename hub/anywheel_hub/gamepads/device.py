@@ -24,11 +24,13 @@ Devices = Mapping[str, Device]
 
 @dataclass(frozen=True)
 class Force:
-    """The force feedback that a device should give. Each value is from 0 to 1."""
+    """The force feedback that a device should give, in shares of its strength."""
 
     rumble: float = 0.0
     centring: float = 0.0
     turn: float = 0.0  # where the wheel is, from -1 at its left stop to 1, for one that has no spring
+    torque: float | None = None  # positive to the right; it replaces `centring` on a wheel that can give it
+    inverted: bool = False  # the wheel's driver reverses a constant force
 
     def __bool__(self) -> bool:
-        return bool(self.rumble or self.centring)
+        return bool(self.rumble or self.centring or self.torque)

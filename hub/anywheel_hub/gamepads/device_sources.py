@@ -7,6 +7,7 @@ from msgspec import Struct
 from anywheel_hub.commands import Call, Result
 from anywheel_hub.gamepads.calibration import POSES, ROLES, Calibration
 from anywheel_hub.gamepads.device import Device, Devices, Force
+from anywheel_hub.gamepads.direction_test import DirectionTest
 from anywheel_hub.gamepads.layout import Layout, standard_layout
 from anywheel_hub.gamepads.wheel_file import WheelFile
 from anywheel_hub.refusals import Refusal
@@ -18,6 +19,8 @@ _ABANDONED_NS = 300_000_000_000
 _STOPPING_NS = 100_000_000  # a tick and a poll, by which a force must lapse before its feedback does
 _STEPS = (*POSES, *ROLES)
 _HINT = "hint.calibrate"
+_PARKED_MPS = 1.0
+_NEAR_CENTRE = 0.5  # of the way to a stop
 
 
 class CalibrateArgs(Struct):
@@ -25,7 +28,7 @@ class CalibrateArgs(Struct):
     step: str | None = None  # the one that the caller shows, so that a double click confirms only that
 
 
-class ForgetArgs(Struct):
+class WheelArgs(Struct):
     device: str
 
 
@@ -46,6 +49,7 @@ class DeviceSources:
         self._devices: Devices = {}
         self._layouts: dict[str, Layout | None] = {}  # of each device that is a source; None if unknown
         self._calibration: Calibration | None = None
+        self._test: DirectionTest | None = None
         self._with_pads = False
         self._stepped_ns = 0
 
@@ -55,6 +59,8 @@ class DeviceSources:
         if self._calibration is not None:
             self._calibration.observe(self._calibrating())
         if before.keys() != devices.keys():
+            if self._test and self._test.device not in devices:
+                self._test = None
             self._arrange(now_ns)
         return self.read(now_ns) or before.keys() != devices.keys()
 
@@ -80,13 +86,22 @@ class DeviceSources:
 
     def forces(self, now_ns: int) -> dict[str, Force]:
         busy = self._calibrating() if self._calibration else {}
-        return {
-            key: source.force(
-                self._board.feedback_for(source, now_ns + _STOPPING_NS), key in self._file.layouts
-            )
+        ready = {
+            key: source
             for key in self._layouts
             if key not in busy and (source := self._source(key)) and source.live
         }
+        forces = {
+            key: source.force(
+                self._board.feedback_for(source, now_ns + _STOPPING_NS), key in self._file.layouts, now_ns
+            )
+            for key, source in ready.items()
+        }
+        if (test := self._test) and not test.outcome:
+            forces[test.device] = test.step(
+                ready[test.device].wheel_deg if test.device in ready else None, now_ns
+            )
+        return forces
 
     def is_in_use(self) -> bool:
         return any((source := self._source(key)) and source.acting for key in self._layouts)
@@ -99,6 +114,7 @@ class DeviceSources:
                 for key, device in self._devices.items()
             ],
             "calibration": self._progress(),
+            "force_test": self._test.describe() if self._test else None,
             "file": self._file.describe(),
         }
 
@@ -129,12 +145,29 @@ class DeviceSources:
         return {"calibration": self._progress(), "calibrated": learnt.name if learnt else None}
 
     def forget(self, call: Call) -> Result:
-        key = to_struct(call.args, ForgetArgs).device
-        if key not in self._file.layouts:
-            raise Refusal("no_wheel", f"There is no calibrated wheel {key!r}. `info` lists the devices.")
+        key = self._wheel_of(call)
         self._file.change(key, None)
         self._arrange(call.now_ns)
         return {"device": key}
+
+    def test_force(self, call: Call) -> Result:
+        key = self._wheel_of(call)
+        source = self._source(key)
+        if source is None or not source.live or self._calibration:
+            raise Refusal("wheel_not_ready", "That wheel is unplugged, or a calibration is under way.")
+        if abs(self._board.feedback_for(source, call.now_ns).speed_mps) > _PARKED_MPS:
+            raise Refusal("wheel_driving", "That wheel's car is moving. Stop it, then test again.")
+        if abs(source.raw.get("x", 0.0)) > _NEAR_CENTRE:
+            raise Refusal("wheel_turned", "Turn the wheel to its centre and let go, then test again.")
+        if self._test is None or self._test.outcome or self._test.device != key:
+            self._test = DirectionTest(key, source.wheel_deg, source.shaping, call.now_ns)
+        return self._test.describe()
+
+    def _wheel_of(self, call: Call) -> str:
+        key = to_struct(call.args, WheelArgs).device
+        if key not in self._file.layouts:
+            raise Refusal("no_wheel", f"There is no calibrated wheel {key!r}. `info` lists the devices.")
+        return key
 
     def _progress(self) -> dict[str, Any] | None:
         calibration = self._calibration

@@ -1,4 +1,4 @@
-"""One device's rumble and centring force.
+"""One device's rumble, centring force and torque.
 
 Each effect tells the device its own short length, and is renewed while it is wanted. So it ends even if the
 hub freezes. That rules out autocentre, which has no length, and SDL_JoystickRumble, which asks for 65 s and
@@ -63,7 +63,9 @@ class Motors:
 
     def _effects_for(self, force: Force, features: int) -> dict[int, Any]:
         effects, leftward = [], 0.0
-        if force.centring and features & sdl2.SDL_HAPTIC_SPRING:
+        if force.torque is not None and features & sdl2.SDL_HAPTIC_CONSTANT:
+            leftward = -force.torque
+        elif force.centring and features & sdl2.SDL_HAPTIC_SPRING:
             effects.append(_spring(force.centring))
         else:  # the G29 and G27 have no spring on Linux, so it is worked out here
             leftward = force.centring * force.turn
@@ -75,7 +77,7 @@ class Motors:
             self._side = -self._side
             leftward += self._side * force.rumble * _SHAKE
         if leftward and features & sdl2.SDL_HAPTIC_CONSTANT:
-            effects.append(_constant(max(-1.0, min(1.0, leftward))))
+            effects.append(_constant(max(-1.0, min(1.0, -leftward if force.inverted else leftward))))
         return {effect.type: effect for effect in effects}
 
     def _play(self, kind: int, effect: Any) -> bool:
@@ -105,8 +107,9 @@ def _spring(strength: float) -> Any:
 
 
 def _constant(leftward: float) -> Any:
+    """SDL names where a force comes from. On Linux the steering axis is 0x4000, which pushes left."""
     effect, constant = _on_the_wheel(sdl2.SDL_HAPTIC_CONSTANT, "constant")
-    constant.level = round(leftward * _FULL)  # on Linux the steering axis is direction 0x4000, which is left
+    constant.level = round(leftward * _FULL)
     return effect
 
 

@@ -38,7 +38,12 @@ class Gamepads:
         self._devices: Devices = {}
         self._fault: str | None = None
         self._poller = Poller(loop, self._changed, self._failed) if wanted else None
-        commands.handlers |= {"calibrate": self._sources.calibrate, "forget_wheel": self._sources.forget}
+        commands.handlers |= {
+            "calibrate": self._sources.calibrate,
+            "forget_wheel": self._sources.forget,
+            "test_force": self._sources.test_force,
+        }
+        board.after_feedback.append(self._push)
         commands.info_fields["gamepads"] = self._describe
         if wanted and self._file.error:
             announcer.tell("gamepad.bad_file", reason=self._file.error)
@@ -48,7 +53,7 @@ class Gamepads:
         # While SDL is stuck nothing keeps the sources alive, so they fall silent as any other would.
         if poller is not None and self._devices and now_ns / 1e9 - poller.polled_s < _STUCK_S:
             self._sources.read(now_ns)
-            poller.push(self._sources.forces(now_ns))
+            self._push(now_ns)
             if self._sources.is_in_use():
                 poller.keep_alert()
 
@@ -64,13 +69,20 @@ class Gamepads:
             status = "failed" if self._fault else "ready" if self._poller.polled_s else "starting"
         return {"status": status, "fault": self._fault, **self._sources.describe()}
 
+    def _push(self, now_ns: int) -> None:
+        """Also runs on each movement and each feedback, since a wheel swings if its force is late."""
+        if self._poller is not None and self._devices:
+            forces = self._sources.forces(now_ns)
+            self._poller.push(forces)
+            if any(force.torque for force in forces.values()):
+                self._poller.keep_alert()
+
     def _changed(self, devices: Devices) -> None:
         before, self._devices = self._devices, devices
         now_ns = perf_counter_ns()
         if self._sources.update(devices, now_ns):
             self._publish()
-        if self._poller is not None:  # a force that follows the wheel would swing if it came late
-            self._poller.push(self._sources.forces(now_ns))
+        self._push(now_ns)
         for key in devices.keys() - before.keys():
             self._announcer.tell("gamepad.found", name=devices[key].name)
         for key in before.keys() - devices.keys():

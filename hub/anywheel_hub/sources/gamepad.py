@@ -1,9 +1,12 @@
 """A gamepad, or a wheel with its pedals."""
 
+from functools import cached_property
+
 from anywheel_hub.gamepads.device import Devices, Force
 from anywheel_hub.gamepads.layout import STICK_Y, Layout
 from anywheel_hub.settings import GamepadShaping
 from anywheel_hub.shaping.axis import shape_axis
+from anywheel_hub.shaping.torque import WheelTorque
 from anywheel_hub.sources.source import Source, known_buttons
 from anywheel_protocol import Feedback
 
@@ -17,6 +20,10 @@ class Gamepad(Source):
     shaping: GamepadShaping
 
     _left_at: float | None = None  # where the wheel was last turned to
+
+    @cached_property
+    def _torque(self) -> WheelTorque:
+        return WheelTorque()
 
     def read(self, layout: Layout, is_wheel: bool, devices: Devices, now_ns: int) -> None:
         shaping, device = self.shaping, devices[layout.steering.device]
@@ -45,11 +52,23 @@ class Gamepad(Source):
         self._aim(0.0, 0.0, 0.0)
         self._press((), {}, acting=False)
 
-    def force(self, feedback: Feedback, is_wheel: bool) -> Force:
+    @property
+    def wheel_deg(self) -> float:
+        return float(self.raw.get("wheel_deg", 0.0))
+
+    def force(self, feedback: Feedback, is_wheel: bool, now_ns: int) -> Force:
         shaping = self.shaping
         pace = min(1.0, abs(feedback.speed_mps) / shaping.centring_full_mps) if is_wheel else 0.0
         rumble = max(0.0, min(1.0, feedback.rumble)) * shaping.rumble
-        return Force(rumble, pace * shaping.centring, self.raw.get("x", 0.0))
+        torque = None
+        if feedback.torque is not None and is_wheel and shaping.tyre_forces:
+            asked = (
+                -feedback.torque if shaping.invert else feedback.torque
+            )  # the car's right is then our left
+            torque = self._torque.step(asked, feedback.speed_mps, self.wheel_deg, shaping, now_ns)
+        else:
+            self._torque.stop()
+        return Force(rumble, pace * shaping.centring, self.raw.get("x", 0.0), torque, shaping.invert_force)
 
     def _is_turned(self, steer: float) -> bool:
         """Whether the wheel has moved. It stays where it is left, so its angle is no sign of use."""

@@ -54,6 +54,10 @@ class Mode(ABC):
         """What reaches an actor's body of what its controller asks for, before each step."""
         return asked
 
+    def steers(self, actor: Actor) -> bool:
+        """Whether `govern` has taken the steering from its driver, whose wheel must then not be turned."""
+        return False
+
     def stepped(self) -> None:
         """Follow the step that has just been taken."""
         return

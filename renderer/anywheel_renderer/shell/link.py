@@ -9,6 +9,7 @@ from anywheel_renderer.shell.hub_info import HubInfo
 from anywheel_renderer.shell.identity import claim_window_id
 
 _HEARTBEAT_S = 0.05
+_TORQUE_S = 0.005  # a wheel's force is sent on each frame, since a late one makes it swing
 _ECHO_WAIT_S = 0.002
 
 
@@ -57,7 +58,9 @@ class Link:
 
     def send_feedback(self, feedback: Callable[[], Sequence[Feedback]]) -> None:
         now = time.perf_counter()
-        if self.reading.connected and now - self._feedback_sent_s >= _HEARTBEAT_S:
+        has_wheel = any("wheel_deg" in seat.raw and seat.kind == "gamepad" for seat in self.reading.seats)
+        every_s = _TORQUE_S if has_wheel else _HEARTBEAT_S
+        if self.reading.connected and now - self._feedback_sent_s >= every_s:
             self._feedback_sent_s = now
             for message in feedback():
                 self.client.send(message)

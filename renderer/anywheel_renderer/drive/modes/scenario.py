@@ -80,6 +80,9 @@ class ScenarioMode(Task):
             return controls
         return super().govern(actor, asked)
 
+    def steers(self, actor: Actor) -> bool:
+        return self._scripted or self.run.automated
+
     def stepped(self) -> None:
         if (
             self.phase in ("running", "ended")

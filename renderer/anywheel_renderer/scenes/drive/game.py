@@ -6,9 +6,12 @@ from typing import Any
 import msgspec
 
 from anywheel_protocol import Feedback, Reading
+from anywheel_renderer.drive.actor import Actor
+from anywheel_renderer.drive.controllers import Seat
 from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.drive.state import ActorState, DriveState
 from anywheel_renderer.drive.telemetry import telemetry_columns, telemetry_row
+from anywheel_renderer.physics.car import Car
 from anywheel_renderer.physics.constants import STEP_HZ
 
 _RUMBLE_S = 0.25
@@ -56,13 +59,20 @@ class DriveGame:
 
     def feedback(self) -> Sequence[Feedback]:
         state = self.state
-        return [it.feedback(car, state.time_s) for it, car in zip(self._rumbles, state.seated, strict=True)]
+        return [
+            rumble.feedback(car, self._torque(actor), state.time_s)
+            for rumble, car, actor in zip(self._rumbles, state.seated, self._drive.seated, strict=True)
+        ]
 
     def telemetry(self) -> Sequence[float]:
         return telemetry_row(self.state)
 
     def stats(self) -> dict[str, object]:
         return self._drive.stats() | {"spec": msgspec.to_builtins(self._drive.spec)}
+
+    def _torque(self, actor: Actor) -> float | None:
+        is_driven = isinstance(actor.controller, Seat) and not self._drive.mode.steers(actor)
+        return actor.body.steering_torque() if is_driven and isinstance(actor.body, Car) else None
 
 
 class _Rumble:
@@ -71,10 +81,10 @@ class _Rumble:
     def __init__(self, seat: int) -> None:
         self._seat, self._collisions, self._until_s = seat, 0, 0.0
 
-    def feedback(self, car: ActorState, time_s: float) -> Feedback:
+    def feedback(self, car: ActorState, torque: float | None, time_s: float) -> Feedback:
         if car.motion.collisions > self._collisions:
             self._collisions, self._until_s = car.motion.collisions, time_s + _RUMBLE_S
         if car.autopilot:
             return Feedback(self._seat)
         strength = min(0.3 + car.motion.impact / _HARD_IMPACT_MPS, 1.0)
-        return Feedback(self._seat, car.speed_mps, strength if time_s < self._until_s else 0.0)
+        return Feedback(self._seat, car.speed_mps, strength if time_s < self._until_s else 0.0, torque=torque)

@@ -1,0 +1,74 @@
+"""The tyres' torque, from a program through the real hub to SDL's calls. A positive level pushes left."""
+
+import pytest
+from pytest import approx
+
+from anywheel_protocol import Feedback, HubError
+from tests.rigs.gamepads import GamepadHub, calibrate
+from tests.rigs.processes import wait_until
+
+
+@pytest.fixture(scope="module")
+def running():
+    with GamepadHub() as hub:
+        hub.order("fit_effects", "spring", "constant")
+        hub.plugged = hub.wheel()
+        calibrate(hub, hub.plugged)
+        yield hub
+    assert "Traceback" not in hub.output
+
+
+@pytest.fixture
+def hub(running):
+    yield running
+    running.ask("set_shaping", kind="gamepad")
+    running.plugged.move(0, 0)
+    feel(running, None, constant=0, spring=0)
+
+
+def feel(hub, feedback, **wanted):
+    def is_felt():
+        if feedback:
+            hub.client.send(feedback)
+        felt = hub.order("felt")
+        return {motor: felt[motor] for motor in wanted} == approx(wanted, abs=0.001)
+
+    wait_until(is_felt, what=str(wanted))
+
+
+def test_a_torque_replaces_the_spring_follows_the_settings_and_lapses(hub):
+    to_the_right = Feedback(speed_mps=25, torque=0.6)
+    feel(hub, Feedback(speed_mps=25), spring=0.5, constant=0)
+    feel(hub, to_the_right, spring=0, constant=-0.3)
+    feel(hub, Feedback(speed_mps=25, torque=-1e300), constant=0.5)
+    for settings, constant, spring in (
+        ({"torque_gain": 0.5}, -0.15, 0),
+        ({"centring": 0.1}, -0.06, 0),
+        ({"invert_force": True}, 0.3, 0),
+        ({"centring": 0}, 0, 0),
+        ({"invert": True}, 0.3, 0),
+        ({"tyre_forces": False}, 0, 0.5),
+    ):
+        hub.ask("set_shaping", kind="gamepad")
+        hub.ask("set_shaping", kind="gamepad", **settings)
+        feel(hub, to_the_right, constant=constant, spring=spring)
+    hub.ask("set_shaping", kind="gamepad")
+    feel(hub, Feedback(speed_mps=25, torque=0), constant=0, spring=0)
+    wait_until(lambda: hub.client.send(to_the_right) or hub.order("felt")["constant"] < -0.05)
+    feel(hub, None, constant=0, spring=0)
+    assert 0 < hub.order("felt")["longest_ms"] <= 250
+
+
+def test_the_direction_is_not_tested_while_driving_or_near_a_stop(hub):
+    wheel = hub.plugged
+    hub.client.send(Feedback(speed_mps=20))
+    with pytest.raises(HubError, match="car is moving"):
+        hub.ask("test_force", device=wheel.key)
+    feel(hub, Feedback(), spring=0)
+    wheel.move(0, 0.9)
+    hub.client.send(Feedback())
+    with pytest.raises(HubError, match="to its centre"):
+        hub.ask("test_force", device=wheel.key)
+    with pytest.raises(HubError, match="no calibrated wheel"):
+        hub.ask("test_force", device="another")
+    assert hub.ask("info")["gamepads"]["force_test"] is None

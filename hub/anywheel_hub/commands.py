@@ -68,6 +68,7 @@ class Commands:
         self._shaping_owners: dict[str, bytes] = {}
         self._heard_ns: dict[bytes, int] = {}  # of the programs that gave a command lately, or own something
         self.info_fields: dict[str, Callable[[], object]] = {}  # what other parts add to `info`
+        self.worded_info_fields: dict[str, Callable[[Phrases], object]] = {}  # in the asker's language
         self.handlers: dict[str, Callable[[Call], Result]] = {
             "info": lambda call: self.info(call.now_ns, phrases),
             "assign": self._assign,
@@ -131,6 +132,7 @@ class Commands:
             "keys": {button: [key for key in bindings if bindings[key] == button] for button in buttons},
             "dropped": board.dropped,
             **{name: describe() for name, describe in self.info_fields.items()},
+            **{name: describe(phrases) for name, describe in self.worded_info_fields.items()},
         }
 
     def _describe(self, source: Source, now_ns: int, phrases: Phrases) -> Result:

@@ -53,6 +53,7 @@ class Core:
         self.access = Access(self.loop, self.zmq, keys, addresses, options.in_container)
         self.stream = Stream(self.loop, self.zmq, board, self.access, options.port + 1)
         self.commands = Commands(board, say, self.join.describe)
+        self.save_settings: Callable[[str, dict[str, Any]], None] = lambda section, values: None
         self.site = Site(board, pairing, self.join, self.stream, self.commands, host_port=options.host_port)
 
     def start(self, links: Iterable[Link]) -> None:

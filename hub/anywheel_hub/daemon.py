@@ -9,14 +9,12 @@ from anywheel_hub.host_commands import HostCommands
 from anywheel_hub.host_key import dashboard_link, host_key
 from anywheel_hub.invitation import Invitation, follow_adapters, print_qr
 from anywheel_hub.links.adapters import Adapter
-from anywheel_hub.links.binding import bind_udp
-from anywheel_hub.links.gamepads import Gamepads
-from anywheel_hub.links.phone_udp import PhoneUdp
 from anywheel_hub.links.requests import Requests
-from anywheel_hub.links.serial_ports import SerialPorts
 from anywheel_hub.offers import Offers
 from anywheel_hub.options import Options
 from anywheel_hub.pairing import Pairing, pairing_code
+from anywheel_hub.plugins.catalogue import ROLES, ours
+from anywheel_hub.plugins.switches import PluginSwitches
 from anywheel_hub.queue_file import QueueFile
 from anywheel_hub.results_file import ResultsFile
 from anywheel_hub.round_commands import RoundCommands
@@ -40,6 +38,7 @@ def run(options: Options) -> None:
 def _host_commands(hub: Core) -> SettingsFile:
     saved = SettingsFile(hub.options.settings or default_path())
     HostCommands(hub.commands, hub.board, hub.pairing, hub.join, saved)
+    hub.save_settings = saved.save
     return saved
 
 
@@ -47,17 +46,9 @@ def _offers(hub: Core) -> Offers:
     return Offers(hub.commands)
 
 
-def _serial_ports(hub: Core) -> SerialPorts:
-    options = hub.options
-    ports = SerialPorts(hub.loop, hub.board, hub.announcer, hub.stream.publish, options.serial, options.usb)
-    hub.commands.release_port, hub.site.port_reports = ports.release, ports.reports
-    return ports
-
-
-def _gamepads(hub: Core) -> Gamepads:
-    wanted = hub.options.usb if hub.options.gamepads is None else hub.options.gamepads
-    folder = default_path().parent
-    return Gamepads(hub.loop, hub.board, hub.commands, hub.announcer, hub.stream.publish, folder, wanted)
+def _source(name: str) -> Link:
+    link: Link = ours("source").plugins[name].load()
+    return link
 
 
 def programs(hub: Core) -> None:
@@ -65,10 +56,6 @@ def programs(hub: Core) -> None:
     Requests(hub.loop, hub.zmq, hub.board, hub.commands, hub.stream.publish, hub.access, hub.options.port + 2)
     hub.on_tick(hub.board.tick)
     hub.on_tick(hub.commands.tick)
-
-
-def _phones(hub: Core) -> PhoneUdp:
-    return PhoneUdp(hub.loop, bind_udp(hub.web.host, hub.options.port), hub.pairing, hub.stream.publish)
 
 
 def _announcements(hub: Core) -> None:
@@ -120,6 +107,10 @@ def _adapters(hub: Core) -> None:
     hub.stack.callback(hub.loop.create_task(follow_adapters(hub.web.host, follow)).cancel)
 
 
+def _plugins(hub: Core) -> PluginSwitches:
+    return PluginSwitches(hub, hub.board.settings, ROLES)
+
+
 def _recorder(hub: Core) -> object:
     if hub.options.record is None:
         return None
@@ -135,16 +126,17 @@ def _recorder(hub: Core) -> object:
 LINKS: tuple[Link, ...] = (
     _host_commands,
     _offers,
-    _serial_ports,
-    _gamepads,  # before `programs`, whose tick finds the sources that have fallen silent
+    _source("serial"),
+    _source("gamepads"),  # before `programs`, whose tick finds the sources that have fallen silent
     programs,
-    _phones,  # after it, so that phones are told of the seats as they now are
+    _source("phones"),  # after it, so that phones are told of the seats as they now are
     _announcements,
     _queue_file,
     _rounds,
     _results_file,
     _pages,
     _invitation,
+    _plugins,
     _recorder,  # after all that can fail, so that a hub that cannot start leaves no file
     _adapters,
 )

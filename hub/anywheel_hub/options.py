@@ -23,6 +23,8 @@ class Options:
     record: Path | None = None
     advertise: str | None = None  # where phones reach the hub, if not at one of its own addresses
     in_container: bool = False  # others decide who reaches the ZeroMQ ports, and the host's web port
+    sources: tuple[str, ...] = ()  # plug-ins to turn on, each as NAME or NAME=ARGUMENT
+    outputs: tuple[str, ...] = ()
 
     @property
     def host_port(self) -> int | None:

@@ -154,6 +154,14 @@ class Network(Struct, frozen=True):
     stream_to_files: bool = True
 
 
+PluginArgument = Annotated[str, Meta(max_length=1000)]
+
+
+class PluginSetting(Struct, frozen=True):
+    on: bool = True
+    argument: PluginArgument = ""
+
+
 class Settings(Struct, frozen=True):
     """All of hub.toml. Each kind of source has its shaping in the field of the same name."""
 
@@ -168,6 +176,8 @@ class Settings(Struct, frozen=True):
     seats: SeatRules = SeatRules()
     network: Network = Network()
     board: BoardShaping = BoardShaping()
+    sources: dict[str, PluginSetting] = {}  # plug-ins, by name
+    outputs: dict[str, PluginSetting] = {}
 
     def shapings(self) -> dict[str, Shaping]:
         return {kind: value for kind, value in structs.asdict(self).items() if isinstance(value, Shaping)}

@@ -102,7 +102,7 @@ def _merge(table: MutableMapping[str, Any], changes: Mapping[str, Any]) -> None:
     import tomlkit
 
     for key, value in changes.items():
-        spelt = next((typed for typed in table if plain_word(typed) == key), key)
+        spelt = next((typed for typed in table if plain_word(typed) == plain_word(key)), key)
         if isinstance(value, Whole):
             _replace(table, key, value.table)
         elif isinstance(value, dict) and (

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from anywheel_protocol.hub_clock import SILENT_AFTER_NS, HubClock
 from anywheel_protocol.messages import Round, SeatState, Snapshot, Status, Waiting
 
-__all__ = ["SILENT_AFTER_NS", "Follower", "Reading"]
+__all__ = ["SILENT_AFTER_NS", "Follower", "Reading", "at_rest"]
 
 
 class Reading(Struct):
@@ -62,7 +62,7 @@ class Follower:
         if snapshot is None:
             return Reading()
         if self.fresh(now_ns) is None:
-            seats = [_at_rest(state) for state in snapshot.seats]
+            seats = [at_rest(state) for state in snapshot.seats]
             return Reading(False, snapshot.hub, snapshot.seq, snapshot.time_ns, seats)
         seats = [replace(state, presses=self._new_presses(state)) for state in snapshot.seats]
         return Reading(
@@ -79,6 +79,6 @@ class Follower:
         return new
 
 
-def _at_rest(state: SeatState) -> SeatState:
+def at_rest(state: SeatState) -> SeatState:
     status: Status = "lost" if state.source else "waiting"
     return SeatState(state.seat, status, state.kind, state.source, state.name, short_name=state.short_name)

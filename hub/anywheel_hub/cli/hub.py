@@ -44,6 +44,8 @@ _FILE: dict[str, Any] = {"type": Path, "metavar": "FILE"}
 @click.option("--usb/--no-usb", default=True, envvar="ANYWHEEL_USB", help=HELP["--usb"])
 @click.option("--gamepads/--no-gamepads", default=None, envvar="ANYWHEEL_GAMEPADS", help=HELP["--gamepads"])
 @click.option("--apk", **_FILE, help=HELP["--apk"])
+@click.option("--source", "sources", multiple=True, metavar="NAME[=ARG]", help=HELP["--source"])
+@click.option("--output", "outputs", multiple=True, metavar="NAME[=ARG]", help=HELP["--output"])
 @click.option("--record", **_FILE, help="Keep every sample and snapshot in a new .awr file.")
 @click.option("--play", **_FILE, help="Publish a hub's recording instead of reading devices.")
 @click.option("--loop", is_flag=True, help="With --play: start again at the end.")
@@ -65,6 +67,8 @@ def hub(play: Path | None, loop: bool, export: Path | None, **given: Any) -> Non
     for name in ("record", "serial", "code", "apk", "seats"):
         if getattr(options, name) != getattr(Options(), name):
             raise UserError(say("error.only_live", name=name))
+    if options.sources:
+        raise UserError(say("error.only_live", name="source"))
     if export is None:
         from anywheel_hub.recording import playback
 

@@ -14,6 +14,8 @@ HELP = {
     "--usb": "Look for micro:bits and gamepads.",
     "--gamepads": "Read gamepads and wheels. Default: as --usb.",
     "--apk": "The Android app, to offer on the phones' page.",
+    "--source": "Turn on an installed source plug-in, with its argument if it takes one. May be repeated.",
+    "--output": "Turn on an output, ours or a plug-in, with its argument if it takes one. May be repeated.",
     "--key-file": f"The key to a hub on another machine. Default: {CLIENT_FILE} in your settings folder.",
 }
 

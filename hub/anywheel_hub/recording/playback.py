@@ -10,6 +10,7 @@ from anywheel_hub.links.stream import HEARTBEAT_S
 from anywheel_hub.options import Options
 from anywheel_hub.pairing import Pairing
 from anywheel_hub.phrases import say
+from anywheel_hub.plugins.switches import PluginSwitches
 from anywheel_hub.recording.played_board import PlayedBoard
 from anywheel_hub.recording.player import Player
 from anywheel_hub.recording.records import HubRecording, Published
@@ -21,14 +22,15 @@ def play(path: Path, options: Options, repeat: bool = False) -> None:
     recording = HubRecording(path)
     if not any(isinstance(record, Published) for record in recording):
         raise UserError(say("error.nothing_to_play", path=path))
-    board = PlayedBoard(recording.header, load_settings(options.settings).network)
+    own_settings = load_settings(options.settings)  # a file from elsewhere must turn on no output
+    board = PlayedBoard(recording.header, own_settings.network)
     is_open = board.settings.network.open_web_stream or options.in_container
     web_host = options.bind or ("0.0.0.0" if is_open else "127.0.0.1")
     with contextlib.ExitStack() as stack:
         hub = Core(stack, options, board, Pairing(board, code=""), web_host)
         hub.site.stream_only, hub.commands.describe_join = True, dict  # no phone can join
         loop, player = hub.loop, Player(recording, board, hub.stream, hub.commands, hub.announcer, repeat)
-        hub.start([programs])
+        hub.start([programs, lambda _: PluginSwitches(hub, own_settings, ("output",))])
 
         def report_fault(task: asyncio.Task[None]) -> None:
             if not task.cancelled() and (error := task.exception()):

@@ -18,4 +18,6 @@ Usb = Annotated[bool, typer.Option("--usb/--no-usb", envvar="ANYWHEEL_USB", help
 Gamepads = Annotated[
     bool | None, typer.Option("--gamepads/--no-gamepads", envvar="ANYWHEEL_GAMEPADS", help=HELP["--gamepads"])
 ]
+Sources = Annotated[list[str] | None, typer.Option("--source", metavar="NAME[=ARG]", help=HELP["--source"])]
+Outputs = Annotated[list[str] | None, typer.Option("--output", metavar="NAME[=ARG]", help=HELP["--output"])]
 KeyFile = Annotated[Path | None, typer.Option("--key-file", metavar="FILE", help=HELP["--key-file"])]

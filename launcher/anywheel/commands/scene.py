@@ -81,6 +81,8 @@ def shared_options(
     settings: hub_options.Settings = None,
     usb: hub_options.Usb = True,
     apk: hub_options.Apk = None,
+    source: hub_options.Sources = None,
+    output: hub_options.Outputs = None,
     alone: Annotated[bool, typer.Option("--alone", hidden=True)] = False,
 ) -> Launch:
     from anywheel_renderer.shell.options import ShellOptions, parse_size
@@ -89,6 +91,7 @@ def shared_options(
     use_key_file(key_file)
     given = [("--bind", bind), ("--code", code), ("--settings", settings), ("--apk", apk)]
     given += [("--serial", path) for path in serial or ()]
+    given += [("--source", each) for each in source or ()] + [("--output", each) for each in output or ()]
     hub_arguments = [f"{flag}={value}" for flag, value in given if value is not None]
     if hub and hub_arguments:
         flag = hub_arguments[0].partition("=")[0]

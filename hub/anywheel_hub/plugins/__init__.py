@@ -1,0 +1,1 @@
+"""Sources and outputs that come through entry points, each run in a process of its own."""

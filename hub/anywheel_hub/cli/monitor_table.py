@@ -58,15 +58,27 @@ def sources_view(address: Address, info: dict[str, Any], encoding: str) -> Rende
             Text(f"{_bar(-steer, 5, glyphs)[::-1]}|{_bar(steer, 5, glyphs)} {steer:+.2f}", "cyan"),
             Text(_bar(source["throttle"], 8, glyphs), "green"),
             Text(_bar(source["brake"], 8, glyphs), "red"),
-            f"{source['rate_hz']:.0f}",
+            _rate(source["rate_hz"]),
             str(source["dropped"]),
         )
         if source["held"]:
             notes.append(plain(f"{source['name']} holds {', '.join(source['held'])}"))
+        if channels := source.get("channels"):
+            values = "  ".join(f"{name}={value:.10g}" for name, value in channels.items())
+            notes.append(plain(f"{source['name']} sends {values}"))
         notes += [plain(hint, "yellow") for hint in source["hints"]]
+    for offered in (board for board in info.get("boards", ()) if board["state"] == "offered"):
+        what = f"{offered['name'] or 'A serial device'} on {offered['port']}"
+        notes.append(
+            plain(f"{what} is not read. Choose it on the dashboard, or give the hub --serial.", "yellow")
+        )
     title = f"Hub at {address}: {len(info['queue'])} in the queue, {info['dropped']} stray messages dropped"
     empty = Text("No source yet. Plug in a micro:bit, pair a phone or start the simulator.")
     return Group(plain(title, "bold"), table if info["sources"] else empty, *notes)
+
+
+def _rate(rate_hz: float) -> str:
+    return f"{rate_hz:.{0 if rate_hz >= 10 else 1}f}" if rate_hz else "-"
 
 
 def _bar(value: float, width: int, glyphs: str) -> str:

@@ -1,4 +1,4 @@
-"""Keeps every micro:bit's port open and read.
+"""Keeps every micro:bit's and chosen board's port open and read.
 
 Windows cannot select on a COM port, and any port can hang while opening, so each has a thread. The threads
 only move bytes; all state is changed on the event loop.
@@ -15,11 +15,11 @@ from serial.tools import list_ports
 
 from anywheel_hub.announcer import Announcer
 from anywheel_hub.links import usb
+from anywheel_hub.links.serial_choices import SerialChoices
 from anywheel_hub.links.serial_sources import SerialSources
 from anywheel_hub.sources.serial_lines import Greeting
 from anywheel_hub.switchboard import Switchboard
 
-BAUD = 115200
 SCAN_EVERY_S = 0.75
 
 _CHUNK_BYTES = 2048
@@ -27,13 +27,14 @@ _READ_TIMEOUT_S = 0.25
 _SILENT_AFTER_S = 4.0
 _SCANS_BEFORE_DRIVE_HINT = 6  # the drive can appear a little before the port
 _CLOSING_S = 0.2
+_FOR_ANY_BOARD = {f"serial.{key}": f"board.{key}" for key in ("found", "gone", "busy", "silent")}
 
 
 class Connection:
     """One attempt to open a port, and what is read from it."""
 
-    def __init__(self, board: usb.Board, ports: "SerialPorts") -> None:
-        self.board = board
+    def __init__(self, board: usb.Board, baud: int, ports: "SerialPorts") -> None:
+        self.board, self.baud = board, baud
         self.source_id: str | None = None  # once open
         self.sources: SerialSources | None = None
         self.consumed = threading.Event()
@@ -53,7 +54,7 @@ class Connection:
         ports, failure = self._ports, None
         try:
             with serial.Serial(
-                self.board.port, BAUD, timeout=_READ_TIMEOUT_S, exclusive=True
+                self.board.port, self.baud, timeout=_READ_TIMEOUT_S, exclusive=True
             ) as self._serial:
                 self._serial.reset_input_buffer()
                 ports.on_loop(ports.opened, self)
@@ -76,7 +77,7 @@ class Connection:
                     self.consumed.wait()
             elif complain_at_s is not None and perf_counter() > complain_at_s:
                 complain_at_s = None
-                self._ports.on_loop(self._ports.report, self.board.port, "serial.silent")
+                self._ports.on_loop(self._ports.report, self, "serial.silent")
 
 
 class SerialPorts:
@@ -88,7 +89,9 @@ class SerialPorts:
         publish: Callable[[], None],
         given: Sequence[str],
         search_usb: bool,
+        baud: int | None = None,
     ) -> None:
+        self.choices = SerialChoices(board, baud)
         self._loop = loop
         self._board = board
         self._announcer = announcer
@@ -97,6 +100,7 @@ class SerialPorts:
         self._search_usb = search_usb
         self._connections: dict[str, Connection] = {}
         self._reported: dict[str, str] = {}
+        self._microbit_reports: dict[str, str] = {}
         self._released_until_s: dict[str | None, float] = {}  # None stands for every port
         self._stopping = threading.Event()
         if given or search_usb:
@@ -104,8 +108,17 @@ class SerialPorts:
 
     @property
     def reports(self) -> Mapping[str, str]:
-        """The phrase key of the latest message about each port. The mapping stays up to date."""
-        return self._reported
+        """The phrase key of the latest message about each port that may be a micro:bit's. It stays up to date."""
+        return self._microbit_reports
+
+    def state_of(self, board: usb.Board) -> str:
+        """How a wanted board's port is: open, opening, released, busy, denied, missing or failed."""
+        if self._is_released(board):
+            return "released"
+        if (connection := self._connections.get(board.port)) and connection.source_id is not None:
+            return "open"
+        state = self._reported.get(board.port, "").removeprefix("serial.")
+        return state if state in ("busy", "denied", "missing", "failed") else "opening"
 
     def release(self, port: str | None, seconds: float) -> list[str]:
         """Closes that port, or all, and leaves it alone for a while. 0 seconds ends a release."""
@@ -140,11 +153,16 @@ class SerialPorts:
                 f"serial.{greeting.role}", port=port, group=greeting.group, name=greeting.name
             )
 
-        is_guess = connection.board.identity == port
         connection.sources = SerialSources(
-            self._board, connection.source_id, greeted, perf_counter_ns(), is_guess=is_guess
+            self._board,
+            connection.source_id,
+            greeted,
+            perf_counter_ns(),
+            self.choices.name(connection.board),
+            is_guess=connection.board.make == "unknown",
+            baud=connection.baud,
         )
-        self.report(port, "serial.found")
+        self.report(connection, "serial.found")
 
     def received(self, connection: Connection, data: bytes) -> None:
         try:
@@ -157,20 +175,25 @@ class SerialPorts:
         port = connection.board.port
         del self._connections[port]
         if connection.source_id is None and failure is not None:
-            self.report(port, usb.explain(failure), reason=failure)
+            self.report(connection, usb.explain(failure), reason=failure)
             return
         if connection.sources is not None:
             connection.sources.unplug(perf_counter_ns())
             self._publish()
         if not self._stopping.is_set():
-            self.report(port, "serial.gone")
+            self.report(connection, "serial.gone")
 
-    def report(self, port: str, key: str, reason: object = "") -> None:
+    def report(self, connection: Connection, key: str, reason: object = "") -> None:
         """Prints a message about a port once, however often the port is tried."""
+        port, make = connection.board.port, connection.board.make
         previous = self._reported.get(port)
         if key != previous and (previous, key) != ("serial.gone", "serial.missing"):
             self._reported[port] = key
-            self._announcer.tell(key, port=port, reason=reason)
+            if make != "other":
+                self._microbit_reports[port] = key
+            if make != "microbit":
+                key = _FOR_ANY_BOARD.get(key, key)
+            self._announcer.tell(key, port=port, reason=reason, baud=connection.baud)
 
     def _scan(self) -> None:
         scans_without_port = 0
@@ -179,10 +202,10 @@ class SerialPorts:
             if self._search_usb:
                 with contextlib.suppress(OSError, TypeError, ValueError):  # unplugged while being listed
                     listed = list_ports.comports()
-            boards = usb.find_boards(self._given, listed)
-            if boards:
+            boards = usb.list_devices(self._given, listed)
+            if boards or self.choices.present:
                 self.on_loop(self._connect, boards)
-            drive_only = not boards and usb.has_drive(usb.drive_places())
+            drive_only = not usb.find_boards(self._given, listed) and usb.has_drive(usb.drive_places())
             scans_without_port = scans_without_port + 1 if drive_only else 0
             if scans_without_port == _SCANS_BEFORE_DRIVE_HINT:
                 self.on_loop(self._announcer.tell, "serial.drive_only")
@@ -190,8 +213,20 @@ class SerialPorts:
                 return
 
     def _connect(self, boards: list[usb.Board]) -> None:
+        """Brings the open ports into line with what is plugged in and chosen."""
+        choices = self.choices
+        before, choices.present = choices.present, boards
         for board in boards:
-            released_until_s = max(self._released_until_s.get(port, 0.0) for port in (None, board.port))
-            if board.port not in self._connections and perf_counter() >= released_until_s:
-                connection = self._connections[board.port] = Connection(board, self)
+            if connection := self._connections.get(board.port):
+                if not choices.is_wanted(connection.board) or connection.baud != choices.baud(
+                    connection.board
+                ):
+                    connection.stop()
+            elif choices.is_wanted(board) and not self._is_released(board):
+                connection = self._connections[board.port] = Connection(board, choices.baud(board), self)
                 connection.thread.start()
+            elif choices.is_offered(board) and board not in before:
+                self._announcer.tell("board.offered", port=board.port, name=board.name or board.identity)
+
+    def _is_released(self, board: usb.Board) -> bool:
+        return any(perf_counter() < self._released_until_s.get(port, 0.0) for port in (None, board.port))

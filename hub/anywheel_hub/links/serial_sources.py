@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
+from anywheel_hub.settings import MICROBIT_BAUD
 from anywheel_hub.sources.board import Board
 from anywheel_hub.sources.microbit import Microbit
+from anywheel_hub.sources.rubbish import RubbishWatch
 from anywheel_hub.sources.serial_lines import Fault, Greeting, Line, LineReader
 from anywheel_hub.switchboard import Switchboard
 
@@ -21,25 +23,29 @@ class SerialSources:
         now_ns: int,
         name: str = "",
         is_guess: bool = False,
+        baud: int = MICROBIT_BAUD,
     ) -> None:
         """The id begins with the board's kind. If that is a guess, the board's lines settle it."""
         self._board = board
         self._own_id = source_id
-        self._name, self._is_guess = name, is_guess
+        self._name, self._is_guess, self._baud = name, is_guess, baud
+        self._rubbish = RubbishWatch()
         self._greeted = greeted
         self._lines = LineReader()
         self._greeting: Greeting | None = None
         self._remotes: dict[str, Microbit] = {}
-        if is_guess and self._id_as(Board.kind) in board.sources:  # as it was when last plugged in
+        if is_guess and (baud != MICROBIT_BAUD or self._id_as(Board.kind) in board.sources):
             self._own_id = self._id_as(Board.kind)
         self._own(now_ns)
 
     def feed(self, data: bytes, now_ns: int) -> bool:
         """Reads some bytes from the port. Returns True if they changed a seat."""
         changed = False
-        for line in self._lines.feed(data, now_ns):
+        lines = self._lines.feed(data, now_ns)
+        self._rubbish.feed(data, any(not isinstance(line, Fault) for line in lines))
+        for line in lines:
             if self._is_guess and isinstance(line, Line) and not line.remote:
-                self._guess_kind(line, now_ns)
+                self._guess_kind(line.drives, now_ns)
             if isinstance(line, Greeting):
                 self._greet(line)
             elif isinstance(line, Fault):
@@ -50,8 +56,13 @@ class SerialSources:
             elif source := (self._remote(line.remote, now_ns) if line.remote else self._own(now_ns)):
                 source.read(line, now_ns)
                 changed |= self._board.heard(source, now_ns)
+        if self._is_guess and self._rubbish.is_rubbish:
+            self._guess_kind(False, now_ns)
+            self._own(now_ns)
         if isinstance(wired := self._board.sources.get(self._own_id), Microbit):
             wired.received_bytes += len(data)
+            if isinstance(wired, Board):
+                wired.suspect_baud(self._baud if self._rubbish.is_rubbish else None)
         return changed
 
     def unplug(self, now_ns: int) -> None:
@@ -62,10 +73,10 @@ class SerialSources:
     def _id_as(self, kind: str) -> str:
         return f"{kind}:{self._own_id.partition(':')[2]}"
 
-    def _guess_kind(self, line: Line, now_ns: int) -> None:
+    def _guess_kind(self, drives: bool, now_ns: int) -> None:
         """It is another board for as long as it has sent nothing that a micro:bit's wheel would."""
-        self._is_guess = not line.drives
-        source_id = self._id_as(Microbit.kind if line.drives else Board.kind)
+        self._is_guess = not drives
+        source_id = self._id_as(Microbit.kind if drives else Board.kind)
         if source_id != self._own_id and (mistaken := self._board.sources.get(self._own_id)):
             mistaken.lose(now_ns)
             self._board.seating.dismiss(mistaken, now_ns)

@@ -1,43 +1,54 @@
-"""Finds micro:bits, names them, and says why a port will not open."""
+"""Finds micro:bits and other boards, names them, and says why a port will not open."""
 
 import errno
 import getpass
 import os
+import re
 import sys
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Literal
 
 from serial.tools.list_ports_common import ListPortInfo
 
+from anywheel_plumbing.text import printable
+
 MICROBIT_USB_ID = (0x0D28, 0x0204)
+
+_SHORTEST_SERIAL_NUMBER = 6  # cheap USB chips have none, or all have the same, such as 0001
 
 
 @dataclass(frozen=True)
 class Board:
     port: str
     identity: str  # the USB serial number, which survives a change of port; failing that, the port
+    make: Literal["microbit", "other", "unknown"] = "microbit"  # unknown if USB does not list it
+    name: str = ""  # what another make calls itself
+    is_given: bool = field(default=False, compare=False)
 
 
 def find_boards(given: Sequence[str], listed: Iterable[ListPortInfo]) -> list[Board]:
     """The ports that the user gave, and the listed ones that are micro:bits. Each device comes once."""
-    boards = {
-        _device(info.device): Board(info.device, info.serial_number or info.device)
-        for info in listed
-        if (info.vid, info.pid) == MICROBIT_USB_ID
-    }
+    return [board for board in list_devices(given, listed) if board.is_given or board.make == "microbit"]
+
+
+def list_devices(given: Sequence[str], listed: Iterable[ListPortInfo]) -> list[Board]:
+    """The same, and every other USB serial device. Listing opens none."""
+    boards = {_device(info.device): _described(info) for info in listed if info.vid is not None}
     for port in given:
-        known = boards.get(_device(port))
-        boards[_device(port)] = Board(port, known.identity if known else port)
+        known = boards.get(_device(port), Board(port, port, "unknown"))
+        boards[_device(port)] = replace(known, port=port, is_given=True)
     return list(boards.values())
 
 
 def source_id_for(board: Board, in_use: Collection[str]) -> str:
     """Boards with equal serial numbers are told apart by a suffix."""
-    source_id, number = f"microbit:{board.identity}", 1
+    first = f"{'board' if board.make == 'other' else 'microbit'}:{board.identity}"
+    source_id, number = first, 1
     while source_id in in_use:
         number += 1
-        source_id = f"microbit:{board.identity}#{number}"
+        source_id = f"{first}#{number}"
     return source_id
 
 
@@ -74,6 +85,19 @@ def drive_places() -> list[Path]:
 
 def has_drive(places: Iterable[Path]) -> bool:
     return any(os.access(place / "MICROBIT.HTM", os.F_OK) for place in places)
+
+
+def _described(info: ListPortInfo) -> Board:
+    if (info.vid, info.pid) == MICROBIT_USB_ID:
+        return Board(info.device, info.serial_number or info.device)
+    # With no number of its own it is known by its socket, lest a printer with the same chip pass for it.
+    number = printable(info.serial_number or "", 64)
+    which = f":{number}" if len(number) >= _SHORTEST_SERIAL_NUMBER else f"@{info.location or info.device}"
+    # Windows gives only a description, which ends in the port. Linux gives the port's name for want of one.
+    words = (info.product, info.description, info.manufacturer)
+    name = next((it for it in words if it and it not in ("n/a", info.name)), "")
+    name = printable(re.sub(r" *\(.*\)$", "", name), 32)
+    return Board(info.device, f"{info.vid:04X}:{info.pid or 0:04X}{which}", "other", name)
 
 
 def _device(port: str) -> str:

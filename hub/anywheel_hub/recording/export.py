@@ -3,10 +3,12 @@
 import codecs
 import csv
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from anywheel_hub.recording.records import Heard, HubRecording
+from anywheel_hub.sources.channels import within_limits
 from anywheel_plumbing.text import spreadsheet_safe
 from anywheel_protocol import BUTTONS
 from anywheel_protocol.outputs import open_output
@@ -26,6 +28,8 @@ _RAW = (
 _FIELDS = ("source", "kind", "name", "seq", "seat", "steer", "throttle", "brake", "held")
 COLUMNS = ("time_s", *_FIELDS, *(f"raw_{name}" for name in _RAW))
 
+MOST_CHANNEL_COLUMNS = 1024
+
 _PROGRESS_EVERY = 5000
 _DEEPEST = 3  # a hand, its position, an axis
 
@@ -33,6 +37,7 @@ _DEEPEST = 3  # a hand, its position, an axis
 class Exported(NamedTuple):
     samples: int
     cut: bool  # the recording was cut or damaged, and was read up to there
+    channels_left_out: bool = False  # it has more names than there may be columns
 
 
 def export_csv(
@@ -40,16 +45,31 @@ def export_csv(
 ) -> Exported:
     """Never overwrites, and leaves no half-written file."""
     recording, samples = HubRecording(recording_path), 0
+    total, names = _survey(surveyed := HubRecording(recording_path))
+    channels = names[:MOST_CHANNEL_COLUMNS]
     with open_output(Path(csv_path), new=True) as file:
         table = csv.writer(codecs.getwriter("utf-8")(file))
-        table.writerow(COLUMNS)
-        for record in recording:
-            if isinstance(record, Heard):
-                table.writerow(_row(record, recording.header.started_ns))
-                samples += 1
-                if samples % _PROGRESS_EVERY == 0:
-                    progress(samples)
-    return Exported(samples, recording.cut)
+        table.writerow([*COLUMNS, *(f"channel_{name}" for name in channels)])
+        for record in islice(_samples(recording), total):  # a hub may still be adding to it
+            table.writerow([*_row(record, recording.header.started_ns), *map(record.channels.get, channels)])
+            samples += 1
+            if samples % _PROGRESS_EVERY == 0:
+                progress(samples)
+    return Exported(samples, surveyed.cut, len(names) > len(channels))
+
+
+def _samples(recording: HubRecording) -> Iterator[Heard]:
+    return (record for record in recording if isinstance(record, Heard))
+
+
+def _survey(recording: HubRecording) -> tuple[int, list[str]]:
+    """How many samples it has, and the names of their channels in the order in which they first come."""
+    total, names = 0, dict[str, float]()
+    for sample in _samples(recording):
+        total += 1
+        if len(names) <= MOST_CHANNEL_COLUMNS and not sample.channels.keys() <= names.keys():
+            names |= within_limits(sample.channels)
+    return total, list(names)
 
 
 def _row(sample: Heard, started_ns: int) -> list[object]:

@@ -25,6 +25,7 @@ class PlayedSource(Source):
 
     def show(self, sample: Heard, now_ns: int) -> None:
         self._hear(now_ns, sample.seq, sample.raw)
+        self._take_channels(sample.channels)
         self.steer.jump(sample.steer)
         self.throttle.jump(sample.throttle)
         self.brake.jump(sample.brake)

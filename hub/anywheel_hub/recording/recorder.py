@@ -55,6 +55,7 @@ class Recorder:
                 throttle=source.throttle.at(at_ns),
                 brake=source.brake.at(at_ns),
                 held=source.held,
+                channels=source.channels,
             )
         )
 

@@ -38,6 +38,7 @@ class Heard(Struct, tag_field="type", tag="sample"):
     throttle: float
     brake: float
     held: Sequence[str]
+    channels: dict[str, float] = {}
 
 
 class Published(Struct, tag_field="type", tag="snapshot"):

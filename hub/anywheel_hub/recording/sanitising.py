@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from anywheel_hub.recording.records import Heard
 from anywheel_hub.shaping.axis import shape_axis
+from anywheel_hub.sources.channels import within_limits
 from anywheel_hub.sources.source import MAX_NAME_LENGTH
 from anywheel_hub.sources.stick import MAX_TILT_G
 from anywheel_plumbing.text import printable
@@ -29,12 +30,13 @@ def sanitised_sample(sample: Controlled) -> Controlled:
         throttle=max(0.0, shape_axis(sample.throttle)),
         brake=max(0.0, shape_axis(sample.brake)),
         raw={key: value for key, value in sample.raw.items() if _suits_json(value, _DEEPEST - 1)},
+        channels=within_limits(sample.channels),
     )
 
 
 def _sanitised_seat(seat: SeatState) -> SeatState:
     if seat.status != "live":
-        seat = replace(seat, steer=0.0, throttle=0.0, brake=0.0, tilt=None, held=())
+        seat = replace(seat, steer=0.0, throttle=0.0, brake=0.0, tilt=None, held=(), channels={})
     if seat.tilt is not None:
         right, forward = (shape_axis(tilt_g / MAX_TILT_G) * MAX_TILT_G for tilt_g in seat.tilt)
         seat = replace(seat, tilt=(right, forward))

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from anywheel_hub.sources.microbit import Microbit
 from anywheel_hub.sources.serial_lines import Fault, Line
 
+_WRONG_BAUD = "hint.wrong_baud"
 _HINTS = {
     Fault.GARBLED.value: "hint.board_garbled",
     Fault.BAD_BUTTONS.value: "hint.board_unnamed",
     Fault.NO_NEWLINE.value: "hint.board_no_newline",
-    Fault.PROGRAM_STOPPED.value: "hint.program_stopped",
     "hint.slow": "hint.board_slow",
 }
 
@@ -19,8 +19,15 @@ class Board(Microbit):
 
     def hint(self, key: str, **values: object) -> None:
         """The micro:bit's hints speak of its blocks. A board is expected to have names of its own."""
-        if key != Fault.UNKNOWN_NAME.value:
+        if key != Fault.UNKNOWN_NAME.value and _WRONG_BAUD not in self.hints:
             super().hint(_HINTS.get(key, key), **values)
+
+    def suspect_baud(self, baud: int | None) -> None:
+        """Takes the rate at which its bytes are rubbish, or None. That hint then explains all the others."""
+        if (baud is not None) != (_WRONG_BAUD in self.hints):
+            self.hints.clear()
+            if baud is not None:
+                self.hint(_WRONG_BAUD, baud=baud)
 
     def _channels_of(self, line: Line) -> Mapping[str, float]:
         """A joystick's `x` and `y` are channels as well, so that they can be mapped."""

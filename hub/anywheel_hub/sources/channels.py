@@ -42,3 +42,9 @@ class Channels:
                 values[name], heard_ns[name] = float(value), now_ns
         self.values, self._heard_ns = values, heard_ns
         return refused
+
+
+def within_limits(given: Mapping[str, float]) -> dict[str, float]:
+    channels = Channels()
+    channels.take(given, 0, 0.0)
+    return channels.values

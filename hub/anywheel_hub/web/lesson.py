@@ -29,7 +29,7 @@ def add_routes(app: web.Application, site: Site) -> None:
         boards = [
             _describe(source, site.board, phrases)
             for source in site.board.sources.values()
-            if isinstance(source, Microbit)
+            if isinstance(source, Microbit) and source.kind == Microbit.kind
         ]
         ports = sorted({key.removeprefix("serial.") for key in site.port_reports.values()})
         return web.json_response({"v": 1, "boards": boards, "ports": ports})

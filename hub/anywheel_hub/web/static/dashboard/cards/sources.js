@@ -47,12 +47,23 @@ function seatButtons(row) {
   });
 }
 
+function channelChips(row) {
+  return new Rows(row.channels, "channel", {
+    key: ([name]) => name,
+    draw(chip, [name, value]) {
+      setText(chip.name, name);
+      setText(chip.value, String(Number.isInteger(value) ? value : Number(value.toPrecision(6))));
+    },
+  });
+}
+
 export default function (card) {
   const rows = new Rows(card.list, "source", {
     // Ids start again with each run of the hub, so a row must not pass to a stranger with the same one.
     key: (source) => `${source.hub} ${source.source}`,
     setUp(row) {
       row.seatButtons = seatButtons(row);
+      row.channelChips = channelChips(row);
       row.remove.onclick = async () => {
         const { source, name, removed } = row.item;
         const done = await act("remove", { source, removed: !removed });
@@ -66,11 +77,12 @@ export default function (card) {
       setText(row.name, source.name);
       setText(row.where, `${shortName(source) || t(`kind_${source.kind}`)} · ${whereabouts(source, info)}`);
       setBars(row, source);
-      setText(row.rate, isMeasured ? `${Math.round(source.rate_hz)} Hz` : "–");
+      setText(row.rate, isMeasured ? `${source.rate_hz.toFixed(source.rate_hz < 1 ? 1 : 0)} Hz` : "–");
       setText(row.delay, isMeasured ? `${Math.round(source.gap_ms)} ms` : "–");
       setAttribute(row.delay, "data-warn", source.gap_ms > LAGGING_MS);
       setText(row.dropped, String(source.dropped));
       setAttribute(row.dropped, "data-warn", source.dropped > 0);
+      row.channelChips.show(Object.entries(source.channels));
       setText(row.hints, source.hints.join("\n"));
       setText(row.remove, t(source.removed ? "readmit" : "remove"));
       const isFixed = source.removed || Boolean(info.seat_states[source.seat]?.locked);

@@ -1,6 +1,7 @@
 """The hub without its sockets, and what must hold of it whatever it is sent."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 
@@ -9,9 +10,10 @@ from anywheel_hub.commands import Commands
 from anywheel_hub.phrases import say
 from anywheel_hub.round_commands import RoundCommands
 from anywheel_hub.settings import Settings
+from anywheel_hub.sources.channels import is_channel_name
 from anywheel_hub.switchboard import MAX_KNOWN_PHONES, MAX_SOURCES, Switchboard
 from anywheel_protocol import Snapshot, codec
-from anywheel_protocol.messages import Command
+from anywheel_protocol.messages import MAX_CHANNELS, Command
 from checks.fuzz.mutation import BREAK
 
 PHRASES = say.in_language("en")
@@ -68,6 +70,9 @@ def check_snapshot(snapshot: Snapshot) -> None:
         assert -1 <= seat.steer <= 1 and 0 <= seat.throttle <= 1 and 0 <= seat.brake <= 1, seat
         assert all(abs(tilt_g) < 1000 for tilt_g in seat.tilt or ()), seat
         assert seat.status == "live" or not (seat.steer or seat.throttle or seat.brake or seat.held), seat
+        assert seat.status == "live" or not seat.channels, seat
+        assert len(seat.channels) <= MAX_CHANNELS and all(map(math.isfinite, seat.channels.values())), seat
+        assert all(map(is_channel_name, seat.channels)), seat
         assert all(0 <= total < 10**6 for total in seat.presses.values()), "a reader loops over presses"
     for each in (*snapshot.seats, *snapshot.queue):
         check_text(each.name)

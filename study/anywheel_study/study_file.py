@@ -31,6 +31,7 @@ DEVICES = {
     "wheel": "gamepad",
     "vr": "xr",
     "script": "script",
+    "board": "board",
 }
 _OTHER_SPELLINGS = {"micro:bit": "microbit", "micro_bit": "microbit", "xr": "vr"}
 _LONGEST_NAME = 40

@@ -65,8 +65,8 @@ def test_a_device_is_known_by_its_serial_number_or_else_its_socket(fields, ident
 @pytest.mark.parametrize("source_id", ["board:p", "microbit:p"])
 def test_the_wrong_baud_rate_gets_one_hint_which_goes_when_lines_come(sent, read, source_id) -> None:
     bench = Bench()
-    is_guess = source_id.startswith("microbit")
-    port = SerialSources(bench.board, source_id, print, bench.now_ns, is_guess=is_guess, baud=read)
+    guessed = source_id if source_id.startswith("microbit") else None
+    port = SerialSources(bench.board, source_id, print, bench.now_ns, microbit_id=guessed, baud=read)
     rubbish = misread(LINE * 100, sent, read)
     for at in range(0, len(rubbish), 16):
         port.feed(rubbish[at : at + 16], bench.now_ns)
@@ -107,6 +107,14 @@ def test_a_device_is_opened_only_once_chosen_and_the_choice_is_kept(tmp_path: Pa
             wait_for_seat(client, status="lost", channels={})
         assert speed_of(printer) == 38400
     assert settings.read_text().startswith("# mine\n")
+
+
+def test_another_make_given_by_its_port_still_drives_as_a_microbit_under_its_own_name(tmp_path: Path) -> None:
+    with SerialLine(tmp_path / "uno") as uno:
+        uno.hold(b"50,1\r\n")
+        with usb_hub({uno.path: UNO}, "--serial", uno.path) as hub, Client(hub.address) as client:
+            seat = wait_for_seat(client, throttle=1)
+    assert (seat.source, seat.name, seat.steer) == (f"microbit:{uno.path}", "Arduino Uno", 0)
 
 
 def test_channels_reach_the_monitor_a_recording_its_table_and_its_playback(tmp_path: Path) -> None:

@@ -15,8 +15,8 @@ LINE = b"wheel:512,gas:800,dist:37,b1:1\r\n"
 VALUES = {"wheel": 512, "gas": 800, "dist": 37, "b1": 1}
 
 
-def plug(bench: Bench, source_id: str = "board:p", is_guess: bool = False):
-    port = SerialSources(bench.board, source_id, lambda _: None, bench.now_ns, is_guess=is_guess)
+def plug(bench: Bench, source_id: str = "board:p", microbit_id: str | None = None):
+    port = SerialSources(bench.board, source_id, lambda _: None, bench.now_ns, microbit_id=microbit_id)
     port.feed(b"\n", bench.now_ns)
     return lambda data: port.feed(data, bench.now_ns)
 
@@ -150,7 +150,7 @@ def test_what_is_dropped_is_named(line: str, kept: dict, named: str) -> None:
 
 def test_a_port_of_unknown_make_is_a_board_until_it_sends_a_microbits_line() -> None:
     bench = Bench()
-    send = plug(bench, "microbit:p", is_guess=True)
+    send = plug(bench, "microbit:p", microbit_id="microbit:p")
     send(b"gas:800\n")
     assert (list(bench.board.sources), bench.seat().name) == (["board:p"], "Board")
     send(b"x:512\ngas:700\n")

@@ -29,11 +29,10 @@ class SerialChoices:
         self.present: list[usb.Board] = []  # at the last scan
         self._board = board
         self._baud = baud
-        self._chosen_since_start: set[str] = set()
+        self._changes: dict[str, dict[str, Any]] = {}  # the host's, since the hub started
 
     def saved(self, device: usb.Board) -> SavedBoard | None:
-        boards = self._board.settings.serial.boards
-        return next((it for key, it in boards.items() if key.lower() == device.identity.lower()), None)
+        return self._board.settings.serial.boards.get(self._key(device))
 
     def is_wanted(self, device: usb.Board) -> bool:
         return device.is_given or device.make == "microbit" or (self.saved(device) or SavedBoard()).use
@@ -44,9 +43,14 @@ class SerialChoices:
     def baud(self, device: usb.Board) -> int:
         if device.make == "microbit":
             return MICROBIT_BAUD
-        if self._baud and device.identity not in self._chosen_since_start:
+        if self._baud and "baud" not in self._changes.get(self._key(device), {}):
             return self._baud
         return (self.saved(device) or SavedBoard()).baud or self._board.settings.serial.baud
+
+    def may_be_microbit(self, device: usb.Board) -> bool:
+        """`--serial` reads any make of board as a micro:bit, if it sends what one would."""
+        is_chosen = (self.saved(device) or SavedBoard()).use
+        return device.make != "microbit" and not is_chosen and self.baud(device) == MICROBIT_BAUD
 
     def name(self, device: usb.Board) -> str:
         return (self.saved(device) or SavedBoard()).name or device.name
@@ -76,20 +80,21 @@ class SerialChoices:
             if device.is_given and args.use is False:
                 text = f"{device.port} was given with --serial. Start the hub without it."
                 raise Refusal("board_given", text, port=device.port)
-            entry = self.saved(device) or SavedBoard()
-            entry = replace(
-                entry, use=entry.use if args.use is None else args.use, baud=args.baud or entry.baud
-            )
-            boards = self._board.settings.serial.boards
-            key = next((key for key in boards if key.lower() == device.identity.lower()), device.identity)
+            changes = {name: value for name in ("use", "baud") if (value := getattr(args, name)) is not None}
+            key, boards = self._key(device), self._board.settings.serial.boards
+            entry = replace(boards.get(key, SavedBoard()), **changes)
             commands.change_settings("serial", {"boards": to_builtins(boards | {key: entry})})
-            save("serial", {"boards": to_builtins(self._board.settings.serial.boards)})
-            if args.baud:
-                self._chosen_since_start.add(device.identity)
+            self._changes[key] = self._changes.get(key, {}) | changes
+            save("serial", {"boards": dict(self._changes)})
             return describe(device)
 
         commands.handlers["choose_board"] = choose
         commands.info_fields["boards"] = lambda: [describe(device) for device in self._others()]
+
+    def _key(self, device: usb.Board) -> str:
+        """Its identity, in the letter case that the settings have."""
+        keys = self._board.settings.serial.boards
+        return next((key for key in keys if key.lower() == device.identity.lower()), device.identity)
 
     def _others(self) -> list[usb.Board]:
         return [device for device in self.present if device.make != "microbit"]

@@ -145,8 +145,10 @@ class SerialPorts:
 
     def opened(self, connection: Connection) -> None:
         in_use = {each.source_id for each in self._connections.values() if each.source_id is not None}
-        connection.source_id = usb.source_id_for(connection.board, in_use)
-        port = connection.board.port
+        board, port = connection.board, connection.board.port
+        may_be_microbit = self.choices.may_be_microbit(board)
+        is_other = board.make == "other" or (board.make == "unknown" and not may_be_microbit)
+        connection.source_id = usb.source_id_for(board, in_use, "board" if is_other else "microbit")
 
         def greeted(greeting: Greeting) -> None:
             self._announcer.tell(
@@ -158,8 +160,8 @@ class SerialPorts:
             connection.source_id,
             greeted,
             perf_counter_ns(),
-            self.choices.name(connection.board),
-            is_guess=connection.board.make == "unknown",
+            self.choices.name(board),
+            microbit_id=f"microbit:{port}" if may_be_microbit else None,
             baud=connection.baud,
         )
         self.report(connection, "serial.found")

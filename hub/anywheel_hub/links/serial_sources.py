@@ -22,20 +22,26 @@ class SerialSources:
         greeted: Callable[[Greeting], None],
         now_ns: int,
         name: str = "",
-        is_guess: bool = False,
+        microbit_id: str | None = None,
         baud: int = MICROBIT_BAUD,
     ) -> None:
-        """The id begins with the board's kind. If that is a guess, the board's lines settle it."""
+        """The id begins with the board's kind, unless its lines are to settle that.
+
+        They are if `microbit_id` is given, which it has in case it sends a micro:bit's controls.
+        """
         self._board = board
         self._own_id = source_id
-        self._name, self._is_guess, self._baud = name, is_guess, baud
+        self._name, self._microbit_id, self._baud = name, microbit_id, baud
+        self._board_id = f"{Board.kind}:{source_id.partition(':')[2]}"
         self._rubbish = RubbishWatch()
         self._greeted = greeted
         self._lines = LineReader()
         self._greeting: Greeting | None = None
         self._remotes: dict[str, Microbit] = {}
-        if is_guess and (baud != MICROBIT_BAUD or self._id_as(Board.kind) in board.sources):
-            self._own_id = self._id_as(Board.kind)
+        if microbit_id:  # it is likely to be what it was when last plugged in
+            self._own_id = next(
+                (it for it in (self._board_id, microbit_id) if it in board.sources), source_id
+            )
         self._own(now_ns)
 
     def feed(self, data: bytes, now_ns: int) -> bool:
@@ -44,7 +50,7 @@ class SerialSources:
         lines = self._lines.feed(data, now_ns)
         self._rubbish.feed(data, any(not isinstance(line, Fault) for line in lines))
         for line in lines:
-            if self._is_guess and isinstance(line, Line) and not line.remote:
+            if self._microbit_id and isinstance(line, Line) and not line.remote:
                 self._guess_kind(line.drives, now_ns)
             if isinstance(line, Greeting):
                 self._greet(line)
@@ -56,7 +62,7 @@ class SerialSources:
             elif source := (self._remote(line.remote, now_ns) if line.remote else self._own(now_ns)):
                 source.read(line, now_ns)
                 changed |= self._board.heard(source, now_ns)
-        if self._is_guess and self._rubbish.is_rubbish:
+        if self._microbit_id and self._rubbish.is_rubbish:
             self._guess_kind(False, now_ns)
             self._own(now_ns)
         if isinstance(wired := self._board.sources.get(self._own_id), Microbit):
@@ -70,13 +76,11 @@ class SerialSources:
             if isinstance(source, Microbit):
                 source.unplug(now_ns)
 
-    def _id_as(self, kind: str) -> str:
-        return f"{kind}:{self._own_id.partition(':')[2]}"
-
     def _guess_kind(self, drives: bool, now_ns: int) -> None:
         """It is another board for as long as it has sent nothing that a micro:bit's wheel would."""
-        self._is_guess = not drives
-        source_id = self._id_as(Microbit.kind if drives else Board.kind)
+        source_id = self._board_id
+        if drives and self._microbit_id:
+            source_id, self._microbit_id = self._microbit_id, None
         if source_id != self._own_id and (mistaken := self._board.sources.get(self._own_id)):
             mistaken.lose(now_ns)
             self._board.seating.dismiss(mistaken, now_ns)
@@ -95,7 +99,7 @@ class SerialSources:
         if isinstance(source, Microbit):
             return source
         names = {other.name for other in self._board.sources.values()}
-        kind = Board if self._own_id == self._id_as(Board.kind) else Microbit
+        kind = Board if self._own_id == self._board_id else Microbit
         source = kind(self._own_id, self._board.settings, self._name)
         numbered = (f"{source.name} {number}" if number > 1 else source.name for number in range(1, 100))
         source.rename(next(name for name in numbered if name not in names))

@@ -42,9 +42,9 @@ def list_devices(given: Sequence[str], listed: Iterable[ListPortInfo]) -> list[B
     return list(boards.values())
 
 
-def source_id_for(board: Board, in_use: Collection[str]) -> str:
+def source_id_for(board: Board, in_use: Collection[str], kind: str = "microbit") -> str:
     """Boards with equal serial numbers are told apart by a suffix."""
-    first = f"{'board' if board.make == 'other' else 'microbit'}:{board.identity}"
+    first = f"{kind}:{board.identity}"
     source_id, number = first, 1
     while source_id in in_use:
         number += 1

@@ -14,7 +14,7 @@ _ROPE_MODE = MODES.index(("slew", "rope"))
 
 def _button(name: str, kind: str | None) -> str:
     """What the input in use calls its `action` or `mode`."""
-    device = kind if kind in ("microbit", "phone", "gamepad") else "keyboard"
+    device = kind if kind in ("microbit", "phone", "gamepad", "board") else "keyboard"
     return say(f"crane.{name}_{device}")
 
 

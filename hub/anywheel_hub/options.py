@@ -25,6 +25,7 @@ class Options:
     in_container: bool = False  # others decide who reaches the ZeroMQ ports, and the host's web port
     sources: tuple[str, ...] = ()  # plug-ins to turn on, each as NAME or NAME=ARGUMENT
     outputs: tuple[str, ...] = ()
+    baud: int | None = None  # of boards that are not micro:bits; None follows the settings
 
     @property
     def host_port(self) -> int | None:

@@ -9,12 +9,16 @@ from anywheel_hub.phrases import say
 from anywheel_plumbing.folders import config_folder
 from anywheel_plumbing.toml_files import load_toml
 
+MICROBIT_BAUD = 115200
+LOWEST_BAUD, HIGHEST_BAUD = 2400, 4_000_000  # 1200 would send many boards to their bootloader
+
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 DeadZone = Annotated[float, Meta(ge=0, le=0.9)]
 Curve = Annotated[float, Meta(ge=0.2, le=5)]
 Rate = Annotated[float, Meta(ge=0, le=100)]  # full travel per second; 0 is at once
 Timeout = Annotated[float, Meta(ge=0.1, le=10)]  # never off: silence must end in neutral
 Seconds = Annotated[float, Meta(ge=0, le=86400)]
+Baud = Annotated[int, Meta(ge=LOWEST_BAUD, le=HIGHEST_BAUD)]
 
 WINDOW_KEYS = ("c", "r", "i", "escape", "f1")
 _KEY_ALIASES = {"esc": "escape", "return": "enter", "spacebar": "space"}
@@ -162,6 +166,19 @@ class PluginSetting(Struct, frozen=True):
     argument: PluginArgument = ""
 
 
+class SavedBoard(Struct, frozen=True):
+    """The host's choice about one serial device."""
+
+    use: bool = False
+    baud: Baud | None = None
+    name: str = ""
+
+
+class Serial(Struct, frozen=True):
+    baud: Baud = MICROBIT_BAUD
+    boards: dict[str, SavedBoard] = {}  # by `usb.Board.identity`
+
+
 class Settings(Struct, frozen=True):
     """All of hub.toml. Each kind of source has its shaping in the field of the same name."""
 
@@ -178,6 +195,7 @@ class Settings(Struct, frozen=True):
     board: BoardShaping = BoardShaping()
     sources: dict[str, PluginSetting] = {}  # plug-ins, by name
     outputs: dict[str, PluginSetting] = {}
+    serial: Serial = Serial()
 
     def shapings(self) -> dict[str, Shaping]:
         return {kind: value for kind, value in structs.asdict(self).items() if isinstance(value, Shaping)}

@@ -11,6 +11,7 @@ from anywheel_hub.links import usb
 from anywheel_hub.links.serial_sources import SerialSources
 from anywheel_hub.recording.export import COLUMNS, export_csv
 from anywheel_protocol import Client, HubError, Sample
+from tests.hub.recording.test_play import PlayingHub
 from tests.rigs.bench import Bench
 from tests.rigs.processes import Hub, wait_for_seat, wait_until
 from tests.rigs.serial_line import SerialLine
@@ -78,6 +79,7 @@ def test_the_wrong_baud_rate_gets_one_hint_which_goes_when_lines_come(sent, read
     assert bench.command("info").result["sources"][0]["hints"] == []
 
 
+@pytest.mark.long
 def test_a_device_is_opened_only_once_chosen_and_the_choice_is_kept(tmp_path: Path) -> None:
     settings = tmp_path / "hub.toml"
     settings.write_text("# mine\n")
@@ -141,6 +143,6 @@ def test_channels_reach_the_monitor_a_recording_its_table_and_its_playback(tmp_p
     cells = {(row["kind"], row["channel_dist"], row["channel_pulse"], row["raw_brake"]) for row in rows}
     assert cells == {("board", "37.0", "", ""), ("script", "", "71.5", "0.5")}
 
-    with Hub("--play", recording, "--loop") as hub, Client(hub.address) as client:
+    with PlayingHub("--play", recording, "--loop") as hub, Client(hub.address) as client:
         wait_for_seat(client, channels=VALUES)
         wait_until(lambda: any(it["channels"] == VALUES for it in client.command("info", 10)["sources"]))

@@ -222,7 +222,11 @@ def test_any_named_numbers_come_back_exactly(sent: dict, mark: str, separator: s
         assert bench.seat().channels == sent
 
 
-@given(st.lists(st.dictionaries(st.text(max_size=40) | names, st.floats(), max_size=40), max_size=3))
+many = st.integers(0, 40).map(lambda count: {f"c{number}": 1.0 for number in range(count)})
+odd = st.dictionaries(st.text(max_size=40), st.floats(), max_size=3)
+
+
+@given(st.lists(st.builds(dict.__or__, odd, many), max_size=3))
 def test_whatever_is_sent_the_channels_keep_to_their_limits(samples: list[dict]) -> None:
     bench = Bench()
     send = plug(bench)

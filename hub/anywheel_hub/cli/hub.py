@@ -11,6 +11,7 @@ from anywheel_hub.cli.shared_options import HELP
 from anywheel_hub.daemon import run
 from anywheel_hub.options import Options
 from anywheel_hub.phrases import say
+from anywheel_hub.settings import HIGHEST_BAUD, LOWEST_BAUD
 from anywheel_plumbing.standard_output import output_name
 from anywheel_plumbing.text import printable
 from anywheel_protocol.address import DEFAULT_PORT, HIGHEST_PORT
@@ -39,6 +40,7 @@ _FILE: dict[str, Any] = {"type": Path, "metavar": "FILE"}
 )
 @click.option("--code", metavar="DIGITS", help=HELP["--code"])
 @click.option("--serial", multiple=True, metavar="PATH", help=HELP["--serial"])
+@click.option("--baud", type=click.IntRange(LOWEST_BAUD, HIGHEST_BAUD), metavar="N", help=HELP["--baud"])
 @click.option("--seats", type=click.IntRange(1, 64), default=1, metavar="N", help="How many drive at once.")
 @click.option("--settings", **_FILE, help=HELP["--settings"])
 @click.option("--usb/--no-usb", default=True, envvar="ANYWHEEL_USB", help=HELP["--usb"])
@@ -64,7 +66,7 @@ def hub(play: Path | None, loop: bool, export: Path | None, **given: Any) -> Non
             raise UserError(say("error.needs_recording", flag="--loop" if loop else "--export"))
         run(options)
         return
-    for name in ("record", "serial", "code", "apk", "seats"):
+    for name in ("record", "serial", "baud", "code", "apk", "seats"):
         if getattr(options, name) != getattr(Options(), name):
             raise UserError(say("error.only_live", name=name))
     if options.sources:
@@ -80,7 +82,7 @@ def hub(play: Path | None, loop: bool, export: Path | None, **given: Any) -> Non
 
 
 def _export(recording: Path, table: Path) -> None:
-    from anywheel_hub.recording.export import export_csv
+    from anywheel_hub.recording.export import MOST_CHANNEL_COLUMNS, export_csv
 
     def show_progress(samples: int) -> None:
         if sys.stderr.isatty():
@@ -90,3 +92,5 @@ def _export(recording: Path, table: Path) -> None:
     print(printable(say("export.wrote", samples=done.samples, file=output_name(table))))
     if done.cut:
         print(say("export.cut"))
+    if done.channels_left_out:
+        print(say("export.many_channels", most=MOST_CHANNEL_COLUMNS))

@@ -108,7 +108,7 @@ class SerialPorts:
 
     @property
     def reports(self) -> Mapping[str, str]:
-        """The phrase key of the latest message about each port that may be a micro:bit's. It stays up to date."""
+        """The key of the latest message about each port that may be a micro:bit's. It stays up to date."""
         return self._microbit_reports
 
     def state_of(self, board: usb.Board) -> str:

@@ -10,7 +10,10 @@ from anywheel_hub.settings import default_path
 
 def serial(hub: Core) -> SerialPorts:
     options = hub.options
-    ports = SerialPorts(hub.loop, hub.board, hub.announcer, hub.stream.publish, options.serial, options.usb)
+    ports = SerialPorts(
+        hub.loop, hub.board, hub.announcer, hub.stream.publish, options.serial, options.usb, options.baud
+    )
+    ports.choices.add_commands(hub.commands, hub.save_settings, ports.state_of)
     hub.commands.release_port, hub.site.port_reports = ports.release, ports.reports
     return ports
 

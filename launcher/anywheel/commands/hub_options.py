@@ -12,6 +12,7 @@ Port = Annotated[int, typer.Option("--port", min=1, max=HIGHEST_PORT, metavar="P
 Bind = Annotated[str | None, typer.Option("--bind", metavar="ADDR", help=HELP["--bind"])]
 Code = Annotated[str | None, typer.Option("--code", metavar="DIGITS", help=HELP["--code"])]
 Serial = Annotated[list[str] | None, typer.Option("--serial", metavar="PATH", help=HELP["--serial"])]
+Baud = Annotated[int | None, typer.Option(metavar="N", help=HELP["--baud"])]
 Settings = Annotated[Path | None, typer.Option("--settings", metavar="FILE", help=HELP["--settings"])]
 Apk = Annotated[Path | None, typer.Option("--apk", metavar="FILE", help=HELP["--apk"])]
 Usb = Annotated[bool, typer.Option("--usb/--no-usb", envvar="ANYWHEEL_USB", help=HELP["--usb"])]

@@ -78,6 +78,7 @@ def shared_options(
     bind: hub_options.Bind = None,
     code: hub_options.Code = None,
     serial: hub_options.Serial = None,
+    baud: hub_options.Baud = None,
     settings: hub_options.Settings = None,
     usb: hub_options.Usb = True,
     apk: hub_options.Apk = None,
@@ -89,7 +90,7 @@ def shared_options(
     from anywheel_renderer.shell.session import Session
 
     use_key_file(key_file)
-    given = [("--bind", bind), ("--code", code), ("--settings", settings), ("--apk", apk)]
+    given = [("--bind", bind), ("--code", code), ("--settings", settings), ("--apk", apk), ("--baud", baud)]
     given += [("--serial", path) for path in serial or ()]
     given += [("--source", each) for each in source or ()] + [("--output", each) for each in output or ()]
     hub_arguments = [f"{flag}={value}" for flag, value in given if value is not None]

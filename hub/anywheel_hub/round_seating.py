@@ -255,7 +255,7 @@ class RoundSeating(Seating):
         here = {
             each.player: each
             for each in self._board.sources.values()
-            if not each.removed
+            if not (each.removed or each.is_partner)
             and (each.live or (is_guest(each) and now_ns - each.lost_ns < KEEP_PLACE_S * 1e9))
         }
         return [here[each.player] for each in self._board.results.ranking if each.player in here]

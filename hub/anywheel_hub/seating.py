@@ -107,6 +107,10 @@ class Seating:
             raise Refusal(
                 "source_removed", f"{source.id} was removed. Let it back in first.", name=source.name
             )
+        if source is not None and source.is_partner:
+            raise Refusal(
+                "source_is_partner", f"{source.id} shares a seat. End that first.", name=source.name
+            )
         if source is not None:
             self._refuse_if_locked(self.seat_of.get(source))
             if not seat.admits(source):
@@ -121,7 +125,7 @@ class Seating:
         if kind is None or (seat.holder is not None and seat.holder.kind == kind):
             return
         live = [source for source in sources if source.live and source.kind == kind and not source.removed]
-        free = [source for source in live if source not in self.seat_of]
+        free = [source for source in live if source not in self.seat_of and not source.is_partner]
         movable = [s for s in live if (at := self.seat_of.get(s)) and not at.locked and not at.pinned]
         if self._waiting(seat, now_ns):
             self._call_next(seat, now_ns)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from anywheel_hub.partner import Partner
 from anywheel_hub.seat_output import SeatOutput
 from anywheel_hub.sources.source import Source
 from anywheel_protocol import KINDS, SeatState
@@ -32,14 +33,19 @@ class Seat:
     pinned: str | None = None
     locked: bool = False
     output: SeatOutput = field(default_factory=SeatOutput)
+    partners: list[Partner] = field(default_factory=list)
 
     def admits(self, source: Source) -> bool:
         return not self.locked and self.pinned in (None, source.kind)
 
+    def outputs(self) -> list[tuple[SeatOutput, Source | None]]:
+        """The holder's way into the seat, and each partner's."""
+        return [(self.output, self.holder), *((each.output, each.source) for each in self.partners)]
+
     def is_moving(self, now_ns: int) -> bool:
         """Whether a ramp is changing its controls."""
-        present = self.output.present(self.holder, now_ns) if self.holder else None
-        return present is not None and present[0].moves_until_ns() > present[1]
+        shown = (output.present(source, now_ns) for output, source in self.outputs() if source)
+        return any(source.moves_until_ns() > at_ns for source, at_ns in filter(None, shown))
 
     def turn_left_s(self) -> float | None:
         return max(0, self.turn.left_ns or 0) / 1e9 if self.turn.running else None
@@ -49,6 +55,12 @@ class Seat:
         return None if ends_ns is None else max(0, ends_ns - now_ns) / 1e9
 
     def state(self, now_ns: int) -> SeatState:
+        state = self._holders_state(now_ns)
+        for partner in self.partners:
+            partner.add_to(state, now_ns)
+        return state
+
+    def _holders_state(self, now_ns: int) -> SeatState:
         source = self.holder
         if source is None:
             name = KINDS[self.pinned] if self.pinned else ""

@@ -30,6 +30,16 @@ Identifier = Annotated[str, Meta(min_length=1, max_length=128)]
 Status = Literal["live", "lost", "waiting"]
 
 
+class PartnerState(Struct):
+    """A second device that adds its channels to a seat, and perhaps some of the controls."""
+
+    source: str
+    kind: str
+    name: str
+    gives: Sequence[str] = ()  # of steering, pedals and buttons
+    live: bool = False
+
+
 class SeatState(Struct):
     """One driver's controls. Unless the status is live, they are all at rest."""
 
@@ -55,6 +65,7 @@ class SeatState(Struct):
     idle_left_s: float | None = None  # until the queue takes the seat, unless its holder uses it
     press_times_ns: dict[str, tuple[int, ...]] = {}  # when each button's last few presses reached the hub
     channels: dict[str, float] = {}  # the device's own named values, unshaped; empty unless live
+    partners: Sequence[PartnerState] = ()
 
 
 class Waiting(Struct):

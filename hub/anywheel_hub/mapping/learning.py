@@ -60,6 +60,11 @@ class Learning:
         return self._measured_at_ns is not None
 
     @property
+    def has_tap(self) -> bool:
+        """Whether a button has been tapped for this step, so that there is nothing to measure."""
+        return self._tap() is not None
+
+    @property
     def mapping(self) -> Mapping:
         """What has been learnt so far. Half of the steering is left out."""
         steps = {c: each for c, each in self._learnt.items() if c != "left" or "right" in self._learnt}
@@ -93,10 +98,10 @@ class Learning:
             self._take_pose()
 
     def confirm(self, now_ns: int) -> None:
-        """Begins to measure the pose. A button that has been tapped needs no measuring."""
+        """Takes the tapped button, or else begins to measure the pose."""
         if not self._recent:
             self.problem = Problem("silent")
-        elif self._tap():
+        elif self.has_tap:
             self._take_pose()
         elif not self.is_measuring:
             self.problem, self._measured_at_ns = None, now_ns + self._window_ns

@@ -23,6 +23,9 @@ class Channels:
         self.values: dict[str, float] = {}
         self._heard_ns: dict[str, int] = {}
 
+    def heard_since(self, oldest_ns: float) -> dict[str, float]:
+        return {name: value for name, value in self.values.items() if self._heard_ns[name] > oldest_ns}
+
     def take(self, given: Mapping[str, float], now_ns: int, keep_s: float) -> dict[str, str]:
         """Adds these to the ones heard within `keep_s`. Returns a refused name for each reason's hint."""
         oldest_ns = now_ns - keep_s * 1e9

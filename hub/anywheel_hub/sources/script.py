@@ -23,4 +23,3 @@ class Script(ForwardedSource, Stick):
         self.has_own_clock, self._own_ns = has_own_clock, own_ns
         pedals = {"throttle": sample.throttle, "brake": sample.brake}
         self._read_stick(sample, now_ns, {name: value for name, value in pedals.items() if value is not None})
-        self._take_channels(sample.channels)

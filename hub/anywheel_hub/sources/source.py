@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Self
 
+from anywheel_hub.mapping.mapper import Mapper
 from anywheel_hub.settings import Settings, Shaping
 from anywheel_hub.shaping.axis import direction, shape_axis
 from anywheel_hub.shaping.presses import PressCounter
@@ -23,12 +24,15 @@ _LENGTHWAYS = ((), ("up",), ("down",))
 class Source:
     """One input device. For each sample, a subclass calls `_hear`, `_aim` and `_press`, in that order.
 
-    One with named values of its own calls `_take_channels` after `_hear`.
+    One with named values of its own calls `_take_channels` after `_hear`, so that `_aim` can map them.
     """
 
     kind: ClassVar[str]
     shaping: Shaping
     has_own_clock = False
+    mapper: Mapper | None = None
+    is_resting = False  # its mapping is being learnt, so that it must not drive
+    is_partner = False  # it adds to another's seat, and takes none itself
 
     def __init__(self, source_id: str, settings: Settings, name: str = "", short_name: str = "") -> None:
         self.id = source_id
@@ -82,6 +86,9 @@ class Source:
         """Takes effect from the next sample."""
         self.settings = settings
         self.shaping = getattr(settings, self.kind)
+        mapping = settings.mapping.get(self.id)
+        if mapping != (self.mapper and self.mapper.mapping):
+            self.mapper = mapping and Mapper(mapping)
 
     def lost_after_s(self) -> float:
         return self.shaping.lost_after_s
@@ -163,6 +170,12 @@ class Source:
     def _aim(self, steer: float, throttle: float, brake: float) -> None:
         """Shapes raw steering, and ramps it and the pedals (0 to 1) as the settings say."""
         shaping, now_ns = self.shaping, self.clock_ns(self.heard_ns)
+        if self.is_resting:
+            steer = throttle = brake = 0.0
+        elif self.mapper:
+            # A channel that stops while the others go on must not keep a pedal down.
+            fresh = self._channels.heard_since(self.heard_ns - self.lost_after_s() * 1e9)
+            steer, throttle, brake = self.mapper.axes(fresh, steer, throttle, brake)
         steer = self._shape_steer(steer)
         if shaping.steer_ramp_per_s:
             self.steer.aim(steer, now_ns, shaping.steer_ramp_per_s, shaping.steer_ramp_per_s)
@@ -192,10 +205,19 @@ class Source:
         self.held = held
         self.pressed = self._presses.count(held, totals)
         self.acting = acting or (bool(self.pressed) and not self.pressed.keys().isdisjoint(totals))
+        if self.is_resting:
+            self.held, self.pressed, self.acting = (), {}, False
+        elif self.mapper:
+            self._press_mapped(self.mapper)
         if self.acting or self.tilting:
             self.has_acted, self.acted_ns, self.used_ns = True, self.heard_ns, self.heard_ns
-        elif held:  # tilted into a turn and kept there
+        elif self.held:  # tilted into a turn and kept there
             self.used_ns = self.heard_ns
+
+    def _press_mapped(self, mapper: Mapper) -> None:
+        held, pressed = mapper.buttons(self.settings.directions.press_at, self.settings.directions.release_at)
+        self.held, self.pressed = known_buttons(self.held, held), {**pressed, **self.pressed}
+        self.acting |= mapper.acting
 
 
 def known_buttons(*groups: Sequence[str]) -> tuple[str, ...]:

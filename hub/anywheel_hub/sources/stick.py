@@ -18,6 +18,8 @@ class Stick(Source):
         if tilt is not None:
             tilt = (_clamp_tilt(tilt[0]), _clamp_tilt(tilt[1]))
         self._hear(now_ns, sample.seq, {"x": x, "y": y, **(pedals or {})}, tilt)
+        if isinstance(sample, Sample):
+            self._take_channels(sample.channels)
         throttle, brake = _pedal(y), _pedal(-y)
         if pedals:
             throttle, brake = _pedal(pedals.get("throttle", throttle)), _pedal(pedals.get("brake", brake))
@@ -28,7 +30,7 @@ class Stick(Source):
         if buttons:
             held = known_buttons(held, buttons)
         # With tilt in the sample, x may come from it, and so is no sign of a touch.
-        touching = throttle > 0.0 or brake > 0.0 or (tilt is None and self.steer.target != 0.0)
+        touching = throttle > 0.0 or brake > 0.0 or (tilt is None and x != 0.0 and self.steer.target != 0.0)
         self._press(held, sample.presses, acting=touching or bool(buttons))
 
 

@@ -85,7 +85,7 @@ def test_a_partner_is_neither_pinned_nor_assigned_and_gives_nothing_once_removed
 
 def test_in_rounds_the_partners_pedal_answers_the_call():
     bench = Bench(2, partner=PEDALS)
-    senders = (lambda: bench.command("open_rounds"), lambda: bench.phone("Ann"))
+    senders = (lambda: bench.command("call_round", contest="race"), lambda: bench.phone("Ann"))
     bench.run(1, *senders, devices(bench, throttle=0, x=0, held=[])[1])
     assert (bench.seat().name, bench.seat().called) == ("Ann", True)
     bench.run(10, *senders, devices(bench)[1])

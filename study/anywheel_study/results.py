@@ -68,6 +68,10 @@ class Apparatus(Struct, kw_only=True):
     frame_rate_hz: float | None = None
     shown: dict[str, bool] | None = None
     """Which of the things that could unblind a participant were on the screen."""
+    mapping: dict[str, dict[str, Any]] | None = None
+    """The channel and the travel of each control, if the device is mapped."""
+    partners: list[dict[str, Any]] = []
+    """The other devices that shared the seat."""
 
 
 class TrialSettings(Apparatus):

@@ -131,7 +131,8 @@ class Seat:
         self.info, self._applied = command("info"), True
 
     def _live(self) -> list[dict[str, Any]]:
-        return [source for source in self.info["sources"] if self._wanted and self._wanted.admits(source)]
+        alone = [each for each in self.info["sources"] if each["source"] not in self.info.get("partners", ())]
+        return [source for source in alone if self._wanted and self._wanted.admits(source)]
 
     def _seat_device(self, wanted: WantedDevice) -> None:
         live, chosen = self._live(), self._chosen.get(wanted)

@@ -71,6 +71,8 @@ def close_call(tmp_path_factory):
         "assists": msgspec.to_builtins(Assists()),
         "task_options": msgspec.to_builtins(SETTINGS["lane-keeping"]()),
         "flags": ["reset"],
+        "mapping": {"left": {"channel": "wheel", "rest": 500.0, "full": 0.0}},
+        "partners": [{"device": "microbit", "gives": ["pedals"]}],
     }
     for index, sway_m in enumerate([0.1, 0.2, 0.3, 0.25]):
         slower = trial_csv(sway_m=sway_m).replace("20.00000", f"{15 + index / 10}")
@@ -117,6 +119,8 @@ def test_the_methods_name_every_setting_in_words_with_its_unit(close_call):
     methods = words(close_call, "methods")
     assert "anti-lock brakes on" in methods and "speed 60 km/h" in methods and "device micro:bit" in methods
     assert "left-turn keys Left or A" in methods and not re.search(r"[_\[\]]", methods)
+    assert "mapping (left by wheel from 500.0 to 0.0)" in methods
+    assert "seat shared with micro:bit, which gave pedals, channels" in methods
     tables = [*Settings().shapings().values(), *(task() for task in SETTINGS.values()), Assists()]
     keys = {key for table in tables for key in table.__struct_fields__} - {"keys"}
     assert keys | {f"keys.{key}" for key in Settings().keyboard.keys.__struct_fields__} <= WORDINGS.keys()

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
+from typing import Any
 
 from anywheel_protocol.trial import OWN_SCENARIO
 from anywheel_study.phrases import say
@@ -19,6 +20,8 @@ _USUAL = {
     "traffic": "none",
     "secondary.name": False,
     "instructions": [],
+    "mapping": [],
+    "partners": [],
 }
 _TASKS_WITH_NO_CHANCE = ("lane-keeping", "obstacle")
 
@@ -85,8 +88,33 @@ def _of_condition(ran: TrialSettings) -> dict[str, Stated]:
             name: value
             for name, value in ran.shaping.items()
             if name != "jitter_seed" or ran.shaping.get("jitter_ms")
+        }
+        | {
+            "mapping": _mapping_in_words(ran.mapping),
+            "partners": " + ".join(map(_partner_in_words, ran.partners)) or None,
         },
     }
+
+
+def _mapping_in_words(mapping: Mapping[str, Mapping[str, Any]] | None) -> str | None:
+    ways = [
+        say(
+            "report.mapped.way",
+            control=say.get(f"report.mapped.{control}", control),
+            channel=way.get("channel"),
+            rest=way.get("rest"),
+            full=way.get("full"),
+        )
+        for control, way in (mapping or {}).items()
+    ]
+    return f"({', '.join(ways)})" if ways else None
+
+
+def _partner_in_words(partner: Mapping[str, Any]) -> str:
+    parts = [say.get(f"report.mapped.{part}", part) for part in (*partner.get("gives", ()), "channels")]
+    device = _in_words("device", partner.get("device"))
+    words = say("report.mapped.partner", device=device, parts=", ".join(parts))
+    return " ".join(filter(None, (words, _mapping_in_words(partner.get("mapping")))))
 
 
 def _of_task(ran: TrialSettings) -> Stated:

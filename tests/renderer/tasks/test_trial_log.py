@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 
 from anywheel_protocol import Reading, SeatState
+from anywheel_protocol.messages import PartnerState
 from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.drive.tasks.detection import Detection
 from anywheel_renderer.scenes.drive.game import DriveGame
@@ -20,7 +21,8 @@ DRT = {"name": "drt"}
 class Trial:
     """Calls the logger as the loop does."""
 
-    def __init__(self, path, options=None, seat=None, **spec):
+    def __init__(self, path, options=None, seat=None, info=None, **spec):
+        self.info = info or {}
         self.drive = Drive(task="lane-keeping", task_options=options or {}, **spec)
         self.game, self.path, self.seat = DriveGame(self.drive), path, seat or {"kind": "script"}
         self.log = TrialLogger(self.drive.mode, self.game, TrialFile(path), real_time=True)
@@ -28,7 +30,7 @@ class Trial:
 
     def frame(self, seconds=1 / 60, **controls):
         reading = Reading(True, seats=[SeatState(status="live", **self.seat, **controls)])
-        link = SimpleNamespace(reading=reading, hub_info={}, client=SimpleNamespace(hub_ahead_ns=0))
+        link = SimpleNamespace(reading=reading, hub_info=self.info, client=SimpleNamespace(hub_ahead_ns=0))
         self.log.send(link)
         self.game.receive(reading, {})
         self.log.heard(link)
@@ -123,3 +125,16 @@ def test_the_count_and_the_arrows_can_be_hidden(tmp_path):
     shown, hidden = (Drive(road, task="lane-keeping", show_arrows=it).state().display for it in (True, False))
     assert shown.props and "arrows" in shown.card.body
     assert not hidden.props and "arrows" not in hidden.card.body
+
+
+def test_a_trial_keeps_its_mappings_and_counts_the_silence_of_its_pedals(tmp_path):
+    wheel, gas = ({control: {"channel": "a", "rest": 1, "full": 9}} for control in ("left", "throttle"))
+    info = {"mappings": {"script:w": wheel, "board:p": gas}, "shaping": {"board": {"delay_ms": 5}}}
+    trial = Trial(tmp_path / "t.csv", seat={"kind": "script", "source": "script:w"}, info=info)
+    for seconds, live in ((1, False), (1, True), (0.5, False)):
+        trial.frame(seconds, partners=[PartnerState("board:p", "board", "Uno", ["pedals"], live)])
+    _, facts = trial.finish()
+    assert (facts["mapping"], facts["dropout_s"]) == (wheel, 0.5)
+    assert facts["partners"] == [
+        {"device": "board", "device_name": "Uno", "gives": ["pedals"], "mapping": gas, "shaping": {"delay_ms": 5}}
+    ]

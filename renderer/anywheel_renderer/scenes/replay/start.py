@@ -137,7 +137,13 @@ def _replay_stats(tape: Tape, rerun: Rerun, playhead: Playhead) -> dict[str, obj
         "system": tape.header.system,
         "options": _as_json(tape.header.options),
         "shaping": [
-            {"time_s": it.step / tape.step_hz, "kinds": _as_json(it.kinds)} for it in tape.shapings()
+            {
+                "time_s": it.step / tape.step_hz,
+                "kinds": _as_json(it.kinds),
+                "mappings": _as_json(it.mappings),
+                "partners": _as_json(it.partners),
+            }
+            for it in tape.shapings()
         ],
     }
 

@@ -82,9 +82,10 @@ class Recorder(LoopHook):
         if not self._seats or (self._seats.connected, self._seats.labels) != (reading.connected, labels):
             self._seats = Seats(step, reading.connected, labels)
             self._waiting.append(self._seats)
-        if (shaping := link.hub_info.get("shaping")) and shaping != self._shaping:
+        shaping = [link.hub_info.get(key) or {} for key in ("shaping", "mappings", "partners")]
+        if shaping[0] and shaping != self._shaping:
             self._shaping = shaping
-            self._waiting.append(Shaping(step, shaping))
+            self._waiting.append(Shaping(step, *shaping))
 
     def stepped(self) -> None:
         self._steps += 1

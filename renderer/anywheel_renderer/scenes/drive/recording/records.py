@@ -161,6 +161,8 @@ class Shaping(Struct, array_like=True, tag="shaping"):
 
     step: Count
     kinds: dict[str, dict[str, Any]]
+    mappings: dict[str, dict[str, Any]] = {}  # by source, as is the next
+    partners: dict[str, dict[str, Any]] = {}
 
 
 class Scenery(Struct):

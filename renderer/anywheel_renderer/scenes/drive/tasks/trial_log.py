@@ -15,6 +15,7 @@ from anywheel_renderer.physics.assists import assisted_ratio
 from anywheel_renderer.physics.constants import STEP_HZ
 from anywheel_renderer.physics.steering import rack_angle
 from anywheel_renderer.scenes.drive.tasks.markers import LslStreams
+from anywheel_renderer.scenes.drive.tasks.sharing import Sharing
 from anywheel_renderer.scenes.drive.tasks.timing import Row, Timing
 from anywheel_renderer.scenes.drive.tasks.trial_file import TrialFile
 from anywheel_renderer.scenes.drive.tasks.viewing import Viewing
@@ -38,6 +39,7 @@ class TrialLogger(LoopHook):
         self._seat = SeatState()
         self._device: SeatState | None = None
         self._shaping: object = None
+        self._sharing = Sharing()
         self._this_frame: list[tuple[int, Row]] = []
         self._noted: list[str] = []
         self._frame_began_s = self._drawn_s = time.perf_counter()
@@ -64,6 +66,7 @@ class TrialLogger(LoopHook):
             self._timing.hear(link.reading)
         if seat.status == "live" and phase in ("countdown", "running"):
             self._device = self._device or seat
+            self._sharing.hear(seat, link.hub_info)
             if "wheel_deg" in seat.raw and self._task.drive.spec.steering_assist and not self._assisted_wheel:
                 self._warn_of_assist()
             self._device_changed |= seat.kind != self._device.kind
@@ -74,7 +77,7 @@ class TrialLogger(LoopHook):
         task = self._task
         self.finished = task.over
         if task.rows > self._rows:
-            live = self._seat.status == "live"
+            live = self._seat.status == "live" and self._sharing.is_whole(self._seat)
             if not self._rows:
                 self._began_at_s = round(task.drive.time_s, 6)
             events = ["dropout"] * (self._was_live and not live) + self._noted + task.events
@@ -122,6 +125,7 @@ class TrialLogger(LoopHook):
             "device_name": self._device and self._device.name,
             "device_changed": self._device_changed,
             "shaping": self._shaping,
+            **self._sharing.facts(),
             "log_failed": bool(self._file and self._file.failed),
         }
         return {"task": facts, "lap_times_s": []}

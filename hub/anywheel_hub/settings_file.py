@@ -120,7 +120,7 @@ def _replace(parent: MutableMapping[str, Any], key: str, values: Mapping[str, An
     if values is None:
         parent.pop(key, None)
         return
-    table = tomlkit.table()
+    table = tomlkit.inline_table() if isinstance(parent, tomlkit.items.InlineTable) else tomlkit.table()
     for name, value in values.items():
         table[name] = tomlkit.inline_table() if isinstance(value, dict) else value
         if isinstance(value, dict):

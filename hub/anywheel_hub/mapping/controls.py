@@ -21,7 +21,7 @@ class Travel(Struct, frozen=True, omit_defaults=True):
     channel: Annotated[str, Meta(min_length=1, max_length=128)]
     rest: float
     full: float
-    wraps: Annotated[float, Meta(ge=0)] = 0.0  # 360 for an angle that leaps from 180 to -180 on the way
+    wraps: Annotated[float, Meta(gt=0)] | None = None  # 360 for a heading that leaps from 180 to -180
 
     def __post_init__(self) -> None:
         if not 0.0 < abs(self.full - self.rest) < math.inf:

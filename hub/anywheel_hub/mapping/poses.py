@@ -49,7 +49,7 @@ class Movement:
     channel: str
     rest: Level
     held: Level
-    wraps: float = 0.0
+    wraps: float | None = None
 
     @property
     def distance(self) -> float:

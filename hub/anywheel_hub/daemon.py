@@ -10,11 +10,13 @@ from anywheel_hub.host_key import dashboard_link, host_key
 from anywheel_hub.invitation import Invitation, follow_adapters, print_qr
 from anywheel_hub.links.adapters import Adapter
 from anywheel_hub.links.requests import Requests
+from anywheel_hub.mapping.mapping_commands import MappingCommands
 from anywheel_hub.offers import Offers
 from anywheel_hub.options import Options
 from anywheel_hub.pairing import Pairing, pairing_code
 from anywheel_hub.plugins.catalogue import ROLES, ours
 from anywheel_hub.plugins.switches import PluginSwitches
+from anywheel_hub.partner_commands import PartnerCommands
 from anywheel_hub.queue_file import QueueFile
 from anywheel_hub.results_file import ResultsFile
 from anywheel_hub.round_commands import RoundCommands
@@ -38,6 +40,8 @@ def run(options: Options) -> None:
 def _host_commands(hub: Core) -> SettingsFile:
     saved = SettingsFile(hub.options.settings or default_path())
     HostCommands(hub.commands, hub.board, hub.pairing, hub.join, saved)
+    PartnerCommands(hub.commands, hub.board, saved)
+    hub.on_tick(MappingCommands(hub.commands, hub.board, saved).tick)
     hub.save_settings = saved.save
     return saved
 

@@ -126,7 +126,8 @@ def test_a_board_takes_over_a_mapping_shares_a_micro_bits_seat_and_is_forgotten(
         Card(page, "mapping").press("Use the mapping of board:COM9")
         sharing = Card(page, "partners")
         sharing.root.get_by_label("Device").select_option(f"board:{pedals.path}")
-        sharing.root.get_by_label("Shares the seat of").select_option(label="micro:bit, in any car")
+        place = f'{{"follows":"microbit:{wheel.path}"}}'
+        sharing.root.get_by_label("Shares the seat of").select_option(place)
         sharing.press("Share")
         sharing.shows("gives pedals, buttons")
         wait_for_seat(host.client, kind="microbit", steer=1, throttle=0.5)

@@ -14,9 +14,9 @@ from anywheel_hub.mapping.mapping_commands import MappingCommands
 from anywheel_hub.offers import Offers
 from anywheel_hub.options import Options
 from anywheel_hub.pairing import Pairing, pairing_code
+from anywheel_hub.partner_commands import PartnerCommands
 from anywheel_hub.plugins.catalogue import ROLES, ours
 from anywheel_hub.plugins.switches import PluginSwitches
-from anywheel_hub.partner_commands import PartnerCommands
 from anywheel_hub.queue_file import QueueFile
 from anywheel_hub.results_file import ResultsFile
 from anywheel_hub.round_commands import RoundCommands

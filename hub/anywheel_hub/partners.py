@@ -42,6 +42,9 @@ class Partners:
                 self.seat_of[source] = place
                 place.partners.append(partner)
 
+    def steers(self, source: Source) -> bool:
+        return "steering" in self._all[source].gives
+
     def heard(self, source: Source) -> None:
         """Call after each sample of a partner."""
         seat = self.seat_of.get(source)

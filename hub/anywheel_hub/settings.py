@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, structs
 
+from anywheel_hub.mapping.controls import Mapping
+from anywheel_hub.partner_rule import PartnerRule
 from anywheel_hub.phrases import say
 from anywheel_plumbing.folders import config_folder
 from anywheel_plumbing.toml_files import load_toml
@@ -196,6 +198,8 @@ class Settings(Struct, frozen=True):
     sources: dict[str, PluginSetting] = {}  # plug-ins, by name
     outputs: dict[str, PluginSetting] = {}
     serial: Serial = Serial()
+    mapping: dict[str, Mapping] = {}  # by source, as is the next
+    partner: dict[str, PartnerRule] = {}
 
     def shapings(self) -> dict[str, Shaping]:
         return {kind: value for kind, value in structs.asdict(self).items() if isinstance(value, Shaping)}

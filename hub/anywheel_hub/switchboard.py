@@ -3,9 +3,13 @@
 import secrets
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from anywheel_hub.kinds import KIND_TABLE, is_guest
+from anywheel_hub.partners import Partners
 from anywheel_hub.results import Results
 from anywheel_hub.seating import Seating
+from anywheel_hub.seats import Seat
 from anywheel_hub.settings import Settings
 from anywheel_hub.sources.forwarded import ForwardedSource
 from anywheel_hub.sources.source import Source
@@ -30,6 +34,7 @@ class Switchboard:
         self.settings = settings
         self.sources: dict[str, Source] = {}
         self.seating = Seating(seats, settings.seats)
+        self.partners = Partners(self.sources)
         self.results = Results()
         self.vehicles = VehicleReports()
         self.dropped = 0  # messages that belong to no source
@@ -47,6 +52,13 @@ class Switchboard:
             source.configure(settings)
         for step in self.after_configure:
             step(settings)
+
+    def seat_of(self, source: Source) -> Seat | None:
+        """The seat that it holds, or shares as a partner."""
+        return self.seating.seat_of.get(source) or self.partners.seat_of.get(source)
+
+    def arrange_partners(self, now_ns: int) -> None:
+        self.partners.arrange(self.settings.partner, self.seating, now_ns)
 
     def add(self, source: Source, now_ns: int) -> bool:
         """Adds a source, forgetting the longest lost one to make room. False if the hub is full."""
@@ -83,15 +95,20 @@ class Switchboard:
         return self.heard(source, now_ns, sample)
 
     def heard(self, source: Source, now_ns: int, message: Message | None = None) -> bool:
-        """Call once a source has read a sample. True if it holds a seat, so that there is news to publish."""
+        """Call once a source has read a sample. True if it has a seat, so that there is news to publish."""
         if self.is_behind():
             source.lose(now_ns)
             source.dropped += 1
             return False
-        self.seating.heard(source, now_ns)
+        self.arrange_partners(now_ns)
+        if source.is_partner:
+            self.partners.heard(source)
+        else:
+            self.partners.lend_use(source, self.settings.partner, self.seating.seat_of.get(source))
+            self.seating.heard(source, now_ns)
         for step in self.after_sample:
             step(source, message, now_ns)
-        return source in self.seating.seat_of
+        return self.seat_of(source) is not None
 
     def resume(self, now_ns: int) -> None:
         """Puts every source at rest after a stall, since its last sample is out of date."""
@@ -109,12 +126,14 @@ class Switchboard:
                 step(now_ns)
 
     def feedback_for(self, source: Source, now_ns: int) -> Feedback:
-        seat = self.seating.seat_of.get(source)
+        """A partner that does not steer is spared the tyres' torque."""
+        seat = self.seat_of(source)
         if seat is not None and seat.number in self._feedback:
             feedback, at_ns = self._feedback[seat.number]
-            is_last_drivers = seat.turn.called and seat.last_holder not in (None, source)
+            is_last_drivers = seat.turn.called and seat.last_holder not in (None, seat.holder)
             if now_ns - at_ns < _FEEDBACK_LAPSES_NS and not is_last_drivers:
-                return feedback
+                steers = not source.is_partner or self.partners.steers(source)
+                return feedback if steers else replace(feedback, torque=None)
         return Feedback()
 
     def tick(self, now_ns: int) -> None:
@@ -132,12 +151,15 @@ class Switchboard:
 
     def next_due_ns(self) -> int | None:
         """When a sample that is being delayed is next to be published."""
-        return min(filter(None, (seat.output.due_ns for seat in self.seating.seats)), default=None)
+        due_ns = (output.due_ns for seat in self.seating.seats for output, _ in seat.outputs())
+        return min(filter(None, due_ns), default=None)
 
     def snapshot(self, now_ns: int) -> Snapshot:
         self._seq += 1
+        self.arrange_partners(now_ns)
         for seat in self.seating.seats:
-            seat.output.advance(seat.holder, now_ns)
+            for output, source in seat.outputs():
+                output.advance(source, now_ns)
         seats = [seat.state(now_ns) for seat in self.seating.seats]
         queue = [Waiting(each.id, each.name, each.short_name, not each.live) for each in self.seating.queue]
         return Snapshot(self.id, self._seq, now_ns, seats, queue, round=self.seating.round(now_ns))

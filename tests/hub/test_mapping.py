@@ -64,7 +64,10 @@ def test_a_micro_bit_keeps_what_is_not_mapped_and_the_shaping_follows_the_mappin
 
 
 def test_a_joysticks_pull_up_button_named_b_is_no_throttle_once_it_is_mapped():
-    stick = {"left": {"channel": "x", "rest": 512, "full": 0}, "action": {"channel": "b", "rest": 1, "full": 0}}
+    stick = {
+        "left": {"channel": "x", "rest": 512, "full": 0},
+        "action": {"channel": "b", "rest": 1, "full": 0},
+    }
     bench = Bench(mapping={"board:COM5": stick})
     bench.run(0.5, plug(bench)("x:512,y:512,b:1"))
     seat = bench.seat()

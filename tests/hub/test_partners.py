@@ -19,7 +19,7 @@ def devices(bench, **fields):
 
 def test_a_partner_gives_only_its_part_and_takes_no_seat_though_it_comes_first():
     bench = Bench(2, partner=PEDALS)
-    wheel, pedals = devices(bench, throttle=0)
+    _, pedals = devices(bench, throttle=0)
     bench.run(1, pedals)
     assert [bench.seat(0).status, bench.seat(1).status, bench.seat().channels] == ["waiting", "waiting", {}]
     bench.run(1, *devices(bench))

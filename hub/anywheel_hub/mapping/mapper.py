@@ -16,6 +16,7 @@ class Mapper:
         self.mapping = mapping
         self.acting = False  # the newest sample has a pedal, a button or a turn of the wheel
         self._travels = mapping.travels()
+        self.channels = {each.channel for each in self._travels.values()}
         self._levels: dict[str, float] = {}
         self._down: dict[str, int] = {}
         self._presses = PressCounter()

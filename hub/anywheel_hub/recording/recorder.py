@@ -41,7 +41,7 @@ class Recorder:
 
     def _heard(self, source: Source, message: Message | None, now_ns: int) -> None:
         sent = {field: value for field in _SENT_FIELDS if (value := getattr(message, field, None))}
-        seat, at_ns = self._board.seating.seat_of.get(source), source.clock_ns(now_ns)
+        seat, at_ns = self._board.seat_of(source), source.clock_ns(now_ns)
         self._writer.write(
             Heard(
                 time_ns=now_ns,

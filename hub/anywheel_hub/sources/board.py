@@ -17,6 +17,19 @@ _HINTS = {
 class Board(Microbit):
     kind = "board"
 
+    _own_names: frozenset[str] = frozenset()  # such as x and b, which drive with no mapping
+
+    def read(self, line: Line, now_ns: int) -> None:
+        """A value that a mapping uses loses its usual meaning: a pull-up button named b is no throttle."""
+        if self.mapper and line.drives:
+            self._own_names = self._own_names.union(line.controls)
+            mapped = {name.lower() for name in self._own_names & self.mapper.channels}
+            if "x" in mapped:
+                line = line._replace(x=0.0)
+            if mapped - {"x", "y"}:
+                line = line._replace(ab=0, both=None)
+        super().read(line, now_ns)
+
     def hint(self, key: str, **values: object) -> None:
         """The micro:bit's hints speak of its blocks. A board is expected to have names of its own."""
         if key != Fault.UNKNOWN_NAME.value and _WRONG_BAUD not in self.hints:

@@ -136,5 +136,11 @@ def test_a_trial_keeps_its_mappings_and_counts_the_silence_of_its_pedals(tmp_pat
     _, facts = trial.finish()
     assert (facts["mapping"], facts["dropout_s"]) == (wheel, 0.5)
     assert facts["partners"] == [
-        {"device": "board", "device_name": "Uno", "gives": ["pedals"], "mapping": gas, "shaping": {"delay_ms": 5}}
+        {
+            "device": "board",
+            "device_name": "Uno",
+            "gives": ["pedals"],
+            "mapping": gas,
+            "shaping": {"delay_ms": 5},
+        }
     ]

@@ -38,6 +38,9 @@ export default function (card) {
       setText(row.shortName, shortName(seat));
       setAttribute(row.note, "data-warn", !seat.locked && (seat.called || isIdle(seat)));
       setText(row.note, describe(seat));
+      const partners = seat.partners.map(({ name, live }) => t(live ? "seat_partner" : "seat_partner_lost", { name }));
+      setText(row.partners, partners.join(" "));
+      row.partners.classList.toggle("warning", seat.partners.some(({ live }) => !live));
       setBars(row, seat);
       setText(row.lock, t(seat.locked ? "unlock" : "lock"));
       setAttribute(row.lock, "data-on", seat.locked);

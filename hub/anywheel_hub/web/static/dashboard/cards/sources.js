@@ -10,6 +10,7 @@ function whereabouts(source, info) {
   const place = info.queue.indexOf(source.source) + 1;
   if (place) return t(source.status === "live" ? "source_queued" : "source_away", { place });
   if (source.status !== "live") return t(`source_${source.status}`);
+  if (source.source in info.partners) return t("source_partner");
   if (source.seat === null) return t(source.kind === "phone" ? "source_out" : "source_spare");
   return carName(source.seat);
 }

@@ -9,6 +9,7 @@ from anywheel_hub.gamepads.device import Device, Devices, Force
 from anywheel_hub.gamepads.layout import LEFT_TRIGGER, RIGHT_TRIGGER
 from anywheel_hub.gamepads.run_loop import turn_run_loop
 from anywheel_hub.gamepads.sdl_forces import Motors
+from anywheel_hub.virtual_pad.identity import is_virtual_pad
 from anywheel_plumbing.text import printable
 
 _HINTS = (
@@ -141,10 +142,18 @@ class Joysticks:
             self._devices.pop(gone.key, None)
             gone.close()
         for instance in sorted(present.keys() - self._open.keys()):
+            if _is_ours(present[instance]):
+                continue
             try:
                 self._open[instance] = Joystick(present[instance], {each.key for each in self._open.values()})
             except OSError:
                 continue  # it has gone again, or is not ours to open
+
+
+def _is_ours(index: int) -> bool:
+    path = (sdl2.SDL_JoystickPathForIndex(index) or b"").decode(errors="replace")
+    vendor, product = sdl2.SDL_JoystickGetDeviceVendor(index), sdl2.SDL_JoystickGetDeviceProduct(index)
+    return is_virtual_pad(vendor, product, path)
 
 
 def _last_error() -> str:

@@ -1,0 +1,1 @@
+"""The gamepads that the hub makes for games, one for each seat in use."""

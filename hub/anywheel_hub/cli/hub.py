@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from anywheel_hub.cli.hex_process import build_in_process
+from anywheel_hub.cli.output_flags import spelt_out
 from anywheel_hub.cli.shared_options import HELP
 from anywheel_hub.daemon import run
 from anywheel_hub.options import Options
@@ -48,13 +49,18 @@ _FILE: dict[str, Any] = {"type": Path, "metavar": "FILE"}
 @click.option("--apk", **_FILE, help=HELP["--apk"])
 @click.option("--source", "sources", multiple=True, metavar="NAME[=ARG]", help=HELP["--source"])
 @click.option("--output", "outputs", multiple=True, metavar="NAME[=ARG]", help=HELP["--output"])
+@click.option("--virtual-gamepad", is_flag=True, help=HELP["--virtual-gamepad"])
+@click.option("--osc", metavar="HOST:PORT", help=HELP["--osc"])
+@click.option("--osc-in", metavar="[HOST:]PORT", help=HELP["--osc-in"])
+@click.option("--outgauge", metavar="HOST:PORT", help=HELP["--outgauge"])
+@click.option("--outsim", metavar="HOST:PORT", help=HELP["--outsim"])
 @click.option("--record", **_FILE, help="Keep every sample and snapshot in a new .awr file.")
 @click.option("--play", **_FILE, help="Publish a hub's recording instead of reading devices.")
 @click.option("--loop", is_flag=True, help="With --play: start again at the end.")
 @click.option("--export", **_FILE, help="With --play: write the samples as CSV, and exit.")
 @click.option("--child", is_flag=True, hidden=True)
 def hub(play: Path | None, loop: bool, export: Path | None, **given: Any) -> None:
-    options = Options(build_hex=build_in_process, **given)
+    options = Options(build_hex=build_in_process, **spelt_out(given))
     check_files(
         {"--play": play, "--settings": options.settings, "--apk": options.apk, "--serial": options.serial},
         {"--record": options.record, "--export": export},
@@ -70,7 +76,7 @@ def hub(play: Path | None, loop: bool, export: Path | None, **given: Any) -> Non
         if getattr(options, name) != getattr(Options(), name):
             raise UserError(say("error.only_live", name=name))
     if options.sources:
-        raise UserError(say("error.only_live", name="source"))
+        raise UserError(say("error.only_live", name="osc-in" if given["osc_in"] else "source"))
     if export is None:
         from anywheel_hub.recording import playback
 

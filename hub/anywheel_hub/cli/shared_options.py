@@ -17,6 +17,11 @@ HELP = {
     "--apk": "The Android app, to offer on the phones' page.",
     "--source": "Turn on an installed source plug-in, with its argument if it takes one. May be repeated.",
     "--output": "Turn on an output, ours or a plug-in, with its argument if it takes one. May be repeated.",
+    "--virtual-gamepad": "Make each seat a gamepad that any game can read.",
+    "--osc": "Send the controls, channels and vehicles there as OSC.",
+    "--osc-in": "Take OSC on this UDP port as a controller. With 0.0.0.0 as HOST, from any computer.",
+    "--outgauge": "Send seat 0's speed, rpm and gear there, for a dashboard.",
+    "--outsim": "Send seat 0's motion there, for a motion seat.",
     "--key-file": f"The key to a hub on another machine. Default: {CLIENT_FILE} in your settings folder.",
 }
 

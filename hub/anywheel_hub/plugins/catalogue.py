@@ -17,8 +17,14 @@ OURS: dict[Role, dict[str, str]] = {
         "serial": "anywheel_hub.plugins.built_in:serial",
         "gamepads": "anywheel_hub.plugins.built_in:gamepads",
         "phones": "anywheel_hub.plugins.built_in:phones",
+        "osc": "anywheel_hub.osc.source:OscSource",
     },
-    "output": {},
+    "output": {
+        "gamepad": "anywheel_hub.virtual_pad.output:VirtualPads",
+        "osc": "anywheel_hub.osc.output:OscOutput",
+        "outgauge": "anywheel_hub.live_for_speed.outputs:OutGauge",
+        "outsim": "anywheel_hub.live_for_speed.outputs:OutSim",
+    },
 }
 
 

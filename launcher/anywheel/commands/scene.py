@@ -84,6 +84,11 @@ def shared_options(
     apk: hub_options.Apk = None,
     source: hub_options.Sources = None,
     output: hub_options.Outputs = None,
+    virtual_gamepad: hub_options.VirtualGamepad = False,
+    osc: hub_options.Osc = None,
+    osc_in: hub_options.OscIn = None,
+    outgauge: hub_options.OutGauge = None,
+    outsim: hub_options.OutSim = None,
     alone: Annotated[bool, typer.Option("--alone", hidden=True)] = False,
 ) -> Launch:
     from anywheel_renderer.shell.options import ShellOptions, parse_size
@@ -93,7 +98,9 @@ def shared_options(
     given = [("--bind", bind), ("--code", code), ("--settings", settings), ("--apk", apk), ("--baud", baud)]
     given += [("--serial", path) for path in serial or ()]
     given += [("--source", each) for each in source or ()] + [("--output", each) for each in output or ()]
+    given += [("--osc", osc), ("--osc-in", osc_in), ("--outgauge", outgauge), ("--outsim", outsim)]
     hub_arguments = [f"{flag}={value}" for flag, value in given if value is not None]
+    hub_arguments += ["--virtual-gamepad"] if virtual_gamepad else []
     if hub and hub_arguments:
         flag = hub_arguments[0].partition("=")[0]
         raise UserError(say("error.hub_flag", flag=flag))

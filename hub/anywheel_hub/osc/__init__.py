@@ -1,0 +1,1 @@
+"""Open Sound Control, out of the hub and into it."""

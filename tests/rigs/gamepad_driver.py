@@ -21,7 +21,7 @@ class Hands:
         self.sdl = sdl = sys.modules["sdl2"]
         while not sdl.SDL_WasInit(sdl.SDL_INIT_GAMECONTROLLER):
             time.sleep(0.01)
-        self._handles, self._kept = {}, []
+        self._handles, self._kept, self._motor = {}, [], None
         self._felt = dict.fromkeys(("rumble", "spring", "constant", "sine", "leftright", "longest_ms"), 0)
 
     def plug(self, name, kind, axes, buttons, hats):
@@ -95,12 +95,19 @@ class Hands:
             fields = getattr(effects[kind], member)
             self._felt[name] = strength(fields) / 0x7FFF
             self._felt["longest_ms"] = max(self._felt["longest_ms"], fields.length)
+            if self._motor and name == "constant" and abs(fields.level) > 0.05 * 0x7FFF:
+                device, sign = self._motor
+                self.set(device, "Axis", 0, -sign * fields.level)
 
         sdl.SDL_JoystickIsHaptic = sdl.SDL_HapticOpenFromJoystick = sdl.SDL_HapticClose = lambda _: 1
         sdl.SDL_HapticQuery = lambda _: sum(getattr(sdl, f"SDL_HAPTIC_{kind.upper()}") for kind in kinds)
         sdl.SDL_HapticNewEffect = sdl.SDL_HapticUpdateEffect = upload
         sdl.SDL_HapticRunEffect = run
         sdl.SDL_HapticStopEffect = lambda _, kind: self._felt.update({strengths[kind][0]: 0.0})
+
+    def fit_motor(self, device, sign):
+        """A constant force then turns that wheel: with a sign of -1 the wrong way, and with 0 not at all."""
+        self._motor = (device, sign)
 
     def felt(self):
         return self._felt

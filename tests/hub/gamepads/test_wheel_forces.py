@@ -1,11 +1,16 @@
 """The tyres' torque, from a program through the real hub to SDL's calls. A positive level pushes left."""
 
+import json
+
+import msgspec
 import pytest
 from pytest import approx
 
+from anywheel_hub.settings import GamepadShaping
 from anywheel_protocol import Feedback, HubError
 from tests.rigs.gamepads import GamepadHub, calibrate
 from tests.rigs.processes import wait_until
+from tests.rigs.simulator import SMALL, Simulator, run_anywheel
 
 
 @pytest.fixture(scope="module")
@@ -72,3 +77,30 @@ def test_the_direction_is_not_tested_while_driving_or_near_a_stop(hub):
     with pytest.raises(HubError, match="no calibrated wheel"):
         hub.ask("test_force", device="another")
     assert hub.ask("info")["gamepads"]["force_test"] is None
+
+
+@pytest.mark.long
+def test_the_real_car_pulls_the_wheel_back_and_lets_go_when_it_ends(hub):
+    wheel = hub.plugged
+    with Simulator(hub.address, "--headless", *SMALL) as simulator:
+        wheel.move(1, -1)
+        wait_until(lambda: simulator.rows()[-1]["speed_mps"] > 8, 90, "the car to gather speed")
+        wheel.move(1, 1)
+        for side in (1, -1):
+            wheel.move(0, 0.3 * side)
+            wait_until(lambda side=side: side * hub.order("felt")["constant"] > 0.1, 60, "a pull back")
+            assert hub.order("felt")["spring"] == 0
+    feel(hub, None, constant=0)
+
+
+@pytest.mark.long
+def test_a_trials_stats_state_the_force_settings(hub, tmp_path):
+    hub.ask("tune", kind="gamepad", torque_gain=0.7)
+    hub.plugged.move(1, -1)
+    task = ("--task", "lane-keeping", "--seconds", 5, "--trial", "trial.csv", "--stats", "stats.json")
+    done = run_anywheel(tmp_path, "drive", "--hub", hub.address, "--headless", *SMALL, *task)
+    hub.plugged.move(1, 1)
+    hub.ask("tune", kind="gamepad", torque_gain=1)
+    assert done.returncode == 0, done.stderr
+    logged = json.loads((tmp_path / "stats.json").read_text())["task"]["shaping"]
+    assert logged == msgspec.to_builtins(GamepadShaping(torque_gain=0.7))

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import msgspec
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from tomlkit import dumps
 
@@ -190,6 +190,7 @@ ITEMS = (
 
 
 @given(ITEMS, st.text(max_size=3))
+@example({"type": "number", "min": 1.0390625, "step": 0.1}, "")
 def test_any_item_is_refused_or_can_be_answered_stored_and_scored(item, seed):
     try:
         form = form_of(item, {"max": 2}, score=[{"name": "all"}])

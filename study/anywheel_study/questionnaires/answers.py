@@ -104,4 +104,5 @@ def _invent(item: Item, dice: random.Random) -> Answer:
         value = (
             start + min(round((value - start) / item.step), (high - start + 1e-9) // item.step) * item.step
         )
-    return min(max(round(value, 6), low), high) if item.min is not None else round(value, 6)
+    value = round(value, 12 if item.step else 6)  # a step may start from a number with many decimals
+    return value if item.min is None else min(max(value, low), high)

@@ -88,7 +88,7 @@ def test_a_wrong_step_is_refused_and_the_drive_goes_on(proving_ground, wrong):
         ({"car": "tank"}, "hatch or sport"),
         ({"sead": 2}, "The options are: world, at, seed"),
         ({"seats": 9}, "seats"),
-        ({"mode": "race"}, "free-drive, open-day, task"),
+        ({"mode": "rally"}, "free-drive, heats, open-day, race, task, time-trial"),
         ({"mode": "task"}, "give --task"),
     ],
 )

@@ -15,6 +15,7 @@ from serial.tools import list_ports
 
 from anywheel.local_hub import hub_seats
 from anywheel.phrases import say
+from anywheel.plugin_checkup import check_plugins
 from anywheel_hub.gamepads.device import Device
 from anywheel_hub.gamepads.device_sources import role_of
 from anywheel_hub.gamepads.sdl_loader import load_sdl
@@ -148,6 +149,19 @@ class Checkup:
         if others:
             listed = ", ".join(f"{other.name} {other.address}" for other in others)
             yield Finding("note", say("doctor.other_adapters", adapters=listed), "phones may be on another")
+
+    def plugins(self) -> Iterator[Finding]:
+        checked = list(check_plugins())
+        for kind, plugin, reason in checked:
+            named = {"kind": say(f"doctor.plugin_{kind}"), "name": plugin.name, "package": plugin.package}
+            if reason:  # the public texts leave out names, which may be its maker's own
+                yield Finding(
+                    "fail", say("doctor.plugin_failed", reason=reason, **named), f"one {kind} fails"
+                )
+            else:
+                yield Finding("ok", say("doctor.plugin", **named), f"one {kind} loads")
+        if not checked:
+            yield Finding("note", say("doctor.no_plugins"))
 
 
 def _usb_id(device: Device) -> str:

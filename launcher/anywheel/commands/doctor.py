@@ -27,7 +27,7 @@ def doctor(
         typer.Option(metavar="FILE", help="Try each scene too, and write a text to paste into a bug report."),
     ] = None,
 ) -> None:
-    """Check OpenGL, serial ports, gamepads, VR, network ports and adapters."""
+    """Check OpenGL, serial ports, gamepads, VR, network ports, adapters and plug-ins."""
     from rich.console import Console
     from rich.text import Text
 
@@ -37,7 +37,7 @@ def doctor(
     check_files({"--serial": serial}, {"--report": report})
     checkup = Checkup(port, bind or "0.0.0.0", serial or [], scan_usb=usb, gamepads=gamepads)
     checks = (checkup.opengl, checkup.serial, checkup.gamepads, checkup.vr, checkup.ports, checkup.network)
-    topics = {check.__name__: check() for check in checks}
+    topics = {check.__name__: check() for check in (*checks, checkup.plugins)}
     if report:
         topics["scenes"] = map(bug_report.try_scene, SCENES)
     console, findings = Console(soft_wrap=True), []

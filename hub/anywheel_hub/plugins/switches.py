@@ -136,6 +136,7 @@ class PluginSwitches:
     def _turn_off(self, role: Role, name: str) -> None:
         switch = self._switches[role, name]
         if switch.process is not None:
+            self._tell(role, name, switch, switch.process)  # what has happened since the last tick
             switch.process.stop()
             self._closing.append((role, name, switch.process))
         switch.process, switch.missing, switch.told = None, None, "off"
@@ -174,7 +175,7 @@ class PluginSwitches:
         if process.status != switch.told:
             switch.told = process.status
             if process.status != "starting":
-                reason = _worded(process.reason, say)
+                reason = _worded(process.reason, say) or process.note
                 self._hub.announcer.tell(
                     f"plugin.{process.status}", what=_what(role, name, say), reason=reason
                 )

@@ -7,7 +7,9 @@ from PIL import Image
 
 from checks.wine.computer import PROJECT
 from checks.wine.driving import WINDOW, window_of
+from portable.runtime import PACKAGES
 from tests.rigs.osm import OsmMap, square
+from tests.rigs.plugins import install
 
 PBF = PROJECT.parent / "shared/data/maps/helsinki.osm.pbf"
 STUDY = """
@@ -115,6 +117,27 @@ def microbit(computer):
     records = (computer.documents / "volante ñ.hex").read_text("ascii").split()
     assert records[-1] == ":00000001FF" and all(sum(bytes.fromhex(line[1:])) % 256 == 0 for line in records)
     return f"{len(records):,} records with right checksums"
+
+
+def plugins(computer):
+    """Packages from `anywheel new`, put where their README says, pass their own tests against a real hub."""
+    packages = computer.folder / "runtime" / PACKAGES
+    before = set(packages.iterdir())
+    try:
+        for kind in ("source", "output"):
+            assert "--target" in computer.anywheel("new", kind, f"my-{kind}")
+            made = computer.documents / f"my-{kind}"
+            module = f"anywheel_my_{kind}"
+            shutil.copytree(made / module, packages / module)  # pip would need the network to build it
+            install(
+                packages, module, **{f"{kind}s": {f"my-{kind}": f"{module}:My{kind.title()}{kind.title()}"}}
+            )
+            said = computer.start("runtime/python.exe", "-m", "unittest", "discover", "-s", made).finish()
+            assert "Ran 3 tests" in said, said
+    finally:
+        for added in set(packages.iterdir()) - before:
+            shutil.rmtree(added) if added.is_dir() else added.unlink()
+    return "a new source and a new output ran in processes of their own"
 
 
 def untouched(computer):

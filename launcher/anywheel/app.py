@@ -36,6 +36,11 @@ app.add_typer(microbit.app, name="microbit")
 app.add_typer(study.app, name="study")
 
 
+def command_names() -> set[str]:
+    commands = {each.name or getattr(each.callback, "__name__", "") for each in app.registered_commands}
+    return commands | {str(group.name) for group in app.registered_groups}
+
+
 def run(arguments: list[str]) -> None:
     if arguments[:1] == ["--version"]:
         from importlib.metadata import version
@@ -46,4 +51,8 @@ def run(arguments: list[str]) -> None:
         arguments = ["menu"]
     elif arguments[0].startswith("-") and arguments[0] not in ("-h", "--help"):
         arguments = ["drive", *arguments]
+    if arguments[0] not in (ours := command_names()):  # our own commands do not wait for the search
+        from anywheel.commands import plugin_scenes
+
+        plugin_scenes.add_commands(app, ours, arguments[0])
     app(arguments, prog_name="anywheel")

@@ -6,5 +6,5 @@ Every scene has `start.py` (sets it up), `game.py` (the rules), `view.py` (the p
 """
 
 SCENES = ("drive", "crane", "rover", "ball", "blocks")
-"""In the menu's order. Each is also a command, and a section of the phrases."""
+"""Ours, in the menu's order. Each is also a command, an entry point and a section of the phrases."""
 MENU = "menu"

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from anywheel_protocol import KINDS, Reading, SeatState
 from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, Ink
-from anywheel_renderer.phrases import say
+from anywheel_renderer.phrases import say, wording
 from anywheel_renderer.phrases.clock_text import clock_text
+from anywheel_renderer.shell import scene_catalogue
 from anywheel_renderer.shell.names import shown_name
 from anywheel_renderer.shell.widgets import shortened
 
@@ -91,15 +92,15 @@ def help_rows(
         choices = zip(*bound, strict=False)
         return "  /  ".join(" ".join(_key_label(key) for key in choice) for choice in choices)
 
-    return [(keys(names), say(phrase)) for names, phrase in controls]
+    return [(keys(names), wording(phrase)) for names, phrase in controls]
 
 
 def _key_label(key: str) -> str:
     return say.get(f"key.{key}", key.upper())
 
 
-def _device_help(scene: str, kind: str | None) -> str | None:
-    return say(f"{scene}.{kind}") if f"{scene}.{kind}" in say else None
+def _device_help(scene: str, kind: str | None) -> str:
+    return scene_catalogue.words(scene, kind) if kind else ""
 
 
 def draw_legend(hud: Hud, scene: str, kind: str | None, rows: Sequence[tuple[str, str]]) -> None:

@@ -9,8 +9,8 @@ from anywheel_renderer.graphics.hud import ACCENT, MUTED, Hud
 from anywheel_renderer.graphics.quality import QUALITIES, quality_for
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.phrases import say
-from anywheel_renderer.scenes import MENU, SCENES
-from anywheel_renderer.shell import overlay
+from anywheel_renderer.scenes import MENU
+from anywheel_renderer.shell import overlay, scene_catalogue
 from anywheel_renderer.shell.dashboard_link import open_dashboard
 from anywheel_renderer.shell.display import Display, Events, Offscreen
 from anywheel_renderer.shell.hub_watch import HubWatch
@@ -23,6 +23,7 @@ from anywheel_renderer.shell.xr.headset import Headset
 
 _HINT_S = 8.0
 _NOTICE_S = 10.0
+_MOST_SCENES = 12  # that fit in the small menu
 _UNSEEN_SIZE = (64, 36)
 
 MakeView = Callable[[Gpu, Headset], View]
@@ -52,7 +53,7 @@ def _open_display(options: ShellOptions, title: str) -> Display:
 
 class Screen:
     def __init__(self, options: ShellOptions, scene: str, make_view: MakeView, link: SeatFeed) -> None:
-        self.display = display_for(options, say(f"{scene}.title"))
+        self.display = display_for(options, scene_catalogue.words(scene, "title"))
         self._owns_display = options.session is None
         self._scene = scene
         self._menu: Menu | None = None
@@ -123,8 +124,8 @@ class Screen:
 
     def _open_menu(self, at: tuple[float, float] | None) -> None:
         others = [
-            Entry(say(f"{scene}.name"), partial(self._leave, scene))
-            for scene in SCENES
+            Entry(scene_catalogue.words(scene, "name"), partial(self._leave, scene))
+            for scene in scene_catalogue.in_menu()[:_MOST_SCENES]
             if scene != self._scene and self.view.live
         ]
         main, last = [], [Entry(say("help.quit"), partial(self._leave, None))]

@@ -12,7 +12,7 @@ from anywheel_renderer.drive.modes import MODES
 from anywheel_renderer.graphics.quality import QUALITIES
 from anywheel_renderer.phrases.clock_text import clock_text
 from anywheel_renderer.physics.spec import shipped_cars
-from anywheel_renderer.scenes import SCENES
+from anywheel_renderer.shell import scene_catalogue
 from anywheel_renderer.world.catalogue import WORLDS
 
 Value = str | int | float | bool | None
@@ -21,7 +21,7 @@ OPEN_DAYS = ("heats", "open-day")
 RACES = ("race", "heats")
 CONTESTS = (*RACES, "time-trial")
 DRIVES = tuple(mode for mode in ("free-drive", "race", "time-trial", *OPEN_DAYS) if mode in MODES)
-GAMES = (*DRIVES, *SCENES[1:])
+GAMES = (*DRIVES, *scene_catalogue.in_menu()[1:])
 """A mode of the drive, or another scene."""
 
 _SHARED = tuple(game for game in DRIVES if game != "time-trial")
@@ -53,10 +53,15 @@ class Choice:
             if (phrase := f"menu.option.{key.lower()}") in say:
                 return say(phrase)
         if self.key == "game":
-            return say(f"{value}.name")
+            return scene_catalogue.words(str(value), "name", say)
         if isinstance(value, str):
             return printable(Path(value).name, _LONGEST_NAME)
         return clock_text(value or 0) if self.key == "turn_s" else str(value)
+
+    def about(self, value: Value, say: Phrases) -> str:
+        if self.key == "game" and value not in DRIVES:
+            return scene_catalogue.words(str(value), "about", say)
+        return say.get(f"menu.about_option.{self.pictures or self.key}.{value}", "")
 
 
 FURTHER_CARS = tuple(

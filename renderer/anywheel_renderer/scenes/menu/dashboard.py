@@ -12,6 +12,7 @@ from anywheel_plumbing.language import LANGUAGES, Phrases
 from anywheel_protocol import Address, Client, HubError, KeyRefused, offers
 from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.menu.choices import Choice, Value
+from anywheel_renderer.shell import scene_catalogue
 
 _EVERY_S = 0.25
 _PATIENCE_S = 0.5
@@ -47,7 +48,7 @@ class Dashboard:
     def __init__(self, address: Address) -> None:
         self.offered: tuple[offers.Offer, Sequence[Choice]] | None = None
         self.requests: deque[offers.Request] = deque()
-        self._described: dict[str, Choice] = {}
+        self._described: dict[str, tuple[Choice, int]] = {}
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._run, args=(address,), name="dashboard", daemon=True)
         self._thread.start()
@@ -68,7 +69,8 @@ class Dashboard:
         """Each choice goes in a message of its own, since the whole table would be over the hub's limit."""
         answer = client.command("offer", _PATIENCE_S, **msgspec.to_builtins(offer))
         self.requests.extend(msgspec.convert(answer["requests"], list[offers.Request]))
+        titled = len(scene_catalogue.loaded)  # a scene's own title comes with its import
         for choice in choices:
-            if choice.key in answer["missing"] or self._described.get(choice.key) != choice:
+            if choice.key in answer["missing"] or self._described.get(choice.key) != (choice, titled):
                 client.command("describe_choice", _PATIENCE_S, **msgspec.to_builtins(describe(choice)))
-                self._described[choice.key] = choice
+                self._described[choice.key] = choice, titled

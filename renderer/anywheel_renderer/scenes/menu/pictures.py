@@ -13,12 +13,16 @@ from anywheel_plumbing.folders import cache_folder
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.scenes.menu.choices import CHOICES, Value
+from anywheel_renderer.shell import scene_catalogue
 
 FOLDER = Path(__file__).with_name("thumbnails")
 SIZE_PX = (480, 270)
+_UNREADABLE = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)
 
 
 def picture_file(key: str, value: Value) -> Path:
+    if key == "game" and value in scene_catalogue.installed().plugins:
+        return scene_catalogue.picture_file(str(value))
     if key in CHOICES and value in CHOICES[key].options:
         return FOLDER / f"{key}-{value}.jpg"
     return cache_folder() / "pictures" / f"{key}-{zlib.crc32(ascii(value).encode()):08x}.jpg"
@@ -38,8 +42,9 @@ class Pictures:
     def get(self, key: str, value: Value) -> moderngl.Texture | None:
         if (key, value) not in self._textures:
             self._textures[key, value] = None
-            with suppress(OSError), Image.open(picture_file(key, value)) as picture:
-                pixels = ImageOps.flip(picture.convert("RGB")).tobytes()
+            with suppress(*_UNREADABLE), Image.open(picture_file(key, value)) as found:
+                picture = ImageOps.fit(found.convert("RGB"), SIZE_PX)  # a plug-in's may have any size
+                pixels = ImageOps.flip(picture).tobytes()
                 texture = self._textures[key, value] = self._gpu.context.texture(picture.size, 3, pixels)
                 texture.repeat_x = texture.repeat_y = False
                 self._gpu.fences.build_mipmaps(texture, 2)

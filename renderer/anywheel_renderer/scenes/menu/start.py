@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from typing import Any, TypeVar
 
 from msgspec import structs
@@ -23,6 +22,7 @@ from anywheel_renderer.scenes.menu.loading import Loading
 from anywheel_renderer.scenes.menu.memory import Memory
 from anywheel_renderer.scenes.menu.setup import Setup
 from anywheel_renderer.scenes.menu.tiles import START
+from anywheel_renderer.shell import scene_catalogue
 from anywheel_renderer.shell.display import Events
 from anywheel_renderer.shell.options import ShellOptions
 
@@ -56,6 +56,8 @@ class SceneLoop:
     def open_with_menu(self) -> None:
         use_language(str(self._setup["language"]))
         self._session.hooks.append(self._hook)
+        for line in scene_catalogue.left_out():
+            print(line, flush=True)
         with suppress(_Closed):
             self._follow(MENU)
 
@@ -65,7 +67,10 @@ class SceneLoop:
         setup.show("language", say.language)
         setup.show("quality", self._shell.quality)
         setup.show("full_screen", False)
-        setup.adopt(spec) if spec else setup.show("game", scene)
+        if spec:
+            setup.adopt(spec)
+        elif scene in GAMES:
+            setup.show("game", scene)
         self._session.hooks += [] if undisturbed else [self._hook]
         if spec and mode_name(spec) == "time-trial":  # a phone in another seat would never have its turn
             self._hook.seats = 1
@@ -94,13 +99,17 @@ class SceneLoop:
             self._hook.seats = setup.players
             scene, spec = ("drive", setup.spec()) if setup.game in DRIVES else (setup.game, None)
         try:
-            run = self._load(partial(_prepare, self._options(), scene, spec), scene, spec)
+            run = self._load(partial(scene_catalogue.prepare, scene, self._options(), spec), scene, spec)
         except UserError as error:
             self._hook.report(error)
             return MENU
         self._hook.trouble = ""
         setup.remember()
-        return self._play(run, scene, spec)
+        try:
+            return self._play(run, scene, spec)
+        except scene_catalogue.SceneFault as fault:
+            self._hook.report(fault)
+            return MENU
 
     def _play(self, run: Run, scene: str, spec: DriveSpec | None) -> str | None:
         game = mode_name(spec) if spec else scene
@@ -120,11 +129,16 @@ class SceneLoop:
         from anywheel_renderer.scenes.menu.view import MenuView
         from anywheel_renderer.shell.loop import run
 
+        def load_menu(spec: DriveSpec) -> Drive:
+            for fault in scene_catalogue.load_for_menu():  # each tile tells its own, too
+                print(fault, flush=True)
+            return Drive.from_spec(spec)
+
         setup, faults = self._setup, ["world", "car"]
         while True:
             try:
                 spec = setup.backdrop()
-                drive = self._load(partial(Drive.from_spec, spec), MENU, spec)
+                drive = self._load(partial(load_menu, spec), MENU, spec)
                 break
             except UserError as error:
                 if not faults:
@@ -153,10 +167,3 @@ class SceneLoop:
         if self._while_loading.closed:
             raise _Closed
         return loading.result()
-
-
-def _prepare(shell: ShellOptions, scene: str, spec: DriveSpec | None) -> Run:
-    """Given only the shell's options, a scene's `prepare` sets it up as its plain command does."""
-    prepare = import_module(f"anywheel_renderer.scenes.{scene}.start").prepare
-    run: Run = prepare(shell, spec) if spec else prepare(shell)
-    return run

@@ -75,7 +75,7 @@ def _option_tile(setup: Setup, choice: Choice, option: Value, about: str) -> Til
     return Tile(
         f"={option}",
         choice.label(option, say),
-        about=say.get(f"menu.about_option.{choice.pictures or choice.key}.{option}", about),
+        about=choice.about(option, say) or about,
         picture=(choice.pictures, pictured) if choice.pictures else None,
         ticked=option == setup["world" if choice.key == "map" else choice.key],
         act=partial(setup.choose, choice.key, option),

@@ -50,7 +50,10 @@ def running_example(desktop: Desktop, port: int, folder: Path) -> Iterator[subpr
     (folder / "arrow.gd").write_bytes((EXAMPLES / "arrow.gd").read_bytes())
     command = [*godot_command(), "--path", folder, "--audio-driver", "Dummy", "--max-fps", "30"]
     env = os.environ | desktop.env | {f"XDG_{kind}_HOME": str(folder) for kind in ("DATA", "CONFIG", "CACHE")}
-    with (folder / "log").open("w") as log, subprocess.Popen(command, env=env, stdout=log, stderr=log) as godot:
+    with (
+        (folder / "log").open("w") as log,
+        subprocess.Popen(command, env=env, stdout=log, stderr=log) as godot,
+    ):
         try:
             desktop.focus("Arrow")
             yield godot

@@ -12,6 +12,7 @@ from anywheel.commands import (
     drive,
     menu,
     microbit,
+    new,
     phone,
     replay,
     rover,
@@ -30,7 +31,7 @@ for scene in (menu.menu, drive.drive, crane.crane, rover.rover, blocks.blocks, b
     app.command()(scene)
 for name, summary in HUB_COMMANDS.items():  # only to be listed: `cli.main` hands them to the hub's package
     app.command(name, help=summary)(lambda: None)
-for tool in (world.world, phone.phone, calibrate.calibrate, doctor.doctor, demo.demo):
+for tool in (world.world, phone.phone, calibrate.calibrate, doctor.doctor, demo.demo, new.new):
     app.command()(tool)
 app.add_typer(microbit.app, name="microbit")
 app.add_typer(study.app, name="study")

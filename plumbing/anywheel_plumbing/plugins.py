@@ -13,6 +13,7 @@ from anywheel_plumbing.phrases import say
 from anywheel_plumbing.text import printable
 
 _OUR_PACKAGES = ("anywheel", "anywheel-hub")
+_OUR_MODULES = {"anywheel_plumbing", "anywheel_protocol", "anywheel_hub", "anywheel_renderer"}
 _MAX_REASON = 300
 
 
@@ -98,5 +99,5 @@ def fault_text(error: BaseException) -> str:
 
 def _is_theirs(filename: str) -> bool:
     is_pythons = filename.startswith("<") or Path(pkgutil.__file__).parent in Path(filename).parents[:2]
-    is_ours = {"anywheel_plumbing", "anywheel_protocol", "anywheel_hub"} & {*Path(filename).parts}
+    is_ours = _OUR_MODULES & {*Path(filename).parts}
     return not (is_ours or (is_pythons and "site-packages" not in filename))

@@ -60,7 +60,14 @@ def test_it_reads_controls_and_channels_in_a_culture_of_decimal_commas(program, 
     channels = {"dist": 37.5, "1/fader": -1e-7, "presión": 1e22, "item": 2.0}
     name = 'Ñ "\\<&😀'
     send = sender(
-        client, x=-0.5, throttle=0.25, brake=0.75, tilt=(0.5, -0.25), held=["handbrake"], channels=channels, name=name
+        client,
+        x=-0.5,
+        throttle=0.25,
+        brake=0.75,
+        tilt=(0.5, -0.25),
+        held=["handbrake"],
+        channels=channels,
+        name=name,
     )
     with frames(program, hub.address) as frame, frames(program, hub.address, seat=5) as other:
         seen = until(frame, lambda it: it["controls"] == [-0.5, 0.25, 0.75] and it["turned"], send)

@@ -40,9 +40,9 @@ def new(
 
 def _taken(kind: Kind, context: typer.Context) -> set[str]:
     from anywheel_hub.plugins import catalogue
-    from anywheel_plumbing.plugins import find_plugins
+    from anywheel_renderer.shell import scene_catalogue
 
     if kind is Kind.scene:  # a scene is also a command
         commands = getattr(context.find_root().command, "commands", ())
-        return {*commands, *find_plugins("anywheel.scenes", {}).plugins}
+        return {*commands, *scene_catalogue.reserved_names(), *scene_catalogue.installed().plugins}
     return set(catalogue.installed("source" if kind is Kind.source else "output").plugins)

@@ -27,6 +27,7 @@ MOST_IN_MENU = 16
 """Of other packages'. The names of all games reach the dashboard in one message."""
 
 _WITHOUT_ENTRY = (MENU, "replay")
+_ABOUT = "menu.about_option.game."
 _PATIENCE_S = 3.0
 
 Run = Callable[[], dict[str, object]]
@@ -53,8 +54,7 @@ class ShippedScene(SceneEntry):
         self._section = section
 
     def words(self, key: str, say: Phrases) -> str:
-        about = f"menu.about_option.game.{self._section}"
-        return say.get(about if key == "about" else f"{self._section}.{key}", "")
+        return say.get(_ABOUT + self._section if key == "about" else f"{self._section}.{key}", "")
 
     def prepare(self, name: str, shell: ShellOptions, spec: DriveSpec | None) -> Run:
         prepare = import_module(f"anywheel_renderer.scenes.{name}.start").prepare
@@ -79,7 +79,7 @@ def installed() -> Found:
     for name, plugin in found.plugins.items():
         if not plugin.package:
             continue
-        if is_reserved(name):
+        if name in reserved_names():
             ignored.append((plugin, say("scene_plugin.name_taken")))
         elif not re.fullmatch(r"[a-z][a-z0-9-]{0,31}", name):
             ignored.append((plugin, say("scene_plugin.bad_name")))
@@ -88,9 +88,10 @@ def installed() -> Found:
     return Found(usable, ignored)
 
 
-def is_reserved(name: str) -> bool:
-    """Whether the menu already knows something by that name."""
-    return name in (*OURS, *_WITHOUT_ENTRY, "start") or f"menu.about_option.game.{name}" in say
+def reserved_names() -> set[str]:
+    """Those by which the menu already knows something."""
+    games = (key.removeprefix(_ABOUT) for key in say.texts if key.startswith(_ABOUT))
+    return {*OURS, *_WITHOUT_ENTRY, "start", *games}
 
 
 def in_menu() -> tuple[str, ...]:

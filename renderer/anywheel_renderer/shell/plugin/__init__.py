@@ -1,1 +1,1 @@
-"""What another package's scene is made of. It imports these from `anywheel.scene`, and nothing of the shell."""
+"""What another package's scene is made of. It imports these from `anywheel.scene`."""

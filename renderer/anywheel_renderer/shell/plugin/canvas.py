@@ -49,7 +49,13 @@ class Canvas:
         self._items.append(Item(self._models[id(mesh)][1], translation(*at) @ turn @ scaling(*[size] * 3)))
 
     def text(
-        self, x: float, y: float, words: Words, size: float = 20, colour: str = "#ffffff", align: Align = "left"
+        self,
+        x: float,
+        y: float,
+        words: Words,
+        size: float = 20,
+        colour: str = "#ffffff",
+        align: Align = "left",
     ) -> None:
         """One line, with its middle at y. It is aligned "left", "centre" or "right"."""
         face = "display" if size >= 26 else "text"
@@ -63,7 +69,9 @@ class Canvas:
     def dot(self, x: float, y: float, radius: float, colour: str) -> None:
         self._frame.hud.dot(x, y, radius, _ink(colour))
 
-    def line(self, start: tuple[float, float], end: tuple[float, float], thickness: float, colour: str) -> None:
+    def line(
+        self, start: tuple[float, float], end: tuple[float, float], thickness: float, colour: str
+    ) -> None:
         self._frame.hud.line(start, end, thickness, _ink(colour))
 
     def join_card(self, x: float, y: float, width: float = 160) -> None:

@@ -38,7 +38,7 @@ class Scene(SceneEntry):
     """Is given the game and the canvas for each frame, and changes nothing in the game."""
     about: Words = ""
     keys: Mapping[str, Words] = field(default_factory=dict)
-    """What buttons do, as in `{"left right": "Steer"}`. The help shows the keys that the hub binds to them."""
+    """What buttons do, as in `{"left right": "Steer"}`. The help shows the keys bound to them."""
     devices: Mapping[str, Words] = field(default_factory=dict)
     """A line of help for each other kind of controller, such as `phone`."""
     picture: Path | None = None

@@ -8,6 +8,7 @@ unset PYTHONDONTWRITEBYTECODE  # or each of the hundreds of processes would comp
 # shellcheck disable=SC2086
 system_packages $GRAPHICS_PACKAGES git xvfb xdotool iproute2 locales qemu-system-arm chromium libatomic1
 system_packages gcc libc6-dev exfatprogs exfat-fuse
+system_packages mono-mcs libmono-system-runtime-serialization4.0-cil libmono-system-xml-linq4.0-cil
 system_packages arduino-builder arduino-core-avr libsimavr-dev libelf-dev
 python_packages test
 if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then

@@ -6,6 +6,7 @@ from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.geometry.transforms import looking, rotation, scaling, translation
+from anywheel_renderer.graphics.glyphs import Face
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import Align, Ink
 from anywheel_renderer.graphics.models import Item, Model
@@ -58,7 +59,7 @@ class Canvas:
         align: Align = "left",
     ) -> None:
         """One line, with its middle at y. It is aligned "left", "centre" or "right"."""
-        face = "display" if size >= 26 else "text"
+        face: Face = "display" if size >= 26 else "text"
         self._frame.hud.text(x, y, translate(words), size, _ink(colour), align, face)
 
     def panel(

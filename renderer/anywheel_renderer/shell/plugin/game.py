@@ -74,7 +74,7 @@ class SteppedGame:
         return self.game.feedback()
 
     def vehicles(self) -> Sequence[Vehicle]:
-        return [replace(vehicle, scene=self.name) for vehicle in self.game.vehicles()]
+        return self.game.vehicles()
 
     def telemetry(self) -> Sequence[float]:
         figures = self.game.figures()

@@ -7,6 +7,7 @@ from msgspec import structs
 from anywheel_hub.standing_vehicle import standing
 from anywheel_protocol import BUTTONS, SeatState, Snapshot, Vehicle
 
+HUB = "/anywheel/hub"  # it opens every bundle, so that a hub knows its own output
 SEATS = "/anywheel/seat/"
 
 Value = float | int | str | tuple[float, ...]

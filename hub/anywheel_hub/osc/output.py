@@ -31,7 +31,7 @@ class OscOutput(Output):
             self.note = self._destination.note()
         values = self._addresses.values(snapshot, vehicles)
         news = {address: value for address, value in values.items() if self._sent.get(address) != value}
-        for bundle in write_bundles(news):
+        for bundle in write_bundles(news, snapshot.hub):
             self._destination.send(bundle)
         self._sent = values
 

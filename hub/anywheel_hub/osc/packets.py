@@ -9,7 +9,7 @@ from typing import Any
 
 from pythonosc.parsing import osc_types
 
-from anywheel_hub.osc.addresses import Value
+from anywheel_hub.osc.addresses import HUB, Value
 
 MAX_BYTES = 4096
 MAX_DEPTH = 4  # of bundles within bundles
@@ -38,19 +38,22 @@ class BadPacket(Exception):
     """Not OSC, or past a limit."""
 
 
-def write_bundles(values: Mapping[str, Value]) -> Iterator[bytes]:
-    bundle = _BUNDLE_START
+def write_bundles(values: Mapping[str, Value], hub: str) -> Iterator[bytes]:
+    bundle = start = _BUNDLE_START + _element(HUB, hub)
     for address, value in values.items():
-        tags, data = zip(*map(_argument, value if isinstance(value, tuple) else (value,)), strict=True)
-        message = b"".join(
-            (osc_types.write_string(address), osc_types.write_string(f",{''.join(tags)}"), *data)
-        )
-        if len(bundle) + 4 + len(message) > SENT_BYTES:
+        element = _element(address, value)
+        if len(bundle) + len(element) > SENT_BYTES:
             yield bundle
-            bundle = _BUNDLE_START
-        bundle += osc_types.write_int(len(message)) + message
+            bundle = start
+        bundle += element
     if values:
         yield bundle
+
+
+def _element(address: str, value: Value) -> bytes:
+    tags, data = zip(*map(_argument, value if isinstance(value, tuple) else (value,)), strict=True)
+    message = b"".join((osc_types.write_string(address), osc_types.write_string(f",{''.join(tags)}"), *data))
+    return osc_types.write_int(len(message)) + message
 
 
 def _argument(value: float | str) -> tuple[str, bytes]:

@@ -1,40 +1,35 @@
-"""What each computer that sends OSC is holding. No I/O, and no clock."""
+"""What each sender of OSC is holding. No I/O, and no clock."""
 
 import re
+from collections import Counter
 
 from msgspec.structs import replace
 
-from anywheel_hub.osc.addresses import SEATS
-from anywheel_hub.osc.packets import BadPacket, Message, read_packet
+from anywheel_hub.osc.addresses import HUB
+from anywheel_hub.osc.packets import BadPacket, read_packet
 from anywheel_hub.sources.channels import MAX_NAME_LENGTH
 from anywheel_protocol import BUTTONS
 from anywheel_protocol.messages import MAX_CHANNELS
 from anywheel_protocol.plugins import Controls
 
 MAX_SENDERS = 8
-MAX_PACKETS_PER_S = 2000  # from each
+MAX_PACKETS_PER_S = 2000  # from each computer
+ECHO_NS = 1_000_000_000  # a relay may take our bundles apart, so what follows the mark is ours too
 REPEAT_NS = 100_000_000
 
 _RANGES = {"steer": (-1.0, 1.0), "throttle": (0.0, 1.0), "brake": (0.0, 1.0)}
-_PREFIXES = re.compile(r"(?:/anywheel)?(?:/button|/channel)?/", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?is)(?:/anywheel(?:/seat/([0-9]{1,2}))?)?(?:/button|/channel)?/(.*)")
 _NOT_IN_NAME = re.compile(r"^\W|[^\w./-]")
 
 Fault = tuple[str, dict[str, object]]  # a phrase's key and values
 
 
 class Sender:
-    def __init__(self, host: str) -> None:
-        device = "" if host == "127.0.0.1" else host
+    def __init__(self, host: str, number: int) -> None:
+        device = " ".join(filter(None, (host if host != "127.0.0.1" else "", f"#{number}" if number else "")))
         self.controls = Controls(device=device, name=f"OSC {device}".strip())
         self.heard_ns: int | None = None  # None while it is silent
         self.told_ns = 0
-        self._second = self._packets = 0
-
-    def is_too_fast(self, now_ns: int) -> bool:
-        if now_ns // 10**9 != self._second:
-            self._second, self._packets = now_ns // 10**9, 0
-        self._packets += 1
-        return self._packets > MAX_PACKETS_PER_S
 
 
 class Senders:
@@ -46,12 +41,17 @@ class Senders:
     def __init__(self, hold_s: float) -> None:
         self.fault: Fault | None = None  # the latest
         self._hold_s = hold_s
-        self._senders: dict[str, Sender] = {}
+        self._senders: dict[tuple[str, int], Sender] = {}
         self._news: list[Controls] = []
+        self._second = 0
+        self._packets: Counter[str] = Counter()  # in that second, by host
+        self._echo_until_ns = 0
 
     def take(self, datagram: bytes, host: str, now_ns: int) -> None:
-        sender = self._senders.get(host) or Sender(host)
-        if sender.is_too_fast(now_ns):
+        if now_ns // 10**9 != self._second:
+            self._second, self._packets = now_ns // 10**9, Counter()
+        self._packets[host] += 1
+        if self._packets[host] > MAX_PACKETS_PER_S:
             self.fault = ("osc.too_fast", {"most": MAX_PACKETS_PER_S})
             return
         try:
@@ -59,13 +59,15 @@ class Senders:
         except BadPacket:
             self.fault = ("osc.not_osc", {})
             return
-        theirs = [message for message in messages if not message[0].lower().startswith(SEATS)]
-        if len(theirs) < len(messages):  # our own output, which would hold a seat for ever
-            self.fault = ("osc.own_output", {})
-        if theirs and self._admit(host, sender):
-            sender.heard_ns, sender.told_ns = now_ns, now_ns - REPEAT_NS
-            for message in theirs:
-                self._apply(sender, message)
+        for address, numbers in messages:
+            number, name = _ADDRESS.fullmatch(address).groups()  # type: ignore[union-attr]
+            if address == HUB:  # our own output, which would hold a seat for ever
+                self._echo_until_ns, self.fault = now_ns + ECHO_NS, ("osc.own_output", {})
+            elif number is not None and now_ns < self._echo_until_ns:
+                continue
+            elif sender := self._admit(host, int(number or 0)):
+                sender.heard_ns, sender.told_ns = now_ns, now_ns - REPEAT_NS
+                self._apply(sender, name, numbers)
 
     def news(self, now_ns: int) -> list[Controls]:
         """Each state in which a button changed, and then the newest of each sender that is due."""
@@ -81,15 +83,16 @@ class Senders:
             news.append(sender.controls)
         return news
 
-    def _admit(self, host: str, sender: Sender) -> bool:
-        if host not in self._senders and len(self._senders) >= MAX_SENDERS:
-            silent = [other for other, each in self._senders.items() if each.heard_ns is None]
-            if not silent:
-                self.fault = ("osc.too_many_senders", {"most": MAX_SENDERS})
-                return False
-            del self._senders[silent[0]]
-        self._senders[host] = sender
-        return True
+    def _admit(self, host: str, number: int) -> Sender | None:
+        if (host, number) not in self._senders:
+            if len(self._senders) >= MAX_SENDERS:
+                silent = [key for key, each in self._senders.items() if each.heard_ns is None]
+                if not silent:
+                    self.fault = ("osc.too_many_senders", {"most": MAX_SENDERS})
+                    return None
+                del self._senders[silent[0]]
+            self._senders[host, number] = Sender(host, number)
+        return self._senders[host, number]
 
     def _let_go(self, sender: Sender) -> None:
         at_rest = replace(sender.controls, steer=0.0, throttle=0.0, brake=0.0, held=())
@@ -97,9 +100,7 @@ class Senders:
             self.fault = ("osc.let_go", {"seconds": f"{self._hold_s:g}"})
         sender.controls, sender.heard_ns = at_rest, None
 
-    def _apply(self, sender: Sender, message: Message) -> None:
-        address, numbers = message
-        name = _PREFIXES.sub("", address, count=1).rstrip("/")
+    def _apply(self, sender: Sender, name: str, numbers: list[float]) -> None:
         control = name.lower()
         if control in BUTTONS:
             for is_down in [numbers[0] >= 0.5] if numbers else (True, False):  # a bang is a tap

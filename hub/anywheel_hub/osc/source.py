@@ -5,6 +5,7 @@ import select
 import socket
 from time import perf_counter_ns
 
+from anywheel_hub.console import Console
 from anywheel_hub.osc.packets import MAX_BYTES
 from anywheel_hub.osc.senders import Senders
 from anywheel_hub.phrases import say
@@ -25,6 +26,8 @@ class OscSource(Source):
     def __init__(self, argument: str = "") -> None:
         place = parse_argument(argument, OSC_IN)
         self._senders = Senders(place.options["hold"])
+        self._console = Console.on_stdout()
+        self._printed: set[str] = set()
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         self._socket.setblocking(False)
         try:
@@ -52,11 +55,16 @@ class OscSource(Source):
         now_ns = perf_counter_ns()
         news = self._senders.news(now_ns)
         if fault := self._senders.fault:
-            self.note = f"{self._listening} {say(fault[0], **fault[1])}"
+            advice = say(fault[0], **fault[1])
+            self.note = f"{self._listening} {advice}"
+            if advice not in self._printed:
+                self._printed.add(advice)
+                self._console.say(f"OSC: {advice}")
             self._senders.fault, self._fault_ns = None, now_ns
         elif now_ns - self._fault_ns > _FAULT_SHOWN_NS:
             self.note = self._listening
         return news
 
     def close(self) -> None:
+        self._console.close()
         self._socket.close()

@@ -56,11 +56,12 @@ def test_osc_drives_and_every_udp_output_follows_and_comes_to_rest():
             osc.wait_for_osc(name, 0)
 
 
+@pytest.mark.long
 def test_the_output_pointed_at_the_input_holds_no_seat():
     port = free_port()
     with Hub("--osc", port, "--osc-in", port) as hub, Client(hub.address) as client, Phone(hub) as phone:
         phone.hold(1.0, 1.0)
-        wait_until(lambda: "are the hub's output" in str(client.command("info", 5)["plugins"]), 30)
+        wait_until(lambda: "OSC: A hub's own output is coming in" in hub.output, 30)
         phone.go_silent()
         wait_for_seat(client, status="lost", steer=0, throttle=0)
         assert [source["kind"] for source in client.command("info", 5)["sources"]] == ["phone"]

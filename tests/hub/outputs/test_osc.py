@@ -29,7 +29,7 @@ def bundle(*elements):
 
 
 def as_read(values):
-    bundles = list(write_bundles(values))
+    bundles = list(write_bundles(values, "h"))
     assert all(len(each) <= packets.SENT_BYTES for each in bundles)
     return {it.message.address: it.message.params for each in bundles for it in OscPacket(each).messages}
 
@@ -40,7 +40,7 @@ def test_a_seat_its_channels_and_its_vehicle_have_addresses_and_end_at_rest():
     seat.channels = {"dist": 37, "huge": 1e300}
     car = Vehicle(1, speed_mps=12.5, gear=2, x_m=4.0, gap_ahead_m=8.0, curvatures_per_m=(0.5, 0.25))
     read = as_read(addresses.values(Snapshot("h", 1, 0, [SeatState(), seat, SeatState(2)]), {1: car}))
-    assert {address.split("/")[3] for address in read} == {"0", "1"}
+    assert {address.split("/")[3] for address in read.keys() - {"/anywheel/hub"}} == {"0", "1"}
     wanted = {
         "steer": [-0.5],
         "name": ["Ñu"],
@@ -145,6 +145,19 @@ def test_controls_buttons_and_channels_come_in():
     )
     assert (controls.steer, controls.throttle, controls.held) == (-1, 0.5, ("handbrake",))
     assert controls.channels == {"1/fader1": 0.25, "accxyz/1": 1, "accxyz/2": 2, "my_knob": 7}
+
+
+def test_the_outputs_addresses_drive_too_unless_they_are_an_echo_of_it():
+    senders = Senders(2)
+    news = heard(senders, 0, message("/anywheel/seat/0/steer", 1), message("/anywheel/seat/1/brake", 1))
+    assert [(it.name, it.steer, it.brake) for it in news] == [("OSC", 1, 0), ("OSC #1", 0, 1)]
+
+    senders = Senders(2)
+    output = Addresses().values(Snapshot("h", 1, 0, [SeatState(steer=1.0)]), {0: Vehicle()})
+    bundles = list(write_bundles(output, "h"))
+    taken_apart = [it.message.dgram for each in bundles for it in OscPacket(each).messages]
+    assert heard(senders, 0, *bundles) == heard(senders, 5 * S, *taken_apart) == []
+    assert heard(senders, 5 * S, message("/anywheel/steer", 1))[0].steer == 1
 
 
 def test_a_bang_and_a_quick_press_are_each_a_tap():

@@ -32,7 +32,7 @@ class PartnerCommands:
         args, board = to_struct(call.args, ShareArgs), self._board
         rules = dict(board.settings.partner)
         source = board.sources.get(args.source)
-        seats = [source and board.seat_of(source)]
+        seats = [board.seat_of(source) if source else None]
         if args.seat is None and args.follows is None:
             rules.pop(args.source, None)
         else:

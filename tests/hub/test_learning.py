@@ -73,8 +73,9 @@ def test_any_range_and_direction_steers_despite_noise_and_wandering_sensors(left
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_a_wandering_sensor_alone_is_no_wheel(seed):
-    maker = Maker({"wheel": 512}, sensors={"dist": random_walk(seed)})
+def test_neither_a_wandering_sensor_nor_a_clock_is_a_wheel_however_long_the_host_takes(seed):
+    maker = Maker({"wheel": 512}, sensors={"dist": random_walk(seed), "millis": lambda s: s * 1000})
+    maker.hold(40)
     assert maker.do() == "still"
 
 

@@ -6,7 +6,7 @@ from pytest import approx
 from anywheel_hub.links.serial_sources import SerialSources
 from anywheel_hub.mapping.mapping_commands import MappingCommands
 from anywheel_hub.settings import load_settings
-from anywheel_hub.settings_file import SettingsFile
+from anywheel_hub.settings_file import SettingsFile, Whole, write_changes
 from anywheel_protocol import UserError
 from tests.rigs.bench import Bench
 
@@ -162,3 +162,9 @@ def test_a_slip_in_the_file_is_named(tmp_path, text, words):
     (tmp_path / "hub.toml").write_text(text)
     with pytest.raises(UserError, match=words):
         load_settings(tmp_path / "hub.toml")
+
+
+@pytest.mark.parametrize("source", [r"board:\\.\COM10", 'script:a "b".c', "script:ñ\x1b\n"])
+def test_any_id_is_saved_as_it_is(tmp_path, source):
+    write_changes(tmp_path / "hub.toml", {"mapping": {source: Whole(GAS)}})
+    assert list(load_settings(tmp_path / "hub.toml").mapping) == [source]

@@ -13,6 +13,7 @@ _BLOCKS = 4  # the medians of a pose's parts differ by drift, and hardly by nois
 _OUTLIERS = 0.05  # of the samples at each end: an ultrasonic sensor misses an echo now and then
 _CLEAR_OF_NOISE = 3.0
 _CLEAR_OF_DRIFT = 8.0
+_CLEAR_OF_WANDERING = 24.0  # what drifts even at rest will have gone far by the time of a pose
 _LEAST_CHANGE = 0.05  # of the reading, or a thermometer's last digit would count
 _STEADIEST = 0.01  # of the reading: no channel counts as steadier than this
 _MOST_MARGIN = 0.3
@@ -25,6 +26,12 @@ class Level:
     value: float
     noise: float  # from its lowest to its highest
     drift: float
+    is_counting: bool = False  # it rose all the while, as a clock does
+
+    @property
+    def wander(self) -> float:
+        """Its drift, if that is more than its noise would explain."""
+        return self.drift if self.drift > self.noise / 2 else 0.0
 
 
 Pose = dict[str, Level]
@@ -39,7 +46,8 @@ def _level(values: list[float]) -> Level:
     ordered, size = sorted(values), -(-len(values) // _BLOCKS)
     cut = int(len(values) * _OUTLIERS)
     medians = [median_low(values[start : start + size]) for start in range(0, len(values), size)]
-    return Level(median_low(ordered), ordered[-1 - cut] - ordered[cut], max(medians) - min(medians))
+    noise, drift = ordered[-1 - cut] - ordered[cut], max(medians) - min(medians)
+    return Level(median_low(ordered), noise, drift, values == ordered and len(set(medians)) > 2)
 
 
 @dataclass(frozen=True)
@@ -62,11 +70,14 @@ class Movement:
 
     @property
     def is_deliberate(self) -> bool:
-        return self.is_measurable and self.distance > max(
+        is_clock = self.rest.is_counting and self.held.is_counting
+        least = max(
             _CLEAR_OF_NOISE * max(self.rest.noise, self.held.noise),
             _CLEAR_OF_DRIFT * max(self.rest.drift, self.held.drift),
+            _CLEAR_OF_WANDERING * self.rest.wander,
             _LEAST_CHANGE * self._size,
         )
+        return self.is_measurable and self.distance > least and not is_clock
 
     def clarity(self, strayed: float) -> float:
         """From 0 to 100. `strayed` is how far the channel has moved when it was not asked to."""

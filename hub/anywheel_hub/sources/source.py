@@ -88,7 +88,7 @@ class Source:
         self.shaping = getattr(settings, self.kind)
         mapping = settings.mapping.get(self.id)
         if mapping != (self.mapper and self.mapper.mapping):
-            self.mapper = mapping and Mapper(mapping)
+            self.mapper = Mapper(mapping) if mapping else None
 
     def lost_after_s(self) -> float:
         return self.shaping.lost_after_s

@@ -8,13 +8,14 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field, replace
 
 from anywheel_hub.mapping.controls import AXES, CONTROLS, SWITCHES, Channels, Mapping, Travel
-from anywheel_hub.mapping.poses import Level, Movement, Pose, measure
+from anywheel_hub.mapping.poses import Level, Movement, Pose, measure, wander_of
 
 STEPS = ("rest", *CONTROLS)
 REST_NS = 1_200_000_000
 HOLD_NS = 600_000_000
 
 _SAMPLE_NS = 10_000_000  # a faster device is thinned out
+_REMEMBERED_LEVELS = 50
 _PEDAL_SLACK = 0.03  # a spring never comes back to quite the same place
 _CLEARLY_BEST = 2.0
 _WRONG_SORT = 0.25  # if both moved, a button is the less likely pedal, and a pedal the less likely button
@@ -49,6 +50,8 @@ class Learning:
         self._values: dict[str, set[float]] = defaultdict(set)  # the first three of each channel
         self._taps: dict[str, float] = {}  # switches that left their rest in this step, the latest last
         self._measured_at_ns: int | None = None
+        self._levels: dict[str, deque[Level]] = {}  # of each channel, one for each HOLD_NS of late
+        self._noted_ns = 0
 
     @property
     def step(self) -> str | None:
@@ -94,6 +97,8 @@ class Learning:
         recent.append((now_ns, dict(channels)))
         while now_ns - recent[0][0] > self._window_ns:
             recent.popleft()
+        if now_ns - self._noted_ns >= HOLD_NS:
+            self._note_levels(now_ns)
         if self._measured_at_ns is not None and now_ns >= self._measured_at_ns:
             self._take_pose()
 
@@ -136,6 +141,12 @@ class Learning:
     def _pose(self) -> Pose:
         return measure([channels for _, channels in self._recent])
 
+    def _note_levels(self, now_ns: int) -> None:
+        self._noted_ns, before = now_ns, self._levels
+        self._levels = {}
+        for name, level in self._pose().items():
+            self._levels[name] = deque([*before.get(name, ()), level], _REMEMBERED_LEVELS)
+
     def _go_to(self, number: int) -> None:
         self._number, self._taps = number, {}
         self.problem = self.chosen = self._measured_at_ns = None
@@ -159,11 +170,15 @@ class Learning:
     def _find(self, pose: Pose) -> Movement | Problem:
         if tap := self._tap():
             return tap
-        moves = {name: Movement(name, self._rest[name], pose[name]) for name in pose if name in self._rest}
+        moves = [
+            Movement(name, rest, pose[name], wander_of(self._levels.get(name, ())))
+            for name, rest in self._rest.items()
+            if name in pose
+        ]
         if self.chosen is not None:
-            found = [each for each in moves.values() if each.channel == self.chosen and each.is_measurable]
+            found = [each for each in moves if each.channel == self.chosen and each.is_measurable]
         else:
-            found = [each for each in moves.values() if each.is_deliberate]
+            found = [each for each in moves if each.is_deliberate]
         found.sort(key=self._clarity, reverse=True)
         free = [each for each in found if self._job_of(each) is None]
         if not free:

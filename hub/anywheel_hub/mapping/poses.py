@@ -13,7 +13,7 @@ _BLOCKS = 4  # the medians of a pose's parts differ by drift, and hardly by nois
 _OUTLIERS = 0.05  # of the samples at each end: an ultrasonic sensor misses an echo now and then
 _CLEAR_OF_NOISE = 3.0
 _CLEAR_OF_DRIFT = 8.0
-_CLEAR_OF_WANDERING = 24.0  # what drifts even at rest will have gone far by the time of a pose
+_CLEAR_OF_WANDERING = 40.0  # what drifts most of the time will have gone far by the time of a pose
 _LEAST_CHANGE = 0.05  # of the reading, or a thermometer's last digit would count
 _STEADIEST = 0.01  # of the reading: no channel counts as steadier than this
 _MOST_MARGIN = 0.3
@@ -27,11 +27,6 @@ class Level:
     noise: float  # from its lowest to its highest
     drift: float
     is_counting: bool = False  # it rose all the while, as a clock does
-
-    @property
-    def wander(self) -> float:
-        """Its drift, if that is more than its noise would explain."""
-        return self.drift if self.drift > self.noise / 2 else 0.0
 
 
 Pose = dict[str, Level]
@@ -50,6 +45,13 @@ def _level(values: list[float]) -> Level:
     return Level(median_low(ordered), noise, drift, values == ordered and len(set(medians)) > 2)
 
 
+def wander_of(levels: Sequence[Level]) -> float:
+    """How far a channel drifts even at its calmer moments. 0 if its noise explains that."""
+    if 3 * sum(each.drift > each.noise / 2 for each in levels) <= len(levels):
+        return 0.0
+    return sorted(each.drift for each in levels)[len(levels) // 4]
+
+
 @dataclass(frozen=True)
 class Movement:
     """One channel's way from rest to a pose."""
@@ -57,6 +59,7 @@ class Movement:
     channel: str
     rest: Level
     held: Level
+    wander: float = 0.0
     wraps: float | None = None
 
     @property
@@ -74,7 +77,7 @@ class Movement:
         least = max(
             _CLEAR_OF_NOISE * max(self.rest.noise, self.held.noise),
             _CLEAR_OF_DRIFT * max(self.rest.drift, self.held.drift),
-            _CLEAR_OF_WANDERING * self.rest.wander,
+            _CLEAR_OF_WANDERING * self.wander,
             _LEAST_CHANGE * self._size,
         )
         return self.is_measurable and self.distance > least and not is_clock

@@ -1,17 +1,14 @@
 """Mapping a board on a pseudo-terminal in Chromium, and driving the real simulator with it."""
 
-import contextlib
-import socket
-
 import pytest
 from playwright.sync_api import expect
 from pytest import approx
-from pythonosc.osc_packet import OscPacket
 
 from anywheel_hub.recording.records import Configured, HubRecording, Published
-from tests.rigs.processes import Hub, wait_for_seat, wait_until
+from tests.rigs.processes import Hub, wait_for_seat
 from tests.rigs.serial_line import SerialLine
 from tests.rigs.simulator import SMALL, Simulator, run_anywheel
+from tests.rigs.udp_reader import UdpReader
 
 expect.set_options(timeout=30_000)
 
@@ -59,21 +56,11 @@ def map_the_board(card, board):
     card.shows("Map again")
 
 
-def osc_values(reader):
-    values = {}
-    with contextlib.suppress(BlockingIOError):
-        while True:
-            values |= {it.message.address: it.message.params for it in OscPacket(reader.recv(65536)).messages}
-    return values
-
-
 def test_a_board_is_mapped_and_drives_and_its_sensor_reaches_a_client_osc_and_recordings(host_of, tmp_path):
     config = {"ANYWHEEL_CONFIG_DIR": str(tmp_path)}
-    with SerialLine(tmp_path / "port") as board, socket.socket(type=socket.SOCK_DGRAM) as reader:
-        reader.bind(("127.0.0.1", 0))
-        reader.setblocking(False)
+    with SerialLine(tmp_path / "port") as board, UdpReader() as reader:
         board.hold(b"wheel:512,gas:800,dist:37,b1:1\r\n")
-        outputs = ("--osc", f"127.0.0.1:{reader.getsockname()[1]}", "--record", tmp_path / "hub.awr")
+        outputs = ("--osc", reader.address, "--record", tmp_path / "hub.awr")
         host = host_of(Hub("--serial", board.path, *outputs, env=config))
         page = host.open()
         map_the_board(Card(page, "mapping"), board)
@@ -89,7 +76,7 @@ def test_a_board_is_mapped_and_drives_and_its_sensor_reaches_a_client_osc_and_re
             board.hold(line(wheel=262, gas=650, dist=61))
             turning = simulator.wait_for(lambda row: row["yaw_deg"] < -10, "the car to turn right")
             assert (turning["steer"], turning["throttle"]) == approx((0.5, 0.234), abs=0.01)
-            wait_until(lambda: osc_values(reader).get("/anywheel/seat/0/channel/dist") == [61])
+            reader.wait_for_osc("channel/dist", 61)
             board.hold(line(gas=900, b1=0))
             simulator.wait_for(lambda row: row["brake"] == approx(0.5, abs=0.01), "half of the brake")
             wait_for_seat(host.client, held=["action", "down"])

@@ -11,4 +11,4 @@ A target is a module here with:
 Only `engine` needs atheris.
 """
 
-TARGETS = ("serial", "phone", "request", "recording", "track", "town")
+TARGETS = ("serial", "phone", "request", "osc", "recording", "track", "town")

@@ -12,7 +12,7 @@ from anywheel_hub.virtual_pad.identity import WINDOWS_IDS
 from anywheel_hub.virtual_pad.report import Report
 from anywheel_protocol import UserError
 
-# From the driver's BusShared.h. Each request begins with its own size.
+# The driver's requests. Each begins with its own size.
 BUS_INTERFACE = "96E42B22-F5E9-42F8-B043-ED0F932F014F"
 PLUG_IN, UNPLUG, CHECK_VERSION, SUBMIT_REPORT = 0x2AA004, 0x2AA008, 0x2AA00C, 0x2AA808
 _VERSION = 1

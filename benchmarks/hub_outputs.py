@@ -1,0 +1,134 @@
+"""The delay of `hub_delay`, with every output on and one of them stalled.
+
+python -m benchmarks.hub_outputs [--rounds N]
+
+The hub sets a stalled output aside after two seconds, so each round starts one anew and ends before then.
+"""
+
+import argparse
+import contextlib
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path as Folder
+
+from anywheel_hub.virtual_pad import output
+from anywheel_protocol import Client, UserError, Vehicle, codec
+from benchmarks.hub_delay import Path
+from tests.rigs.plugins import install, plugin_row, wait_for_plugin
+from tests.rigs.processes import Hub, Phone, free_port, wait_until
+from tests.rigs.udp_reader import UdpReader
+
+BLOCK = 50  # samples to one before it is the other's turn
+ROUND_S = 1.2
+FRAME_S = 1 / 60
+UDP_OUTPUTS = ("osc", "outgauge", "outsim")
+
+
+class NoDevice:
+    def show(self, report: object) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class PadsWithNoDevice(output.VirtualPads):
+    """Asks as much of the hub as the gamepad does, on a computer that cannot make one."""
+
+    def __init__(self, argument: str) -> None:
+        output.plug_in = lambda seat: NoDevice()
+        super().__init__(argument)
+
+
+def has_a_driver() -> bool:
+    try:
+        output.plug_in(0).close()
+    except UserError:
+        return False
+    return True
+
+
+def report_vehicles(address: str) -> None:
+    """As a scene does, with every measure changing in every frame."""
+    measures = [name for name in Vehicle.__struct_fields__ if name.endswith(("_m", "_mps", "_mps2", "_deg"))]
+    measures.remove("curvatures_per_m")
+    with Client(address) as client:
+        while True:
+            client.send(Vehicle(**dict.fromkeys(measures, time.perf_counter() % 10)))
+            time.sleep(FRAME_S)
+
+
+def beside(stack: contextlib.ExitStack, *arguments: object) -> None:
+    process = stack.enter_context(subprocess.Popen([sys.executable, "-m", *map(str, arguments)]))
+    stack.callback(process.kill)
+
+
+def stall_an_output(client: Client) -> None:
+    client.command("set_output", 10, plugin="stuck", on=False, save=False)
+    client.command("set_output", 10, plugin="stuck", argument="call:sleep", save=False)
+    wait_for_plugin(client, "stuck", "on", 60)
+    time.sleep(0.4)  # it hangs in its thirtieth call
+
+
+def measure(rounds: int) -> None:
+    pad = "gamepad" if has_a_driver() else "no-device"
+    with contextlib.ExitStack() as stack:
+        folder = Folder(stack.enter_context(tempfile.TemporaryDirectory()))
+        extra = {"stuck": "FaultyOutput", "no-device": "benchmarks.hub_outputs:PadsWithNoDevice"}
+        env = install(folder, outputs=extra)
+        env["PYTHONPATH"] += f"{os.pathsep}{Folder(__file__).parents[1]}"
+        readers = {name: stack.enter_context(UdpReader()) for name in UDP_OUTPUTS}
+        flags = [f"--{name}={reader.address}" for name, reader in readers.items()]
+        hub = stack.enter_context(Hub(*flags, f"--output={pad}", f"--osc-in={free_port()}", env=env))
+        client, phone = stack.enter_context(Client(hub.address)), stack.enter_context(Phone(hub))
+        relay_port = free_port()
+        beside(stack, "benchmarks.hub_delay", "--relay", relay_port)
+        beside(stack, "benchmarks.hub_outputs", "--vehicles", hub.address)
+        for name, reader in readers.items():
+            wait_until(reader.datagrams, 60, name)
+        relay = Path(relay_port, phone.token, lambda data: int(json.loads(data)["seq"]))
+        loaded = Path(hub.port, phone.token, lambda data: codec.decode_snapshot(data).seats[0].sample_seq)
+        for path in (relay, loaded):
+            path.run_block(5 * BLOCK)  # to connect and warm up
+            path.delays_us, path.missed = [], 0
+        ratios = []
+        for _ in range(rounds):
+            stall_an_output(client)
+            ratios.append(run_round(relay, loaded))
+            wait_for_plugin(client, "stuck", "stalled")
+            assert all(reader.datagrams() for reader in readers.values())
+            assert all(plugin_row(client, name)["status"] == "on" for name in (pad, *UDP_OUTPUTS))
+    if pad != "gamepad":
+        print("This computer cannot make a virtual gamepad, so that output ran with no device.")
+    medians = [statistics.median(path.delays_us) for path in (relay, loaded)]
+    for name, path, median in zip(("relay", "hub"), (relay, loaded), medians, strict=True):
+        p99 = statistics.quantiles(path.delays_us, n=100)[98]
+        counts = f"{len(path.delays_us)} samples, {path.missed} missed"
+        print(f"{name:5}  median {median:5.0f} us   p99 {p99:5.0f} us   {counts}")
+    print(f"single rounds: {min(ratios):.2f} to {max(ratios):.2f}")
+    print(f"hub with outputs / relay, medians: {medians[1] / medians[0]:.2f} (target: at most 1.75)")
+
+
+def run_round(*paths: Path) -> float:
+    """The ratio of the second's median to the first's."""
+    before = [len(path.delays_us) for path in paths]
+    ends_s = time.perf_counter() + ROUND_S
+    while time.perf_counter() < ends_s:
+        for path in paths:
+            path.run_block(BLOCK)
+    first, second = (statistics.median(it.delays_us[at:]) for it, at in zip(paths, before, strict=True))
+    return second / first
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="Times a hub with every output on against a bare relay.")
+    parser.add_argument("--rounds", type=int, default=8)
+    parser.add_argument("--vehicles", help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.vehicles:
+        report_vehicles(arguments.vehicles)
+    else:
+        measure(arguments.rounds)

@@ -6,7 +6,7 @@ from pathlib import Path
 from anywheel_hub.osc.packets import write_bundles
 from anywheel_hub.osc.senders import Senders
 from anywheel_hub.sources.channels import is_channel_name
-from checks.fuzz.mutation import BREAK, Dice, in_parts, in_text
+from checks.fuzz.mutation import BREAK, Dice, in_parts
 
 WATCHED = ("anywheel_hub.osc", "pythonosc")
 WORDS = ("#bundle\0", "/anywheel", "/seat/1", "/button", "/steer", "/action", ",ifsb", ",hdTFNI", "\0\0\0\0")
@@ -18,6 +18,7 @@ _VALUES = {
     "/xy": (0.5, 2.0),
     "/say": "hi",
 }
+_FIELDS = [bytes.fromhex(each) for each in ("00000000", "fffffffc", "7fffffff", "7f800000", "2c620000")]
 _HOLD_S = 2
 
 
@@ -28,7 +29,15 @@ def seeds(folder: Path) -> list[bytes]:
 
 
 def mutate(data: bytes, dice: Dice) -> bytes:
-    return in_parts(data, dice, in_text)
+    return in_parts(data, dice, _in_fields)
+
+
+def _in_fields(datagram: bytes, dice: Dice) -> bytes:
+    """Changes one field of four bytes, which keeps the rest readable."""
+    if dice.random() < 0.3:
+        return dice.mutate_bytes(datagram)
+    at = dice.randrange(0, len(datagram) + 1, 4)
+    return datagram[:at] + dice.choice(_FIELDS) + datagram[at + 4 :]
 
 
 def run(data: bytes, folder: Path) -> None:

@@ -50,7 +50,7 @@ class UinputPad:
     def __init__(self, seat: int) -> None:
         try:
             self._device = _WriteOnly(
-                {ecodes.EV_KEY: list(_KEYS.values()), ecodes.EV_ABS: list(_AXES.items())},  # type: ignore[dict-item]
+                {ecodes.EV_KEY: list(_KEYS.values()), ecodes.EV_ABS: list(_AXES.items())},  # type: ignore[arg-type]
                 name=f"{NAME} {seat + 1}",
                 vendor=0x045E,
                 product=0x028E,

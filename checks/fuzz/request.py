@@ -10,7 +10,9 @@ from anywheel_hub.host_commands import HostCommands
 from anywheel_hub.join import Join
 from anywheel_hub.links.adapters import Adapter
 from anywheel_hub.links.requests import Requests
+from anywheel_hub.mapping.mapping_commands import MappingCommands
 from anywheel_hub.pairing import Pairing
+from anywheel_hub.partner_commands import PartnerCommands
 from anywheel_hub.settings import Settings
 from anywheel_hub.settings_file import write_changes
 from anywheel_protocol import BUTTONS, KINDS, Feedback, HandPose, Sample, codec
@@ -40,6 +42,12 @@ _COMMANDS = {
     "final": {"wanted": True, "automatic": True},
     "hide_name": {"player": "script:a"},
     "new_day": {},
+    "set_mapping": {
+        "source": "script:a",
+        "mapping": {"left": {"channel": "a", "rest": 1, "full": 0, "wraps": 9}},
+    },
+    "learn_mapping": {"action": "start", "source": "script:a", "step": "rest", "channel": "a"},
+    "share_seat": {"source": "script:a", "follows": "keyboard:a", "gives": ["steering", "pedals"]},
 }
 
 WATCHED = ("anywheel_hub", "anywheel_plumbing", "anywheel_protocol")
@@ -95,6 +103,8 @@ def run(data: bytes, folder: Path) -> None:
     pairing = Pairing(hub.board, "482913")
     file = SimpleNamespace(save=changes.__setitem__, describe=dict)
     HostCommands(hub.commands, hub.board, pairing, Join([Adapter("lo", "127.0.0.1")], 5555, pairing), file)
+    MappingCommands(hub.commands, hub.board, file)
+    PartnerCommands(hub.commands, hub.board, file)
     for number in range(3 * (len(data) % 2)):  # two in the seats, and one in the queue
         peer = ("127.0.0.1", number)
         welcome = pairing.receive(codec.encode_json(Hello(pairing.code, str(number))), peer, hub.now_ns)

@@ -142,14 +142,6 @@ def test_each_slip_of_the_host_is_named_and_can_be_mended():
     assert maker.channels() == {"left": "wheel", "right": "wheel", "throttle": "gas"}
 
 
-def test_silence_while_measuring_takes_no_pose():
-    maker = Maker({"wheel": 512})
-    maker.learning.confirm(maker.now_ns)
-    maker.learning.observe({}, maker.now_ns)
-    maker.hold(1, wheel=0)
-    assert (maker.learning.step, maker.learning.problem.key) == ("left", "silent")
-
-
 def test_learning_again_keeps_what_is_skipped_and_loses_what_is_dropped_or_replaced():
     pedals = {"throttle": Travel("gas", 0, 9), "brake": Travel("b", 0, 9), "mode": Travel("c", 0, 9)}
     earlier = Mapping(Travel("wheel", 5, 0), Travel("wheel", 5, 9), **pedals)

@@ -1,6 +1,10 @@
 """Two devices in one seat."""
 
+from types import SimpleNamespace
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from anywheel_hub.partner_commands import PartnerCommands
 from anywheel_hub.settings import load_settings
@@ -137,3 +141,53 @@ def test_sharing_is_begun_refused_remembered_and_ended(tmp_path):
     assert list(bench.command("info").result["partners"]) == ["script:p"]
     bench.command("assign", seat=1, source="script:q")
     assert bench.seat(1).source == "script:q"
+
+
+IDS = st.sampled_from(["script:p", "script:q", "microbit:m", "phone:1"])
+SEATS = st.integers(0, 2)
+DOINGS = st.one_of(
+    st.tuples(st.just("run"), st.sets(st.integers(0, 3))),
+    *(
+        st.tuples(st.just(name), st.fixed_dictionaries(args))
+        for name, args in (
+            ("share_seat", {"source": IDS, "seat": SEATS, "gives": st.just(["pedals", "buttons"])}),
+            ("share_seat", {"source": IDS, "follows": IDS, "gives": st.just(["steering"])}),
+            ("share_seat", {"source": IDS}),
+            ("assign", {"source": IDS, "seat": SEATS}),
+            ("pin", {"kind": st.just("script"), "seat": SEATS}),
+            ("lock", {"seat": SEATS, "locked": st.booleans()}),
+            ("remove", {"source": IDS, "removed": st.booleans()}),
+            ("set_seats", {"count": st.integers(1, 3)}),
+            ("call_round", {"contest": st.just("a")}),
+            (
+                "hold_round",
+                {
+                    "contest": st.just("a"),
+                    "number": st.just(1),
+                    "players": st.lists(IDS, min_size=1, max_size=2, unique=True),
+                },
+            ),
+        )
+    ),
+)
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(st.lists(DOINGS, min_size=8, max_size=25))
+def test_whatever_the_host_does_a_partner_has_no_place_of_its_own_and_silence_ends_in_neutral(doings):
+    bench = Bench(2, rules={"turn_s": 1, "keep_s": 1})
+    bench.add_host()
+    PartnerCommands(bench.commands, bench.board, SimpleNamespace(save=lambda *_: None))
+    senders = (*devices(bench), lambda: bench.script("q", y=1), lambda: bench.phone("Ann", y=1))
+    bench.run(0.5, *senders, step_s=0.1)
+    for name, what in doings:
+        if name == "run":
+            bench.run(1.5, *(senders[number] for number in what), step_s=0.1)
+        else:
+            bench.command(name, **what)
+        snapshot = bench.board.snapshot(bench.now_ns)
+        placed = {each.source for each in (*snapshot.seats, *snapshot.queue)}
+        sharing = [each.source for seat in snapshot.seats for each in seat.partners]
+        assert placed.isdisjoint(bench.board.settings.partner) and len(sharing) == len(set(sharing))
+        for seat in snapshot.seats:
+            assert seat.status == "live" or not (seat.steer or seat.throttle or seat.held or seat.channels)

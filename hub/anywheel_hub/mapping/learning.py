@@ -84,13 +84,8 @@ class Learning:
         return Mapping(**kept, **new)
 
     def observe(self, channels: Channels, now_ns: int) -> None:
-        """Call it on each tick too, with the last values. A silent device has none."""
+        """Call it on each tick too, with the last values that were heard."""
         recent = self._recent
-        if not channels:
-            recent.clear()
-            if self.is_measuring:
-                self._measured_at_ns, self.problem = None, Problem("silent")
-            return
         self._note_switches(channels, recent[-1][1] if recent else {})
         if len(recent) > 1 and recent[-1][0] - recent[-2][0] < _SAMPLE_NS:
             recent.pop()
@@ -104,9 +99,7 @@ class Learning:
 
     def confirm(self, now_ns: int) -> None:
         """Takes the tapped button, or else begins to measure the pose."""
-        if not self._recent:
-            self.problem = Problem("silent")
-        elif self.has_tap:
+        if self.has_tap:
             self._take_pose()
         elif not self.is_measuring:
             self.problem, self._measured_at_ns = None, now_ns + self._window_ns

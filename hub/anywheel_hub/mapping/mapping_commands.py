@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from typing import Any, Literal
+from weakref import WeakKeyDictionary
 
 import msgspec
 from msgspec import Struct, structs
 
 from anywheel_hub.commands import Call, Commands, Result
-from anywheel_hub.mapping.controls import Mapping
+from anywheel_hub.mapping.controls import Channels, Mapping
 from anywheel_hub.mapping.learning import Learning
 from anywheel_hub.refusals import Refusal
 from anywheel_hub.settings_file import SettingsFile, Whole
@@ -46,10 +47,13 @@ class MappingCommands:
         self._commands, self._board, self._file = commands, board, file
         self._lesson: Lesson | None = None
         self._learnt = 0
+        # Most OSC programs send a control only when it moves, and so are silent while a pose is held.
+        self._heard: WeakKeyDictionary[Source, Channels] = WeakKeyDictionary()
         commands.handlers |= {"learn_mapping": self._learn, "set_mapping": self._set}
         commands.info_fields |= {
             "mappings": lambda: msgspec.to_builtins(board.settings.mapping),
             "learning": self._progress,
+            "last_channels": lambda: {it.id: last for it, last in self._heard.items() if not it.channels},
             "mappings_learnt": lambda: self._learnt,
         }
         board.after_sample.append(lambda source, _, now_ns: self._observe(source, now_ns))
@@ -63,8 +67,10 @@ class MappingCommands:
                 self._observe(lesson.source, now_ns)
 
     def _observe(self, source: Source, now_ns: int) -> None:
+        if source.channels:
+            self._heard[source] = source.channels
         if (lesson := self._lesson) and lesson.source is source:
-            lesson.learning.observe(source.channels, now_ns)
+            lesson.learning.observe(self._heard[source], now_ns)
             if lesson.learning.step is None:
                 self._finish(lesson)
 
@@ -82,8 +88,8 @@ class MappingCommands:
         return {"learning": self._progress()}
 
     def _start(self, source: Source, now_ns: int) -> None:
-        if not source.channels:
-            text = f"{source.id} is sending no channels. Have it send named values, such as wheel:512."
+        if source not in self._heard:
+            text = f"{source.id} has sent no channels. Have it send named values, such as wheel:512."
             raise Refusal("no_channels", text, name=source.name)
         self._end()
         earlier = self._board.settings.mapping.get(source.id, Mapping())

@@ -1,11 +1,14 @@
 """Mapping a board on a pseudo-terminal in Chromium, and driving the real simulator with it."""
 
+import contextlib
+
 import pytest
 from playwright.sync_api import expect
 from pytest import approx
+from pythonosc.udp_client import SimpleUDPClient
 
 from anywheel_hub.recording.records import Configured, HubRecording, Published
-from tests.rigs.processes import Hub, wait_for_seat
+from tests.rigs.processes import Hub, free_port, wait_for_seat, wait_until
 from tests.rigs.serial_line import SerialLine
 from tests.rigs.simulator import SMALL, Simulator, run_anywheel
 from tests.rigs.udp_reader import UdpReader
@@ -127,9 +130,37 @@ def test_a_board_takes_over_a_mapping_shares_a_micro_bits_seat_and_is_forgotten(
         wait_for_seat(host.client, status="live", steer=1, throttle=0, channels={})
         Card(page, "seats").shows("no signal")
         Card(page, "partners").press("Stop sharing")
+        forget = page.locator(".mapped li:not([inert])").get_by_role("button", name="Forget")
         for left in (1, 0):
-            page.locator(".mapped li:not([inert])").get_by_role("button", name="Forget").first.click()
+            forget.first.click()
             page.get_by_role("dialog").get_by_role("button", name="Forget").click()
-            expect(page.locator(".mapped li:not([inert])")).to_have_count(left)
+            expect(forget).to_have_count(left)
         host.hub.stop()
     assert "board" not in (tmp_path / "hub.toml").read_text()
+
+
+def test_an_osc_fader_that_sends_only_when_it_moves_becomes_a_pedal(host_of):
+    port = free_port()
+    host = host_of(Hub("--osc-in", f"{port},hold=0.2"))
+    card = Card(host.open(), "mapping")
+
+    def move(value):
+        with contextlib.closing(SimpleUDPClient("127.0.0.1", port)) as app:
+            app.send_message("/1/fader1", value)
+
+    wait_until(lambda: move(0.0) or host.info()["sources"], 30)
+    wait_for_seat(host.client, status="lost")
+    card.press("Map its controls")
+    card.press("Next")
+    card.shows("fully left")
+    card.press("Skip")
+    card.shows("Press the throttle")
+    card.press("Next")
+    card.shows("The device is not sending")
+    move(1.0)
+    card.shows("1/fader1: 0 → 1")
+    card.press("Next")
+    card.shows("Press the brake")
+    card.press("Finish")
+    card.shows("Map again")
+    wait_until(lambda: move(0.5) or host.client.latest().seat(0).throttle == approx(0.5))

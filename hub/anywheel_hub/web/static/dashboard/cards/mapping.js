@@ -12,24 +12,25 @@ const way = (channel, from, to) => `${channel}: ${figure(from)} → ${figure(to)
 const unsent = (mapping, source) => [...new Set(Object.values(mapping).map(({ channel }) => channel))]
   .filter((channel) => !Object.hasOwn(source.channels, channel));
 
-/** Those that send channels, and those that have a mapping, connected or not. */
+/** Those that have sent channels, and those that have a mapping, connected or not. */
 function devicesOf(info) {
   const sources = new Map(info.sources.map((source) => [source.source, source]));
-  const sending = info.sources.filter(({ channels }) => Object.keys(channels).length).map(({ source }) => source);
-  const ids = new Set([...sending, ...Object.keys(info.mappings), ...(info.learning ? [info.learning.source] : [])]);
+  const heard = new Map(info.sources.map(({ source, channels }) => [source, info.last_channels[source] ?? channels]));
+  for (const [id, channels] of heard) if (Object.keys(channels).length === 0) heard.delete(id);
+  const ids = new Set([...heard.keys(), ...Object.keys(info.mappings)]);
   return [...ids].sort().map((id) => {
     const source = sources.get(id)?.status === "live" ? sources.get(id) : null;
     const mapping = info.mappings[id];
     // A board with no serial number is known by its port, so on another port it is a stranger.
     const suits = ([other, each]) => sources.get(other)?.status !== "live" && unsent(each, source).length === 0;
     const offer = source && !mapping ? Object.entries(info.mappings).findLast(suits) : null;
-    return { id, name: sourceName(id, info), source, mapping, offer };
+    return { id, name: sourceName(id, info), source, channels: heard.get(id), mapping, offer };
   });
 }
 
 function describe({ source, mapping }) {
-  if (!source) return t("map_absent");
   if (!mapping) return t("map_none");
+  if (!source) return t("map_absent");
   const missing = unsent(mapping, source);
   return missing.length ? t("map_missing", { channels: missing.join(", ") }) : t("map_in_use");
 }
@@ -71,7 +72,7 @@ export default function (card) {
       setText(row.start, t(mapping ? "map_again" : "map_start"));
       row.start.classList.toggle("primary", !mapping);
       setText(row.copy, offer ? t("map_copy", { name: sourceName(offer[0], info) }) : "");
-      setAttribute(row.start, "hidden", (isLearnt || !source) && "");
+      setAttribute(row.start, "hidden", (isLearnt || !device.channels) && "");
       setAttribute(row.copy, "hidden", (isLearnt || !offer) && "");
       setAttribute(row.forget, "hidden", (isLearnt || !mapping) && "");
       setAttribute(row.bars, "hidden", (isLearnt || !mapping || !source) && "");
@@ -80,7 +81,7 @@ export default function (card) {
     },
   });
 
-  const channels = new Rows(card.channels, "mapped-channel", {
+  const pickable = new Rows(card.channels, "mapped-channel", {
     key: ([name]) => name,
     setUp(row) {
       row.root.onclick = () => learn("choose", { channel: row.item[0] === progress.chosen ? null : row.item[0] });
@@ -97,28 +98,28 @@ export default function (card) {
   });
 
   function remark({ step, measuring, guess, problem }, source) {
-    if (!source) return t("map_problem_silent");
     if (measuring) return t(step === "rest" ? "map_measuring_rest" : "map_measuring");
     if (guess) return way(guess.channel, guess.rest, guess.held);
+    if (problem && !source) return t("map_problem_silent");
     const { key, values } = problem ?? {};
     return key ? t(`map_problem_${key}`, { ...values, control: t(`map_control_${values.control}`) }) : "";
   }
 
-  function showStep({ source }) {
+  function showStep({ source, channels: values }) {
     const { step, measuring, guess, mapping } = progress;
     const number = POSES.indexOf(step) + 1;
     const hasEarlier = step in mapping;
     setText(card.stage, number ? t("pad_stage", { number, count: POSES.length }) : t("pad_optional"));
     setText(card.ask, t(`map_step_${step}`));
     setText(card.remark, remark(progress, source));
-    setAttribute(card.remark, "data-good", Boolean(source && (measuring || guess)));
+    setAttribute(card.remark, "data-good", Boolean(measuring || guess));
     setText(card.help, t(step === "rest" ? "map_help_rest" : "map_help"));
     setText(card.skip, t(hasEarlier ? "map_keep" : "pad_skip"));
     setAttribute(card.skip, "disabled", step === "rest" && "");
     setAttribute(card.back, "disabled", step === "rest" && "");
     setAttribute(card.finish, "disabled", (["rest", "right"].includes(step) || !Object.keys(mapping).length) && "");
     setAttribute(card.drop, "hidden", !hasEarlier && "");
-    channels.show(Object.entries(source?.channels ?? {}).sort(([a], [b]) => a.localeCompare(b)));
+    pickable.show(Object.entries(values ?? {}).sort(([a], [b]) => a.localeCompare(b)));
   }
 
   return (info) => {

@@ -2,6 +2,7 @@
 
 import pkgutil
 import re
+import sys
 import traceback
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from anywheel_plumbing.text import printable
 
 _OUR_PACKAGES = ("anywheel", "anywheel-hub")
 _OUR_MODULES = {"anywheel_plumbing", "anywheel_protocol", "anywheel_hub", "anywheel_renderer"}
+_NOT_THEIRS = {*_OUR_MODULES, *sys.stdlib_module_names, "anywheel", "__main__"}
 _MAX_REASON = 300
 
 
@@ -88,16 +90,11 @@ def fault_text(error: BaseException) -> str:
     """One line for a plug-in's exception: a UserError's own words, or else its type, text and place."""
     if isinstance(error, UserError):
         return printable(" ".join(str(error).split()), _MAX_REASON)
-    text = " ".join(traceback.format_exception_only(error)[-1].split())
-    place = ""
-    if isinstance(error, SyntaxError) and error.filename:
-        place = f" ({Path(error.filename).name}:{error.lineno})"
-    elif frames := [it for it in traceback.extract_tb(error.__traceback__) if _is_theirs(it.filename)]:
-        place = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})"
+    text = " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")
+    places = [
+        f" ({Path(frame.f_code.co_filename).name}:{line})"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if str(frame.f_globals.get("__name__")).partition(".")[0] not in _NOT_THEIRS
+    ]
+    place = places[-1] if places and not isinstance(error, SyntaxError) else ""  # whose text has its place
     return printable(text, _MAX_REASON) + printable(place)
-
-
-def _is_theirs(filename: str) -> bool:
-    is_pythons = filename.startswith("<") or Path(pkgutil.__file__).parent in Path(filename).parents[:2]
-    is_ours = _OUR_MODULES & {*Path(filename).parts}
-    return not (is_ours or (is_pythons and "site-packages" not in filename))

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
-from anywheel_protocol import Feedback, Reading
+from anywheel_protocol import Feedback, Reading, Vehicle
 from anywheel_renderer.graphics.hud import Hud
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.shell.display import Events
@@ -39,6 +39,14 @@ class Game(Protocol):
     def telemetry(self) -> Sequence[float]: ...
 
     def stats(self) -> dict[str, object]: ...
+
+
+@runtime_checkable
+class HasVehicles(Protocol):
+    """A game may also tell the hub how its seats' vehicles are doing."""
+
+    def vehicles(self) -> Sequence[Vehicle]:
+        """Called after a frame's steps. The shell fills in `scene` and `time_s`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import Any
 
-from anywheel_protocol import Feedback, Reading, SeatState
+from anywheel_protocol import Feedback, Reading, SeatState, Vehicle
 from anywheel_renderer.best_laps import BestLaps
 from anywheel_renderer.scenes.ball.boards import Board
 from anywheel_renderer.scenes.ball.rolling import BALL_RADIUS_M, REBOUND, Ball, Movement, Point, roll
@@ -40,7 +40,8 @@ class Labyrinth:
         """There is a list of best times for each mode."""
         self.board, self.mode, self._best_times = board, mode, best_times
         self.level = BoardTilt()
-        self.finishes = self.levellings = 0
+        self.finishes = self.levellings = self._knocks = 0
+        self._knock_mps = 0.0
         self.last_s: float | None = None
         self.is_record = False
         self.hole: Point = (0.0, 0.0)
@@ -119,6 +120,15 @@ class Labyrinth:
     def feedback(self) -> Sequence[Feedback]:
         return [Feedback(0, self.ball.speed_mps, self._rumble)]
 
+    def vehicles(self) -> Sequence[Vehicle]:
+        ball, is_timed = self.ball, bool(self._timed_steps) and self.phase is not Phase.FINISHED
+        vehicle = Vehicle(speed_mps=ball.speed_mps, x_m=ball.x, y_m=ball.y, vx_mps=ball.vx, vy_mps=ball.vy)
+        vehicle.impacts, vehicle.impact_mps = self._knocks, self._knock_mps
+        vehicle.last_lap_s, vehicle.best_lap_s = self.last_s, self.best_s
+        if is_timed:
+            vehicle.lap, vehicle.lap_time_s = self.finishes + 1, self.timer_s
+        return [vehicle]
+
     def telemetry(self) -> Sequence[float]:
         ball = self.ball
         run = (int(self.phase), self.timer_s, self.checkpoint, self.falls, self.finishes)
@@ -147,6 +157,7 @@ class Labyrinth:
 
     def _judge(self, movement: Movement) -> None:
         if movement.knock_mps > 0.2:
+            self._knocks, self._knock_mps = self._knocks + 1, movement.knock_mps
             self._rumble = max(self._rumble, min(movement.knock_mps / _HARD_KNOCK_MPS, 1.0))
         for number, checkpoint in enumerate(self.board.checkpoints):
             if number > self.checkpoint and movement.passes(checkpoint, _CHECKPOINT_M):

@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
-from anywheel_protocol import Feedback, Reading
+from anywheel_protocol import Feedback, Reading, Vehicle
+from anywheel_renderer.drive.reporting.rolling import rolling
 from anywheel_renderer.scenes.crane.crates import (
     CRATE_M,
     HALF_CRATE_M,
@@ -151,6 +152,9 @@ class Crane:
 
     def feedback(self) -> Sequence[Feedback]:
         return [Feedback(speed_mps=self.speed_mps, rumble=_RUMBLE * self.blocked)]
+
+    def vehicles(self) -> Sequence[Vehicle]:
+        return [rolling(self.joints.x, self.joints.y, self.joints.yaw, self.speed_mps)]
 
     def telemetry(self) -> Sequence[float]:
         joints, load = self.joints, self.load

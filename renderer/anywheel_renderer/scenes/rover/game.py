@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from anywheel_protocol import Feedback, Reading, SeatState
+from anywheel_protocol import Feedback, Reading, SeatState, Vehicle
+from anywheel_renderer.drive.reporting.rolling import rolling
 from anywheel_renderer.scenes.rover.arena import PUCKS
 from anywheel_renderer.scenes.rover.bodies import STEP_HZ, Disc, Robot, advance
 from anywheel_renderer.scenes.rover.laps import CHECKPOINTS, Laps
@@ -42,6 +43,7 @@ class Rover:
     def _begin(self) -> None:
         self.laps = Laps()
         self.bumps = 0
+        self._bump_mps = 0.0
         self.distance_m = 0.0
         self.recover()
 
@@ -63,10 +65,11 @@ class Rover:
     def step(self) -> None:
         robot, felt = self.robot, self.senses
         robot.motors = self.program.step(felt) if self.program else self._asked
-        before = robot.x, robot.y
+        before, speed_mps = (robot.x, robot.y), robot.speed_mps
         advance(robot, self.pucks)
         self.senses = sense(robot, self.pucks)
-        self.bumps += self.senses.bumper and not felt.bumper
+        if self.senses.bumper and not felt.bumper:
+            self.bumps, self._bump_mps = self.bumps + 1, abs(speed_mps)
         self.distance_m += math.dist(before, (robot.x, robot.y))
         self.laps.follow(before, (robot.x, robot.y), 1 / STEP_HZ)
 
@@ -86,6 +89,16 @@ class Rover:
     def feedback(self) -> Sequence[Feedback]:
         felt = self.senses.bumper and not self.program and any(self.robot.motors)
         return [Feedback(speed_mps=self.robot.speed_mps, rumble=_RUMBLE if felt else 0.0)]
+
+    def vehicles(self) -> Sequence[Vehicle]:
+        robot, laps = self.robot, self.laps
+        vehicle = rolling(robot.x, robot.y, robot.yaw, robot.speed_mps)
+        vehicle.autopilot, vehicle.distance_m = bool(self.program), self.distance_m
+        vehicle.impacts, vehicle.impact_mps = self.bumps, self._bump_mps
+        vehicle.last_lap_s, vehicle.best_lap_s = laps.last_s, laps.best_s
+        if laps.running_s:
+            vehicle.lap, vehicle.lap_time_s = laps.count + 1, laps.running_s
+        return [vehicle]
 
     def telemetry(self) -> Sequence[float]:
         robot, senses = self.robot, self.senses

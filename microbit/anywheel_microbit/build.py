@@ -10,9 +10,9 @@ from anywheel_microbit.roles import Program, Role
 FIRMWARE = Path(__file__).with_name("firmware")
 
 _MODULES = {
-    Role.WIRED: ("main", "wired", "wheel"),
+    Role.WIRED: ("main", "wired", "wheel", "cable"),
     Role.REMOTE: ("main", "remote", "wheel", "air"),
-    Role.BRIDGE: ("main", "bridge", "air"),
+    Role.BRIDGE: ("main", "bridge", "air", "cable"),
     Role.MATRIX: ("main", "matrix"),
 }
 _BOARD_IDS = {1: 0x9900, 2: 0x9903}

@@ -21,6 +21,7 @@ def run(group):
     name = own_name()
     greeting = "#anywheel,1,remote,%d,%s\n" % (group, name)
     prefix = "@" + name + ","
+    alarm = b"!" + bytes(name, "ascii")
     sent = 0
 
     def send(line):
@@ -30,7 +31,17 @@ def run(group):
             uart.write(greeting)
         sent = (sent + 1) % 25
 
+    def crashed():
+        # The queue holds ten packets, and most are the other remotes' lines.
+        heard = False
+        for _ in range(10):
+            packet = radio.receive_bytes()
+            if packet is None:
+                break
+            heard = heard or packet == alarm
+        return heard
+
     air.join(group)
     display.scroll(name + " ", wait=False, loop=True)
     # An uneven beat, so that two remotes whose packets collide do not go on colliding.
-    wheel.turn(send, lambda: random.randint(16, 24), False)
+    wheel.turn(send, lambda: random.randint(16, 24), False, crashed)

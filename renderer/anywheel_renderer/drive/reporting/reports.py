@@ -14,17 +14,13 @@ from anywheel_renderer.physics.state import CarState
 
 
 class Reports:
-    def __init__(self) -> None:
-        self._seats: dict[int, _SeatReports] = {}
+    def __init__(self, first: DriveState) -> None:
+        """The first search for a lane is slow, so it is made here and not in a frame."""
+        self._seats = [_SeatReports(car, first.time_s) for car in first.seated]
 
     def of(self, state: DriveState) -> list[Vehicle]:
-        everyone, vehicles = cache(lambda: road_users(state)), []
-        for car in state.cars:
-            if (seat := car.profile.seat) is not None:
-                if seat not in self._seats:
-                    self._seats[seat] = _SeatReports(car, state.time_s)
-                vehicles.append(self._seats[seat].report(seat, car, state, everyone))
-        return sorted(vehicles, key=lambda vehicle: vehicle.seat)
+        everyone = cache(lambda: road_users(state))
+        return [self._seats[seat].report(seat, car, state, everyone) for seat, car in enumerate(state.seated)]
 
 
 class _SeatReports:

@@ -117,7 +117,7 @@ def test_the_arrow_follows_the_steering_at_fifty_lines_a_virtual_second(hex_file
     for board.x in ARROWS:
         written += board.run(0.2)
         assert [x for x, picture in ARROWS.items() if board.shows(picture)] == [board.x]
-    assert written.count(b"\n") in (49, 50, 51)
+    assert written.count(b",0\n") in (49, 50, 51)
 
 
 def test_ctrl_c_stops_a_plain_program_but_not_the_firmware(hex_file, tmp_path):

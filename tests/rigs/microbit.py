@@ -26,6 +26,7 @@ QEMU = "qemu-system-arm"
 WHEEL_PROGRAM = Path(__file__).with_name("wheel_program.py.txt")
 
 PIN_A, PIN_B, PIN_SENSOR_READY = 17, 26, 28  # all active low
+PIN_LEVELS, LED_COLUMNS, LED_ROWS = 0x50000504, 0x1FF0, 0xE000  # a column is active low
 I2C_RECEIVE, I2C_TRANSMIT = 0x40003518, 0x4000351C
 RADIO_SEND, RADIO_PACKET = 0x40001000, 0x40001504
 RADIO_TUNING = (0x40001508, 0x40001510, 0x4000151C, 0x40001524)  # frequency, data rate, address and group
@@ -151,6 +152,13 @@ class Microbit:
         for pin, pressed in ((PIN_A, a), (PIN_B, b)):
             if pressed is not None:
                 self._pull(pin, low=pressed)
+
+    def leds_lit(self) -> int:
+        """At this instant, by the pins. The display lights a third of its LEDs at a time, up to nine."""
+        with self._pulling:
+            self._pins.sendall(f"readl {PIN_LEVELS:#x}\n".encode())
+            levels = int(self._pins.recv(64).split()[1], 16)
+        return (~levels & LED_COLUMNS).bit_count() if levels & LED_ROWS else 0
 
     def _pull(self, pin: int, low: bool) -> None:
         with self._pulling:

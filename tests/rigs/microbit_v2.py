@@ -8,6 +8,7 @@ bootloader and the Bluetooth stack never run. Interrupts do not nest, and the ra
 import io
 import struct
 from collections import defaultdict, deque
+from collections.abc import Callable
 from pathlib import Path
 
 import intelhex
@@ -107,6 +108,18 @@ class MicrobitV2:
         rows = [bytes(255 * (led == "#") for led in row) for row in picture.split()]
         memory = self._cpu.mem_read(RAM, RAM_BYTES)
         return any(bytes(margin).join(rows) in memory for margin in (0, 5))
+
+    def watch_display(self, picture: str) -> Callable[[], str]:
+        """Finds the display's buffer by the picture that it holds now, and returns a reader of it.
+
+        `shows` cannot tell of a plain picture, such as every LED lit, since other memory looks the same.
+        """
+        rows = [bytes(255 * (led == "#") for led in row) for row in picture.split()]
+        at = RAM + self._cpu.mem_read(RAM, RAM_BYTES).index(bytes(5).join(rows))
+        return lambda: " ".join(
+            "".join("#" if level else "." for level in self._cpu.mem_read(at + 10 * row, 5))
+            for row in range(5)
+        )
 
     def _word(self, address: int) -> int:
         return int.from_bytes(self._cpu.mem_read(address, 4), "little")
@@ -294,10 +307,11 @@ def run_together(bridge: MicrobitV2, remotes: list[MicrobitV2], seconds: float) 
     """Runs boards within radio range of each other. Returns what the bridge wrote to its serial line."""
     step_s, written = 0.005, b""
     for _ in range(round(seconds / step_s)):
-        for remote in remotes:
-            remote.run(step_s)
-            for tuning, packet in remote.packets:
-                bridge.hear(tuning, packet)
-            remote.packets.clear()
-        written += bridge.run(step_s)
+        for board in (*remotes, bridge):
+            output = board.run(step_s)
+            for other in {bridge, *remotes} - {board}:
+                for tuning, packet in board.packets:
+                    other.hear(tuning, packet)
+            board.packets.clear()
+        written += output
     return written

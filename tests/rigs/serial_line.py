@@ -53,6 +53,13 @@ class SerialLine:
                 return os.write(self._ends[0], data)
         return 0
 
+    def read(self) -> bytes:
+        """What has been written to the board since the last call."""
+        with self._writing, contextlib.suppress(BlockingIOError):
+            if self._ends is not None:
+                return os.read(self._ends[0], 65536)
+        return b""
+
     def hold(self, data: bytes) -> None:
         """Writes this 50 times a second from now on. Empty bytes are silence."""
         with self._writing:

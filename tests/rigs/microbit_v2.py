@@ -115,9 +115,9 @@ class MicrobitV2:
         `shows` cannot tell of a plain picture, such as every LED lit, since other memory looks the same.
         """
         rows = [bytes(255 * (led == "#") for led in row) for row in picture.split()]
-        at = RAM + self._cpu.mem_read(RAM, RAM_BYTES).index(bytes(5).join(rows))
+        at = RAM + self._cpu.mem_read(RAM, RAM_BYTES).index(b"".join(rows))
         return lambda: " ".join(
-            "".join("#" if level else "." for level in self._cpu.mem_read(at + 10 * row, 5))
+            "".join("#" if level else "." for level in self._cpu.mem_read(at + 5 * row, 5))
             for row in range(5)
         )
 

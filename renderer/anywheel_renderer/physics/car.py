@@ -127,6 +127,15 @@ class Car(Vehicle):
         """The tyres' pull on the steering wheel, from -1 (left) to 1."""
         return aligning_torque(self.spec, self.chassis, self._wheels[:2])
 
+    def aids_at_work(self) -> tuple[bool, bool]:
+        """Whether ABS is holding back a brake, and whether traction control is holding back the engine."""
+        tyres = [wheel.tyre for wheel in self._wheels if wheel.load_n]
+        return (
+            any(tyre.brake_n_m and tyre.is_at(tyre.brake_slip) for tyre in tyres),
+            self._pedals.throttle > 0
+            and any(tyre.drive_n_m and tyre.is_at(tyre.drive_slip) for tyre in tyres),
+        )
+
     def state(self) -> CarState:
         chassis, drivetrain, steering = self.chassis, self._drivetrain, self.spec.steering
         wheels = tuple(map(self._wheel_state, self._wheels))

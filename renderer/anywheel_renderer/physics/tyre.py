@@ -15,6 +15,7 @@ from anywheel_renderer.physics.constants import STEP_S
 CREEP_MPS = 3.0
 _RELAXATION_M = 0.25
 _ABS_OFF_MPS = 1.0
+_AT_ALLOWANCE = 0.95
 _OVERLOAD = 3.0  # times the load at rest; a tyre grips no harder beyond it
 
 
@@ -96,6 +97,10 @@ class Tyre:
         overload = min(load / self._rest_load, _OVERLOAD)
         most = overload * self._rest_load * surface_grip * (1.0 - self._sensitivity * (overload - 1.0))
         return most * self._grip_y * sin(self._shape * atan(slip / self._shape)) * slip_y / slip
+
+    def is_at(self, allowance: tuple[float, float] | None) -> bool:
+        """Whether it slips as much as an aid allows."""
+        return allowance is not None and self.slip > _AT_ALLOWANCE * allowance[0]
 
     def skid(self) -> float:
         """0 while the tyre grips, and 1 when it slides hard."""

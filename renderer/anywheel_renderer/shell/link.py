@@ -4,13 +4,14 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from anywheel_protocol import Address, Client, Feedback, Reading, Sample, SeatState
+from anywheel_protocol import Address, Client, Feedback, Reading, Sample, SeatState, Vehicle
 from anywheel_renderer.shell.hub_info import HubInfo
 from anywheel_renderer.shell.identity import claim_window_id
 
 _HEARTBEAT_S = 0.05
 _TORQUE_S = 0.005  # a wheel's force is sent on each frame, since a late one makes it swing
 _ECHO_WAIT_S = 0.002
+_VEHICLES_APART_S = 0.004  # so that a run that is faster than real time does not flood the hub
 
 
 class Link:
@@ -23,7 +24,7 @@ class Link:
         self._awaited: dict[str, int] = {}
         self._newest: dict[str, int] = {}
         self._keys: tuple[str, ...] = ()
-        self._keys_sent_s = self._feedback_sent_s = 0.0
+        self._keys_sent_s = self._feedback_sent_s = self._vehicles_sent_s = 0.0
 
     def source(self, kind: str) -> str:
         """The hub's name for our source of this kind."""
@@ -63,6 +64,15 @@ class Link:
         if self.reading.connected and now - self._feedback_sent_s >= every_s:
             self._feedback_sent_s = now
             for message in feedback():
+                self.client.send(message)
+
+    def send_vehicles(self, vehicles: Callable[[], Sequence[Vehicle]]) -> None:
+        """A hub of the first release would count them as faults, so it is sent none."""
+        now = time.perf_counter()
+        is_wanted = self.reading.connected and "vehicles" in self.hub_info
+        if is_wanted and now - self._vehicles_sent_s >= _VEHICLES_APART_S:
+            self._vehicles_sent_s = now
+            for message in vehicles():
                 self.client.send(message)
 
     def next_input(self) -> None:

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 
 from anywheel_plumbing.stopping import on_stop
+from anywheel_protocol import Vehicle
 from anywheel_renderer.graphics.gpu import thread_seconds
 from anywheel_renderer.shell.link import Link
 from anywheel_renderer.shell.loop_hook import LoopHook
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.outputs import TELEMETRY_HZ, FrameLog, Telemetry, save_screenshot, save_stats
 from anywheel_renderer.shell.pacing import LONGEST_FRAME_S, Pacer
-from anywheel_renderer.shell.scene import Game
+from anywheel_renderer.shell.scene import Game, HasVehicles
 from anywheel_renderer.shell.screen import MakeView, Screen
 
 _HIDDEN_FRAME_S = 1 / 60
@@ -73,6 +74,7 @@ class _Loop:
         self._frame_rate = options.frame_rate or (TELEMETRY_HZ if options.fast else None)
         self._pacer = Pacer(game.step_hz, options.seconds)
         self._hooks = hooks
+        self._reporter = game if isinstance(game, HasVehicles) else None
         self._log = FrameLog()
         self._stopped = False
         self._wall_s = 0.0
@@ -133,6 +135,13 @@ class _Loop:
             hook.heard(self._link)
         self._step(elapsed_s)
         self._link.send_feedback(self._game.feedback)
+        self._link.send_vehicles(self._vehicles)
+
+    def _vehicles(self) -> Sequence[Vehicle]:
+        vehicles = self._reporter.vehicles() if self._reporter else ()
+        for vehicle in vehicles:
+            vehicle.scene, vehicle.time_s = self._game.name, self._pacer.steps / self._game.step_hz
+        return vehicles
 
     def _step(self, elapsed_s: float) -> None:
         game, steps = self._game, self._pacer.due(elapsed_s)

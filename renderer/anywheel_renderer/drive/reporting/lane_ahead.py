@@ -100,7 +100,7 @@ class LaneAhead:
         self._line = line = Road(self._rows[:, :3], self._rows[:, 3], lanes=1, one_way=True)
         self._s_m = line.from_world(position[0], position[1], _BEHIND_M)[0]
         has_ended = added_m < wanted_m
-        self._extend_at_m = math.inf if has_ended else line.length - AHEAD_M - CURVATURE_STEP_M
+        self._extend_at_m = math.inf if has_ended else line.length - AHEAD_M - 2 * CURVATURE_STEP_M
 
     def _from(self, here: LanePosition, position: Vec3, yaw: float) -> Iterator[Piece]:
         network, number = self._network, here.lane

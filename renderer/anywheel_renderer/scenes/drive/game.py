@@ -5,10 +5,11 @@ from typing import Any
 
 import msgspec
 
-from anywheel_protocol import Feedback, Reading
+from anywheel_protocol import Feedback, Reading, Vehicle
 from anywheel_renderer.drive.actor import Actor
 from anywheel_renderer.drive.controllers import Seat
 from anywheel_renderer.drive.drive import Drive
+from anywheel_renderer.drive.reporting.reports import Reports
 from anywheel_renderer.drive.state import ActorState, DriveState
 from anywheel_renderer.drive.telemetry import telemetry_columns, telemetry_row
 from anywheel_renderer.physics.car import Car
@@ -29,6 +30,7 @@ class DriveGame:
         self._drive = drive
         self._state: DriveState | None = None
         self.before = self.state
+        self._reports = Reports(self.before)
         self.telemetry_columns: Sequence[str] = telemetry_columns(self.before)
         self._rumbles = [_Rumble(seat) for seat in range(len(self.before.seated))]
 
@@ -63,6 +65,13 @@ class DriveGame:
             rumble.feedback(car, self._torque(actor), state.time_s)
             for rumble, car, actor in zip(self._rumbles, state.seated, self._drive.seated, strict=True)
         ]
+
+    def vehicles(self) -> Sequence[Vehicle]:
+        vehicles = self._reports.of(self.state)
+        for vehicle, actor in zip(vehicles, self._drive.seated, strict=True):
+            if isinstance(actor.body, Car):
+                vehicle.abs_active, vehicle.traction_active = actor.body.aids_at_work()
+        return vehicles
 
     def telemetry(self) -> Sequence[float]:
         return telemetry_row(self.state)

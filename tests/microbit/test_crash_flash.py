@@ -22,11 +22,12 @@ def pointing(remote):
     return remote.watch_display(ARROWS[40])
 
 
+@pytest.mark.long
 def test_a_v2_board_flashes_for_an_impact_line_and_for_nothing_else(hex_file):
     board = MicrobitV2(hex_file())
     board.run(BOOT_S)
     display = board.watch_display(ARROWS[40])
-    board.type(b"speed:12\n\xff\x00" + b"x" * 200 + b"\n@K472,impact:3.0\n")
+    board.type(b"speed:12\n\xff\x00" + b"x" * 200)
     written = board.run(0.3)
     assert display() == ARROWS[40]
     board.type(b"impa")

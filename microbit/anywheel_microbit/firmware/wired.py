@@ -6,7 +6,8 @@ from microbit import uart
 
 
 def crashed():
-    return any(line.startswith(b"impact:") for line in cable.lines())
+    # If bytes were lost, a line may begin with the rest of another.
+    return any(b"impact:" in line for line in cable.lines())
 
 
 def run(_group):

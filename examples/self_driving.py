@@ -5,7 +5,6 @@ It knows nothing of traffic lights or of giving way.
 """
 
 import contextlib
-import itertools
 import math
 import sys
 import time
@@ -55,11 +54,12 @@ def controls(car: Vehicle) -> dict[str, float]:
 
 def main(address: str = "127.0.0.1:8890") -> None:
     with Client(address) as client:
-        was_driving = None
-        for seq in itertools.count(1):
+        seq, was_driving = 0, None
+        while True:
             car = client.vehicle(0)
             is_driving = car is not None and car.lane_offset_m is not None
             if is_driving:  # otherwise it sends nothing, and the hub puts the controls at rest
+                seq += 1
                 client.send(Sample("script", "self-driving", seq, name="Self-driving", **controls(car)))
             if is_driving != was_driving:
                 print("Driving." if is_driving else f"Waiting for `anywheel drive` at {address}.", flush=True)

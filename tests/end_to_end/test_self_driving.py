@@ -12,6 +12,13 @@ from tests.rigs.simulator import Simulator
 
 EXAMPLE = Path(__file__).parents[2] / "examples/self_driving.py"
 TINY = ("--headless", "--size", "160x90", "--quality", "low")
+SCENARIO = """
+version = 1
+title = "Broken down"
+world = "motorway"
+participant = { lane = 1 }
+actors.van = { kind = "van", at_m = 150, lane = 1, kmh = 0 }
+"""
 
 
 @contextlib.contextmanager
@@ -71,4 +78,6 @@ def test_another_scene_reports_where_it_is(hub, client, scene):
     with Simulator(hub.address, *TINY, scene=scene) as simulator:
         vehicle = wait_until(client.vehicle, 30, "a report")
         assert (vehicle.scene, vehicle.lane_offset_m) == (scene, None)
-        assert (vehicle.x_m, vehicle.y_m) == pytest.approx((simulator.start["x_m"], simulator.start["y_m"]), abs=0.01)
+        assert (vehicle.x_m, vehicle.y_m) == pytest.approx(
+            (simulator.start["x_m"], simulator.start["y_m"]), abs=0.01
+        )

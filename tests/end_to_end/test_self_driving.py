@@ -16,6 +16,7 @@ SCENARIO = """
 version = 1
 title = "Broken down"
 world = "motorway"
+end = { trigger = "time", after_s = 600 }
 participant = { lane = 1 }
 actors.van = { kind = "van", at_m = 150, lane = 1, kmh = 0 }
 """

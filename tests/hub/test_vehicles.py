@@ -1,5 +1,6 @@
 """Vehicles' reports, from a renderer through the hub to its readers."""
 
+import json
 import time
 
 import msgspec
@@ -12,6 +13,7 @@ from anywheel_hub.links.vehicle_watchers import MAX_WATCHERS, VehicleWatchers
 from anywheel_hub.vehicles import VehicleReports
 from anywheel_protocol import Client, Vehicle, codec
 from anywheel_protocol.errors import MessageError
+from tests.hub.web.test_server import connect
 from tests.rigs.processes import Hub, free_port, wait_for_seat, wait_until
 
 MS = 1_000_000
@@ -126,3 +128,16 @@ def test_a_reader_outlives_hubs():
                 relayed(renderer, reader, Vehicle(speed_mps=speed))
                 hub.kill()
             wait_until(lambda: reader.vehicle() is None, what="the hub to be missed")
+
+
+def test_the_websocket_has_the_vehicles_only_for_those_who_ask(hub, client):
+    with connect(hub, "/stream?vehicles") as asking, connect(hub, "/stream") as plain:
+
+        def speeds():
+            message = json.loads(asking.recv())
+            assert message["seats"][0]["status"] == "waiting"
+            return [(vehicle["seat"], vehicle["speed_mps"]) for vehicle in message["vehicles"]]
+
+        wait_until(lambda: client.send(Vehicle(speed_mps=12.5)) or speeds() == [(0, 12.5)])
+        wait_until(lambda: speeds() == [], what="the report to go stale")
+        assert "vehicle" not in plain.recv()

@@ -17,6 +17,7 @@ from anywheel_hub.announcer import Announcer
 from anywheel_hub.links import usb
 from anywheel_hub.links.serial_choices import SerialChoices
 from anywheel_hub.links.serial_sources import SerialSources
+from anywheel_hub.links.serial_writer import SerialWriter
 from anywheel_hub.sources.serial_lines import Greeting
 from anywheel_hub.switchboard import Switchboard
 
@@ -37,6 +38,7 @@ class Connection:
         self.board, self.baud = board, baud
         self.source_id: str | None = None  # once open
         self.sources: SerialSources | None = None
+        self.writer: SerialWriter | None = None
         self.consumed = threading.Event()
         self._ports = ports
         self._serial: serial.Serial | None = None
@@ -53,9 +55,8 @@ class Connection:
     def _run(self) -> None:
         ports, failure = self._ports, None
         try:
-            with serial.Serial(
-                self.board.port, self.baud, timeout=_READ_TIMEOUT_S, exclusive=True
-            ) as self._serial:
+            port = serial.Serial(self.board.port, self.baud, timeout=_READ_TIMEOUT_S, exclusive=True)
+            with port as self._serial, contextlib.closing(SerialWriter(port)) as self.writer:
                 self._serial.reset_input_buffer()
                 ports.on_loop(ports.opened, self)
                 self._read(self._serial)
@@ -133,6 +134,11 @@ class SerialPorts:
         for connection in closing:
             connection.thread.join(max(0.0, now_s + _CLOSING_S - perf_counter()))
         return [connection.board.port for connection in closing if connection.source_id is not None]
+
+    def tick(self, now_ns: int) -> None:
+        for connection in self._connections.values():
+            if connection.sources and connection.writer:
+                connection.writer.write(connection.sources.news(now_ns))
 
     def close(self) -> None:
         self._stopping.set()

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
+from anywheel_hub.links.board_news import BoardNews
 from anywheel_hub.settings import MICROBIT_BAUD
 from anywheel_hub.sources.board import Board
 from anywheel_hub.sources.microbit import Microbit
 from anywheel_hub.sources.rubbish import RubbishWatch
-from anywheel_hub.sources.serial_lines import Fault, Greeting, Line, LineReader
+from anywheel_hub.sources.serial_lines import Fault, Greeting, Line, LineReader, Question
+from anywheel_hub.sources.source import Source
 from anywheel_hub.switchboard import Switchboard
 
 MAX_REMOTES = 24  # live on one line. It carries far fewer, so more would be noise that fills the hub.
@@ -36,6 +38,8 @@ class SerialSources:
         self._rubbish = RubbishWatch()
         self._greeted = greeted
         self._lines = LineReader()
+        self._news = BoardNews(board.vehicles)
+        self._asked_seat: int | None = None
         self._greeting: Greeting | None = None
         self._remotes: dict[str, Microbit] = {}
         if microbit_id:  # it is likely to be what it was when last plugged in
@@ -54,6 +58,9 @@ class SerialSources:
                 self._guess_kind(line.drives, now_ns)
             if isinstance(line, Greeting):
                 self._greet(line)
+            elif isinstance(line, Question):
+                self._asked_seat = line.seat
+                self._news.asked(now_ns)
             elif isinstance(line, Fault):
                 if self._greeting is not None and line is not Fault.PROGRAM_STOPPED:
                     self._board.count_dropped(None)  # there is no telling whose it was
@@ -71,10 +78,26 @@ class SerialSources:
                 wired.suspect_baud(self._baud if self._rubbish.is_rubbish else None)
         return changed
 
+    def news(self, now_ns: int) -> bytes:
+        """What to write to the port now. A board that has never sent a sample hears of the first seat."""
+        if not self._news.is_wanted(now_ns):
+            return b""
+        seats = {name: self._seat_of(remote) for name, remote in self._remotes.items()}
+        if self._asked_seat is not None:
+            seats[""] = self._asked_seat
+        elif self._greeting is None:
+            own = self._board.sources.get(self._own_id)
+            seats[""] = self._seat_of(own) if own and own.samples else 0
+        return self._news.lines(seats, now_ns)
+
     def unplug(self, now_ns: int) -> None:
         for source in (self._board.sources.get(self._own_id), *self._remotes.values()):
             if isinstance(source, Microbit):
                 source.unplug(now_ns)
+
+    def _seat_of(self, source: Source) -> int | None:
+        seat = self._board.seating.seat_of.get(source)
+        return seat.number if seat else None
 
     def _guess_kind(self, drives: bool, now_ns: int) -> None:
         """It is another board for as long as it has sent nothing that a micro:bit's wheel would."""

@@ -23,6 +23,7 @@ _MOST_SENDERS = 64
 _NAME_MARK = re.compile(rb"[:=]")
 _LINE_END = re.compile(rb"[\r\n]")
 _GREETING = re.compile(r"#anywheel,1,(bridge|remote),([0-9]{1,3})(?:,([A-Za-z0-9]{1,8}))?")
+_QUESTION = re.compile(r"vehicle ?\? ?([0-9]{1,2})?", re.IGNORECASE)
 
 
 class Line(NamedTuple):
@@ -45,6 +46,12 @@ class Greeting(NamedTuple):
     name: str
 
 
+class Question(NamedTuple):
+    """A board asks for news of a car."""
+
+    seat: int | None  # None for its own
+
+
 class Fault(Enum):
     """Why a line was skipped. The value is the key of its hint."""
 
@@ -64,9 +71,9 @@ class LineReader:
         self._skipping = True  # the port may have been opened in mid-line
         self._senders: dict[str, _Sender] = {}  # by a remote's name; the board on the cable has none
 
-    def feed(self, data: bytes, now_ns: int) -> list[Line | Greeting | Fault]:
+    def feed(self, data: bytes, now_ns: int) -> list[Line | Greeting | Question | Fault]:
         *lines, self._partial = _LINE_END.split(self._partial + data)
-        results: list[Line | Greeting | Fault] = []
+        results: list[Line | Greeting | Question | Fault] = []
         for line in lines:
             skip, self._skipping = self._skipping, False
             if b"<DAPLink:" in line:
@@ -82,7 +89,7 @@ class LineReader:
             results.append(Fault.NO_NEWLINE)
         return results
 
-    def _parse(self, line: bytes, now_ns: int) -> Line | Greeting | Fault | None:
+    def _parse(self, line: bytes, now_ns: int) -> Line | Greeting | Question | Fault | None:
         if line.startswith(b"\0"):  # the board has started again, perhaps with another program
             self._senders.clear()
         text = line.strip(b"\0 \t").decode("utf-8", "replace")
@@ -90,6 +97,8 @@ class LineReader:
             return None
         if greeting := _GREETING.fullmatch(text):
             return Greeting(greeting[1], int(greeting[2]), greeting[3] or "")
+        if question := _QUESTION.fullmatch(text):
+            return Question(int(question[1]) if question[1] else None)
         if text.startswith("Traceback"):
             self._senders.clear()
             return Fault.PROGRAM_STOPPED

@@ -16,7 +16,7 @@ SCENARIO = """
 version = 1
 title = "Broken down"
 world = "motorway"
-end = { trigger = "time", after_s = 600 }
+end = { trigger = "time", at_s = 600 }
 participant = { lane = 1 }
 actors.van = { kind = "van", at_m = 150, lane = 1, kmh = 0 }
 """
@@ -48,12 +48,12 @@ def test_the_example_keeps_its_lane_and_slows_for_the_bends(hub, client):
     with example(hub) as program:
         assert b"Waiting" in program.stdout.readline()
         with Simulator(hub.address, *TINY, world="sprint") as simulator:
-            seen = reports_until(client, lambda car: car.distance_m > 700, 400)
+            seen = reports_until(client, lambda car: car.distance_m > 450, 400)  # then comes a jump
             driven = simulator.rows()
         wait_until(lambda: client.vehicle(0) is None, what="the simulator to be missed")
         wait_for_seat(client, source="script:self-driving", status="lost")
     under_way = [car for car in seen if car.distance_m > 100]
-    assert not any(car.autopilot or car.off_road or car.impacts for car in seen)
+    assert [car for car in seen if car.autopilot or car.off_road or car.impacts][:1] == []
     assert max(abs(car.lane_offset_m) for car in under_way) < 1.2
     tightest = max(under_way, key=lambda car: abs(car.curvatures_per_m[0]))
     assert 5 < tightest.speed_mps < 0.75 * max(car.speed_mps for car in seen)

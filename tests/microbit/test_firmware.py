@@ -30,7 +30,7 @@ def hub_on(port, folder, *options):
     settings = folder / "patient.toml"
     settings.write_text("version = 1\n[microbit]\nlost_after_s = 10\nmode_after_s = 2\nchord_wait_s = 1\n")
     with Hub("--serial", port, "--settings", settings, *options) as hub, Client(hub.address) as client:
-        wait_until(lambda: "micro:bit found" in hub.output, 30)
+        wait_until(lambda: str(port) in hub.output, 30)
         yield hub, client
 
 

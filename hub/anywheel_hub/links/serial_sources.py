@@ -96,7 +96,7 @@ class SerialSources:
                 source.unplug(now_ns)
 
     def _seat_of(self, source: Source) -> int | None:
-        seat = self._board.seating.seat_of.get(source)
+        seat = self._board.seat_of(source)
         return seat.number if seat else None
 
     def _guess_kind(self, drives: bool, now_ns: int) -> None:

@@ -10,7 +10,7 @@ import zmq
 
 from anywheel_hub.links.access import keys_for
 from anywheel_hub.settings import Network
-from anywheel_protocol import Client, KeyRefused, Sample, UserError
+from anywheel_protocol import Client, KeyRefused, Sample, UserError, Vehicle
 from anywheel_protocol.keys import CLIENT_FILE, ClientKeys, load_keys, make_keys
 from tests.rigs.availability import require
 from tests.rigs.network import two_machines
@@ -67,6 +67,14 @@ def test_a_key_in_the_settings_folder_reads_sends_and_commands(lab, tmp_path):
         client.command("info", 10)
         client.send(Sample("script", "far", 1))
         assert "script:far" in [source["source"] for source in client.command("info", 10)["sources"]]
+
+
+def test_a_vehicle_is_read_with_the_key_and_goes_stale_by_the_hubs_clock(lab):
+    with Client(lab.address, lab.key) as reader, Client(lab.address) as keyless:
+        assert wait_until(lambda: lab.local.send(Vehicle(speed_mps=7)) or reader.vehicle()).speed_mps == 7
+        wait_until(lambda: reader.vehicle() is None, what="the report to go stale")
+        with pytest.raises(KeyRefused):
+            wait_until(lambda: lab.local.send(Vehicle()) or keyless.vehicle())
 
 
 def test_a_scene_drives_with_the_key(lab):

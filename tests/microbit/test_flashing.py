@@ -78,7 +78,7 @@ def test_success_takes_one_port_from_a_running_hub_and_gives_it_back(tmp_path, h
         Client(hub.address) as client,
         usb_chip(drive, then=lambda: line.hold(b"1024,1,0,0\n")) as taken,
     ):
-        wait_until(lambda: hub.output.count("micro:bit found") == 2, 30)
+        wait_until(lambda: str(line.path) in hub.output and str(other.path) in hub.output, 30)
         status, said = flash(drive, "--serial", line.path, port=hub.port)
         assert (status, taken) == (0, [hex_file().read_bytes()])
         assert "The board works" in said

@@ -49,6 +49,7 @@ class LaneAhead:
     """
 
     _line: Road
+    _s_m: float
 
     def __init__(self, world: World, position: Vec3, yaw: float) -> None:
         self._network = world.network

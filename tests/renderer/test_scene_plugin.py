@@ -45,6 +45,7 @@ def test_a_figure_whose_name_would_break_the_telemetry_is_refused():
         ({"fr": "c", "en": "a"}, "a"),
         ({"fr": "c"}, "c"),
         ({}, ""),
+        (5, "5"),
     ],
 )
 def test_every_text_has_something_to_show(words, spanish):

@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.progress import track
 
 from anywheel.phrases import say
 from anywheel_plumbing.extras import require_extra
@@ -76,6 +74,9 @@ def report(
 
 def _progress(trials: Sequence[Path]) -> Iterator[Path]:
     if sys.stderr.isatty():
+        from rich.console import Console  # here, since every command imports this module
+        from rich.progress import track
+
         yield from track(trials, say("report.measuring"), console=Console(stderr=True), transient=True)
     else:
         for number, trial in enumerate(trials):

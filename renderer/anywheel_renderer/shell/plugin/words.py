@@ -11,9 +11,9 @@ Words = str | Mapping[str, str]
 
 def translate(words: Words, language: str | None = None) -> str:
     """In the user's language. English stands in for a missing one, and else the first that is given."""
-    if not isinstance(words, str):
+    if isinstance(words, Mapping):
         words = words.get(language or say.language) or words.get("en") or next(iter(words.values()), "")
-    return printable(words)
+    return printable(str(words))
 
 
 def are_words(words: object) -> bool:

@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from anywheel_plumbing.errors import UserError
@@ -94,7 +95,20 @@ def fault_text(error: BaseException) -> str:
     places = [
         f" ({Path(frame.f_code.co_filename).name}:{line})"
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if str(frame.f_globals.get("__name__")).partition(".")[0] not in _NOT_THEIRS
+        if _is_theirs(frame)
     ]
     place = places[-1] if places and not isinstance(error, SyntaxError) else ""  # whose text has its place
     return printable(text, _MAX_REASON) + printable(place)
+
+
+def print_fault(error: BaseException) -> None:
+    """Prints its traceback, from the plug-in's own first line on."""
+    start = error.__traceback__
+    while start is not None and not _is_theirs(start.tb_frame):
+        start = start.tb_next
+    is_on_import = isinstance(error, SyntaxError | ImportError)
+    traceback.print_exception(type(error), error, start or (None if is_on_import else error.__traceback__))
+
+
+def _is_theirs(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).partition(".")[0] not in _NOT_THEIRS

@@ -58,7 +58,7 @@ class PluginProcess:
         self.closed_badly = False
         self._wiring = wiring
         self._silent_s, self._ticked_ns = 0.0, 0
-        self._is_continuing = False
+        self._has_started = self._is_continuing = False
         self._ended: Reason | None = None
         self._stopping = threading.Event()
         self._socket = wiring.context.socket(zmq.PAIR)
@@ -131,6 +131,7 @@ class PluginProcess:
                 samples.append(report.sample)
             case Alive():
                 self.status, self.note, self._silent_s = "on", report.note, 0.0
+                self._has_started = True
                 if report.wants_state:
                     self._socket.send(codec.encode(self._wiring.state()), zmq.NOBLOCK)
             case Warned():
@@ -153,7 +154,7 @@ class PluginProcess:
             if (code := child.poll()) is not None:
                 self._ended = ("plugin.ended", {"how": _how(code)})
         child.stop(CLOSE_S + 0.5)
-        self.closed_badly = child.returncode != 0
+        self.closed_badly = self._has_started and child.returncode != 0
 
 
 def _how(code: int) -> str:

@@ -5,7 +5,6 @@ import os
 import sys
 import threading
 import time
-import traceback
 from collections.abc import Callable
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from anywheel_hub.phrases import say
 from anywheel_hub.plugins.catalogue import Role, load_class
 from anywheel_hub.plugins.messages import CLOSE_S, Alive, Failed, Read, Report, State, Warned
 from anywheel_hub.plugins.samples import as_sample
-from anywheel_plumbing.plugins import Plugin, fault_text
+from anywheel_plumbing.plugins import Plugin, fault_text, print_fault
 from anywheel_plumbing.stopping import on_stop, watch_parent
 from anywheel_plumbing.text import printable
 from anywheel_protocol import Snapshot, UserError, codec
@@ -143,7 +142,7 @@ class Runner:
     def _fail(self, error: BaseException) -> bool:
         self._report(Failed(fault_text(error)))
         if not isinstance(error, UserError):
-            traceback.print_exception(error)
+            print_fault(error)
         elif self._stopping.is_set():  # the hub no longer listens
             print(fault_text(error), file=sys.stderr)
         return False

@@ -79,7 +79,7 @@ class PluginSwitches:
 
     def _wanted(self, role: Role, settings: Settings) -> dict[str, str]:
         """The argument of each that the settings or the flags turn on."""
-        wanted = {}
+        wanted: dict[str, str] = {}
         for typed, saved in getattr(settings, f"{role}s").items():
             self._switches[role, plugin_name(typed)] = Switch(saved.argument)
             wanted.pop(plugin_name(typed), None)

@@ -51,6 +51,7 @@ def test_a_source_that_hangs_in_c_ends_in_neutral_and_an_output_that_raises_is_n
         assert CAUSES["raise"][1] in wait_for_plugin(client, "bad", "failed")["error"]
         wait_until(lambda: "The source “stuck” has stalled, and is set aside." in hub.output)
         assert "The output “bad” has failed, and is set aside. ZeroDivisionError" in hub.output
+        assert "in _call" in hub.output and "runner.py" not in hub.output  # only its own lines
         assert_a_phone_drives(hub, client)
         started = children(hub)
         assert hub.stop() == 0
@@ -91,6 +92,7 @@ def test_no_fault_at_the_close_keeps_the_hub_from_stopping(tmp_path):
         client.command("set_output", plugin="starting", argument="start:gil")
         started = wait_until(lambda: len(found := children(hub)) > len(faults) and found)
         assert hub.stop() == 0
+        assert "“starting”" not in hub.output  # it was cut short, which is no fault of its own
         assert [fault for fault in faults if f"“{fault}” failed or hung as it closed" in hub.output] == [
             *CAUSES
         ]

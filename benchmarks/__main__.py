@@ -12,7 +12,7 @@ from benchmarks.against import table
 NAMES = (
     *("hub_delay", "hub_outputs", "hub_crowd", "hub_idle", "hub_silence", "added_delay"),
     *("physics", "actors", "frame", "weather", "byte_to_frame", "vr", "maps", "long_replay", "study_report"),
-    *("circuits", "traffic"),
+    *("circuits", "traffic", "vehicle_report"),
 )
 
 

@@ -2,7 +2,9 @@
 
 import json
 import time
+from pathlib import Path
 
+import msgpack
 import msgspec
 import pytest
 import zmq
@@ -14,6 +16,7 @@ from anywheel_hub.vehicles import VehicleReports
 from anywheel_protocol import Client, Vehicle, codec
 from anywheel_protocol.errors import MessageError
 from tests.hub.web.test_server import connect
+from tests.protocol.test_manual import examples
 from tests.rigs.processes import Hub, free_port, wait_for_seat, wait_until
 
 MS = 1_000_000
@@ -51,6 +54,27 @@ def test_of_two_renderers_the_first_keeps_a_seat_until_it_falls_silent():
     ]:
         reports.take(Vehicle(seat, scene), ms * MS, scene.encode())
     assert heard == [(0, "a"), (1, "b"), (0, "a"), (0, "b")]
+
+
+def test_renderers_are_told_whether_anybody_reads_their_reports():
+    reports = VehicleReports()
+    reports.take(Vehicle(2), 1000 * MS)
+    assert reports.describe(1000 * MS) == {"seats": [2], "read": False}
+    reports.fresh(1000 * MS)
+    assert [reports.describe(ms * MS)["read"] for ms in (2999, 3000)] == [True, False]
+
+
+def test_the_manual_names_every_field_and_its_messages_work(hub):
+    page = (Path(__file__).parents[2] / "docs/reference/vehicle-reports.md").read_text("utf-8")
+    assert [name for name in Vehicle.__struct_fields__ if f"`{name}`" not in page] == ["v"]
+    (report,), (question,), (answer,) = map(examples, ("vehicle", "watch_vehicles", "vehicles"))
+    with zmq.Context() as context, context.socket(zmq.DEALER) as program:
+        program.connect(hub.address.requests)
+        for message in (report, question):
+            program.send(msgpack.packb(message))
+        assert program.poll(10_000)
+        heard = msgpack.unpackb(program.recv())
+    assert heard.keys() == answer.keys() and report.items() <= heard["vehicles"][0].items()
 
 
 def test_a_seat_that_no_hub_can_have_is_left_out():

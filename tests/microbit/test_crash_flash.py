@@ -1,13 +1,15 @@
 """A renderer's report of a crash, through the real hub, to the LEDs of the real firmware."""
 
 import itertools
+import re
+from pathlib import Path
 
 import pytest
 import serial
 
 from anywheel_protocol import Vehicle
 from tests.microbit.test_firmware import ARROWS, BOOT_S, BRIDGE, REMOTE, hub_on, sources
-from tests.rigs.microbit import Microbit
+from tests.rigs.microbit import Microbit, build_hex
 from tests.rigs.microbit_v2 import MicrobitV2, run_together
 from tests.rigs.processes import wait_for_seat, wait_until
 from tests.rigs.serial_line import SerialLine
@@ -98,3 +100,15 @@ def test_a_v1_bridge_sends_the_alarm_that_a_remote_flashes_for(hex_file):
     remote.hear(*bridge.packets[0])
     remote.run(0.1)
     assert display() == FLASH
+
+
+@pytest.mark.long
+def test_the_manuals_speedometer_asks_and_shows_the_speed(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/reference/vehicle-reports.md").read_text("utf-8")
+    program = re.search(r"from microbit import.*?(?=```)", page, re.DOTALL)[0]
+    (tmp_path / "board.hex").write_text(build_hex(program, version=2))
+    board = MicrobitV2(tmp_path / "board.hex")
+    assert b"vehicle?" in board.run(1.3)
+    board.type(b"impact:3.0\nspeed:36\n")
+    board.run(0.1)
+    assert board.shows("..... ..... ..... ##... #####")

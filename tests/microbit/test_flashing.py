@@ -83,8 +83,8 @@ def test_success_takes_one_port_from_a_running_hub_and_gives_it_back(tmp_path, h
         assert (status, taken) == (0, [hex_file().read_bytes()])
         assert "The board works" in said
         wait_for_seat(client, steer=1.0, throttle=1.0)
-        assert f"{line.path} disconnected" in hub.output
-        assert f"{other.path} disconnected" not in hub.output
+        assert f"No longer reading {line.path}" in hub.output
+        assert f"No longer reading {other.path}" not in hub.output
 
 
 def test_a_remote_is_named_in_spanish_even_if_its_drive_comes_back_elsewhere(tmp_path):

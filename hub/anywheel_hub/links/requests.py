@@ -36,7 +36,7 @@ class Requests:
         self._publish = publish
         self._continuing = self._has_reports = False
         self._watchers = VehicleWatchers()
-        commands.info_fields["vehicles"] = lambda: [it.seat for it in board.vehicles.fresh(perf_counter_ns())]
+        commands.info_fields["vehicles"] = lambda: board.vehicles.describe(perf_counter_ns())
         self._socket = context.socket(zmq.ROUTER)
         self._socket.setsockopt(zmq.MAXMSGSIZE, _DISCONNECT_ABOVE_BYTES)
         self._socket.setsockopt(zmq.SNDHWM, 100)

@@ -67,10 +67,10 @@ class Link:
                 self.client.send(message)
 
     def send_vehicles(self, vehicles: Callable[[], Sequence[Vehicle]]) -> None:
-        """A hub of the first release would count them as faults, so it is sent none."""
-        now = time.perf_counter()
-        is_wanted = self.reading.connected and "vehicles" in self.hub_info
-        if is_wanted and now - self._vehicles_sent_s >= _VEHICLES_APART_S:
+        """Less often while nobody reads them. A hub of the first release gets none."""
+        now, wanted = time.perf_counter(), self.hub_info.get("vehicles")
+        apart_s = _VEHICLES_APART_S if wanted and wanted["read"] else _HEARTBEAT_S
+        if wanted and self.reading.connected and now - self._vehicles_sent_s >= apart_s:
             self._vehicles_sent_s = now
             for message in vehicles():
                 self.client.send(message)

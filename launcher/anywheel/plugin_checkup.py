@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from anywheel.phrases import say
 from anywheel_hub.plugins import catalogue
 from anywheel_plumbing.children import python_command, run_child
-from anywheel_plumbing.plugins import Plugin, fault_text, find_plugins
+from anywheel_plumbing.plugins import Plugin, fault_text
+from anywheel_renderer.shell import scene_catalogue
 
 _LOAD_S = 30.0
 _FAILED = 78  # the status with which the loading process says that its last line is the reason
@@ -16,10 +17,8 @@ _FAILED = 78  # the status with which the loading process says that its last lin
 
 def check_plugins() -> Iterator[tuple[str, Plugin, str]]:
     """Each that is not ours: its kind, itself, and why it cannot be used, or else an empty text."""
-    from anywheel_renderer.scenes import SCENES
-
     kinds = {str(role): catalogue.installed(role) for role in catalogue.ROLES}
-    kinds["scene"] = find_plugins("anywheel.scenes", dict.fromkeys(SCENES, ""))
+    kinds["scene"] = scene_catalogue.installed()
     for kind, found in kinds.items():
         for plugin in found.plugins.values():
             if plugin.package:
@@ -43,7 +42,7 @@ def _try_loading(kind: str, plugin: Plugin) -> str:
 def _load(kind: str, target: str) -> int:
     try:
         if kind == "scene":
-            Plugin("", target).load()
+            scene_catalogue.entry_of(Plugin("", target))
         else:
             catalogue.load_class("source" if kind == "source" else "output", Plugin("", target))
     except BaseException as error:

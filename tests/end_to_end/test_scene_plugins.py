@@ -54,6 +54,13 @@ def test_the_help_lists_them_and_names_those_left_out_without_importing_any(tmp_
     assert {line.split()[2] for line in done.stderr.splitlines()} == {"ball,", "race,", "doctor,", "9lives,"}
 
 
+@pytest.mark.long
+def test_the_doctor_names_what_is_no_scene_and_what_has_a_games_name(tmp_path):
+    env = install(tmp_path / "site", scenes={"plain": "json:loads", "race": "json:loads"})
+    said = run_anywheel(tmp_path, "doctor", *own_hub(), env=env).stdout
+    assert "json:loads must be an anywheel.scene.Scene" in said and "has a game of that name" in said
+
+
 def test_our_own_scene_keeps_its_name(tmp_path, env, hub):
     done = run_anywheel(
         tmp_path, "ball", "--fast", "--seconds=0.1", "--hub", hub.address, env=env, timeout_s=30

@@ -113,15 +113,18 @@ def left_out(commands: Collection[str] = ()) -> list[str]:
 
 def load(name: str) -> SceneEntry:
     if name in OURS:
-        ours: SceneEntry = our_plugins(OURS).plugins[name].load()
-        return ours
+        return entry_of(our_plugins(OURS).plugins[name])
     if name not in loaded:
         plugin = installed().plugins[name]
         with _blaming(plugin):
-            if not isinstance(entry := plugin.load(), SceneEntry):
-                raise UserError(say("scene_plugin.not_a_scene", target=plugin.target))
-        loaded[name] = entry
+            loaded[name] = entry_of(plugin)
     return loaded[name]
+
+
+def entry_of(plugin: Plugin) -> SceneEntry:
+    if not isinstance(entry := plugin.load(), SceneEntry):
+        raise UserError(say("scene_plugin.not_a_scene", target=plugin.target))
+    return entry
 
 
 def load_for_menu() -> list[str]:

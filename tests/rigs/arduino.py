@@ -12,6 +12,8 @@ from tests.rigs.availability import require
 HARDWARE = Path("/usr/share/arduino/hardware")
 BUILDER_FILES = Path("/usr/share/arduino-builder")
 
+_DEBIANS_CORE_NEEDS = "-prefs=compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__"  # its avr-gcc is old
+
 
 def compile_sketch(sketch: Path, folder: Path, board: str = "uno") -> Path:
     """Returns the ELF file. Any warning about the sketch itself is a failure."""
@@ -24,6 +26,7 @@ def compile_sketch(sketch: Path, folder: Path, board: str = "uno") -> Path:
         "arduino-builder",
         "-compile",
         *places,
+        _DEBIANS_CORE_NEEDS,
         "-warnings",
         "all",
         "-fqbn",

@@ -49,6 +49,7 @@ def test_every_spelling_gives_the_same_channels(spelling: str) -> None:
     [
         ("x:512,ab:1,gas:800", {"gas": 800}),
         ("gyro.x:-3,x:512,ab:1", {"gyro.x": -3}),
+        ("x:512,ab:1,gyro.x:-3", {"gyro.x": -3}),
         ("Accel X = 512, AB = 1, Left pedal = 5, accZ = 9", {"Left_pedal": 5, "accZ": 9}),
         ("x:512,ab:1,millis:4294967295,presión:-0.25", {"millis": 4294967295, "presión": -0.25}),
         ("512,1\nscore:5", {"score": 5}),
@@ -162,6 +163,19 @@ def test_a_boards_x_and_y_are_channels_too() -> None:
     bench = Bench()
     plug(bench)(b"x:512,y:0.25,sw:1\n")
     assert (bench.seat().steer, bench.seat().channels) == (0.5, {"x": 512, "y": 0.25, "sw": 1})
+
+
+def test_a_boards_gyroscope_does_not_steer() -> None:
+    bench = Bench()
+    plug(bench)(b"dist:37,gyro.x:900\n")
+    assert (bench.seat().steer, bench.seat().channels) == (0, {"dist": 37, "gyro.x": 900})
+
+
+@pytest.mark.parametrize("line", [b"gas:800,x:5121x", b"x:512,ab:1gas:800", b"wheel:512gas:800"])
+def test_lines_that_have_run_together_move_no_pedal_and_give_no_wrong_value(line: bytes) -> None:
+    bench = Bench()
+    bench.serial(line + b"\n")
+    assert (bench.seat().steer, bench.seat().throttle, bench.seat().channels) == (0, 0, {})
 
 
 def test_a_scripts_sample_has_all_of_its_channels() -> None:

@@ -42,6 +42,10 @@ class Board(Microbit):
             if baud is not None:
                 self.hint(_WRONG_BAUD, baud=baud)
 
+    def read(self, line: Line, now_ns: int) -> None:
+        """A name that only ends like a control's, such as gyro.x, does not drive."""
+        super().read(line._replace(drives=False) if line.channels and not line.controls else line, now_ns)
+
     def _channels_of(self, line: Line) -> Mapping[str, float]:
         """A joystick's `x` and `y` are channels as well, so that they can be mapped."""
         return {**line.controls, **line.channels}

@@ -120,18 +120,21 @@ class _Sender:
 
     def read(self, sent: str, now_ns: int) -> Line | Fault | None:
         """None for a title row, which names the values of the lines that follow."""
-        line = self._read_controls(spellings.tidy(sent), now_ns)
-        named = named_values(sent) if ":" in sent or "=" in sent else {}
-        if line is None or not named or _is_the_runtimes(sent, named):
-            return line
+        text, named = spellings.tidy(sent), named_values(sent)
+        if not named or _is_the_runtimes(sent, named):
+            return self._read_controls(text, now_ns)
         controls = {name: value for name, value in named.items() if _is_control(_plain(name), value)}
         channels = {name: value for name, value in named.items() if name not in controls}
+        if controls and channels:  # `named_words` would take the end of gyro.x for x
+            numbers = named_values(sent, may_have_units=False)
+            exact = {_plain(name): str(numbers[name]) for name in controls if not math.isnan(numbers[name])}
+            line: Line | Fault | None = self._read_named(spellings.named_words(text) | exact, now_ns)
+        else:
+            line = self._read_controls(text, now_ns)
         if not controls and isinstance(line, Fault):
             if all(map(math.isnan, channels.values())):
                 return Fault.NO_NUMBER if line is Fault.UNKNOWN_NAME else line
             line = Line(0.0, 0, drives=False)
-        elif channels and line is Fault.GARBLED:  # the channels' spelling may be all that is in the way
-            line = self._read_named({_plain(name): str(value) for name, value in controls.items()}, now_ns)
         return line._replace(channels=channels, controls=controls) if isinstance(line, Line) else line
 
     def _read_controls(self, text: str, now_ns: int) -> Line | Fault | None:
@@ -145,7 +148,7 @@ class _Sender:
         buttons = {spellings.value_of(cells[name]) for name in _BUTTONS & cells.keys()}
         if cells and len(words) == len(self._columns) and buttons <= {-1, 0, 1}:
             row = self._read_named(cells, now_ns)
-            return row._replace(channels=_other_cells(cells)) if isinstance(row, Line) else row
+            return _with_cells(row, cells) if isinstance(row, Line) else row
         line = _listed(text)
         if isinstance(line, Line):
             self._columns = []  # they were another program's
@@ -186,9 +189,11 @@ def _is_control(name: str, value: float) -> bool:
     return name in _FIELDS or (name in ("a", "b") and value in (0, 1))
 
 
-def _other_cells(cells: dict[str, str]) -> dict[str, float]:
+def _with_cells(row: Line, cells: dict[str, str]) -> Line:
     numbers = {"_".join(name.split()): parse_number(word) for name, word in cells.items()}
-    return {name: it for name, it in numbers.items() if it is not None and not _is_control(name, it)}
+    named = {name: value for name, value in numbers.items() if value is not None}
+    controls = {name: value for name, value in named.items() if _is_control(name, value)}
+    return row._replace(channels={it: named[it] for it in named if it not in controls}, controls=controls)
 
 
 def _is_title(words: list[str]) -> bool:

@@ -170,7 +170,8 @@ class Commands:
     def _pin(self, call: Call) -> Result:
         args = to_struct(call.args, PinArgs)
         seat = self.seat(args.seat)
-        kind = next_pin(seat.pinned) if args.cycle else args.kind
+        connected = {source.kind for source in self._board.sources.values() if source.live}
+        kind = next_pin(seat.pinned, connected) if args.cycle else args.kind
         if kind is not None and kind not in KIND_TABLE:
             raise HubError(f"There is no kind {kind!r}. Use {', '.join(KIND_TABLE)}, or null for automatic.")
         self._board.seating.pin(seat, kind, self._board.sources.values(), call.now_ns)

@@ -65,7 +65,8 @@ class Checkup:
             yield Finding("note", say("doctor.no_display"))
 
     def serial(self) -> Iterator[Finding]:
-        boards = usb.find_boards(self._serial_ports, list_ports.comports() if self._scan_usb else [])
+        listed = list_ports.comports() if self._scan_usb else []
+        boards = usb.find_boards(self._serial_ports, listed)
         for board in boards:
             try:
                 if not self._hub_runs:  # the hub has the port, and opening it would steal its bytes
@@ -74,11 +75,16 @@ class Checkup:
                 cure = hub_says(usb.explain(error), port=board.port, reason=error)
                 yield Finding("fail", cure.rpartition(". ")[0] + ".")  # less the hub's "Still trying."
             else:
-                yield Finding("ok", hub_says("serial.found", port=board.port), "a board opens")
+                found = hub_says("serial.found", port=board.port) if board.make == "microbit" else None
+                yield Finding("ok", found or hub_says("board.opens", port=board.port), "a board opens")
         if not boards and self._scan_usb and usb.has_drive(usb.drive_places()):
             yield Finding("fail", hub_says("serial.drive_only"))
         elif not boards:
             yield Finding("note", say("doctor.no_microbit"))
+        for other in usb.list_devices(self._serial_ports, listed):
+            if other not in boards:
+                words = hub_says("board.untried", port=other.port, name=other.name or other.identity)
+                yield Finding("note", words, "another USB serial device")
 
     def gamepads(self) -> Iterator[Finding]:
         if not self._read_gamepads:

@@ -165,6 +165,14 @@ def test_a_boards_x_and_y_are_channels_too() -> None:
     assert (bench.seat().steer, bench.seat().channels) == (0.5, {"x": 512, "y": 0.25, "sw": 1})
 
 
+def test_pinning_steps_to_a_board_that_is_connected() -> None:
+    bench = Bench()
+    plug(bench)(LINE)
+    bench.command("pin", kind="gamepad")
+    assert bench.command("pin", cycle=True).result["source"] == "board:p"
+    assert bench.command("pin", cycle=True).result["pinned"] is None
+
+
 def test_a_boards_gyroscope_does_not_steer() -> None:
     bench = Bench()
     plug(bench)(b"dist:37,gyro.x:900\n")

@@ -21,6 +21,8 @@ class Board(Microbit):
 
     def read(self, line: Line, now_ns: int) -> None:
         """A value that a mapping uses loses its usual meaning: a pull-up button named b is no throttle."""
+        if line.channels and not line.controls:  # gyro.x only ends like a control's name
+            line = line._replace(drives=False)
         if self.mapper and line.drives:
             self._own_names = self._own_names.union(line.controls)
             mapped = {name.lower() for name in self._own_names & self.mapper.channels}
@@ -41,10 +43,6 @@ class Board(Microbit):
             self.hints.clear()
             if baud is not None:
                 self.hint(_WRONG_BAUD, baud=baud)
-
-    def read(self, line: Line, now_ns: int) -> None:
-        """A name that only ends like a control's, such as gyro.x, does not drive."""
-        super().read(line._replace(drives=False) if line.channels and not line.controls else line, now_ns)
 
     def _channels_of(self, line: Line) -> Mapping[str, float]:
         """A joystick's `x` and `y` are channels as well, so that they can be mapped."""

@@ -16,6 +16,8 @@ import tempfile
 import time
 from pathlib import Path as Folder
 
+import psutil
+
 from anywheel_hub.virtual_pad import output
 from anywheel_protocol import Client, UserError, Vehicle, codec
 from benchmarks.hub_delay import Path
@@ -74,6 +76,7 @@ def stall_an_output(client: Client) -> None:
 
 
 def measure(rounds: int) -> None:
+    load = psutil.getloadavg()[0]
     pad = "gamepad" if has_a_driver() else "no-device"
     with contextlib.ExitStack() as stack:
         folder = Folder(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -101,6 +104,8 @@ def measure(rounds: int) -> None:
             wait_for_plugin(client, "stuck", "stalled")
             assert all(reader.datagrams() for reader in readers.values())
             assert all(plugin_row(client, name)["status"] == "on" for name in (pad, *UDP_OUTPUTS))
+    if load > 1:
+        print(f"The load average was {load:.1f} at the start, so this also times other programs' turns.")
     if pad != "gamepad":
         print("This computer cannot make a virtual gamepad, so that output ran with no device.")
     medians = [statistics.median(path.delays_us) for path in (relay, loaded)]

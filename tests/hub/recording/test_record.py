@@ -38,7 +38,8 @@ def recorded(tmp_path_factory):
     path = folder / "all.awr"
     with (
         SerialLine(folder / "port") as board,
-        GamepadHub("--record", path, "--code", CODE, "--serial", board.path) as hub,
+        SerialLine(folder / "other") as sensor,
+        GamepadHub("--record", path, "--code", CODE, "--serial", board.path, "--serial", sensor.path) as hub,
         Phone(hub, name="=1+1", phone_id="the-phones-own-id") as phone,
     ):
         for step in range(1, 21):
@@ -46,6 +47,7 @@ def recorded(tmp_path_factory):
         wait_for_seat(hub.client, sample_seq=20)
         seen = hub.client.next_snapshot(10)
         board.hold(b"-512,1\n")
+        sensor.hold(b"dist:37\n")
         hub.client.send(Sample("keyboard", "k", 1, keys=["left", "w"]))
         hub.client.send(Sample("script", "s", 1, x=-0.75))
         hub.client.send(Sample("xr", "v", 1, left=HandPose((0.125, 0.25, 0.5), tracked=True, grip=0.75)))
@@ -86,6 +88,7 @@ def test_the_export_has_a_tidy_row_for_each_sample(recorded, tmp_path):
     wanted = {
         "phone": {"name": "'=1+1", "seat": "0", "raw_tilt_y": "-0.5", "raw_presses_action": "2"},
         "microbit": {"raw_x": "-512", "raw_ab": "1", "raw_y": "", "seat": ""},
+        "board": {"channel_dist": "37.0", "raw_x": ""},
         "keyboard": {"raw_keys": "left w"},
         "script": {"raw_x": "-0.75", "steer": "-0.75"},
         "xr": {"raw_left_position_y": "0.25", "raw_left_tracked": "1", "raw_right_grip": ""},

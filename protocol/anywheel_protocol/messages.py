@@ -65,7 +65,7 @@ class SeatState(Struct):
     idle_left_s: float | None = None  # until the queue takes the seat, unless its holder uses it
     press_times_ns: dict[str, tuple[int, ...]] = {}  # when each button's last few presses reached the hub
     channels: dict[str, float] = {}  # the device's own named values, unshaped; empty unless live
-    partners: Sequence[PartnerState] = ()
+    partners: tuple[PartnerState, ...] = ()
 
 
 class Waiting(Struct):

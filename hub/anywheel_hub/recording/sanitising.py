@@ -43,7 +43,7 @@ def _sanitised_seat(seat: SeatState) -> SeatState:
     if seat.turn_left_s is not None and not 0 <= seat.turn_left_s < float("inf"):
         seat = replace(seat, turn_left_s=None)
     partners = [replace(each, name=printable(each.name, MAX_NAME_LENGTH)) for each in seat.partners]
-    return sanitised_sample(replace(seat, partners=partners))
+    return sanitised_sample(replace(seat, partners=tuple(partners)))
 
 
 def _suits_json(value: Any, depth: int) -> bool:

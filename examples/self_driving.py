@@ -54,13 +54,13 @@ def controls(car: Vehicle) -> dict[str, float]:
 
 def main(address: str = "127.0.0.1:8890") -> None:
     with Client(address) as client:
-        seq, was_driving = 0, None
+        seq, was_driving, heard_s = 0, None, -math.inf
         while True:
             car = client.vehicle(0)
-            is_driving = car is not None and car.lane_offset_m is not None
-            if is_driving:  # otherwise it sends nothing, and the hub puts the controls at rest
-                seq += 1
+            if car and car.lane_offset_m is not None:  # or else the hub puts the silent controls at rest
+                seq, heard_s = seq + 1, time.monotonic()
                 client.send(Sample("script", "self-driving", seq, name="Self-driving", **controls(car)))
+            is_driving = time.monotonic() - heard_s < 2  # one slow frame is not worth a message
             if is_driving != was_driving:
                 print("Driving." if is_driving else f"Waiting for `anywheel drive` at {address}.", flush=True)
             was_driving = is_driving

@@ -21,6 +21,7 @@ class Link:
         self._info = HubInfo(address)
         self._id, self._claim = claim_window_id()
         self._seq = 0
+        self._vehicles_wanted: Mapping[str, Any] | None = None
         self._awaited: dict[str, int] = {}
         self._newest: dict[str, int] = {}
         self._keys: tuple[str, ...] = ()
@@ -68,7 +69,9 @@ class Link:
 
     def send_vehicles(self, vehicles: Callable[[], Sequence[Vehicle]]) -> None:
         """Less often while nobody reads them. A hub of the first release gets none."""
-        now, wanted = time.perf_counter(), self.hub_info.get("vehicles")
+        if info := self.hub_info:  # it is empty while a busy hub is slow to answer
+            self._vehicles_wanted = info.get("vehicles")
+        now, wanted = time.perf_counter(), self._vehicles_wanted
         apart_s = _VEHICLES_APART_S if wanted and wanted["read"] else _HEARTBEAT_S
         if wanted and self.reading.connected and now - self._vehicles_sent_s >= apart_s:
             self._vehicles_sent_s = now

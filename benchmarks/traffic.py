@@ -1,7 +1,8 @@
 """What the traffic costs, against one car with full physics: `python -m benchmarks.traffic [WORLD]`.
 
 Each figure is the median over simulated seconds, in the thread's CPU time. Each second with traffic is
-timed next to one without, and the autopilot drives in both.
+timed next to one without, and the autopilot drives in both. The valley has no room for 1,000
+vehicles, so those drive in Helsinki.
 """
 
 import statistics
@@ -9,14 +10,15 @@ import sys
 
 from anywheel import Drive
 from benchmarks.actors import seconds
+from checks.junctions import MAPS
 
 SETTLE_S, RUNS = 20, 40
-COUNTS = (100, 1000)
+CASES = ((100, "valley"), (1000, str(MAPS / "helsinki.osm.pbf")))
 
 
 def main() -> None:
-    world = sys.argv[1] if sys.argv[1:] else "valley"
-    for count in COUNTS:
+    for count, default in CASES:
+        world = sys.argv[1] if sys.argv[1:] else default
         alone, busy = (Drive(world, autopilot=True, traffic=traffic) for traffic in ("none", count))
         busy.step(seconds=SETTLE_S)
         times_s = [[seconds(lambda it=it: it.step(seconds=1)) for it in (alone, busy)] for _ in range(RUNS)]  # type: ignore[misc]

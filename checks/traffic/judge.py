@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -17,10 +18,11 @@ from anywheel_renderer.world.world import World
 LONGEST_STAND_S, NEAR_M, LEAST_NEAR = 120.0, 150.0, 15
 _MOVING_MPS, _LEVELS_M = 0.5, 2.5
 _WHEELS_EVERY = 5  # looks
+_SPECK_M, _EYE_M = 320.0, 2.0  # beyond the first, a vehicle is not made out
+_CUT_S = 0.25  # after a seat is put down, its whole view changes
 
 
-@dataclass(frozen=True)
-class _Body:
+class _Body(NamedTuple):
     name: str
     at: complex
     z: float
@@ -34,12 +36,8 @@ class _Body:
     def nose(self) -> complex:
         return self.at + self.ahead * self.length_m / 2
 
-    def corners(self, length_m: float, width_m: float) -> list[tuple[float, float]]:
-        spots = (self.at + self.ahead * complex(i * length_m, j * width_m) / 2 for i, j in _CORNERS)
-        return [(spot.real, spot.imag) for spot in spots]
 
-
-_CORNERS = ((1, 1), (-1, 1), (-1, -1), (1, -1))
+_CORNERS = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j]) / 2
 
 
 @dataclass
@@ -50,7 +48,7 @@ class Verdict:
     moving_near: float = 0.0
     """The mean number of moving vehicles near the first seat."""
     nearest_change_m: float = math.inf
-    """The nearest to a seat that a vehicle appeared or vanished."""
+    """The nearest to a seat that a vehicle appeared or vanished, whether hidden or not."""
     lights_passed: int = 0
 
 
@@ -71,6 +69,12 @@ class Judge:
             )
             self._courses.append((complex(math.cos(poses[0].yaw), math.sin(poses[0].yaw)), poses[0].z))
         self._line_tree = shapely.STRtree([shapely.LineString(span) for span in spans])
+        x, y, z, length_m, width_m, height_m, yaw = world.obstacles.boxes.T
+        self._walls = shapely.STRtree(
+            shapely.polygons(_corners(x + 1j * y, np.exp(1j * yaw), 2 * length_m, 2 * width_m))
+        )
+        self._tops_m = z + height_m
+        self._placements, self._placed_s = 0, 0.0
         self._parked: list[_Body] | None = None
         self._before: dict[str, _Body] = {}
         self._moved_s: dict[str, float] = {}
@@ -94,11 +98,7 @@ class Judge:
             if car.motion.collisions:
                 self._note("hit something", state, players[state.cars.index(car)])
         verdict, now = self.verdict, {body.name: body for body in bodies}
-        for name in now.keys() ^ self._before.keys() if self._looks else ():
-            changed = now.get(name) or self._before[name]
-            verdict.nearest_change_m = min(
-                verdict.nearest_change_m, *(abs(changed.at - it.at) for it in players)
-            )
+        self._changes(state, players, now)
         near = sum(it.speed_mps > _MOVING_MPS and abs(it.at - players[0].at) < NEAR_M for it in vehicles)
         self._before, self._time_s, self._looks = now, state.time_s, self._looks + 1
         verdict.moving_near += (near - verdict.moving_near) / self._looks
@@ -106,6 +106,25 @@ class Judge:
     def _note(self, kind: str, state: DriveState, *bodies: _Body) -> None:
         where = f"at {state.time_s:.1f} s, ({bodies[0].at.real:.0f}, {bodies[0].at.imag:.0f})"
         self.verdict.faults[kind].setdefault(" and ".join(body.name for body in bodies), where)
+
+    def _changes(self, state: DriveState, players: list[_Body], now: dict[str, _Body]) -> None:
+        if (placements := sum(car.placements for car in state.cars)) != self._placements:
+            self._placements, self._placed_s = placements, state.time_s
+        if not self._looks or (placements and state.time_s - self._placed_s < _CUT_S):
+            return
+        for name in sorted(now.keys() ^ self._before.keys()):
+            body = now.get(name) or self._before[name]
+            for player in (self._before.get(it.name, it) for it in players):
+                gap_m = abs(body.at - player.at)
+                self.verdict.nearest_change_m = min(self.verdict.nearest_change_m, gap_m)
+                if gap_m < _SPECK_M and not self._is_hidden(body, player):
+                    kind = "appeared in sight" if name in now else "vanished in sight"
+                    self._note(kind, state, body._replace(name=f"{name}, {gap_m:.0f} m away,"))
+
+    def _is_hidden(self, body: _Body, player: _Body) -> bool:
+        sight = shapely.LineString([(it.at.real, it.at.imag) for it in (body, player)])
+        tops_m = self._tops_m[self._walls.query(sight, "intersects")]
+        return bool((tops_m > max(body.z, player.z) + _EYE_M).any())
 
     def _overlaps(self, state: DriveState, bodies: list[_Body]) -> None:
         outlines = _outlines(bodies)
@@ -139,8 +158,11 @@ class Judge:
 
     def _wheels(self, state: DriveState, bodies: list[_Body]) -> None:
         """A vehicle is off the road when its middle, or two of its wheels, are off the asphalt."""
-        for body in bodies:
-            spots = [(body.at.real, body.at.imag), *body.corners(body.wheelbase_m, body.width_m - 0.25)]
+        _, at, _, ahead, _, width_m, wheelbase_m, _ = map(np.array, zip(*bodies, strict=True))
+        for body, wheels in zip(
+            bodies, _corners(at, ahead, wheelbase_m, width_m - 0.25).tolist(), strict=True
+        ):
+            spots = [(body.at.real, body.at.imag), *wheels]
             off = [self._ground.under(x, y, body.z + 1.0)[4] != Surface.ASPHALT for x, y in spots]
             if off[0] or sum(off) >= 2:
                 self._note("left the road", state, body)
@@ -166,6 +188,14 @@ def _player(state: DriveState, number: int) -> _Body:
     )
 
 
+def _corners(at: Array, ahead: Array, length_m: Array, width_m: Array) -> Array:
+    """(n, 4, 2)."""
+    spots = at[:, None] + ahead[:, None] * (
+        np.outer(length_m, _CORNERS.real) + 1j * np.outer(width_m, _CORNERS.imag)
+    )
+    return np.stack([spots.real, spots.imag], axis=-1)
+
+
 def _outlines(bodies: list[_Body]) -> Array:
-    corners = np.reshape([body.corners(body.length_m, body.width_m) for body in bodies], (-1, 4, 2))
-    return np.asarray(shapely.polygons(corners))
+    rows = np.array([(it.at, it.ahead, it.length_m, it.width_m) for it in bodies], complex).reshape(-1, 4)
+    return np.asarray(shapely.polygons(_corners(rows[:, 0], rows[:, 1], rows[:, 2].real, rows[:, 3].real)))

@@ -74,7 +74,7 @@ class BareStreets:
     def run(self, seconds, watch=True):
         """Yields after each step. No two vehicles may ever overlap."""
         for _ in range(round(10 * seconds)):
-            self.flow.step(Strangers.of(self.strangers), self.closed)
+            self.flow.step(lambda: Strangers.of(self.strangers), self.closed)
             for it in self.strangers:
                 it[0][0], it[0][1] = it[0][0] + it[1].real / 10, it[0][1] + it[1].imag / 10
                 it[2] += 0.1 * (not it[1])

@@ -25,7 +25,7 @@ class Town:
         self.people, self.time_s = People(world, self.plan, seed, count), 0.0
 
     def step(self, player=MIDDLE, cars=NO_CARS):
-        self.people.step(self.time_s, np.array([[player.real, player.imag]]), cars)
+        self.people.step(self.time_s, np.array([[player.real, player.imag]]), lambda: cars)
         self.time_s += 0.1
         rows = self.people.rows()
         return rows[rows["id"] != NOBODY]

@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 
+from anywheel_renderer.drive.traffic.ways import find_ways
 from anywheel_renderer.world.network.parts import Crossing, Signal
 from anywheel_renderer.world.network.signal_plan import Aspect
 from anywheel_renderer.world.road import Road
@@ -119,6 +120,21 @@ def test_it_overtakes_a_slow_lorry_and_returns_to_the_kerb():
     )
     assert car.y[when(car.x > lorry.x)] == pytest.approx(1.65) and car.y[-1] == pytest.approx(-1.65)
     assert [int(it) for it in dict.fromkeys(car.indicator[car.indicator != 0])] == [1, -1]
+
+
+@pytest.mark.parametrize("kept", [slice(20, None), slice(None, -20)], ids=["begins later", "ends sooner"])
+def test_it_pulls_out_round_a_standing_car_into_a_lane_that_is_staggered(monkeypatch, kept):
+    def staggered(world):
+        ways = find_ways(world)
+        left = max(ways, key=lambda way: way.points[0, 1])
+        left.points, left.limits_mps = left.points[kept], left.limits_mps[kept]
+        return ways
+
+    monkeypatch.setattr("anywheel_renderer.drive.traffic.streets.find_ways", staggered)
+    bare = BareStreets([street((0, 0), (150, 0), (0, 1), one_way=True)])
+    car, standing = bare.track(8, bare.add(50, -1.65, EAST, 2.5), bare.add(64, -1.65, haste=0.0))
+    assert car.x[-1] > standing.x[-1] + 10 and (np.diff(car.x) > 0).all()
+    assert car.y[when(car.x > standing.x - 4.6)] > 0.8
 
 
 def test_a_roundabout_has_priority_and_a_crowd_gets_through_it():

@@ -1,6 +1,7 @@
 """The people round the players, stepped together. Points are east + i north."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -18,7 +19,7 @@ SIGHT_M = 115.0
 _RANGE_M, _GONE_M = 140.0, 150.0
 _HEEDED_M = 45.0  # nobody minds a vehicle that is further away
 _FOOTPATH_EACH = 16  # edges for each person, so that the first houses of a town do not get its whole crowd
-_CENSUS_STEPS, _KERB_STEPS = 5, 3
+_LOOK_STEPS, _KERB_STEPS, _CENSUS_STEPS = 2, 4, 6
 _STEP_S = 1 / TRAFFIC_HZ
 _PLACED_M = 9.0  # a car that goes further in one step was put down there
 
@@ -35,15 +36,18 @@ _STREAM = 0x5EED  # keeps these random numbers apart from others of the same see
 class People:
     def __init__(self, world: World, plan: SignalPlan, seed: int, count: int) -> None:
         """There are `count` of them where there are pavements enough."""
-        self._world, self._seed = world, seed
+        self._world, self._random = world, np.random.default_rng([seed, _STREAM])
         self._ways = Walkways(world.network, world.obstacles.posts)
         self._kerbs = Kerbs(self._ways, plan)
         self._all = np.zeros(count if self._ways.on_footpaths else 0, WALKER)
         self._all["id"], self._all["leapt_s"] = NOBODY, -math.inf
         self._steps = self._born = 0
-        self._time_s = 0.0
-        self._players = self._players_cars = np.zeros(0, complex)
+        self._time_s = self._looked_s = 0.0
+        self._leapt_s = -math.inf
+        self._players: list[complex] = []
         """Where they were a step ago."""
+        self._players_cars = np.zeros(0, complex)
+        """Where they were at the last look."""
         self.near_misses = 0
         """How often someone had to leap clear of a player."""
 
@@ -57,27 +61,40 @@ class People:
         """Whether someone waits for the cars to stop. Nobody asks at lights."""
         return self._kerbs.crossings["asked"]
 
-    def step(self, time_s: float, players: Array, vehicles: Array) -> None:
+    def step(self, time_s: float, players: Array, vehicles: Callable[[], Array]) -> None:
         """On from `time_s` by one of the traffic's steps.
 
-        `players` are positions. `vehicles` are rows of `VEHICLE`, in which the players' ids are negative.
+        `players` are positions. `vehicles` gives rows of `VEHICLE`, in which the players' ids are negative.
+        People look at them in every other step, and in each while anyone leaps.
         """
         if not len(self._all):
             return
         self._time_s = time_s
-        random = np.random.default_rng([self._seed, _STREAM, self._steps])
-        self._take_census(players[:, 0] + 1j * players[:, 1], random)
-        hazards = self._hazards(vehicles)
+        before, self._players = self._players, [complex(x, y) for x, y in players[:, :2].tolist()]
+        placed = len(before) != len(players) or any(
+            abs(now - then) > _PLACED_M for now, then in zip(self._players, before, strict=True)
+        )
+        if placed or self._steps % _CENSUS_STEPS == 1:
+            self._take_census(np.array(self._players), np.array(before), placed=placed)
+        if placed or self._steps % _LOOK_STEPS == 1 or time_s - self._leapt_s < _LEAP_S:
+            self._look(time_s, self._hazards(vehicles()))
+        else:
+            self._all["at"] += self._all["stride"]
+            self._all["walked_m"] += self._all["speed_mps"] * _STEP_S
+            self._all["yaw"] += self._all["turn"]
+        self._steps += 1
+
+    def _look(self, time_s: float, hazards: Hazards) -> None:
         present = (self._all["id"] != NOBODY).nonzero()[0]
         people = self._all.take(present)
-        self._choose_ways(people, random)
-        if self._steps % _KERB_STEPS == 0:
+        self._choose_ways(people)
+        if self._steps % _KERB_STEPS == 1:
             self._kerbs.decide(time_s, _KERB_STEPS * _STEP_S, people, hazards)
         pairs = hazards.near(people["at"], people["z"])
         self._walk(people, hazards, *pairs)
         self._leap(people, hazards, *pairs)
         self._all.put(present, people)
-        self._steps += 1
+        self._looked_s = time_s
 
     def rows(self) -> Array:
         """A new table of `PERSON`, always of the same length. A row is `NOBODY`'s between two people."""
@@ -89,13 +106,9 @@ class People:
         rows["leap"] = 4 * flown * (1 - flown)
         return rows
 
-    def _take_census(self, players: Array, random: np.random.Generator) -> None:
+    def _take_census(self, players: Array, before: Array, *, placed: bool) -> None:
         """People far from all players go, and others come where no player could see a step ago."""
-        before, self._players = self._players, players
-        placed = len(before) != len(players) or bool((np.abs(players - before) > _PLACED_M).any())
-        if self._steps % _CENSUS_STEPS and not placed:
-            return
-        everyone, ways = self._all, self._ways
+        everyone, ways, random = self._all, self._ways, self._random
         vacant = np.flatnonzero(everyone["id"] == NOBODY)
         gone = _nearest_m(everyone["at"], players) > _GONE_M
         everyone["id"][gone] = NOBODY
@@ -121,23 +134,25 @@ class People:
 
     def _hazards(self, vehicles: Array) -> Hazards:
         """A player's velocity is measured, because their car may skid or reverse."""
-        near = _nearest_m(vehicles["x"] + 1j * vehicles["y"], self._players) < _GONE_M + _HEEDED_M
+        near = _nearest_m(vehicles["x"] + 1j * vehicles["y"], np.array(self._players)) < _GONE_M + _HEEDED_M
         vehicles = vehicles.compress(near | (vehicles["id"] < 0))
         velocities: Array = vehicles["speed_mps"] * np.exp(1j * vehicles["yaw"])
         own = vehicles["id"] < 0
         before, self._players_cars = self._players_cars, vehicles["x"][own] + 1j * vehicles["y"][own]
         if len(before) == len(self._players_cars):
-            moved = self._players_cars - before
-            velocities[own] = np.where(np.abs(moved) < _PLACED_M, moved / _STEP_S, velocities[own])
+            measured = (self._players_cars - before) / max(self._time_s - self._looked_s, _STEP_S)
+            velocities[own] = np.where(np.abs(measured) < _PLACED_M / _STEP_S, measured, velocities[own])
         return Hazards(vehicles, velocities)
 
     def _targets(self, people: Array) -> Array:
         targets: Array = self._ways.end[people["edge"]] + self._ways.side[people["edge"]] * people["aside"]
         return targets
 
-    def _choose_ways(self, people: Array, random: np.random.Generator) -> None:
+    def _choose_ways(self, people: Array) -> None:
         arrived = np.flatnonzero(np.abs(self._targets(people) - people["at"]) < _ARRIVED_M)
-        way, pause, length = random.random((3, len(arrived)))
+        if not len(arrived):
+            return
+        way, pause, length = self._random.random((3, len(arrived)))
         edges = self._ways.following[people["edge"][arrived], (way * CHOICES).astype(int)]
         people["edge"][arrived], people["held_s"][arrived] = edges, 0.0
         people["waiting"][arrived] = self._ways.crossing[edges] >= 0
@@ -158,10 +173,14 @@ class People:
         paces = np.maximum(people["pace_mps"], CROSSING_MPS * (self._ways.crossing[edges] >= 0))
         people["speed_mps"] = speeds = paces * free
         people["walked_m"] += speeds * _STEP_S
-        people["at"] += (speeds * ahead + _elbow_room(at)) * _STEP_S
+        people["stride"] = strides = (speeds * ahead + _elbow_room(at)) * _STEP_S
+        people["at"] += strides
         turns = np.angle(ahead * np.exp(-1j * people["yaw"])) * (self._time_s >= people["resume_s"])
-        people["yaw"] += np.minimum(np.maximum(turns, -_TURN_RAD_S * _STEP_S), _TURN_RAD_S * _STEP_S)
-        people["z"] += 0.25 * speeds * (self._ways.z[edges] - people["z"])
+        people["turn"] = np.minimum(
+            np.maximum(turns / _LOOK_STEPS, -_TURN_RAD_S * _STEP_S), _TURN_RAD_S * _STEP_S
+        )
+        people["yaw"] += people["turn"]
+        people["z"] += 0.4 * speeds * (self._ways.z[edges] - people["z"])
 
     def _held_up(
         self, people: Array, free: Array, hazards: Hazards, person: Array, car: Array, feelers: Array
@@ -172,7 +191,7 @@ class People:
         hit = hazards.in_way(feelers, car, LOOK_S * on_road)
         if hit.any():
             held[person[hazards.in_way(feelers, car, 0.0)]] = True
-            people["held_s"] += _STEP_S * (free & held)
+            people["held_s"] += (self._time_s - self._looked_s) * (free & held)
             turning = free & held & (people["held_s"] > _PATIENCE_S)
             people["edge"][turning] ^= 1
             people["held_s"][turning] = 0.0
@@ -189,6 +208,7 @@ class People:
                 self.near_misses += 1
             if since_s >= _LEAP_S:
                 one["leapt_s"], one["leap_mps"] = self._time_s, 0.0
+                self._leapt_s = self._time_s
             within_s = min(max(spare_s - _STEP_S, _STEP_S), _LEAP_S - _STEP_S)
             one["landing"], one["leap_mps"] = (
                 landing,
@@ -196,11 +216,13 @@ class People:
             )
             one["yaw"], one["resume_s"] = np.angle(hazards.at[j] - landing), self._time_s + _STARTLED_S
             one["z"] = self._world.ground.under(landing.real, landing.imag, one["z"] + 0.5)[0]
+        if self._time_s - self._leapt_s >= _LEAP_S:
+            return
         for i in np.flatnonzero(self._time_s - people["leapt_s"] < _LEAP_S).tolist():
             one = people[i]
             rest = one["landing"] - one["at"]
             one["at"] += rest * min(one["leap_mps"] * _STEP_S / max(abs(rest), 1e-9), 1.0)
-            one["speed_mps"] = 0.0
+            one["speed_mps"] = one["stride"] = one["turn"] = 0.0
 
 
 def _nearest_m(points: Array, others: Array) -> Array:

@@ -29,6 +29,8 @@ WALKER = np.dtype(
         ("yaw", "<f8"),
         ("speed_mps", "<f8"),
         ("walked_m", "<f8"),
+        ("stride", "<c16"),  # how they move and turn in each step until they next look
+        ("turn", "<f8"),
         ("pace_mps", "<f8"),
         ("aside", "<f8"),  # their share of an edge's `side`
         ("held_s", "<f8"),  # how long they have waited, or been blocked

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from anywheel_renderer.drive.traffic.following import STEP_S
-from anywheel_renderer.drive.traffic.footprints import HALF_LENGTH, HALF_WIDTH, footprints_of, overlap
+from anywheel_renderer.drive.traffic.footprints import footprints_of
 from anywheel_renderer.drive.traffic.state import HAZARD, PARKED_IDS, VEHICLE, Moving
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.physics.car import Car
@@ -61,7 +61,7 @@ class Crashes:
         self._parked = parked.copy()
         self._parked["id"] += PARKED_IDS
         self._parked_at = parked["x"] + 1j * parked["y"]
-        self._parked_boxes = footprints_of(parked)
+        self._parked_boxes = footprints_of(parked).tolist()
         self.wrecks: list[Wreck] = []
         self.collisions = 0
         """Those in which no player's car took part."""
@@ -145,9 +145,8 @@ class Crashes:
 
     def _find_pairs(self) -> None:
         self._pairs = []
-        start, end = self._vehicles.start, self._vehicles.end
+        start = self._vehicles.start
         at = start["x"] + 1j * start["y"]
-        velocities = (end["x"] + 1j * end["y"] - at) / STEP_S
         strikers: list[Wreck | Car] = [*self.wrecks, *self._cars]
         for number, striker in enumerate(strikers):
             if isinstance(striker, Wreck):
@@ -155,28 +154,27 @@ class Crashes:
                 striker.walls = self._walls(body, z) if not striker.still_s else striker.walls
             else:
                 body, z = car_slider(striker), striker.position()[2]
-            self._pairs += [(striker, it) for it in self._intact_near(body, z, at, velocities)]
-            if others := self.wrecks[:number]:
-                boxes = np.array([wreck.footprint() for wreck in others])
-                theirs = np.array([wreck.body.velocity for wreck in others])
-                self._pairs += [(striker, others[i]) for i in _within_reach(body, z, boxes, theirs)]
+            self._pairs += [(striker, it) for it in self._intact_near(body, z, at)]
+            self._pairs += [
+                (striker, it)
+                for it in self.wrecks[:number]
+                if _within_reach(body, z, it.footprint(), it.body.velocity)
+            ]
 
-    def _intact_near(self, body: Slider, z: float, at: Array, velocities: Array) -> Iterator[_Intact]:
-        """`at` and `velocities` are those of the vehicles that drive."""
+    def _intact_near(self, body: Slider, z: float, at: Array) -> Iterator[_Intact]:
+        """`at` is where the vehicles that drive are."""
         start, end = self._vehicles.start, self._vehicles.end
         reach_m = _LONGEST_M / 2 + body.half_length_m + 1.0 + abs(body.velocity) * STEP_S
-        near = np.flatnonzero(np.abs(at - body.at) < reach_m + np.abs(velocities) * STEP_S)
-        for i in (
-            near[_within_reach(body, z, footprints_of(start.take(near)), velocities[near])]
-            if len(near)
-            else ()
-        ):
-            if all(wreck.row["id"] != start["id"][i] for wreck in self.wrecks):
-                spin = math.remainder(end["yaw"][i] - start["yaw"][i], math.tau) / STEP_S
-                yield _Intact(start[i], complex(velocities[i]), spin)
-        near = np.flatnonzero(np.abs(self._parked_at - body.at) < reach_m)
-        for i in near[_within_reach(body, z, self._parked_boxes[near], np.zeros(len(near), complex))]:
-            yield _Intact(self._parked[i], 0j, 0.0)
+        for i in (np.abs(at - body.at) < reach_m + end["speed_mps"] * STEP_S).nonzero()[0].tolist():
+            number, kind, _, _, _, x, y, height, yaw, *_ = start.item(i)
+            _, _, _, _, _, next_x, next_y, _, next_yaw, *_ = end.item(i)
+            velocity = complex(next_x - x, next_y - y) / STEP_S
+            box = x, y, height, yaw, KINDS[kind].length_m / 2, KINDS[kind].width_m / 2
+            if _within_reach(body, z, box, velocity) and all(it.row["id"] != number for it in self.wrecks):
+                yield _Intact(start[i], velocity, math.remainder(next_yaw - yaw, math.tau) / STEP_S)
+        for i in (np.abs(self._parked_at - body.at) < reach_m).nonzero()[0].tolist():
+            if _within_reach(body, z, self._parked_boxes[i], 0j):
+                yield _Intact(self._parked[i], 0j, 0.0)
 
     def _walls(self, body: Slider, z: float) -> list[Slider]:
         reach_m = math.hypot(body.half_length_m, body.half_width_m) + abs(body.velocity) * STEP_S + 1.0
@@ -188,17 +186,16 @@ class Crashes:
         ]
 
 
-def _within_reach(body: Slider, z: float, boxes: Array, velocities: Array) -> list[int]:
-    if not len(boxes):
-        return []
-    closing = (velocities - body.velocity) * cmath.rect(STEP_S, -body.yaw)
-    reach = np.empty_like(boxes)
-    reach[:] = body.at.real, body.at.imag, z, body.yaw, body.half_length_m, body.half_width_m
+def _within_reach(body: Slider, z: float, box: Sequence[float], velocity: complex) -> bool:
+    """Whether a footprint meets the ground that the body can cover in a step, along the body's own axes."""
+    x, y, box_z, yaw, half_length_m, half_width_m = box
+    back, turn = cmath.rect(1.0, -body.yaw), cmath.rect(1.0, yaw - body.yaw)
+    gap, closing = (complex(x, y) - body.at) * back, (velocity - body.velocity) * back * STEP_S
     margin_m = _MARGIN_M + abs(body.spin) * STEP_S * body.half_length_m
-    reach[:, HALF_LENGTH] += np.abs(closing.real) + margin_m
-    reach[:, HALF_WIDTH] += np.abs(closing.imag) + margin_m
-    found: list[int] = np.flatnonzero(overlap(reach, boxes) & (np.abs(boxes[:, 2] - z) < _ABOVE_M)).tolist()
-    return found
+    cos, sin = abs(turn.real), abs(turn.imag)
+    along_m = body.half_length_m + half_length_m * cos + half_width_m * sin + abs(closing.real) + margin_m
+    across_m = body.half_width_m + half_length_m * sin + half_width_m * cos + abs(closing.imag) + margin_m
+    return abs(gap.real) < along_m and abs(gap.imag) < across_m and abs(box_z - z) < _ABOVE_M
 
 
 def _slider(it: _Intact, since_s: float) -> Slider:

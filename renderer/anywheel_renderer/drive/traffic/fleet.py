@@ -85,6 +85,8 @@ class Fleet:
             self.passing,
             self.indicator,
         ]
+        self.added = 0
+        """How many vehicles it has ever been given."""
         for row in range(capacity):
             self.remove(row)
 
@@ -100,6 +102,7 @@ class Fleet:
     def add(self, row: int, cell: int, kind: int, **columns: float) -> None:
         """With its tail at the start of a cell."""
         car, first = self.cars[row], row * PATH
+        self.added += 1
         car["present"], car["kind"], car["length_m"] = True, kind, LENGTH_M[kind]
         car["heavy"] = kind in (BUS, LORRY)
         car["stood_s"] = car["held_s"] = car["waited_s"] = 0.0  # they have run on in the empty row
@@ -173,6 +176,14 @@ class Fleet:
             min(car["granted"], new.start),
             min(car["granted_before"], new.start),
         )
+
+    def reroute(self, row: int) -> None:
+        """Choose afresh, from where its tickets end. It must be slow, since its gate may change."""
+        car = self.cars[row]
+        entry = max(int(car["head"]), int(car["astride_until"]), int(car["granted"]))
+        if entry <= car["gate"] and not self.passing[car["gate"]]:
+            self.plan(row, entry, int(self.cell[entry]), keep=1, freely=True)
+            self.measure(row, entry)
 
     def measure(self, row: int, entry: int, bend: Array | float = 0.0) -> None:
         """After the points from this entry on have changed. `bend` is added to that of their cells."""

@@ -1,6 +1,7 @@
 """One step of all the vehicles that drive: look, take turns, change lanes, and move."""
 
 import random
+from collections.abc import Callable
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from anywheel_renderer.drive.traffic.fleet import Fleet
 from anywheel_renderer.drive.traffic.following import (
     FIRM_MPS2,
     HARDEST_MPS2,
+    LOOK_STEPS,
     REST_GAP_M,
     STANDING_MPS,
     STEP_S,
@@ -34,14 +36,19 @@ class Flow:
         self.outlook, self._plan = Outlook(self.fleet), plan
         self._right_of_way = RightOfWay(self.fleet, self.outlook, plan)
         self._lane_changes = LaneChanges(self.fleet, self.outlook, self._right_of_way)
-        self.steps = 0
+        self.steps = self._added = 0
 
-    def step(self, strangers: Strangers, closed: Array) -> None:
+    def step(self, strangers: Callable[[], Strangers], closed: Array) -> None:
         """`closed` tells for each crossing whether people use it, or are about to."""
         cars, time_s = self.fleet.cars, self.steps * STEP_S
-        self.outlook.look(strangers, self._plan.at(time_s).lines, closed)
-        self._lane_changes.step(self.steps, time_s)
-        self._right_of_way.step(time_s)
+        if self.steps % LOOK_STEPS == 0 or self._added != self.fleet.added:
+            self._added = self.fleet.added
+            aspects = self._plan.at(time_s + (LOOK_STEPS - 1) * STEP_S).lines  # so that no amber is seen late
+            self.outlook.look(strangers(), aspects, closed)
+            self._lane_changes.step(time_s)
+            self._right_of_way.step(time_s)
+        else:
+            self.outlook.carry_on()
         speed_mps = cars["speed_mps"]
         after_mps = np.maximum(speed_mps + self._accelerations() * STEP_S, 0.0)
         cars["acceleration_mps2"] = (after_mps - speed_mps) / STEP_S

@@ -6,6 +6,8 @@ from anywheel_renderer.drive.traffic.state import TRAFFIC_HZ
 from anywheel_renderer.geometry.arrays import Array
 
 STEP_S = 1 / TRAFFIC_HZ
+LOOK_STEPS = 2
+"""Drivers look about and decide once in so many steps. They follow and move in every one."""
 REST_GAP_M = 2.0
 EASY_MPS2, FIRM_MPS2, HARDEST_MPS2 = 1.9, 3.4, 9.0
 """Braking: as planned, for an amber light, and in an emergency."""

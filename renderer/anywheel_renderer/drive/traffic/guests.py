@@ -39,10 +39,12 @@ class Guests:
         self.are_welcome = bool(self._streets.for_guests.any())
         """On a map too cramped for the traffic, the autopilot follows the route by itself."""
         self._joined = 0
+        self._guidance: dict[int, Guidance] = {}
 
     def follow(self, bodies: dict[int, Vehicle]) -> None:
         """Bring each row to where its actor is."""
         self.strayed.clear()
+        self._guidance.clear()
         for actor in [*self.rows]:
             if actor not in bodies or not self._measure(actor, bodies[actor]):
                 self.drop(actor)
@@ -60,9 +62,12 @@ class Guests:
         """None for an actor that is on no lane of the traffic's."""
         if (row := self.rows.get(actor)) is None:
             return None
-        car = self._fleet.cars[row]
-        path = self._fleet.point[max(car["tail"] - 2, row * PATH) : (row + 1) * PATH, :3]
-        return Guidance(float(car["acceleration_mps2"]), (int(car["id"]), int(car["replans"])), path)
+        if actor not in self._guidance:
+            car = self._fleet.cars[row]
+            path = self._fleet.point[max(car["tail"] - 2, row * PATH) : (row + 1) * PATH, :3]
+            version = int(car["id"]), int(car["replans"])
+            self._guidance[actor] = Guidance(float(car["acceleration_mps2"]), version, path)
+        return self._guidance[actor]
 
     def free_place(self, near: Pose, others: list[Pose]) -> Pose | None:
         """The nearest spot at which an autopilot can join."""
@@ -105,15 +110,15 @@ class Guests:
         """False if it has left its path."""
         fleet, row = self._fleet, self.rows[actor]
         car, (x, y, _) = fleet.cars[row], body.position()
-        entries = np.arange(car["tail"], car["head"] + 6)
-        points = fleet.point[entries, 0] + 1j * fleet.point[entries, 1]
-        nearest = int(np.abs(points[:-1] + points[1:] - 2 * complex(x, y)).argmin())
+        tail, length_m, twice = int(car["tail"]), float(car["length_m"]), 2 * complex(x, y)
+        points = [complex(*it) for it in fleet.point[tail : car["head"] + 6, :2].tolist()]
+        nearest = min(range(len(points) - 1), key=lambda i: abs(points[i] + points[i + 1] - twice))
         step = points[nearest + 1] - points[nearest]
         along = step / max(abs(step), 1e-6)
         offset = (complex(x, y) - points[nearest]) * along.conjugate()
-        middle_m = fleet.odometer_m[entries[nearest]] + offset.real
-        least_m = fleet.odometer_m[row * PATH] + car["length_m"] + 0.01
-        car["front_m"] = max(middle_m + car["length_m"] / 2, least_m)
+        middle_m = fleet.odometer_m[tail + nearest] + offset.real
+        least_m = fleet.odometer_m[row * PATH] + length_m + 0.01
+        car["front_m"] = max(middle_m + length_m / 2, least_m)
         car["speed_mps"] = max(body.chassis.velocity[0], 0.0)
         if abs(offset.imag) > _STRAYED_M:
             self.strayed.add(actor)

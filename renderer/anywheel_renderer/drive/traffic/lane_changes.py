@@ -3,7 +3,7 @@
 import numpy as np
 
 from anywheel_renderer.drive.traffic.fleet import PATH, Fleet
-from anywheel_renderer.drive.traffic.following import REST_GAP_M, idm
+from anywheel_renderer.drive.traffic.following import LOOK_STEPS, REST_GAP_M, idm
 from anywheel_renderer.drive.traffic.outlook import NOBODY, SIGHT, Outlook
 from anywheel_renderer.drive.traffic.right_of_way import RightOfWay
 from anywheel_renderer.drive.traffic.state import TRAFFIC_HZ
@@ -11,7 +11,9 @@ from anywheel_renderer.geometry.arrays import Array, smoothstep
 
 _POLITENESS, _THRESHOLD_MPS2, _SAFE_MPS2, _KEEP_TO_KERB_MPS2 = 0.3, 0.25, 2.0, 0.3
 _FOR_THE_TURN_MPS2 = 3.0
-_THINK_STEPS = 2 * TRAFFIC_HZ
+_THINK_LOOKS = 2 * TRAFFIC_HZ // LOOK_STEPS
+_SPARE_M = 0.5  # between the end of a change and the vehicle that it leaves behind
+_ABREAST, _DRIFT = 1.0, 0.05  # in cells, and for each cell of a change, as in a bend
 _CHANGE_S = 2.8
 _SETTLE = 30  # entries from one change to the next
 _PASS_AFTER_S, _AT_JUNCTION_AFTER_S = 4.0, 15.0
@@ -33,21 +35,20 @@ class LaneChanges:
             outlook,
             right_of_way,
         )
-        self._turns = np.arange(len(fleet.cars)) % _THINK_STEPS
+        self._turns = np.arange(len(fleet.cars)) % _THINK_LOOKS
+        self._looks = 0
 
-    def step(self, step: int, time_s: float) -> bool:
-        """Returns whether any path has changed."""
+    def step(self, time_s: float) -> None:
+        """After each look."""
         fleet, outlook, cars = self._fleet, self._outlook, self._fleet.cars
-        thinks = (self._turns == step % _THINK_STEPS) | (cars["guest"] & (step % 3 == 0))
+        thinks = (self._turns == self._looks % _THINK_LOOKS) | (cars["guest"] & (self._looks % 2 == 0))
+        self._looks += 1
         thinks &= cars["present"] & (cars["tail"] >= cars["astride_until"])
         held_up = (outlook.leader >= len(cars)) & (cars["stood_s"] > 0)
         beside = self._streets.has_neighbour[fleet.cell[cars["head"]]]
-        changed = False
         for row in np.flatnonzero(thinks & (held_up | beside)).tolist():
             if (beside[row] and self._change(row)) or (held_up[row] and self._pass(row, time_s)):
                 outlook.look_again()
-                changed = True
-        return changed
 
     def _change(self, row: int) -> bool:
         fleet, streets, outlook, car = self._fleet, self._streets, self._outlook, self._fleet.cars[row]
@@ -60,7 +61,7 @@ class LaneChanges:
         if (
             cells.way[fleet.cell[tail]] != way
             or cell + count + 2 >= cells.first[way + 1]
-            or leaves_m < length_m
+            or leaves_m < length_m + _SPARE_M
         ):
             return False
         if car["astride_until"] % PATH and head < car["astride_until"] + _SETTLE and car["speed_mps"] > 1:
@@ -69,17 +70,18 @@ class LaneChanges:
             return False
         if car["granted"] > head and self._right_of_way.unused_from(row) is None:
             return False
-        allowed = fleet.allowed(row)
+        allowed, abreast_m = fleet.allowed(row), _ABREAST * cells.length_m[cell]
         for side, other in streets.neighbours[way]:
-            share = (cell - cells.first[way]) / (cells.first[way + 1] - cells.first[way])
             first, end = cells.first[other : other + 2].tolist()
-            target = first + round(share * (end - first))
+            target = first + int(np.abs(self._places(cell, slice(first, end))).argmin())
             behind, beyond = target - (head - tail), target + count + 2
             if (
                 not allowed[other]
                 or behind < first
                 or beyond >= end
                 or streets.contested[behind:beyond].any()
+                or abs(self._places(cell, target).real) > abreast_m
+                or abs(self._places(cell + count, target + count).real) > abreast_m * (1 + _DRIFT * count)
             ):
                 continue
             if (outlook.body[behind : target + 2] != NOBODY).any():
@@ -93,6 +95,12 @@ class LaneChanges:
                 self._move_over(row, target, count, side)
                 return True
         return False
+
+    def _places(self, cell: int, others: slice | int) -> Array:
+        """Ahead + i left of a cell. Lanes side by side need not begin or end together."""
+        points, direction = self._streets.points, self._streets.direction[cell]
+        places: Array = (points[others, :2] - points[cell, :2]) @ (1, 1j) * direction.conjugate()
+        return places
 
     def _gain_mps2(self, row: int, behind: int, target: int, end: int, length_m: float) -> float:
         """What it gains, less what the new follower loses. Minus infinity if the change is not safe."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from anywheel_renderer.drive.traffic.fleet import Fleet
-from anywheel_renderer.drive.traffic.following import HARDEST_MPS2, STANDING_MPS, braking_m
+from anywheel_renderer.drive.traffic.following import HARDEST_MPS2, STANDING_MPS, STEP_S, braking_m
 from anywheel_renderer.drive.traffic.footprints import HALF_LENGTH, YAW, ranges
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.network.signal_plan import Aspect
@@ -100,6 +100,18 @@ class Outlook:
         self.light, self.light_m = self._first_light(aspects)
         """The entry of the first light that it must stop at, and how far it may still go."""
         self.zebra_m = self._first_zebra(closed)
+
+    def carry_on(self) -> None:
+        """In place of a look: all that was seen is a step nearer, and each leader a step further on."""
+        cars = self._fleet.cars
+        moved_m, leader = cars["speed_mps"] * STEP_S, self.leader
+        drives = (leader >= 0) & (leader < len(cars)) & self.follows & (self.leader_mps >= 0)
+        gained_mps = cars["acceleration_mps2"].take(leader, mode="clip") * STEP_S
+        self.leader_mps += np.maximum(gained_mps, -self.leader_mps) * drives
+        self.gap_m += self.leader_mps * self.follows * STEP_S - moved_m
+        self.claim_m -= moved_m
+        self.light_m -= moved_m
+        self.zebra_m -= moved_m
 
     def look_again(self) -> None:
         """After a path has changed."""

@@ -8,7 +8,7 @@ import numpy as np
 from anywheel_protocol.drive_spec import Density
 from anywheel_renderer.drive.traffic.fleet import AHEAD, PATH
 from anywheel_renderer.drive.traffic.flow import Flow
-from anywheel_renderer.drive.traffic.following import EASY_MPS2, REST_GAP_M, braking_m
+from anywheel_renderer.drive.traffic.following import EASY_MPS2, REST_GAP_M, STANDING_MPS, braking_m
 from anywheel_renderer.drive.traffic.footprints import YAW
 from anywheel_renderer.drive.traffic.outlook import NOBODY, SIGHT
 from anywheel_renderer.drive.traffic.sight import FAR_M, Sight
@@ -28,11 +28,16 @@ _CLEAR_M = 14.0  # of a player, when a drive begins
 _ROOM_M = 4.5
 _SAMPLE = 9  # of so many cells, one is a place to appear
 _QUEUE, _QUEUE_MPS = 7, 2.0
+_SHYNESS = 1.0  # with so many standing ahead, a place is used e times less often
 _MISSING_M = 85.0  # a vehicle whose path comes no nearer is of little use
-_TRIES = 14
+_TRIES, _LEAVERS = 24, 12  # at each census
 _OUTBOUND = 0.15  # how readily one appears that drives away from the players
-_QUEUING_S, _AT_END_S, _JAMMED_S, _JAMMED_M = 12.0, 35.0, 80.0, 60.0
-_ENTERING_M = 60.0
+_QUEUING_S, _JAMMED_S, _JAMMED_M = 12.0, 80.0, 60.0
+_AT_END_M = 20.0  # from a player, for one that has reached the end of its road behind a house
+_AT_END_S = 110.0  # then it goes even in sight, or those behind it would wait for ever
+_DOOR_M = 60.0  # roads with no circuit would soon be empty, so their ends are used from this far
+_SETTLED = 45  # cells beyond its tickets and its braking, in which a vehicle's path stays as it is
+_SPREAD = 2, 30  # ways, at each census and when the streets fill
 
 
 def most_vehicles(density: Density, players: int) -> int:
@@ -63,6 +68,7 @@ class Population:
         gaps_m = self._gaps_m(self._spots, players)
         wanted, reach_m = self._wanted(gaps_m)
         self._retire(players, reach_m, crowded=False)
+        self._count_queues(players, _SPREAD[1])
         weights = (
             self._lane_m
             * ((gaps_m > _CLEAR_M) & (gaps_m < reach_m))
@@ -91,23 +97,78 @@ class Population:
     def renew(self, players: Array) -> None:
         gaps_m = self._gaps_m(self._spots, players)
         wanted, reach_m = self._wanted(gaps_m)
+        if self._density == "busy":
+            wanted = min(wanted + self._queuing_afar(players), self._most)
         self._retire(players, reach_m, crowded=self._count() >= 0.85 * wanted)
+        self._count_queues(players, _SPREAD[0])
         if (lacking := wanted - self._count()) <= 0:
             return
         # Most appear as near as they can do so unseen, since that is where they are wanted.
         weights = self._lane_m * ((gaps_m > _NEAR_M) & (gaps_m < reach_m)) * (_NEAR_M / (gaps_m + 1)) ** 4
         weights *= np.where(self._gaps_m(self._spots + 10 * self._courses, players) < gaps_m, 1.0, _OUTBOUND)
+        weights *= self._readiness(self._places)
         cells = np.array(list(self._draw(weights, _TRIES + lacking // 2)), int)
         cells = cells[self.sight.hidden(self._streets.points[cells], players, _NEAR_M)]
         entries = self._streets.entries
-        gaps_m = self._gaps_m(self._streets.points[entries, :2] @ (1, 1j), players)
-        least_m = _NEAR_M if self._streets.endless.any() else _ENTERING_M
-        entries = entries[(gaps_m > least_m) & (gaps_m < reach_m)].tolist()
+        spots = self._streets.points[entries]
+        near = self._gaps_m(spots[:, :2] @ (1, 1j), players) < reach_m
+        entries = entries[near][self._is_door(spots[near], players, _NEAR_M)].tolist()
         entering = self._chance.sample(entries, min(len(entries), 1 + len(entries) // 4))
+        entering = [it for it in entering if self._chance.random() < self._readiness(it)]
         far = self._gaps_m(self._streets.points[cells, :2] @ (1, 1j), players) > FAR_M
         for cell, anywhere in [*zip(cells.tolist(), far, strict=True), *((it, True) for it in entering)]:
             if self._count() < wanted:
                 self._try_at(cell, None if anywhere else players)
+
+    def _readiness(self, cells: Array | int) -> Array:
+        """One that appeared before a queue would only make it longer."""
+        queues = self._fleet.router.queues.ahead[self._streets.cells.way[cells]]
+        shares: Array = np.exp(-np.minimum(queues / _SHYNESS, 20.0))
+        return shares
+
+    def _count_queues(self, players: Array, spread: int) -> None:
+        """Nobody should head for the end of a road while it is in sight."""
+        fleet, ends = self._fleet, self._streets.ends
+        standing = fleet.cell[fleet.cars["head"][fleet.cars["speed_mps"] < STANDING_MPS]]
+        seen = ends[~self._is_door(self._streets.points[ends], players, _JAMMED_M)]
+        fleet.router.queues.count(standing[standing != self._streets.nowhere], seen, spread)
+        if len(seen):
+            self._turn_away(seen, players)
+
+    def _turn_away(self, ends: Array, players: Array) -> None:
+        """Those that are bound for these ends take another way, or else go while they are still hidden."""
+        fleet, streets, cars = self._fleet, self._streets, self._fleet.cars
+        rows = np.flatnonzero((cars["end_m"] < np.inf) & ~cars["guest"])
+        rows = rows[np.isin(fleet.cell[fleet.odometer_m.searchsorted(cars["end_m"][rows]) - 1], ends)]
+        for row in rows.tolist():
+            car = cars[row]
+            head = int(car["head"])
+            entry = max(head + int(braking_m(car["speed_mps"])), int(car["granted"])) + _SETTLED
+            cell = int(fleet.cell[min(entry, (row + 1) * PATH - 1)])
+            if (
+                entry < head + AHEAD - 2
+                and cell != streets.nowhere
+                and streets.endless[streets.cells.way[cell]]
+            ):
+                if car["astride_until"] <= head:
+                    fleet.plan(row, entry, cell, keep=1)
+                    fleet.measure(row, head)
+            elif self.sight.hidden(fleet.point[[head]], players, _JAMMED_M)[0]:
+                fleet.remove(row)
+
+    def _queuing_afar(self, players: Array) -> int:
+        """Those in sight cannot go, and would keep others from coming where they are wanted."""
+        cars = self._fleet.cars
+        spots = self._fleet.point[cars["head"][cars["present"] & (cars["speed_mps"] < _QUEUE_MPS)]]
+        return int(np.count_nonzero(self._gaps_m(spots[:, :2] @ (1, 1j), players) > _NEAR_M))
+
+    def _is_door(self, spots: Array, players: Array, least_m: float) -> Array:
+        """Whether vehicles may come or go at these ends of roads."""
+        if not len(spots):
+            return np.zeros(0, bool)
+        if self._streets.endless.any():
+            return self.sight.hidden(spots, players, least_m)
+        return self._gaps_m(spots[:, :2] @ (1, 1j), players) > _DOOR_M
 
     def _count(self) -> int:
         cars = self._fleet.cars
@@ -133,9 +194,11 @@ class Population:
         spots, car = fleet.point[cars["head"][rows]], cars.take(rows)
         gaps_m = self._gaps_m(spots[:, :2] @ (1, 1j), players)
         to_end_m = car["end_m"] - car["front_m"]
-        ending = to_end_m < braking_m(car["speed_mps"], EASY_MPS2) / 2 + 5.0
-        least_m = _NEAR_M if self._streets.endless.any() else _ENTERING_M
-        gone = (gaps_m > reach_m + _RING_M) | (ending & ((gaps_m > least_m) | (car["stood_s"] > _AT_END_S)))
+        ending = np.flatnonzero(to_end_m < braking_m(car["speed_mps"], EASY_MPS2) / 2 + 5.0)
+        gone = gaps_m > reach_m + _RING_M
+        gone[ending] |= self._is_door(spots[ending], players, _AT_END_M) | (
+            car["stood_s"][ending] > _AT_END_S
+        )
         if len(jammed := np.flatnonzero(car["stood_s"] > _JAMMED_S)):
             gone[jammed] |= self.sight.hidden(spots[jammed], players, _JAMMED_M)
         if crowded and not isinstance(
@@ -145,7 +208,7 @@ class Population:
             idle = np.flatnonzero(
                 (gaps_m > _NEAR_M) & (gaps_m < FAR_M) & (misses | (car["stood_s"] > _QUEUING_S))
             )
-            leaving = self._chance.sample(idle.tolist(), min(len(idle), 5))
+            leaving = self._chance.sample(idle.tolist(), min(len(idle), _LEAVERS))
             gone[leaving] |= self.sight.hidden(spots[leaving], players, _NEAR_M)
         for row in rows[gone].tolist():
             fleet.remove(row)

@@ -1,8 +1,10 @@
 """Counts the red lights that the players run."""
 
+import cmath
+
 import numpy as np
 
-from anywheel_renderer.drive.traffic.footprints import HALF_LENGTH, LEVELS_APART_M, YAW, Z
+from anywheel_renderer.drive.traffic.footprints import HALF_LENGTH, LEVELS_APART_M, YAW, X, Y, Z
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.network.road_network import RoadNetwork
 from anywheel_renderer.world.network.signal_plan import Aspect, SignalPlan
@@ -21,22 +23,29 @@ class RedLights:
         x, y, self._z, heading, width_m, forward = np.reshape(rows, (-1, 6)).T
         self._middles, self._half_m = x + 1j * y, width_m / 2 + _BESIDE_M
         self._back = np.exp(-1j * heading) * (2 * forward - 1)
-        self._noses = np.zeros(0, complex)
+        self._plan = plan
+        self._noses: list[complex] = []
+        self._clear: list[tuple[complex, float]] = []
+        """For each player, a spot and how far from it the nearest line is."""
         self.run = 0
 
-    def step(self, players: Array, aspects: Array) -> None:
+    def step(self, players: Array, time_s: float) -> None:
         """`players` are footprints. A light is run when a nose crosses its line, from the front, on red."""
-        before = self._noses
-        self._noses = (
-            players[:, 0] + 1j * players[:, 1] + players[:, HALF_LENGTH] * np.exp(1j * players[:, YAW])
-        )
-        if len(before) != len(players) or not len(self._middles):
+        rows, before = players.tolist(), self._noses
+        self._noses = [complex(it[X], it[Y]) + cmath.rect(it[HALF_LENGTH], it[YAW]) for it in rows]
+        if len(before) != len(rows):
+            self._clear = [(nose, 0.0) for nose in self._noses]
             return
-        start, end = ((noses[:, None] - self._middles) * self._back for noses in (before, self._noses))
-        for player, line in zip(*np.nonzero((start.real <= 0) & (end.real > 0)), strict=True):
-            self.run += bool(
-                aspects[line] == Aspect.RED
-                and abs(end[player, line].imag) < self._half_m[line]
-                and abs(end[player, line] - start[player, line]) < _JUMP_M
-                and abs(players[player, Z] - self._z[line]) < LEVELS_APART_M
-            )
+        for player, nose in enumerate(self._noses):
+            spot, clear_m = self._clear[player]
+            if abs(nose - spot) < clear_m:
+                continue
+            start, end = ((it - self._middles) * self._back for it in (before[player], nose))
+            beside_m = np.abs(end.imag) - self._half_m
+            self._clear[player] = nose, np.maximum(np.abs(end.real), beside_m).min(initial=np.inf)
+            for line in np.flatnonzero((start.real <= 0) & (end.real > 0) & (beside_m < 0)):
+                self.run += bool(
+                    self._plan.at(time_s).lines[line] == Aspect.RED
+                    and abs(nose - before[player]) < _JUMP_M
+                    and abs(rows[player][Z] - self._z[line]) < LEVELS_APART_M
+                )

@@ -13,7 +13,6 @@ from anywheel_renderer.drive.traffic.fleet import PATH, Fleet
 from anywheel_renderer.drive.traffic.following import (
     EASY_MPS2,
     REST_GAP_M,
-    STEP_S,
     arrival_s,
     braking_m,
 )
@@ -26,6 +25,7 @@ _AGAIN_S, _REACTION_S = 0.55, 0.5
 _MARGIN_S = 2.8  # it goes ahead of a holder only if it is clear this long before that one comes
 _PAUSE_S = 0.5  # who gives way sets off only if it need not pause for longer than this
 _PATIENCE_S, _DETOUR_S, _OVERDUE_S = 18.0, 20.0, 40.0
+_RETHINK_S = 6.0  # in a queue, after which it chooses its way again, by what is known now
 _STORAGE = 45  # cells
 _LONGEST_STAND_S, _GREEN_S = 100.0, 5.0  # the shortest green
 _STALLED_S = 2.5
@@ -38,7 +38,7 @@ _LINE_M = 2.5  # a halt this near to a stop sign counts
 class RightOfWay:
     def __init__(self, fleet: Fleet, outlook: Outlook, plan: SignalPlan) -> None:
         self._fleet, self._outlook, self._streets, self._plan = fleet, outlook, fleet.streets, plan
-        self._issued = 0.0
+        self._issued = self._time_s = 0.0
         self._scratch = np.full(self._streets.nowhere + 1, np.nan)
 
     def step(self, time_s: float) -> None:
@@ -46,7 +46,8 @@ class RightOfWay:
         self._take_back()
         to_gate_m, speed_mps = cars["gate_m"] - cars["front_m"], cars["speed_mps"]
         first_in_line = ~self._behind_waiting_leader(to_gate_m + REST_GAP_M)
-        cars["waited_s"] += STEP_S * (first_in_line & (to_gate_m < _GIVING_WAY_M))
+        passed_s, self._time_s = time_s - self._time_s, time_s
+        cars["waited_s"] += passed_s * (first_in_line & (to_gate_m < _GIVING_WAY_M))
         held = outlook.light_m < to_gate_m + _ASKING_M
         cars["ask_at_s"][held] = time_s + _REACTION_S
         near = to_gate_m < _ASKING_M + np.maximum(_PRIORITY_S * speed_mps, braking_m(speed_mps, EASY_MPS2))
@@ -59,6 +60,10 @@ class RightOfWay:
         )
         for row in np.flatnonzero(stalled & (fleet.ticket[cars["head"] + 2] < np.inf)).tolist():
             self._go_first(row)
+        weary = (cars["stood_s"] >= _RETHINK_S) & (cars["stood_s"] < _RETHINK_S + passed_s)
+        for row in np.flatnonzero(weary & ~first_in_line & ~cars["guest"]).tolist():
+            if cars["granted"][row] <= cars["head"][row]:
+                fleet.reroute(row)
 
     def admit(self, row: int, time_s: float) -> bool:
         """Give it a ticket for what lies beyond its gate, if it may have one."""
@@ -86,7 +91,7 @@ class RightOfWay:
         if not (has_room or self._is_last_chance(row, lines, time_s)):
             car["wants_room"] = fleet.cell[exit_] if is_clear else streets.nowhere
             if car["waited_s"] > _DETOUR_S:
-                self._try_another_way(row)
+                fleet.reroute(row)
             return False
         if (yields and self._player_comes(row, cells)) or self._is_oncoming(row, gate, exit_):
             return False
@@ -238,13 +243,6 @@ class RightOfWay:
         )
         free = np.flatnonzero(~fleet.contested(end, end + int(np.append(stops, True).argmax())))
         return end + int(free[-1]) + 1 if len(free) else end
-
-    def _try_another_way(self, row: int) -> None:
-        fleet, car = self._fleet, self._fleet.cars[row]
-        entry = max(int(car["head"]), int(car["astride_until"]), int(car["granted"]))
-        if entry <= car["gate"] and not fleet.passing[car["gate"]]:
-            fleet.plan(row, entry, int(fleet.cell[entry]), keep=1, freely=True)
-            fleet.measure(row, entry)
 
     def _player_comes(self, row: int, cells: Array) -> bool:
         """From any side but behind it."""

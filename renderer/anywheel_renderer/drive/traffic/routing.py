@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from anywheel_renderer.drive.traffic.queues import Queues
 from anywheel_renderer.drive.traffic.streets import Streets
 from anywheel_renderer.geometry.arrays import Array
 
@@ -15,6 +16,7 @@ _LEAVING = (0.35, 0.01)  # the map: freely where few streets lead on for ever, a
 _AGAIN = 0.01  # round the same roundabout or block
 _PULL_M = 45.0  # a way that ends this much further from the players is taken e times less often
 _NEAR_M = 70.0  # within this of them, it makes no difference
+_QUEUE = 1.5  # a way with this many more vehicles standing ahead is taken e times less often
 
 
 class _Exit(NamedTuple):
@@ -31,6 +33,7 @@ class Router:
         lengths = np.diff(streets.cells.first)
         self._leaving = _LEAVING[bool(lengths[streets.endless].sum() > 0.75 * lengths[streets.open].sum())]
         self.players: list[complex] = []
+        self.queues = Queues(streets)
         self._tour = streets.world.route.path
         self._toured: dict[int, int] = {}
         """By row, where in the route a guest's path has come to."""
@@ -65,9 +68,13 @@ class Router:
             return exits[0].way if exits else None
         gaps_m = [max(min((abs(end - it) for it in self.players), default=0), _NEAR_M) for _, _, end in exits]
         pulls = [max(math.exp((min(gaps_m) - gap_m) / _PULL_M), 0.1) for gap_m in gaps_m]
+        queues = [float(self.queues.ahead[it.way]) for it in exits]
         weights = [
-            it.appeal * pull * (_AGAIN if it.end in passed else 1.0)
-            for it, pull in zip(exits, pulls, strict=True)
+            it.appeal
+            * pull
+            * (_AGAIN if it.end in passed else 1.0)
+            * math.exp((min(queues) - queue) / _QUEUE)
+            for it, pull, queue in zip(exits, pulls, queues, strict=True)
         ]
         return self._chance.choices(exits, weights)[0].way
 

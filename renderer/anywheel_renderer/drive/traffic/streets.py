@@ -88,6 +88,9 @@ class Streets:
         starts = [i for i in self.way_of_lane.values() if self.open[i] and i not in entered]
         self.entries: Array = cells.first[[i for i in starts if self._enters_world(self.ways[i])]]
         """The cells in which roads come into the world."""
+        ends = [i for i in np.flatnonzero(self.open) if not self.ways[i].exits]
+        self.ends: Array = cells.first[1:][ends] - 1
+        """The cells in which they leave it."""
 
     def under(self, boxes: Array) -> tuple[Array, Array]:
         """The pairs of a box and a cell that overlap."""

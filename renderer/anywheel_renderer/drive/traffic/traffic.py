@@ -2,8 +2,9 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import compress
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ from anywheel_renderer.drive.people.people import People
 from anywheel_renderer.drive.signal_posts import as_obstacles, signal_posts
 from anywheel_renderer.drive.traffic.crashes import Crashes
 from anywheel_renderer.drive.traffic.flow import Flow
-from anywheel_renderer.drive.traffic.following import STANDING_MPS, STEP_S
+from anywheel_renderer.drive.traffic.following import LOOK_STEPS, STANDING_MPS, STEP_S
 from anywheel_renderer.drive.traffic.footprints import footprints_of, overlapping_pairs
 from anywheel_renderer.drive.traffic.guests import Guests
 from anywheel_renderer.drive.traffic.outlook import NOBODY, Strangers
@@ -23,7 +24,6 @@ from anywheel_renderer.drive.traffic.population import Population, most_vehicles
 from anywheel_renderer.drive.traffic.red_lights import RedLights
 from anywheel_renderer.drive.traffic.state import (
     PARKED_IDS,
-    TRAFFIC_HZ,
     TRAFFIC_STEPS,
     VEHICLE,
     Counts,
@@ -42,7 +42,7 @@ from anywheel_renderer.world.world import World
 if TYPE_CHECKING:
     from anywheel_renderer.drive.actor import Actor
 
-_CENSUS_STEPS = TRAFFIC_HZ // 2
+_CENSUS_STEPS = 3 * LOOK_STEPS
 _SPARE_ROWS = 12  # for guests
 _PEOPLE: dict[Density, int] = {"light": 35, "busy": 70}
 _PLACED_M, _ELSEWHERE_M = 1.5, 100.0
@@ -74,7 +74,7 @@ class Traffic:
         """A replay sets the actors that were on the autopilot. Otherwise their controllers tell."""
         self._guided: frozenset[int] = frozenset()
         self._places = _places(seated)
-        self._stood_s: dict[int, float] = {}
+        self._moved_s: dict[int, float] = {}
         self._unparked: frozenset[int] = frozenset()
         self._population.fill(_footprints(seated), _footprints([]))
         vehicles, people = self._rows.before(), self._people.rows()
@@ -108,25 +108,26 @@ class Traffic:
         if self._flow.steps % _CENSUS_STEPS == 0:
             self._population.renew(players)
             self._clear_wrecks(players)
-        elif self._flow.steps % TRAFFIC_HZ == 2:
+        elif self._flow.steps % (2 * _CENSUS_STEPS) == 3:
             vehicles = self._rows.before()
             for pair in zip(*overlapping_pairs(footprints_of(vehicles)), strict=True):
                 self._crashes.collide(vehicles[[*pair]])
         start, people = self._rows.before(), self._people
         closed = people.crossings_in_use | people.crossings_asked
-        self._flow.step(self._strangers(actors, boxes), closed)
+        self._flow.step(lambda: self._strangers(actors, boxes), closed)
         self._vehicles = Moving(time_s, start, self._rows.after(start))
-        self._red_lights.step(players, self._flow.outlook.aspects)
-        self._walk(time_s, players, [_as_vehicles(actors, boxes), start])
+        self._red_lights.step(players, time_s)
+        self._walk(time_s, players, lambda: self._hazards(actors, boxes, start))
         solid = [it.body for it in actors if isinstance(it.body, Car) and it.body.touchable]
         self._crashes.watch(solid, self._vehicles)
 
     def _make_room(self, actors: Sequence["Actor"], boxes: Array, players: Array) -> None:
         """About an actor that has been put down. If that was far away, it cannot see the streets fill."""
         before, self._places = self._places, _places(actors)
-        jumps_m = np.array([_jump_m(before.get(actor), now) for actor, now in self._places.items()])
-        if not (placed := jumps_m > _PLACED_M).any():
+        jumps = [_jump_m(before.get(actor), now) for actor, now in self._places.items()]
+        if max(jumps, default=0.0) <= _PLACED_M:
             return
+        placed = (jumps_m := np.array(jumps)) > _PLACED_M
         for actor in compress(actors, placed):
             self.guests.drop(actor.id)
         seated = np.array([actor.profile.seat is not None for actor in actors])
@@ -137,21 +138,26 @@ class Traffic:
                 self._crashes.wrecks.remove(wreck)
 
     def _strangers(self, actors: Sequence["Actor"], boxes: Array) -> Strangers:
-        guests, rows = self.guests, []
+        guests, rows, time_s = self.guests, [], self._simulation.time_s
         for actor, box in zip(actors, boxes, strict=True):
             velocity = complex(*actor.body.chassis.world_velocity[:2])
-            stood_s = self._stood_s.get(actor.id, 0.0) + STEP_S if abs(velocity) < STANDING_MPS else 0.0
-            self._stood_s[actor.id] = stood_s
+            if abs(velocity) >= STANDING_MPS:
+                self._moved_s[actor.id] = time_s
+            stood_s = time_s - self._moved_s.setdefault(actor.id, time_s)
             if actor.id not in guests.rows or actor.id in guests.strayed:
                 rows.append((box, velocity, stood_s, guests.rows.get(actor.id, NOBODY)))
         rows += [(it.footprint(), it.body.velocity, it.still_s, NOBODY) for it in self._crashes.wrecks]
         return Strangers.of(rows)
 
-    def _walk(self, time_s: float, players: Array, vehicles: list[Array]) -> None:
+    def _hazards(self, actors: Sequence["Actor"], boxes: Array, vehicles: Array) -> Array:
+        """All that people must mind, as rows of `VEHICLE`."""
+        wrecks = [self._crashes.rows(0.0)] if self._crashes.wrecks else []
+        return _joined([_as_vehicles(actors, boxes), vehicles, *wrecks])
+
+    def _walk(self, time_s: float, players: Array, vehicles: Callable[[], Array]) -> None:
         if not len(self._walkers):
             return
-        wrecks = [self._crashes.rows(0.0)] if self._crashes.wrecks else []
-        self._people.step(time_s, players, _joined([*vehicles, *wrecks]))
+        self._people.step(time_s, players, vehicles)
         start, end = self._walkers.end, self._people.rows()
         if (new := start["id"] != end["id"]).any():
             start = start.copy()
@@ -199,22 +205,23 @@ def _footprints(actors: Sequence["Actor"]) -> Array:
     rows = [
         (*body.position(), body.chassis.yaw(), size.length_m / 2, size.width_m / 2) for body, size in bodies
     ]
-    return np.reshape(rows, (-1, 6))
+    return np.array(rows).reshape(-1, 6)
 
 
 def _as_vehicles(actors: Sequence["Actor"], boxes: Array) -> Array:
     """With negative ids, each as the smallest kind that covers it."""
-    rows = np.zeros(len(actors), VEHICLE)
-    rows["x"], rows["y"], rows["z"], rows["yaw"] = boxes[:, :4].T
-    for row, actor in zip(rows, actors, strict=True):
+    rows = []
+    for actor, (x, y, z, yaw, _, _) in zip(actors, boxes.tolist(), strict=True):
         car, speed_mps = actor.profile.car, actor.speed_mps
-        spare_m = np.minimum(LENGTH_M - car.body.length_m, WIDTH_M - car.body.width_m)
-        row["id"], row["kind"] = (
-            -1 - actor.id,
-            np.where(spare_m > -0.15, LENGTH_M, 2 * LENGTH_M.max() - LENGTH_M).argmin(),
+        kind = _covering_kind(car.body.length_m, car.body.width_m)
+        steer = (
+            math.atan(car.wheelbase_m * actor.body.chassis.spin[2] / speed_mps) if abs(speed_mps) > 1 else 0
         )
-        row["speed_mps"] = speed_mps
-        row["steer"] = (
-            np.arctan(car.wheelbase_m * actor.body.chassis.spin[2] / speed_mps) if abs(speed_mps) > 1 else 0
-        )
-    return rows
+        rows.append((-1 - actor.id, kind, 0, False, 0, x, y, z, yaw, 0, 0, speed_mps, steer, 0))
+    return np.array(rows, VEHICLE)
+
+
+@cache
+def _covering_kind(length_m: float, width_m: float) -> int:
+    spare_m = np.minimum(LENGTH_M - length_m, WIDTH_M - width_m)
+    return int(np.where(spare_m > -0.15, LENGTH_M, 2 * LENGTH_M.max() - LENGTH_M).argmin())

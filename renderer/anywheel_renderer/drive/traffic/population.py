@@ -153,7 +153,7 @@ class Population:
                 if car["astride_until"] <= head:
                     fleet.plan(row, entry, cell, keep=1)
                     fleet.measure(row, head)
-            elif self.sight.hidden(fleet.point[[head]], players, _JAMMED_M)[0]:
+            elif self.sight.hidden(fleet.point[[head]], players, _NEAR_M)[0]:
                 fleet.remove(row)
 
     def _queuing_afar(self, players: Array) -> int:

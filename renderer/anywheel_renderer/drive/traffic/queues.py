@@ -7,7 +7,7 @@ from anywheel_renderer.geometry.arrays import Array
 
 _LEARNING = 0.03  # of each count, so that the mean spans a red light and its green
 _FADE = 0.92  # a queue counts for so much of itself one way earlier
-_USUAL = 2.0  # so many stand at any light, and do not count
+_USUAL = 3.5  # so many stand at any light, and do not count
 _SHUT = 80.0  # vehicles that a shut way counts as
 
 

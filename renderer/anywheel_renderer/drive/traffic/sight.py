@@ -8,10 +8,8 @@ from anywheel_renderer.world.obstacles import Obstacles
 FAR_M = 330.0
 """Beyond this, a vehicle is a speck."""
 _EYE_M, _ROOF_M = 4.0, 3.5  # the chase camera is above the car
-_ASIDE_M = (
-    2.5,
-    7.0,
-)  # all is covered so far to each side: at the car for its camera, and at the spot for a bus
+_ASIDE_M = 1.5, 7.0
+"""All is covered so far to each side: at the car for its camera, and at the spot for half a bus."""
 _SEAM_M = 0.1  # walls that meet leave no chink
 
 

@@ -60,5 +60,5 @@ def test_drivers_avoid_a_street_in_which_a_queue_has_been_standing():
 
     assert straight_on() > 40
     for _ in range(100):
-        router.queues.count(ahead + 7 * np.arange(8), np.zeros(0, int), 2)
+        router.queues.count(ahead + 7 * np.arange(12), np.zeros(0, int), 2)
     assert straight_on() < 5

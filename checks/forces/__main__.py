@@ -1,5 +1,6 @@
 """Boots Debian's kernel in QEMU, with no network, and runs `guest.py` there on this computer's files.
 
+`python -m checks.forces wheels`, `kill` or `virtual_pad` runs only that part.
 It needs Debian on x86-64, and: apt-get install qemu-system-x86 busybox-static cpio
 """
 
@@ -13,7 +14,8 @@ from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[2]
 KERNEL = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "anywheel-tests", "kernel")
-PASSED = "every force ended in time"
+PASSED = "all is well on this kernel"
+PARTS = ("virtual_pad", "wheels", "kill")
 
 # In the order in which they load. Those that a kernel has built in are passed over.
 _MODULES = "virtio_ring virtio virtio_pci_modern_dev virtio_pci_legacy_dev virtio_pci netfs fscache 9pnet"
@@ -33,7 +35,7 @@ def fetch_kernel():
         Path(folder, "kernel").rename(KERNEL)
 
 
-def make_initrd(folder):
+def make_initrd(folder, parts):
     root = folder / "root"
     (root / "host").mkdir(parents=True)
     shutil.copy(shutil.which("busybox"), root)
@@ -41,7 +43,7 @@ def make_initrd(folder):
     for file in modules:
         shutil.copy(file, root)
     guest = f"cd {shlex.quote(str(PROJECT))} && export TMPDIR=/mnt && "
-    guest += f"{shlex.quote(sys.executable)} -u -m checks.forces.guest"
+    guest += f"{shlex.quote(sys.executable)} -u -m checks.forces.guest {shlex.join(parts)}"
     steps = [f"insmod /{file.name}" for file in modules]
     steps += ["mount -t 9p -o trans=virtio,ro,cache=loose,msize=512000 host /host"]
     places = {"devtmpfs": "dev", "proc": "proc", "sysfs": "sys", "tmpfs": "mnt"}
@@ -54,7 +56,9 @@ def make_initrd(folder):
 
 
 def main():
-    if not all(map(shutil.which, ("qemu-system-x86_64", "busybox", "cpio", "apt-get"))):
+    parts = sys.argv[1:] or PARTS
+    has_tools = all(map(shutil.which, ("qemu-system-x86_64", "busybox", "cpio", "apt-get")))
+    if not has_tools or not set(parts) <= set(PARTS):
         raise SystemExit(__doc__)
     fetch_kernel()
     with tempfile.TemporaryDirectory() as folder:
@@ -70,7 +74,8 @@ def main():
         ]
         # The guest's clock counts its instructions, so that the emulation's slowness does not count.
         command += ["-icount", "shift=0,sleep=off", "-no-reboot", "-nic", "none"]
-        command += ["-kernel", next(KERNEL.glob("boot/vmlinuz-*")), "-initrd", make_initrd(Path(folder))]
+        command += ["-kernel", next(KERNEL.glob("boot/vmlinuz-*"))]
+        command += ["-initrd", make_initrd(Path(folder), parts)]
         command += ["-append", "console=ttyS0 quiet loglevel=1 panic=-1"]
         command += ["-virtfs", "local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap"]
         passed = False

@@ -11,6 +11,8 @@ from evdev import ecodes
 
 from tests.rigs.processes import wait_until
 
+PAD_BUTTONS = [ecodes.BTN_A, ecodes.BTN_B, ecodes.BTN_X, ecodes.BTN_Y, ecodes.BTN_TL, ecodes.BTN_TR]
+
 _FULL = 32767
 _AXES = (ecodes.ABS_X, ecodes.ABS_Y, ecodes.ABS_Z, ecodes.ABS_RX, ecodes.ABS_RY, ecodes.ABS_RZ)
 _KINDS = {
@@ -33,6 +35,7 @@ class Played:
 class Device:
     def __init__(self, hub, usb_id, buttons, effects):
         self._hub, self._uploaded, self._closed = hub, {}, False
+        self.motor = 0  # at 1 a constant force turns it as Linux's docs say, and at -1 the other way
         self.played = {}  # the newest, by the effect's number
         axes = [(axis, evdev.AbsInfo(0, -_FULL, _FULL, 0, 0, 0)) for axis in _AXES]
         abilities = {ecodes.EV_KEY: buttons, ecodes.EV_ABS: axes, ecodes.EV_FF: effects}
@@ -53,7 +56,8 @@ class Device:
         self._closed = True
         self._thread.join()
         self._device.close()
-        wait_until(lambda: not self._hub.devices(), 60, "the hub to miss the device")
+        if self._hub.process.poll() is None:
+            wait_until(lambda: not self._hub.devices(), 60, "the hub to miss the device")
 
     def _answer(self):
         """An upload blocks its caller until the device has answered."""
@@ -80,3 +84,7 @@ class Device:
             self.played[event.code] = Played(
                 kind, strength(effect.u), effect.direction, event.timestamp() + length_s
             )
+            if self.motor and kind == "constant" and event.value:
+                rightward = -math.sin(effect.direction / 0x10000 * math.tau) * strength(effect.u)
+                device.write(ecodes.EV_ABS, _AXES[0], round(self.motor * rightward * _FULL / 10))
+                device.syn()

@@ -1,9 +1,11 @@
 """Boards that are not micro:bits: how they are known, offered, chosen and read at their own baud rate."""
 
+import asyncio
 import csv
 import os
 from pathlib import Path
 
+import aiohttp
 import pytest
 
 from anywheel_hub.cli.monitor_table import sources_view
@@ -29,6 +31,11 @@ def speed_of(line: SerialLine) -> int:
     code = termios.tcgetattr(port)[4]
     os.close(port)
     return next(baud for baud in (9600, 38400, 57600, 115200) if getattr(termios, f"B{baud}") == code)
+
+
+async def over_the_websocket(hub: Hub) -> dict:
+    async with aiohttp.ClientSession() as web, web.ws_connect(f"ws://127.0.0.1:{hub.port}/stream") as stream:
+        return await stream.receive_json(timeout=20)
 
 
 def misread(data: bytes, sent_baud: int, read_baud: int) -> bytes:
@@ -130,6 +137,7 @@ def test_channels_reach_the_monitor_a_recording_its_table_and_its_playback(tmp_p
             Client(hub.address) as client,
         ):
             wait_for_seat(client, kind="board", name="Board", channels=VALUES)
+            assert asyncio.run(over_the_websocket(hub))["seats"][0]["channels"] == VALUES
             client.send(Sample("script", "s", 1, brake=0.5, channels={"pulse": 71.5}))
             wait_for_seat(client, 1, brake=0.5, channels={"pulse": 71.5})
             wait_for_seat(client, 1, status="lost", channels={})

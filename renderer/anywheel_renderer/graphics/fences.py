@@ -9,6 +9,8 @@ still ends passes by itself at a new texture's first use and, above `low`, when 
 
 import ctypes
 from collections import deque
+from collections.abc import Callable
+from typing import Any
 
 import moderngl
 
@@ -17,16 +19,24 @@ _TEXTURE_2D, _TEXTURE_BASE_LEVEL = 0x0DE1, 0x813C
 _KEPT = 256
 
 
+def is_llvmpipe(context: moderngl.Context) -> bool:
+    return "llvmpipe" in context.info["GL_RENDERER"]
+
+
+def gl_function(context: moderngl.Context, name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
+    """One that moderngl does not offer, with its ctypes types."""
+    return ctypes.CFUNCTYPE(result, *arguments)(context.mglo._context.load_opengl_function(name))
+
+
 class Fences:
     def __init__(self, context: moderngl.Context) -> None:
-        self._needed = "llvmpipe" in context.info["GL_RENDERER"]
+        self._needed = is_llvmpipe(context)
         self._syncs: deque[int] = deque()
         if self._needed:
-            address = context.mglo._context.load_opengl_function  # moderngl has no sync objects
             pointer, number = ctypes.c_void_p, ctypes.c_uint
-            self._make = ctypes.CFUNCTYPE(pointer, number, number)(address("glFenceSync"))
-            self._delete = ctypes.CFUNCTYPE(None, pointer)(address("glDeleteSync"))
-            self._set = ctypes.CFUNCTYPE(None, number, number, number)(address("glTexParameteri"))
+            self._make = gl_function(context, "glFenceSync", pointer, number, number)
+            self._delete = gl_function(context, "glDeleteSync", None, pointer)
+            self._set = gl_function(context, "glTexParameteri", None, number, number, number)
 
     def end_pass(self) -> None:
         """Call it before a change of framebuffer, a copy, an upload, or reading what was just drawn."""

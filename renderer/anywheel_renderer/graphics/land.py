@@ -1,5 +1,7 @@
 """The terrain as a quadtree of tiles: each level has the same number of facets over twice the distance."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -8,9 +10,11 @@ from anywheel_renderer.geometry.mesh import VERTEX
 from anywheel_renderer.graphics.chunks import Chunks
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.world.terrain import Terrain
+from anywheel_renderer.world.world import Rectangle
 
 _TILE = 16  # cells along a tile's side
 _SIDE = _TILE + 1
+_HEM_CELLS = 0.03  # how far a skirt hangs below the deepest crack
 
 
 def _tile_indices() -> tuple[Array, Array]:
@@ -46,28 +50,56 @@ def _tiles(terrain: Terrain, colours: Array, border: Array) -> Array:
         windows = sliding_window_view(grid.view("V40"), (_SIDE, _SIDE))[::_TILE, ::_TILE]
         halves.append(windows.reshape(-1, _SIDE * _SIDE))
     tiles: Array = np.concatenate([*halves, halves[0][:, border]], axis=1).view(VERTEX)
-    tiles["position"][:, -len(border) :, 2] -= 1.5 * terrain.cell_m
     return tiles
 
 
+def crack_depths(borders: Array, cell_m: float, levels: list[Terrain]) -> Array:
+    """How far any level lies below each point of some tiles' borders, or below the edges that meet there."""
+    steps = round(cell_m / levels[0].cell_m)
+    shares = np.arange(steps + 1)[:, None, None, None] / steps
+    x, y, z = np.moveaxis(borders + shares * (np.roll(borders, -1, axis=1) - borders), -1, 0)
+    onward = (z - np.min([level.height(x, y) for level in levels], axis=0)).max(axis=0)
+    depths: Array = np.maximum(onward, np.roll(onward, 1, axis=1))
+    return depths
+
+
+def _uncovered(vertices: Array, indices: Array, paved_over: Sequence[Rectangle]) -> Array:
+    """(tiles, triangles): which do not lie wholly under paving."""
+    shown = np.ones((len(vertices), len(indices) // 3), bool)
+    x, y = vertices["position"][..., 0], vertices["position"][..., 1]
+    for west, south, east, north in paved_over:
+        under = (x > west) & (x < east) & (y > south) & (y < north)
+        touched = under.any(axis=1)
+        shown[touched] &= ~under[touched][:, indices.reshape(-1, 3)].all(axis=2)
+    return shown
+
+
 class Land:
-    def __init__(self, gpu: Gpu, levels: list[Terrain], colours: Array) -> None:
+    """Software GL pays for hidden pixels too, so skirts are short, and there is no land under a city."""
+
+    def __init__(
+        self, gpu: Gpu, levels: list[Terrain], colours: Array, paved_over: Sequence[Rectangle] = ()
+    ) -> None:
         """`levels` go from fine to coarse. `colours` has one for each vertex of the finest."""
         indices, border = _tile_indices()
         parts = [_tiles(level, colours[:: 2**i, :: 2**i], border) for i, level in enumerate(levels)]
+        for level, part in zip(levels, parts, strict=True):
+            hems = part["position"][:, -len(border) :]
+            hems[..., 2] -= crack_depths(hems, level.cell_m, levels) + _HEM_CELLS * level.cell_m
         vertices = np.concatenate([part.view("V40") for part in parts]).view(VERTEX)
         count, each = vertices.shape
+        shown = _uncovered(vertices, indices, paved_over)
+        triangles = (indices.astype("u4") + each * np.arange(count, dtype="u4")[:, None]).view("V12")[shown]
         array = gpu.mesh_array(
             gpu.program("land"),
             gpu.context.buffer(vertices.tobytes()),
-            indices=gpu.context.buffer((indices + each * np.arange(count)[:, None]).astype("u4").tobytes()),
+            indices=gpu.context.buffer(triangles.tobytes()),
         )
         by_axis = np.ascontiguousarray(vertices["position"][:, : _SIDE * _SIDE].transpose(0, 2, 1))
         low, high = by_axis.min(axis=2), by_axis.max(axis=2)
-        firsts = np.arange(count) * len(indices)
-        self.chunks = Chunks(
-            array, firsts, np.full(count, len(indices)), (low + high) / 2, (high - low) / 2 + 2
-        )
+        counts = 3 * shown.sum(axis=1)
+        self.chunks = Chunks(array, counts.cumsum() - counts, counts, (low + high) / 2, (high - low) / 2 + 2)
+        self._half_m, self._lowest_z = levels[0].half_m, float(low[:, 2].min())
         self._across = [level.cells // _TILE for level in levels]
 
     def choose(self, point: Array, reach: float, far_m: float) -> Array:
@@ -82,4 +114,11 @@ class Land:
             finer = offered & split[level].reshape(across, across) & (level.start > 0)
             chosen[level] = (offered & ~finer).ravel()
             offered, end = finer.repeat(2, axis=0).repeat(2, axis=1), level.start
-        return np.flatnonzero(chosen & (distances < far_m))
+        return np.flatnonzero(chosen & (distances < far_m) & (self.chunks.counts > 0))
+
+    def horizon_dip(self, point: Array, far_m: float, slack_m: float) -> float:
+        """The sine of an angle below which an eye within `slack_m` of a point sees no sky."""
+        x, y, z = point.tolist()
+        edge_m = min(self._half_m - max(abs(x), abs(y)), far_m) - slack_m
+        height_m = z + slack_m - self._lowest_z
+        return float(height_m / edge_m) if 0 < height_m < edge_m else 1.0

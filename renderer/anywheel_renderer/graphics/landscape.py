@@ -53,7 +53,7 @@ class Landscape:
     def draw(self, camera: Camera, sight: Visible, items: Sequence[Item], copies: Sequence[Copies]) -> None:
         eye = camera.position.tolist()
         captions = [item for position, far_m, item in self._captions if math.dist(position, eye) < far_m]
-        self.stage.draw(camera, [*captions, *items], [*copies, sight])
+        self.stage.draw(camera, [*captions, *items], [*copies, sight], sight.horizon_dip)
 
 
 def _upright(text: Mesh) -> Mesh:

@@ -16,6 +16,7 @@ from anywheel_renderer.graphics.gpu import Call, Gpu
 from anywheel_renderer.graphics.lamp_maps import in_tunnel
 from anywheel_renderer.graphics.land import Land
 from anywheel_renderer.graphics.models import Copies
+from anywheel_renderer.world.paving.paint import has_lanes, is_painted
 from anywheel_renderer.world.plants import species
 from anywheel_renderer.world.world import LAYERS, Layer, World
 
@@ -23,23 +24,27 @@ _STALE_M = 7.0  # a viewpoint chooses its levels of detail again after moving th
 _STALE_TURN = math.radians(9)  # or turning this much
 _PLANT_RADIUS_M = 14.0
 _SORTED_M = 300.0
+_LAND_FURTHER = 3.0  # than the rest, where the view is cut short
 
 
 def _parts(world: World, *, lit_tunnels: bool) -> Iterator[tuple[Mesh, Layer, tuple[str, ...]]]:
-    """Each layer's mesh and its shader's switches. Tunnels are apart, so that only they pay for lamps."""
+    """Each layer's mesh and its shader's switches. Each part of the paving pays only for what it has."""
     for name, layer in LAYERS.items():
         mesh = world.layers[name]
-        if lit_tunnels and layer.shader == "paving":
-            inside = in_tunnel(mesh)
-            yield mesh.only(inside), layer, ("INSIDE",)
-            mesh = mesh.only(~inside)
-        yield mesh, layer, ()
+        if layer.shader != "paving":
+            yield mesh, layer, ()
+            continue
+        inside, painted, laned = in_tunnel(mesh) & lit_tunnels, is_painted(mesh), has_lanes(mesh)
+        yield mesh.only(inside), layer, ("INSIDE",)
+        yield mesh.only(~inside & laned), layer, ()
+        yield mesh.only(~inside & painted & ~laned), layer, ("NO_LANES",)
+        yield mesh.only(~inside & ~painted), layer, ("UNPAINTED",)
 
 
 class Scenery:
     def __init__(self, gpu: Gpu, world: World, atmosphere: Atmosphere | None = None) -> None:
         self.gpu, self.atmosphere = gpu, atmosphere
-        self.land = Land(gpu, world.levels, world.land_colours)
+        self.land = Land(gpu, world.levels, world.land_colours, world.paved_over)
         self.layers: list[tuple[Chunks, Layer]] = []
         self.casters: list[Chunks] = []
         for whole, layer, switches in _parts(world, lit_tunnels="TUNNELS" in gpu.switches):
@@ -73,6 +78,8 @@ class Visible:
         self._near_plants: list[Call] = []
         self._far_plants: list[Call] = []
         self._calls: list[Call] = []
+        self.horizon_dip = 1.0
+        """The sine of the angle below which the land hides the sky."""
 
     def set_reach(self, reach: float) -> None:
         self._reach, self._chosen_for = reach, None
@@ -84,6 +91,8 @@ class Visible:
             self._chosen_for, self._far_m = camera, far_m
             self._choose_chunks(camera.position)
             self._choose_plants(camera)
+            land_m = min(far_m * _LAND_FURTHER, camera.far_m)
+            self.horizon_dip = self._scenery.land.horizon_dip(camera.position, land_m, _STALE_M)
         # Upright things go first and the land last, so that hidden pixels are seldom shaded.
         *layers, land = self._near.in_view(camera.matrix())
         self._calls = [*self._near_plants, *chain.from_iterable(layers), *self._far_plants, *land]
@@ -95,8 +104,8 @@ class Visible:
         old = self._chosen_for
         return (
             old is None
-            or math.dist(old.position, camera.position) > _STALE_M
-            or math.acos(min(float(old.forward @ camera.forward), 1.0)) + camera.half_angle
+            or math.dist(old.position.tolist(), camera.position.tolist()) > _STALE_M
+            or math.acos(min(float(old.forward.dot(camera.forward)), 1.0)) + camera.half_angle
             > old.half_angle + _STALE_TURN
         )
 
@@ -109,7 +118,8 @@ class Visible:
                 near = near[np.argsort(np.minimum(distances[near], _SORTED_M * self._reach), kind="stable")]
             chosen.append((chunks, near))
         land = self._scenery.land
-        self._near = Selection([*chosen, (land.chunks, land.choose(point, self._reach, self._far_m * 3))])
+        tiles = land.choose(point, self._reach, self._far_m * _LAND_FURTHER)
+        self._near = Selection([*chosen, (land.chunks, tiles)])
 
     def _choose_plants(self, camera: Camera) -> None:
         self._near_plants, self._far_plants = [], []

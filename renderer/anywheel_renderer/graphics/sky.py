@@ -1,24 +1,32 @@
 """The sky, with its clouds and stars."""
 
+from bisect import bisect_left
+
 import moderngl
 import numpy as np
 
-from anywheel_renderer.geometry.arrays import unit
+from anywheel_renderer.geometry.arrays import Array, unit
 from anywheel_renderer.geometry.mesh import Mesh, rgba
 from anywheel_renderer.geometry.shapes import lathe, lump
 from anywheel_renderer.graphics.gpu import Gpu
 
-_LATITUDES = (-90, 0, 4, 9, 15, 22, 31, 42, 55, 70, 90)
-_FINE_LATITUDES = (-90, -30, 0, 1.2, 3, 5, 7.5, 10, 13, 16, 20, 24, 29, 35, 43, 55, 70, 90)
+_LATITUDES = (-90, -25, -12, -4, 0, 4, 9, 15, 22, 31, 42, 55, 70, 90)
+_FINE_LATITUDES = (-90, -25, -12, -4, 0, 1.2, 3, 5, 7.5, 10, 13, 16, 20, 24, 29, 35, 43, 55, 70, 90)
 _STARS = 700
 _MOON, _SUN = 1, 2  # as in stars.glsl
 
 
 def _dome(latitudes_deg: tuple[float, ...], sides: int) -> Mesh:
+    """Its triangles run from the top down."""
     latitude = np.radians(latitudes_deg)
-    return lathe(
-        np.column_stack([np.cos(latitude).round(9), np.sin(latitude)]), sides, "#ffffff"
-    ).inside_out()
+    dome = lathe(np.column_stack([np.cos(latitude).round(9), np.sin(latitude)]), sides, "#ffffff")
+    return dome.inside_out().only(np.argsort(_dips(dome), kind="stable"))
+
+
+def _dips(dome: Mesh) -> Array:
+    """The sine of the angle from the horizon down to the top of each triangle."""
+    dips: Array = -dome.positions[..., 2].max(axis=1)
+    return dips
 
 
 def _stars() -> Mesh:
@@ -55,13 +63,15 @@ class Sky:
         clouds = _clouds(9, 5) if gpu.quality.shadow_px else _clouds(6, 3)
         any_weather = "WEATHER" in gpu.switches
         dome = _dome(_FINE_LATITUDES, 40) if any_weather else _dome(_LATITUDES, 20)
-        self._clouds, self._dome = self._part(clouds, "sky", "CLOUDS"), self._part(dome, "sky")
+        self._clouds, (self._dome, _) = self._part(clouds, "sky", "CLOUDS"), self._part(dome, "sky")
+        self._dips: list[float] = _dips(dome).tolist()
         self._stars = self._part(_stars(), "stars") if any_weather else None
 
-    def draw(self, *, overcast: bool = False) -> None:
+    def draw(self, *, overcast: bool = False, horizon_dip: float = 1.0) -> None:
+        """It reaches down to the angle whose sine is `horizon_dip`."""
         if not overcast:
             self._gpu.draw(*self._clouds)
-        self._gpu.draw(*self._dome)
+        self._gpu.draw(self._dome, 3 * bisect_left(self._dips, horizon_dip))
 
     def draw_stars(self) -> None:
         """With the moon and the setting sun. They are see-through."""

@@ -86,8 +86,17 @@ class Stage:
             caster.cast()
         context.polygon_offset = (0.0, 0.0)
 
-    def draw(self, camera: Camera, items: Sequence[Item], scenery: Sequence[Drawable] = ()) -> None:
-        """One view, into the framebuffer and viewport in use. See-through items keep their order."""
+    def draw(
+        self,
+        camera: Camera,
+        items: Sequence[Item],
+        scenery: Sequence[Drawable] = (),
+        horizon_dip: float = 1.0,
+    ) -> None:
+        """One view, into the framebuffer and viewport in use. See-through items keep their order.
+
+        The scenery hides the sky below the angle whose sine is `horizon_dip`.
+        """
         context = self.gpu.context
         self._values[32:35] = camera.position
         self._values[35] = self.time_s % 3600
@@ -104,7 +113,7 @@ class Stage:
         for part in scenery:
             part.draw()
         overcast = bool(atmosphere and atmosphere.overcast)
-        self._sky.draw(overcast=overcast)
+        self._sky.draw(overcast=overcast, horizon_dip=horizon_dip)
 
         context.enable(moderngl.BLEND)
         context.polygon_offset = (-1.0, -2.0)

@@ -1,9 +1,25 @@
 """Framebuffers to draw into."""
 
+import ctypes
+
+import moderngl
+
+from anywheel_renderer.graphics.fences import gl_function, is_llvmpipe
 from anywheel_renderer.graphics.gpu import Gpu
 
 Viewport = tuple[int, int, int, int]
 """x and y from the bottom left, width and height, in pixels."""
+
+_RENDERBUFFER, _DEPTH_COMPONENT32F = 0x8D41, 0x8CAC
+
+
+def _depth_buffer(context: moderngl.Context, size: tuple[int, int]) -> moderngl.Renderbuffer:
+    """llvmpipe tests a depth in two thirds of the time if it is a float, which moderngl does not offer."""
+    buffer = context.depth_renderbuffer(size)  # and leaves it bound
+    if is_llvmpipe(context):
+        store = gl_function(context, "glRenderbufferStorage", None, *[ctypes.c_uint] * 4)
+        store(_RENDERBUFFER, _DEPTH_COMPONENT32F, *size)
+    return buffer
 
 
 class Target:
@@ -21,9 +37,7 @@ class Target:
                 context.renderbuffer(size, samples=samples), context.depth_renderbuffer(size, samples=samples)
             )
         else:
-            self.framebuffer = self.resolved = context.framebuffer(
-                self.texture, context.depth_renderbuffer(size)
-            )
+            self.framebuffer = self.resolved = context.framebuffer(self.texture, _depth_buffer(context, size))
 
     def begin(self) -> None:
         """Clear it, and draw on the whole of it."""

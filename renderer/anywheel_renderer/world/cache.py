@@ -93,6 +93,7 @@ def _write(world: World, file: IO[bytes]) -> None:
         "timed": world.timed,
         "credit": world.credit,
         "notes": [astuple(note) for note in world.notes],
+        "paved_over": world.paved_over,
         "plants": list(world.plants),
         "captions": [astuple(caption) for caption in world.captions],
     }
@@ -148,4 +149,5 @@ def _read(path: Path) -> World:
         timed=facts["timed"],
         credit=facts["credit"],
         notes=[Note(*note) for note in facts["notes"]],
+        paved_over=[tuple(rectangle) for rectangle in facts["paved_over"]],
     )

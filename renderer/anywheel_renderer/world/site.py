@@ -17,7 +17,7 @@ from anywheel_renderer.world.obstacles import Obstacles
 from anywheel_renderer.world.plants import species
 from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.terrain import Terrain
-from anywheel_renderer.world.world import LAYERS, Caption, World
+from anywheel_renderer.world.world import LAYERS, Caption, Rectangle, World
 
 _LEVELS = 4
 _SAMPLE_M = 1.5
@@ -48,6 +48,7 @@ class Site:
         self.captions: list[Caption] = []
         self.cones: list[Vec3] = []
         self.water_z = -math.inf
+        self.paved_over: list[Rectangle] = []
         self.chart_areas: list[tuple[str, Array]] = []
         """Inks, and the triangles that a town's chart shows in them."""
         self._meshes: dict[str, list[Mesh]] = {name: [] for name in LAYERS}
@@ -137,6 +138,7 @@ class Site:
             chart=self._chart(layers["solids"]),
             side_m=self.side_m,
             water_z=self.water_z,
+            paved_over=self.paved_over,
         )
 
     def _cut_away(self, paving: Array) -> None:

@@ -19,6 +19,9 @@ _GRID_M = 30.0  # the length of a start for four cars
 _END_M = 4.0  # a car is put down no nearer than this to the end of a street
 _LEVELS_APART_M = 3.0
 
+Rectangle = tuple[float, float, float, float]
+"""West, south, east and north."""
+
 
 @dataclass(frozen=True)
 class Layer:
@@ -91,6 +94,8 @@ class World:
     """Whether the route is a lap. In a town and on an open road it is not."""
     credit: str = ""
     notes: list[Note] = field(default_factory=list)
+    paved_over: list[Rectangle] = field(default_factory=list)
+    """Where paving hides all of the land, which is then not drawn."""
 
     def station_of(self, place: str | None) -> float:
         """On the route: at that place or street, or as near to the street as the route comes."""

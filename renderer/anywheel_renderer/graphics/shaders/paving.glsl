@@ -2,7 +2,8 @@
 // params: metres left of the centre line, metres along it, and the edge lines' offset.
 // Alpha is a `world.paving.paint.Marking` or a `lane_marking`, plus a `Lighting`. With lanes, the third
 // of the params is their width, which is negative where there are no edge lines.
-// What has `Lighting.LAMPS` is drawn apart, with INSIDE.
+// What has `Lighting.LAMPS` is drawn apart, with INSIDE. Software GL works out every branch at every pixel,
+// so the rest is split too: UNPAINTED has no markings, and NO_LANES has nothing for `lane_paint`.
 #include "light.glsl"
 #include "large_face.glsl"
 between vec4 across_along_shade;
@@ -99,11 +100,16 @@ vec3 in_weather(vec3 surface, vec3 day, float pool) {
 
 void main() {
     vec2 metres = across_along_shade.xy, blur = fwidth(metres) + 1e-3;
+    vec3 surface = albedo;
+#ifndef UNPAINTED
     float paint = line(abs(metres.x - 0.5 * (lanes.y + lanes.z) * lanes.x) - edge, blur.x)
         + line(metres.x, blur.x) * stripes(metres.y * 0.125, pattern.x, blur.y * 0.125)
         + pattern.y * step(metres.x, lanes.w) * stripes(metres.x + 0.25, 0.5, blur.x);
+#ifndef NO_LANES
     if (lanes.x > 0.0) paint += lane_paint(metres, blur);
-    vec3 surface = mix(albedo, PAINT, paint);
+#endif
+    surface = mix(albedo, PAINT, paint);
+#endif
     vec2 baked = texture(baked_shade, across_along_shade.zw).rg;
     float sun = max(baked.r, unlit.a);
 #ifdef RICH

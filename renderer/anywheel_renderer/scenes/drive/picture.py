@@ -82,7 +82,7 @@ class ShownCar:
         same = (self.actor.profile.id, self.actor.placements) == (actor.profile.id, actor.placements)
         self.jumped, self.actor = sought or not same, actor
 
-    def ground_pose(self) -> Array:
+    def shade(self) -> Item:
         """In the plane of the ground under the four wheels."""
         a, b, c, d = (wheel.contact for wheel in self.state.wheels)
         ahead = [a[i] + b[i] - c[i] - d[i] for i in range(3)]
@@ -91,7 +91,7 @@ class ShownCar:
         pose = self.to_world.copy()
         pose[:3, :2] = [(x / length_m, y / width_m) for x, y in zip(ahead, left, strict=True)]
         pose[2, 3] = (a[2] + b[2] + c[2] + d[2]) / 4 + 0.03
-        return pose
+        return Item(self.look.shade, pose)
 
 
 class Picture:
@@ -166,10 +166,9 @@ class Picture:
     ) -> list[Item]:
         """The vehicles, people and signals that a camera may see. A small picture needs less `detail`."""
         cars, cheap = self._shown_vehicles.seen(camera, without, detail)
-        shades = [Item(car.look.shade, car.ground_pose()) for car in (*cars, without) if car]
         full = [item for car in cars for item in car.model.outside(car.to_world, car.state, car.paint)]
         return [
-            *shades,
+            *(car.shade() for car in cars),
             *self._street.items(camera, detail),
             *(self._scenario.items(camera, detail) if self._scenario else ()),
             *cheap,

@@ -101,7 +101,7 @@ class VrView:
 
         picture.cast_shadows(both, self._sight)
         items = self._hands.items(to_world @ car.model.wheel_frame, stereo.hands, holding, wheel_deg)
-        items += picture.outside(both, without=car)
+        items += [car.shade(), *picture.outside(both, without=car)]
         items += picture.inside(frame, car, to_world, wheel_deg)
         if self._update_card(frame, stereo):
             items.append(self._card.item(to_world))

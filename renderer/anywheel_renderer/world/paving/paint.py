@@ -2,8 +2,10 @@
 
 from enum import IntEnum
 
+import numpy as np
+
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.geometry.mesh import Colour, rgba
+from anywheel_renderer.geometry.mesh import Colour, Mesh, rgba
 
 
 class Marking(IntEnum):
@@ -37,3 +39,22 @@ def marked(colour: Colour, marking: Marking = Marking.NONE) -> Array:
     painted = rgba(colour)
     painted[..., 3] = marking
     return painted
+
+
+def _markings(paving: Mesh) -> Array:
+    markings: Array = paving.vertices["colour"][..., 3] % 255 % Lighting.SKY
+    return markings
+
+
+def is_painted(paving: Mesh) -> Array:
+    """Which triangles have any line on them."""
+    has_edge_lines = paving.vertices["params"][..., 2] > 0
+    painted: Array = (has_edge_lines | ~np.isin(_markings(paving), (Marking.NONE, Marking.SLABS))).any(axis=1)
+    return painted
+
+
+def has_lanes(paving: Mesh) -> Array:
+    """Which triangles have arrows, or lines between lanes that go the same way."""
+    markings = _markings(paving)
+    laned: Array = ((markings >= lane_marking(0, 0)) & (markings != lane_marking(1, 1))).any(axis=1)
+    return laned

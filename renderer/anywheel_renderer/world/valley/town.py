@@ -50,6 +50,7 @@ def _blocks() -> list[Block]:
 
 
 def build(site: Site) -> None:
+    site.paved_over.append((plan.AVENUES_X[0], plan.STREETS_Y[0], plan.AVENUES_X[-1], plan.STREETS_Y[-1]))
     for block in _blocks():
         if block.faces is not None:
             _houses(site, block, block.faces)

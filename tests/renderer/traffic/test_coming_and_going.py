@@ -1,12 +1,14 @@
 """Where vehicles may appear and vanish, and how they keep away from queues."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from anywheel_renderer.drive.traffic.population import Population
 from anywheel_renderer.drive.traffic.sight import Sight
+from anywheel_renderer.drive.traffic.ways import find_ways
 from anywheel_renderer.world.obstacles import Obstacles
 from tests.rigs.bare_streets import BareStreets, crossroads, ring, street
 
@@ -48,6 +50,18 @@ def test_at_the_end_of_a_road_it_goes_only_once_nobody_sees_it():
     assert bare.cars["present"][row] and bare.cars["stood_s"][row] > 35
     population.renew(player(100, 150))
     assert not bare.cars["present"][row]
+
+
+def test_a_lane_that_ends_beside_one_that_goes_on_is_no_way_off_the_map(monkeypatch):
+    def one_ends(world):
+        ways = find_ways(world)
+        ways[1].exits.clear()
+        return ways
+
+    monkeypatch.setattr("anywheel_renderer.drive.traffic.streets.find_ways", one_ends)
+    monkeypatch.setattr("anywheel_renderer.drive.traffic.streets.Streets._peters_out", lambda *_: True)
+    streets = BareStreets([replace(ring(300), width_m=7.0, lanes=2, points=ring(300).outline[0])]).streets
+    assert streets.open.tolist() == [True, False] and not len(streets.ends)
 
 
 def test_drivers_avoid_a_street_in_which_a_queue_has_been_standing():

@@ -141,8 +141,11 @@ class Streets:
         return counts >= _WHEELBASE_CELLS
 
     def _leaves_world(self, way: Way) -> bool:
-        """A main road or a one-way street that just ends was cut off by the edge of the map."""
-        if way.exits:
+        """A main road or a one-way street that just ends was cut off by the edge of the map.
+
+        A lane that ends beside one that goes on was not.
+        """
+        if way.exits or any(self.endless[it] for _, it in self._neighbours(way)):
             return False
         road = self.network.roads[self.network.lanes[way.lanes[0]].road]
         return not self.endless.any() or (

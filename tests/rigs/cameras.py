@@ -7,6 +7,7 @@ import numpy as np
 
 from anywheel_renderer.geometry.transforms import rotation, translation
 from anywheel_renderer.scenes.drive.chase import ChaseCamera
+from anywheel_renderer.scenes.drive.clearance import Box
 from anywheel_renderer.scenes.drive.pack_camera import PackCamera
 from anywheel_renderer.world.plants import species
 
@@ -21,8 +22,8 @@ def car_at(x, y, z, yaw):
 def chase(world, poses, vehicles=None):
     """The eye for each of a car's poses, a frame apart."""
     camera, state = ChaseCamera(world, 4.4), SimpleNamespace(speed_mps=10.0)
-    others = () if vehicles is None else (vehicles,)
-    return np.array([camera.follow(pose, state, FRAME_S, ASPECT, *others).position for pose in poses])
+    boxes = [] if vehicles is None else list(map(Box._make, vehicles))
+    return np.array([camera.follow(pose, state, FRAME_S, ASPECT, boxes).position for pose in poses])
 
 
 def pack_frames(world, start_m, metres, spread_m=60.0, speed_mps=22.0, aspect=ASPECT):

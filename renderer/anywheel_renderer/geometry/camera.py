@@ -1,13 +1,13 @@
 """A point of view and its frustum."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.geometry.transforms import rigid_inverse
 
 _SQUAREST = 1.2
 
@@ -35,6 +35,18 @@ class Camera:
     def forward(self) -> Array:
         return -self.pose[:3, 2]
 
+    def sees(self, point: Sequence[float], radius_m: float) -> bool:
+        """Whether a ball may reach in between the four edges. For many things, use `boxes_in_view`."""
+        x, y, z = point
+        across, up, back = (a * x + b * y + c * z + d for a, b, c, d in self._from_world)
+        left, right, bottom, top = self.tangents
+        return (
+            across + back * right < radius_m * math.hypot(1, right)
+            and across + back * left > -radius_m * math.hypot(1, left)
+            and up + back * top < radius_m * math.hypot(1, top)
+            and up + back * bottom > -radius_m * math.hypot(1, bottom)
+        )
+
     @property
     def half_angle(self) -> float:
         """Of the cone about `forward` that holds the whole frustum."""
@@ -44,6 +56,12 @@ class Camera:
     def matrix(self) -> Array:
         """From the world to clip space."""
         return self._to_clip
+
+    @cached_property
+    def _from_world(self) -> list[tuple[float, float, float, float]]:
+        """The first three rows of the pose's inverse."""
+        *axes, (x, y, z) = self.pose[:3].T.tolist()
+        return [(a, b, c, -(a * x + b * y + c * z)) for a, b, c in axes]
 
     @cached_property
     def _to_clip(self) -> Array:
@@ -57,7 +75,7 @@ class Camera:
                 [0.0, 0.0, -1.0, 0.0],
             ]
         )
-        matrix: Array = projection @ rigid_inverse(self.pose)
+        matrix: Array = projection.dot([*self._from_world, (0.0, 0.0, 0.0, 1.0)])
         return matrix
 
 
@@ -66,6 +84,8 @@ _SIDES = np.array([[1.0, 0, 0, 1], [-1, 0, 0, 1], [0, 1, 0, 1], [0, -1, 0, 1], [
 
 def boxes_in_view(matrix: Array, centres: Array, halves: Array) -> Array:
     """Which axis-aligned boxes reach into the clip space of a matrix (Gribb and Hartmann's planes)."""
-    planes = (_SIDES @ matrix).T
-    inside: Array = (centres @ planes[:3] + halves @ np.abs(planes[:3]) + planes[3] >= 0).all(axis=1)
+    planes = _SIDES.dot(matrix)
+    normals = planes[:, :3]
+    reaches = normals.dot(centres.T) + np.abs(normals).dot(halves.T) + planes[:, 3:]
+    inside: Array = reaches.min(axis=0) >= 0
     return inside

@@ -1,6 +1,6 @@
 """Static geometry cut into chunks, so that a view draws only those near it and in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
@@ -40,12 +40,20 @@ class Selection:
             for layer, (chunks, near) in enumerate(chosen)
             for first, count in zip(chunks.firsts[near].tolist(), chunks.counts[near].tolist(), strict=True)
         ]
+        self._seen: bytes | None = None
+        self._calls: list[list[Call]] = []
 
     def in_view(self, to_clip: Array) -> list[list[Call]]:
-        """For each layer. Neighbours in a buffer share a draw call."""
+        """For each layer. They are listed again only when a chunk has come into view or left it."""
+        seen = boxes_in_view(to_clip, self._centres, self._halves).tobytes()
+        if seen != self._seen:
+            self._seen, self._calls = seen, self._joined(compress(self._pieces, seen))
+        return self._calls
+
+    def _joined(self, pieces: Iterable[tuple[int, int, int]]) -> list[list[Call]]:
+        """Neighbours in a buffer share a draw call."""
         found: list[list[Call]] = [[] for _ in self._arrays]
-        seen = boxes_in_view(to_clip, self._centres, self._halves).tolist()
-        for layer, first, count in compress(self._pieces, seen):
+        for layer, first, count in pieces:
             calls = found[layer]
             if calls and calls[-1][1] + calls[-1][2] == first:
                 _, before, first, _ = calls.pop()

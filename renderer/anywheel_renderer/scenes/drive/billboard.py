@@ -1,6 +1,7 @@
 """What an open day's onlookers read: how to join, whose turn it is, who is next, and the best laps."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from anywheel_protocol import Reading, SeatState
 from anywheel_renderer.best_laps import Lap
@@ -22,6 +23,7 @@ _BESIDE_THE_LABELS = 420
 _CALL_WIDTH, _CALL_SHAPE = 380, 0.34
 
 
+@cache
 def seat_ink(seat: int) -> Ink:
     red, green, blue, alpha = rgba(SEAT_COLOURS[seat]).astype(int).tolist()
     return red, green, blue, alpha

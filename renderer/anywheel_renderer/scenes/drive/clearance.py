@@ -1,48 +1,99 @@
 """What a camera near the ground must stay out of: walls, trees and vehicles."""
 
 import math
+from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from anywheel_renderer.drive.state import DriveState
 from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.world.plants import species
-from anywheel_renderer.world.vehicle_kinds import HEIGHT_M, LENGTH_M, WIDTH_M
+from anywheel_renderer.world.vehicle_kinds import KINDS
 from anywheel_renderer.world.world import World
 
 CLEARANCE_M = 0.45
 """More than the distance from a camera to a corner of its near plane."""
-NO_VEHICLES = np.zeros((0, 7))
 _REACH_M, _STALE_M, _WIDEST_CROWN_M = 12.0, 10.0, 7.0
+_VEHICLES_M = _REACH_M + 8.0  # to the middle of the longest
 _TALL_M = 0.9  # half the height of a box that hides a car
 _BAND_M, _BANDS = 0.5, 40
 
 
-def vehicle_boxes(state: DriveState) -> Array:
-    """A box like those of `Obstacles` round each actor, and each vehicle of the traffic."""
-    rows = []
+class Box(NamedTuple):
+    """As a row of `Obstacles.boxes`: its middle, half its size, and its turn."""
+
+    x: float
+    y: float
+    z: float
+    half_length: float
+    half_width: float
+    half_height: float
+    yaw: float
+
+    def is_within(self, x: float, y: float, metres: float) -> bool:
+        return math.hypot(self.x - x, self.y - y) - math.hypot(self.half_length, self.half_width) < metres
+
+    def in_own_axes(self, x: float, y: float, z: float) -> Vec3:
+        dx, dy, cos, sin = x - self.x, y - self.y, math.cos(self.yaw), math.sin(self.yaw)
+        return dx * cos + dy * sin, dy * cos - dx * sin, z - self.z
+
+    def holds(self, point: Vec3, margin_m: float) -> bool:
+        along, across, up = self.in_own_axes(*point)
+        gaps = abs(along) - self.half_length, abs(across) - self.half_width, abs(up) - self.half_height
+        return max(gaps) <= margin_m
+
+    def met_at(self, start: Vec3, end: Vec3) -> float:
+        """The share of a line that comes before the clearance round it, by the slab method."""
+        enter, leave = 0.0, math.inf
+        for half, begins, ends in zip(
+            self[3:6], self.in_own_axes(*start), self.in_own_axes(*end), strict=True
+        ):
+            reach, room = ends - begins or 1e-9, half + CLEARANCE_M
+            a, b = (-room - begins) / reach, (room - begins) / reach
+            enter, leave = max(enter, min(a, b)), min(leave, max(a, b))
+            if enter >= min(leave, 1.0):
+                return 1.0
+        return enter
+
+
+class _Plant(NamedTuple):
+    x: float
+    y: float
+    z: float
+    size: float
+    outline: list[float]
+
+    def holds(self, x: float, y: float, z: float) -> bool:
+        band = min(int(abs(z - self.z) / (self.size * _BAND_M)), _BANDS - 1)
+        reach_m = self.size * self.outline[band] + CLEARANCE_M
+        return z - self.z >= -1 and math.hypot(x - self.x, y - self.y) <= reach_m
+
+
+def vehicle_boxes(state: DriveState, traffic: Array | None = None) -> list[Box]:
+    """One round each actor. With the rows of the moving `traffic`, also round each vehicle near an actor."""
+    boxes = []
     for car in state.cars:
         body, motion = car.profile.car.body, car.motion
         half_l, half_w, half_h = body.length_m / 2, body.width_m / 2, body.height_m / 2
         up = math.cos(motion.roll) * math.cos(motion.pitch)
         tilt_m = half_l * abs(math.sin(motion.pitch)) + half_w * abs(math.sin(motion.roll))
-        east, north, foot = motion.position
-        rows.append((east, north, foot + half_h * up, half_l, half_w, half_h * abs(up) + tilt_m, motion.yaw))
-    if state.traffic is None:
-        return np.array(rows)
-    moving = state.traffic.vehicles.at(state.time_s)
-    x, y, z, yaw, kind = (
-        np.concatenate([moving[name], state.traffic.parked[name]]) for name in ("x", "y", "z", "yaw", "kind")
-    )
-    half = HEIGHT_M[kind] / 2
-    return np.vstack(
-        [rows, np.column_stack([x, y, z + half, LENGTH_M[kind] / 2, WIDTH_M[kind] / 2, half, yaw])]
-    )
+        x, y, foot = motion.position
+        boxes.append(Box(x, y, foot + half_h * up, half_l, half_w, half_h * abs(up) + tilt_m, motion.yaw))
+    if state.traffic and traffic is not None:
+        actors = np.array([[complex(box.x, box.y)] for box in boxes])
+        for table in (traffic, state.traffic.parked):
+            near = table.compress(np.abs(table["x"] + 1j * table["y"] - actors).min(axis=0) < _VEHICLES_M)
+            for number, x, y, z, yaw in near[["kind", "x", "y", "z", "yaw"]].tolist():
+                kind = KINDS[number]
+                half_h = kind.height_m / 2
+                boxes.append(Box(x, y, z + half_h, kind.length_m / 2, kind.width_m / 2, half_h, yaw))
+    return boxes
 
 
 @cache
-def _outline(name: str) -> Array:
+def _outline(name: str) -> list[float]:
     """How far a species reaches from its trunk in each band of height, and in the bands next to that."""
     corners = species()[name].meshes[0].positions
     along = np.linspace(0, 1, 24)[:, None, None, None]
@@ -50,64 +101,50 @@ def _outline(name: str) -> Array:
     radii = np.full(_BANDS, -np.inf)
     for shift in (-1, 0, 1):
         np.maximum.at(radii, np.clip(z // _BAND_M + shift, 0, _BANDS - 2).astype(int), np.hypot(x, y))
-    return radii
-
-
-def _within(boxes: Array, x: float, y: float, metres: float) -> Array:
-    gaps = np.hypot(boxes[:, 0] - x, boxes[:, 1] - y) - np.hypot(boxes[:, 3], boxes[:, 4])
-    near: Array = boxes[gaps < metres]
-    return near
-
-
-def _from_boxes(boxes: Array, points: Array) -> Array:
-    """Each point in the axes of each box: (3, points, boxes)."""
-    dx, dy, dz = points.T[:, :, None] - boxes.T[:3, None]
-    cos, sin = np.cos(boxes[:, 6]), np.sin(boxes[:, 6])
-    return np.array([dx * cos + dy * sin, dy * cos - dx * sin, dz])
+    return list(radii.tolist())
 
 
 class Clearance:
-    """Call `look_round` on each frame, and then ask about points within a camera's reach of that spot."""
+    """Call `look_round` on each frame, and then ask about points within a camera's reach of that spot.
+
+    Only a handful of things are ever that near, so plain floats are faster than arrays.
+    """
 
     def __init__(self, world: World) -> None:
         self._world = world
         self._searched_at = (math.inf, math.inf)
-        self._walls = self._boxes = self._plants = self._outlines = np.zeros((0, 0))
+        self._walls: list[Box] = []
+        self._boxes: list[Box] = []
+        self._plants: list[_Plant] = []
 
-    def look_round(self, x: float, y: float, vehicles: Array) -> None:
+    def look_round(self, x: float, y: float, vehicles: Iterable[Box]) -> None:
         if math.dist((x, y), self._searched_at) > _STALE_M:
-            self._searched_at, near_m = (x, y), _REACH_M + _STALE_M
-            self._walls = _within(self._world.obstacles.boxes.reshape(-1, 7), x, y, near_m)
-            plants, outlines = [np.zeros((0, 9))], [np.zeros((0, _BANDS))]
-            for name, rows in self._world.plants.items():
-                squares = (rows[:, 0] - x) ** 2 + (rows[:, 1] - y) ** 2
-                plants.append(rows[squares < (near_m + _WIDEST_CROWN_M) ** 2])
-                outlines.append(plants[-1][:, 7:8] * _outline(name))
-            self._plants, self._outlines = np.vstack(plants), np.vstack(outlines)
-        self._boxes = np.concatenate([self._walls, _within(vehicles, x, y, _REACH_M)])
+            self._search(x, y, _REACH_M + _STALE_M)
+        self._boxes = [box for box in (*self._walls, *vehicles) if box.is_within(x, y, _REACH_M)]
 
-    def is_free(self, points: Array) -> Array:
-        """For each of (n, 3) points, whether a camera there is clear of everything."""
-        free, boxes = np.ones(len(points), bool), self._boxes
-        if len(boxes := boxes[boxes[:, 2] + boxes[:, 5] > points[:, 2].min() - CLEARANCE_M]):
-            gaps = (np.abs(_from_boxes(boxes, points)) - boxes.T[3:6, None]).max(axis=0)
-            free &= (gaps > CLEARANCE_M * 0.9).all(axis=1)  # a boom may end just at the clearance
-        if len(plants := self._plants):
-            dx, dy, dz = points.T[:, :, None] - plants.T[:3, None]
-            bands = np.minimum(np.abs(dz) / (plants[:, 7] * _BAND_M), _BANDS - 1).astype(int)
-            reach = self._outlines[np.arange(len(plants)), bands] + CLEARANCE_M
-            free &= ((np.hypot(dx, dy) > reach) | (dz < -1)).all(axis=1)
-        return free
+    def is_free(self, point: Vec3) -> bool:
+        """Whether a camera there is clear of everything. A boom may end just at the clearance."""
+        above = point[2] - CLEARANCE_M
+        return not (
+            any(box.holds(point, 0.9 * CLEARANCE_M) for box in self._boxes if box.z + box.half_height > above)
+            or any(plant.holds(*point) for plant in self._plants)
+        )
 
-    def free_share(self, start: Vec3, boom: Vec3 | Array) -> float:
-        """How much of a boom fits before it meets a wall or a tall vehicle, by the slab method."""
-        boxes = self._boxes
-        if not len(boxes := boxes[(boxes[:, 5] > _TALL_M) & (boxes[:, 2] + boxes[:, 5] > start[2])]):
-            return 1.0
-        ends = _from_boxes(boxes, np.array([start, np.add(start, boom)]))
-        halves, starts, reaches = boxes.T[3:6], ends[:, 0], ends[:, 1] - ends[:, 0]
-        reaches[reaches == 0] = 1e-9
-        a, b = ((side * (halves + CLEARANCE_M) - starts) / reaches for side in (-1, 1))
-        enter, leave = np.maximum(np.minimum(a, b).max(axis=0), 0), np.maximum(a, b).min(axis=0)
-        is_own_car = (np.abs(starts) < halves).all(axis=0)
-        return float(enter[(enter < leave) & ~is_own_car].min(initial=1.0))
+    def free_share(self, start: Vec3, end: Vec3) -> float:
+        """How much of a boom fits before it meets a wall, or a tall vehicle other than the one it is in."""
+        tall = (
+            box for box in self._boxes if box.half_height > _TALL_M and box.z + box.half_height > start[2]
+        )
+        met = ((box.met_at(start, end), box) for box in tall)
+        return min((share for share, box in met if share < 1 and not box.holds(start, 0.0)), default=1.0)
+
+    def _search(self, x: float, y: float, metres: float) -> None:
+        self._searched_at = x, y
+        walls = self._world.obstacles.boxes.reshape(-1, 7)
+        gaps = np.hypot(walls[:, 0] - x, walls[:, 1] - y) - np.hypot(walls[:, 3], walls[:, 4])
+        self._walls = list(map(Box._make, walls[gaps < metres].tolist()))
+        self._plants = []
+        for name, rows in self._world.plants.items():
+            near = rows[(rows[:, 0] - x) ** 2 + (rows[:, 1] - y) ** 2 < (metres + _WIDEST_CROWN_M) ** 2]
+            outline = _outline(name)
+            self._plants += [_Plant(row[0], row[1], row[2], row[7], outline) for row in near.tolist()]

@@ -53,13 +53,14 @@ class Instruments:
     def draw(self, hud: Hud, state: DriveState, car: ActorState, *, in_cockpit: bool, live: bool) -> None:
         """In the cockpit, the map and the lap times are on the dashboard's display instead."""
         race = state.display.race
+        if not (race or in_cockpit):  # first, since shapes that come before a picture cost a draw call
+            self._map(hud, car.motion, MARGIN + _RADIUS, hud.height - MARGIN - _RADIUS)
         if not (race and race.phase == "lobby"):
             self._gauge(hud, car, on_left=in_cockpit)
         if race:
             self.race.draw_pane(hud, state, car, in_cockpit=in_cockpit)
             return
         if not in_cockpit:
-            self._map(hud, car.motion, MARGIN + _RADIUS, hud.height - MARGIN - _RADIUS)
             self._corner(hud, state, car, hud.width - MARGIN - 176, MARGIN, hud.width * 0.34)
         _draw_notices(hud, state, car, stuck=live and car.motion.needs_reset)
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.transforms import IDENTITY, looking, rotation
@@ -22,6 +23,7 @@ _ABOVE_THE_STEPS = rotation("x", math.radians(-10))  # the podium covers the foo
 _GLANCE_DOWN = math.tan(math.radians(4))
 
 
+@lru_cache(8)
 def split(size: tuple[int, int], count: int) -> list[Viewport]:
     """The cells of the smallest grid that holds this many panes, in reading order. Some may be spare."""
     columns, rows = next(grid for grid in _GRIDS if grid[0] * grid[1] >= count)
@@ -63,7 +65,8 @@ class Pane:
             )
             if (race := picture.state.display.race) and race.phase == "podium":
                 jolt = jolt @ _ABOVE_THE_STEPS
-            camera = replace(camera, pose=camera.pose @ jolt)
+            if jolt is not IDENTITY:
+                camera = replace(camera, pose=camera.pose @ jolt)
             picture.cast_shadows(camera, self._sight)
             items = picture.outside(camera, detail=self._detail, behind=car)
         else:

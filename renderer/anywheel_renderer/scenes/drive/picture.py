@@ -23,7 +23,7 @@ from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.scenes.drive.car import MIRROR_ASPECT, CarModel, ground_shade
 from anywheel_renderer.scenes.drive.car_lamps import light_up
-from anywheel_renderer.scenes.drive.clearance import NO_VEHICLES, vehicle_boxes
+from anywheel_renderer.scenes.drive.clearance import Box, vehicle_boxes
 from anywheel_renderer.scenes.drive.effects import Effects
 from anywheel_renderer.scenes.drive.instruments import ALL_SHOWN, DISPLAY_POINTS, Instruments, Switches
 from anywheel_renderer.scenes.drive.particles import Particles
@@ -61,6 +61,8 @@ class ShownCar:
         self.jumped = False
         """It was lifted and put down since the last frame, or time has jumped."""
         self.mirror_sight: Visible | None = None
+        self._outside: list[Item] = []
+        self._shade: Item | None = None
 
     def refit(self, actor: ActorState, look: CarLook) -> None:
         """A seat may be given another car, and whatever followed the old one follows that."""
@@ -81,17 +83,28 @@ class ShownCar:
         )
         same = (self.actor.profile.id, self.actor.placements) == (actor.profile.id, actor.placements)
         self.jumped, self.actor = sought or not same, actor
+        self._outside, self._shade = [], None
+
+    def outside(self) -> list[Item]:
+        """This and the shade are made once a frame, for all the views that show the car."""
+        self._outside = self._outside or self.model.outside(self.to_world, self.state, self.paint)
+        return self._outside
 
     def shade(self) -> Item:
+        self._shade = self._shade or Item(self.look.shade, self._ground_pose())
+        return self._shade
+
+    def _ground_pose(self) -> Array:
         """In the plane of the ground under the four wheels."""
         a, b, c, d = (wheel.contact for wheel in self.state.wheels)
-        ahead = [a[i] + b[i] - c[i] - d[i] for i in range(3)]
-        left = [a[i] - b[i] + c[i] - d[i] for i in range(3)]
+        ahead = a[0] + b[0] - c[0] - d[0], a[1] + b[1] - c[1] - d[1], a[2] + b[2] - c[2] - d[2]
+        left = a[0] - b[0] + c[0] - d[0], a[1] - b[1] + c[1] - d[1], a[2] - b[2] + c[2] - d[2]
         length_m, width_m = math.hypot(*ahead) or 1.0, math.hypot(*left) or 1.0
-        pose = self.to_world.copy()
-        pose[:3, :2] = [(x / length_m, y / width_m) for x, y in zip(ahead, left, strict=True)]
-        pose[2, 3] = (a[2] + b[2] + c[2] + d[2]) / 4 + 0.03
-        return Item(self.look.shade, pose)
+        rows = self.to_world.tolist()
+        for axis in range(3):
+            rows[axis][:2] = ahead[axis] / length_m, left[axis] / width_m
+        rows[2][3] = (a[2] + b[2] + c[2] + d[2]) / 4 + 0.03
+        return np.array(rows)
 
 
 class Picture:
@@ -110,8 +123,7 @@ class Picture:
         self._skids = SkidMarks(gpu, state.world.ground)
         self._particles = Particles(gpu)
         self._effects = Effects(self._particles)
-        self.vehicles = NO_VEHICLES
-        """A box round each, for cameras to stay out of."""
+        self._vehicle_boxes: list[Box] = []
         self._shown_vehicles = ShownVehicles[ShownCar](gpu)
         self._street = StreetLife(gpu, state)
         self._scenario = ScenarioActors(gpu) if state.display.scenario else None
@@ -141,7 +153,7 @@ class Picture:
             self._particles.clear()
         if state.task is None:  # a study's participants all see the same
             self._effects.follow(state, {id_: car.jumped for id_, car in self.cars.items()}, frame.elapsed_s)
-        self.vehicles = vehicle_boxes(state)
+        self._vehicle_boxes = []
         self._skids.follow({actor.profile.id: (actor.profile.car, actor.motion) for actor in state.cars})
         self._on_ground = self._skids.items()
         self.landscape.stage.time_s = state.time_s
@@ -157,6 +169,12 @@ class Picture:
             light_up(self.atmosphere, actors, traffic)
         self._street.update(state, time_s, self.atmosphere)
 
+    @property
+    def vehicles(self) -> list[Box]:
+        """A box round each, for cameras to stay out of."""
+        self._vehicle_boxes = self._vehicle_boxes or vehicle_boxes(self.state, self._shown_vehicles.traffic)
+        return self._vehicle_boxes
+
     def outside(
         self,
         camera: Camera,
@@ -166,13 +184,12 @@ class Picture:
     ) -> list[Item]:
         """The vehicles, people and signals that a camera may see. A small picture needs less `detail`."""
         cars, cheap = self._shown_vehicles.seen(camera, without, detail)
-        full = [item for car in cars for item in car.model.outside(car.to_world, car.state, car.paint)]
         return [
             *(car.shade() for car in cars),
             *self._street.items(camera, detail),
             *(self._scenario.items(camera, detail) if self._scenario else ()),
             *cheap,
-            *full,
+            *(item for car in cars for item in car.outside()),
             *self._race_items.seen(self.state, self.cars, camera, without, behind),
         ]
 

@@ -1,5 +1,6 @@
 """The vehicles of one frame, and the choice of which actors are worth their full model."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Generic, Protocol, TypeVar
@@ -20,7 +21,7 @@ from anywheel_renderer.world.vehicle_kinds import KINDS
 _FULL_M = 20.0  # at the lowest quality, as is the next
 _MOST_FULL = 3
 _ALWAYS_FULL_M = 9.0  # a chase camera's own car is nearer than this
-_CAR_RADIUS_M = 4.0
+_BEYOND_THE_NOSE_M = 1.5  # a ball about a vehicle that reaches this far holds its roof and its shade
 _NONE = np.zeros(0, INSTANCE)
 
 
@@ -41,7 +42,9 @@ class ShownVehicles(Generic[Car]):
         self._cars: Sequence[Car] = ()
         self._ids: list[int] = []
         self._driving = self._actors = _NONE
-        self._may_be_full = np.zeros(0, bool)
+        self._may_be_full: list[bool] = []
+        self._radii_m: list[float] = []
+        self._places: list[list[float]] = []
         self._unparked: frozenset[int] | None = None
         self._lone = True
         self.traffic: Array | None = None
@@ -65,37 +68,46 @@ class ShownVehicles(Generic[Car]):
             if (ids := [profile.id for profile in profiles]) != self._ids:
                 self._ids = ids
                 self._actors = joined(*(instances.of_actor(car.actor.profile, car.paint) for car in cars))
-                self._may_be_full = ~np.array(list(map(instances.has_own_shape, profiles)), bool)
+                self._may_be_full = [not instances.has_own_shape(profile) for profile in profiles]
+                self._radii_m = (self._actors["shade"][:, 0] + _BEYOND_THE_NOSE_M).tolist()
                 self._fleet.prepare(self._actors["shape"].tolist())
-            places = np.array([car.to_world[:3, 3] for car in cars])
+            self._places = [car.to_world[:3, 3].tolist() for car in cars]
             if cars:
-                instances.move_actors(self._actors, [car.actor.motion for car in cars], places)
+                instances.move_actors(
+                    self._actors, [car.actor.motion for car in cars], np.array(self._places)
+                )
 
     def seen(self, camera: Camera, without: Car | None, detail: float) -> tuple[list[Car], list[Item]]:
         """The cars to draw in full, the furthest first so that their glass blends rightly; and the rest."""
         if self._lone:
             return [car for car in self._cars if car is not without], []
-        offsets = self._actors["place"][:, :3] - camera.position
-        shown = (offsets @ camera.forward > -_CAR_RADIUS_M) | ~self._may_be_full
-        shown &= np.array([car is not without for car in self._cars], bool)
-        full, moving = self._split(offsets, shown, detail * magnification(camera))
+        shown = [
+            i
+            for i, car in enumerate(self._cars)
+            if car is not without and camera.sees(self._places[i], self._radii_m[i])
+        ]
+        full, moving = self._split(camera, shown, detail)
+        if self.traffic is None and not len(moving):
+            return full, []
         return full, self._fleet.items(camera, moving, detail)
 
     def casting(self, camera: Camera) -> tuple[list[Car], list[Item]]:
         """The same for the shadow map."""
         if self._lone:
             return list(self._cars), []
-        offsets = self._actors["place"][:, :3] - camera.position
-        full, moving = self._split(offsets, np.ones(len(offsets), bool), magnification(camera))
+        full, moving = self._split(camera, range(len(self._cars)), 1.0)
         return full, self._fleet.shadow_items(camera, moving)
 
-    def _split(self, offsets: Array, shown: Array, detail: float) -> tuple[list[Car], Array]:
-        reach = self._gpu.quality.reach
-        metres = np.where(shown & self._may_be_full, np.linalg.norm(offsets, axis=1), np.inf)
-        nearest = metres.argsort()
-        worth = (metres[nearest] < _FULL_M * reach * detail) & (np.arange(len(metres)) < _MOST_FULL * reach)
-        full = nearest[worth | (metres[nearest] < _ALWAYS_FULL_M)]
-        shown[full] = False
-        return [self._cars[i] for i in full[::-1].tolist()], joined(
-            self._driving, self._actors.compress(shown)
-        )
+    def _split(self, camera: Camera, shown: Sequence[int], detail: float) -> tuple[list[Car], Array]:
+        """Some of the cars as those worth their full model, and rows for the rest and for the traffic."""
+        reach, eye = self._gpu.quality.reach, camera.position.tolist()
+        worth_m = _FULL_M * reach * detail * magnification(camera)
+        nearest = sorted((math.dist(self._places[i], eye), i) for i in shown if self._may_be_full[i])
+        full = [
+            i
+            for rank, (metres, i) in enumerate(nearest)
+            if metres < _ALWAYS_FULL_M or (metres < worth_m and rank < _MOST_FULL * reach)
+        ]
+        cheap = [i for i in shown if i not in full]
+        moving = joined(self._driving, self._actors.take(cheap)) if cheap else self._driving
+        return [self._cars[i] for i in reversed(full)], moving

@@ -7,9 +7,13 @@ from playwright.sync_api import expect
 
 from tests.rigs.plugins import install
 from tests.rigs.processes import Hub
+from tests.rigs.serial_line import SerialLine
 from tests.rigs.udp_reader import UdpReader
+from tests.rigs.usb_hub import usb_hub
 
 expect.set_options(timeout=30_000)
+
+MAKERS_CARDS = ("boards", "mapping", "partners", "outputs", "forces")
 
 
 def saved(path):
@@ -22,6 +26,7 @@ def test_an_output_is_mistyped_turned_on_saved_and_turned_off(host_of, tmp_path)
     host = host_of(Hub(env=env))
     host.visitor("Blue", x=0.5)
     page = host.open()
+    page.get_by_text("Games and other programs").click()
     row = page.locator('[data-plugin="output_osc"]')
     switch, address = row.get_by_role("checkbox"), row.get_by_role("textbox")
     expect(page.locator('.plugin:not([data-status="off"])')).to_have_count(0)
@@ -58,6 +63,7 @@ def test_an_output_is_mistyped_turned_on_saved_and_turned_off(host_of, tmp_path)
 @pytest.mark.long
 def test_osc_is_opened_to_the_network_only_after_a_question(host_of):
     page = host_of(Hub()).open()
+    page.get_by_text("Games and other programs").click()
     row = page.locator('[data-plugin="source_osc"]')
     row.get_by_label("From other devices too").click()
     expect(page.get_by_role("dialog")).to_contain_text("Anyone on this network")
@@ -65,3 +71,18 @@ def test_osc_is_opened_to_the_network_only_after_a_question(host_of):
     expect(row.get_by_label("From other devices too")).not_to_be_checked()
     expect(row.get_by_role("textbox")).to_have_value("8000")
     expect(row).to_have_attribute("data-status", "off")
+
+
+@pytest.mark.long
+def test_a_host_with_only_a_microbit_sees_no_makers_controls_until_they_are_used(host_of, tmp_path):
+    with SerialLine(tmp_path / "microbit") as microbit, UdpReader() as reader:
+        microbit.hold(b"0,0\r\n")
+        host = host_of(usb_hub({microbit.path: {"vid": 0x0D28, "pid": 0x0204, "serial_number": "99"}}))
+        page = host.open()
+        expect(page.get_by_role("heading", name="Shared seats")).to_be_visible()
+        makers = page.locator(", ".join(f'[data-card="{name}"]' for name in MAKERS_CARDS))
+        expect(makers.locator("button:visible, input:visible, select:visible")).to_have_count(0)
+        host.client.command("set_output", 20, plugin="osc", on=True, argument=reader.address)
+        host.client.command("share_seat", 20, source="microbit:99", seat=0)
+        expect(page.locator('[data-plugin="output_osc"]')).to_be_visible()
+        expect(page.get_by_role("button", name="Stop sharing")).to_be_visible()

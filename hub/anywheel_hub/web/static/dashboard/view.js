@@ -25,6 +25,12 @@ export function setBars(parts, { steer, throttle, brake }) {
   }
 }
 
+/** Opens a <details> when its contents come into use. After that it stays as the host puts it. */
+export function unfoldWhen(details, isInUse) {
+  if (isInUse && !details.hasAttribute("data-in-use")) details.open = true;
+  setAttribute(details, "data-in-use", isInUse && "");
+}
+
 const STILL_FOR_MS = { mouse: 5000, other: 1500 };
 
 /** One copy of a template for each item, in the items' order. `draw` is given each copy's parts. */

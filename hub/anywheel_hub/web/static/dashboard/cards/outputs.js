@@ -1,7 +1,7 @@
 // Every output and source that can be turned on: ours, with words of their own, and other packages'.
 
 import { act, confirmed, isValid } from "../actions.js";
-import { Rows, setAttribute, setText } from "../view.js";
+import { Rows, setAttribute, setText, unfoldWhen } from "../view.js";
 import { t } from "../words.js";
 
 // Ours, in the card's order, each with the argument that it has when it is given none.
@@ -84,5 +84,6 @@ export default function (card) {
   return ({ plugins }) => {
     const switchable = plugins.filter(({ status }) => status !== "built-in");
     rows.show(switchable.sort((one, other) => placeOf(one) - placeOf(other)));
+    unfoldWhen(card.fold, switchable.some(isOn));
   };
 }

@@ -1,6 +1,6 @@
 import { act, tell } from "../actions.js";
 import { carName, sourceName } from "../names.js";
-import { Rows, setAttribute, setText } from "../view.js";
+import { Rows, setAttribute, setText, unfoldWhen } from "../view.js";
 import { t } from "../words.js";
 
 const PARTS = ["steering", "pedals", "buttons"];
@@ -64,6 +64,8 @@ export default function (card) {
     rules.show(Object.entries(info.partners), info);
     const canShare = own.some((source) => rank(source) < 2);
     setAttribute(card.form, "hidden", !canShare && "");
-    setAttribute(card.root, "hidden", !canShare && Object.keys(info.partners).length === 0 && "");
+    const isSharing = Object.keys(info.partners).length > 0;
+    setAttribute(card.root, "hidden", !canShare && !isSharing && "");
+    unfoldWhen(card.fold, isSharing || own.some(({ kind }) => kind === "board"));
   };
 }

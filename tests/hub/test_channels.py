@@ -130,7 +130,11 @@ def test_a_noisy_sensor_takes_no_seat_from_anybody_and_gives_way_to_a_driver() -
     [
         ("dist:37,mode:sport", {"dist": 37}, "“mode” is dropped whenever it is not a number"),
         ("dist:37,temp:20\ndist:37,temp:nan", {"dist": 37}, "“temp” is dropped"),
-        ('{"dist":37,"acc":[1,2,3]}', {"dist": 37}, "“acc” is dropped"),
+        ("{'dist':37,'pos':[1,2]}", {"dist": 37}, "“pos” is dropped"),
+        ("joy:512,498,dist:37", {"dist": 37}, "“joy” is dropped"),
+        ("dist:37;joy:(512,498)", {"dist": 37}, "“joy” is dropped"),
+        ("dist:37,flags:0xFF", {"dist": 37}, "“flags” is dropped"),
+        ('{"dist":37,"gps":{"fix":null}}', {"dist": 37}, "“gps.fix” is dropped"),
         (f"dist:37,{'n' * 33}:1", {"dist": 37}, f"“{'n' * 33}” is dropped because of its name"),
         (
             ",".join(f"sensor_{n}:1023" for n in range(40)),
@@ -173,10 +177,59 @@ def test_pinning_steps_to_a_board_that_is_connected() -> None:
     assert bench.command("pin", cycle=True).result["pinned"] is None
 
 
-def test_a_boards_gyroscope_does_not_steer() -> None:
+@pytest.mark.parametrize(
+    ("line", "channels"),
+    [
+        ("dist:37,gyro.x:900", {"dist": 37, "gyro.x": 900}),
+        ("dist: 9.81 m/s^2, Gyro X: 900", {"dist": 9.81, "Gyro_X": 900}),
+        ('{"gyro":{"x":900,"on":true},"v":[1,2]}', {"gyro.x": 900, "gyro.on": 1, "v.1": 1, "v.2": 2}),
+        ("Left pedal: 37,5 cm", {"Left_pedal": 37.5}),
+    ],
+)
+def test_a_sensors_line_neither_steers_nor_makes_a_board_a_microbit(line: str, channels: dict) -> None:
     bench = Bench()
-    plug(bench)(b"dist:37,gyro.x:900\n")
-    assert (bench.seat().steer, bench.seat().channels) == (0, {"dist": 37, "gyro.x": 900})
+    plug(bench, "microbit:p", microbit_id="microbit:p")(line.encode() + b"\n")
+    assert (bench.seat().kind, bench.seat().steer, bench.seat().channels) == ("board", 0, channels)
+
+
+def test_a_gyroscope_beside_a_button_does_not_steer() -> None:
+    bench = Bench()
+    plug(bench)(b"b:1,gyro.x:900\n")
+    assert (bench.seat().steer, bench.seat().throttle) == (0, 1)
+
+
+@pytest.mark.parametrize("after", [b"Ready\r\n", b"\0\xffReady\r\n", b"wheel:512\r\n"])
+def test_a_reset_in_the_middle_of_a_number_gives_no_wrong_value(after: bytes) -> None:
+    bench = Bench(board={"lost_after_s": 5})
+    send = plug(bench)
+    send(LINE + b"wheel:512,gas:8")
+    bench.run(1.5)
+    send(after)
+    assert (bench.seat().channels, hints(bench)) == (VALUES, "")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [(b"dist:", b"37\n"), (b"dist:3", b"7\n"), (b"dist:37", b" cm\n")]
+)
+def test_a_slow_measurement_may_pause_its_line(before: bytes, after: bytes) -> None:
+    bench = Bench()
+    send = plug(bench)
+    send(before)
+    bench.run(1)
+    send(after)
+    assert bench.seat().channels == {"dist": 37}
+
+
+def test_the_hints_of_a_boot_log_pass_and_those_of_a_fault_that_returns_stay() -> None:
+    bench = Bench()
+    send = plug(bench)
+    send(b"rst:0x1 (POWERON_RESET),boot:0x13\r\nmode:DIO, clock div:1\r\nStatus: ready\r\n")
+    assert "is dropped" in hints(bench)
+    bench.run(10.5, lambda: send(LINE), step_s=0.1)
+    assert (bench.seat().channels, hints(bench)) == (VALUES, "")
+    send(b"wheel:512,dist:nan\r\n")
+    bench.run(30, lambda: send(LINE), step_s=0.1)
+    assert "“dist” is dropped" in hints(bench)
 
 
 @pytest.mark.parametrize("line", [b"gas:800,x:5121x", b"x:512,ab:1gas:800", b"wheel:512gas:800"])

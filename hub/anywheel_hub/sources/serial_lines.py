@@ -19,8 +19,12 @@ _BUTTONS = {"a", "b", "ab"}
 _AXES = ("x", "y", "z")
 _NAMED_VALUE_LAPSES_NS = 2_500_000_000
 _MOST_SENDERS = 64
+_RESTART_PAUSE_NS = 250_000_000
 
 _NAME_MARK = re.compile(rb"[:=]")
+_NAME_JOINT = re.compile(r"[./_-]")
+_CUT_SHORT = re.compile(rb"[:=] *[-+.0-9]+\Z")
+_FRESH_START = re.compile(rb"[A-Za-z{>\0\xff]")
 _LINE_END = re.compile(rb"[\r\n]")
 _GREETING = re.compile(r"#anywheel,1,(bridge|remote),([0-9]{1,3})(?:,([A-Za-z0-9]{1,8}))?")
 _QUESTION = re.compile(r"vehicle ?\? ?([0-9]{1,2})?", re.IGNORECASE)
@@ -68,12 +72,17 @@ class LineReader:
 
     def __init__(self) -> None:
         self._partial = b""
+        self._fed_ns = 0
         self._skipping = True  # the port may have been opened in mid-line
         self._senders: dict[str, _Sender] = {}  # by a remote's name; the board on the cable has none
 
     def feed(self, data: bytes, now_ns: int) -> list[Line | Greeting | Question | Fault]:
-        *lines, self._partial = _LINE_END.split(self._partial + data)
         results: list[Line | Greeting | Question | Fault] = []
+        if self._has_restarted(data, now_ns):
+            self._partial = b""
+            results.append(Fault.GARBLED)
+        self._fed_ns = now_ns if data else self._fed_ns
+        *lines, self._partial = _LINE_END.split(self._partial + data)
         for line in lines:
             skip, self._skipping = self._skipping, False
             if b"<DAPLink:" in line:
@@ -88,6 +97,11 @@ class LineReader:
             self._partial, self._skipping = b"", True
             results.append(Fault.NO_NEWLINE)
         return results
+
+    def _has_restarted(self, data: bytes, now_ns: int) -> bool:
+        """A reset cuts `gas:800` short. With the greeting after it, `gas:8Ready` would pass for 8."""
+        has_paused = now_ns - self._fed_ns >= _RESTART_PAUSE_NS
+        return bool(has_paused and _CUT_SHORT.search(self._partial) and _FRESH_START.match(data))
 
     def _parse(self, line: bytes, now_ns: int) -> Line | Greeting | Question | Fault | None:
         if line.startswith(b"\0"):  # the board has started again, perhaps with another program
@@ -125,10 +139,13 @@ class _Sender:
             return self._read_controls(text, now_ns)
         controls = {name: value for name, value in named.items() if _is_control(_plain(name), value)}
         channels = {name: value for name, value in named.items() if name not in controls}
-        if controls and channels:  # `named_words` would take the end of gyro.x for x
-            numbers = named_values(sent, may_have_units=False)
+        if channels and ((words := spellings.named_words(text)) or controls):
+            # `named_words` takes the end of gyro.x for x.
+            ends = {_NAME_JOINT.split(name)[-1].lower() for name in channels} - {*map(_plain, controls)}
+            words = {name: word for name, word in words.items() if name not in ends}
+            numbers = named_values(sent, may_have_units=False) if controls else {}
             exact = {_plain(name): str(numbers[name]) for name in controls if not math.isnan(numbers[name])}
-            line: Line | Fault | None = self._read_named(spellings.named_words(text) | exact, now_ns)
+            line: Line | Fault | None = self._read_named(words | exact, now_ns)
         else:
             line = self._read_controls(text, now_ns)
         if not controls and isinstance(line, Fault):

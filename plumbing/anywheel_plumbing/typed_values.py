@@ -25,10 +25,24 @@ _type_info: Callable[[Any], schema.Type] = cache(schema.type_info)
 
 def to_struct(values: object, kind: type[T]) -> T:
     """Forgives letter case and quoted numbers. A UserError names the dotted key and the allowed values."""
+    fitted = _fit(values, _type_info(kind), "")
     try:
-        return msgspec.convert(_fit(values, _type_info(kind), ""), kind)
+        return msgspec.convert(fitted, kind)
     except msgspec.ValidationError as error:
-        raise UserError(printable(str(error)).replace("`$.", "`")) from None
+        text = _with_entry_named(str(error), fitted, kind)
+        raise UserError(printable(text).replace("`$.", "`")) from None
+
+
+def _with_entry_named(error: str, fitted: Any, kind: Any) -> str:
+    """msgspec writes `[...]` for an entry of a table. The one at fault is the one that fails alone."""
+    if table := re.search(r"`\$\.(\w+)\[\.\.\.\]", error):
+        for name, entry in fitted[table[1]].items():
+            try:
+                msgspec.convert(fitted | {table[1]: {name: entry}}, kind)
+            except msgspec.ValidationError as alone:
+                if str(alone) == error:
+                    return error.replace(table[0], f"`{table[1]}.{name}")
+    return error
 
 
 def _fit(value: Any, wanted: schema.Type, key: str) -> Any:

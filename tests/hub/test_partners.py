@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from anywheel_hub.partner_commands import PartnerCommands
 from anywheel_hub.settings import load_settings
 from anywheel_hub.settings_file import SettingsFile
-from anywheel_protocol import Feedback
+from anywheel_protocol import Feedback, UserError
 from tests.rigs.bench import Bench
 
 PEDALS = {"script:p": {"seat": 0, "gives": ["pedals"]}}
@@ -114,6 +114,19 @@ def test_a_partner_hears_of_the_car_but_feels_the_tyres_only_if_it_steers(gives,
     bench.board.take_feedback(Feedback(0, speed_mps=9, torque=0.5), bench.now_ns)
     feedback = bench.board.feedback_for(bench.board.sources["script:p"], bench.now_ns)
     assert (feedback.speed_mps, feedback.torque) == (9, torque)
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ('[partner.good]\nseat = 0\n[partner."board:COM5"]\ngives = "pedals"', "`partner.board:COM5`"),
+        ('[mapping."board:COM5"]\nbrake = {channel = "b", rest = 1, full = 1}', "`mapping.board:COM5.brake`"),
+    ],
+)
+def test_a_mistake_in_the_settings_names_its_device(tmp_path, text, named):
+    (tmp_path / "hub.toml").write_text(text)
+    with pytest.raises(UserError, match=named):
+        load_settings(tmp_path / "hub.toml")
 
 
 def test_sharing_is_begun_refused_remembered_and_ended(tmp_path):

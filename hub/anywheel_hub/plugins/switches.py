@@ -123,10 +123,9 @@ class PluginSwitches:
         self._turn_off(role, name)
         switch.argument = argument
         if (plugin := self._plugin(role, name)) is None:
-            switch.missing = ("plugin.not_installed", {})
-            hub.announcer.tell(
-                "plugin.failed", what=_what(role, name, say), reason=say("plugin.not_installed")
-            )
+            switch.missing = ("plugin.not_installed", {"names": self._unknown(role, name, say)["names"]})
+            reason = _worded(switch.missing, say)
+            hub.announcer.tell("plugin.failed", what=_what(role, name, say), reason=reason)
             return
         if role == "output" and self._published not in hub.stream.after_publish:
             hub.stream.after_publish.append(self._published)

@@ -36,7 +36,8 @@ def test_the_host_switches_one_and_the_next_hub_remembers(env, tmp_path):
     log, settings = tmp_path / "log", tmp_path / "hub.toml"
     settings.write_text("# mine\n[outputs.MY_LOG]\non = false\n[outputs.gone]\n")
     with Hub("--settings", settings, env=env) as hub, Client(hub.address) as client:
-        assert "not installed" in wait_for_plugin(client, "gone", "failed")["error"]
+        error = wait_for_plugin(client, "gone", "failed")["error"]
+        assert "not installed" in error and "Those installed are: " in error and "osc" in error
         assert plugin_row(client, "my-log")["status"] == "off"
         with pytest.raises(HubError, match=r"no output named “log”.*my-log"):
             client.command("set_output", plugin="log")

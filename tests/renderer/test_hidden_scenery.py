@@ -34,3 +34,10 @@ def test_land_and_sky_fill_the_picture_all_round_the_lap(viewer, valley, height_
         eye, toward = (x, y, z + height_m), (x + math.cos(turn), y + math.sin(turn), z + height_m - 0.2)
         picture = viewer.through(Camera.centred(looking(eye, toward), 60, 16 / 9))
         assert (picture == BACKGROUND).all(axis=2).sum() < 5
+
+
+@pytest.mark.parametrize("away_m", [500, 1300])
+def test_land_stands_in_for_a_city_whose_paving_is_too_far_to_draw(viewer, valley, away_m):
+    x, y = np.reshape(valley.paved_over[0], (2, 2)).mean(axis=0)
+    picture = viewer.through(Camera.centred(looking((x + away_m, y, 900), (x, y, 0)), 30, 16 / 9))
+    assert (picture == BACKGROUND).all(axis=2).sum() < 5

@@ -10,10 +10,12 @@ from anywheel_renderer.geometry.mesh import VERTEX
 from anywheel_renderer.graphics.chunks import Chunks
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.world.terrain import Terrain
-from anywheel_renderer.world.world import Rectangle
+from anywheel_renderer.world.world import LAYERS, Rectangle
 
 _TILE = 16  # cells along a tile's side
 _SIDE = _TILE + 1
+FURTHER = 3.0
+"""Where the view is cut short, the land is drawn this many times as far as the rest."""
 _HEM_CELLS = 0.03  # how far a skirt hangs below the deepest crack
 
 
@@ -89,7 +91,9 @@ class Land:
         vertices = np.concatenate([part.view("V40") for part in parts]).view(VERTEX)
         count, each = vertices.shape
         shown = _uncovered(vertices, indices, paved_over)
-        triangles = (indices.astype("u4") + each * np.arange(count, dtype="u4")[:, None]).view("V12")[shown]
+        triangles = (indices.astype("u4") + each * np.arange(count, dtype="u4")[:, None]).view("V12")
+        for tile in np.flatnonzero(~shown.all(axis=1)):
+            triangles[tile] = triangles[tile, np.argsort(~shown[tile], kind="stable")]
         array = gpu.mesh_array(
             gpu.program("land"),
             gpu.context.buffer(vertices.tobytes()),
@@ -97,15 +101,23 @@ class Land:
         )
         by_axis = np.ascontiguousarray(vertices["position"][:, : _SIDE * _SIDE].transpose(0, 2, 1))
         low, high = by_axis.min(axis=2), by_axis.max(axis=2)
-        counts = 3 * shown.sum(axis=1)
-        self.chunks = Chunks(array, counts.cumsum() - counts, counts, (low + high) / 2, (high - low) / 2 + 2)
+        firsts, whole = np.arange(count) * len(indices), np.full(count, len(indices))
+        self._tiles = Chunks(array, firsts, whole, (low + high) / 2, (high - low) / 2 + 2)
+        self.chunks = Chunks(
+            array,
+            np.tile(firsts, 2),
+            np.concatenate([whole, 3 * shown.sum(axis=1)]),
+            np.tile(self._tiles.centres, (2, 1)),
+            np.tile(self._tiles.halves, (2, 1)),
+        )
+        """Every tile whole, and then every tile without what is paved over."""
         self._half_m, self._lowest_z = levels[0].half_m, float(low[:, 2].min())
         self._across = [level.cells // _TILE for level in levels]
 
     def choose(self, point: Array, reach: float, far_m: float) -> Array:
-        """The tiles that cover the land once, each split while `point` is within its size times `reach`."""
-        distances = self.chunks.distances(point)
-        split = distances < self.chunks.halves[:, 0] * reach * 0.55
+        """The chunks that cover the land once, each split while `point` is within its size times `reach`."""
+        distances = self._tiles.distances(point)
+        split = distances < self._tiles.halves[:, 0] * reach * 0.55
         chosen = np.zeros(len(distances), bool)
         end = len(distances)
         offered = np.ones((self._across[-1],) * 2, bool)
@@ -114,7 +126,12 @@ class Land:
             finer = offered & split[level].reshape(across, across) & (level.start > 0)
             chosen[level] = (offered & ~finer).ravel()
             offered, end = finer.repeat(2, axis=0).repeat(2, axis=1), level.start
-        return np.flatnonzero(chosen & (distances < far_m) & (self.chunks.counts > 0))
+        tiles = np.flatnonzero(chosen & (distances < far_m))
+        # Land stands in for paving that is too far away to be drawn.
+        corners = np.abs(self._tiles.centres[tiles] - point) + self._tiles.halves[tiles]
+        paved = np.linalg.norm(corners, axis=1) < min(LAYERS["paving"].far_m * reach, far_m / FURTHER)
+        chunks: Array = tiles + len(distances) * paved
+        return chunks[self.chunks.counts[chunks] > 0]
 
     def horizon_dip(self, point: Array, far_m: float, slack_m: float) -> float:
         """The sine of an angle below which an eye within `slack_m` of a point sees no sky."""

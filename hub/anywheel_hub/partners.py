@@ -13,15 +13,13 @@ from anywheel_hub.sources.source import Source
 class Partners:
     def __init__(self, sources: Mapping[str, Source]) -> None:
         self.seat_of: dict[Source, Seat] = {}
+        self.all: dict[Source, Partner] = {}  # with a seat or without
         self._sources = sources
-        self._all: dict[Source, Partner] = {}
 
     def arrange(self, rules: Mapping[str, PartnerRule], seating: Seating, now_ns: int) -> None:
         """A phone is never a partner, since its id passes to another phone after a restart."""
-        if not (rules or self._all):
-            return
-        before, seat_before = self._all, self.seat_of
-        self._all, self.seat_of = {}, {}
+        before, seat_before = self.all, self.seat_of
+        self.all, self.seat_of = {}, {}
         for seat in seat_before.values():
             seat.partners = []
         for each in before:
@@ -37,22 +35,22 @@ class Partners:
             partner = before.get(source)
             if partner is None or partner.gives != rule.gives or seat_before.get(source) is not place:
                 partner = Partner(source, rule.gives, (place or Seat(0)).output.for_partner())
-            self._all[source] = partner
+            self.all[source] = partner
             if place is not None:
                 self.seat_of[source] = place
                 place.partners.append(partner)
 
     def steers(self, source: Source) -> bool:
-        return "steering" in self._all[source].gives
+        return "steering" in self.all[source].gives
 
     def heard(self, source: Source) -> None:
         """Call after each sample of a partner."""
         seat = self.seat_of.get(source)
-        self._all[source].take(seat.holder if seat else None)
+        self.all[source].take(seat.holder if seat else None)
 
     def lend_use(self, source: Source, rules: Mapping[str, PartnerRule], seat: Seat | None) -> None:
         """Call after each sample of any other source, which holds `seat`, before the seats' rules see it."""
-        for other, partner in self._all.items():
+        for other, partner in self.all.items():
             is_beside = seat is not None and self.seat_of.get(other) is seat
             if (is_beside or rules[other.id].follows == source.id) and not other.removed:
                 partner.lend_use(source)

@@ -25,16 +25,18 @@ class SeatOutput:
 
     def take(self, holder: Source) -> None:
         """Call after each of the holder's samples."""
-        self._follow(holder)
+        if self._spell or holder.is_delayed:
+            self._follow(holder)
         if self._spell:
             self._line.put(holder.frozen(), holder.clock_ns(holder.heard_ns), holder.shaping)
             self.advance(holder, holder.heard_ns)
-        else:
+        elif holder.pressed:
             self._count(holder)
 
     def advance(self, holder: Source | None, now_ns: int) -> None:
         """Lets through the samples that are due."""
-        self._follow(holder)
+        if self._spell or (holder and holder.is_delayed):
+            self._follow(holder)
         if holder and self._spell:
             for sample in self._line.release(holder.clock_ns(now_ns)):
                 self._count(sample)
@@ -46,10 +48,10 @@ class SeatOutput:
 
     def present(self, holder: Source, now_ns: int) -> tuple[Source, int] | None:
         """The holder as readers are to see it, and when to read its ramps. None until a sample is through."""
-        spell, clock_ns = _spell_of(holder), holder.clock_ns(now_ns)
-        if spell is None:
+        clock_ns = holder.clock_ns(now_ns)
+        if not (holder.is_delayed and holder.live):
             return holder, clock_ns
-        return self._line.present(clock_ns) if spell == self._spell else None
+        return self._line.present(clock_ns) if _spell_of(holder) == self._spell else None
 
     def _follow(self, holder: Source | None) -> None:
         """After silence or a change of holder, waiting controls are dropped. Their presses count at once."""
@@ -69,6 +71,6 @@ class SeatOutput:
 
 def _spell_of(holder: Source | None) -> tuple[Source, int] | None:
     """Stays the same for as long as one source is delayed and is heard without a break."""
-    if holder and holder.live and (holder.shaping.delay_ms or holder.shaping.jitter_ms):
+    if holder and holder.live and holder.is_delayed:
         return holder, holder.lost_ns
     return None

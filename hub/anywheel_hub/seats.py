@@ -40,12 +40,19 @@ class Seat:
 
     def outputs(self) -> list[tuple[SeatOutput, Source | None]]:
         """The holder's way into the seat, and each partner's."""
-        return [(self.output, self.holder), *((each.output, each.source) for each in self.partners)]
+        outputs = [(self.output, self.holder)]
+        for partner in self.partners:
+            outputs.append((partner.output, partner.source))
+        return outputs
 
     def is_moving(self, now_ns: int) -> bool:
         """Whether a ramp is changing its controls."""
-        shown = (output.present(source, now_ns) for output, source in self.outputs() if source)
-        return any(source.moves_until_ns() > at_ns for source, at_ns in filter(None, shown))
+        for output, source in self.outputs():
+            if source and (present := output.present(source, now_ns)):
+                shown, at_ns = present
+                if shown.moves_until_ns() > at_ns:
+                    return True
+        return False
 
     def turn_left_s(self) -> float | None:
         return max(0, self.turn.left_ns or 0) / 1e9 if self.turn.running else None

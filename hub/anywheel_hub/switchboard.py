@@ -100,15 +100,17 @@ class Switchboard:
             source.lose(now_ns)
             source.dropped += 1
             return False
-        self.arrange_partners(now_ns)
+        if self.settings.partner or self.partners.all:
+            self.arrange_partners(now_ns)
+            if not source.is_partner:
+                self.partners.lend_use(source, self.settings.partner, self.seating.seat_of.get(source))
         if source.is_partner:
             self.partners.heard(source)
         else:
-            self.partners.lend_use(source, self.settings.partner, self.seating.seat_of.get(source))
             self.seating.heard(source, now_ns)
         for step in self.after_sample:
             step(source, message, now_ns)
-        return self.seat_of(source) is not None
+        return source in self.seating.seat_of or source in self.partners.seat_of
 
     def resume(self, now_ns: int) -> None:
         """Puts every source at rest after a stall, since its last sample is out of date."""
@@ -147,22 +149,31 @@ class Switchboard:
 
     def is_moving(self, now_ns: int) -> bool:
         """Whether a ramp is changing some seat's controls."""
-        return any(seat.is_moving(now_ns) for seat in self.seating.seats)
+        return any(seat.is_moving(now_ns) for seat in self.seating.seats if seat.holder or seat.partners)
 
     def next_due_ns(self) -> int | None:
         """When a sample that is being delayed is next to be published."""
-        due_ns = (output.due_ns for seat in self.seating.seats for output, _ in seat.outputs())
-        return min(filter(None, due_ns), default=None)
+        first_ns = None
+        for seat in self.seating.seats:
+            for output, _ in seat.outputs():
+                if due_ns := output.due_ns:
+                    first_ns = min(due_ns, first_ns or due_ns)
+        return first_ns
 
     def snapshot(self, now_ns: int) -> Snapshot:
+        """Every sample waits for this, so it makes no calls for partners or a queue that there are not."""
         self._seq += 1
-        self.arrange_partners(now_ns)
-        for seat in self.seating.seats:
-            for output, source in seat.outputs():
-                output.advance(source, now_ns)
-        seats = [seat.state(now_ns) for seat in self.seating.seats]
-        queue = [Waiting(each.id, each.name, each.short_name, not each.live) for each in self.seating.queue]
-        return Snapshot(self.id, self._seq, now_ns, seats, queue, round=self.seating.round(now_ns))
+        if self.settings.partner or self.partners.all:
+            self.arrange_partners(now_ns)
+        seating, seats, queue = self.seating, [], []
+        for seat in seating.seats:
+            seat.output.advance(seat.holder, now_ns)
+            for partner in seat.partners:
+                partner.output.advance(partner.source, now_ns)
+            seats.append(seat.state(now_ns))
+        if seating.line:
+            queue = [Waiting(each.id, each.name, each.short_name, not each.live) for each in seating.queue]
+        return Snapshot(self.id, self._seq, now_ns, seats, queue, round=seating.round(now_ns))
 
     def _forgettable(self) -> list[Source]:
         return [each for each in self.sources.values() if not each.live and not self.seating.has_place(each)]

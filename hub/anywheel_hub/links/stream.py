@@ -15,6 +15,7 @@ RAMP_S = 0.009  # the selector rounds up to whole milliseconds
 HEARTBEAT_S = 0.04  # under the promised 50 ms, with room for a late wake-up
 
 _BATCH = 64
+_READABLE = (zmq.POLLIN, zmq.POLLIN | zmq.POLLOUT)
 
 
 class Stream:
@@ -51,6 +52,7 @@ class Stream:
         for step in self.after_publish:
             step(snapshot)
         if not self._ramping and self._board.is_moving(now_ns):
+            self._timer.cancel()
             self._schedule(ramping=True)
         self._await_delayed()
 
@@ -59,7 +61,6 @@ class Stream:
             step()
 
     def _schedule(self, ramping: bool) -> None:
-        self._timer.cancel()
         self._ramping = ramping
         self._timer = self._loop.call_later(RAMP_S if ramping else HEARTBEAT_S, self._tick)
 
@@ -91,7 +92,7 @@ class Stream:
 
     def _take_subscriptions(self) -> bool:
         taken = 0
-        while taken < _BATCH and self._socket.poll(0):
+        while taken < _BATCH and self._socket.getsockopt(zmq.EVENTS) in _READABLE:
             self._socket.recv()
             taken += 1
             self.note_reader()

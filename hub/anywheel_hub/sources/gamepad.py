@@ -1,6 +1,7 @@
 """A gamepad, or a wheel with its pedals."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 from anywheel_hub.gamepads.device import Devices, Force
 from anywheel_hub.gamepads.layout import STICK_Y, Layout
@@ -15,10 +16,28 @@ CAR_WHEEL_RANGE_DEG = 720.0
 _DELIBERATE_TURN = 0.05  # of full lock
 
 
+class _Pose(NamedTuple):
+    """What a layout makes of the devices. It is kept, as they are read on each tick, changed or not."""
+
+    layout: Layout
+    devices: Devices
+    turn: float
+    throttle: float
+    brake: float
+    buttons: tuple[str, ...]
+
+
+def _pose_of(layout: Layout, devices: Devices) -> _Pose:
+    turn, throttle, brake = (part.read(devices) for part in (layout.steering, layout.throttle, layout.brake))
+    down = (button.role for button in layout.buttons if button.is_down(devices))
+    return _Pose(layout, devices, turn, throttle, brake, (*devices[layout.steering.device].hat, *down))
+
+
 class Gamepad(Source):
     kind = "gamepad"
     shaping: GamepadShaping
 
+    _pose: _Pose | None = None
     _left_at: float | None = None  # where the wheel was last turned to
 
     @cached_property
@@ -27,11 +46,13 @@ class Gamepad(Source):
 
     def read(self, layout: Layout, is_wheel: bool, devices: Devices, now_ns: int) -> None:
         shaping, device = self.shaping, devices[layout.steering.device]
-        turn, throttle, brake = (
-            part.read(devices) for part in (layout.steering, layout.throttle, layout.brake)
-        )
+        pose = self._pose
+        if pose is None or pose.devices is not devices or pose.layout is not layout:
+            pose = self._pose = _pose_of(layout, devices)
+        turn, throttle, brake, buttons = pose.turn, pose.throttle, pose.brake, pose.buttons
         raw = {"x": turn, "throttle": throttle, "brake": brake}
-        throttle, brake = (shape_axis(pedal, shaping.pedal_dead_zone) for pedal in (throttle, brake))
+        throttle = shape_axis(throttle, shaping.pedal_dead_zone)
+        brake = shape_axis(brake, shaping.pedal_dead_zone)
         if is_wheel:
             raw["wheel_deg"] = turn * shaping.wheel_range_deg / 2
             # Degree for degree with the car's wheel, unless that would leave full lock out of reach.
@@ -40,10 +61,10 @@ class Gamepad(Source):
         else:
             steer = shape_axis(turn, shaping.stick_dead_zone)
             forward, steering = -(device.axis(STICK_Y) or 0.0) + throttle - brake, steer != 0.0
-        buttons = (*device.hat, *(button.role for button in layout.buttons if button.is_down(devices)))
         self._hear(now_ns, self.seq + 1, raw)
         self._aim(steer, throttle, brake)
-        held = known_buttons(self._directions(self.steer.target, forward), buttons)
+        directions = self._directions(self.steer.target, forward)
+        held = known_buttons(directions, buttons) if directions or buttons else ()
         self._press(held, {}, acting=bool(steering or throttle or brake or buttons))
 
     def rest(self, now_ns: int) -> None:

@@ -86,6 +86,7 @@ class Source:
         """Takes effect from the next sample."""
         self.settings = settings
         self.shaping = getattr(settings, self.kind)
+        self.is_delayed = bool(self.shaping.delay_ms or self.shaping.jitter_ms)
         mapping = settings.mapping.get(self.id)
         if mapping != (self.mapper and self.mapper.mapping):
             self.mapper = Mapper(mapping) if mapping else None

@@ -8,6 +8,8 @@ import tarfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from filelock import FileLock
+
 from tests.rigs.processes import Hub
 
 PROJECT = Path(__file__).parents[2]
@@ -46,7 +48,10 @@ def installed(commit: str, folder: Path) -> Copy:
     name = found.stdout.decode().strip()
     root = CACHE / f"commit-{name}"
     python, done = root / ".venv/bin/python", root / "installed"
-    if not done.exists():
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with FileLock(root.with_suffix(".lock")):
+        if done.exists():
+            return Copy(root, str(python), folder)
         print(f"Installing {name} in {root}, once.", flush=True)
         with tarfile.open(fileobj=io.BytesIO(_git("archive", name).stdout)) as archive:
             archive.extractall(root, filter="data")

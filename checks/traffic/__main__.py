@@ -33,7 +33,8 @@ def passes(world: str, seed: int, minutes: float, traffic: str, seats: int) -> b
     print(
         f"{name}, seed {seed}: {verdict.moving_near:.1f} moving within {NEAR_M:.0f} m, longest stand"
         f" {verdict.longest_stand_s:.0f} s, {verdict.lights_passed} lights passed, nearest appearance"
-        f" {verdict.nearest_change_m:.0f} m. The autopilot drove {state.cars[0].motion.distance_m:.0f} m"
+        f" {verdict.nearest_change_m:.0f} m, {verdict.left_in_sight} seen leaving the map from afar."
+        f" The autopilot drove {state.cars[0].motion.distance_m:.0f} m"
         f" and was put down {state.cars[0].placements} times. {state.traffic.stats()}",
         flush=True,
     )

@@ -19,6 +19,7 @@ LONGEST_STAND_S, NEAR_M, LEAST_NEAR = 120.0, 150.0, 15
 _MOVING_MPS, _LEVELS_M = 0.5, 2.5
 _WHEELS_EVERY = 5  # looks
 _SPECK_M, _EYE_M = 320.0, 2.0  # beyond the first, a vehicle is not made out
+_EDGE_M = 60.0  # from the end of a lane that leads nowhere
 _CUT_S = 0.25  # after a seat is put down, its whole view changes
 
 
@@ -49,6 +50,8 @@ class Verdict:
     """The mean number of moving vehicles near the first seat."""
     nearest_change_m: float = math.inf
     """The nearest to a seat that a vehicle appeared or vanished, whether hidden or not."""
+    left_in_sight: int = 0
+    """Those that were seen to drive off the edge of the map from beyond `NEAR_M`, which is allowed."""
     lights_passed: int = 0
 
 
@@ -74,6 +77,9 @@ class Judge:
             shapely.polygons(_corners(x + 1j * y, np.exp(1j * yaw), 2 * length_m, 2 * width_m))
         )
         self._tops_m = z + height_m
+        lanes = enumerate(world.network.lanes)
+        ends = [world.network.lane_pose(i, lane.end_m) for i, lane in lanes if not lane.successors]
+        self._ends = np.array([complex(end.x, end.y) for end in ends])
         self._placements, self._placed_s = 0, 0.0
         self._parked: list[_Body] | None = None
         self._before: dict[str, _Body] = {}
@@ -117,7 +123,11 @@ class Judge:
             for player in (self._before.get(it.name, it) for it in players):
                 gap_m = abs(body.at - player.at)
                 self.verdict.nearest_change_m = min(self.verdict.nearest_change_m, gap_m)
-                if gap_m < _SPECK_M and not self._is_hidden(body, player):
+                if gap_m >= _SPECK_M or self._is_hidden(body, player):
+                    continue
+                if name not in now and gap_m > NEAR_M and (np.abs(self._ends - body.at) < _EDGE_M).any():
+                    self.verdict.left_in_sight += 1
+                else:
                     kind = "appeared in sight" if name in now else "vanished in sight"
                     self._note(kind, state, body._replace(name=f"{name}, {gap_m:.0f} m away,"))
 

@@ -41,14 +41,14 @@ def test_a_spot_is_hidden_only_if_all_of_it_is_covered(obstacles, hidden):
     assert Sight(obstacles).hidden(np.array([[200.0, 0.0, 0.0]]), player(0, 0), 60.0).tolist() == [hidden]
 
 
-def test_at_the_end_of_a_road_it_goes_only_once_nobody_sees_it():
+def test_at_the_end_of_a_road_it_waits_while_a_player_is_near():
     bare = BareStreets([street((0, 500), (100, 500), (0, 1), lanes=1, one_way=True), ring(300)])
     bare.streets.open[:] = True
     population, row = Population(bare.flow, 0, 0, random.Random(1)), bare.add(50, 500)
     for _ in bare.run(50, watch=False):
-        population.renew(player(100, 300))
+        population.renew(player(100, 400))
     assert bare.cars["present"][row] and bare.cars["stood_s"][row] > 35
-    population.renew(player(100, 150))
+    population.renew(player(100, 300))
     assert not bare.cars["present"][row]
 
 

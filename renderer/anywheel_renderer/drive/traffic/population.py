@@ -199,6 +199,7 @@ class Population:
         gone[ending] |= self._is_door(spots[ending], players, _AT_END_M) | (
             car["stood_s"][ending] > _AT_END_S
         )
+        gone[ending] |= gaps_m[ending] > _NEAR_M  # or a main road would back up into the town
         if len(jammed := np.flatnonzero(car["stood_s"] > _JAMMED_S)):
             gone[jammed] |= self.sight.hidden(spots[jammed], players, _JAMMED_M)
         if crowded and not isinstance(

@@ -37,7 +37,7 @@ Sound = Annotated[bool, typer.Option("--sound/--no-sound", help="There is never 
 Size = Annotated[str | None, typer.Option("--size", metavar="WxH", help="The picture's size in pixels.")]
 Quality = Annotated[
     QualityName | None,
-    typer.Option("--quality", case_sensitive=False, help="Default: chosen from the hardware."),
+    typer.Option("--quality", case_sensitive=False, help="Default: adapts to the hardware."),
 ]
 Seconds = Annotated[
     float | None, typer.Option("--seconds", metavar="S", help="Stop after this much simulated time.")

@@ -4,7 +4,8 @@ import re
 import struct
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import moderngl
@@ -12,6 +13,7 @@ import moderngl
 from anywheel_renderer.graphics.fences import Fences
 from anywheel_renderer.graphics.gl_errors import GlErrors
 from anywheel_renderer.graphics.quality import Quality
+from anywheel_renderer.graphics.warm_up import WarmUp
 
 _SHADERS = Path(__file__).with_name("shaders")
 TEXTURE_UNITS = {"picture": 0, "baked_shade": 1, "shadow_map": 2, "tunnel_map": 3}
@@ -57,6 +59,11 @@ class Gpu:
         self.draw_calls = self.triangles = 0
         self.switches: tuple[str, ...] = ()
         """Macros for every program from now on. An `Atmosphere` sets them."""
+        self.detail = 1.0
+        """The share of the quality's reach at which scenery is drawn just now."""
+        self.view_pass: Callable[[], AbstractContextManager[None]] = nullcontext
+        """Each 3D view is drawn inside it, so that an `Upscaler` can step in."""
+        self.warm_up = WarmUp(context)
         self._programs: dict[tuple[str, ...], moderngl.Program] = {}
         context.gc_mode = "context_gc"
         # Blending leaves alpha alone, so that every picture stays opaque.
@@ -83,6 +90,7 @@ class Gpu:
                 if isinstance(block := program.get(block_name, None), moderngl.UniformBlock):
                     block.binding = binding
             self._programs[key] = program
+            self.warm_up.note_program(program, *key)
         return self._programs[key]
 
     def mesh_array(
@@ -99,16 +107,15 @@ class Gpu:
         content = [(vertices, layout, *used)]
         if instances is not None:
             content.append((instances, "3f 4f 2f/i", "place", "turn", "size_tint"))
-        return self.context.vertex_array(program, content, indices, 4)
+        return self.warm_up.note_array(self.context.vertex_array(program, content, indices, 4))
 
     def square_array(self, program: moderngl.Program, *instances: tuple[object, ...]) -> moderngl.VertexArray:
         """Six vertices, whose `square_corner` runs from -1 to 1. `instances` are further buffers.
 
         A compatibility context, which Windows gives us, may skip a draw that has no attribute.
         """
-        return self.context.vertex_array(
-            program, [(self.context.buffer(_SQUARE), "2f", "square_corner"), *instances]
-        )
+        content = [(self.context.buffer(_SQUARE), "2f", "square_corner"), *instances]
+        return self.warm_up.note_array(self.context.vertex_array(program, content))
 
     def use(self, framebuffer: moderngl.Framebuffer) -> None:
         if self.context.fbo is not framebuffer:

@@ -35,6 +35,7 @@ class Instanced:
         ]
         index_buffer = None if indices is None else context.buffer(indices.tobytes())
         self._array = context.vertex_array(program, content, index_buffer, 4)
+        gpu.warm_up.note_array(self._array, str(content[0][1]))
 
     def draw(self, rows: Array) -> None:
         self._gpu.refill(self._rows, rows.tobytes())

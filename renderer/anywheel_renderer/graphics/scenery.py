@@ -68,7 +68,8 @@ class Visible:
     """The part of the scenery that one viewpoint draws. Both eyes of a headset share one."""
 
     def __init__(self, scenery: Scenery, reach: float, far_m: float = math.inf) -> None:
-        self._scenery, self._reach = scenery, reach
+        self._scenery = scenery
+        self._reach = self._full_reach = reach
         self._far_m = self._clear_far_m = far_m
         self._copies = {
             name: [Copies(scenery.gpu, mesh) for mesh in species()[name].meshes] for name in scenery.plants
@@ -82,10 +83,12 @@ class Visible:
         """The sine of the angle below which the land hides the sky."""
 
     def set_reach(self, reach: float) -> None:
-        self._reach, self._chosen_for = reach, None
+        self._full_reach = reach
 
     def look(self, camera: Camera) -> None:
         air = self._scenery.atmosphere
+        if (reach := self._full_reach * self._scenery.gpu.detail) != self._reach:
+            self._reach, self._chosen_for = reach, None
         far_m = min(self._clear_far_m, air.hidden_m + _STALE_M if air else math.inf)
         if self._stale(camera) or far_m > 1.1 * self._far_m:
             self._chosen_for, self._far_m = camera, far_m

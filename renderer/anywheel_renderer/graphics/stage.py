@@ -84,6 +84,7 @@ class Stage:
             item.model.cast(item)
         for caster in casters:
             caster.cast()
+        self.gpu.warm_up.draw("shadow")
         context.polygon_offset = (0.0, 0.0)
 
     def draw(
@@ -97,6 +98,12 @@ class Stage:
 
         The scenery hides the sky below the angle whose sine is `horizon_dip`.
         """
+        with self.gpu.view_pass():
+            self._draw(camera, items, scenery, horizon_dip)
+
+    def _draw(
+        self, camera: Camera, items: Sequence[Item], scenery: Sequence[Drawable], horizon_dip: float
+    ) -> None:
         context = self.gpu.context
         self._values[32:35] = camera.position
         self._values[35] = self.time_s % 3600
@@ -112,6 +119,7 @@ class Stage:
                 item.model.draw(item)
         for part in scenery:
             part.draw()
+        self.gpu.warm_up.draw("opaque")
         overcast = bool(atmosphere and atmosphere.overcast)
         self._sky.draw(overcast=overcast, horizon_dip=horizon_dip)
 
@@ -128,6 +136,9 @@ class Stage:
                 item.model.draw(item)
         if atmosphere:
             atmosphere.draw(camera)
+        if self.gpu.warm_up.waits_for("blended"):
+            self.lettering.use()
+            self.gpu.warm_up.draw("blended")
         framebuffer.depth_mask = True
         context.polygon_offset = (0.0, 0.0)
 

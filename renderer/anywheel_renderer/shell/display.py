@@ -12,6 +12,7 @@ from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.phrases import say
 
 DEFAULT_SIZE = (1280, 720)
+USUAL_REFRESH_HZ = 60.0
 
 
 @dataclass(slots=True)
@@ -40,6 +41,9 @@ class Display(Protocol):
     def size(self) -> tuple[int, int]:
         """In pixels. A side is 0 while there is nothing to draw on."""
 
+    @property
+    def refresh_hz(self) -> float: ...
+
     def begin(self, title: str) -> None:
         """A scene takes it over, and is told of the keys that are already down."""
 
@@ -58,6 +62,7 @@ def no_opengl(cause: object) -> UserError:
 
 class Offscreen:
     full_screen = False
+    refresh_hz = USUAL_REFRESH_HZ
 
     def __init__(self, size: tuple[int, int] | None) -> None:
         self.size = size or DEFAULT_SIZE

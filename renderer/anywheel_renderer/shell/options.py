@@ -30,10 +30,17 @@ class ShellOptions:
     check_gl: bool = False
     session: Session | None = None
     """Without one, the window closes when the scene ends."""
+    steady: bool = False
+    """Keep the picture as it is, however slow the frames are."""
 
     @property
     def audible(self) -> bool:
         return self.sound and not (self.headless or self.fast)
+
+    @property
+    def adapts(self) -> bool:
+        """Whether the picture may change to hold the display's rate. It never does where it must repeat."""
+        return not (self.steady or self.quality or self.headless or self.frame_rate or self.screenshot)
 
     @property
     def outputs(self) -> dict[str, Path | None]:

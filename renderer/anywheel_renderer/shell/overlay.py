@@ -124,7 +124,9 @@ def draw_legend(hud: Hud, scene: str, kind: str | None, rows: Sequence[tuple[str
         x += width
 
 
-def draw_help(hud: Hud, scene: str, rows: Sequence[tuple[str, str]], *, live: bool = True) -> None:
+def draw_help(
+    hud: Hud, scene: str, rows: Sequence[tuple[str, str]], *, live: bool = True, footnote: str = ""
+) -> None:
     rows = [*rows, *help_rows([row for row in _WINDOW_KEYS if live or row[0] not in ("i", "f2")], {})]
     devices = [(_kind_name(kind), words) for kind in KINDS if (words := _device_help(scene, kind))]
     pitch = min(30, (hud.height - 130) / (len(rows) + len(devices)))
@@ -134,6 +136,7 @@ def draw_help(hud: Hud, scene: str, rows: Sequence[tuple[str, str]], *, live: bo
     x, y = (hud.width - width) / 2, (hud.height - height) / 2
     hud.panel(x, y, width, height, (*PANEL[:3], 245), 16)
     hud.text(hud.width / 2, y + 36, say("help.title"), 28, WHITE, "centre", "display")
+    hud.text(hud.width / 2, y + height - 19, footnote, 14, MUTED, "centre")
     y += 80
     for group in (rows, devices):
         for keys, words in group:

@@ -11,6 +11,7 @@ from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes import MENU
 from anywheel_renderer.shell import overlay, scene_catalogue
+from anywheel_renderer.shell.adaptation import Adaptation
 from anywheel_renderer.shell.dashboard_link import open_dashboard
 from anywheel_renderer.shell.display import Display, Events, Offscreen
 from anywheel_renderer.shell.hub_watch import HubWatch
@@ -68,6 +69,7 @@ class Screen:
         self.headset = Headset(self.gpu, link, self.tell, has_window=not options.headless)
         self.view = make_view(self.gpu, self.headset)
         self._hud, self._link = Hud(self.gpu), link
+        self._adaptation = Adaptation(self.gpu, self.display.refresh_hz) if options.adapts else None
         self._hub_watch = HubWatch()
         self._help = False
         self._hint_left_s = _HINT_S if self.view.live and self.view.hints and not options.headless else 0.0
@@ -75,7 +77,13 @@ class Screen:
     def stats(self) -> dict[str, object]:
         context = self.gpu.context
         found = {"renderer": self.renderer, "gl_version": context.info["GL_VERSION"]}
-        return {"quality": self.gpu.quality.name, **found, **self.headset.stats()}
+        return {"quality": self.gpu.quality.name, **found, **self.scale_stats(), **self.headset.stats()}
+
+    def scale_stats(self) -> dict[str, object]:
+        adaptation = self._adaptation
+        scale, lowest = (adaptation.scale, adaptation.lowest_scale) if adaptation else (1.0, 1.0)
+        shares = {"scale": scale, "lowest_scale": lowest, "detail": self.gpu.detail}
+        return {"adapts": bool(adaptation)} | {key: round(share, 3) for key, share in shares.items()}
 
     def tell(self, line: str) -> None:
         """Say something in the terminal, and for a while in the window."""
@@ -148,6 +156,12 @@ class Screen:
     def _keys(self) -> list[tuple[str, str]]:
         return overlay.help_rows(self.view.controls(), self._link.hub_info.get("keys", {}))
 
+    def _picture_words(self) -> str:
+        quality = say(f"picture.{self.gpu.quality.name}")
+        if self._adaptation:
+            return say("picture.adapting", quality=quality, percent=100 * self._adaptation.scale)
+        return say("picture.steady", quality=quality)
+
     def draw(self, between: float, elapsed_s: float) -> bool:
         """Draw and show one frame. False if there is nothing to draw on."""
         seen = min(self.display.size) > 0
@@ -158,6 +172,8 @@ class Screen:
         if self.target is None or self.target.size != size:
             self.target = Target(self.gpu, size)
             self.gpu.context.gc()
+        if self._adaptation:
+            self._adaptation.begin_frame(self.target, elapsed_s, in_headset=self.headset.active)
         hud = self._hud
         self.view.draw(
             Frame(
@@ -184,7 +200,9 @@ class Screen:
         if self._notice_left_s > 0:
             draw_notice(hud, self._notice, 116, ACCENT, 19)
         if self._help:
-            overlay.draw_help(hud, self._scene, self._keys(), live=self.view.live)
+            overlay.draw_help(
+                hud, self._scene, self._keys(), live=self.view.live, footnote=self._picture_words()
+            )
         if self._menu:
             self._menu.draw(hud)
         hud.flush()

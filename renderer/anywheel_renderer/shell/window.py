@@ -12,7 +12,7 @@ from anywheel_protocol import UserError
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.phrases import say
 from anywheel_renderer.shell import cocoa
-from anywheel_renderer.shell.display import DEFAULT_SIZE, Events, no_opengl
+from anywheel_renderer.shell.display import DEFAULT_SIZE, USUAL_REFRESH_HZ, Events, no_opengl
 from anywheel_renderer.shell.x11_drops import mend_drops
 
 pyglet.options.shadow_window = False
@@ -56,6 +56,15 @@ class Window:
     @property
     def size(self) -> tuple[int, int]:
         return (0, 0) if self._hidden else self.native.get_framebuffer_size()
+
+    @property
+    def refresh_hz(self) -> float:
+        """Virtual displays have no mode, or give a rate of 0 or 1."""
+        try:
+            rate = float(self.native.screen.get_mode().rate or 0)
+        except Exception:  # each platform raises its own
+            return USUAL_REFRESH_HZ
+        return rate if rate > 1 else USUAL_REFRESH_HZ
 
     @property
     def full_screen(self) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -82,6 +82,7 @@ def prepare(
         drop=drop,
     )
     if isinstance(task := drive.mode, Task):
+        shell = replace(shell, steady=True)  # every participant sees the same
         real_time = not (shell.fast or shell.frame_rate)
         log = TrialLogger(task, game, trial_file, real_time=real_time, scripted=bool(flaws))
         hooks.append(log)

@@ -85,7 +85,7 @@ def replay(
         stats = player.log.summary() | {"wall_s": round(time.perf_counter() - began_s, 3)}
         if screen:
             stats |= {"quality": screen.gpu.quality.name, "renderer": screen.renderer}
-            stats |= screen.headset.stats()
+            stats |= screen.scale_stats() | screen.headset.stats()
         stats |= {"car": cars[0].name} | _drive_stats(tape, playback.state_at(rerun.steps))
         save_stats(shell.stats, stats | {"replay": _replay_stats(tape, rerun, playhead)})
 

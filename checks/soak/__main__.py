@@ -1,8 +1,11 @@
-"""python -m checks.soak [--minutes 20] [--seed N]
+"""python -m checks.soak [--minutes 20] [--seed N] [--heats]
 
 Runs a hub and a four-seat open day on loopback while sources come, flood, send rubbish and vanish, and kills
 either at random. It fails if a control sticks, a process crashes or prints a traceback, or memory, threads or
 file handles grow. The seed repeats the choices, not their timing. It needs Linux, and no device.
+
+With --heats, scripted phones race heat after heat in traffic instead, and every frame is drawn. It fails if
+the heats stick, memory grows, or the 99th percentile frame takes over twice as long as the median.
 """
 
 import argparse
@@ -13,7 +16,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from checks.soak import nuisances, visitors
+from checks.soak import heats, nuisances, visitors
 from checks.soak.day import CODE, HOST, SEATS, Day
 from checks.soak.fresh_driver import FreshDriver, NoControlError
 from checks.soak.lives import Lives, Use
@@ -103,11 +106,17 @@ def main() -> int:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--minutes", type=float, default=20.0)
     parser.add_argument("--seed", type=int, default=random.randrange(10_000))
+    parser.add_argument("--heats", action="store_true")
     options = parser.parse_args()
     if sys.platform != "linux":
         parser.error("The soak needs Linux, for its serial ports and loopback addresses.")
-    if not options.minutes >= _SHORTEST_MINUTES:
-        parser.error(f"--minutes must be at least {_SHORTEST_MINUTES}, or no life is long enough to judge.")
+    shortest = heats.SHORTEST_MINUTES if options.heats else _SHORTEST_MINUTES
+    if not options.minutes >= shortest:
+        parser.error(f"--minutes must be at least {shortest}, or no life is long enough to judge.")
+    if options.heats:
+        faults = heats.soak_heats(options.minutes * 60, options.seed)
+        print(f"{'Failed: ' + '; '.join(faults) if faults else 'Passed'}, with seed {options.seed}.")
+        return int(bool(faults))
     with tempfile.TemporaryDirectory(prefix="anywheel-soak-") as folder:
         day = Day(Path(folder), free_port(), options.seed)
         day.say(f"soaking for {options.minutes:g} min, with seed {day.seed}")

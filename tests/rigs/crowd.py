@@ -147,6 +147,10 @@ class Day(Bench):
         if self.drive:
             self._run_simulator(looks)
 
+    def advance_drive(self):
+        for _ in range(round(FRAME_S * STEP_HZ)):
+            self.drive.tick()
+
     def _run_simulator(self, looks):
         drive = self.drive
         self._follower.update(self.board.snapshot(self.now_ns), self.now_ns, self.now_ns)
@@ -156,8 +160,7 @@ class Day(Bench):
         for command in drive.mode.hub_commands() if looks else ():
             reply = self.command(COMMAND_NAMES[type(command)], **msgspec.to_builtins(command))
             assert reply.ok, reply.error
-        for _ in range(round(FRAME_S * STEP_HZ)):
-            drive.tick()
+        self.advance_drive()
         before, self.display = self.display.race, drive.mode.display()
         shown = (*reading.seats, *reading.queue[: len(reading.seats)])
         self.names_on_screen = {each.name for each in shown}

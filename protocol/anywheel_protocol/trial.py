@@ -12,7 +12,7 @@ TRIAL_COLUMNS = {
     "frame_ms": "How long the frame that held this row took, by the clock",
     "sample_seq": "The number of the device's newest sample",
     "raw_x": "Steering before shaping, in the device's own unit; empty if it has none",
-    "raw": "All the device's values before shaping, as JSON",
+    "raw": "All the device's values before shaping, as JSON. Any channels are under `channels`",
     "steer": "As the hub shaped it, from -1 (left) to 1 (right)",
     "throttle": "As the hub shaped it, from 0 to 1",
     "brake": "As the hub shaped it, from 0 to 1",

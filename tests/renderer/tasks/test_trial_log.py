@@ -1,6 +1,7 @@
 """The second task, the switches, and the times and facts of a trial, with no hub."""
 
 import csv
+import json
 from itertools import pairwise
 from types import SimpleNamespace
 
@@ -144,3 +145,11 @@ def test_a_trial_keeps_its_mappings_and_counts_the_silence_of_its_pedals(tmp_pat
             "shaping": {"delay_ms": 5},
         }
     ]
+
+
+def test_a_trial_logs_a_boards_channels_exactly(tmp_path):
+    trial = Trial(tmp_path / "t.csv", seat={"kind": "board"})
+    trial.frame(channels={"gas": 800.0, "pulse": 71.123456789})
+    trial.frame()
+    raws = [json.loads(row["raw"]) for row in trial.finish()[0][-2:]]
+    assert raws == [{"channels": {"gas": 800, "pulse": 71.123456789}}, {}]

@@ -169,12 +169,13 @@ class TrialLogger(LoopHook):
         curvature = float(np.interp(station, road.stations, self._curvatures))
         east, north, _ = state.velocity
         going = math.atan2(north, east) if math.hypot(east, north) > _CREEPING_MPS else state.yaw
+        raw = seat.raw | {"channels": seat.channels} if seat.channels else seat.raw
         return {
             "time_s": task.now.time_s,
             "live": int(live),
             "sample_seq": seat.sample_seq,
             "raw_x": seat.raw.get("x", seat.raw.get("wheel_deg")),
-            "raw": json.dumps(seat.raw, separators=(",", ":"), default=str),
+            "raw": json.dumps(raw, separators=(",", ":"), default=str),
             "steer": seat.steer,
             "throttle": seat.throttle,
             "brake": seat.brake,

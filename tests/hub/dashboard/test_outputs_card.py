@@ -86,3 +86,15 @@ def test_a_host_with_only_a_microbit_sees_no_makers_controls_until_they_are_used
         host.client.command("share_seat", 20, source="microbit:99", seat=0)
         expect(page.locator('[data-plugin="output_osc"]')).to_be_visible()
         expect(page.get_by_role("button", name="Stop sharing")).to_be_visible()
+
+
+@pytest.mark.long
+def test_a_board_that_comes_after_the_microbit_is_offered_as_the_partner(host_of, tmp_path):
+    with SerialLine(tmp_path / "microbit") as microbit, SerialLine(tmp_path / "pedals") as pedals:
+        microbit.hold(b"0,0\r\n")
+        page = host_of(Hub("--serial", microbit.path, "--serial", pedals.path)).open()
+        device = page.locator("#share-device")
+        expect(device).to_have_value(f"microbit:{microbit.path}")
+        pedals.hold(b"gas:800\r\n")
+        expect(device).to_be_visible()
+        expect(device).to_have_value(f"board:{pedals.path}")

@@ -44,6 +44,9 @@ export default function (card) {
     },
   });
 
+  let isChosen = false; // until the host chooses a device, the likeliest is offered
+  card.device.onchange = () => (isChosen = true);
+
   card.form.onsubmit = async (event) => {
     event.preventDefault();
     const name = card.device.selectedOptions[0].textContent;
@@ -58,6 +61,7 @@ export default function (card) {
     const rank = ({ kind }) => (kind === "board" ? 0 : kind === "keyboard" ? 2 : 1);
     own.sort((a, b) => rank(a) - rank(b));
     devices.show(own.map(({ source, name }) => [source, name]));
+    if (!isChosen && own.length && document.activeElement !== card.device) card.device.value = own[0].source;
     const leads = own.filter(({ source }) => source !== card.device.value && !(source in info.partners));
     const choices = [...info.seat_states.map(({ seat }) => ({ seat })), ...leads.map(({ source }) => ({ follows: source }))];
     places.show(choices.map((choice) => [JSON.stringify(choice), placeName(choice, info)]));

@@ -1,5 +1,7 @@
 """The table of commands."""
 
+import copy
+
 import typer
 
 from anywheel.commands import (
@@ -38,8 +40,11 @@ app.add_typer(study.app, name="study")
 
 
 def command_names() -> set[str]:
-    commands = {each.name or getattr(each.callback, "__name__", "") for each in app.registered_commands}
-    return commands | {str(group.name) for group in app.registered_groups}
+    return {*map(_name_of, app.registered_commands), *(str(group.name) for group in app.registered_groups)}
+
+
+def _name_of(command: typer.models.CommandInfo) -> str:
+    return command.name or getattr(command.callback, "__name__", "")
 
 
 def run(arguments: list[str]) -> None:
@@ -56,4 +61,15 @@ def run(arguments: list[str]) -> None:
         from anywheel.commands import plugin_scenes
 
         plugin_scenes.add_commands(app, ours, arguments[0])
-    app(arguments, prog_name="anywheel")
+    _with_only(arguments[0])(arguments, prog_name="anywheel")
+
+
+def _with_only(name: str) -> typer.Typer:
+    """The app without its other commands, since typer reads the options of all before it runs one."""
+    asked = [each for each in app.registered_commands if _name_of(each) == name]
+    if not asked:
+        return app
+    fewer = copy.copy(app)
+    fewer.registered_commands, fewer.registered_groups = asked, []
+    fewer.callback()(lambda: None)  # or typer would take its one command for the whole program
+    return fewer

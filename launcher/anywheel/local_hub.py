@@ -13,6 +13,7 @@ from anywheel_plumbing.children import Child, python_command
 from anywheel_protocol import Address, Client, HubError, UserError
 
 _START_S = 60.0  # a first start on Windows waits for the virus scanner
+_LOOK_S = 0.01
 _WATCH_S = 0.5
 _LONGEST_PAUSE_S = 30.0  # between two tries, for a hub that keeps failing
 
@@ -105,6 +106,8 @@ class LocalHub:
     def wait(self) -> None:
         """Waits until the hub answers. Call it as late as possible, so that the scene loads meanwhile."""
         deadline = time.perf_counter() + (_START_S if self._child else 3.0)
+        while self._is_starting() and time.perf_counter() < deadline:
+            time.sleep(_LOOK_S)  # a client that came too early would wait up to 0.2 s to try again
         with Client(self.address) as client:
             while time.perf_counter() < deadline:
                 if self._child and self._child.process.poll() is not None:
@@ -117,6 +120,9 @@ class LocalHub:
                     self._child.keep_running(info)
                 return
         raise UserError(say("error.no_hub", address=self.address, port=self.address.port + 2))
+
+    def _is_starting(self) -> bool:
+        return self._child is not None and self._child.process.poll() is None and not _listens(self.address)
 
 
 @contextmanager

@@ -4,8 +4,10 @@ import codecs
 import math
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from charset_normalizer import CharsetMatch, from_bytes
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 WESTERN = ("cp1252", "latin_1")
 _UNICODE = ("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
@@ -27,7 +29,9 @@ def encodings_to_try(data: bytes, *narrow: str) -> tuple[str, ...]:
     return (codecs.lookup(match.encoding).name,) if match and wide else narrow
 
 
-def _best_match(data: bytes, code_pages: Sequence[str]) -> CharsetMatch | None:
+def _best_match(data: bytes, code_pages: Sequence[str]) -> "CharsetMatch | None":
+    from charset_normalizer import from_bytes  # slow to import, and many commands read no file
+
     # Among all code pages, a short Spanish text is taken for another language. With a threshold, settings
     # and tables are refused for not looking like prose. Editors leave a declared encoding as it was.
     # Samples are short, because in long ones rare Chinese characters make UTF-8 look like a wrong guess.

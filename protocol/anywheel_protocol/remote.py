@@ -4,7 +4,6 @@ from pathlib import Path
 from time import perf_counter
 
 import zmq
-from zmq.utils.monitor import recv_monitor_message
 
 from anywheel_plumbing.folders import config_folder
 from anywheel_protocol.address import Address
@@ -63,6 +62,8 @@ class RemoteHub:
         """Raises KeyRefused if the hub has turned this program away. Never blocks."""
         for reports in self._hang_ups:
             while reports.poll(0):
+                from zmq.utils.monitor import recv_monitor_message  # it imports asyncio, which is slow
+
                 event = recv_monitor_message(reports)["event"]
                 if event == zmq.EVENT_HANDSHAKE_SUCCEEDED:
                     self._hang_ups[reports] = 0

@@ -1,5 +1,6 @@
 """Runs the command that the arguments name. With none, it runs the hub."""
 
+import gc
 import sys
 from importlib import import_module
 
@@ -13,7 +14,11 @@ def dispatch(program: str, arguments: list[str]) -> None:
     named = bool(arguments) and arguments[0] in COMMANDS
     name = arguments[0] if named else "hub"
     with as_command(program):
-        command: click.Command = getattr(import_module(f"anywheel_hub.cli.{name}"), name)
+        gc.disable()  # it would search the modules again and again as they load
+        try:
+            command: click.Command = getattr(import_module(f"anywheel_hub.cli.{name}"), name)
+        finally:
+            gc.enable()
         command.help = COMMANDS[name]
         if not named:
             command.epilog = f"The other commands are {', '.join(each for each in COMMANDS if each != name)}."

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from anywheel_renderer.geometry.arrays import Array, unit
+from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.mesh import VERTEX
 from anywheel_renderer.graphics.chunks import Chunks
 from anywheel_renderer.graphics.gpu import Gpu
@@ -34,25 +34,29 @@ def _tile_indices() -> tuple[Array, Array]:
     return np.concatenate([facets.ravel(), skirt.ravel()]), border
 
 
-def _tiles(terrain: Terrain, colours: Array, border: Array) -> Array:
-    """The vertices of every tile of one level: (tiles, vertices)."""
+def _fill_tiles(tiles: Array, terrain: Terrain, colours: Array, border: Array) -> None:
+    """Writes the vertices of every tile of one level into `tiles`, which is (tiles, vertices)."""
     z = np.pad(terrain.heights, (0, 1), mode="edge")
     sw, se, ne, nw = z[:-1, :-1], z[:-1, 1:], z[1:, 1:], z[1:, :-1]
-    tones = np.pad(colours.astype("f4"), ((0, 1), (0, 1), (0, 0)), mode="edge")
+    tones = np.pad(colours, ((0, 1), (0, 1), (0, 0)), mode="edge").astype("f4")
     diagonal = tones[:-1, :-1] + tones[1:, 1:]
     random = np.random.default_rng(1)
-    halves = []
-    for east, north, third in ((se - sw, ne - se, tones[:-1, 1:]), (ne - nw, nw - sw, tones[1:, :-1])):
-        grid = np.zeros(sw.shape, VERTEX)
-        grid["position"] = np.stack([*terrain.grid(), sw], axis=-1)
-        grid["normal"] = unit(np.stack([-east, -north, np.full_like(sw, terrain.cell_m)], axis=-1))
-        grid["colour"][..., :3] = np.minimum(
-            (diagonal + third) / 3 * random.uniform(0.98, 1.02, (*sw.shape, 1)), 255
-        )
-        windows = sliding_window_view(grid.view("V40"), (_SIDE, _SIDE))[::_TILE, ::_TILE]
-        halves.append(windows.reshape(-1, _SIDE * _SIDE))
-    tiles: Array = np.concatenate([*halves, halves[0][:, border]], axis=1).view(VERTEX)
-    return tiles
+    grid = np.zeros(sw.shape, VERTEX)
+    for axis, values in enumerate((*terrain.grid(), sw)):
+        grid["position"][..., axis] = values
+    windows = sliding_window_view(grid.view("V40"), (_SIDE, _SIDE))[::_TILE, ::_TILE]
+    first, second, skirts = np.split(tiles.view("V40"), [_SIDE * _SIDE, 2 * _SIDE * _SIDE], axis=1)
+    for half, east, north, third in (
+        (first, se - sw, ne - se, tones[:-1, 1:]),
+        (second, ne - nw, nw - sw, tones[1:, :-1]),
+    ):
+        length = np.sqrt(east * east + north * north + terrain.cell_m**2)
+        noise = random.uniform(0.98, 1.02, sw.shape)
+        for axis, part in enumerate((-east, -north, terrain.cell_m)):
+            grid["normal"][..., axis] = part / length
+            grid["colour"][..., axis] = np.minimum((diagonal[..., axis] + third[..., axis]) / 3 * noise, 255)
+        half.reshape(windows.shape)[:] = windows  # splitting axes never copies
+    skirts[:] = first[:, border]
 
 
 def crack_depths(borders: Array, cell_m: float, levels: list[Terrain]) -> Array:
@@ -84,11 +88,13 @@ class Land:
     ) -> None:
         """`levels` go from fine to coarse. `colours` has one for each vertex of the finest."""
         indices, border = _tile_indices()
-        parts = [_tiles(level, colours[:: 2**i, :: 2**i], border) for i, level in enumerate(levels)]
-        for level, part in zip(levels, parts, strict=True):
+        self._across = [level.cells // _TILE for level in levels]
+        ends = np.cumsum(np.square(self._across))
+        vertices = np.empty((ends[-1], 2 * _SIDE * _SIDE + len(border)), VERTEX)
+        for i, (level, part) in enumerate(zip(levels, np.split(vertices, ends[:-1]), strict=True)):
+            _fill_tiles(part, level, colours[:: 2**i, :: 2**i], border)
             hems = part["position"][:, -len(border) :]
             hems[..., 2] -= crack_depths(hems, level.cell_m, levels) + _HEM_CELLS * level.cell_m
-        vertices = np.concatenate([part.view("V40") for part in parts]).view(VERTEX)
         count, each = vertices.shape
         shown = _uncovered(vertices, indices, paved_over)
         triangles = (indices.astype("u4") + each * np.arange(count, dtype="u4")[:, None]).view("V12")
@@ -96,8 +102,8 @@ class Land:
             triangles[tile] = triangles[tile, np.argsort(~shown[tile], kind="stable")]
         array = gpu.mesh_array(
             gpu.program("land"),
-            gpu.context.buffer(vertices.tobytes()),
-            indices=gpu.context.buffer(triangles.tobytes()),
+            gpu.context.buffer(vertices.view(np.uint8).data),
+            indices=gpu.context.buffer(triangles.view(np.uint8).data),
         )
         by_axis = np.ascontiguousarray(vertices["position"][:, : _SIDE * _SIDE].transpose(0, 2, 1))
         low, high = by_axis.min(axis=2), by_axis.max(axis=2)
@@ -112,7 +118,6 @@ class Land:
         )
         """Every tile whole, and then every tile without what is paved over."""
         self._half_m, self._lowest_z = levels[0].half_m, float(low[:, 2].min())
-        self._across = [level.cells // _TILE for level in levels]
 
     def choose(self, point: Array, reach: float, far_m: float) -> Array:
         """The chunks that cover the land once, each split while `point` is within its size times `reach`."""

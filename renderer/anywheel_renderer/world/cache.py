@@ -3,7 +3,6 @@
 import contextlib
 import gc
 import hashlib
-import io
 import json
 import zipfile
 from collections.abc import Callable
@@ -17,7 +16,7 @@ from msgspec import msgpack
 
 from anywheel_plumbing.drafts import open_draft, remove_abandoned_drafts
 from anywheel_plumbing.folders import cache_folder
-from anywheel_renderer.geometry.arrays import Vec3
+from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.world.ground import Ground
 from anywheel_renderer.world.network.parts import Crossing, Junction, Lane, Signal, TurnRestriction
@@ -116,13 +115,16 @@ def _write(world: World, file: IO[bytes]) -> None:
     np.savez(file, **arrays)
 
 
+def _read_array(archive: zipfile.ZipFile, name: str) -> Array:
+    with archive.open(name) as file:
+        array: Array = np.lib.format.read_array(file, allow_pickle=False)
+        file.read()  # only at its end is the checksum tested
+    return array
+
+
 def _read(path: Path) -> World:
     with zipfile.ZipFile(path) as archive:
-        # Each is read whole, because only then is its checksum tested.
-        arrays = {
-            name.removesuffix(".npy"): np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
-            for name in archive.namelist()
-        }
+        arrays = {name.removesuffix(".npy"): _read_array(archive, name) for name in archive.namelist()}
     facts = json.loads(arrays["facts"].item())
     levels = [Terrain(cell_m, arrays[f"level {i}"]) for i, cell_m in enumerate(facts["cells_m"])]
     lines = np.split(arrays["roads"], arrays["road ends"][:-1])

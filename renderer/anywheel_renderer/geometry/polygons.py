@@ -7,20 +7,28 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import shapely
-from shapely import Geometry, Polygon
+from shapely import Geometry, MultiPolygon, Polygon
 
 from anywheel_renderer.geometry.arrays import Array
 
 Shapes = Sequence[Geometry] | Array
 
-NOTHING = shapely.MultiPolygon()
+NOTHING = MultiPolygon()
 _CRUMB_M2 = 1e-6
 _GRID_M = 2.0**-13
 
 
+def _parts(shapes: Geometry | Shapes) -> Array:
+    """Each `get_parts` copies every point, so it is called no more often than the nesting needs."""
+    if isinstance(shapes, Polygon):
+        return np.array([shapes], object)
+    parts: Array = shapely.get_parts(shapes)
+    return parts if isinstance(shapes, MultiPolygon) else shapely.get_parts(parts)
+
+
 def polygons_in(shapes: Geometry | Shapes, least_m2: float = 1e-4) -> Array:
     """The polygons in some shapes, without their lines, points and crumbs."""
-    parts = shapely.get_parts(shapely.get_parts(shapes))
+    parts = _parts(shapes)
     polygons: Array = parts[shapely.area(parts) > least_m2]
     return polygons
 
@@ -30,6 +38,8 @@ def without_crumbs(shape: Geometry, least_m2: float = _CRUMB_M2) -> Geometry:
     if isinstance(shape, Polygon):
         return shape if shape.area > least_m2 else NOTHING
     parts = polygons_in(shape, least_m2)
+    if isinstance(shape, MultiPolygon) and len(parts) == shapely.get_num_geometries(shape) > 0:
+        return shape
     return shapely.multipolygons(parts) if len(parts) else NOTHING
 
 

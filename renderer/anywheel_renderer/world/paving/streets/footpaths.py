@@ -31,9 +31,7 @@ def trace_footpaths(
     outline = shapely.simplify(mended(grown).buffer(-rounding_m, quad_segs=3), 0.1)
     paths = []
     for ring in shapely.get_rings(shapely.orient_polygons(polygons_in(outline))):
-        along = np.linspace(0.0, 1.0, int(ring.length / _STEP_M) + 3, endpoint=False)
-        points = shapely.get_coordinates(shapely.line_interpolate_point(ring, along, normalized=True))
-        points = _round_buildings(points, buildings)
+        points = _round_buildings(_steps_round(ring), buildings)
         feet = shapely.points(points)
         free, paved = ~buildings.reach(feet, _ELBOW_M - 0.05), pavements.reach(feet, 0.0)
         usable = free & (paved | _in_short_gaps(paved) & asphalt.reach(feet, 0.0))
@@ -42,6 +40,14 @@ def trace_footpaths(
             [(x, y, z) for x, y, z in line[run].tolist()] for run in _runs(usable) if len(run) > _SHORTEST
         ]
     return paths
+
+
+def _steps_round(ring: Geometry) -> Array:
+    """Evenly spaced points. Shapely would walk the ring from its start for each of them."""
+    corners = shapely.get_coordinates(ring)
+    stations = np.concatenate([[0.0], np.linalg.norm(np.diff(corners, axis=0), axis=1).cumsum()])
+    along = np.linspace(0.0, 1.0, int(ring.length / _STEP_M) + 3, endpoint=False) * stations[-1]
+    return np.column_stack([np.interp(along, stations, axis) for axis in corners.T])
 
 
 def _round_buildings(ring: Array, buildings: ShapeIndex) -> Array:

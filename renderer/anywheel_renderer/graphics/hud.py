@@ -2,6 +2,7 @@
 
 import math
 import struct
+from itertools import pairwise
 from typing import Literal
 
 import moderngl
@@ -18,9 +19,10 @@ ACCENT: Ink = (255, 190, 60, 255)
 GOOD: Ink = (92, 220, 130, 255)
 BAD: Ink = (255, 96, 84, 255)
 
+Point = tuple[float, float]
 Align = Literal["left", "centre", "right"]
 _SHIFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
-_QUAD = struct.Struct("8f4B3f")
+_QUAD, _SCREEN = struct.Struct("8f4B3f"), struct.Struct("2f")
 _BOX, _GLYPH, _ARC = 0, 1, 2
 _KEPT_LINES = 512
 
@@ -40,7 +42,7 @@ class Hud:
         self._shapes = gpu.context.vertex_array(gpu.program("hud"), content)
         self._pictures = gpu.context.vertex_array(gpu.program("hud", "PICTURE"), content)
         self._quads: list[bytes] = []
-        self._lines: dict[tuple[object, ...], bytes] = {}
+        self._laid_out: dict[tuple[object, ...], bytes] = {}
         self._widths: dict[tuple[object, ...], float] = {}
         self._pixels = (0, 0)
         self.width = self.height = self._scale = 1.0
@@ -50,9 +52,9 @@ class Hud:
         self._pixels = pixels
         self._scale = min(pixels[0] / points[0], pixels[1] / points[1], 6.0)
         self.width, self.height = pixels[0] / self._scale, pixels[1] / self._scale
-        if self._generation != self._atlas.generation or len(self._lines) > _KEPT_LINES:
+        if self._generation != self._atlas.generation or len(self._laid_out) > _KEPT_LINES:
             self._generation = self._atlas.generation
-            self._lines.clear()
+            self._laid_out.clear()
             self._widths.clear()
 
     def _size_px(self, size: float) -> int:
@@ -76,7 +78,7 @@ class Hud:
     ) -> None:
         """One line, with the middle of its capitals at y."""
         key = (x, y, text, size, ink, align, face, self._scale)
-        if key not in self._lines:
+        if key not in self._laid_out:
             size_px = self._size_px(size)
             pen = (x - self.measure(text, size, face) * _SHIFT[align]) * self._scale
             baseline = round(y * self._scale + size_px * CAPITAL_HEIGHT / 2)
@@ -92,8 +94,8 @@ class Hud:
                 )
                 quads.append(_QUAD.pack(*box, g.x, g.y, g.x + g.width, g.y + g.height, *ink, _GLYPH, 0, 0))
                 pen += g.advance
-            self._lines[key] = b"".join(quads)
-        self._quads.append(self._lines[key])
+            self._laid_out[key] = b"".join(quads)
+        self._quads.append(self._laid_out[key])
 
     def panel(
         self, x: float, y: float, width: float, height: float, ink: Ink = PANEL, radius: float = 10
@@ -107,7 +109,10 @@ class Hud:
     def dot(self, x: float, y: float, radius: float, ink: Ink) -> None:
         self.panel(x - radius, y - radius, 2 * radius, 2 * radius, ink, radius)
 
-    def line(self, start: tuple[float, float], end: tuple[float, float], thickness: float, ink: Ink) -> None:
+    def line(self, start: Point, end: Point, thickness: float, ink: Ink) -> None:
+        self._quads.append(self._line(start, end, thickness, ink))
+
+    def _line(self, start: Point, end: Point, thickness: float, ink: Ink) -> bytes:
         k, dx, dy = self._scale / 2, end[0] - start[0], end[1] - start[1]
         box = (
             (start[0] + end[0]) * k,
@@ -115,7 +120,15 @@ class Hud:
             (math.hypot(dx, dy) + thickness) * k,
             thickness * k,
         )
-        self._quads.append(_QUAD.pack(*box, 0, 0, 0, 0, *ink, _BOX, thickness * k, math.atan2(dy, dx)))
+        return _QUAD.pack(*box, 0, 0, 0, 0, *ink, _BOX, thickness * k, math.atan2(dy, dx))
+
+    def path(self, x: float, y: float, points: tuple[Point, ...], thickness: float, ink: Ink) -> None:
+        """Lines through points that are measured from x, y. Like text, it is laid out only once."""
+        key = (x, y, points, thickness, ink, self._scale)
+        if key not in self._laid_out:
+            lines = pairwise((x + right, y + down) for right, down in points)
+            self._laid_out[key] = b"".join(self._line(start, end, thickness, ink) for start, end in lines)
+        self._quads.append(self._laid_out[key])
 
     def arc(
         self, x: float, y: float, radius: float, thickness: float, degrees: tuple[float, float], ink: Ink
@@ -180,6 +193,6 @@ class Hud:
     def _draw(self, array: moderngl.VertexArray, texture: moderngl.Texture, quads: bytes) -> None:
         self._gpu.context.enable_only(moderngl.BLEND)
         texture.use(0)
-        set_uniform(array.program, "screen", self._pixels)
+        set_uniform(array.program, "screen", _SCREEN.pack(*self._pixels))
         self._gpu.refill(self._buffer, quads)
         self._gpu.draw(array, 6, instances=len(quads) // _QUAD.size)

@@ -1,6 +1,8 @@
 """Tells the players which car is whose, in the picture that they share."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from anywheel_protocol import Reading
@@ -20,6 +22,8 @@ _DARK = (*PANEL[:3], 255)
 _SIZE, _HIGH, _WIDEST, _STALK = 17, 25, 110, 9
 _ROSTER_HIGH = 46
 _TIDY_S = 1.5
+_ASIDE = tuple(product((6, 45, 90, 150), (1, -1), (0.5, -0.7, 1.7)))
+"""The slots beside a car: their gap, their side, outward first, and their row."""
 
 
 class Tag(NamedTuple):
@@ -56,10 +60,10 @@ class NameTags:
         for car, tag in sorted(zip(cars, tags, strict=True), key=lambda pair: pair[1].car.seat):
             seat, roof = tag.car.seat, (car.x, car.y - car.half_high)
             name = shown_name(hud, tag.name or str(seat + 1), tag.short_name, _SIZE, _WIDEST)
-            slots = _slots(hud, car, hud.measure(name, _SIZE) / 2 + 10)
-            order = (self._slots.get(seat, 0), *range(len(slots)))
-            self._slots[seat] = next((i for i in order if not any(map(slots[i].overlaps, taken))), order[0])
-            taken.append(box := slots[self._slots[seat]])
+            slot = partial(_slot, hud, car, hud.measure(name, _SIZE) / 2 + 10)
+            order = (self._slots.get(seat, 0), *range(len(_ASIDE) + 1))
+            self._slots[seat] = next((i for i in order if not any(map(slot(i).overlaps, taken))), order[0])
+            taken.append(box := slot(self._slots[seat]))
             wanted = box.x - roof[0], box.y - roof[1]
             x, y = (a + (b - a) * share for a, b in zip(self._offsets.get(seat, wanted), wanted, strict=True))
             self._offsets[seat] = x, y
@@ -74,24 +78,20 @@ class NameTags:
             hud.text(x, y, name, _SIZE, _DARK, "centre")
 
 
-def _slots(hud: Hud, car: _Box, half_wide: float) -> list[_Box]:
-    """Where a car's tag may go, the best first: above it, and then ever further to the sides."""
-    outward, top = 1 if car.x > hud.width / 2 else -1, car.y - car.half_high - _STALK - _HIGH / 2
-    spots = [(car.x, top)] + [
-        (car.x + side * outward * (car.half_wide + half_wide + gap), top + row * _HIGH)
-        for gap in (6, 45, 90, 150)
-        for side in (1, -1)
-        for row in (0.5, -0.7, 1.7)
-    ]
-    return [
-        _Box(min(max(x, half_wide), hud.width - half_wide), y, half_wide, _HIGH / 2 + 2) for x, y in spots
-    ]
+def _slot(hud: Hud, car: _Box, half_wide: float, number: int) -> _Box:
+    """Where a car's tag may go. The first slot is above it, and the others are ever further to the sides."""
+    x, y = car.x, car.y - car.half_high - _STALK - _HIGH / 2
+    if number:
+        gap, side, row = _ASIDE[number - 1]
+        outward = 1 if car.x > hud.width / 2 else -1
+        x, y = x + side * outward * (car.half_wide + half_wide + gap), y + row * _HIGH
+    return _Box(min(max(x, half_wide), hud.width - half_wide), y, half_wide, _HIGH / 2 + 2)
 
 
 def _car_box(hud: Hud, camera: Camera, car: ShownCar) -> _Box:
     """About where a car is on the screen. One that is out of view is a point near the edge."""
     body = car.actor.profile.car.body
-    x, y, _, depth = (camera.matrix() @ car.to_world @ (0, 0, body.height_m / 2, 1)).tolist()
+    x, y, _, depth = camera.matrix().dot(car.to_world.dot((0, 0, body.height_m / 2, 1))).tolist()
     x, y = (x / depth, y / depth) if depth > 1 else (x / max(-depth, 1), -1.0)
     in_view = max(abs(x), abs(y)) < 1
     per_metre = hud.height / (2 * camera.tangents[3] * depth) if in_view else 0.0

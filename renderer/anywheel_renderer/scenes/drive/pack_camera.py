@@ -20,7 +20,7 @@ _AHEAD_M, _AHEAD_S, _BEHIND_M = 8.0, 0.35, 2.0  # what is shown of the road abou
 _RETHINK_S = 0.2
 _SIGHT_M = np.arange(4.0, 160.0, 1.5)
 _HIDDEN_SAMPLES = 4  # a pole or a lone tree hides a car for too short a time to matter
-_FORESIGHT_S = (0.0, 0.4, 0.8)
+_FORESIGHT_S = np.array([[0.0], [0.4], [0.8]])
 _JUMP_M = 90.0
 
 
@@ -94,11 +94,12 @@ class PackCamera:
     def _above_all(self, velocity: Array, elapsed_s: float) -> list[float]:
         """The eye, lifted early for what it is about to pass over, and let down slowly."""
         x, y, z = self._eye.tolist()
-        floor = max(self._skyline.floor(self._eye[:2] + velocity[:2] * it) for it in _FORESIGHT_S)
+        floor = self._skyline.floor(self._eye[:2] + velocity[:2] * _FORESIGHT_S)
         change = max(floor - z, 0.0) - self._rise_m
         self._rise_m += change * eased(5.0 if change > 0 else 1.2, elapsed_s)
         self._lift_m += (self._rise_m - self._lift_m) * eased(5.0, elapsed_s)
-        self._lift_m = max(self._lift_m, self._skyline.lowest(self._eye[:2]) - z)
+        if z + self._lift_m < floor:  # which is always above the lowest
+            self._lift_m = max(self._lift_m, self._skyline.lowest(self._eye[:2]) - z)
         return [x, y, z + self._lift_m]
 
 

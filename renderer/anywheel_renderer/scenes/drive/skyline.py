@@ -48,17 +48,19 @@ class Skyline:
         hidden: Array = self._height(self._beside_route, points[..., :2]) > points[..., 2]
         return hidden
 
-    def floor(self, spot: Array) -> float:
-        """A height at this x and y from which a camera glides over what is near with room to spare."""
-        return float((self._height(self._heights, spot + self._feelers) - self._drops).max()) + _SPARE_M
+    def floor(self, spots: Array) -> float:
+        """A height from which a camera at any of (n, 2) spots glides over what is near with room to spare."""
+        heights = self._height(self._heights, spots[:, None] + self._feelers)
+        return float((heights - self._drops).max()) + _SPARE_M
 
     def lowest(self, spot: Array) -> float:
         """The height below which a camera there could touch something."""
         return float(self._height(self._heights, spot + _NEIGHBOURS * self._cell_m).max()) + _ABOVE_M
 
     def _height(self, picture: Array, spots: Array) -> Array:
-        column, row = np.moveaxis(np.clip(self._pixels(spots), 0, self._cells - 1).astype(int), -1, 0)
-        heights: Array = np.maximum(picture[row, column], self._terrain.height(*np.moveaxis(spots, -1, 0)))
+        cells = self._pixels(spots).clip(0, self._cells - 1).astype(int)
+        land = self._terrain.height(spots[..., 0], spots[..., 1])
+        heights: Array = np.maximum(picture[cells[..., 1], cells[..., 0]], land)
         return heights
 
     def _pixels(self, metres: Array) -> Array:

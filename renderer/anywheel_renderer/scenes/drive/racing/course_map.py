@@ -1,7 +1,5 @@
 """The whole course from above, with a dot for every car."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from anywheel_renderer.drive.racing.state import CourseMap
@@ -25,7 +23,7 @@ class CourseChart:
         kept = np.unique(
             np.searchsorted(effort, np.linspace(0, effort[-1], _PIECES + 1)).clip(0, len(line) - 1)
         )
-        self._line = [self._spot(x, y) for x, y in line[kept].tolist()]
+        self._line = tuple(self._spot(x, y) for x, y in line[kept].tolist())
         self._finish = self._spot(*course.gates[0 if course.closed else -1].position[:2])
 
     def _spot(self, x: float, y: float) -> tuple[float, float]:
@@ -35,9 +33,7 @@ class CourseChart:
     def draw(self, hud: Hud, x: float, y: float, state: DriveState, own: int | None = None) -> None:
         """With its top left corner at x, y. `own` is the actor whose dot is the largest."""
         hud.panel(x, y, SIDE, SIDE, PANEL, 14)
-        line = [(x + east, y + south) for east, south in self._line]
-        for start, end in pairwise(line):
-            hud.line(start, end, 4, MUTED)
+        hud.path(x, y, self._line, 4, MUTED)
         east, south = x + self._finish[0], y + self._finish[1]
         for column, row in ((0, 0), (0, 1), (1, 0), (1, 1)):
             hud.panel(east + 5 * column - 5, south + 5 * row - 5, 5, 5, WHITE if column == row else DARK, 0)

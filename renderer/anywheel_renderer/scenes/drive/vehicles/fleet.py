@@ -58,12 +58,11 @@ class Fleet:
         detail *= magnification(camera)
         rows = self._with_parked(moving, camera.position, self._parked_far_m * detail)
         places, half_m = rows["place"][:, :3], rows["shade"][:, 0]
-        offsets = places - camera.position
-        metres = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
+        metres = np.sqrt(np.square(places - camera.position).sum(axis=1))
         seeming_m = metres / detail * np.sqrt(_ORDINARY_HALF_M / half_m)  # a bus seems nearer than a car
         details = FINE - self._level_m.searchsorted(seeming_m)
-        in_view = boxes_in_view(camera.matrix(), places, half_m[:, None].repeat(3, axis=1) + 0.6)
-        seen = np.flatnonzero(in_view & (details >= FAR))
+        in_view = boxes_in_view(camera.matrix(), places, (half_m + 0.6)[:, None].repeat(3, axis=1))
+        (seen,) = (in_view & (details >= FAR)).nonzero()
         if not len(seen):
             return []
         seen = seen[metres[seen].argsort()]
@@ -82,8 +81,10 @@ class Fleet:
         return [Item(Batch(Material.SOLID, _grouped(rows, rows["shape"], self._casters)), IDENTITY)]
 
     def _with_parked(self, moving: Array, centre: Array, reach_m: float) -> Array:
+        if not len(self._parked):
+            return moving
         offsets = self._parked_at - centre.astype("f4")[:, None]
-        parked = self._parked.compress(np.einsum("ij,ij->j", offsets, offsets) < reach_m**2)
+        parked = self._parked.compress(np.square(offsets).sum(axis=0) < reach_m**2)
         return joined(moving, parked)
 
     def _body(self, shape: int, detail: int, *switches: str) -> Instanced:

@@ -1,4 +1,4 @@
-"""The records of a drive, as docs/reference/recording.md gives them. Fields may only be added, at the end."""
+"""The records of a drive, as docs/reference/recording-format.md gives them. Add fields only at the end."""
 
 from typing import Annotated, Any
 

@@ -7,10 +7,11 @@ unset PYTHONDONTWRITEBYTECODE  # or each of the hundreds of processes would comp
 
 # shellcheck disable=SC2086
 system_packages $GRAPHICS_PACKAGES git xvfb xdotool iproute2 locales qemu-system-arm chromium libatomic1
-system_packages gcc libc6-dev exfatprogs exfat-fuse
+system_packages gcc libc6-dev python3-dev exfatprogs exfat-fuse
 system_packages mono-mcs libmono-system-runtime-serialization4.0-cil libmono-system-xml-linq4.0-cil
 system_packages arduino-builder arduino-core-avr libsimavr-dev libelf-dev
 python_packages test
+.venv/bin/python -m scripts.compile_physics || echo "The physics could not be compiled; carrying on with its source."
 if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
     system_packages mmdebstrap
     scripts/monado_root.sh || echo "Monado could not be installed; carrying on without the VR tests."

@@ -2,6 +2,7 @@
 
 Each case is timed in the thread's CPU time, three times, and the best is printed. The worst frame is the
 slowest run of six steps, a 60 Hz frame's worth, taking each frame's best of the three.
+With ANYWHEEL_COMPILED=0, it times the source and not the compiled physics.
 """
 
 import time
@@ -9,6 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from anywheel_renderer import compiled
 from anywheel_renderer.physics.autopilot import Autopilot
 from anywheel_renderer.physics.simulation import STEP_HZ, Simulation
 from anywheel_renderer.physics.spec import load_car
@@ -18,6 +20,7 @@ from tests.rigs.proving import paved, twisty_road
 
 SECONDS = 30
 FRAME_HZ = 60
+FORM = "compiled" if compiled.is_in_use() else "plain Python (python -m scripts.compile_physics compiles it)"
 
 
 def crowded(road: Route, cone_offset_m: float) -> Obstacles:
@@ -63,6 +66,7 @@ def main() -> None:
         "crowded, hitting cones": (crowded(road, road.lane_offset(0.0)), 1),
         "crowded, four cars": (crowded(road, 3.0), 4),
     }
+    print(f"The physics is {FORM}.")
     print(f"{'autopilot included':24} x real time  us a step  worst frame ms  cones hit  collisions")
     for name, (obstacles, cars) in cases.items():
         frames, times, simulations = zip(*(run(road, obstacles, cars) for _ in range(3)), strict=True)

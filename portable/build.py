@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from portable import archive, front, notices, packages, runtime
+from portable import archive, front, notices, packages, physics, runtime
 
 PROJECT = Path(__file__).resolve().parents[1]
 ZIP = PROJECT / "dist" / "anywheel-windows.zip"
@@ -19,7 +19,7 @@ def build() -> None:
         )
     if not importlib.util.find_spec("uv"):
         raise SystemExit("This needs uv. Install it with: python -m pip install -c constraints.txt uv")
-    print("Building the zip for Windows; this takes a minute or two.", flush=True)
+    print("Building the zip for Windows; this takes a few minutes.", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "Anywheel")
         try:
@@ -38,7 +38,8 @@ def _fill(folder: Path, scratch: Path) -> None:
     python, wheels = runtime.windows_python(), folder / "runtime" / runtime.PACKAGES
     runtime.lay_out(python, folder / "runtime")
     packages.install(PROJECT, wheels, scratch)
+    built_in = physics.add_compiled(PROJECT, wheels, scratch)
     front.write_starters(folder)
     front.write_documents(PROJECT, folder)
-    parts = [*notices.conda_parts(python), *notices.wheel_parts(wheels)]
+    parts = [*notices.conda_parts(python), *notices.wheel_parts(wheels), *built_in]
     front.write_text(folder / "THIRD-PARTY-NOTICES.txt", notices.as_text(parts))

@@ -14,8 +14,9 @@ _NOT_TEXT = {".py", ".pyc", ".rtf", ".docx"}
 _HEADING = """Third-party notices
 
 Anywheel's own licence is in LICENSE.txt. The parts below are others' work, under their own licences.
-Each is a separate file or folder in runtime, and may be replaced. The source of each is published
-under its name and version, by conda-forge for Python and its libraries, and on PyPI for the rest.
+Some code of mypy and MinGW is inside the compiled physics. Each other part is a separate file or folder
+in runtime, and may be replaced. The source of each is published under its name and version, by
+conda-forge for Python, its libraries and MinGW, and on PyPI for the rest.
 """
 
 

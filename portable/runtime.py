@@ -34,12 +34,16 @@ def windows_python() -> Path:
     return fetch(CACHE / f"{_NAME}-windows", f"python={VERSION}", "--platform", "win-64")
 
 
+def host_python() -> Path:
+    """This system's Python of the same version."""
+    return fetch(CACHE / f"{_NAME}-host", f"python={VERSION}") / "bin" / "python"
+
+
 def compile_bytecode(folder: Path, *options: str) -> None:
     """By this system's Python of the same version, since bytecode is the same on every system."""
-    python = fetch(CACHE / f"{_NAME}-host", f"python={VERSION}") / "bin" / "python"
     # Unzipping shifts the files' times by the time zone, which would make ordinary bytecode look stale.
     command = [
-        str(python),
+        str(host_python()),
         "-W",
         "ignore",
         "-m",

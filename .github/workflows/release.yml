@@ -27,6 +27,7 @@ jobs:
         run: |
           python -m pip install -c constraints.txt . uv
           python -m uv build --wheel
+          HATCH_BUILD_HOOKS_ENABLE=1 python -m uv build --wheel
           python -m portable
           python -m anywheel microbit hex dist/anywheel.hex
       - uses: actions/upload-artifact@v4

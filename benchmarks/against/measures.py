@@ -1,6 +1,7 @@
 """One run of each measure, on either copy. The checkout's rigs drive both, so only the product differs."""
 
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -62,10 +63,11 @@ def import_s(copy: Copy) -> float:
         return drive(copy, *flags, env={"ANYWHEEL_CACHE_DIR": empty})["command_s"]
 
 
-def physics_speed(copy: Copy, cars: int) -> float:
-    """In times real time."""
-    printed = subprocess.check_output([copy.python, "-c", _PHYSICS.format(cars=cars)], cwd=copy.root)
-    return 30 / float(printed)
+def physics_speed(copy: Copy, cars: int, compiled: bool) -> float:
+    """In times real time. A copy whose physics nobody has compiled runs its source either way."""
+    env = os.environ | copy.env | {"ANYWHEEL_COMPILED": str(int(compiled))}
+    program = [copy.python, "-c", _PHYSICS.format(cars=cars)]
+    return 30 / float(subprocess.check_output(program, cwd=copy.root, env=env))
 
 
 def in_vr(copy: Copy, *args: object) -> dict:

@@ -8,6 +8,8 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
+from anywheel_renderer import compiled
+from benchmarks import physics
 from benchmarks.against import measures
 from benchmarks.against.copies import Copy, checkout, installed
 from benchmarks.frame import PLACES
@@ -56,8 +58,10 @@ def _frame_cpu() -> Iterator[Row]:
 
 def _physics() -> Iterator[Row]:
     for cars, title, target in ((1, "one car", 1.5), (4, "four cars", 2.0)):
-        speed = _with(measures.physics_speed, cars)
-        yield Row(f"Physics, times real time, {title}", speed, speed, target, at_least=True)
+        plain, fast = (_with(measures.physics_speed, cars, is_compiled) for is_compiled in (False, True))
+        if compiled.is_in_use():
+            yield Row(f"Physics, times real time, {title}, compiled", fast, fast, target, at_least=True)
+        yield Row(f"Physics, times real time, {title}, plain Python", plain, plain, target, at_least=True)
 
 
 def _vr() -> Iterator[Row]:
@@ -114,6 +118,7 @@ def compare(commit: str, names: Sequence[str], rounds: int) -> None:
         other, this = installed(commit, Path(their_folder)), checkout(Path(our_folder))
         for copy in (other, this):
             measures.start_s(copy)  # builds the valley, and fills the caches
+        print(f"The checkout's physics is {physics.FORM}.")
         print(f"{'':52} {commit[:7]:>7} {'now':>7} {'ratio':>6}  target")
         for row in (row for name in names for row in PARTS[name]()):
             theirs, ours = [], []

@@ -24,7 +24,8 @@ STEPS = {
     for step in (
         *(driving.drive, driving.open_day, driving.pages, driving.blocked_console, driving.mistakes),
         *(commands.doctor, commands.vr, commands.maps, commands.pbf, commands.replay, commands.study),
-        *(commands.window, commands.scenes, commands.microbit, commands.plugins, commands.untouched),
+        *(commands.physics, commands.window, commands.scenes, commands.microbit, commands.plugins),
+        commands.untouched,
     )
 }
 

@@ -2,12 +2,14 @@
 
 import json
 import shutil
+from pathlib import Path
 
 from PIL import Image
 
 from checks.wine.computer import PROJECT
 from checks.wine.driving import WINDOW, window_of
 from portable.runtime import PACKAGES
+from tests.rigs import rough_drive
 from tests.rigs.osm import OsmMap, square
 from tests.rigs.plugins import install
 
@@ -89,6 +91,16 @@ def replay(computer):
     watched = _stats(computer, "replay", "vuelta nº 1.awr", "--fast")
     assert watched["replay"]["agrees"] and watched["distance_m"] == driven["distance_m"] > 5, watched
     return f"the same {watched['distance_m']:.0f} m"
+
+
+def physics(computer):
+    program, drives = Path(shutil.copy(rough_drive.__file__, computer.documents)), []
+    for choice in "01":
+        said = computer.start("runtime/python.exe", program, env={"ANYWHEEL_COMPILED": choice}).finish()
+        drives.append(said.splitlines())
+    (plain_files, *plain), (fast_files, *fast) = drives
+    assert (plain_files, fast_files) == (".py", ".pyd") and fast == plain, (plain_files, fast_files)
+    return f"compiled and plain gave the same {len(plain)} states"
 
 
 def study(computer):

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from anywheel_renderer import compiled
+from tests.rigs import rough_drive
 from tests.rigs.availability import require
 from tests.rigs.processes import Hub, Phone
 from tests.rigs.simulator import SMALL, Simulator, run_anywheel
@@ -44,6 +46,21 @@ def test_an_installed_copy_runs_the_main_job(tmp_path, route):
     assert done.returncode == 0, done.stderr
     assert int(re.search(r"drove the car (\d+) m", done.stdout)[1]) > 10
     assert (tmp_path / "anywheel-demo.png").stat().st_size > 50_000
+
+
+@pytest.mark.long
+def test_the_compiled_wheel_drives_as_the_source_does(tmp_path, monkeypatch):
+    require(compiled.is_built(), "a compiler with which python -m scripts.compile_physics works")
+    monkeypatch.setenv("HATCH_BUILD_HOOKS_ENABLE", "1")
+    call(*UV, "build", "--wheel", "--out-dir", tmp_path, PROJECT)
+    (wheel,) = tmp_path.glob("*-cp3*.whl")
+    command, drives = [install(tmp_path / "environment", wheel) / "python", "-I", rough_drive.__file__], []
+    for choice in "01":
+        monkeypatch.setenv("ANYWHEEL_COMPILED", choice)
+        drives.append(subprocess.check_output(command, text=True).splitlines())
+    (plain_files, *plain), (fast_files, *fast) = drives
+    assert plain_files == ".py" and fast_files in (".so", ".pyd")
+    assert fast == plain
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations, compress
 from math import hypot
+from typing import Final
 
 import mujoco
 import numpy as np
@@ -24,22 +25,22 @@ from anywheel_renderer.physics.vehicle import Vehicle
 from anywheel_renderer.world.ground import Ground
 from anywheel_renderer.world.road import Pose
 
-_OBSTACLE = Touch(friction=0.0, settle_s=0.006)
-_CAR = Touch(friction=0.0, settle_s=0.008)
-_GROUND = Touch(friction=0.5, settle_s=0.02)
-_SCRAPE = 0.3  # the friction of sliding bodywork
-_BARRIER_SCRAPE = 0.9  # more, so that steering round a circuit is quicker than leaning on its walls
-_STEADYING = 0.8  # of its rates of roll and pitch, what a car on a barrier keeps in a step
-_SLOTS = 14
-_NEAR_GROUND_M = 0.1
-_HEADROOM_M = 0.3
+_OBSTACLE: Final = Touch(friction=0.0, settle_s=0.006)
+_CAR: Final = Touch(friction=0.0, settle_s=0.008)
+_GROUND: Final = Touch(friction=0.5, settle_s=0.02)
+_SCRAPE: Final = 0.3  # the friction of sliding bodywork
+_BARRIER_SCRAPE: Final = 0.9  # more, so that steering round a circuit is quicker than leaning on its walls
+_STEADYING: Final = 0.8  # of its rates of roll and pitch, what a car on a barrier keeps in a step
+_SLOTS: Final = 14
+_NEAR_GROUND_M: Final = 0.1
+_HEADROOM_M: Final = 0.3
 
 
 class _Skids:
     """The corners of one body, each with a slab. A corner is looked at again when it could have touched."""
 
     def __init__(self, model: mujoco.MjModel, name: str, car: Car, ground: Ground) -> None:
-        self._chassis, self._under = car.chassis, ground.under
+        self._chassis, self._ground = car.chassis, ground
         self._corners = [car.from_centre(corner) for corner in car.spec.body.skids()]
         self._slabs = [Slab(model, f"{name} skid {i}") for i in range(len(self._corners))]
         self._radius = max(hypot(*corner) for corner in self._corners)
@@ -59,7 +60,7 @@ class _Skids:
             if due > self._swept:
                 continue
             x, y, z = chassis.to_world(*self._corners[i])
-            ground = self._under(x, y, max(z, chassis.position[2]) + _HEADROOM_M)
+            ground = self._ground.under(x, y, max(z, chassis.position[2]) + _HEADROOM_M)
             clearance = (z - ground[0]) * ground[3] - SKID_RADIUS_M
             near = clearance < _NEAR_GROUND_M
             self._due[i] = self._swept + (0.0 if near else min(1.5 * clearance, 1.0))
@@ -81,7 +82,7 @@ class Bodies:
             add_pair(scene, first, second, _CAR)
         self._model = model = scene.compile()
         self._data = data = mujoco.MjData(model)
-        self.cars, self._under = cars, ground.under
+        self.cars, self._ground = cars, ground
         self._skids = [_Skids(model, name, car, ground) for name, car in zip(names, cars, strict=True)]
         self._obstacles = [
             NearbyObstacles(
@@ -151,7 +152,7 @@ class Bodies:
 
     def _hold_down(self, i: int) -> None:
         """Or an upright wall would throw a car off a banked bend, and roll it over."""
-        velocity, up = self.velocities[i], np.array(self._under(*self.cars[i].chassis.position)[1:4])
+        velocity, up = self.velocities[i], np.array(self._ground.under(*self.cars[i].chassis.position)[1:4])
         velocity[:3] -= up * max(velocity[:3] @ up, 0.0)
         velocity[3:5] *= _STEADYING
 

@@ -14,7 +14,7 @@ class Chassis:
 
     position: Vec3
     orientation: Quaternion
-    axes: tuple[float, ...]
+    axes: tuple[float, float, float, float, float, float, float, float, float]
     """The matrix from body to world, row by row."""
     world_velocity: Vec3
     velocity: Vec3

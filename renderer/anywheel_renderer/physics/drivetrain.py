@@ -1,6 +1,7 @@
 """Engine, clutch, gearbox and differential, joined to the driven wheels."""
 
 from collections.abc import Sequence
+from typing import Final
 
 from anywheel_renderer.physics.constants import RPM_PER_RAD_S, STEP_S
 from anywheel_renderer.physics.differential import split
@@ -9,9 +10,10 @@ from anywheel_renderer.physics.gearbox import Gearbox
 from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.physics.tyre import Tyre
 
-_LAUNCH_SHARE = 0.4  # the clutch slips until the engine is this far from idle to redline, at full throttle
-_REVERSE_MPS = 8.0
-_FOLLOW = STEP_S / 0.06  # the needle and the sound take 60 ms to follow
+# At full throttle, the clutch slips until the engine is this far from idle to redline.
+_LAUNCH_SHARE: Final = 0.4
+_REVERSE_MPS: Final = 8.0
+_FOLLOW: Final = STEP_S / 0.06  # the needle and the sound take 60 ms to follow
 
 
 class Drivetrain:

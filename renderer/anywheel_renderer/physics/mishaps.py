@@ -1,19 +1,20 @@
 """Noticing that a car has crashed, overturned or stuck."""
 
 from math import dist, hypot
+from typing import Final
 
 from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.physics.constants import GRAVITY_MPS2, STEP_HZ, STEP_S
 
-_BLOW_MPS2 = 2.5 * GRAVITY_MPS2  # more than leaning on a wall or lying on the roof
-_NOTICED_MPS = 0.4
-_APART_STEPS = STEP_HZ // 4
+_BLOW_MPS2: Final = 2.5 * GRAVITY_MPS2  # more than leaning on a wall or lying on the roof
+_NOTICED_MPS: Final = 0.4
+_APART_STEPS: Final = STEP_HZ // 4
 
-_OVERTURNED_COSINE = 0.4
-_OVERTURNED_S = 1.0
-_STUCK_S = 3.0
-_STUCK_M = 0.5
-_TRYING = 0.3
+_OVERTURNED_COSINE: Final = 0.4
+_OVERTURNED_S: Final = 1.0
+_STUCK_S: Final = 3.0
+_STUCK_M: Final = 0.5
+_TRYING: Final = 0.3
 
 
 class Impacts:

@@ -1,13 +1,15 @@
 """Two pedals that go, stop and reverse, with no gear lever."""
 
+from typing import Final
+
 from anywheel_renderer.physics.constants import STEP_S
 from anywheel_renderer.physics.controls import Controls
 
-PRESSED = 0.02  # a worn pedal can rest a little above zero
-_STANDSTILL_MPS = 0.4
-_ROLLBACK_MPS = 0.15
-_REVERSE_PAUSE_S = 0.45
-_FIRM = 0.75
+PRESSED: Final = 0.02  # a worn pedal can rest a little above zero
+_STANDSTILL_MPS: Final = 0.4
+_ROLLBACK_MPS: Final = 0.15
+_REVERSE_PAUSE_S: Final = 0.45
+_FIRM: Final = 0.75
 
 
 class Pedals:

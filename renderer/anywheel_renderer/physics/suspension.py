@@ -1,14 +1,15 @@
 """One corner's ride: the quarter-car model, with the unsprung mass between the spring and the tyre."""
 
 from math import sqrt
+from typing import Final
 
 from anywheel_renderer.physics.axle import AxleSpec
 from anywheel_renderer.physics.constants import GRAVITY_MPS2, STEP_S
 
-_STOP_RAD_S = 30.0  # how fast the corner would bounce on its bump stop alone
-_STOP_DAMPING = 0.5
-_TYRE_DAMPING = 0.1
-_DEEPEST_M = 0.15  # beyond this the tyre pushes no harder, and the body meets the ground
+_STOP_RAD_S: Final = 30.0  # how fast the corner would bounce on its bump stop alone
+_STOP_DAMPING: Final = 0.5
+_TYRE_DAMPING: Final = 0.1
+_DEEPEST_M: Final = 0.15  # beyond this the tyre pushes no harder, and the body meets the ground
 
 
 class Suspension:

@@ -5,6 +5,7 @@ method: each is scaled by its stiffness over its grip, and the formula is applie
 """
 
 from math import atan, hypot, pi, sin, sqrt, tan
+from typing import Final
 
 from anywheel_renderer.physics.axle import AxleSpec
 from anywheel_renderer.physics.constants import STEP_S
@@ -12,11 +13,11 @@ from anywheel_renderer.physics.constants import STEP_S
 # Slip is sliding speed over rolling speed, which has no meaning at rest. Below CREEP_MPS the divisor stops
 # falling, and the rest of the slip builds up as a twist of the carcass, as in Pacejka's single-contact-point
 # transient model. The twist is a spring, so it is also the static friction that holds a parked car.
-CREEP_MPS = 3.0
-_RELAXATION_M = 0.25
-_ABS_OFF_MPS = 1.0
-_AT_ALLOWANCE = 0.95
-_OVERLOAD = 3.0  # times the load at rest; a tyre grips no harder beyond it
+CREEP_MPS: Final = 3.0
+_RELAXATION_M: Final = 0.25
+_ABS_OFF_MPS: Final = 1.0
+_AT_ALLOWANCE: Final = 0.95
+_OVERLOAD: Final = 3.0  # times the load at rest; a tyre grips no harder beyond it
 
 
 class Tyre:

@@ -1,6 +1,7 @@
 """A wheel on the ground: finds the contact, and turns suspension and grip into a force on the body."""
 
 from math import copysign, cos, hypot, sin, sqrt
+from typing import Final
 
 from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.physics.axle import AxleSpec
@@ -28,10 +29,11 @@ _WET_SHARES: dict[int, float] = {
 
 # A real tyre wraps round a kerb, but ours feels the ground at one point. So a step between these heights
 # is spread into a ramp, climbed no faster than the suspension can follow.
-_STEP_M = (0.02, 0.3)
-_RAMP_SLOPE = 0.4
-_RAMP_MPS = 0.6
-_LEANING = 0.3  # cosine of the lean at which the tread leaves the ground
+_LOW_STEP_M: Final = 0.02
+_HIGH_STEP_M: Final = 0.3
+_RAMP_SLOPE: Final = 0.4
+_RAMP_MPS: Final = 0.6
+_LEANING: Final = 0.3  # cosine of the lean at which the tread leaves the ground
 
 Wrench = tuple[float, float, float, float, float, float]
 """Force, then torque about the centre of mass, in body axes."""
@@ -53,7 +55,7 @@ class Wheel:
         self.steer = self.handbrake_n_m = 0.0
         self.load_n = rest_load_n
         self.surface = int(Surface.ASPHALT)
-        self._under, self._surfaces = ground.under, SURFACES
+        self._ground, self._surfaces = ground, SURFACES
         self._last = (0.0, 0.0, -1e9)
         self._unclimbed = 0.0
 
@@ -76,12 +78,12 @@ class Wheel:
     def contact(self, chassis: Chassis) -> Vec3:
         """The spot on the ground below the hub."""
         x, y, z = chassis.to_world(self.hub[0], self.hub[1], self.hub[2] + self.suspension.lift)
-        return x, y, self._under(x, y, z + _STEP_M[1])[0]
+        return x, y, self._ground.under(x, y, z + _HIGH_STEP_M)[0]
 
     def settle(self, chassis: Chassis) -> None:
         """Move the wheel on its spring until it stands on the ground."""
         x, y, z = chassis.to_world(*self.hub)
-        height, _, _, up, self.surface = self._under(x, y, z + _STEP_M[1])
+        height, _, _, up, self.surface = self._ground.under(x, y, z + _HIGH_STEP_M)
         travel = self.axle.travel_m
         self.suspension.lift = min(max(self.axle.radius_m - (z - height) * up, -travel), travel)
 
@@ -94,12 +96,12 @@ class Wheel:
         px += xx * x + xy * y + xz * z
         py += yx * x + yy * y + yz * z
         pz += zx * x + zy * y + zz * z
-        height, east, north, up, self.surface = self._under(px, py, pz + _STEP_M[1])
+        height, east, north, up, self.surface = self._ground.under(px, py, pz + _HIGH_STEP_M)
 
         last_x, last_y, last_height = self._last
         self._last = (px, py, height)
         step = height - last_height + (east * (px - last_x) + north * (py - last_y)) / up
-        if self._unclimbed or _STEP_M[0] < abs(step) < _STEP_M[1]:
+        if self._unclimbed or _LOW_STEP_M < abs(step) < _HIGH_STEP_M:
             height -= self._ramp(step, hypot(px - last_x, py - last_y))
 
         nx, ny, nz = (
@@ -150,8 +152,8 @@ class Wheel:
 
     def _ramp(self, step: float, rolled: float) -> float:
         """The height of recent steps that the tyre has yet to climb; negative on the way down."""
-        left = self._unclimbed + (step if _STEP_M[0] < abs(step) < _STEP_M[1] else 0.0)
+        left = self._unclimbed + (step if _LOW_STEP_M < abs(step) < _HIGH_STEP_M else 0.0)
         climbed = min(_RAMP_SLOPE * rolled, _RAMP_MPS * STEP_S)
         left = max(left - climbed, 0.0) if left > 0.0 else min(left + climbed, 0.0)
-        self._unclimbed = min(max(left, -_STEP_M[1]), _STEP_M[1])
+        self._unclimbed = min(max(left, -_HIGH_STEP_M), _HIGH_STEP_M)
         return self._unclimbed

@@ -2,8 +2,10 @@
 
 import math
 from enum import IntEnum
+from typing import Final
 
 import numpy as np
+from mypy_extensions import mypyc_attr
 
 from anywheel_renderer.geometry.arrays import Array, unit
 from anywheel_renderer.world.terrain import Terrain
@@ -19,15 +21,16 @@ class Surface(IntEnum):
 Contact = tuple[float, float, float, float, int]
 """Height in metres, the unit normal's x, y and z, and a `Surface` value."""
 
-_CELL_M = 4.0
-_BLOCK = 8  # cells along the side of a block, which is indexed when a tyre first enters it
-_KEPT_BLOCKS = 256
-_SEAM = 1e-6  # neighbouring triangles overlap by this share, so that rounding opens no gap between them
-_GRASS = int(Surface.GRASS)
+_CELL_M: Final = 4.0
+_BLOCK: Final = 8  # cells along the side of a block, which is indexed when a tyre first enters it
+_KEPT_BLOCKS: Final = 256
+_SEAM: Final = 1e-6  # neighbours overlap by this share, so that rounding opens no gap between triangles
+_GRASS: Final = int(Surface.GRASS)
 
 _Facet = tuple[float, float, float, float, float, float, float, float, float, float, float, float, int]
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Ground:
     """Answers in plain floats, because the physics asks 1,440 times a second for each car."""
 

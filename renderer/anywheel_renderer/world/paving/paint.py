@@ -49,7 +49,8 @@ def _markings(paving: Mesh) -> Array:
 def is_painted(paving: Mesh) -> Array:
     """Which triangles have any line on them."""
     has_edge_lines = paving.vertices["params"][..., 2] > 0
-    painted: Array = (has_edge_lines | ~np.isin(_markings(paving), (Marking.NONE, Marking.SLABS))).any(axis=1)
+    has_marking = ~np.isin(_markings(paving), (Marking.NONE, Marking.SLABS))
+    painted: Array = np.logical_or.reduce(has_edge_lines | has_marking, axis=1)
     return painted
 
 

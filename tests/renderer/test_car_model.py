@@ -14,13 +14,18 @@ from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.mesh import VERTEX
 from anywheel_renderer.geometry.transforms import IDENTITY, looking, rigid_inverse, rotation, translation
 from anywheel_renderer.graphics.gpu import Gpu
-from anywheel_renderer.graphics.models import Item
+from anywheel_renderer.graphics.models import Item, Model
 from anywheel_renderer.graphics.quality import QUALITIES
 from anywheel_renderer.graphics.stage import Stage
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.physics.spec import CarSpec, load_car
 from anywheel_renderer.physics.state import CarState, WheelState
 from anywheel_renderer.scenes.drive.car import RIM_M, CarModel, dials, ground_shade, layout
+from anywheel_renderer.scenes.drive.car.cabin import Cabin
+from anywheel_renderer.scenes.drive.car.exterior import bodywork
+from anywheel_renderer.scenes.drive.car.skin import Skin
+from anywheel_renderer.scenes.drive.car.styles import STYLES
+from anywheel_renderer.scenes.drive.car.wheels import wheel
 from tests.rigs.availability import require
 
 GREEN = (0.1, 0.7, 0.2)
@@ -132,7 +137,8 @@ def bearing_deg(mask: Array) -> float:
 def test_the_body_has_the_size_of_the_spec(studio: Studio, name: str) -> None:
     spec = SPECS[name]
     car = studio.build(spec)
-    body = corners(car.outside(IDENTITY, parked(spec), GREEN)[0])
+    skin = Skin(STYLES[spec.body.style], fine=studio.stage.gpu.quality.shadow_px > 0)
+    body = bodywork(spec, skin, Cabin(skin)).positions.reshape(-1, 3)
     below_mirrors = body[body[:, 2] < 0.55 * spec.body.height_m]
     assert np.ptp(body[:, 0]) == pytest.approx(spec.body.length_m, rel=0.025)
     assert np.ptp(below_mirrors[:, 1]) == pytest.approx(spec.body.width_m, rel=0.025)
@@ -150,7 +156,7 @@ def test_the_car_keeps_to_its_budget(studio: Studio) -> None:
     allowance = 6 if studio.stage.gpu.quality.shadow_px else 1
     outside = studio.sport.outside(IDENTITY, parked(SPORT), GREEN)
     inside = studio.sport.inside(IDENTITY, parked(SPORT), GREEN, 0)
-    assert len(outside) <= 9
+    assert len(outside) <= 3
     assert len(inside) <= 12
     assert sum(item.model.triangles for item in outside) <= 3700 * allowance
     assert sum(item.model.triangles for item in inside) <= 4500 * allowance
@@ -184,12 +190,20 @@ def test_a_wheel_follows_its_state(studio: Studio, corner: int) -> None:
     moved = replace(rest.wheels[corner], centre=(x, y, z + 0.03), steer=0.3, spin=0.5)
     state = replace(rest, wheels=tuple(moved if i == corner else w for i, w in enumerate(rest.wheels)))
     to_world = translation(5, 7, 1) @ rotation("z", 1.0)
-    before = corners(studio.sport.outside(IDENTITY, rest, GREEN)[1 + corner]) - (x, y, z)
-    after = corners(studio.sport.outside(to_world, state, GREEN)[1 + corner])
     # Rolling forward carries the top of the wheel toward +x, which is anticlockwise about y.
     expected = to_world @ translation(*moved.centre) @ rotation("z", 0.3) @ rotation("y", 0.5)
-    assert after == pytest.approx(before @ expected[:3, :3].T + expected[:3, 3], abs=1e-5)
-    assert before[:, 2].min() == pytest.approx(-z, abs=0.01)
+    expected = expected @ rotation("z", math.pi * (corner % 2))
+    mesh = wheel(SPORT.front if corner < 2 else SPORT.rear, studio.stage.gpu.quality.shadow_px > 0)
+    assert mesh.positions[..., 2].min() == pytest.approx(-z, abs=0.01)
+    alone = [Item(Model(studio.stage.gpu, mesh), expected, GREEN)]
+    camera = Camera.centred(to_world @ looking((x, 4 * y, z), (x, y, z)), 20, WIDTH / HEIGHT)
+    wanted, where = studio.picture(camera, alone), studio.covered(camera, alone)
+    alike = [
+        (np.abs(studio.picture(camera, studio.sport.outside(to_world, it, GREEN)) - wanted).max(axis=2) < 3)
+        for it in (state, rest)
+    ]
+    assert alike[0][where].mean() > 0.85  # the wing hides a little of it
+    assert alike[1][where].mean() < 0.6
 
 
 @pytest.mark.parametrize("spec", [SPORT, HATCH], ids=["sport", "hatch"])

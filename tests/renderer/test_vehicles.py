@@ -8,7 +8,7 @@ import pytest
 from anywheel import Drive, Script
 from anywheel_renderer.drive.traffic.state import HAZARD, VEHICLE, Moving, TrafficState
 from anywheel_renderer.geometry.camera import Camera
-from anywheel_renderer.geometry.transforms import looking, translation
+from anywheel_renderer.geometry.transforms import looking
 from anywheel_renderer.graphics.stage import Stage
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.physics.controls import PARKED
@@ -112,7 +112,7 @@ def placed(*kinds_and_metres):
     for kind, _ in kinds_and_metres:
         drive.add(Script(lambda _: PARKED), Pose(0, 0, 0, 0), kind=kind, kinematic=True)
     return [
-        SimpleNamespace(actor=actor, to_world=translation(metres, 0, 0), paint=(0.1, 0.7, 0.2))
+        SimpleNamespace(actor=actor, position=(metres, 0, 0), paint=(0.1, 0.7, 0.2))
         for actor, (_, metres) in zip(drive.state().cars[1:], kinds_and_metres, strict=True)
     ]
 
@@ -122,7 +122,7 @@ def test_only_the_nearest_cars_get_their_full_model(gpu):
     shown.update(cars, None, 0.0)
     full, cheap = shown.seen(DOWN_THE_ROAD, None, 1.0)
     assert full == [cars[2], cars[0]]
-    assert sum(len(rows) for _, rows in cheap[0].model.parts) == 2
+    assert sum(instances for *_, instances in cheap[0].draws) == 2
 
 
 def test_an_actor_of_the_traffics_kind_has_that_shape_in_its_own_colour(photograph):

@@ -15,7 +15,7 @@ from anywheel_protocol.drive_spec import OWN_COURSE, DriveSpec
 from anywheel_renderer.drive.actor import Actor
 from anywheel_renderer.drive.controllers import Controller, Seat
 from anywheel_renderer.drive.mode import mode_for
-from anywheel_renderer.drive.state import DriveState, Event, Profile, Step
+from anywheel_renderer.drive.state import DriveState, Event, Moment, Profile, Step
 from anywheel_renderer.drive.telemetry import seat_stats
 from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.physics.assists import Assists
@@ -175,6 +175,12 @@ class Drive:
             weather=self.weather,
             traffic=self.traffic.state() if self.traffic else None,
         )
+
+    def moment(self) -> Moment:
+        placings = {
+            it.id: (it.placements, it.body.position(), it.body.chassis.orientation) for it in self.actors
+        }
+        return Moment(self.simulation.time_s, placings)
 
     def stats(self) -> dict[str, object]:
         first, *further = (

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import Annotated, Literal, NamedTuple, Protocol
 
 from msgspec import Meta, Struct
@@ -11,6 +12,7 @@ from anywheel_renderer.drive.display import Display
 from anywheel_renderer.drive.traffic.state import TrafficState
 from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.physics.body import COLOUR
+from anywheel_renderer.physics.chassis import Quaternion
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.physics.state import CarState
@@ -19,6 +21,7 @@ from anywheel_renderer.world.weather import CLEAR_DAY, Weather
 from anywheel_renderer.world.world import World
 
 Phase = Literal["instructions", "countdown", "running", "ended"]
+_SEAT = attrgetter("profile.seat")
 
 
 class Profile(Struct, frozen=True):
@@ -131,6 +134,18 @@ class Step(Struct, frozen=True, gc=False):
     weather: Weather = CLEAR_DAY
 
 
+Placing = tuple[int, Vec3, Quaternion]
+"""An actor's placements, position and orientation."""
+
+
+class Moment(NamedTuple):
+    """As much of a `DriveState` as the picture needs, to draw between it and the next."""
+
+    time_s: float
+    placings: dict[int, Placing]
+    """By the actors' ids."""
+
+
 @dataclass(frozen=True)
 class DriveState:
     step: int
@@ -152,19 +167,26 @@ class DriveState:
         self.cones.flags.writeable = False
 
     @property
+    def placings(self) -> dict[int, Placing]:
+        return {it.profile.id: (it.placements, it.motion.position, it.motion.orientation) for it in self.cars}
+
+    @property
     def seated(self) -> list[ActorState]:
         """The seats' cars, by seat."""
         seated = [car for car in self.cars if car.profile.seat is not None]
-        return sorted(seated, key=lambda car: car.profile.seat or 0)
+        seated.sort(key=_SEAT)
+        return seated
 
 
 class StateFeed(Protocol):
     """What a view draws from, live or in a replay."""
 
-    before: DriveState
-    """One step before `state`."""
     seeks: int
     """Goes up whenever time jumps."""
+
+    @property
+    def before(self) -> Moment | DriveState:
+        """One step before `state`."""
 
     @property
     def state(self) -> DriveState: ...

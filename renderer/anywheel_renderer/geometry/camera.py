@@ -2,24 +2,52 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.geometry.arrays import Array, Vec3
 
 _SQUAREST = 1.2
+_Row = tuple[float, float, float, float]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Camera:
+    """It never changes. What follows from its pose is kept as plain floats, which cost less than arrays."""
+
     pose: Array
     """From the camera's frame (x right, y up, looking along -z) to the world."""
     tangents: tuple[float, float, float, float]
     """Of the angles to the left, right, bottom and top edges. Left and bottom are negative."""
     near_m: float = 0.3
     far_m: float = 5000.0
+    eye: Vec3 = field(init=False)
+    clip_columns: tuple[float, ...] = field(init=False)
+    """`matrix`, column after column."""
+    _from_world: tuple[_Row, _Row, _Row] = field(init=False)
+    """The first three rows of the pose's inverse."""
+
+    def __post_init__(self) -> None:
+        (xx, xy, xz, x), (yx, yy, yz, y), (zx, zy, zz, z), _ = self.pose.tolist()
+        self.eye = x, y, z
+        self._from_world = (
+            (xx, yx, zx, -(xx * x + yx * y + zx * z)),
+            (xy, yy, zy, -(xy * x + yy * y + zy * z)),
+            (xz, yz, zz, -(xz * x + yz * y + zz * z)),
+        )
+        left, right, bottom, top = self.tangents
+        wide, tall, deep = right - left, top - bottom, self.near_m - self.far_m
+        columns: list[float] = []
+        for across, up, back in zip(*self._from_world, strict=True):
+            columns += (
+                (2 * across + (right + left) * back) / wide,
+                (2 * up + (top + bottom) * back) / tall,
+                (self.far_m + self.near_m) / deep * back,
+                -back,
+            )
+        columns[14] += 2 * self.far_m * self.near_m / deep
+        self.clip_columns = tuple(columns)
 
     @classmethod
     def centred(cls, pose: Array, vertical_deg: float, aspect: float, near_m: float = 0.3) -> "Camera":
@@ -35,10 +63,30 @@ class Camera:
     def forward(self) -> Array:
         return -self.pose[:3, 2]
 
+    def in_own_axes(self, point: Sequence[float]) -> Vec3:
+        """Metres to its right, above it and behind it."""
+        (x, y, z), (a, b, c) = point, self._from_world
+        return (
+            a[0] * x + a[1] * y + a[2] * z + a[3],
+            b[0] * x + b[1] * y + b[2] * z + b[3],
+            c[0] * x + c[1] * y + c[2] * z + c[3],
+        )
+
+    def on_picture(self, point: Sequence[float]) -> Vec3:
+        """A point's x, y and w in clip space. The last is its depth in metres."""
+        across, up, back = self.in_own_axes(point)
+        left, right, bottom, top = self.tangents
+        x = (2 * across + (right + left) * back) / (right - left)
+        return x, (2 * up + (top + bottom) * back) / (top - bottom), -back
+
+    def turn_from(self, other: "Camera") -> float:
+        """The angle between the ways in which they look."""
+        a, b = self._from_world[2], other._from_world[2]
+        return math.acos(max(min(a[0] * b[0] + a[1] * b[1] + a[2] * b[2], 1.0), -1.0))
+
     def sees(self, point: Sequence[float], radius_m: float) -> bool:
         """Whether a ball may reach in between the four edges. For many things, use `boxes_in_view`."""
-        x, y, z = point
-        across, up, back = (a * x + b * y + c * z + d for a, b, c, d in self._from_world)
+        across, up, back = self.in_own_axes(point)
         left, right, bottom, top = self.tangents
         return (
             across + back * right < radius_m * math.hypot(1, right)
@@ -55,28 +103,7 @@ class Camera:
 
     def matrix(self) -> Array:
         """From the world to clip space."""
-        return self._to_clip
-
-    @cached_property
-    def _from_world(self) -> list[tuple[float, float, float, float]]:
-        """The first three rows of the pose's inverse."""
-        *axes, (x, y, z) = self.pose[:3].T.tolist()
-        return [(a, b, c, -(a * x + b * y + c * z)) for a, b, c in axes]
-
-    @cached_property
-    def _to_clip(self) -> Array:
-        left, right, bottom, top = self.tangents
-        near, far = self.near_m, self.far_m
-        projection = np.array(
-            [
-                [2 / (right - left), 0.0, (right + left) / (right - left), 0.0],
-                [0.0, 2 / (top - bottom), (top + bottom) / (top - bottom), 0.0],
-                [0.0, 0.0, (far + near) / (near - far), 2 * far * near / (near - far)],
-                [0.0, 0.0, -1.0, 0.0],
-            ]
-        )
-        matrix: Array = projection.dot([*self._from_world, (0.0, 0.0, 0.0, 1.0)])
-        return matrix
+        return np.array(self.clip_columns).reshape(4, 4).T
 
 
 _SIDES = np.array([[1.0, 0, 0, 1], [-1, 0, 0, 1], [0, 1, 0, 1], [0, -1, 0, 1], [0, 0, -1, 1]])

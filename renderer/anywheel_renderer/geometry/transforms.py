@@ -65,12 +65,15 @@ def looking(eye: Sequence[float], target: Sequence[float]) -> Array:
     )
 
 
-def blend_orientations(a: Sequence[float], b: Sequence[float], share: float) -> list[float]:
+def blend_orientations(
+    a: Sequence[float], b: Sequence[float], share: float
+) -> tuple[float, float, float, float]:
     """The short way from one quaternion to a nearby one."""
-    toward = share if sum(p * q for p, q in zip(a, b, strict=True)) >= 0 else -share
-    mixed = [p * (1 - share) + q * toward for p, q in zip(a, b, strict=True)]
-    length = math.hypot(*mixed)
-    return [part / length for part in mixed]
+    (aw, ax, ay, az), (bw, bx, by, bz) = a, b
+    p, q = 1 - share, share if aw * bw + ax * bx + ay * by + az * bz >= 0 else -share
+    w, x, y, z = aw * p + bw * q, ax * p + bx * q, ay * p + by * q, az * p + bz * q
+    length = math.hypot(w, x, y, z)
+    return w / length, x / length, y / length, z / length
 
 
 def orientation_of(matrix: Array) -> list[float]:

@@ -54,7 +54,7 @@ class Atmosphere:
         self.car_streaks: Array = np.zeros(0, GLOW)
         self._beam_count = _BEAMS_RICH if gpu.quality.shadow_px else _BEAMS_LOW
         self._values = np.zeros((10 + 2 * self._beam_count, 4), "f4")
-        self._values[:8] = sky_colours(weather)
+        self._colour_sky()
         self._block = gpu.context.buffer(reserve=self._values.nbytes, dynamic=True)
         self._lamps = self._near_lamps = np.zeros(0, GLOW)
         if self.tunnels:
@@ -66,10 +66,6 @@ class Atmosphere:
     def gloom(self) -> float:
         """How far drivers in the open have their lamps on, from 0 to 1."""
         return max(lamps_on(self.weather), overcast(self.weather))
-
-    @property
-    def overcast(self) -> bool:
-        return bool(self._values[2, 3] == 1)
 
     @property
     def hidden_m(self) -> float:
@@ -89,7 +85,8 @@ class Atmosphere:
     def begin_frame(self, weather: Weather) -> None:
         self._gpu.switches = self.switches
         if weather != self.weather:
-            self.weather, self._values[:8] = weather, sky_colours(weather)
+            self.weather = weather
+            self._colour_sky()
 
     def look(self, camera: Camera) -> None:
         """Before a view is drawn, into the viewport in use."""
@@ -115,6 +112,10 @@ class Atmosphere:
         self._halos.draw(np.concatenate([lamps, self.car_halos]))
         if self.weather.rain:
             self._gpu.draw(*self._rain)
+
+    def _colour_sky(self) -> None:
+        self._values[:8] = sky_colours(self.weather)
+        self.overcast = bool(self._values[2, 3] == 1)
 
     def _load_tunnels(self) -> None:
         tunnels = self.tunnels

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import Any
 
 import moderngl
 
@@ -26,6 +27,10 @@ thread_seconds = time.perf_counter if sys.platform == "win32" else time.thread_t
 
 Call = tuple[moderngl.VertexArray, int, int, int]
 """What to draw from, how many vertices, from which, and how many instances."""
+Setting = tuple[Callable[[Any], object], object]
+"""A GL call that comes before a draw, and its argument."""
+Draw = tuple[Sequence[Setting], moderngl.VertexArray, int, int]
+"""What to set, what to draw from, how many vertices, and how many instances."""
 
 
 class Stopwatch:
@@ -100,6 +105,7 @@ class Gpu:
         *,
         indices: moderngl.Buffer | None = None,
         instances: moderngl.Buffer | None = None,
+        parts: moderngl.Buffer | None = None,
     ) -> moderngl.VertexArray:
         """Bind a buffer of `geometry.mesh.VERTEX` to a program, skipping what the program does not read."""
         used = [name for _, _, name in _MESH_ATTRIBUTES if program.get(name, None) is not None]
@@ -107,6 +113,8 @@ class Gpu:
         content = [(vertices, layout, *used)]
         if instances is not None:
             content.append((instances, "3f 4f 2f/i", "place", "turn", "size_tint"))
+        if parts is not None:
+            content.append((parts, "f", "part"))
         return self.warm_up.note_array(self.context.vertex_array(program, content, indices, 4))
 
     def square_array(self, program: moderngl.Program, *instances: tuple[object, ...]) -> moderngl.VertexArray:
@@ -122,19 +130,21 @@ class Gpu:
             self.fences.end_pass()
         framebuffer.use()
 
-    def draw(
-        self,
-        array: moderngl.VertexArray,
-        vertices: int,
-        instances: int = 1,
-        uniforms: Sequence[tuple[moderngl.Uniform, bytes]] = (),
-    ) -> None:
+    def draw(self, array: moderngl.VertexArray, vertices: int, instances: int = 1) -> None:
         self.draw_calls += 1
         self.triangles += vertices // 3 * instances
         with self.in_gl:
-            for uniform, value in uniforms:
-                uniform.write(value)
             array.render(moderngl.TRIANGLES, vertices, 0, instances)
+
+    def draw_each(self, draws: Sequence[Draw]) -> None:
+        """They are worked out beforehand, because a driver leaves the processor's caches cold for Python."""
+        self.draw_calls += len(draws)
+        self.triangles += sum([vertices * instances for _, _, vertices, instances in draws]) // 3
+        with self.in_gl:
+            for settings, array, vertices, instances in draws:
+                for call, argument in settings:
+                    call(argument)
+                array.render(moderngl.TRIANGLES, vertices, 0, instances)
 
     def draw_all(self, calls: Sequence[Call]) -> None:
         """They share one reading of the clock, which costs more than a draw call does."""
@@ -145,10 +155,21 @@ class Gpu:
                 array.render(moderngl.TRIANGLES, vertices, first, instances)
 
     def refill(self, buffer: moderngl.Buffer, data: bytes) -> None:
-        """Replace a buffer's content without waiting for the draws that still read the old one."""
         with self.in_gl:
-            buffer.orphan(max(len(data), 64))
-            buffer.write(data)
+            refill(buffer, data)
+
+
+def refill(buffer: moderngl.Buffer, data: bytes) -> None:
+    """Replace a buffer's content without waiting for the draws that still read the old one."""
+    buffer.orphan(max(len(data), 64))
+    buffer.write(data)
+
+
+def uniform_writer(program: moderngl.Program, name: str) -> Callable[[bytes], None]:
+    """For a `Setting`."""
+    uniform = program[name]
+    assert isinstance(uniform, moderngl.Uniform)
+    return uniform.write
 
 
 def set_uniform(program: moderngl.Program, name: str, value: object) -> None:

@@ -2,13 +2,16 @@
 
 import math
 import struct
+from collections.abc import Callable
+from functools import partial, wraps
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, cast
 
 import moderngl
 
 from anywheel_renderer.graphics.glyphs import CAPITAL_HEIGHT, SUBPIXELS, Atlas, Face
-from anywheel_renderer.graphics.gpu import Gpu, set_uniform
+from anywheel_renderer.graphics.gpu import Draw, Gpu, refill, uniform_writer
+from anywheel_renderer.phrases import say
 
 Ink = tuple[int, int, int, int]
 WHITE: Ink = (255, 255, 255, 255)
@@ -24,7 +27,34 @@ Align = Literal["left", "centre", "right"]
 _SHIFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
 _QUAD, _SCREEN = struct.Struct("8f4B3f"), struct.Struct("2f")
 _BOX, _GLYPH, _ARC = 0, 1, 2
-_KEPT_LINES = 512
+_KEPT_LINES = 2048
+
+Layer = list[Draw]
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def kept(
+    draw: Callable[Concatenate["Hud", _Arguments], _Result],
+) -> Callable[Concatenate["Hud", _Arguments], _Result]:
+    """For a function that draws text and shapes, but no picture, from nothing but its hashable arguments.
+
+    It runs once for each set of arguments. After that, what it drew is repeated.
+    """
+
+    @wraps(draw)
+    def repeat(hud: "Hud", /, *args: _Arguments.args, **named: _Arguments.kwargs) -> _Result:
+        key = draw, args, tuple(named.items()), hud._pixels, hud._scale
+        if (found := hud._kept.get(key)) is None:
+            first = len(hud._quads)
+            result = draw(hud, *args, **named)
+            hud._kept[key] = b"".join(hud._quads[first:]), result
+        else:
+            hud._quads.append(found[0])
+            result = cast(_Result, found[1])
+        return result
+
+    return repeat
 
 
 class Hud:
@@ -36,12 +66,16 @@ class Hud:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
         self._atlas = Atlas(gpu, 2048)
-        self._generation = 0
+        self._laid_out_for = 0, ""
         self._buffer = gpu.context.buffer(reserve=64, dynamic=True)
         content = [(self._buffer, "4f 4f 4f1 3f/i", "box", "detail", "colour", "shape")]
         self._shapes = gpu.context.vertex_array(gpu.program("hud"), content)
         self._pictures = gpu.context.vertex_array(gpu.program("hud", "PICTURE"), content)
+        self._send = partial(refill, self._buffer)
+        self._set_screen = {it: uniform_writer(it.program, "screen") for it in (self._shapes, self._pictures)}
+        self._layer: Layer = []
         self._quads: list[bytes] = []
+        self._kept: dict[tuple[object, ...], tuple[bytes, Any]] = {}
         self._laid_out: dict[tuple[object, ...], bytes] = {}
         self._widths: dict[tuple[object, ...], float] = {}
         self._pixels = (0, 0)
@@ -52,9 +86,11 @@ class Hud:
         self._pixels = pixels
         self._scale = min(pixels[0] / points[0], pixels[1] / points[1], 6.0)
         self.width, self.height = pixels[0] / self._scale, pixels[1] / self._scale
-        if self._generation != self._atlas.generation or len(self._laid_out) > _KEPT_LINES:
-            self._generation = self._atlas.generation
+        wanted_for = self._atlas.generation, say.language
+        if self._laid_out_for != wanted_for or len(self._laid_out) + len(self._kept) > _KEPT_LINES:
+            self._laid_out_for = wanted_for
             self._laid_out.clear()
+            self._kept.clear()
             self._widths.clear()
 
     def _size_px(self, size: float) -> int:
@@ -150,7 +186,7 @@ class Hud:
         turn: float,
     ) -> None:
         """A round view of `span` texture units about `centre`, with the direction `turn` to the right."""
-        self.flush()
+        self._end_shapes()
         k = self._scale
         step = span / (2 * radius * k)
         detail = (*centre, step * math.cos(turn), step * math.sin(turn))
@@ -166,7 +202,7 @@ class Hud:
         radius: float = 0.0,
     ) -> None:
         """Fill an x, y, width and height with a part of a picture, given in texture units."""
-        self.flush()
+        self._end_shapes()
         x, y, width, height = (value * self._scale for value in box)
         detail = (*centre, span[0] / width, 0)
         stretch = span[1] / height / detail[2]
@@ -185,14 +221,28 @@ class Hud:
 
     def flush(self) -> None:
         """Draw what has been asked for into the framebuffer and viewport in use."""
-        quads = b"".join(self._quads)
-        self._quads.clear()
-        if quads:
+        self.show(self.take())
+
+    def take(self) -> Layer:
+        """What has been asked for, to be shown later in the frame."""
+        self._end_shapes()
+        layer, self._layer = self._layer, []
+        return layer
+
+    def show(self, layer: Layer) -> None:
+        if layer:
+            self._gpu.context.enable_only(moderngl.BLEND)
+            self._gpu.draw_each(layer)
+
+    def _end_shapes(self) -> None:
+        if quads := b"".join(self._quads):
             self._draw(self._shapes, self._atlas.texture, quads)
+        self._quads.clear()
 
     def _draw(self, array: moderngl.VertexArray, texture: moderngl.Texture, quads: bytes) -> None:
-        self._gpu.context.enable_only(moderngl.BLEND)
-        texture.use(0)
-        set_uniform(array.program, "screen", _SCREEN.pack(*self._pixels))
-        self._gpu.refill(self._buffer, quads)
-        self._gpu.draw(array, 6, instances=len(quads) // _QUAD.size)
+        settings = (
+            (texture.use, 0),
+            (self._set_screen[array], _SCREEN.pack(*self._pixels)),
+            (self._send, quads),
+        )
+        self._layer.append((settings, array, 6, len(quads) // _QUAD.size))

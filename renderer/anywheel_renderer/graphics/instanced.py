@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import moderngl
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.graphics.gpu import Gpu
+from anywheel_renderer.graphics.gpu import Draw, Gpu, refill
 from anywheel_renderer.graphics.models import Item, Material
 
 CORNERS = ((-1, -1), (1, -1), (-1, 1), (1, 1), (-1, 1), (1, -1))
@@ -27,8 +28,9 @@ class Instanced:
         indices: Array | None = None,
     ) -> None:
         context = gpu.context
-        self._gpu, self._count = gpu, len(vertices if indices is None else indices)
+        self._count, self._row_size = len(vertices if indices is None else indices), row.itemsize
         self._rows = context.buffer(reserve=row.itemsize, dynamic=True)
+        self._send = partial(refill, self._rows)
         content = [
             (context.buffer(vertices.tobytes()), *_layout(program, vertices.dtype)),
             (self._rows, *_layout(program, row, "/i")),
@@ -37,9 +39,9 @@ class Instanced:
         self._array = context.vertex_array(program, content, index_buffer, 4)
         gpu.warm_up.note_array(self._array, str(content[0][1]))
 
-    def draw(self, rows: Array) -> None:
-        self._gpu.refill(self._rows, rows.tobytes())
-        self._gpu.draw(self._array, self._count, len(rows))
+    def draw_of(self, rows: Array | bytes) -> Draw:
+        data = rows if isinstance(rows, bytes) else rows.tobytes()
+        return [(self._send, data)], self._array, self._count, len(data) // self._row_size
 
 
 @dataclass(slots=True)
@@ -47,13 +49,13 @@ class Batch:
     """Its rows are sent as it is drawn, since a mirror's picture is made between choosing and drawing."""
 
     material: Material
-    parts: Sequence[tuple[Instanced, Array]]
+    parts: Sequence[tuple[Instanced, Array | bytes]]
 
-    def draw(self, item: Item) -> None:
-        for mesh, rows in self.parts:
-            mesh.draw(rows)
+    def draws(self, item: Item) -> list[Draw]:
+        return [mesh.draw_of(rows) for mesh, rows in self.parts]
 
-    cast = draw
+    def casts(self, item: Item) -> Sequence[Draw]:
+        return item.draws
 
 
 def indexed(vertices: Array) -> tuple[Array, Array]:

@@ -51,7 +51,7 @@ class Landscape:
         self.stage.cast_shadows(items, [self._sun_sights[sight], *copies])
 
     def draw(self, camera: Camera, sight: Visible, items: Sequence[Item], copies: Sequence[Copies]) -> None:
-        eye = camera.position.tolist()
+        eye = camera.eye
         captions = [item for position, far_m, item in self._captions if math.dist(position, eye) < far_m]
         self.stage.draw(camera, [*captions, *items], [*copies, sight], sight.horizon_dip)
 

@@ -1,21 +1,24 @@
 """Meshes on the GPU, and the items that a frame draws."""
 
 import struct
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from enum import Enum
-from typing import Protocol, cast
+from typing import Protocol
 
 import moderngl
 
 from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.geometry.mesh import Mesh
-from anywheel_renderer.graphics.gpu import Call, Gpu
+from anywheel_renderer.graphics.gpu import Call, Draw, Gpu, Setting, uniform_writer
 
 
 class Material(Enum):
     """A shader and its switches. The shader's first lines say what it makes of `params` and alpha."""
 
     SOLID = ("model", "MOVING")
+    CAR = ("model", "MOVING", "CAR")
+    """Solid, with wheels and lamps that the item's `joints` move and light."""
     GLASS = ("model", "MOVING", "GLASS")
     LETTERS = ("overlay", "MOVING", "LETTERS")
     """For meshes from `Lettering`."""
@@ -23,11 +26,12 @@ class Material(Enum):
     """Shows the model's texture, unlit."""
     STAIN = ("overlay", "MOVING")
     """Unlit and see-through, for shade and marks on the ground."""
-    PARTICLES = ("particles", "MOVING")
+    PARTICLES = ("particles",)
+    """They are already in the world, wherever the item is."""
 
 
-OPAQUE = (Material.SOLID, Material.PICTURE)
-_TINT, _GLOW = struct.Struct("3f"), struct.Struct("f")
+OPAQUE = (Material.SOLID, Material.CAR, Material.PICTURE)
+_ITEM = struct.Struct("16f")  # as in item.glsl
 
 
 class Model:
@@ -41,33 +45,50 @@ class Model:
         *,
         texture: moderngl.Texture | None = None,
         casts_shadow: bool = True,
+        parts: Array | None = None,
     ) -> None:
+        """For `Material.CAR`, `parts` numbers each triangle as `item.glsl` says."""
         self._gpu, self.material, self.texture = gpu, material, texture
         self.buffer = gpu.context.buffer(mesh.vertices.tobytes())
         self.triangles = len(mesh)
-        self._array = gpu.mesh_array(gpu.program(*material.value), self.buffer)
-        found = (self._array.program.get(name, None) for name in ("to_world", "tint", "glow"))
-        self._uniforms = [(i, each) for i, each in enumerate(found) if isinstance(each, moderngl.Uniform)]
+        numbers = None if parts is None else gpu.context.buffer(parts.astype("f4").repeat(3).tobytes())
+        self._shown = _Shading(gpu.mesh_array(gpu.program(*material.value), self.buffer, parts=numbers))
         self._caster = None
-        if casts_shadow and material is Material.SOLID and gpu.quality.shadow_px:
-            self._caster = gpu.mesh_array(gpu.program("caster", "MOVING"), self.buffer)
+        if casts_shadow and material in (Material.SOLID, Material.CAR) and gpu.quality.shadow_px:
+            program = gpu.program("caster", *material.value[1:])
+            self._caster = _Shading(gpu.mesh_array(program, self.buffer, parts=numbers))
 
-    def draw(self, item: "Item") -> None:
+    def draws(self, item: "Item") -> list[Draw]:
+        settings = self._shown.settings(item)
         if self.texture is not None:
-            with self._gpu.in_gl:
-                self._gpu.fences.end_pass()
-            self.texture.use(0)
-        values = (item.to_world.T.astype("f4").tobytes(), _TINT.pack(*item.tint), _GLOW.pack(item.glow))
-        self._gpu.draw(
-            self._array, self.triangles * 3, 1, [(uniform, values[i]) for i, uniform in self._uniforms]
+            settings.append((self._use_texture, self.texture))
+        return [(settings, self._shown.array, self.triangles * 3, 1)]
+
+    def casts(self, item: "Item") -> list[Draw]:
+        caster = self._caster
+        return [(caster.settings(item), caster.array, self.triangles * 3, 1)] if caster else []
+
+    def _use_texture(self, texture: moderngl.Texture) -> None:
+        self._gpu.fences.end_pass()
+        texture.use(0)
+
+
+class _Shading:
+    """A model's mesh with one of its programs."""
+
+    def __init__(self, array: moderngl.VertexArray) -> None:
+        self.array, program = array, array.program
+        self._write_item, self._write_joints = (
+            None if program.get(name, None) is None else uniform_writer(program, name)
+            for name in ("item", "joints")
         )
 
-    def cast(self, item: "Item") -> None:
-        if self._caster is not None:
-            to_world = cast(moderngl.Uniform, self._caster.program["to_world"])
-            self._gpu.draw(
-                self._caster, self.triangles * 3, 1, [(to_world, item.to_world.T.astype("f4").tobytes())]
-            )
+    def settings(self, item: "Item") -> list[Setting]:
+        if self._write_item is None:
+            return []
+        x, y, z, _ = item.to_world.tolist()
+        placing = self._write_item, _ITEM.pack(*x, *y, *z, *item.tint, item.glow)
+        return [placing, (self._write_joints, item.joints)] if self._write_joints else [placing]
 
 
 class Drawn(Protocol):
@@ -75,19 +96,26 @@ class Drawn(Protocol):
 
     material: Material
 
-    def draw(self, item: "Item") -> None: ...
+    def draws(self, item: "Item") -> Sequence[Draw]: ...
 
-    def cast(self, item: "Item") -> None: ...
+    def casts(self, item: "Item") -> Sequence[Draw]: ...
 
 
 @dataclass(slots=True)
 class Item:
+    """It works its draws out as it is made, once for all the views that show it, so it never changes."""
+
     model: Drawn
     to_world: Array
     tint: Vec3 = (1.0, 1.0, 1.0)
     """Multiplies the colours whose alpha is 0."""
     glow: float = 1.0
     """Multiplies the parts that shine by themselves: 0 is off, and above 1 is brighter than their colour."""
+    joints: bytes = b""
+    draws: Sequence[Draw] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.draws = self.model.draws(self)
 
 
 class Copies:

@@ -107,9 +107,8 @@ class Visible:
         old = self._chosen_for
         return (
             old is None
-            or math.dist(old.position.tolist(), camera.position.tolist()) > _STALE_M
-            or math.acos(min(float(old.forward.dot(camera.forward)), 1.0)) + camera.half_angle
-            > old.half_angle + _STALE_TURN
+            or math.dist(old.eye, camera.eye) > _STALE_M
+            or camera.turn_from(old) + camera.half_angle > old.half_angle + _STALE_TURN
         )
 
     def _choose_chunks(self, point: Array) -> None:

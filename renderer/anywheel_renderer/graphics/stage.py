@@ -1,5 +1,6 @@
 """Draws a 3D picture: shadows once a frame, then any number of views."""
 
+import struct
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -12,11 +13,13 @@ from anywheel_renderer.geometry.daylight import TO_SUN
 from anywheel_renderer.geometry.transforms import IDENTITY, looking, rigid_inverse, scaling
 from anywheel_renderer.graphics.atmosphere import Atmosphere
 from anywheel_renderer.graphics.glyphs import Lettering
-from anywheel_renderer.graphics.gpu import Gpu
-from anywheel_renderer.graphics.models import OPAQUE, Item, Material
+from anywheel_renderer.graphics.gpu import Draw, Gpu
+from anywheel_renderer.graphics.models import OPAQUE, Item
 from anywheel_renderer.graphics.sky import Sky
 
 _SHADOW_DEPTH_M = 260.0  # each way along the sun's rays
+_TO_CLIP, _EYE = struct.Struct("16f"), struct.Struct("4f")
+_EYE_AT = 128  # bytes into the block `View`
 
 
 class Drawable(Protocol):
@@ -36,7 +39,8 @@ class Stage:
         self.time_s = 0.0
         self._sky = Sky(gpu)
         self._view = gpu.context.buffer(reserve=176, dynamic=True)
-        self._values = np.zeros(44, "f4")
+        self._block = bytearray(176)
+        self._values = np.frombuffer(self._block, "f4")
         self._to_shadow = IDENTITY
         self._from_sun = rigid_inverse(looking(TO_SUN.tolist(), (0, 0, 0)))
         self._values[36:39] = TO_SUN
@@ -77,11 +81,10 @@ class Stage:
         with self.gpu.in_gl:
             self.gpu.use(self._shadow_target)
             self._shadow_target.clear()
-        self._look(self._to_shadow)
+        self._look(self._to_shadow.T.ravel().tolist())
         context.enable_only(moderngl.DEPTH_TEST)
         context.polygon_offset = (1.5, 2.0)
-        for item in items:
-            item.model.cast(item)
+        self.gpu.draw_each([draw for item in items for draw in item.model.casts(item)])
         for caster in casters:
             caster.cast()
         self.gpu.warm_up.draw("shadow")
@@ -105,18 +108,19 @@ class Stage:
         self, camera: Camera, items: Sequence[Item], scenery: Sequence[Drawable], horizon_dip: float
     ) -> None:
         context = self.gpu.context
-        self._values[32:35] = camera.position
-        self._values[35] = self.time_s % 3600
-        self._look(camera.matrix())
+        opaque: list[Draw] = []
+        blended: list[Draw] = []
+        for item in items:
+            (opaque if item.model.material in OPAQUE else blended).extend(item.draws)
+        _EYE.pack_into(self._block, _EYE_AT, *camera.eye, self.time_s % 3600)
+        self._look(camera.clip_columns)
         self._shade.use(1)
         if atmosphere := self.atmosphere:
             atmosphere.look(camera)
         if self.gpu.quality.shadow_px:
             self._shadow_map.use(2)
         context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        for item in items:
-            if item.model.material in OPAQUE:
-                item.model.draw(item)
+        self.gpu.draw_each(opaque)
         for part in scenery:
             part.draw()
         self.gpu.warm_up.draw("opaque")
@@ -129,20 +133,15 @@ class Stage:
         framebuffer.depth_mask = False
         if not overcast:
             self._sky.draw_stars()
-        for item in items:
-            if item.model.material not in OPAQUE:
-                if item.model.material is Material.LETTERS:
-                    self.lettering.use()
-                item.model.draw(item)
+        self.lettering.use()
+        self.gpu.draw_each(blended)
         if atmosphere:
             atmosphere.draw(camera)
-        if self.gpu.warm_up.waits_for("blended"):
-            self.lettering.use()
-            self.gpu.warm_up.draw("blended")
+        self.gpu.warm_up.draw("blended")
         framebuffer.depth_mask = True
         context.polygon_offset = (0.0, 0.0)
 
-    def _look(self, to_clip: Array) -> None:
-        self._values[:16] = to_clip.T.ravel()
-        self.gpu.refill(self._view, self._values.tobytes())
+    def _look(self, clip_columns: Sequence[float]) -> None:
+        _TO_CLIP.pack_into(self._block, 0, *clip_columns)
+        self.gpu.refill(self._view, bytes(self._block))
         self._view.bind_to_uniform_block(0)

@@ -39,9 +39,6 @@ class WarmUp:
             self._waiting.setdefault(self._passes[program], []).append(array)
         return array
 
-    def waits_for(self, found: Pass) -> bool:
-        return found in self._waiting
-
     def draw(self, found: Pass) -> None:
         """Call it while GL is set up for that pass."""
         if arrays := self._waiting.pop(found, None):

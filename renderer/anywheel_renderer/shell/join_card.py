@@ -9,7 +9,7 @@ import numpy as np
 import segno
 
 from anywheel_renderer.graphics.gpu import Gpu
-from anywheel_renderer.graphics.hud import ACCENT, MUTED, PANEL, WHITE, Hud
+from anywheel_renderer.graphics.hud import ACCENT, MUTED, PANEL, WHITE, Hud, kept
 from anywheel_renderer.phrases import say
 
 _QUIET_MODULES = 3
@@ -40,11 +40,8 @@ class JoinCard:
         """Nothing is drawn while there is no hub to join."""
         if not self._url:
             return
-        middle, unit = x + width / 2, width / 100
-        hud.panel(x, y, width, self.height(width), (*PANEL[:3], 225), 5 * unit)
-        hud.text(middle, y + 10 * unit, say("join.scan"), 9.5 * unit, WHITE, "centre", "display")
-        hud.text(middle, y + 116 * unit, urlsplit(self._url).netloc, 8 * unit, MUTED, "centre")
-        hud.text(middle, y + 127 * unit, say("join.code", code=self._code), 9.5 * unit, ACCENT, "centre")
+        _draw_words(hud, self._url, self._code, x, y, width)
+        unit = width / 100
         hud.picture((x + 6 * unit, y + 20 * unit, 88 * unit, 88 * unit), self._texture())
 
     def _texture(self) -> moderngl.Texture:
@@ -54,3 +51,12 @@ class JoinCard:
             self._picture = self._gpu.context.texture(dark.shape, 3, pixels.tobytes())
             self._gpu.fences.build_mipmaps(self._picture, 2)
         return self._picture
+
+
+@kept
+def _draw_words(hud: Hud, url: str, code: str, x: float, y: float, width: float) -> None:
+    middle, unit = x + width / 2, width / 100
+    hud.panel(x, y, width, JoinCard.height(width), (*PANEL[:3], 225), 5 * unit)
+    hud.text(middle, y + 10 * unit, say("join.scan"), 9.5 * unit, WHITE, "centre", "display")
+    hud.text(middle, y + 116 * unit, urlsplit(url).netloc, 8 * unit, MUTED, "centre")
+    hud.text(middle, y + 127 * unit, say("join.code", code=code), 9.5 * unit, ACCENT, "centre")

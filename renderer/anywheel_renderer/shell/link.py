@@ -59,13 +59,15 @@ class Link:
         return self.reading
 
     def send_feedback(self, feedback: Callable[[], Sequence[Feedback]]) -> None:
-        now = time.perf_counter()
-        has_wheel = any("wheel_deg" in seat.raw and seat.kind == "gamepad" for seat in self.reading.seats)
+        """Only for the seats that somebody holds."""
+        now, held = time.perf_counter(), {seat.seat: seat for seat in self.reading.seats if seat.source}
+        has_wheel = any("wheel_deg" in seat.raw and seat.kind == "gamepad" for seat in held.values())
         every_s = _TORQUE_S if has_wheel else _HEARTBEAT_S
-        if self.reading.connected and now - self._feedback_sent_s >= every_s:
+        if held and self.reading.connected and now - self._feedback_sent_s >= every_s:
             self._feedback_sent_s = now
             for message in feedback():
-                self.client.send(message)
+                if message.seat in held:
+                    self.client.send(message)
 
     def send_vehicles(self, vehicles: Callable[[], Sequence[Vehicle]]) -> None:
         """Less often while nobody reads them. A hub of the first release gets none."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from anywheel_protocol import KINDS
 from anywheel_renderer.graphics.glyphs import can_draw
-from anywheel_renderer.graphics.hud import Hud
+from anywheel_renderer.graphics.hud import Hud, kept
 from anywheel_renderer.phrases import say
 from anywheel_renderer.shell.widgets import shortened
 
@@ -15,6 +15,7 @@ _MODIFIERS = re.compile("[\u200b-\u200f\ufe00-\ufe0f\U0001f3fb-\U0001f3ff\U000e0
 _KIND_OF_NAME = {name: kind for kind, name in KINDS.items()}
 
 
+@kept
 def shown_name(hud: Hud, name: str, short_name: str, size: float, width: float) -> str:
     """As much of the name as fits; or the hub's short name, if no font has one of its letters."""
     if name in _KIND_OF_NAME and not short_name:  # a device that goes by its kind

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from anywheel_protocol import KINDS, Reading, SeatState
-from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, Ink
+from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, Ink, kept
 from anywheel_renderer.phrases import say, wording
 from anywheel_renderer.phrases.clock_text import clock_text
 from anywheel_renderer.shell import scene_catalogue
@@ -60,23 +60,33 @@ def draw_input_label(
     hud: Hud, reading: Reading, number: int = 0, x: float = MARGIN, y: float = MARGIN
 ) -> None:
     seat = reading.seat(number)
-    name, status, ink = input_status(
-        reading, number, shown_name(hud, seat.name, seat.short_name, 20, _WIDEST_NAME)
-    )
+    own_name = seat.name and shown_name(hud, seat.name, seat.short_name, 20, _WIDEST_NAME)
+    width = _draw_label(hud, *input_status(reading, number, own_name), x, y)
+    draw_controls(hud, seat, x + width + 4, y)
+
+
+@kept
+def _draw_label(hud: Hud, name: str, status: str, ink: Ink, x: float, y: float) -> float:
+    """Returns the width of its words."""
     name = shortened(hud, name, 20, _WIDEST_NAME)
     width = max(hud.measure(name, 20), hud.measure(status, 15)) + 46
     hud.panel(x, y, width + 78, 54)
     hud.dot(x + 18, y + 27, 6, ink)
     hud.text(x + 33, y + 18, name, 20)
     hud.text(x + 33, y + 39, status, 15, MUTED)
-    draw_controls(hud, seat, x + width + 4, y)
+    return width
 
 
 def draw_controls(hud: Hud, seat: SeatState, x: float, y: float) -> None:
     """A little wheel and two pedals, so that a visitor sees at once that their controller is heard."""
+    _draw_controls(hud, round(seat.steer * 120), round(seat.brake, 2), round(seat.throttle, 2), x, y)
+
+
+@kept
+def _draw_controls(hud: Hud, wheel_deg: int, brake: float, throttle: float, x: float, y: float) -> None:
     hud.arc(x + 19, y + 27, 17, 4, (-180, 180), FAINT)
-    hud.arc(x + 19, y + 27, 17, 4, (seat.steer * 120 - 16, seat.steer * 120 + 16), WHITE)
-    for left, value, ink in ((x + 45, seat.brake, BAD), (x + 55, seat.throttle, GOOD)):
+    hud.arc(x + 19, y + 27, 17, 4, (wheel_deg - 16, wheel_deg + 16), WHITE)
+    for left, value, ink in ((x + 45, brake, BAD), (x + 55, throttle, GOOD)):
         hud.panel(left, y + 10, 6, 34, FAINT, 3)
         if value > 0.02:
             hud.panel(left, y + 44 - 34 * value, 6, 34 * value, ink, 3)

@@ -1,6 +1,6 @@
 """The small parts that the overlay and the scenes' instruments are made of."""
 
-from anywheel_renderer.graphics.hud import ACCENT, FAINT, PANEL, WHITE, Hud, Ink
+from anywheel_renderer.graphics.hud import ACCENT, FAINT, PANEL, WHITE, Hud, Ink, kept
 
 
 def shortened(hud: Hud, text: str, size: float, width: float) -> str:
@@ -20,6 +20,7 @@ def wrapped(hud: Hud, text: str, size: float, width: float) -> list[str]:
     return lines
 
 
+@kept
 def draw_notice(
     hud: Hud, text: str, y: float, ink: Ink = WHITE, size: float = 22, x: float | None = None
 ) -> None:

@@ -12,10 +12,7 @@ in vec2 size_tint;
 vec3 turned(vec3 v) { return v + 2.0 * cross(turn.yzw, cross(turn.yzw, v) + turn.x * v); }
 vec3 placed(vec3 p) { return place + turned(p) * size_tint.x; }
 #elif defined(MOVING)
-uniform mat4 to_world;
-
-vec3 turned(vec3 v) { return normalize(mat3(to_world) * v); }
-vec3 placed(vec3 p) { return (to_world * vec4(p, 1.0)).xyz; }
+#include "item.glsl"
 #else
 vec3 turned(vec3 v) { return v; }
 vec3 placed(vec3 p) { return p; }

@@ -1,8 +1,11 @@
 // Things that move. params: gloss; how much it shines by itself; how sheltered it is from the sun.
 // Opaque parts with alpha 0 are multiplied by the tint; for GLASS, alpha is the opacity.
 #include "light.glsl"
-uniform vec3 tint;
-uniform float glow;
+#ifdef RICH
+flat between float glow;
+#else
+float glow;
+#endif
 
 #include "finish.glsl"
 
@@ -17,10 +20,11 @@ between vec3 kind;
 #include "inputs.glsl"
 void main() {
     vec3 at = placed(position);
+    glow = item_glow();
 #ifdef GLASS
     vec4 albedo = colour;
 #else
-    vec4 albedo = vec4(colour.rgb * mix(tint, vec3(1.0), colour.a), 1.0);
+    vec4 albedo = vec4(colour.rgb * mix(item[3].rgb, vec3(1.0), colour.a), 1.0);
 #endif
 #ifdef RICH
     point = at;

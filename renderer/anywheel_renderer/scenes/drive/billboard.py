@@ -7,7 +7,7 @@ from anywheel_protocol import Reading, SeatState
 from anywheel_renderer.best_laps import Lap
 from anywheel_renderer.drive.display import SEAT_COLOURS
 from anywheel_renderer.geometry.mesh import rgba
-from anywheel_renderer.graphics.hud import ACCENT, BAD, MUTED, PANEL, WHITE, Hud, Ink
+from anywheel_renderer.graphics.hud import ACCENT, BAD, MUTED, PANEL, WHITE, Hud, Ink, kept
 from anywheel_renderer.phrases import say
 from anywheel_renderer.phrases.clock_text import clock_text, lap_time
 from anywheel_renderer.scenes.drive.racing.words import draw_learner_plate
@@ -31,9 +31,14 @@ def seat_ink(seat: int) -> Ink:
 
 def draw_seat_label(hud: Hud, reading: Reading, seat: int, y: float = MARGIN) -> None:
     """The input label with the car's colour beside it."""
+    _draw_seat_number(hud, seat, y)
+    draw_input_label(hud, reading, seat, MARGIN + 38, y)
+
+
+@kept
+def _draw_seat_number(hud: Hud, seat: int, y: float) -> None:
     hud.panel(MARGIN, y, 34, 54, seat_ink(seat))
     hud.text(MARGIN + 16, y + 27, str(seat + 1), 30, (*PANEL[:3], 255), "centre", "display")
-    draw_input_label(hud, reading, seat, MARGIN + 38, y)
 
 
 def draw_turn(hud: Hud, reading: Reading, seat: int) -> None:

@@ -29,10 +29,10 @@ class DriveGame:
     def __init__(self, drive: Drive) -> None:
         self._drive = drive
         self._state: DriveState | None = None
-        self.before = self.state
-        self._reports = Reports(self.before)
-        self.telemetry_columns: Sequence[str] = telemetry_columns(self.before)
-        self._rumbles = [_Rumble(seat) for seat in range(len(self.before.seated))]
+        self.before = drive.moment()
+        self._reports = Reports(self.state)
+        self.telemetry_columns: Sequence[str] = telemetry_columns(self.state)
+        self._rumbles = [_Rumble(seat) for seat in range(len(drive.seated))]
 
     @property
     def state(self) -> DriveState:
@@ -45,7 +45,7 @@ class DriveGame:
         self._state = None
 
     def remember(self) -> None:
-        self.before = self.state
+        self.before = self._drive.moment()
 
     def step(self) -> None:
         self._drive.tick()

@@ -10,7 +10,7 @@ from anywheel_protocol import Reading
 from anywheel_renderer.drive.state import ActorState, DriveState, Laps
 from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.graphics.gpu import Gpu
-from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud
+from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, kept
 from anywheel_renderer.phrases import say
 from anywheel_renderer.phrases.clock_text import lap_time
 from anywheel_renderer.physics.state import CarState
@@ -24,7 +24,7 @@ from anywheel_renderer.world.world import World
 DISPLAY_POINTS = (380, 232)
 _RADIUS = 78
 _SWEEP_DEG = 125
-_MAP_SPAN_M = 520.0
+_MAP_SPAN_M, _MAP_LEAD = 520.0, 26
 _CHEER_S = 5.0
 _RENAME_M, _BESIDE_M = 5.0, 8.0
 
@@ -78,30 +78,23 @@ class Instruments:
         """It turns so that the car points up, and shows more ahead than behind."""
         if not self._shown.map:
             return
-        side, yaw, lead = self._world.side_m, state.yaw, 26
-        ahead_m = lead * _MAP_SPAN_M / (2 * _RADIUS)
+        side, yaw = self._world.side_m, state.yaw
+        ahead_m = _MAP_LEAD * _MAP_SPAN_M / (2 * _RADIUS)
         centre = (
             (state.position[0] + ahead_m * math.cos(yaw)) / side + 0.5,
             (state.position[1] + ahead_m * math.sin(yaw)) / side + 0.5,
         )
         hud.porthole(x, y, _RADIUS - 2, self._chart, centre, _MAP_SPAN_M / side, yaw - math.pi / 2)
-        hud.arc(x, y, _RADIUS, 4, (-180, 180), (*PANEL[:3], 255))
-        hud.dot(x, y + lead, 11, PANEL)
-        for wing in (-5, 5):
-            hud.line((x + wing, y + lead + 4), (x, y + lead - 6), 4, ACCENT)
+        _draw_map_frame(hud, x, y)
 
     def _gauge(self, hud: Hud, car: ActorState, *, on_left: bool) -> None:
         x = MARGIN + _RADIUS if on_left else hud.width - MARGIN - _RADIUS
         state, y = car.motion, hud.height - MARGIN - _RADIUS
         revs = min(state.rpm / car.profile.car.engine.redline_rpm, 1.0)
-        hud.dot(x, y, _RADIUS, PANEL)
-        hud.arc(x, y, _RADIUS - 8, 7, (-_SWEEP_DEG, _SWEEP_DEG), FAINT)
+        _draw_dial(hud, x, y, round(abs(state.speed_mps) * 3.6), state.gear)
         hud.arc(
             x, y, _RADIUS - 8, 7, (-_SWEEP_DEG, (2 * revs - 1) * _SWEEP_DEG), BAD if revs > 0.92 else ACCENT
         )
-        hud.text(x, y - 10, str(round(abs(state.speed_mps) * 3.6)), 54, WHITE, "centre", "display")
-        hud.text(x, y + 21, "km/h", 15, MUTED, "centre")
-        hud.text(x, y + 52, "R" if state.gear < 0 else str(state.gear), 28, ACCENT, "centre", "display")
 
     def _corner(
         self, hud: Hud, state: DriveState, car: ActorState, x: float, y: float, widest: float
@@ -115,20 +108,11 @@ class Instruments:
 
     def _laps(self, hud: Hud, laps: Laps, time_s: float, x: float, y: float) -> None:
         if laps.began_s is None:
-            title, figure = say("drive.to_start"), _distance(self._world.route.length - laps.along_m)
+            number, figure = None, _distance(self._world.route.length - laps.along_m)
         else:
-            title = say("drive.cut") if laps.cut else say("drive.lap", number=len(laps.times_s) + 1)
-            figure = lap_time(time_s - laps.began_s)
-        hud.panel(x, y, 176, 114 if laps.times_s else 66)
-        hud.text(x + 14, y + 17, title, 14, BAD if laps.cut else ACCENT)
+            number, figure = len(laps.times_s) + 1, lap_time(time_s - laps.began_s)
+        _draw_lap_panel(hud, x, y, number, laps.cut, laps.times_s)
         hud.text(x + 14, y + 43, figure, 34, face="display")
-        if laps.times_s:
-            for row, key, seconds in (
-                (76, "drive.last", laps.times_s[-1]),
-                (97, "drive.best", min(laps.times_s)),
-            ):
-                hud.text(x + 14, y + row, say(key), 16, MUTED)
-                hud.text(x + 162, y + row, lap_time(seconds), 17, align="right")
 
     def _street(self, hud: Hud, car: ActorState, x: float, y: float, widest: float) -> None:
         """In the place of the lap times. A long name shrinks, and widens the panel to the left."""
@@ -139,13 +123,49 @@ class Instruments:
             on_it = abs(offset) < road.width(s) / 2 + _BESIDE_M
             name = road.name or say("maps.no_name") if on_it else say("maps.off_road")
             self._street_names[car.profile.id] = (state.position, name)
-        size = 24 if hud.measure(name, 24) <= widest - 28 else 17
-        name = shortened(hud, name, size, widest - 28)
-        width = max(hud.measure(name, size) + 28, 176)
-        x += 176 - width
-        hud.panel(x, y, width, 62)
-        hud.text(x + 14, y + 22, name, size)
-        hud.text(x + 14, y + 46, say("maps.driven", distance=_distance(state.distance_m)), 14, ACCENT)
+        _draw_street(hud, x, y, widest, name, _distance(state.distance_m))
+
+
+@kept
+def _draw_map_frame(hud: Hud, x: float, y: float) -> None:
+    hud.arc(x, y, _RADIUS, 4, (-180, 180), (*PANEL[:3], 255))
+    hud.dot(x, y + _MAP_LEAD, 11, PANEL)
+    for wing in (-5, 5):
+        hud.line((x + wing, y + _MAP_LEAD + 4), (x, y + _MAP_LEAD - 6), 4, ACCENT)
+
+
+@kept
+def _draw_dial(hud: Hud, x: float, y: float, speed_kmh: int, gear: int) -> None:
+    hud.dot(x, y, _RADIUS, PANEL)
+    hud.arc(x, y, _RADIUS - 8, 7, (-_SWEEP_DEG, _SWEEP_DEG), FAINT)
+    hud.text(x, y - 10, str(speed_kmh), 54, WHITE, "centre", "display")
+    hud.text(x, y + 21, "km/h", 15, MUTED, "centre")
+    hud.text(x, y + 52, "R" if gear < 0 else str(gear), 28, ACCENT, "centre", "display")
+
+
+@kept
+def _draw_lap_panel(
+    hud: Hud, x: float, y: float, number: int | None, cut: bool, times_s: tuple[float, ...]
+) -> None:
+    """All but its running figure. There is no `number` before the start line."""
+    title = say("drive.to_start" if number is None else "drive.cut" if cut else "drive.lap", number=number)
+    hud.panel(x, y, 176, 114 if times_s else 66)
+    hud.text(x + 14, y + 17, title, 14, BAD if cut else ACCENT)
+    if times_s:
+        for row, key, seconds in ((76, "drive.last", times_s[-1]), (97, "drive.best", min(times_s))):
+            hud.text(x + 14, y + row, say(key), 16, MUTED)
+            hud.text(x + 162, y + row, lap_time(seconds), 17, align="right")
+
+
+@kept
+def _draw_street(hud: Hud, x: float, y: float, widest: float, name: str, driven: str) -> None:
+    size = 24 if hud.measure(name, 24) <= widest - 28 else 17
+    name = shortened(hud, name, size, widest - 28)
+    width = max(hud.measure(name, size) + 28, 176)
+    x += 176 - width
+    hud.panel(x, y, width, 62)
+    hud.text(x + 14, y + 22, name, size)
+    hud.text(x + 14, y + 46, say("maps.driven", distance=driven), 14, ACCENT)
 
 
 def _draw_notices(hud: Hud, state: DriveState, car: ActorState, *, stuck: bool) -> None:

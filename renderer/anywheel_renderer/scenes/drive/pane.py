@@ -3,9 +3,11 @@
 import math
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.transforms import IDENTITY, looking, rotation
+from anywheel_renderer.graphics.models import Item
 from anywheel_renderer.graphics.target import Viewport
 from anywheel_renderer.scenes.drive.chase import ChaseCamera
 from anywheel_renderer.scenes.drive.picture import Picture, ShownCar
@@ -36,6 +38,18 @@ def _cut(pixels: int, parts: int) -> tuple[int, list[int]]:
     return each, [max(pixels - each, 0) * i // max(parts - 1, 1) for i in range(parts)]
 
 
+class Shot(NamedTuple):
+    """What a pane is about to draw."""
+
+    viewport: Viewport
+    camera: Camera
+    items: list[Item]
+    in_cockpit: bool
+
+    def viewpoint(self) -> Viewpoint:
+        return Viewpoint.of("cockpit" if self.in_cockpit else "chase", self.camera, self.viewport[2:])
+
+
 class Pane:
     def __init__(self, picture: Picture, car: ShownCar, *, chasing: bool, detail: float = 1.0) -> None:
         """A small pane needs less `detail`."""
@@ -50,13 +64,18 @@ class Pane:
         self.chasing = not self.chasing
         self._chase.cut()
 
-    def draw(self, frame: Frame, viewport: Viewport, *, from_outside: bool = False) -> Viewpoint:
+    def draw(self, frame: Frame, viewport: Viewport, *, from_outside: bool = False) -> None:
+        self.show(frame, self.aim(frame, viewport, from_outside=from_outside))
+
+    def aim(self, frame: Frame, viewport: Viewport, *, from_outside: bool = False) -> Shot:
+        """Move the camera and choose what it sees. It draws nothing."""
         picture, car = self._picture, self.car
         aspect = viewport[2] / viewport[3]
         jolt = (
             IDENTITY if picture.state.task else self._shake.follow(car.state, frame.elapsed_s, cut=car.jumped)
         )
-        if self.chasing or from_outside:
+        in_cockpit = not (self.chasing or from_outside)
+        if not in_cockpit:
             if car.jumped:
                 self._chase.cut()
             swing = victory_swing(picture.state.display.race, car.actor.profile.id)
@@ -67,14 +86,17 @@ class Pane:
                 jolt = jolt @ _ABOVE_THE_STEPS
             if jolt is not IDENTITY:
                 camera = replace(camera, pose=camera.pose @ jolt)
-            picture.cast_shadows(camera, self._sight)
             items = picture.outside(camera, detail=self._detail, behind=car)
         else:
             camera = Camera.centred(car.to_world @ self._head @ jolt, 60, aspect, near_m=0.12)
-            picture.cast_shadows(camera, self._sight)
             items = picture.outside(camera, car, self._detail)
-            items += picture.inside(frame, car, car.to_world, car.state.steering_wheel_deg)
-        frame.target.select(viewport)
         self._sight.look(camera)
-        picture.draw(camera, self._sight, items)
-        return Viewpoint.of("chase" if self.chasing else "cockpit", camera, viewport[2:])
+        return Shot(viewport, camera, items, in_cockpit)
+
+    def show(self, frame: Frame, shot: Shot) -> None:
+        picture, car, items = self._picture, self.car, shot.items
+        picture.cast_shadows(shot.camera, self._sight)
+        if shot.in_cockpit:
+            items = items + picture.inside(frame, car, car.to_world, car.state.steering_wheel_deg)
+        frame.target.select(shot.viewport)
+        picture.draw(shot.camera, self._sight, items)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from anywheel_renderer.drive.state import ActorState, StateFeed
+from anywheel_renderer.drive.state import ActorState, Placing, StateFeed
 from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.mesh import rgba
@@ -57,6 +57,7 @@ class ShownCar:
     def __init__(self, actor: ActorState, look: CarLook) -> None:
         self.actor, self.seat = actor, actor.profile.seat or 0
         self.refit(actor, look)
+        self.position: Vec3 = (0.0, 0.0, 0.0)
         self.to_world: Array = np.eye(4)
         self.jumped = False
         """It was lifted and put down since the last frame, or time has jumped."""
@@ -74,13 +75,13 @@ class ShownCar:
     def state(self) -> CarState:
         return self.actor.motion
 
-    def update(self, earlier: ActorState | None, actor: ActorState, between: float, *, sought: bool) -> None:
-        now = actor.motion
-        before = earlier.motion if earlier and earlier.placements == actor.placements else now
-        position = [a + (b - a) * between for a, b in zip(before.position, now.position, strict=True)]
-        self.to_world = pose_matrix(
-            position, blend_orientations(before.orientation, now.orientation, between)
-        )
+    def update(self, earlier: Placing | None, actor: ActorState, between: float, *, sought: bool) -> None:
+        position, orientation = actor.motion.position, actor.motion.orientation
+        if earlier and earlier[0] == actor.placements:
+            (x, y, z), (east, north, up) = earlier[1], position
+            position = x + (east - x) * between, y + (north - y) * between, z + (up - z) * between
+            orientation = blend_orientations(earlier[2], orientation, between)
+        self.position, self.to_world = position, pose_matrix(position, orientation)
         same = (self.actor.profile.id, self.actor.placements) == (actor.profile.id, actor.placements)
         self.jumped, self.actor = sought or not same, actor
         self._outside, self._shade = [], None
@@ -96,7 +97,7 @@ class ShownCar:
 
     def _ground_pose(self) -> Array:
         """In the plane of the ground under the four wheels."""
-        a, b, c, d = (wheel.contact for wheel in self.state.wheels)
+        a, b, c, d = [wheel.contact for wheel in self.state.wheels]
         ahead = a[0] + b[0] - c[0] - d[0], a[1] + b[1] - c[1] - d[1], a[2] + b[2] - c[2] - d[2]
         left = a[0] - b[0] + c[0] - d[0], a[1] - b[1] + c[1] - d[1], a[2] - b[2] + c[2] - d[2]
         length_m, width_m = math.hypot(*ahead) or 1.0, math.hypot(*left) or 1.0
@@ -137,7 +138,7 @@ class Picture:
     def update(self, frame: Frame) -> None:
         self.state = state = self._feed.state
         self.atmosphere.begin_frame(state.weather)
-        earlier = {actor.profile.id: actor for actor in self._feed.before.cars}
+        earlier = self._feed.before.placings
         sought, self._seeks = self._seeks != self._feed.seeks, self._feed.seeks
         for car, actor in zip(self.seated, state.seated, strict=True):
             if car.actor.profile.id != actor.profile.id:
@@ -209,7 +210,7 @@ class Picture:
     def cast_shadows(self, camera: Camera, sight: Visible) -> None:
         if self._gpu.quality.shadow_px:
             cars, items = self._shown_vehicles.casting(camera)
-            items += [item for car in cars for item in car.model.shadow_items(car.to_world, car.state)]
+            items += [item for car in cars for item in car.outside()]
             items += self._street.shadow_items(camera)
             items += self._scenario.shadow_items(camera) if self._scenario else ()
             self.landscape.cast_shadows(camera, sight, [*self._standing, *items], [self._cones])

@@ -6,7 +6,7 @@ from pathlib import Path
 from anywheel_renderer.drive.display import Board, Heat
 from anywheel_renderer.drive.state import StateFeed
 from anywheel_renderer.graphics.gpu import Gpu
-from anywheel_renderer.graphics.hud import BAD
+from anywheel_renderer.graphics.hud import BAD, Layer
 from anywheel_renderer.graphics.target import Viewport
 from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.drive import billboard
@@ -61,7 +61,7 @@ class DriveView(View):
         vignette: bool = True,
         shared: bool = False,
         shown: Switches = ALL_SHOWN,
-        on_viewpoint: Callable[[Viewpoint], None] = lambda _: None,
+        on_viewpoint: Callable[[Viewpoint], None] | None = None,
         drop: MapDrop | None = None,
     ) -> None:
         """`on_viewpoint` is told on each frame how the first seat's pane was drawn.
@@ -178,8 +178,7 @@ class DriveView(View):
             self._shared.draw(frame, whole)
         else:
             cells = [(whole[0] + x, whole[1] + y, w, h) for x, y, w, h in split(size, len(self._panes))]
-            for pane, viewport in zip(self._panes, cells, strict=False):
-                self._draw_pane(frame, pane, viewport)
+            self._draw_panes(frame, cells)
             if race and len(cells) > len(self._panes):
                 frame.target.select(cells[-1])
                 draw_spare_cell(frame.hud, race, cells[-1][2:])
@@ -192,15 +191,26 @@ class DriveView(View):
             )
             frame.hud.flush()
 
-    def _draw_pane(self, frame: Frame, pane: Pane, viewport: Viewport) -> None:
+    def _draw_panes(self, frame: Frame, cells: Sequence[Viewport]) -> None:
+        """Every pane is worked out before any is drawn, which keeps Python's code in the caches."""
+        stereo, panes = self._headset.stereo, list(zip(self._panes, cells, strict=False))
+        shots = [
+            None if stereo and pane.car is self._vr.car else pane.aim(frame, cell) for pane, cell in panes
+        ]
+        layers = [self._instruments(frame, pane, cell) for pane, cell in panes]
+        for (pane, cell), shot, layer in zip(panes, shots, layers, strict=True):
+            if shot:
+                pane.show(frame, shot)
+            elif stereo:
+                seen = self._vr.draw(frame, stereo, cell)
+            frame.hud.show(layer)
+            if self._on_viewpoint and pane.car.seat == 0:
+                seen = shot.viewpoint() if shot else seen
+                self._on_viewpoint(seen._replace(camera="vr") if self._headset.active else seen)
+
+    def _instruments(self, frame: Frame, pane: Pane, viewport: Viewport) -> Layer:
         hud, car, state = frame.hud, pane.car, self._picture.state
         board, undisturbed = state.display.board, state.display.undisturbed
-        if self._headset.stereo and pane.car is self._vr.car:
-            seen = self._vr.draw(frame, self._headset.stereo, viewport)
-        else:
-            seen = pane.draw(frame, viewport)
-        if car.seat == 0:
-            self._on_viewpoint(seen._replace(camera="vr") if self._headset.active else seen)
         if len(self._panes) > 1:
             hud.begin(viewport[2:], PANE_POINTS)
         else:
@@ -218,7 +228,7 @@ class DriveView(View):
             billboard.draw_seat_label(hud, frame.reading, car.seat)
         if not undisturbed:
             billboard.draw_turn(hud, frame.reading, car.seat)
-        hud.flush()
+        return hud.take()
 
     def _draw_billboard(self, frame: Frame, board: Board | None) -> None:
         """The code is drawn last, so that nothing can cover it."""

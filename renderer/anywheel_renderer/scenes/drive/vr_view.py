@@ -165,6 +165,7 @@ class VrView:
         frame.hud.picture(
             (0, 0, frame.hud.width, frame.hud.height), target.texture, (0.5, middle), (across, up)
         )
+        frame.hud.flush()
 
 
 def _paint_help(hud: Hud) -> None:

@@ -1,6 +1,7 @@
 """The car as others see it, stretched from its style's size to its own."""
 
 import math
+import struct
 
 import numpy as np
 
@@ -21,10 +22,11 @@ from anywheel_renderer.scenes.drive.car.seats import driver, seats
 from anywheel_renderer.scenes.drive.car.skin import Skin
 from anywheel_renderer.scenes.drive.car.steering_wheel import plain_steering_wheel
 from anywheel_renderer.scenes.drive.car.styles import STYLES
-from anywheel_renderer.scenes.drive.car.wheels import wheel, wheel_poses
+from anywheel_renderer.scenes.drive.car.wheels import wheel
 
 _ARCH_GAP_M = 0.04
 _LAMP_ON, _TAIL_LAMP_IDLE = 2.6, 0.9
+_JOINTS = struct.Struct("24f")  # as in item.glsl
 
 
 def stretch(spec: CarSpec) -> Vec3:
@@ -39,7 +41,7 @@ def _arch(spec: CarSpec, axle: AxleSpec, x: float) -> Arch:
     return Arch(x / along, axle.radius_m / up, radius / along, radius / up, inner_y / across)
 
 
-def _bodywork(spec: CarSpec, skin: Skin, cabin: Cabin) -> Mesh:
+def bodywork(spec: CarSpec, skin: Skin, cabin: Cabin) -> Mesh:
     rear, front = _arch(spec, spec.rear, -spec.wheelbase_m / 2), _arch(spec, spec.front, spec.wheelbase_m / 2)
     housing, glass = door_mirror(cabin, skin.fine)
     left = [
@@ -67,7 +69,7 @@ def _bodywork(spec: CarSpec, skin: Skin, cabin: Cabin) -> Mesh:
             glass.painted("#9db4c8").with_params((1, 0.3, 0)),
             finishes.sheltered(Mesh.join(within)).moved(*eye),
         ]
-    )
+    ).scaled(*stretch(spec))
 
 
 def silhouette(spec: CarSpec) -> Mesh:
@@ -84,33 +86,38 @@ class Exterior:
     def __init__(self, stage: Stage, spec: CarSpec, skin: Skin) -> None:
         gpu, cabin, size = stage.gpu, Cabin(skin), stretch(spec)
 
-        def model(left: Mesh, material: Material = Material.SOLID) -> Model:
-            return Model(gpu, both_sides(left).scaled(*size), material, casts_shadow=False)
-
-        self._body = Model(gpu, _bodywork(spec, skin, cabin).scaled(*size))
-        self._glass = model(cabin.glass(), Material.GLASS)
-        self._tail_lamps = model(trim.tail_lamps(skin, cabin))
-        self._reversing_lamps = model(trim.reversing_lamps(skin))
+        front, rear = (wheel(axle, skin.fine) for axle in (spec.front, spec.rear))
+        lamps = [
+            both_sides(it).scaled(*size) for it in (trim.tail_lamps(skin, cabin), trim.reversing_lamps(skin))
+        ]
+        parts = [bodywork(spec, skin, cabin), front, front, rear, rear, *lamps]
+        numbers = np.arange(len(parts)).repeat([len(part) for part in parts])
+        self._solid = Model(gpu, Mesh.join(parts), Material.CAR, parts=numbers)
+        self._glass = Model(gpu, both_sides(cabin.glass()).scaled(*size), Material.GLASS)
         text = stage.lettering.mesh("ANYWHEEL", 0.052, "#1c2230").turned("x", math.pi / 2)
         text = text.turned("z", -math.pi / 2).moved(*np.add(trim.plate_centre(skin), (-0.002, 0, 0)))
         self._plate = Model(gpu, text.scaled(*size), Material.LETTERS)
-        front, rear = (Model(gpu, wheel(axle, skin.fine)) for axle in (spec.front, spec.rear))
-        self._wheels = (front, front, rear, rear)
         # The springs travel further than the arches allow. A tyre that sinks into the road for a moment
         # shows less than one that comes through the wing.
         self._highest_z = [
             axle.radius_m + _ARCH_GAP_M for axle in (spec.front, spec.front, spec.rear, spec.rear)
         ]
 
-    def solid(self, to_world: Array, state: CarState, paint: Vec3) -> list[Item]:
-        poses = wheel_poses(to_world, state.wheels, self._highest_z)
-        wheels = [Item(model, pose, paint) for model, pose in zip(self._wheels, poses, strict=True)]
-        return [Item(self._body, to_world, paint), *wheels]
-
-    def details(self, to_world: Array, state: CarState) -> list[Item]:
+    def items(self, to_world: Array, state: CarState, paint: Vec3) -> list[Item]:
+        """Only the first casts a shadow."""
+        joints: list[float] = []
+        for it, highest_z in zip(state.wheels, self._highest_z, strict=True):
+            x, y, z = it.centre
+            joints += x, y, min(z, highest_z), it.spin % math.tau
+        joints += [it.steer for it in state.wheels]
+        joints += (
+            _LAMP_ON if state.braking else _TAIL_LAMP_IDLE,
+            _LAMP_ON if state.gear < 0 else 0.0,
+            0.0,
+            0.0,
+        )
         return [
-            Item(self._tail_lamps, to_world, glow=_LAMP_ON if state.braking else _TAIL_LAMP_IDLE),
-            Item(self._reversing_lamps, to_world, glow=_LAMP_ON if state.gear < 0 else 0.0),
+            Item(self._solid, to_world, paint, joints=_JOINTS.pack(*joints)),
             Item(self._plate, to_world),
             Item(self._glass, to_world),
         ]

@@ -36,11 +36,8 @@ class CarModel:
         """Of the mirror's camera in the car's frame. The car itself must be left out of its picture."""
 
     def outside(self, to_world: Array, state: CarState, paint: Vec3) -> list[Item]:
-        return self._exterior.solid(to_world, state, paint) + self._exterior.details(to_world, state)
+        return self._exterior.items(to_world, state, paint)
 
     def inside(self, to_world: Array, state: CarState, paint: Vec3, wheel_deg: float) -> list[Item]:
         """`wheel_deg` turns the steering wheel clockwise."""
         return self._interior.items(to_world @ self._from_eye, state, paint, wheel_deg)
-
-    def shadow_items(self, to_world: Array, state: CarState) -> list[Item]:
-        return self._exterior.solid(to_world, state, (1.0, 1.0, 1.0))

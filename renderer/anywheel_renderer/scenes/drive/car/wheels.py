@@ -1,16 +1,13 @@
-"""A road wheel, and where the four of them are."""
+"""A road wheel."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
-from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.geometry.shapes import grid_quads
 from anywheel_renderer.geometry.surfaces import points, spun
 from anywheel_renderer.physics.axle import AxleSpec
-from anywheel_renderer.physics.state import WheelState
 from anywheel_renderer.scenes.drive.car import finishes
 
 _RIM = 0.76  # of the tyre's radius
@@ -47,17 +44,3 @@ def _spoke(splay: float, half: float, fine: bool) -> Mesh:
     face = np.interp(radius, (0.1, 0.42, _RIM), (0.88, 0.97, 0.95))
     y = splay * (0.025 + 0.2 * radius**2) + half * np.array([1.3, 0.7, -0.7, -1.3])
     return Mesh.quads(grid_quads(points(radius, y, face - (0.22, 0, 0, 0.22))), *finishes.ALLOY)
-
-
-def wheel_poses(to_world: Array, wheels: Sequence[WheelState], highest_z: Sequence[float]) -> Array:
-    """(4, 4, 4). A right wheel is a left one turned about, so it spins the other way round its own axis."""
-    rows: list[float] = []
-    for i, state in enumerate(wheels):
-        side = -1.0 if i % 2 else 1.0
-        c, s = side * math.cos(state.steer), side * math.sin(state.steer)
-        a, b = math.cos(state.spin), side * math.sin(state.spin)
-        x, y, z = state.centre
-        z = min(z, highest_z[i])
-        rows += (c * a, -s, c * b, x, s * a, c, s * b, y, -b, 0.0, a, z, 0.0, 0.0, 0.0, 1.0)
-    poses: Array = to_world @ np.array(rows).reshape(-1, 4, 4)
-    return poses

@@ -16,7 +16,7 @@ import numpy as np
 from anywheel_protocol.supervision import Orders, Point, Progress, Shape
 from anywheel_renderer.drive.display import Card
 from anywheel_renderer.drive.modes.task import Task
-from anywheel_renderer.drive.state import DriveState, StateFeed
+from anywheel_renderer.drive.state import DriveState, Moment, StateFeed
 from anywheel_renderer.drive.tasks.presentation import COUNTDOWN_S
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.phrases import say
@@ -57,12 +57,8 @@ class Supervision(LoopHook):
         threading.Thread(target=self._report, args=(link,), name="supervision", daemon=True).start()
 
     @property
-    def before(self) -> DriveState:
+    def before(self) -> Moment | DriveState:
         return self._feed.before
-
-    @before.setter
-    def before(self, state: DriveState) -> None:
-        self._feed.before = state
 
     @property
     def state(self) -> DriveState:

@@ -1,6 +1,8 @@
 """Draws any number of vehicles, with one call for each shape at each level of detail that is in sight."""
 
-from collections.abc import Iterable
+import math
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.instanced import CORNERS, SQUARE, Batch, Instanced
 from anywheel_renderer.graphics.models import Item, Material
 from anywheel_renderer.scenes.drive.vehicles.design import FAR, FINE, MIDDLE, NEAR
-from anywheel_renderer.scenes.drive.vehicles.instances import INSTANCE, SHAPES, joined
+from anywheel_renderer.scenes.drive.vehicles.instances import INSTANCE, SHAPES, ActorRow, joined
 from anywheel_renderer.scenes.drive.vehicles.meshes import vehicle_mesh
 
 _LEVELS = FINE + 1
@@ -30,6 +32,7 @@ class Fleet:
         self._rich = gpu.quality.shadow_px > 0
         self._level_m = _LEVEL_M * gpu.quality.reach**0.9 * (self._rich, 1, 1, 1)
         self._level_m[-1] = max(self._level_m[-1], far_m)
+        self._levels_m: list[float] = self._level_m.tolist()
         self._parked_far_m = _PARKED_FAR_M * gpu.quality.reach**0.9
         self._bodies: dict[int, Instanced] = {}
         self._casters: dict[int, Instanced] = {}
@@ -71,6 +74,23 @@ class Fleet:
         glowing = rows.compress(rows["lamps"][:, 0] * rows["head_lamp"][:, 0] > 0)[::-1]
         over = [(self._shades, rows), *([(self._halos, glowing)] if len(glowing) else [])]
         return [Item(Batch(Material.SOLID, bodies), IDENTITY), Item(Batch(Material.STAIN, over), IDENTITY)]
+
+    def actor_items(
+        self, camera: Camera, seen: Sequence[tuple[float, ActorRow, bytes]], detail: float
+    ) -> list[Item]:
+        """The same for a few actors in view, the nearest first, each with its distance and its row."""
+        detail *= magnification(camera)
+        groups: dict[int, bytes] = {}
+        for metres, actor, row in seen:
+            seeming_m = metres / detail * math.sqrt(_ORDINARY_HALF_M / actor.half_length_m)
+            if (level := FINE - bisect_left(self._levels_m, seeming_m)) >= FAR:
+                key = actor.shape * _LEVELS + level
+                groups[key] = groups.get(key, b"") + row
+        if not groups:
+            return []
+        bodies = [(self._bodies[key], rows) for key, rows in groups.items()]
+        shades = [(self._shades, b"".join(groups.values()))]
+        return [Item(Batch(Material.SOLID, bodies), IDENTITY), Item(Batch(Material.STAIN, shades), IDENTITY)]
 
     def shadow_items(self, camera: Camera, moving: Array) -> list[Item]:
         """Those that may lie in the shadow map that is laid before a camera."""

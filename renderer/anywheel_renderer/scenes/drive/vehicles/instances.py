@@ -1,7 +1,7 @@
 """What the shaders are told of each vehicle, from the traffic's rows or from an actor."""
 
 import math
-from collections.abc import Sequence
+import struct
 from functools import cache
 
 import numpy as np
@@ -25,6 +25,8 @@ INSTANCE = np.dtype(
 )
 """The shaders `vehicle*.glsl` say what each field means."""
 
+_MOVING, _SHADE_LIFT_AT = struct.Struct("16f"), 96  # the first four fields, and the last of `shade`
+_FLOAT = struct.Struct("f")
 _FLASH_HZ = 1.5
 _SHADE_LIFT_M = 0.03
 _KIND_NAMES = {kind.name for kind in KINDS}
@@ -85,28 +87,31 @@ def of_traffic(vehicles: Array, time_s: float) -> Array:
     return rows
 
 
-def of_actor(profile: Profile, paint: Vec3) -> Array:
-    """One row, with all that never changes. A car file's shape is stretched to its size."""
-    shape, body = shape_of(profile), profile.car.body
-    row = _plain(shape).copy()
-    row["paint"], row["lamps"][:, 0] = paint, 1
-    if not has_own_shape(profile):
-        stretch = np.divide((body.length_m, body.width_m, body.height_m), DESIGNS[SHAPES[shape]].size[1:4])
-        row["stretch"], row["shade"] = stretch, row["shade"] * stretch
-    row["head_lamp"] = 0  # `car_lamps` gives an actor its halos
-    return row
+class ActorRow:
+    """An actor's row, as bytes. There are few actors, so plain floats cost less than arrays."""
 
+    def __init__(self, profile: Profile, paint: Vec3) -> None:
+        """A car file's shape is stretched to its size."""
+        self.shape, body = shape_of(profile), profile.car.body
+        row = _plain(self.shape).copy()
+        row["paint"] = paint
+        if not has_own_shape(profile):
+            size = DESIGNS[SHAPES[self.shape]].size[1:4]
+            stretch = np.divide((body.length_m, body.width_m, body.height_m), size)
+            row["stretch"], row["shade"] = stretch, row["shade"] * stretch
+        row["head_lamp"] = 0  # `car_lamps` gives an actor its halos
+        self.half_length_m = float(row["shade"][0, 0])
+        self._row = bytearray(row.tobytes())
 
-def move_actors(rows: Array, motions: Sequence[CarState], places: Array) -> None:
-    """Bring rows from `of_actor` up to date."""
-    wheels = [motion.wheels[0] for motion in motions]
-    rows["place"][:, :3], rows["place"][:, 3] = places, [wheel.spin % math.tau for wheel in wheels]
-    angles = np.array([(it.yaw, it.pitch, it.roll, it.wheels[0].steer) for it in motions])
-    rows["cosines"], rows["sines"] = np.cos(angles), np.sin(angles)
-    rows["lamps"][:, 1] = [motion.braking for motion in motions]
-    # The shade of a car that jumps stays on the ground.
-    ground_m = [(it.wheels[0].contact[2] + it.wheels[3].contact[2]) / 2 - it.position[2] for it in motions]
-    rows["shade"][:, 2] = np.add(ground_m, _SHADE_LIFT_M)
+    def at(self, place: Vec3, motion: CarState) -> bytes:
+        front, rear = motion.wheels[0], motion.wheels[3]
+        angles, lamps = (motion.yaw, motion.pitch, motion.roll, front.steer), (1, motion.braking, 0, 0)
+        turns = *map(math.cos, angles), *map(math.sin, angles)
+        _MOVING.pack_into(self._row, 0, *place, front.spin % math.tau, *turns, *lamps)
+        # The shade of a car that jumps stays on the ground.
+        ground_m = (front.contact[2] + rear.contact[2]) / 2 - motion.position[2]
+        _FLOAT.pack_into(self._row, _SHADE_LIFT_AT, ground_m + _SHADE_LIFT_M)
+        return bytes(self._row)
 
 
 def joined(*tables: Array) -> Array:

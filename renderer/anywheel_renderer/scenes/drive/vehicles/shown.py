@@ -15,7 +15,7 @@ from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.models import Item
 from anywheel_renderer.scenes.drive.vehicles import instances
 from anywheel_renderer.scenes.drive.vehicles.fleet import Fleet, magnification
-from anywheel_renderer.scenes.drive.vehicles.instances import INSTANCE, joined
+from anywheel_renderer.scenes.drive.vehicles.instances import INSTANCE, ActorRow
 from anywheel_renderer.world.vehicle_kinds import KINDS
 
 _FULL_M = 20.0  # at the lowest quality, as is the next
@@ -27,6 +27,7 @@ _NONE = np.zeros(0, INSTANCE)
 
 class Placed(Protocol):
     actor: ActorState
+    position: Vec3
     to_world: Array
     paint: Vec3
 
@@ -41,10 +42,10 @@ class ShownVehicles(Generic[Car]):
         self._gpu = gpu
         self._cars: Sequence[Car] = ()
         self._ids: list[int] = []
-        self._driving = self._actors = _NONE
+        self._driving = _NONE
+        self._actors: list[ActorRow] = []
         self._may_be_full: list[bool] = []
-        self._radii_m: list[float] = []
-        self._places: list[list[float]] = []
+        self._rows: dict[int, bytes] = {}
         self._unparked: frozenset[int] | None = None
         self._lone = True
         self.traffic: Array | None = None
@@ -67,15 +68,10 @@ class ShownVehicles(Generic[Car]):
         if not self._lone:
             if (ids := [profile.id for profile in profiles]) != self._ids:
                 self._ids = ids
-                self._actors = joined(*(instances.of_actor(car.actor.profile, car.paint) for car in cars))
+                self._actors = [ActorRow(car.actor.profile, car.paint) for car in cars]
                 self._may_be_full = [not instances.has_own_shape(profile) for profile in profiles]
-                self._radii_m = (self._actors["shade"][:, 0] + _BEYOND_THE_NOSE_M).tolist()
-                self._fleet.prepare(self._actors["shape"].tolist())
-            self._places = [car.to_world[:3, 3].tolist() for car in cars]
-            if cars:
-                instances.move_actors(
-                    self._actors, [car.actor.motion for car in cars], np.array(self._places)
-                )
+                self._fleet.prepare(actor.shape for actor in self._actors)
+            self._rows = {}
 
     def seen(self, camera: Camera, without: Car | None, detail: float) -> tuple[list[Car], list[Item]]:
         """The cars to draw in full, the furthest first so that their glass blends rightly; and the rest."""
@@ -84,30 +80,42 @@ class ShownVehicles(Generic[Car]):
         shown = [
             i
             for i, car in enumerate(self._cars)
-            if car is not without and camera.sees(self._places[i], self._radii_m[i])
+            if car is not without
+            and camera.sees(car.position, self._actors[i].half_length_m + _BEYOND_THE_NOSE_M)
         ]
-        full, moving = self._split(camera, shown, detail)
-        if self.traffic is None and not len(moving):
-            return full, []
-        return full, self._fleet.items(camera, moving, detail)
+        full, cheap = self._split(camera, shown, detail)
+        rows = [(metres, self._actors[i], self._row(i)) for metres, i in cheap]
+        items = self._fleet.actor_items(camera, rows, detail) if rows else []
+        if self.traffic is not None:
+            items += self._fleet.items(camera, self._driving, detail)
+        return full, items
 
     def casting(self, camera: Camera) -> tuple[list[Car], list[Item]]:
         """The same for the shadow map."""
         if self._lone:
             return list(self._cars), []
-        full, moving = self._split(camera, range(len(self._cars)), 1.0)
-        return full, self._fleet.shadow_items(camera, moving)
+        full, cheap = self._split(camera, range(len(self._cars)), 1.0)
+        rows = b"".join([self._driving.tobytes(), *(self._row(i) for _, i in cheap)])
+        return full, self._fleet.shadow_items(camera, np.frombuffer(rows, INSTANCE))
 
-    def _split(self, camera: Camera, shown: Sequence[int], detail: float) -> tuple[list[Car], Array]:
-        """Some of the cars as those worth their full model, and rows for the rest and for the traffic."""
-        reach, eye = self._gpu.quality.reach, camera.position.tolist()
+    def _split(
+        self, camera: Camera, shown: Sequence[int], detail: float
+    ) -> tuple[list[Car], list[tuple[float, int]]]:
+        """Some of the cars as those worth their full model, and the distance and index of each other one."""
+        reach = self._gpu.quality.reach
         worth_m = _FULL_M * reach * detail * magnification(camera)
-        nearest = sorted((math.dist(self._places[i], eye), i) for i in shown if self._may_be_full[i])
-        full = [
-            i
-            for rank, (metres, i) in enumerate(nearest)
-            if metres < _ALWAYS_FULL_M or (metres < worth_m and rank < _MOST_FULL * reach)
-        ]
-        cheap = [i for i in shown if i not in full]
-        moving = joined(self._driving, self._actors.take(cheap)) if cheap else self._driving
-        return [self._cars[i] for i in reversed(full)], moving
+        full: list[Car] = []
+        cheap = []
+        for metres, i in sorted([(math.dist(self._cars[i].position, camera.eye), i) for i in shown]):
+            is_near = metres < _ALWAYS_FULL_M or (metres < worth_m and len(full) < _MOST_FULL * reach)
+            if is_near and self._may_be_full[i]:
+                full.insert(0, self._cars[i])
+            else:
+                cheap.append((metres, i))
+        return full, cheap
+
+    def _row(self, i: int) -> bytes:
+        """Made once a frame, and only for a car that some view shows."""
+        if i not in self._rows:
+            self._rows[i] = self._actors[i].at(self._cars[i].position, self._cars[i].actor.motion)
+        return self._rows[i]

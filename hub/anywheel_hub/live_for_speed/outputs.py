@@ -25,7 +25,9 @@ class _VehicleOutput(Output):
         place = parse_argument(argument, self.form)
         self._seat, self._id = int(place.options["seat"]), int(place.options["id"])
         self._destination = Destination(place)
-        self._waiting = self.note = say("udp.no_vehicle", place=place)
+        # The terminal and the dashboard count seats from 1, so `seat=1` is easily taken for the first.
+        key = "udp.no_later_vehicle" if self._seat else "udp.no_vehicle"
+        self._waiting = self.note = say(key, place=place, seat=self._seat, shown=self._seat + 1)
         self._started_ns = self._seen_ns = perf_counter_ns()
         self._last: Vehicle | None = None
 

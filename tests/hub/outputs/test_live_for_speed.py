@@ -1,12 +1,15 @@
 """OutGauge and OutSim, as lfs-insim reads them."""
 
 import math
+from contextlib import closing
 
 from lfs_insim.packets import DL, OG, OutGaugePack, OutSimPack
 from pytest import approx
 
+from anywheel_hub.live_for_speed.outputs import OutGauge
 from anywheel_hub.live_for_speed.packets import gauge_packet, sim_packet
-from anywheel_protocol import Vehicle
+from anywheel_protocol import Snapshot, Vehicle
+from tests.rigs.udp_reader import UdpReader
 
 
 def xyz(vector):
@@ -40,3 +43,10 @@ def test_facing_north_the_spin_is_the_rate_of_pitch_roll_and_heading():
     read = OutSimPack.unpack(sim_packet(car, 0, 9))
     assert (read.Heading, read.ID) == (0, 9)
     assert [math.degrees(each) for each in xyz(read.AngVel)] == approx([-20, 10, 30])
+
+
+def test_waiting_for_another_seat_names_it_as_the_dashboard_does():
+    with UdpReader() as reader, closing(OutGauge(f"{reader.address},seat=1")) as output:
+        output.send(Snapshot("hub", 1, 0, []), {0: Vehicle(0, speed_mps=5)})
+        assert "the car of seat 2" in output.note and "seat=1 counts from 0" in output.note
+        assert reader.datagrams() == []

@@ -35,7 +35,7 @@ def pack_frames(world, start_m, metres, spread_m=60.0, speed_mps=22.0, aspect=AS
             [route.to_world(it, route.lane_offset(it, i % route.lanes)) for i, it in enumerate(stations)]
         )
         poses = np.array([car_at(*car, route.heading(it)) for car, it in zip(cars, stations, strict=True)])
-        yield camera.follow(poses, poses[:, :3, 0] * speed_mps, FRAME_S, aspect), cars
+        yield camera.follow(list(poses), (poses[:, :3, 0] * speed_mps).tolist(), FRAME_S, aspect), cars
 
 
 def in_view(camera, points):

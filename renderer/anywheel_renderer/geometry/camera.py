@@ -12,6 +12,12 @@ _SQUAREST = 1.2
 _Row = tuple[float, float, float, float]
 
 
+def centred_tangents(vertical_deg: float, aspect: float) -> tuple[float, float, float, float]:
+    """A narrow picture gets a taller view, so that it is never less wide than that angle."""
+    up = math.tan(math.radians(vertical_deg) / 2) * max(1.0, _SQUAREST / aspect)
+    return -up * aspect, up * aspect, -up, up
+
+
 @dataclass(slots=True)
 class Camera:
     """It never changes. What follows from its pose is kept as plain floats, which cost less than arrays."""
@@ -51,9 +57,7 @@ class Camera:
 
     @classmethod
     def centred(cls, pose: Array, vertical_deg: float, aspect: float, near_m: float = 0.3) -> "Camera":
-        """A narrow picture gets a taller view, so that it is never less wide than that angle."""
-        up = math.tan(math.radians(vertical_deg) / 2) * max(1.0, _SQUAREST / aspect)
-        return cls(pose, (-up * aspect, up * aspect, -up, up), near_m)
+        return cls(pose, centred_tangents(vertical_deg, aspect), near_m)
 
     @property
     def position(self) -> Array:
@@ -83,6 +87,19 @@ class Camera:
         """The angle between the ways in which they look."""
         a, b = self._from_world[2], other._from_world[2]
         return math.acos(max(min(a[0] * b[0] + a[1] * b[1] + a[2] * b[2], 1.0), -1.0))
+
+    def widened(self, turn: float) -> "Camera":
+        """It sees all that a camera in its place does, if that one `is_like` it within this angle."""
+        left, right, bottom, top = self.tangents
+        more = 1.1 * turn / math.cos(self.half_angle) ** 2
+        tangents = left - more, right + more, bottom - more, top + more
+        return Camera(self.pose, tangents, self.near_m, 1.1 * self.far_m)
+
+    def is_like(self, other: "Camera", turn: float) -> bool:
+        """Whether their axes and their edges differ by less than a small angle in all."""
+        (a, b, c), (d, e, f) = self._from_world, other._from_world
+        turned = math.dist(a[:3] + b[:3] + c[:3], d[:3] + e[:3] + f[:3]) / math.sqrt(2)
+        return turned + math.dist(self.tangents, other.tangents) < turn and self.far_m == other.far_m
 
     def sees(self, point: Sequence[float], radius_m: float) -> bool:
         """Whether a ball may reach in between the four edges. For many things, use `boxes_in_view`."""

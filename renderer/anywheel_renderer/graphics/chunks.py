@@ -1,5 +1,6 @@
 """Static geometry cut into chunks, so that a view draws only those near it and in it."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -8,9 +9,11 @@ import moderngl
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.geometry.camera import boxes_in_view
+from anywheel_renderer.geometry.camera import Camera, boxes_in_view
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.graphics.gpu import Call
+
+_SLACK_M, _SLACK_TURN = 1.5, 0.012
 
 
 @dataclass
@@ -35,6 +38,8 @@ class Selection:
         self._arrays = [chunks.array for chunks, _ in chosen]
         self._centres = np.concatenate([np.zeros((0, 3)), *(chunks.centres[near] for chunks, near in chosen)])
         self._halves = np.concatenate([np.zeros((0, 3)), *(chunks.halves[near] for chunks, near in chosen)])
+        self._halves += _SLACK_M
+        self._culled_for: Camera | None = None
         self._pieces = [
             (layer, first, count)
             for layer, (chunks, near) in enumerate(chosen)
@@ -42,6 +47,14 @@ class Selection:
         ]
         self._seen: bytes | None = None
         self._calls: list[list[Call]] = []
+
+    def seen_by(self, camera: Camera) -> list[list[Call]]:
+        """`in_view` with a little to spare, so that it holds for the next few frames."""
+        old = self._culled_for
+        if not (old and math.dist(old.eye, camera.eye) < _SLACK_M and camera.is_like(old, _SLACK_TURN)):
+            self._culled_for = camera
+            return self.in_view(camera.widened(_SLACK_TURN).matrix())
+        return self._calls
 
     def in_view(self, to_clip: Array) -> list[list[Call]]:
         """For each layer. They are listed again only when a chunk has come into view or left it."""

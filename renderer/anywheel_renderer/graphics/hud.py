@@ -9,7 +9,7 @@ from typing import Any, Concatenate, Literal, ParamSpec, TypeVar, cast
 
 import moderngl
 
-from anywheel_renderer.graphics.glyphs import CAPITAL_HEIGHT, SUBPIXELS, Atlas, Face
+from anywheel_renderer.graphics.glyphs import CAPITAL_HEIGHT, SUBPIXELS, Atlas, Face, Glyph
 from anywheel_renderer.graphics.gpu import Draw, Gpu, refill, uniform_writer
 from anywheel_renderer.phrases import say
 
@@ -25,11 +25,13 @@ BAD: Ink = (255, 96, 84, 255)
 Point = tuple[float, float]
 Align = Literal["left", "centre", "right"]
 _SHIFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
-_QUAD, _SCREEN = struct.Struct("8f4B3f"), struct.Struct("2f")
+_QUAD, _PAIR = struct.Struct("8f4B3f"), struct.Struct("2f")
 _BOX, _GLYPH, _ARC = 0, 1, 2
 _KEPT_LINES = 2048
 
 Layer = list[Draw]
+_Letter = tuple[float, float, bytes, float]
+"""Where a glyph's middle is from the pen, the rest of its quad, and how far it moves the pen."""
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
@@ -57,6 +59,12 @@ def kept(
     return repeat
 
 
+def _letter(g: Glyph, ink: Ink) -> _Letter:
+    corners = g.x, g.y, g.x + g.width, g.y + g.height
+    quad = _QUAD.pack(0, 0, g.width / 2, g.height / 2, *corners, *ink, _GLYPH, 0, 0)
+    return g.left + g.width / 2, g.top + g.height / 2, quad[_PAIR.size :], g.advance
+
+
 class Hud:
     """Collects the text and shapes of a layer.
 
@@ -77,6 +85,7 @@ class Hud:
         self._quads: list[bytes] = []
         self._kept: dict[tuple[object, ...], tuple[bytes, Any]] = {}
         self._laid_out: dict[tuple[object, ...], bytes] = {}
+        self._letters: dict[tuple[Face, int, Ink], dict[tuple[str, int], _Letter]] = {}
         self._widths: dict[tuple[object, ...], float] = {}
         self._pixels = (0, 0)
         self.width = self.height = self._scale = 1.0
@@ -91,6 +100,7 @@ class Hud:
             self._laid_out_for = wanted_for
             self._laid_out.clear()
             self._kept.clear()
+            self._letters.clear()
             self._widths.clear()
 
     def _size_px(self, size: float) -> int:
@@ -116,21 +126,17 @@ class Hud:
         key = (x, y, text, size, ink, align, face, self._scale)
         if key not in self._laid_out:
             size_px = self._size_px(size)
-            pen = (x - self.measure(text, size, face) * _SHIFT[align]) * self._scale
+            pen = (x if align == "left" else x - self.measure(text, size, face) * _SHIFT[align]) * self._scale
             baseline = round(y * self._scale + size_px * CAPITAL_HEIGHT / 2)
-            quads = []
+            letters, quads = self._letters.setdefault((face, size_px, ink), {}), b""
             for letter in text:
                 whole, shift = divmod(round(pen * SUBPIXELS), SUBPIXELS)
-                g = self._atlas.glyph(letter, face, size_px, shift)
-                box = (
-                    whole + g.left + g.width / 2,
-                    baseline + g.top + g.height / 2,
-                    g.width / 2,
-                    g.height / 2,
-                )
-                quads.append(_QUAD.pack(*box, g.x, g.y, g.x + g.width, g.y + g.height, *ink, _GLYPH, 0, 0))
-                pen += g.advance
-            self._laid_out[key] = b"".join(quads)
+                if (letter, shift) not in letters:
+                    letters[letter, shift] = _letter(self._atlas.glyph(letter, face, size_px, shift), ink)
+                right, down, rest, advance = letters[letter, shift]
+                quads += _PAIR.pack(whole + right, baseline + down) + rest
+                pen += advance
+            self._laid_out[key] = quads
         self._quads.append(self._laid_out[key])
 
     def panel(
@@ -143,7 +149,8 @@ class Hud:
         )
 
     def dot(self, x: float, y: float, radius: float, ink: Ink) -> None:
-        self.panel(x - radius, y - radius, 2 * radius, 2 * radius, ink, radius)
+        x, y, radius = x * self._scale, y * self._scale, radius * self._scale
+        self._quads.append(_QUAD.pack(x, y, radius, radius, 0, 0, 0, 0, *ink, _BOX, radius, 0))
 
     def line(self, start: Point, end: Point, thickness: float, ink: Ink) -> None:
         self._quads.append(self._line(start, end, thickness, ink))
@@ -242,7 +249,7 @@ class Hud:
     def _draw(self, array: moderngl.VertexArray, texture: moderngl.Texture, quads: bytes) -> None:
         settings = (
             (texture.use, 0),
-            (self._set_screen[array], _SCREEN.pack(*self._pixels)),
+            (self._set_screen[array], _PAIR.pack(*self._pixels)),
             (self._send, quads),
         )
         self._layer.append((settings, array, 6, len(quads) // _QUAD.size))

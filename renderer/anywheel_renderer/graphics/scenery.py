@@ -97,7 +97,7 @@ class Visible:
             land_m = min(far_m * _LAND_FURTHER, camera.far_m)
             self.horizon_dip = self._scenery.land.horizon_dip(camera.position, land_m, _STALE_M)
         # Upright things go first and the land last, so that hidden pixels are seldom shaded.
-        *layers, land = self._near.in_view(camera.matrix())
+        *layers, land = self._near.seen_by(camera)
         self._calls = [*self._near_plants, *chain.from_iterable(layers), *self._far_plants, *land]
 
     def draw(self) -> None:

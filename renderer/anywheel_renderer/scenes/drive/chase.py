@@ -10,7 +10,7 @@ from anywheel_renderer.geometry.arrays import Array, Vec3, unit
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.transforms import looking
 from anywheel_renderer.physics.state import CarState
-from anywheel_renderer.scenes.drive.clearance import Box, Clearance
+from anywheel_renderer.scenes.drive.clearance import CLEARANCE_M, REACH_M, Box, Clearance
 from anywheel_renderer.world.world import World
 
 _PIVOT_M = 1.25  # above the car's origin: what the camera looks toward, and the root of its boom
@@ -27,7 +27,7 @@ def eased(rate: float, elapsed_s: float) -> float:
     return 1 - math.exp(-rate * elapsed_s)
 
 
-def _moved(point: Vec3, step: Sequence[float], share: float = 1.0) -> Vec3:
+def moved(point: Vec3, step: Sequence[float], share: float = 1.0) -> Vec3:
     return point[0] + step[0] * share, point[1] + step[1] * share, point[2] + step[2] * share
 
 
@@ -70,28 +70,30 @@ class ChaseCamera:
         east, north = math.cos(self._yaw + swing), math.sin(self._yaw + swing)
         slope = self._slope * math.cos(swing)
         boom = (-back * east, -back * north, _RISE_M - back * slope)
-        self._clearance.look_round(x, y, vehicles)
-        free = max(self._clearance.free_share(pivot, _moved(pivot, boom)), _SHORTEST_BOOM)
+        about_m = min(back / 2 + math.hypot(*self._dodge) + 1.5 * CLEARANCE_M, REACH_M)
+        self._clearance.look_round(x + boom[0] / 2, y + boom[1] / 2, about_m, vehicles)
+        free = max(self._clearance.free_share(pivot, moved(pivot, boom)), _SHORTEST_BOOM)
         self._boom = min(free, self._boom + (free - self._boom) * eased(3.0, elapsed_s))
-        eye_x, eye_y, eye_z = _moved(pivot, boom, self._boom)
+        eye_x, eye_y, eye_z = moved(pivot, boom, self._boom)
         eye_z += (1 - self._boom) * 1.3  # backed against a wall, look over the roof
         # Whatever is paved well above the car is a bridge or a tunnel's roof: stay under it, not on it.
         roof = self._ground.over(eye_x, eye_y, max(pivot[2] + _RISE_M, pivot[2] + boom[2] * self._boom))
         eye_z = min(eye_z, roof - _ROOF_M)
         floor = self._ground.under(eye_x, eye_y, min(eye_z + 2.0, roof - 0.1))[0]
         eye = eye_x, eye_y, max(eye_z, floor + 0.8)
-        dodge = _moved(self._dodge, self._dodge, -eased(3.0, elapsed_s))
-        self._dodge = _moved(dodge, self._step_out(pivot, _moved(eye, dodge), roof - _ROOF_M))
+        dodge = moved(self._dodge, self._dodge, -eased(3.0, elapsed_s))
+        self._dodge = moved(dodge, self._step_out(pivot, moved(eye, dodge), roof - _ROOF_M, vehicles))
         ahead = 2.0 + 4.0 * (1 - self._boom)
         target = (x + ahead * east, y + ahead * north, pivot[2] + ahead * slope)
-        return Camera.centred(looking(_moved(eye, self._dodge), target), 52 + 10 * self._speed, aspect)
+        return Camera.centred(looking(moved(eye, self._dodge), target), 52 + 10 * self._speed, aspect)
 
-    def _step_out(self, pivot: Vec3, eye: Vec3, ceiling: float) -> Sequence[float]:
+    def _step_out(self, pivot: Vec3, eye: Vec3, ceiling: float, vehicles: Sequence[Box]) -> Sequence[float]:
         """The shortest step to a free spot that no wall hides from the car. It slides round what it meets."""
         clearance = self._clearance
         if not clearance.is_free(eye):
+            clearance.look_round(pivot[0], pivot[1], REACH_M, vehicles)
             for step in _DODGES:
-                x, y, z = spot = _moved(eye, step)
+                x, y, z = spot = moved(eye, step)
                 if z <= ceiling and clearance.is_free(spot):
                     floor = self._ground.under(x, y, min(z + 2.0, ceiling))[0]
                     if floor + 0.8 <= z and clearance.free_share(pivot, spot) > 0.95:

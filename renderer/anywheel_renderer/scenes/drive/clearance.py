@@ -15,8 +15,9 @@ from anywheel_renderer.world.world import World
 
 CLEARANCE_M = 0.45
 """More than the distance from a camera to a corner of its near plane."""
-_REACH_M, _STALE_M, _WIDEST_CROWN_M = 12.0, 10.0, 7.0
-_VEHICLES_M = _REACH_M + 8.0  # to the middle of the longest
+REACH_M = 12.0
+_SPARE_M, _STALE_M, _WIDEST_CROWN_M = 1.5, 10.0, 7.0
+_VEHICLES_M = REACH_M + 8.0  # to the middle of the longest
 _TALL_M = 0.9  # half the height of a box that hides a car
 _BAND_M, _BANDS = 0.5, 40
 
@@ -34,6 +35,13 @@ class Box(NamedTuple):
 
     def is_within(self, x: float, y: float, metres: float) -> bool:
         return math.hypot(self.x - x, self.y - y) - math.hypot(self.half_length, self.half_width) < metres
+
+    def is_beside(self, x: float, y: float, metres: float) -> bool:
+        """As `is_within`, but slower, and exact."""
+        along, across, _ = self.in_own_axes(x, y, 0.0)
+        return (
+            math.hypot(max(abs(along) - self.half_length, 0), max(abs(across) - self.half_width, 0)) < metres
+        )
 
     def in_own_axes(self, x: float, y: float, z: float) -> Vec3:
         dx, dy, cos, sin = x - self.x, y - self.y, math.cos(self.yaw), math.sin(self.yaw)
@@ -105,7 +113,7 @@ def _outline(name: str) -> list[float]:
 
 
 class Clearance:
-    """Call `look_round` on each frame, and then ask about points within a camera's reach of that spot.
+    """Call `look_round` on each frame, and then ask about points within that distance of that spot.
 
     Only a handful of things are ever that near, so plain floats are faster than arrays.
     """
@@ -113,14 +121,19 @@ class Clearance:
     def __init__(self, world: World) -> None:
         self._world = world
         self._searched_at = (math.inf, math.inf)
+        self._found_walls: list[Box] = []
+        self._found_plants: list[_Plant] = []
+        self._gathered_at, self._gathered_m = self._searched_at, 0.0
         self._walls: list[Box] = []
         self._boxes: list[Box] = []
         self._plants: list[_Plant] = []
 
-    def look_round(self, x: float, y: float, vehicles: Iterable[Box]) -> None:
-        if math.dist((x, y), self._searched_at) > _STALE_M:
-            self._search(x, y, _REACH_M + _STALE_M)
-        self._boxes = [box for box in (*self._walls, *vehicles) if box.is_within(x, y, _REACH_M)]
+    def look_round(self, x: float, y: float, metres: float, vehicles: Iterable[Box]) -> None:
+        """No further than `REACH_M`."""
+        spare_m = self._gathered_m - metres - math.dist((x, y), self._gathered_at)
+        if not 0 <= spare_m <= 2 * _SPARE_M:
+            self._gather(x, y, metres + _SPARE_M)
+        self._boxes = self._walls + [box for box in vehicles if box.is_within(x, y, metres)]
 
     def is_free(self, point: Vec3) -> bool:
         """Whether a camera there is clear of everything. A boom may end just at the clearance."""
@@ -138,13 +151,24 @@ class Clearance:
         met = ((box.met_at(start, end), box) for box in tall)
         return min((share for share, box in met if share < 1 and not box.holds(start, 0.0)), default=1.0)
 
+    def _gather(self, x: float, y: float, metres: float) -> None:
+        if math.dist((x, y), self._searched_at) > _STALE_M:
+            self._search(x, y, REACH_M + _SPARE_M + _STALE_M)
+        self._gathered_at, self._gathered_m = (x, y), metres
+        self._walls = [box for box in self._found_walls if box.is_beside(x, y, metres)]
+        self._plants = [
+            it
+            for it in self._found_plants
+            if math.hypot(it.x - x, it.y - y) - it.size * max(it.outline) < metres
+        ]
+
     def _search(self, x: float, y: float, metres: float) -> None:
         self._searched_at = x, y
         walls = self._world.obstacles.boxes.reshape(-1, 7)
         gaps = np.hypot(walls[:, 0] - x, walls[:, 1] - y) - np.hypot(walls[:, 3], walls[:, 4])
-        self._walls = list(map(Box._make, walls[gaps < metres].tolist()))
-        self._plants = []
+        self._found_walls = list(map(Box._make, walls[gaps < metres].tolist()))
+        self._found_plants = []
         for name, rows in self._world.plants.items():
             near = rows[(rows[:, 0] - x) ** 2 + (rows[:, 1] - y) ** 2 < (metres + _WIDEST_CROWN_M) ** 2]
             outline = _outline(name)
-            self._plants += [_Plant(row[0], row[1], row[2], row[7], outline) for row in near.tolist()]
+            self._found_plants += [_Plant(row[0], row[1], row[2], row[7], outline) for row in near.tolist()]

@@ -49,7 +49,8 @@ class Effects:
             past = (None if jumped[number] else pasts.get(number)) or _Past(car.motion.velocity)
             self._sparks(car, past)
             self._dust(state, car, past, frame_s)
-            self._spray(state, car, frame_s)
+            if state.weather.rain:
+                self._spray(state, car, frame_s)
             if number == cheered:
                 above = np.add(car.motion.position, (0, 0, 4.2))
                 velocity = np.multiply(car.motion.velocity, 1.35)  # the air soon takes the excess
@@ -80,6 +81,8 @@ class Effects:
         pace = min(abs(motion.speed_mps) / 18, 1.0)
         for wheel in motion.wheels:
             loose = wheel.surface in LOOSE
+            if not (loose or landed or wheel.skid > _SMOKING_SKID):
+                continue
             amount = (
                 min(pace + wheel.skid, 1.0) * (pace > 0.1)
                 if loose

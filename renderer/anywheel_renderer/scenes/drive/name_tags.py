@@ -1,19 +1,19 @@
 """Tells the players which car is whose, in the picture that they share."""
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import product
 from typing import NamedTuple
 
 from anywheel_protocol import Reading
 from anywheel_renderer.drive.state import DriveState
 from anywheel_renderer.geometry.camera import Camera
-from anywheel_renderer.graphics.hud import MUTED, PANEL, WHITE, Hud
+from anywheel_renderer.graphics.hud import MUTED, PANEL, WHITE, Hud, kept
 from anywheel_renderer.phrases import say
 from anywheel_renderer.phrases.clock_text import clock_text
 from anywheel_renderer.scenes.drive.billboard import draw_call, seat_ink
-from anywheel_renderer.scenes.drive.chase import eased
+from anywheel_renderer.scenes.drive.chase import eased, moved
 from anywheel_renderer.scenes.drive.picture import ShownCar
+from anywheel_renderer.scenes.drive.racing.words import ink_of
 from anywheel_renderer.shell.names import shown_name
 from anywheel_renderer.shell.overlay import MARGIN, input_status, is_called
 from anywheel_renderer.shell.widgets import shortened
@@ -38,9 +38,12 @@ class _Box(NamedTuple):
     half_wide: float
     half_high: float
 
-    def overlaps(self, other: "_Box") -> bool:
-        near_x = abs(self.x - other.x) < self.half_wide + other.half_wide
-        return near_x and abs(self.y - other.y) < self.half_high + other.half_high
+    def is_clear_of(self, others: Sequence["_Box"]) -> bool:
+        own_x, own_y, own_wide, own_high = self
+        for x, y, half_wide, half_high in others:
+            if abs(x - own_x) < half_wide + own_wide and abs(y - own_y) < half_high + own_high:
+                return False
+        return True
 
 
 class NameTags:
@@ -59,16 +62,15 @@ class NameTags:
         taken, drawn, share = list(cars), [], eased(14.0, elapsed_s)
         for car, tag in sorted(zip(cars, tags, strict=True), key=lambda pair: pair[1].car.seat):
             seat, roof = tag.car.seat, (car.x, car.y - car.half_high)
-            name = shown_name(hud, tag.name or str(seat + 1), tag.short_name, _SIZE, _WIDEST)
-            slot = partial(_slot, hud, car, hud.measure(name, _SIZE) / 2 + 10)
-            order = (self._slots.get(seat, 0), *range(len(_ASIDE) + 1))
-            self._slots[seat] = next((i for i in order if not any(map(slot(i).overlaps, taken))), order[0])
-            taken.append(box := slot(self._slots[seat]))
-            wanted = box.x - roof[0], box.y - roof[1]
-            x, y = (a + (b - a) * share for a, b in zip(self._offsets.get(seat, wanted), wanted, strict=True))
+            name, half_wide = _label(hud, tag.name or str(seat + 1), tag.short_name)
+            taken.append(box := self._free_slot(hud, seat, car, half_wide, taken))
+            right, down = box.x - roof[0], box.y - roof[1]
+            x, y = self._offsets.get(seat, (right, down))
+            x, y = x + (right - x) * share, y + (down - y) * share
             self._offsets[seat] = x, y
-            red, green, blue = (round(255 * it) for it in tag.car.paint)
-            drawn.append((roof[0] + x, roof[1] + y, box.half_wide - 2, roof, name, (red, green, blue, 255)))
+            drawn.append(
+                (roof[0] + x, roof[1] + y, half_wide - 2, roof, name, ink_of(tag.car.actor.profile.colour))
+            )
         for x, y, _, roof, _, ink in drawn:
             hud.line((x, y), roof, 4, _DARK)
             hud.line((x, y), roof, 2.5, ink)
@@ -76,6 +78,22 @@ class NameTags:
             hud.panel(x - half - 1, y - _HIGH / 2 - 1, 2 * half + 2, _HIGH + 2, _DARK, 9)
             hud.panel(x - half, y - _HIGH / 2, 2 * half, _HIGH, ink, 8)
             hud.text(x, y, name, _SIZE, _DARK, "centre")
+
+    def _free_slot(self, hud: Hud, seat: int, car: _Box, half_wide: float, taken: Sequence[_Box]) -> _Box:
+        """The one that the tag has, unless that is taken and another is not."""
+        own = self._slots.get(seat, 0)
+        for number in (own, *range(len(_ASIDE) + 1)):
+            if (box := _slot(hud, car, half_wide, number)).is_clear_of(taken):
+                self._slots[seat] = number
+                return box
+        return _slot(hud, car, half_wide, own)
+
+
+@kept
+def _label(hud: Hud, name: str, short_name: str) -> tuple[str, float]:
+    """A tag's words, and half its width."""
+    name = shown_name(hud, name, short_name, _SIZE, _WIDEST)
+    return name, hud.measure(name, _SIZE) / 2 + 10
 
 
 def _slot(hud: Hud, car: _Box, half_wide: float, number: int) -> _Box:
@@ -91,7 +109,7 @@ def _slot(hud: Hud, car: _Box, half_wide: float, number: int) -> _Box:
 def _car_box(hud: Hud, camera: Camera, car: ShownCar) -> _Box:
     """About where a car is on the screen. One that is out of view is a point near the edge."""
     body = car.actor.profile.car.body
-    x, y, _, depth = camera.matrix().dot(car.to_world.dot((0, 0, body.height_m / 2, 1))).tolist()
+    x, y, depth = camera.on_picture(moved(car.position, car.to_world[:3, 2].tolist(), body.height_m / 2))
     x, y = (x / depth, y / depth) if depth > 1 else (x / max(-depth, 1), -1.0)
     in_view = max(abs(x), abs(y)) < 1
     per_metre = hud.height / (2 * camera.tangents[3] * depth) if in_view else 0.0

@@ -7,7 +7,7 @@ import numpy as np
 from anywheel_protocol import Reading
 from anywheel_renderer.drive.state import DriveState
 from anywheel_renderer.graphics.target import Viewport
-from anywheel_renderer.scenes.drive.chase import ChaseCamera
+from anywheel_renderer.scenes.drive.chase import ChaseCamera, moved
 from anywheel_renderer.scenes.drive.name_tags import NameTags, Tag, draw_roster
 from anywheel_renderer.scenes.drive.pack_camera import PackCamera
 from anywheel_renderer.scenes.drive.picture import Picture, ShownCar
@@ -43,31 +43,30 @@ class SharedView:
         pack = self._pack(list(players))
         if all(car.jumped for car in pack):
             self._camera.cut()
-        poses, velocities = (
-            np.array([it.to_world for it in pack]),
-            np.array([it.state.velocity for it in pack]),
-        )
+        poses, velocities = [it.to_world for it in pack], [it.state.velocity for it in pack]
         camera = self._camera.follow(poses, velocities, frame.elapsed_s, aspect)
         self._underground = any(
             self._is_covered(car, 0.0 if self._underground else _TUNNEL_M) for car in pack
         )
         if self._underground:
-            last = pack[int(np.argmin(poses[:, :3, 3] @ poses[:, :3, 0].mean(axis=0)))]
+            way = np.mean(poses, axis=0)[:3, 0]
+            last = min(pack, key=lambda car: float(way @ car.position))
             camera = self._in_tunnels.follow(
                 last.to_world, last.state, frame.elapsed_s, aspect, picture.vehicles
             )
         else:
             self._in_tunnels.cut()
-        picture.cast_shadows(camera, self._sight)
-        frame.target.select(viewport)
         self._sight.look(camera)
-        picture.draw(camera, self._sight, picture.outside(camera))
         hud.begin(viewport[2:])
         tags = [Tag(picture.cars[actor], *names) for actor, names in players.items()]
         self._tags.draw(hud, camera, tags, frame.elapsed_s)
         if not picture.state.display.race:
             draw_roster(hud, frame.reading, picture.state)
-        hud.flush()
+        items, layer = picture.outside(camera), hud.take()
+        picture.cast_shadows(camera, self._sight)
+        frame.target.select(viewport)
+        picture.draw(camera, self._sight, items)
+        hud.show(layer)
 
     def _pack(self, players: list[int]) -> list[ShownCar]:
         """The cars near the leading player who is still racing, or outside a race the largest group."""
@@ -86,5 +85,7 @@ class SharedView:
 
     def _is_covered(self, car: ShownCar, ahead_m: float) -> bool:
         """Whether there is a roof over a car and also this far ahead, as there is not at a bridge."""
-        spots = [car.to_world @ (metres, 0, 2.5, 1) for metres in (0.0, ahead_m)]
-        return all(self._picture.state.world.ground.over(*it[:3].tolist()) < math.inf for it in spots)
+        over = self._picture.state.world.ground.over
+        nose, _, roof, place = car.to_world[:3].T.tolist()
+        above = moved(place, roof, 2.5)
+        return over(*above) < math.inf and over(*moved(above, nose, ahead_m)) < math.inf

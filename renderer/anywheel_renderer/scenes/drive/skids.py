@@ -69,7 +69,8 @@ class SkidMarks:
         self._tips = {car: self._tips.get(car, [None] * 4) for car in cars}
         for tips, (spec, state) in zip(self._tips.values(), cars.values(), strict=True):
             for i, wheel in enumerate(state.wheels):
-                tips[i] = self._extend(tips[i], wheel, (spec.front if i < 2 else spec.rear).width_m)
+                if tips[i] or wheel.skid > _FAINTEST_SKID:
+                    tips[i] = self._extend(tips[i], wheel, (spec.front if i < 2 else spec.rear).width_m)
         if self._laid > before:
             self._upload(before, self._fade())
             self._model.triangles = 2 * min(self._laid, len(self._quads))

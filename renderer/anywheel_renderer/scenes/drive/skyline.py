@@ -40,6 +40,8 @@ class Skyline:
         draw.line(line, -1e4, round(world.route.widths.min() / self._cell_m) + 1, joint="curve")
         self._beside_route = np.asarray(image)
         """What spans the route, such as an arch, is left out."""
+        self._lowest_cell: list[float] = []
+        self._lowest = 0.0
         self._feelers = _FEELERS * self._cell_m
         self._drops = _SLOPE * np.maximum(np.linalg.norm(self._feelers, axis=1) - 2 * self._cell_m, 0)
 
@@ -53,9 +55,13 @@ class Skyline:
         heights = self._height(self._heights, spots[:, None] + self._feelers)
         return float((heights - self._drops).max()) + _SPARE_M
 
-    def lowest(self, spot: Array) -> float:
+    def lowest(self, x: float, y: float) -> float:
         """The height below which a camera there could touch something."""
-        return float(self._height(self._heights, spot + _NEIGHBOURS * self._cell_m).max()) + _ABOVE_M
+        cell = [(metres + self._half_m) // self._cell_m for metres in (x, y)]
+        if cell != self._lowest_cell:
+            spots = (_NEIGHBOURS + cell + 0.5) * self._cell_m - self._half_m
+            self._lowest_cell, self._lowest = cell, float(self._height(self._heights, spots).max()) + _ABOVE_M
+        return self._lowest
 
     def _height(self, picture: Array, spots: Array) -> Array:
         cells = self._pixels(spots).clip(0, self._cells - 1).astype(int)

@@ -1,8 +1,8 @@
 """What is shown while a race runs: the lights, places, laps, gaps and news for each driver."""
 
 from anywheel_protocol import Reading
-from anywheel_renderer.drive.racing.state import LIGHTS, Guide, RaceState, Standing
-from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, Ink
+from anywheel_renderer.drive.racing.state import LIGHTS, Entrant, Guide, RaceState, Standing
+from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, Ink, kept
 from anywheel_renderer.phrases import say
 from anywheel_renderer.phrases.clock_text import lap_time
 from anywheel_renderer.scenes.drive.racing.words import (
@@ -92,17 +92,24 @@ def draw_tower(hud: Hud, race: RaceState, x: float, y: float, *, titled: bool) -
         hud.text(x + 12, y + 21, lap, 21, ACCENT, face="display")
         hud.text(x + TOWER_WIDTH - 12, y + 21, lap_time(race.time_s), 19, align="right")
     for row, it in enumerate(race.standings):
-        middle, ink = top + _ROW * (row + 0.5), MUTED if it.entrant.is_rival else WHITE
-        if not it.entrant.is_rival:
-            hud.panel(x + 4, middle - _ROW / 2 + 1, TOWER_WIDTH - 8, _ROW - 2, (255, 255, 255, 40), 6)
-        hud.text(x + 26, middle, str(it.place), 17, ink, "right", "display")
-        draw_swatch(hud, x + 40, middle, 6, it.entrant)
         gap = result_text(race, it) if race.time_s and (it.place > 1 or it.seconds) else ""
-        name = name_of(hud, it.entrant, 17, 98 - 18 * it.entrant.beginner)
-        hud.text(x + 53, middle, name, 17, ink)
-        if it.entrant.beginner:
-            draw_learner_plate(hud, x + 64 + hud.measure(name, 17), middle, 14)
-        hud.text(x + TOWER_WIDTH - 11, middle, gap, 15, ink if it.seconds is None else ACCENT, "right")
+        _draw_row(hud, x, top + _ROW * (row + 0.5), it.place, it.entrant, gap, it.seconds is not None)
+
+
+@kept
+def _draw_row(
+    hud: Hud, x: float, middle: float, place: int, entrant: Entrant, gap: str, finished: bool
+) -> None:
+    ink = MUTED if entrant.is_rival else WHITE
+    if not entrant.is_rival:
+        hud.panel(x + 4, middle - _ROW / 2 + 1, TOWER_WIDTH - 8, _ROW - 2, (255, 255, 255, 40), 6)
+    hud.text(x + 26, middle, str(place), 17, ink, "right", "display")
+    draw_swatch(hud, x + 40, middle, 6, entrant)
+    name = name_of(hud, entrant, 17, 98 - 18 * entrant.beginner)
+    hud.text(x + 53, middle, name, 17, ink)
+    if entrant.beginner:
+        draw_learner_plate(hud, x + 64 + hud.measure(name, 17), middle, 14)
+    hud.text(x + TOWER_WIDTH - 11, middle, gap, 15, ACCENT if finished else ink, "right")
 
 
 def draw_spare_cell(hud: Hud, race: RaceState, pixels: tuple[int, int]) -> None:

@@ -41,7 +41,7 @@ def steer(hub: Hub, *args: object, command: list[str] = ANYWHEEL, env: dict[str,
     with monado_on_one_core() as monado, Client(hub.address) as client:
         driver = VrDriver(monado, client)
         where = {"world": "valley", "prefix": monado.prefix, "env": monado.env | (env or {})}
-        with Simulator(hub.address, *options, **where, command=command) as simulator:
+        with Simulator(hub.address, *options, **where, command=command, check_gl=False) as simulator:
             driver.set("right", trigger=0.5)
             driver.grab()
             for tick in range(SECONDS * 50):

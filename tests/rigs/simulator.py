@@ -41,7 +41,15 @@ class Simulator:
     """A scene against the hub at an address. Entering waits for its first telemetry."""
 
     def __init__(
-        self, address, *args, scene="drive", world="proving-ground", env=None, prefix=(), command=ANYWHEEL
+        self,
+        address,
+        *args,
+        scene="drive",
+        world="proving-ground",
+        env=None,
+        prefix=(),
+        command=ANYWHEEL,
+        check_gl=True,
     ):
         if "--fast" not in args:
             require_opengl()
@@ -50,7 +58,7 @@ class Simulator:
             *prefix,
             *command,
             scene,
-            "--check-gl",
+            *["--check-gl"] * check_gl,
             "--hub",
             str(address),
             *where,

@@ -141,7 +141,7 @@ def test_saved_is_said_only_of_what_was_saved_and_the_banner_can_be_dismissed(ho
     settings, env = tmp_path / "hub.toml", {"ANYWHEEL_CONFIG_DIR": str(tmp_path)}
     host = host_of(Hub(env=env))
     page = host.open(locale="es-ES", **UPRIGHT)
-    banner, saved = page.locator("#unsaved"), page.locator("[data-part=saved]")
+    banner, saved = page.locator("#unsaved"), page.locator("[data-card=tuning] [data-part=saved]")
     settings.write_text("curve: 2")
     for dead_zone in ("0.3", "0.4"):  # each failure is news
         page.get_by_label("Zona muerta").fill(dead_zone)

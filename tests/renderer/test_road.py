@@ -24,6 +24,14 @@ def test_from_world_undoes_to_world(s, offset):
     assert found_offset == pytest.approx(offset, abs=0.01)
 
 
+@given(st.floats(-700, 1400), st.floats(-30, 30), st.floats(-35, 35))
+def test_a_hint_within_reach_finds_the_very_same_distance(s, offset, error_m):
+    x, y, _ = RING.to_world(s, offset)
+    hinted, searched = RING.from_world(x, y, s + error_m), RING.from_world(x, y)
+    assert hinted[1] == searched[1]
+    assert RING.ahead(hinted[0], searched[0]) == pytest.approx(0, abs=0.3)  # two segments may tie
+
+
 def test_a_ring_has_its_length_heading_curvature_and_lanes():
     assert RING.length == pytest.approx(math.tau * 100, rel=1e-4)
     assert RING.heading(0) == pytest.approx(math.pi / 2)

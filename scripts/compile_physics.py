@@ -60,16 +60,15 @@ def for_this_system(scratch: Path) -> Path:
 
 
 def for_windows(scratch: Path, gcc: Path, python: Path) -> Path:
-    """With MinGW, for a Windows Python of the version that runs this."""
+    """For a Windows Python of the version that runs this. MinGW must take sin and cos from the UCRT too."""
     version = "{}{}".format(*sys.version_info)
-    # Named outright, Windows' C library comes before MinGW's, whose sin and cos round differently.
-    libraries = [python / f"python{version}.dll", python / "ucrtbase.dll"]
+    library = python / f"python{version}.dll"
     for extension in as_c(scratch):
         target = scratch / "modules" / f"{extension.name.replace('.', '/')}.cp{version}-win_amd64.pyd"
         target.parent.mkdir(parents=True, exist_ok=True)
         includes = [f"-I{folder}" for folder in (python / "include", *extension.include_dirs)]
         options = ["-shared", "-static-libgcc", "-s", "-fwrapv", "-DNDEBUG", *extension.extra_compile_args]
-        subprocess.run([gcc, *options, *includes, *extension.sources, *libraries, "-o", target], check=True)
+        subprocess.run([gcc, *options, *includes, *extension.sources, library, "-o", target], check=True)
     return scratch / "modules/anywheel_renderer"
 
 

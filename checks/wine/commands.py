@@ -98,8 +98,9 @@ def physics(computer):
     for choice in "01":
         said = computer.start("runtime/python.exe", program, env={"ANYWHEEL_COMPILED": choice}).finish()
         drives.append(said.splitlines())
-    (plain_files, *plain), (fast_files, *fast) = drives
-    assert (plain_files, fast_files) == (".py", ".pyd") and fast == plain, (plain_files, fast_files)
+    (plain_form, *plain), (fast_form, *fast) = drives
+    assert (plain_form, fast_form) == ("plain", "compiled"), (plain_form, fast_form)
+    assert fast == plain
     return f"compiled and plain gave the same {len(plain)} states"
 
 

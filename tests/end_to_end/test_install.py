@@ -58,8 +58,8 @@ def test_the_compiled_wheel_drives_as_the_source_does(tmp_path, monkeypatch):
     for choice in "01":
         monkeypatch.setenv("ANYWHEEL_COMPILED", choice)
         drives.append(subprocess.check_output(command, text=True).splitlines())
-    (plain_files, *plain), (fast_files, *fast) = drives
-    assert plain_files == ".py" and fast_files in (".so", ".pyd")
+    (plain_form, *plain), (fast_form, *fast) = drives
+    assert (plain_form, fast_form) == ("plain", "compiled")
     assert fast == plain
 
 

@@ -1,11 +1,10 @@
-"""Prints the files that the physics came from, then every state of a rough drive to the last bit.
+"""Prints whether the physics is plain or compiled, then every state of a rough drive to the last bit.
 
 It needs only Anywheel, so that the zip's Python can run it too.
 """
 
 import importlib
 import math
-from pathlib import Path
 
 import numpy as np
 
@@ -52,7 +51,7 @@ def controls(time_s: float, side: int) -> Controls:
 
 def main() -> None:
     modules = [importlib.import_module(f"anywheel_renderer.{name}") for name in compiled.MODULES]
-    print(*{Path(module.__file__).suffix for module in modules})
+    print(*{"plain" if module.__file__.endswith(".py") else "compiled" for module in modules})
     for assists in (Assists(), Assists(abs=False, traction=False, steering=False)):
         simulation = yard(assists)
         for step in range(SECONDS * STEP_HZ):

@@ -27,9 +27,9 @@ def printed(*arguments, **env):
 
 
 def test_compiled_and_plain_give_the_same_bytes(built):
-    plain_files, *plain = printed("-P", rough_drive.__file__, ANYWHEEL_COMPILED="0")
-    fast_files, *fast = printed("-P", rough_drive.__file__, ANYWHEEL_COMPILED="1")
-    assert (plain_files, fast_files) == (".py", LIBRARY)
+    plain_form, *plain = printed("-P", rough_drive.__file__, ANYWHEEL_COMPILED="0")
+    fast_form, *fast = printed("-P", rough_drive.__file__, ANYWHEEL_COMPILED="1")
+    assert (plain_form, fast_form) == ("plain", "compiled")
     assert fast == plain
     events = ("collisions=1", "gear=-1", "gear=2", "load_n=0.0", "skid=1.0", "(True, False)", "(False, True)")
     assert [it for it in (*events, *(f"surface={i}" for i in range(4))) if it not in "".join(plain)] == []

@@ -1,4 +1,4 @@
-"""What is left undrawn, because something hides it, leaves no hole in the picture."""
+"""What is left undrawn, because something hides it, leaves no hole, and no short cut shows in the picture."""
 
 import math
 
@@ -9,6 +9,9 @@ import shapely
 from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.transforms import looking
+from anywheel_renderer.graphics import scenery
+from anywheel_renderer.graphics.even_shade import EvenShade
+from anywheel_renderer.graphics.target import Target
 from tests.rigs.viewer import Viewer
 
 BACKGROUND = (15, 23, 36)
@@ -41,3 +44,36 @@ def test_land_stands_in_for_a_city_whose_paving_is_too_far_to_draw(viewer, valle
     x, y = np.reshape(valley.paved_over[0], (2, 2)).mean(axis=0)
     picture = viewer.through(Camera.centred(looking((x + away_m, y, 900), (x, y, 0)), 30, 16 / 9))
     assert (picture == BACKGROUND).all(axis=2).sum() < 5
+
+
+def test_shade_is_even_in_the_sun_and_in_a_shadow_but_not_across_its_edge():
+    shade = np.full((64, 64), 255, np.uint8)
+    shade[:, :31], shade[:, 31:33] = 0, (80, 175)
+    west, east = np.array([(-28, -10), (10, 28), (-10, 10)]).T
+    assert EvenShade(shade, 64.0).over(west, west * 0 - 20, east, east * 0 + 20).tolist() == [
+        True,
+        True,
+        False,
+    ]
+
+
+def test_reading_even_shade_at_a_corner_gives_the_same_picture(viewer, gpu, valley, monkeypatch):
+    monkeypatch.setattr(scenery, "EvenShade", lambda *_: None)
+    by_pixel = Viewer(gpu, viewer.picture.state)
+    for along_m in np.linspace(0, valley.route.length, 6, endpoint=False):
+        eye, toward = (np.add(valley.route.to_world(along_m + ahead_m), (0, 0, 3)) for ahead_m in (0, 20))
+        camera = Camera.centred(looking(eye.tolist(), toward.tolist()), 60, 16 / 9)
+        differences = np.abs(viewer.through(camera).astype(int) - by_pixel.through(camera)).max(axis=2)
+        assert (differences > 12).mean() < 0.002
+
+
+def test_a_target_that_will_be_covered_is_cleared_at_first_and_can_still_be_drawn_on(gpu):
+    target = Target(gpu, (4, 4))
+    target.begin(covered=True)
+    assert tuple(target.resolved.read()[:3]) == BACKGROUND
+    target.begin(covered=True)
+    target.framebuffer.clear(1.0, 0.0, 0.0, depth=0.5)
+    assert tuple(target.resolved.read()[:3]) == (255, 0, 0)
+    target.begin(covered=True)
+    depths = target.framebuffer.read(components=1, attachment=-1, dtype="f4")
+    assert np.frombuffer(depths, "f4").tolist() == [1.0] * 16

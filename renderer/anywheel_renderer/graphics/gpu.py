@@ -154,6 +154,14 @@ class Gpu:
             for array, vertices, first, instances in calls:
                 array.render(moderngl.TRIANGLES, vertices, first, instances)
 
+    def start_filling(self) -> None:
+        """Let llvmpipe's threads fill in what was drawn so far, while this one works out the next corners.
+
+        They would wait for the end of the frame. Each call makes them read the picture from memory again.
+        """
+        with self.in_gl:
+            self.fences.end_pass()
+
     def refill(self, buffer: moderngl.Buffer, data: bytes) -> None:
         with self.in_gl:
             refill(buffer, data)

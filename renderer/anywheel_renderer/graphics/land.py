@@ -8,6 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.mesh import VERTEX
 from anywheel_renderer.graphics.chunks import Chunks
+from anywheel_renderer.graphics.even_shade import EvenShade
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.world.terrain import Terrain
 from anywheel_renderer.world.world import LAYERS, Rectangle
@@ -17,6 +18,7 @@ _SIDE = _TILE + 1
 FURTHER = 3.0
 """Where the view is cut short, the land is drawn this many times as far as the rest."""
 _HEM_CELLS = 0.03  # how far a skirt hangs below the deepest crack
+_SHADE_FAR_M = 780.0  # where land.glsl has faded the baked shade out, at the lowest quality
 
 
 def _tile_indices() -> tuple[Array, Array]:
@@ -80,11 +82,27 @@ def _uncovered(vertices: Array, indices: Array, paved_over: Sequence[Rectangle])
     return shown
 
 
+def _evenly_shaded(level: Terrain, shade: EvenShade) -> Array:
+    """(tiles, triangles): which have one shade. A skirt is too thin to show more."""
+    lines = np.linspace(-level.half_m, level.half_m, level.cells + 1)
+    cells = shade.over(lines[:-1], lines[:-1, None], lines[1:], lines[1:, None])
+    by_tile = sliding_window_view(cells, (_TILE, _TILE))[::_TILE, ::_TILE].reshape(-1, _TILE * _TILE)
+    return np.pad(by_tile.repeat(2, axis=1), ((0, 0), (0, 8 * _TILE)), constant_values=True)
+
+
 class Land:
-    """Software GL pays for hidden pixels too, so skirts are short, and there is no land under a city."""
+    """Software GL pays for hidden pixels too, so skirts are short, and there is no land under a city.
+
+    A tile has three chunks: its triangles that are evenly shaded, unevenly shaded, and paved over.
+    """
 
     def __init__(
-        self, gpu: Gpu, levels: list[Terrain], colours: Array, paved_over: Sequence[Rectangle] = ()
+        self,
+        gpu: Gpu,
+        levels: list[Terrain],
+        colours: Array,
+        paved_over: Sequence[Rectangle] = (),
+        shade: EvenShade | None = None,
     ) -> None:
         """`levels` go from fine to coarse. `colours` has one for each vertex of the finest."""
         indices, border = _tile_indices()
@@ -97,32 +115,31 @@ class Land:
             hems[..., 2] -= crack_depths(hems, level.cell_m, levels) + _HEM_CELLS * level.cell_m
         count, each = vertices.shape
         shown = _uncovered(vertices, indices, paved_over)
+        even = np.zeros_like(shown)
+        if shade:
+            even = np.concatenate([_evenly_shaded(level, shade) for level in levels])
+        kinds = np.stack([shown & even, shown & ~even, ~shown])
         triangles = (indices.astype("u4") + each * np.arange(count, dtype="u4")[:, None]).view("V12")
-        for tile in np.flatnonzero(~shown.all(axis=1)):
-            triangles[tile] = triangles[tile, np.argsort(~shown[tile], kind="stable")]
-        array = gpu.mesh_array(
-            gpu.program("land"),
-            gpu.context.buffer(vertices.view(np.uint8).data),
-            indices=gpu.context.buffer(triangles.view(np.uint8).data),
-        )
+        index_buffer = gpu.context.buffer(b"".join(triangles[kind].data for kind in kinds))
+        vertex_buffer = gpu.context.buffer(vertices.view(np.uint8).data)
+        counts = 3 * np.count_nonzero(kinds, axis=2).ravel()
         by_axis = np.ascontiguousarray(vertices["position"][:, : _SIDE * _SIDE].transpose(0, 2, 1))
         low, high = by_axis.min(axis=2), by_axis.max(axis=2)
-        firsts, whole = np.arange(count) * len(indices), np.full(count, len(indices))
-        self._tiles = Chunks(array, firsts, whole, (low + high) / 2, (high - low) / 2 + 2)
-        self.chunks = Chunks(
-            array,
-            np.tile(firsts, 2),
-            np.concatenate([whole, 3 * shown.sum(axis=1)]),
-            np.tile(self._tiles.centres, (2, 1)),
-            np.tile(self._tiles.halves, (2, 1)),
-        )
-        """Every tile whole, and then every tile without what is paved over."""
+        self._centres, self._halves = (low + high) / 2, (high - low) / 2 + 2
+
+        def chunks(*switches: str) -> Chunks:
+            array = gpu.mesh_array(gpu.program("land", *switches), vertex_buffer, indices=index_buffer)
+            boxes = np.tile(self._centres, (3, 1)), np.tile(self._halves, (3, 1))
+            return Chunks(array, np.cumsum(counts) - counts, counts, *boxes)
+
+        self._shaded_by_pixel = chunks()
+        self._shaded_by_facet = chunks("EVEN") if shade else self._shaded_by_pixel
         self._half_m, self._lowest_z = levels[0].half_m, float(low[:, 2].min())
 
-    def choose(self, point: Array, reach: float, far_m: float) -> Array:
+    def choose(self, point: Array, reach: float, far_m: float) -> list[tuple[Chunks, Array]]:
         """The chunks that cover the land once, each split while `point` is within its size times `reach`."""
-        distances = self._tiles.distances(point)
-        split = distances < self._tiles.halves[:, 0] * reach * 0.55
+        distances = np.linalg.norm(np.maximum(np.abs(self._centres - point) - self._halves, 0.0), axis=1)
+        split = distances < self._halves[:, 0] * reach * 0.55
         chosen = np.zeros(len(distances), bool)
         end = len(distances)
         offered = np.ones((self._across[-1],) * 2, bool)
@@ -133,10 +150,17 @@ class Land:
             offered, end = finer.repeat(2, axis=0).repeat(2, axis=1), level.start
         tiles = np.flatnonzero(chosen & (distances < far_m))
         # Land stands in for paving that is too far away to be drawn.
-        corners = np.abs(self._tiles.centres[tiles] - point) + self._tiles.halves[tiles]
+        corners = np.abs(self._centres[tiles] - point) + self._halves[tiles]
         paved = np.linalg.norm(corners, axis=1) < min(LAYERS["paving"].far_m * reach, far_m / FURTHER)
-        chunks: Array = tiles + len(distances) * paved
-        return chunks[self.chunks.counts[chunks] > 0]
+        even, uneven, paved_over = (tiles + kind * len(distances) for kind in range(3))
+        faded = distances[tiles] > _SHADE_FAR_M
+        return [
+            (chunks, wanted[chunks.counts[wanted] > 0])
+            for chunks, wanted in (
+                (self._shaded_by_facet, np.concatenate([even, uneven[faded]])),
+                (self._shaded_by_pixel, np.concatenate([uneven[~faded], paved_over[~paved]])),
+            )
+        ]
 
     def horizon_dip(self, point: Array, far_m: float, slack_m: float) -> float:
         """The sine of an angle below which an eye within `slack_m` of a point sees no sky."""

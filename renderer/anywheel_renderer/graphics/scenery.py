@@ -12,9 +12,10 @@ from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.graphics.atmosphere import Atmosphere
 from anywheel_renderer.graphics.chunks import Chunks, Selection, cut
+from anywheel_renderer.graphics.even_shade import EvenShade
 from anywheel_renderer.graphics.gpu import Call, Gpu
 from anywheel_renderer.graphics.lamp_maps import in_tunnel
-from anywheel_renderer.graphics.land import Land
+from anywheel_renderer.graphics.land import FURTHER, Land
 from anywheel_renderer.graphics.models import Copies
 from anywheel_renderer.world.paving.paint import has_lanes, is_painted
 from anywheel_renderer.world.plants import species
@@ -24,10 +25,11 @@ _STALE_M = 7.0  # a viewpoint chooses its levels of detail again after moving th
 _STALE_TURN = math.radians(9)  # or turning this much
 _PLANT_RADIUS_M = 14.0
 _SORTED_M = 300.0
-_LAND_FURTHER = 3.0  # than the rest, where the view is cut short
 
 
-def _parts(world: World, *, lit_tunnels: bool) -> Iterator[tuple[Mesh, Layer, tuple[str, ...]]]:
+def _parts(
+    world: World, shade: EvenShade | None, *, lit_tunnels: bool
+) -> Iterator[tuple[Mesh, Layer, tuple[str, ...]]]:
     """Each layer's mesh and its shader's switches. Each part of the paving pays only for what it has."""
     for name, layer in LAYERS.items():
         mesh = world.layers[name]
@@ -36,18 +38,22 @@ def _parts(world: World, *, lit_tunnels: bool) -> Iterator[tuple[Mesh, Layer, tu
             continue
         inside, painted, laned = in_tunnel(mesh) & lit_tunnels, is_painted(mesh), has_lanes(mesh)
         yield mesh.only(inside), layer, ("INSIDE",)
-        yield mesh.only(~inside & laned), layer, ()
-        yield mesh.only(~inside & painted & ~laned), layer, ("NO_LANES",)
-        yield mesh.only(~inside & ~painted), layer, ("UNPAINTED",)
+        even = shade.over_triangles(mesh) if shade else np.zeros(len(mesh), bool)
+        for paint, switches in ((laned, ()), (painted & ~laned, ("NO_LANES",)), (~painted, ("UNPAINTED",))):
+            yield mesh.only(~inside & paint & even), layer, (*switches, "EVEN")
+            yield mesh.only(~inside & paint & ~even), layer, switches
 
 
 class Scenery:
     def __init__(self, gpu: Gpu, world: World, atmosphere: Atmosphere | None = None) -> None:
         self.gpu, self.atmosphere = gpu, atmosphere
-        self.land = Land(gpu, world.levels, world.land_colours, world.paved_over)
+        # With a shadow map or street lamps, the light on the ground is nowhere even.
+        is_plain = not gpu.quality.shadow_px and "WEATHER" not in gpu.switches
+        shade = EvenShade(world.shade, world.side_m) if is_plain else None
+        self.land = Land(gpu, world.levels, world.land_colours, world.paved_over, shade)
         self.layers: list[tuple[Chunks, Layer]] = []
         self.casters: list[Chunks] = []
-        for whole, layer, switches in _parts(world, lit_tunnels="TUNNELS" in gpu.switches):
+        for whole, layer, switches in _parts(world, shade, lit_tunnels="TUNNELS" in gpu.switches):
             if len(whole):
                 mesh, bounds = cut(whole, layer.cell_m * gpu.quality.reach**0.6)
                 vertices = gpu.context.buffer(mesh.vertices.tobytes())
@@ -78,7 +84,8 @@ class Visible:
         self._near = Selection([])
         self._near_plants: list[Call] = []
         self._far_plants: list[Call] = []
-        self._calls: list[Call] = []
+        self._near_calls: list[Call] = []
+        self._far_calls: list[Call] = []
         self.horizon_dip = 1.0
         """The sine of the angle below which the land hides the sky."""
 
@@ -94,14 +101,18 @@ class Visible:
             self._chosen_for, self._far_m = camera, far_m
             self._choose_chunks(camera.position)
             self._choose_plants(camera)
-            land_m = min(far_m * _LAND_FURTHER, camera.far_m)
+            land_m = min(far_m * FURTHER, camera.far_m)
             self.horizon_dip = self._scenery.land.horizon_dip(camera.position, land_m, _STALE_M)
         # Upright things go first and the land last, so that hidden pixels are seldom shaded.
-        *layers, land = self._near.seen_by(camera)
-        self._calls = [*self._near_plants, *chain.from_iterable(layers), *self._far_plants, *land]
+        *layers, even_land, land = self._near.seen_by(camera)
+        self._near_calls = list(chain(self._near_plants, *layers))
+        self._far_calls = [*self._far_plants, *even_land, *land]
 
     def draw(self) -> None:
-        self._scenery.gpu.draw_all(self._calls)
+        gpu = self._scenery.gpu
+        gpu.draw_all(self._near_calls)
+        gpu.start_filling()
+        gpu.draw_all(self._far_calls)
 
     def _stale(self, camera: Camera) -> bool:
         old = self._chosen_for
@@ -119,9 +130,8 @@ class Visible:
             if layer.near_first:  # the far ones keep their order, in which neighbours share a draw call
                 near = near[np.argsort(np.minimum(distances[near], _SORTED_M * self._reach), kind="stable")]
             chosen.append((chunks, near))
-        land = self._scenery.land
-        tiles = land.choose(point, self._reach, self._far_m * _LAND_FURTHER)
-        self._near = Selection([*chosen, (land.chunks, tiles)])
+        land = self._scenery.land.choose(point, self._reach, self._far_m * FURTHER)
+        self._near = Selection([*chosen, *land])
 
     def _choose_plants(self, camera: Camera) -> None:
         self._near_plants, self._far_plants = [], []

@@ -14,7 +14,7 @@ from anywheel_renderer.geometry.transforms import IDENTITY, looking, rigid_inver
 from anywheel_renderer.graphics.atmosphere import Atmosphere
 from anywheel_renderer.graphics.glyphs import Lettering
 from anywheel_renderer.graphics.gpu import Draw, Gpu
-from anywheel_renderer.graphics.models import OPAQUE, Item
+from anywheel_renderer.graphics.models import OPAQUE, Item, Model
 from anywheel_renderer.graphics.sky import Sky
 
 _SHADOW_DEPTH_M = 260.0  # each way along the sun's rays
@@ -108,9 +108,11 @@ class Stage:
         self, camera: Camera, items: Sequence[Item], scenery: Sequence[Drawable], horizon_dip: float
     ) -> None:
         context = self.gpu.context
-        opaque: list[Draw] = []
+        models: list[Draw] = []
+        batches: list[Draw] = []
         blended: list[Draw] = []
         for item in items:
+            opaque = models if isinstance(item.model, Model) else batches
             (opaque if item.model.material in OPAQUE else blended).extend(item.draws)
         _EYE.pack_into(self._block, _EYE_AT, *camera.eye, self.time_s % 3600)
         self._look(camera.clip_columns)
@@ -120,7 +122,9 @@ class Stage:
         if self.gpu.quality.shadow_px:
             self._shadow_map.use(2)
         context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        self.gpu.draw_each(opaque)
+        self.gpu.draw_each(models)
+        self.gpu.start_filling()
+        self.gpu.draw_each(batches)
         for part in scenery:
             part.draw()
         self.gpu.warm_up.draw("opaque")

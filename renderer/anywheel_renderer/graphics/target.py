@@ -28,6 +28,7 @@ class Target:
     def __init__(self, gpu: Gpu, size: tuple[int, int], *, most_samples: int = 16) -> None:
         context = gpu.context
         self._gpu, self.size = gpu, size
+        self._on_llvmpipe, self._may_keep_colours = is_llvmpipe(context), False
         self.texture = context.texture(size, 4)
         self.texture.repeat_x = self.texture.repeat_y = False
         samples = min(gpu.quality.samples, context.max_samples, most_samples)
@@ -39,11 +40,20 @@ class Target:
         else:
             self.framebuffer = self.resolved = context.framebuffer(self.texture, _depth_buffer(context, size))
 
-    def begin(self) -> None:
-        """Clear it, and draw on the whole of it."""
+    def begin(self, *, covered: bool = False) -> None:
+        """Clear it, and draw on the whole of it.
+
+        If every pixel will be `covered`, llvmpipe clears only the depths, which takes a quarter of the time.
+        """
         self.select((0, 0, *self.size))
         with self._gpu.in_gl:
-            self.framebuffer.clear(0.06, 0.09, 0.14, 1.0)
+            if covered and self._may_keep_colours:
+                self.framebuffer.color_mask = (False,) * 4
+                self.framebuffer.clear()
+                self.framebuffer.color_mask = (True,) * 4
+            else:
+                self.framebuffer.clear(0.06, 0.09, 0.14, 1.0)
+                self._may_keep_colours = self._on_llvmpipe
 
     def select(self, viewport: Viewport) -> None:
         with self._gpu.in_gl:

@@ -35,10 +35,10 @@ class Layer:
     """Worth a draw call for each chunk, because the near ones hide most of the rest."""
 
 
-LAYERS = {  # in drawing order
-    "facades": Layer("facade", 96.0, 1800.0, casts_shadow=True, near_first=True),
+LAYERS = {  # in drawing order: what is cheap to shade hides what is dear
     "trim": Layer("matte", 40.0, 85.0, casts_shadow=True),
     "solids": Layer("matte", 192.0, 1800.0, casts_shadow=True),
+    "facades": Layer("facade", 96.0, 1800.0, casts_shadow=True, near_first=True),
     "paving": Layer("paving", 192.0, 1200.0, casts_shadow=False),
     "verges": Layer("paving", 96.0, 260.0, casts_shadow=False),
     "water": Layer("water", 512.0, 5000.0, casts_shadow=False),

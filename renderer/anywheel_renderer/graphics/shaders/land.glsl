@@ -1,4 +1,4 @@
-// Terrain. Each facet takes its normal and colour from its last vertex.
+// Terrain. Each facet takes its normal and colour from its last vertex, and with EVEN its shade too.
 #include "light.glsl"
 #include "large_face.glsl"
 flat between vec3 lit;
@@ -28,8 +28,14 @@ void main() {
 #else
     shaded = mix(shaded, lit, smoothstep(600.0, 780.0, distance(position, eye.xyz)));  // as the trees go
 #endif
+#ifdef EVEN
+    lit = mix(shaded, lit, textureLod(baked_shade, in_baked_shade, 0.0).r);
+#endif
     gl_Position = to_clip * vec4(position, 1.0);
 }
+#elif defined(EVEN)
+out vec4 pixel;
+void main() { pixel = vec4(lit, 1.0); }
 #else
 out vec4 pixel;
 void main() {

@@ -4,6 +4,7 @@
 // of the params is their width, which is negative where there are no edge lines.
 // What has `Lighting.LAMPS` is drawn apart, with INSIDE. Software GL works out every branch at every pixel,
 // so the rest is split too: UNPAINTED has no markings, and NO_LANES has nothing for `lane_paint`.
+// EVEN has one shade all over each triangle.
 #include "light.glsl"
 #include "large_face.glsl"
 between vec4 across_along_shade;
@@ -51,6 +52,9 @@ void main() {
     unlit = vec4(sqrt(SKYLIGHT) * vec3(1.24, 1.17, 1.10), lighting != 0);
 #ifdef WEATHER
     unlit.rgb = mix(unlit.rgb, light(normal, 0.0), max(min(2.0 * DARKNESS, 1.0), OVERCAST));
+#endif
+#ifdef EVEN
+    lit = mix(unlit.rgb, lit, max(textureLod(baked_shade, across_along_shade.zw, 0.0).r, unlit.a));
 #endif
 #if defined(WEATHER) || defined(INSIDE)
     point = position;
@@ -125,6 +129,8 @@ void main() {
     pixel = vec4(seen(surface * light_at(point, facing, 0.0), point), 1.0);
 #elif defined(WEATHER)
     pixel = vec4(in_weather(surface, mix(unlit.rgb, lit, sun), baked.g), 1.0);
+#elif defined(EVEN)
+    pixel = vec4(surface * lit * air.a + air.rgb, 1.0);
 #else
     pixel = vec4(surface * mix(unlit.rgb, lit, sun) * air.a + air.rgb, 1.0);
 #endif

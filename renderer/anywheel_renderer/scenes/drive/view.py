@@ -130,7 +130,8 @@ class DriveView(View):
                 pane.switch_camera()
         state, whole = self._picture.state, self._stage(frame)
         board = state.display.board
-        frame.target.begin()
+        fills_screen = len(self._panes) == 1 and whole[2:] == frame.target.size
+        frame.target.begin(covered=fills_screen and not (state.display.heat or self._headset.stereo))
         if heat := state.display.heat:
             self._draw_heat(frame, heat)
         elif board and not any(board.driven) and not self._headset.stereo:

@@ -132,3 +132,11 @@ def test_an_actor_of_the_traffics_kind_has_that_shape_in_its_own_colour(photogra
     actor = np.abs(pixels - nothing).max(axis=2) > 0
     assert (van != actor).sum() < 0.05 * van.sum()
     assert (pixels[actor][:, 1] > 2 * pixels[actor][:, 0]).mean() > 0.5
+
+
+def test_between_two_steps_of_the_traffic_a_vehicle_is_on_its_way(photograph):
+    moving = Moving(0.0, vehicles(x=-1.0), vehicles(x=1.0, yaw=0.06, rolled_m=2.0))
+    gliding = photograph(BESIDE, TrafficState(moving, vehicles(0)), 0.07)
+    put_there, at_start = (photograph(BESIDE, traffic(moving.at(time_s))) for time_s in (0.07, 0.0))
+    assert (np.abs(gliding - put_there).max(axis=2) > 30).sum() < 30
+    assert (np.abs(gliding - at_start).max(axis=2) > 30).sum() > 1000

@@ -89,17 +89,18 @@ class Camera:
         return math.acos(max(min(a[0] * b[0] + a[1] * b[1] + a[2] * b[2], 1.0), -1.0))
 
     def widened(self, turn: float) -> "Camera":
-        """It sees all that a camera in its place does, if that one `is_like` it within this angle."""
+        """It sees all that this one would after a small turn about any axis."""
         left, right, bottom, top = self.tangents
         more = 1.1 * turn / math.cos(self.half_angle) ** 2
         tangents = left - more, right + more, bottom - more, top + more
         return Camera(self.pose, tangents, self.near_m, 1.1 * self.far_m)
 
-    def is_like(self, other: "Camera", turn: float) -> bool:
-        """Whether their axes and their edges differ by less than a small angle in all."""
+    def covers(self, other: "Camera", metres: float, turn: float) -> bool:
+        """Whether all that the other sees is within this distance of what this one sees when `widened`."""
         (a, b, c), (d, e, f) = self._from_world, other._from_world
         turned = math.dist(a[:3] + b[:3] + c[:3], d[:3] + e[:3] + f[:3]) / math.sqrt(2)
-        return turned + math.dist(self.tangents, other.tangents) < turn and self.far_m == other.far_m
+        is_alike = turned + math.dist(self.tangents, other.tangents) < turn and self.far_m == other.far_m
+        return is_alike and self.sees(other.eye, metres)
 
     def sees(self, point: Sequence[float], radius_m: float) -> bool:
         """Whether a ball may reach in between the four edges. For many things, use `boxes_in_view`."""

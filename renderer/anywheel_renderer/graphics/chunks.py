@@ -1,6 +1,5 @@
 """Static geometry cut into chunks, so that a view draws only those near it and in it."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -13,7 +12,7 @@ from anywheel_renderer.geometry.camera import Camera, boxes_in_view
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.graphics.gpu import Call
 
-_SLACK_M, _SLACK_TURN = 1.5, 0.012
+_SLACK_M, _SLACK_TURN = 1.0, 0.012
 
 
 @dataclass
@@ -51,7 +50,7 @@ class Selection:
     def seen_by(self, camera: Camera) -> list[list[Call]]:
         """`in_view` with a little to spare, so that it holds for the next few frames."""
         old = self._culled_for
-        if not (old and math.dist(old.eye, camera.eye) < _SLACK_M and camera.is_like(old, _SLACK_TURN)):
+        if not (old and old.covers(camera, _SLACK_M, _SLACK_TURN)):
             self._culled_for = camera
             return self.in_view(camera.widened(_SLACK_TURN).matrix())
         return self._calls

@@ -1,6 +1,6 @@
 """One mesh drawn many times in one call, by a shader of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -9,6 +9,7 @@ import moderngl
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.geometry.transforms import IDENTITY
 from anywheel_renderer.graphics.gpu import Draw, Gpu, refill
 from anywheel_renderer.graphics.models import Item, Material
 
@@ -56,6 +57,44 @@ class Batch:
 
     def casts(self, item: Item) -> Sequence[Draw]:
         return item.draws
+
+
+class Gliding:
+    """Batches whose rows move steadily through one step of the traffic."""
+
+    def __init__(
+        self, rows: Array, changes: Array, batches: Mapping[Material, Sequence[tuple[Instanced, int, int]]]
+    ) -> None:
+        """`changes` is what the step adds to the first floats of each row. The rows are then this one's.
+
+        Each part of a batch is a mesh, and the start and the end of its run of rows.
+        """
+        self._rows, self._changes, self._batches = rows, changes, batches
+        self._floats = first_floats(rows, changes.shape[1])
+        self._start = self._floats.copy()
+
+    def items(self, share: float) -> list[Item]:
+        """At this share of the step."""
+        if not self._batches:
+            return []
+        self._floats[:] = self._start + self._changes * share
+        data, size = self._rows.tobytes(), self._rows.itemsize
+        return [
+            Item(Batch(material, [(mesh, data[a * size : b * size]) for mesh, a, b in parts]), IDENTITY)
+            for material, parts in self._batches.items()
+        ]
+
+
+def first_floats(rows: Array, count: int) -> Array:
+    """A view of the floats with which each row begins."""
+    return rows.view("f4").reshape(len(rows), rows.itemsize // 4)[:, :count]
+
+
+def glided(rows: Array, changes: Array, share: float) -> Array:
+    """A copy of some rows of a `Gliding`, at this share of the step."""
+    rows = rows.copy()
+    first_floats(rows, changes.shape[1])[:] += changes * share
+    return rows
 
 
 def indexed(vertices: Array) -> tuple[Array, Array]:

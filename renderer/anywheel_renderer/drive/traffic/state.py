@@ -63,9 +63,12 @@ class Moving:
     def __len__(self) -> int:
         return len(self.start)
 
+    def share(self, time_s: float) -> float:
+        return (time_s - self.start_s) / self.span_s
+
     def at(self, time_s: float) -> Array:
         """A new table, in which each column of floats is blended. The others stay as at the start."""
-        share = (time_s - self.start_s) / self.span_s
+        share = self.share(time_s)
         rows = self.start.copy()
         for name in rows.dtype.names or ():
             if share and rows.dtype[name].kind == "f":

@@ -1,13 +1,14 @@
 """What a camera near the ground must stay out of: walls, trees and vehicles."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from anywheel_renderer.drive.state import DriveState
+from anywheel_renderer.drive.traffic.state import Moving, TrafficState
 from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.world.plants import species
 from anywheel_renderer.world.vehicle_kinds import KINDS
@@ -17,7 +18,7 @@ CLEARANCE_M = 0.45
 """More than the distance from a camera to a corner of its near plane."""
 REACH_M = 12.0
 _SPARE_M, _STALE_M, _WIDEST_CROWN_M = 1.5, 10.0, 7.0
-_VEHICLES_M = REACH_M + 8.0  # to the middle of the longest
+_VEHICLES_M = REACH_M + 12.0  # to the middle of the longest, after a step of the traffic
 _TALL_M = 0.9  # half the height of a box that hides a car
 _BAND_M, _BANDS = 0.5, 40
 
@@ -79,8 +80,8 @@ class _Plant(NamedTuple):
         return z - self.z >= -1 and math.hypot(x - self.x, y - self.y) <= reach_m
 
 
-def vehicle_boxes(state: DriveState, traffic: Array | None = None) -> list[Box]:
-    """One round each actor. With the rows of the moving `traffic`, also round each vehicle near an actor."""
+def vehicle_boxes(state: DriveState) -> list[Box]:
+    """One round each actor."""
     boxes = []
     for car in state.cars:
         body, motion = car.profile.car.body, car.motion
@@ -89,14 +90,44 @@ def vehicle_boxes(state: DriveState, traffic: Array | None = None) -> list[Box]:
         tilt_m = half_l * abs(math.sin(motion.pitch)) + half_w * abs(math.sin(motion.roll))
         x, y, foot = motion.position
         boxes.append(Box(x, y, foot + half_h * up, half_l, half_w, half_h * abs(up) + tilt_m, motion.yaw))
-    if state.traffic and traffic is not None:
-        actors = np.array([[complex(box.x, box.y)] for box in boxes])
-        for table in (traffic, state.traffic.parked):
-            near = table.compress(np.abs(table["x"] + 1j * table["y"] - actors).min(axis=0) < _VEHICLES_M)
-            for number, x, y, z, yaw in near[["kind", "x", "y", "z", "yaw"]].tolist():
-                kind = KINDS[number]
-                half_h = kind.height_m / 2
-                boxes.append(Box(x, y, z + half_h, kind.length_m / 2, kind.width_m / 2, half_h, yaw))
+    return boxes
+
+
+class TrafficBoxes:
+    """Boxes round the traffic's vehicles near the actors, which are found once for each of its steps."""
+
+    def __init__(self) -> None:
+        self._found_in: Moving | None = None
+        self._parked: list[Box] = []
+        self._moving: list[tuple[Box, list[float]]] = []
+
+    def near(self, actors: Sequence[Box], traffic: TrafficState, time_s: float) -> list[Box]:
+        if (table := traffic.vehicles) is not self._found_in:
+            self._found_in, spots = table, np.array([[complex(box.x, box.y)] for box in actors])
+            self._parked = _boxes(traffic.parked.compress(_is_near(traffic.parked, spots)))
+            near = _is_near(table.start, spots)
+            self._moving = [
+                (a, [b.x - a.x, b.y - a.y, b.z - a.z, math.remainder(b.yaw - a.yaw, math.tau)])
+                for a, b in zip(*(_boxes(it.compress(near)) for it in (table.start, table.end)), strict=True)
+            ]
+        k = table.share(time_s)
+        return self._parked + [
+            Box(it.x + k * east, it.y + k * north, it.z + k * up, *it[3:6], it.yaw + k * turn)
+            for it, (east, north, up, turn) in self._moving
+        ]
+
+
+def _is_near(vehicles: Array, spots: Array) -> Array:
+    near: Array = np.abs(vehicles["x"] + 1j * vehicles["y"] - spots).min(axis=0) < _VEHICLES_M
+    return near
+
+
+def _boxes(vehicles: Array) -> list[Box]:
+    boxes = []
+    for number, x, y, z, yaw in vehicles[["kind", "x", "y", "z", "yaw"]].tolist():
+        kind = KINDS[number]
+        half_h = kind.height_m / 2
+        boxes.append(Box(x, y, z + half_h, kind.length_m / 2, kind.width_m / 2, half_h, yaw))
     return boxes
 
 

@@ -23,7 +23,7 @@ from anywheel_renderer.physics.spec import CarSpec
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.scenes.drive.car import MIRROR_ASPECT, CarModel, ground_shade
 from anywheel_renderer.scenes.drive.car_lamps import light_up
-from anywheel_renderer.scenes.drive.clearance import Box, vehicle_boxes
+from anywheel_renderer.scenes.drive.clearance import Box, TrafficBoxes, vehicle_boxes
 from anywheel_renderer.scenes.drive.effects import Effects
 from anywheel_renderer.scenes.drive.instruments import ALL_SHOWN, DISPLAY_POINTS, Instruments, Switches
 from anywheel_renderer.scenes.drive.particles import Particles
@@ -125,6 +125,7 @@ class Picture:
         self._particles = Particles(gpu)
         self._effects = Effects(self._particles)
         self._vehicle_boxes: list[Box] = []
+        self._traffic_boxes, self._time_s = TrafficBoxes(), state.time_s
         self._shown_vehicles = ShownVehicles[ShownCar](gpu)
         self._street = StreetLife(gpu, state)
         self._scenario = ScenarioActors(gpu) if state.display.scenario else None
@@ -160,9 +161,9 @@ class Picture:
         self.landscape.stage.time_s = state.time_s
         self._standing = self._props.items(state.display.props)
         self._place_cones()
-        time_s = state.time_s + (1 - frame.between) * (self._feed.before.time_s - state.time_s)
+        self._time_s = time_s = state.time_s + (1 - frame.between) * (self._feed.before.time_s - state.time_s)
         self._shown_vehicles.update(list(self.cars.values()), state.traffic, time_s)
-        traffic = self._shown_vehicles.traffic
+        traffic = state.traffic.vehicles.at(time_s) if state.traffic and self.atmosphere.switches else None
         if self._scenario and state.display.scenario:
             traffic = self._scenario.update(state.display.scenario, time_s)
         if self.atmosphere.switches:
@@ -173,7 +174,10 @@ class Picture:
     @property
     def vehicles(self) -> list[Box]:
         """A box round each, for cameras to stay out of."""
-        self._vehicle_boxes = self._vehicle_boxes or vehicle_boxes(self.state, self._shown_vehicles.traffic)
+        if not self._vehicle_boxes:
+            self._vehicle_boxes = actors = vehicle_boxes(self.state)
+            if self.state.traffic:
+                actors += self._traffic_boxes.near(actors, self.state.traffic, self._time_s)
         return self._vehicle_boxes
 
     def outside(

@@ -12,7 +12,7 @@ from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.models import Item
 from anywheel_renderer.scenes.drive.street.crowd import Crowd
 from anywheel_renderer.scenes.drive.vehicles.fleet import Fleet
-from anywheel_renderer.scenes.drive.vehicles.instances import INSTANCE, of_traffic
+from anywheel_renderer.scenes.drive.vehicles.instances import of_traffic
 from anywheel_renderer.world.vehicle_kinds import KINDS
 
 _FAR_M = 700.0
@@ -25,7 +25,6 @@ class ScenarioActors:
     def __init__(self, gpu: Gpu) -> None:
         self._fleet, self._crowd = Fleet(gpu, _FAR_M), Crowd(gpu, _FAR_M)
         self._fleet.prepare(range(len(KINDS)))  # or one that appears would cost frames
-        self._vehicles = np.zeros(0, INSTANCE)
 
     def update(self, scenario: ScenarioState, time_s: float) -> Array:
         """Returns the vehicles whose lamps are on, as rows of `VEHICLE`."""
@@ -34,7 +33,7 @@ class ScenarioActors:
         self._crowd.place(np.array(people, PERSON))
         figures = [it for it in scenario.figures if it.kind != "person"]
         rows = np.array([_vehicle(it, since_s) for it in figures], VEHICLE)
-        self._vehicles = shown = of_traffic(rows, time_s)
+        shown = of_traffic(rows, time_s)
         shown["paint"] = np.reshape([rgba(it.colour)[:3] for it in figures], (-1, 3)) / 255
         shown["stretch"] = stretch = (
             np.reshape([it.size_m for it in figures], (-1, 3)) / _SIZES_M[rows["kind"]]
@@ -42,13 +41,14 @@ class ScenarioActors:
         for part in ("shade", "head_lamp", "tail_lamp"):
             shown[part] *= stretch
         shown["lamps"][:, 0] = lit = np.array([not _is_parked(it) for it in figures], bool)
+        self._fleet.move(shown)
         return rows.compress(lit)
 
     def items(self, camera: Camera, detail: float) -> list[Item]:
-        return [*self._crowd.items(camera, detail), *self._fleet.items(camera, self._vehicles, detail)]
+        return [*self._crowd.items(camera, detail), *self._fleet.items(camera, detail)]
 
     def shadow_items(self, camera: Camera) -> list[Item]:
-        return [*self._crowd.shadow_items(camera), *self._fleet.shadow_items(camera, self._vehicles)]
+        return [*self._crowd.shadow_items(camera), *self._fleet.shadow_items(camera)]
 
 
 def _is_parked(it: Figure) -> bool:

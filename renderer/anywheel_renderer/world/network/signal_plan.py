@@ -88,6 +88,12 @@ class SignalPlan:
         aspects[-1] = Aspect.DARK
         return Lights(aspects[self._lines], aspects[self._connections], aspects[self._crossings])
 
+    def next_change_s(self, time_s: float) -> float:
+        """Until this time, less a microsecond for rounding, every light stays as it is."""
+        since_s = (time_s - self._start_s) % self._cycle_s
+        waits_s = np.array([self._green_s, self._red_s, self._cycle_s])[:, :-1] - since_s[:-1]
+        return time_s + float(waits_s[waits_s > 0].min(initial=np.inf)) - 1e-6
+
     @property
     def longest_red_s(self) -> float:
         return float((self._cycle_s - self._green_s).max())

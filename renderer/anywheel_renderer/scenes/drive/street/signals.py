@@ -7,9 +7,10 @@ import numpy as np
 
 from anywheel_renderer.drive.signal_posts import Post, signal_posts
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.geometry.camera import Camera, boxes_in_view
+from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.geometry.transforms import IDENTITY
+from anywheel_renderer.graphics.choices import Choices, soon_in_view
 from anywheel_renderer.graphics.glows import GLOW
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.instanced import SQUARE, Batch, Instanced
@@ -60,9 +61,15 @@ class Signals:
         self._lamps["colour"] = self._glows["colour"] = _COLOURS
         self._glows["radius_m"] = 0.5
         self._mesh = Instanced(gpu, gpu.program("signal_lamp"), SQUARE, _LAMP)
+        self._choices = Choices(self._choose)
+        self._steady_s = math.inf, math.inf
         self.show(0.0)
 
     def show(self, time_s: float) -> None:
+        if self._steady_s[0] <= time_s < self._steady_s[1]:
+            return
+        self._steady_s = time_s, self._plan.next_change_s(time_s)
+        self._choices.forget()
         lights = self._plan.at(time_s)
         aspects = np.concatenate([lights.lines, lights.crossings])[self._shows]
         self._chosen = 3 * np.arange(len(aspects)) + aspects - Aspect.GREEN
@@ -76,8 +83,11 @@ class Signals:
 
     def items(self, camera: Camera, detail: float = 1.0) -> list[Item]:
         """What a camera sees. A small picture needs less `detail`."""
+        return self._choices.of(camera, detail)
+
+    def _choose(self, camera: Camera, detail: float) -> list[Item]:
         far_m = self._far_m * detail**0.5
-        seen = self._within(camera, far_m) & boxes_in_view(camera.matrix(), self._centres, self._halves)
+        seen = self._within(camera, far_m) & soon_in_view(camera, self._centres, self._halves)
         if not seen.any():
             return []
         near = self._lit.compress(np.hypot(*(self._lit["place"][:, :2] - camera.position[:2]).T) < far_m)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from anywheel_renderer.drive.state import DriveState
+from anywheel_renderer.drive.traffic.state import Moving
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.graphics.atmosphere import Atmosphere
 from anywheel_renderer.graphics.gpu import Gpu
@@ -17,11 +18,15 @@ class StreetLife:
     def __init__(self, gpu: Gpu, state: DriveState) -> None:
         self._signals = Signals(gpu, state.world) if state.traffic else None
         self._crowd = Crowd(gpu) if state.traffic else None
+        self._people: Moving | None = None
 
     def update(self, state: DriveState, time_s: float, atmosphere: Atmosphere) -> None:
         """Call it after the cars' lamps are given to the atmosphere."""
         if self._crowd and state.traffic and state.traffic.people:
-            self._crowd.place(state.traffic.people.at(time_s))
+            if (people := state.traffic.people) is not self._people:
+                self._people = people
+                self._crowd.place(people.start, people.end)
+            self._crowd.share = people.share(time_s)
         if self._signals:
             self._signals.show(time_s)
             if atmosphere.weather.rain:

@@ -7,14 +7,15 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.geometry.camera import Camera, boxes_in_view
+from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.mesh import VERTEX
 from anywheel_renderer.geometry.transforms import IDENTITY
+from anywheel_renderer.graphics.choices import Choices, soon_in_view
 from anywheel_renderer.graphics.gpu import Gpu
-from anywheel_renderer.graphics.instanced import CORNERS, SQUARE, Batch, Instanced
+from anywheel_renderer.graphics.instanced import CORNERS, SQUARE, Batch, Gliding, Instanced, glided
 from anywheel_renderer.graphics.models import Item, Material
 from anywheel_renderer.scenes.drive.vehicles.design import FAR, FINE, MIDDLE, NEAR
-from anywheel_renderer.scenes.drive.vehicles.instances import INSTANCE, SHAPES, ActorRow, joined
+from anywheel_renderer.scenes.drive.vehicles.instances import GLIDING, INSTANCE, SHAPES, ActorRow, joined
 from anywheel_renderer.scenes.drive.vehicles.meshes import vehicle_mesh
 
 _LEVELS = FINE + 1
@@ -41,7 +42,11 @@ class Fleet:
         self._halos = Instanced(
             gpu, gpu.program("vehicle_halos"), corners.view([("corner", "f4", 4)]), INSTANCE
         )
+        self._choices = Choices(self._choose)
+        self.share = 0.0
+        """How far the moving vehicles are through their step."""
         self.park(np.zeros(0, INSTANCE))
+        self.move(np.zeros(0, INSTANCE))
 
     def prepare(self, shapes: Iterable[int]) -> None:
         """Make their meshes, unless that is done. Each takes a tenth of a second."""
@@ -55,25 +60,17 @@ class Fleet:
     def park(self, rows: Array) -> None:
         """These rows of `INSTANCE` stay until the next call."""
         self._parked, self._parked_at = rows, np.ascontiguousarray(rows["place"][:, :3].T)
+        self._choices.forget()
 
-    def items(self, camera: Camera, moving: Array, detail: float = 1.0) -> list[Item]:
-        """What a camera sees of the parked vehicles and of these: bodies, then shade and lamps."""
-        detail *= magnification(camera)
-        rows = self._with_parked(moving, camera.position, self._parked_far_m * detail)
-        places, half_m = rows["place"][:, :3], rows["shade"][:, 0]
-        metres = np.sqrt(np.square(places - camera.position).sum(axis=1))
-        seeming_m = metres / detail * np.sqrt(_ORDINARY_HALF_M / half_m)  # a bus seems nearer than a car
-        details = FINE - self._level_m.searchsorted(seeming_m)
-        in_view = boxes_in_view(camera.matrix(), places, (half_m + 0.6)[:, None].repeat(3, axis=1))
-        (seen,) = (in_view & (details >= FAR)).nonzero()
-        if not len(seen):
-            return []
-        seen = seen[metres[seen].argsort()]
-        rows, details = rows.take(seen), details[seen]
-        bodies = _grouped(rows, rows["shape"] * _LEVELS + details, self._bodies)
-        glowing = rows.compress(rows["lamps"][:, 0] * rows["head_lamp"][:, 0] > 0)[::-1]
-        over = [(self._shades, rows), *([(self._halos, glowing)] if len(glowing) else [])]
-        return [Item(Batch(Material.SOLID, bodies), IDENTITY), Item(Batch(Material.STAIN, over), IDENTITY)]
+    def move(self, rows: Array, changes: Array | None = None) -> None:
+        """The moving vehicles at the start of a step, and what `instances.changes_of` says of that step."""
+        self._moving = rows
+        self._changes = np.zeros((len(rows), GLIDING), "f4") if changes is None else changes
+        self._choices.forget()
+
+    def items(self, camera: Camera, detail: float = 1.0) -> list[Item]:
+        """What a camera sees of the parked and the moving vehicles: bodies, then shade and lamps."""
+        return self._choices.of(camera, detail).items(self.share)
 
     def actor_items(
         self, camera: Camera, seen: Sequence[tuple[float, ActorRow, bytes]], detail: float
@@ -92,13 +89,44 @@ class Fleet:
         shades = [(self._shades, b"".join(groups.values()))]
         return [Item(Batch(Material.SOLID, bodies), IDENTITY), Item(Batch(Material.STAIN, shades), IDENTITY)]
 
-    def shadow_items(self, camera: Camera, moving: Array) -> list[Item]:
-        """Those that may lie in the shadow map that is laid before a camera."""
+    def shadow_items(self, camera: Camera, actors: bytes = b"") -> list[Item]:
+        """Of its vehicles and these rows, those that may lie in the shadow map before a camera."""
         reach_m = 0.75 * self._gpu.quality.shadow_m
         centre = camera.position + camera.forward * reach_m / 2
+        moving = joined(glided(self._moving, self._changes, self.share), np.frombuffer(actors, INSTANCE))
         rows = self._with_parked(moving, centre, reach_m)
         rows = rows.compress(np.linalg.norm(rows["place"][:, :3] - centre, axis=1) < reach_m)
         return [Item(Batch(Material.SOLID, _grouped(rows, rows["shape"], self._casters)), IDENTITY)]
+
+    def _choose(self, camera: Camera, detail: float) -> Gliding:
+        detail *= magnification(camera)
+        rows = self._with_parked(self._moving, camera.position, self._parked_far_m * detail)
+        changes = np.zeros((len(rows), GLIDING), "f4")
+        changes[: len(self._changes)] = self._changes
+        half_moves, half_m = changes[:, :3] / 2, rows["shade"][:, 0]
+        places = rows["place"][:, :3] + half_moves
+        metres = np.sqrt(np.square(places - camera.position).sum(axis=1))
+        seeming_m = metres / detail * np.sqrt(_ORDINARY_HALF_M / half_m)  # a bus seems nearer than a car
+        details = FINE - self._level_m.searchsorted(seeming_m)
+        in_view = soon_in_view(camera, places, np.abs(half_moves) + (half_m + 0.6)[:, None])
+        (seen,) = (in_view & (details >= FAR)).nonzero()
+        nearest: list[int] = seen[metres[seen].argsort()].tolist()
+        keys: list[int] = (rows["shape"] * _LEVELS + details).tolist()
+        groups: dict[int, list[int]] = {}
+        for row in nearest:
+            groups.setdefault(keys[row], []).append(row)
+        order: list[int] = []
+        bodies = []
+        for key, group in groups.items():
+            bodies.append((self._bodies[key], len(order), len(order) + len(group)))
+            order += group
+        over = [(self._shades, 0, len(order))]
+        is_lit = (rows["lamps"][:, 0] * rows["head_lamp"][:, 0] > 0).tolist()
+        if glowing := [row for row in reversed(nearest) if is_lit[row]]:
+            over.append((self._halos, len(order), len(order) + len(glowing)))
+            order += glowing
+        batches = {Material.SOLID: bodies, Material.STAIN: over} if order else {}
+        return Gliding(rows.take(order), changes.take(order, axis=0), batches)
 
     def _with_parked(self, moving: Array, centre: Array, reach_m: float) -> Array:
         if not len(self._parked):

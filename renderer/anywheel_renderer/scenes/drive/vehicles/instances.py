@@ -26,8 +26,11 @@ INSTANCE = np.dtype(
 """The shaders `vehicle*.glsl` say what each field means."""
 
 _MOVING, _SHADE_LIFT_AT = struct.Struct("16f"), 96  # the first four fields, and the last of `shade`
+GLIDING = 12
+"""How many of a row's floats change steadily through a step of the traffic."""
 _FLOAT = struct.Struct("f")
-_FLASH_HZ = 1.5
+_FLASH_HZ, _LIT_SHARE = 1 / 0.7, 4 / 7  # whole steps of the traffic
+_ANGLES = ("yaw", "pitch", "roll", "steer")
 _SHADE_LIFT_M = 0.03
 _KIND_NAMES = {kind.name for kind in KINDS}
 
@@ -62,7 +65,7 @@ def _standing(vehicles: Array) -> Array:
     rows = _plain_kinds().take(kinds)
     spin = vehicles["rolled_m"] / WHEEL_RADIUS_M[kinds] % math.tau
     rows["place"].T[:] = vehicles["x"], vehicles["y"], vehicles["z"], spin
-    angles = np.array([vehicles[name] for name in ("yaw", "pitch", "roll", "steer")], "f4").T
+    angles = np.array([vehicles[name] for name in _ANGLES], "f4").T
     rows["cosines"], rows["sines"] = np.cos(angles), np.sin(angles)
     rows["paint"] = PAINTS[kinds, vehicles["colour"]]
     return rows
@@ -76,7 +79,7 @@ def of_parked(vehicles: Array) -> Array:
 
 def of_traffic(vehicles: Array, time_s: float) -> Array:
     rows = _standing(vehicles)
-    lit = (time_s * _FLASH_HZ + vehicles["id"] * 0.37) % 1 < 0.55  # each flashes in its own time
+    lit = (time_s * _FLASH_HZ + vehicles["id"] * 0.37) % 1 < _LIT_SHARE  # each flashes in its own time
     signal = vehicles["indicator"] * lit
     rows["lamps"].T[:] = (
         np.ones(len(rows)),
@@ -85,6 +88,16 @@ def of_traffic(vehicles: Array, time_s: float) -> Array:
         (signal < 0) | (signal == HAZARD),
     )
     return rows
+
+
+def changes_of(start: Array, end: Array) -> Array:
+    """What the `GLIDING` floats gain between two tables of the same vehicles."""
+    spin = (end["rolled_m"] - start["rolled_m"]) / WHEEL_RADIUS_M[start["kind"]]
+    moves = [end[name] - start[name] for name in "xyz"]
+    before, after = (np.array([it[name] for name in _ANGLES]) for it in (start, end))
+    return np.vstack(
+        [*moves, spin, np.cos(after) - np.cos(before), np.sin(after) - np.sin(before)], dtype="f4"
+    ).T
 
 
 class ActorRow:

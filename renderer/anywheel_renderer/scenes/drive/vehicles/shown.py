@@ -8,21 +8,20 @@ from typing import Generic, Protocol, TypeVar
 import numpy as np
 
 from anywheel_renderer.drive.state import ActorState
-from anywheel_renderer.drive.traffic.state import TrafficState
+from anywheel_renderer.drive.traffic.state import TRAFFIC_HZ, Moving, TrafficState
 from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.models import Item
 from anywheel_renderer.scenes.drive.vehicles import instances
 from anywheel_renderer.scenes.drive.vehicles.fleet import Fleet, magnification
-from anywheel_renderer.scenes.drive.vehicles.instances import INSTANCE, ActorRow
+from anywheel_renderer.scenes.drive.vehicles.instances import ActorRow
 from anywheel_renderer.world.vehicle_kinds import KINDS
 
 _FULL_M = 20.0  # at the lowest quality, as is the next
 _MOST_FULL = 3
 _ALWAYS_FULL_M = 9.0  # a chase camera's own car is nearer than this
 _BEYOND_THE_NOSE_M = 1.5  # a ball about a vehicle that reaches this far holds its roof and its shade
-_NONE = np.zeros(0, INSTANCE)
 
 
 class Placed(Protocol):
@@ -42,14 +41,12 @@ class ShownVehicles(Generic[Car]):
         self._gpu = gpu
         self._cars: Sequence[Car] = ()
         self._ids: list[int] = []
-        self._driving = _NONE
         self._actors: list[ActorRow] = []
         self._may_be_full: list[bool] = []
         self._rows: dict[int, bytes] = {}
         self._unparked: frozenset[int] | None = None
         self._lone = True
-        self.traffic: Array | None = None
-        """Rows of `VEHICLE`, as they stand in this frame."""
+        self._traffic: Moving | None = None
 
     @cached_property
     def _fleet(self) -> Fleet:
@@ -63,8 +60,11 @@ class ShownVehicles(Generic[Car]):
                 self._unparked = traffic.unparked
                 self._fleet.prepare(range(len(KINDS)))
                 self._fleet.park(instances.of_parked(np.delete(traffic.parked, list(traffic.unparked))))
-            self.traffic = traffic.vehicles.at(time_s)
-            self._driving = instances.of_traffic(self.traffic, time_s)
+            if (moving := traffic.vehicles) is not self._traffic:
+                rows = instances.of_traffic(moving.start, round(time_s * TRAFFIC_HZ) / TRAFFIC_HZ)
+                self._fleet.move(rows, instances.changes_of(moving.start, moving.end))
+            self._fleet.share = moving.share(time_s)
+        self._traffic = traffic.vehicles if traffic else None
         if not self._lone:
             if (ids := [profile.id for profile in profiles]) != self._ids:
                 self._ids = ids
@@ -86,8 +86,8 @@ class ShownVehicles(Generic[Car]):
         full, cheap = self._split(camera, shown, detail)
         rows = [(metres, self._actors[i], self._row(i)) for metres, i in cheap]
         items = self._fleet.actor_items(camera, rows, detail) if rows else []
-        if self.traffic is not None:
-            items += self._fleet.items(camera, self._driving, detail)
+        if self._traffic is not None:
+            items += self._fleet.items(camera, detail)
         return full, items
 
     def casting(self, camera: Camera) -> tuple[list[Car], list[Item]]:
@@ -95,8 +95,7 @@ class ShownVehicles(Generic[Car]):
         if self._lone:
             return list(self._cars), []
         full, cheap = self._split(camera, range(len(self._cars)), 1.0)
-        rows = b"".join([self._driving.tobytes(), *(self._row(i) for _, i in cheap)])
-        return full, self._fleet.shadow_items(camera, np.frombuffer(rows, INSTANCE))
+        return full, self._fleet.shadow_items(camera, b"".join(self._row(i) for _, i in cheap))
 
     def _split(
         self, camera: Camera, shown: Sequence[int], detail: float

@@ -36,7 +36,7 @@ def test_the_menu_gives_a_top_view_in_which_a_click_places_a_crate(hub):
     def choose(row):
         click(20, 60, 3)
         wait_until(lambda: desktop.picture((24, 66, 26, 96)).max() < 60, what="the menu")
-        click(50, 73 + 18 * row)
+        click(50, 98 + 18 * row)  # below "Main menu"
         wait_until(lambda: desktop.picture((24, 66, 26, 96)).max() > 60, what="the menu to close")
 
     def sees_sky():

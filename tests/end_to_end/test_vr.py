@@ -113,11 +113,10 @@ def test_the_validation_layer_reports_a_bad_call(monado):
 
 def test_steamvrs_faults_on_linux_neither_hang_us_nor_count_as_ours(monado, hub, client, driver):
     with in_headset(monado, hub, client, **AS_STEAMVR) as simulator:
-        for wanted in (False, True):  # out of VR, and into it again with the same instance
-            while has_hands(client) != wanted:
-                monado.desktop.xdotool("key", "c")
-                with contextlib.suppress(AssertionError):
-                    wait_until(lambda wanted=wanted: has_hands(client) == wanted, 5)
+        monado.desktop.xdotool("key", "c")
+        wait_until(lambda: not has_hands(client), 60, "the headset to be left")
+        monado.desktop.xdotool("key", "c", "c")  # past the chase view, and into VR with the same instance
+        wait_until(lambda: has_hands(client), 60, "the headset again")
         assert simulator.stop()["xr_frames"] > 0
         assert our_lines(simulator) == []
 

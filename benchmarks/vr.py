@@ -32,13 +32,13 @@ def monado_on_one_core() -> Iterator[Monado]:
 
 
 def drive(place: str, quality: str) -> dict:
-    with Hub() as hub:
-        return steer(hub, "--at", place, "--quality", quality)
+    return steer(Hub(), "--at", place, "--quality", quality)
 
 
 def steer(hub: Hub, *args: object, command: list[str] = ANYWHEEL, env: dict[str, str] | None = None) -> dict:
+    """It starts the hub, which must be in Monado's private network."""
     options = ("--camera", "vr", "--size", "320x180", "--frame-rate", 90, *args)
-    with monado_on_one_core() as monado, Client(hub.address) as client:
+    with monado_on_one_core() as monado, hub, Client(hub.address) as client:
         driver = VrDriver(monado, client)
         where = {"world": "valley", "prefix": monado.prefix, "env": monado.env | (env or {})}
         with Simulator(hub.address, *options, **where, command=command, check_gl=False) as simulator:

@@ -71,8 +71,7 @@ def physics_speed(copy: Copy, cars: int, compiled: bool) -> float:
 
 
 def in_vr(copy: Copy, *args: object) -> dict:
-    with copy.hub() as hub:
-        return vr.steer(hub, "--at", "city", "--quality", "low", *args, command=copy.command, env=copy.env)
+    return vr.steer(copy.hub(), "--at", "city", "--quality", "low", *args, command=copy.command, env=copy.env)
 
 
 def delay_over_relay(copy: Copy) -> float:

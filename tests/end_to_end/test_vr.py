@@ -115,7 +115,10 @@ def test_steamvrs_faults_on_linux_neither_hang_us_nor_count_as_ours(monado, hub,
     with in_headset(monado, hub, client, **AS_STEAMVR) as simulator:
         monado.desktop.xdotool("key", "c")
         wait_until(lambda: not has_hands(client), 60, "the headset to be left")
-        monado.desktop.xdotool("key", "c", "c")  # past the chase view, and into VR with the same instance
+        cockpit = window(monado)
+        monado.desktop.xdotool("key", "c")
+        wait_until(lambda: np.abs(window(monado) - cockpit).mean() > 15, 60, "the chase view")
+        monado.desktop.xdotool("key", "c")  # into VR, with the same instance
         wait_until(lambda: has_hands(client), 60, "the headset again")
         assert simulator.stop()["xr_frames"] > 0
         assert our_lines(simulator) == []

@@ -1,5 +1,6 @@
 """Hands that the runtime tracks without controllers."""
 
+from contextlib import ExitStack
 from ctypes import byref, cast
 from typing import Any
 
@@ -7,17 +8,19 @@ import xr
 
 from anywheel_renderer.shell.xr.controllers import matrix_of
 from anywheel_renderer.shell.xr.gestures import JOINTS, bare_hand
+from anywheel_renderer.shell.xr.runtime import destroy_later
 from anywheel_renderer.shell.xr.tracking import Hand
 
 EXTENSION = "XR_EXT_hand_tracking"
 
 
 class BareHands:
-    def __init__(self, instance: Any, session: Any) -> None:
+    def __init__(self, instance: Any, session: Any, stack: ExitStack) -> None:
         self._trackers = {
             side: xr.create_hand_tracker_ext(session, xr.HandTrackerCreateInfoEXT(hand=hand))
             for side, hand in (("left", xr.HandEXT.LEFT), ("right", xr.HandEXT.RIGHT))
         }
+        destroy_later(stack, xr.destroy_hand_tracker_ext, *self._trackers.values())
         # pyopenxr's own wrapper passes no array for the joints.
         self._locate = cast(
             xr.get_instance_proc_addr(instance, "xrLocateHandJointsEXT"), xr.PFN_xrLocateHandJointsEXT

@@ -9,7 +9,7 @@ import xr
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.transforms import pose_matrix
-from anywheel_renderer.shell.xr.runtime import destroy
+from anywheel_renderer.shell.xr.runtime import destroy_later
 from anywheel_renderer.shell.xr.tracking import SIDES, Hand
 
 _BUTTONS = ("action", "help", "recentre")
@@ -34,7 +34,7 @@ class Controllers:
         self._instance, self._session = instance, session
         self._paths = {side: xr.string_to_path(instance, f"/user/hand/{side}") for side in SIDES}
         actions = xr.create_action_set(instance, xr.ActionSetCreateInfo("drive", "Driving"))
-        stack.callback(destroy, xr.destroy_action_set, actions)  # the instance may serve another session
+        destroy_later(stack, xr.destroy_action_set, actions)  # the instance may serve another session
         self._actions = {
             name: xr.create_action(
                 actions,
@@ -54,6 +54,8 @@ class Controllers:
             side: xr.create_action_space(session, xr.ActionSpaceCreateInfo(self._actions["pose"], path))
             for side, path in self._paths.items()
         }
+        destroy_later(stack, xr.destroy_action, *self._actions.values())
+        destroy_later(stack, xr.destroy_space, *self._spaces.values())
         xr.attach_session_action_sets(session, xr.SessionActionSetsAttachInfo(action_sets=[actions]))
         self._sync = xr.ActionsSyncInfo(active_action_sets=[xr.ActiveActionSet(actions, xr.NULL_PATH)])
         self._questions = {

@@ -33,6 +33,12 @@ def destroy(destructor: Any, handle: Any) -> None:
         destructor(handle)
 
 
+def destroy_later(stack: ExitStack, destructor: Any, *handles: Any) -> None:
+    """Children need it too. OpenXR's validation layer remembers them, and refuses a handle that is reused."""
+    for handle in handles:
+        stack.callback(destroy, destructor, handle)
+
+
 def connect(stack: ExitStack, optional: set[str]) -> tuple[Any, Any, set[str]]:
     """The instance, which the stack destroys; the headset's system; and the extensions that are on."""
     instance, extensions = _kept[0] if _kept else _create_instance(stack, optional)
@@ -55,7 +61,7 @@ def _create_instance(stack: ExitStack, optional: set[str]) -> tuple[Any, set[str
         libc = ctypes.CDLL(None)
         libc.on_exit(libc["_exit"], None)
     else:
-        stack.callback(destroy, xr.destroy_instance, instance)
+        destroy_later(stack, xr.destroy_instance, instance)
     return instance, extensions
 
 

@@ -15,7 +15,7 @@ from anywheel_renderer.phrases import say
 from anywheel_renderer.shell.xr import bare_hands
 from anywheel_renderer.shell.xr.controllers import Controllers, matrix_of
 from anywheel_renderer.shell.xr.library import NoHeadset
-from anywheel_renderer.shell.xr.runtime import connect, destroy, explained
+from anywheel_renderer.shell.xr.runtime import connect, destroy_later, explained
 from anywheel_renderer.shell.xr.swapchain import Swapchain, graphics_binding
 from anywheel_renderer.shell.xr.tracking import SIDES, Hand
 
@@ -53,10 +53,11 @@ class Session:
         self._session = xr.create_session(
             self._instance, xr.SessionCreateInfo(system_id=system, next=self._binding)
         )
-        stack.callback(destroy, xr.destroy_session, self._session)
+        destroy_later(stack, xr.destroy_session, self._session)
         self._space = xr.create_reference_space(
             self._session, xr.ReferenceSpaceCreateInfo(xr.ReferenceSpaceType.LOCAL)
         )
+        destroy_later(stack, xr.destroy_space, self._space)
         view = xr.enumerate_view_configuration_views(self._instance, system, _STEREO)[0]
         self.eye_size: tuple[int, int] = (
             view.recommended_image_rect_width,
@@ -71,7 +72,7 @@ class Session:
         self._bare_hands = None
         if bare_hands.EXTENSION in extensions:
             with suppress(xr.FeatureUnsupportedError):
-                self._bare_hands = bare_hands.BareHands(self._instance, self._session)
+                self._bare_hands = bare_hands.BareHands(self._instance, self._session, stack)
 
     def close(self) -> None:
         self._gpu.context.finish()

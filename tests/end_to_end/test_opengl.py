@@ -1,5 +1,6 @@
 """Every scene in a real window, with OpenGL's errors fatal, in both kinds of context that drivers give."""
 
+import ctypes
 import json
 import re
 import sys
@@ -7,12 +8,15 @@ from contextlib import closing
 from pathlib import Path
 
 import moderngl
+import numpy as np
 import pytest
 from PIL import Image
 
 import anywheel_renderer
 from anywheel_protocol import UserError
+from anywheel_renderer.graphics.fences import gl_function
 from anywheel_renderer.graphics.gpu import Gpu
+from anywheel_renderer.graphics.mipmaps import add_mipmaps
 from anywheel_renderer.graphics.quality import QUALITIES
 from anywheel_renderer.scenes import SCENES
 from anywheel_renderer.shell.display import Offscreen
@@ -69,6 +73,23 @@ def test_a_texture_of_any_size_gets_its_mipmaps(gpu, size):
     gpu.fences.build_mipmaps(texture, 4)
     gpu.errors.check()
     assert set(texture.read(level=min(4, max(size).bit_length() - 1))) == {200}
+
+
+@pytest.mark.parametrize("channels", [1, 2, 3])
+@pytest.mark.parametrize("size", [(1, 1), (5, 1), (1, 6), (7, 10), (64, 64)])
+def test_an_uploaded_pictures_levels_are_its_means(gpu, size, channels):
+    width, height = size
+    pixels = np.random.default_rng(1).integers(0, 256, (height, width, channels), np.uint8)
+    texture = gpu.context.texture(size, channels, pixels.tobytes())
+    add_mipmaps(gpu, texture, 4)
+    gpu.errors.check()
+    level = min(1, max(size).bit_length() - 1)
+    found = np.zeros((max(height // 2, 1), max(width // 2, 1), 4), np.uint8)
+    read = gl_function(gpu.context, "glGetTexImage", None, *[ctypes.c_int] * 4, ctypes.c_void_p)
+    read(0x0DE1, level, 0x1908, 0x1401, found.ctypes.data)  # as RGBA bytes
+    for row, column in np.ndindex(found.shape[:2]):
+        block = pixels[2 * row : 2 * row + 2, 2 * column : 2 * column + 2]
+        assert found[row, column, :channels] == pytest.approx(block.mean(axis=(0, 1)), abs=0.5)
 
 
 @pytest.mark.parametrize("name", ["vignette", "labyrinth", "labyrinth_wood"])

@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from anywheel_renderer.geometry.mesh import Colour, Mesh
 from anywheel_renderer.graphics.gpu import Gpu
+from anywheel_renderer.graphics.mipmaps import add_mipmaps
 from anywheel_renderer.graphics.system_fonts import has_letter, system_font_for
 
 Face = Literal["text", "display"]
@@ -109,7 +110,7 @@ class Lettering:
     _SIZE_PX = 64
 
     def __init__(self, gpu: Gpu) -> None:
-        self._fences, self._atlas = gpu.fences, Atlas(gpu, margin_px=6)
+        self._gpu, self._atlas = gpu, Atlas(gpu, margin_px=6)
         self._fresh = True
 
     def mesh(self, text: str, height_m: float, colour: Colour, face: Face = "text") -> Mesh:
@@ -129,6 +130,6 @@ class Lettering:
 
     def use(self) -> None:
         if self._fresh:
-            self._fences.build_mipmaps(self._atlas.texture, 3)
+            add_mipmaps(self._gpu, self._atlas.texture, 3)
             self._fresh = False
         self._atlas.texture.use(0)

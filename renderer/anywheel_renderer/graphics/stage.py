@@ -14,6 +14,7 @@ from anywheel_renderer.geometry.transforms import IDENTITY, looking, rigid_inver
 from anywheel_renderer.graphics.atmosphere import Atmosphere
 from anywheel_renderer.graphics.glyphs import Lettering
 from anywheel_renderer.graphics.gpu import Draw, Gpu
+from anywheel_renderer.graphics.mipmaps import add_mipmaps
 from anywheel_renderer.graphics.models import OPAQUE, Item, Model
 from anywheel_renderer.graphics.sky import Sky
 
@@ -59,7 +60,7 @@ class Stage:
             shade.shape[:2], np.atleast_3d(shade).shape[2], np.ascontiguousarray(shade).data
         )
         self._shade.repeat_x = self._shade.repeat_y = False
-        self.gpu.fences.build_mipmaps(self._shade, 4)
+        add_mipmaps(self.gpu, self._shade, 4)
         self._shade.filter = (moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR)
         self._values[39] = 1 / side_m
 

@@ -10,6 +10,7 @@ import segno
 
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import ACCENT, MUTED, PANEL, WHITE, Hud, kept
+from anywheel_renderer.graphics.mipmaps import add_mipmaps
 from anywheel_renderer.phrases import say
 
 _QUIET_MODULES = 3
@@ -49,7 +50,7 @@ class JoinCard:
             dark = np.array(list(segno.make_qr(self._url).matrix_iter(_TEXELS, _QUIET_MODULES)), bool)[::-1]
             pixels = np.where(dark[..., None], 0, np.full(3, 255)).astype(np.uint8)
             self._picture = self._gpu.context.texture(dark.shape, 3, pixels.tobytes())
-            self._gpu.fences.build_mipmaps(self._picture, 2)
+            add_mipmaps(self._gpu, self._picture, 2)
         return self._picture
 
 

@@ -11,6 +11,7 @@ from anywheel_renderer.drive.state import ActorState, DriveState, Laps
 from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.hud import ACCENT, BAD, FAINT, GOOD, MUTED, PANEL, WHITE, Hud, kept
+from anywheel_renderer.graphics.mipmaps import add_mipmaps
 from anywheel_renderer.phrases import say
 from anywheel_renderer.phrases.clock_text import lap_time
 from anywheel_renderer.physics.state import CarState
@@ -48,7 +49,7 @@ class Instruments:
             chart.shape[:2], 3, np.ascontiguousarray(chart).data
         )
         self._chart.repeat_x = self._chart.repeat_y = False
-        gpu.fences.build_mipmaps(self._chart, 2)
+        add_mipmaps(gpu, self._chart, 2)
 
     def draw(self, hud: Hud, state: DriveState, car: ActorState, *, in_cockpit: bool, live: bool) -> None:
         """In the cockpit, the map and the lap times are on the dashboard's display instead."""

@@ -11,6 +11,7 @@ from PIL import Image, ImageOps
 from anywheel_plumbing.drafts import replace_file
 from anywheel_plumbing.folders import cache_folder
 from anywheel_renderer.graphics.gpu import Gpu
+from anywheel_renderer.graphics.mipmaps import add_mipmaps
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.scenes.menu.choices import CHOICES, Value
 from anywheel_renderer.shell import scene_catalogue
@@ -47,7 +48,7 @@ class Pictures:
                 pixels = ImageOps.flip(picture).tobytes()
                 texture = self._textures[key, value] = self._gpu.context.texture(picture.size, 3, pixels)
                 texture.repeat_x = texture.repeat_y = False
-                self._gpu.fences.build_mipmaps(texture, 2)
+                add_mipmaps(self._gpu, texture, 2)
         return self._textures[key, value]
 
     def take(self, key: str, value: Value, target: Target) -> None:

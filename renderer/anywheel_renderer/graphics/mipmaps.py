@@ -1,0 +1,44 @@
+"""The smaller levels of an uploaded picture.
+
+Software GL compiles a shader to make them, for each kind of pixel, which adds a tenth to every start. So
+there numpy makes them instead.
+"""
+
+from ctypes import c_char_p, c_int
+
+import moderngl
+import numpy as np
+
+from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.graphics.fences import gl_function, is_llvmpipe
+from anywheel_renderer.graphics.gpu import Gpu
+
+_TEXTURE_2D, _MAX_LEVEL, _BYTE = 0x0DE1, 0x813D, 0x1401
+_FORMATS = {1: (0x8229, 0x1903), 2: (0x822B, 0x8227), 3: (0x8051, 0x1907)}
+"""By the number of channels: GL's names for a texture of bytes, and for its pixels."""
+
+
+def add_mipmaps(gpu: Gpu, texture: moderngl.Texture, levels: int) -> None:
+    if not is_llvmpipe(gpu.context):
+        gpu.fences.build_mipmaps(texture, levels)
+        return
+    upload = gl_function(gpu.context, "glTexImage2D", None, *[c_int] * 8, c_char_p)
+    stored, given = _FORMATS[texture.components]
+    levels = min(levels, max(texture.size).bit_length() - 1)  # the last is one texel
+    gpu.fences.end_pass()
+    pixels = np.frombuffer(texture.read(), np.uint8).reshape(texture.height, texture.width, -1)
+    texture.use(0)
+    for level in range(1, levels + 1):
+        pixels = _halved(pixels)
+        upload(_TEXTURE_2D, level, stored, *pixels.shape[1::-1], 0, given, _BYTE, pixels.tobytes())
+    gl_function(gpu.context, "glTexParameteri", None, c_int, c_int, c_int)(_TEXTURE_2D, _MAX_LEVEL, levels)
+    texture.filter = (moderngl.LINEAR_MIPMAP_LINEAR, moderngl.LINEAR)
+
+
+def _halved(pixels: Array) -> Array:
+    """An odd last row or column is dropped, unless it is the only one."""
+    upper, lower = (pixels[:-1:2], pixels[1::2]) if len(pixels) > 1 else (pixels, pixels)
+    sums = np.add(upper, lower, dtype=np.uint16)
+    left, right = (sums[:, :-1:2], sums[:, 1::2]) if sums.shape[1] > 1 else (sums, sums)
+    halved: Array = ((left + right + 2) >> 2).astype(np.uint8)
+    return halved

@@ -67,6 +67,10 @@ class Camera:
     def forward(self) -> Array:
         return -self.pose[:3, 2]
 
+    def carried(self, to_world: Array) -> "Camera":
+        """The same camera, if its pose is measured in that frame."""
+        return Camera(to_world.dot(self.pose), self.tangents, self.near_m, self.far_m)
+
     def in_own_axes(self, point: Sequence[float]) -> Vec3:
         """Metres to its right, above it and behind it."""
         (x, y, z), (a, b, c) = point, self._from_world

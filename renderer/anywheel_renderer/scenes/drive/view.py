@@ -1,5 +1,6 @@
 """Lays the drive out on the screen, and plays its sound."""
 
+import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -33,7 +34,7 @@ from anywheel_renderer.shell.overlay import is_called
 from anywheel_renderer.shell.scene import Frame, View
 from anywheel_renderer.shell.widgets import draw_notice
 from anywheel_renderer.shell.xr.headset import Headset
-from anywheel_renderer.sound.mix import Sounds
+from anywheel_renderer.sound.mix import Mix, Sounds
 from anywheel_renderer.sound.speaker import Speaker
 
 CONTROLS = (
@@ -45,6 +46,7 @@ CONTROLS = (
     ("r", "drive.recover"),
 )
 _SET_OFF_M = 3.0
+_NEARBY_EVERY_S = 0.03  # their volumes glide in between
 
 
 class DriveView(View):
@@ -84,7 +86,8 @@ class DriveView(View):
         self._soundtracks = [Soundtrack(state.seated[0].profile.car.engine) for _ in picture.seated]
         self._race_sounds = RaceSounds(for_rivals=display.heat is None)
         self._scenario_sounds = ScenarioSounds()
-        self._nearby = NearbyEngines()
+        self._nearby, self._nearby_s = NearbyEngines(), -math.inf
+        self._nearby_mix: Mix = {}
         self._speaker = Speaker(self._sounds) if audible else None
         if camera == "vr":
             self._vr.start(explain=True)
@@ -263,10 +266,13 @@ class DriveView(View):
             blows |= self._scenario_sounds.blows(state.display.scenario)
             for seat, track in enumerate(self._soundtracks):
                 blows |= track.blows(cars[seat].state, cones if seat == 0 else 0)
-            stereo = self._headset.stereo
-            nearby = self._nearby.loops(
-                state, cars[heard].actor, head_turn(stereo.eyes[0]) if stereo else 0.0
-            )
-            (cover,) = self._picture.atmosphere.tunnels.cover(cars[heard].to_world[None, :3, 3]).tolist()
+            if abs(state.time_s - self._nearby_s) >= _NEARBY_EVERY_S:
+                turn = head_turn(self._headset.stereo.eyes[0]) if self._headset.stereo else 0.0
+                self._nearby_s, self._nearby_mix = (
+                    state.time_s,
+                    self._nearby.loops(state, cars[heard].actor, turn),
+                )
+            tunnels = self._picture.atmosphere.tunnels
+            cover = float(tunnels.cover(cars[heard].to_world[None, :3, 3])[0]) if tunnels else 0.0
             own = self._soundtracks[heard].loops(cars[heard].state, state.weather.rain, cover)
-            self._speaker.play(together(own, nearby), blows)
+            self._speaker.play(together(own, self._nearby_mix), blows)

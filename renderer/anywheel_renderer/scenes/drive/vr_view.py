@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from anywheel_protocol import Reading
@@ -94,7 +93,8 @@ class VrView:
         if car.jumped:
             self._comfort.cut()
         to_world = self._comfort.steadied(car.to_world, car.state, frame.elapsed_s)
-        eyes = [replace(eye, pose=to_world @ self._seat @ eye.pose) for eye in stereo.eyes]
+        from_seat = to_world @ self._seat
+        eyes = [eye.carried(from_seat) for eye in stereo.eyes]
         both = covering(eyes)
         raw = seat.raw if seat.source == self._headset.source else {}
         wheel_deg, holding = raw.get("wheel_deg", car.state.steering_wheel_deg), raw.get("hands", ())

@@ -9,11 +9,12 @@ import xr
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.transforms import pose_matrix
+from anywheel_renderer.shell.xr import direct
 from anywheel_renderer.shell.xr.runtime import destroy_later
 from anywheel_renderer.shell.xr.tracking import SIDES, Hand
 
 _BUTTONS = ("action", "help", "recentre")
-_VALID = xr.SPACE_LOCATION_POSITION_VALID_BIT | xr.SPACE_LOCATION_ORIENTATION_VALID_BIT
+_VALID = int(xr.SPACE_LOCATION_POSITION_VALID_BIT | xr.SPACE_LOCATION_ORIENTATION_VALID_BIT)
 _TYPES = {
     "pose": xr.ActionType.POSE_INPUT,
     "haptic": xr.ActionType.VIBRATION_OUTPUT,
@@ -58,6 +59,8 @@ class Controllers:
         destroy_later(stack, xr.destroy_space, *self._spaces.values())
         xr.attach_session_action_sets(session, xr.SessionActionSetsAttachInfo(action_sets=[actions]))
         self._sync = xr.ActionsSyncInfo(active_action_sets=[xr.ActiveActionSet(actions, xr.NULL_PATH)])
+        self._place, self._stick = xr.SpaceLocation(), xr.ActionStateVector2f()
+        self._amount, self._button = xr.ActionStateFloat(), xr.ActionStateBoolean()
         self._questions = {
             side: {name: xr.ActionStateGetInfo(action, path) for name, action in self._actions.items()}
             for side, path in self._paths.items()
@@ -88,27 +91,32 @@ class Controllers:
         """Each controller that is switched on, or None without the focus."""
         session = self._session
         try:
-            xr.sync_actions(session, self._sync)
+            direct.sync_actions(session, self._sync)
         except xr.SessionNotFocused:
             return None
         hands = {}
         for side, ask in self._questions.items():
-            grip = xr.get_action_state_float(session, ask["grip"])
-            if grip.is_active:
-                place = xr.locate_space(self._spaces[side], space, time)
-                stick = xr.get_action_state_vector2f(session, ask["stick"]).current_state
+            grip = self._read_amount(ask["grip"])
+            if self._amount.is_active:
+                direct.locate_space(self._spaces[side], space, time, place := self._place)
+                direct.get_vector(session, ask["stick"], self._stick)
+                stick = self._stick.current_state
                 hands[side] = Hand(
-                    matrix_of(place.pose) if place.location_flags & _VALID == _VALID else None,
-                    grip.current_state,
-                    xr.get_action_state_float(session, ask["trigger"]).current_state,
+                    matrix_of(place.pose) if int(place.location_flags) & _VALID == _VALID else None,
+                    grip,
+                    self._read_amount(ask["trigger"]),
                     (stick.x, stick.y),
-                    {
-                        name
-                        for name in _BUTTONS
-                        if xr.get_action_state_boolean(session, ask[name]).current_state
-                    },
+                    {name for name in _BUTTONS if self._is_down(ask[name])},
                 )
         return hands
+
+    def _read_amount(self, question: Any) -> float:
+        direct.get_float(self._session, question, self._amount)
+        return float(self._amount.current_state)
+
+    def _is_down(self, question: Any) -> bool:
+        direct.get_boolean(self._session, question, self._button)
+        return bool(self._button.current_state)
 
     def pulse(self, side: str, strength: float, seconds: float) -> None:
         where = xr.HapticActionInfo(self._actions["haptic"], self._paths[side])

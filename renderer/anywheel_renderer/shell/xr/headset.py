@@ -148,9 +148,7 @@ class Headset:
             self._link.forward(_KIND, rim_m=self._rim_m, held=sorted(down & {"action"}), **poses)
         scale, detail = STEPS[self._governor.step]
         size = (round(session.eye_size[0] * scale), round(session.eye_size[1] * scale))
-        return Stereo(
-            [replace(eye, pose=self._to_seat @ eye.pose) for eye in eyes], poses, pressed, size, detail
-        )
+        return Stereo([eye.carried(self._to_seat) for eye in eyes], poses, pressed, size, detail)
 
     def _let_go(self) -> None:
         """Sends a sample with no hands, which makes the controls neutral at once."""

@@ -2,7 +2,7 @@
 
 import math
 from contextlib import ExitStack, suppress
-from ctypes import POINTER, byref, cast
+from ctypes import POINTER, byref, c_uint32, cast
 from typing import Any
 
 import xr
@@ -12,7 +12,7 @@ from anywheel_renderer.graphics.gpu import Gpu, Stopwatch
 from anywheel_renderer.graphics.quality import is_software
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.phrases import say
-from anywheel_renderer.shell.xr import bare_hands
+from anywheel_renderer.shell.xr import bare_hands, direct
 from anywheel_renderer.shell.xr.controllers import Controllers, matrix_of
 from anywheel_renderer.shell.xr.library import NoHeadset
 from anywheel_renderer.shell.xr.runtime import connect, destroy_later, explained
@@ -34,9 +34,10 @@ class Session:
         """The runtime has recentred itself. The reader clears this."""
         self.display_time = 0
         self.period_s = 0.0
-        self._views: Any = None
+        self._views = (xr.View * 2)(xr.View(), xr.View())
+        self._frame, self._view_state, self._event = xr.FrameState(), xr.ViewState(), xr.EventDataBuffer()
         self._last_bare = dict.fromkeys(SIDES, (0, 0.0))
-        self._shown: list[Any] = []
+        self._eyes_shown = 0
         with gpu.errors.not_ours(), ExitStack() as stack, explained("vr.not_started"):
             self._open(stack)
             self._undo = stack.pop_all()
@@ -68,11 +69,24 @@ class Session:
         for _ in SIDES:
             self._swapchains.append(Swapchain(self._session, self.eye_size, software=software))
             stack.callback(self._swapchains[-1].close)
+        self._make_frame_structures()
         self._controllers = Controllers(self._instance, self._session, stack)
         self._bare_hands = None
         if bare_hands.EXTENSION in extensions:
             with suppress(xr.FeatureUnsupportedError):
                 self._bare_hands = bare_hands.BareHands(self._instance, self._session, stack)
+
+    def _make_frame_structures(self) -> None:
+        """Once, since making them costs more than the calls that take them."""
+        self._where = xr.ViewLocateInfo(_STEREO, 0, self._space)
+        parts = [xr.SwapchainSubImage(swapchain.handle) for swapchain in self._swapchains]
+        views = [xr.CompositionLayerProjectionView(sub_image=part) for part in parts]
+        self._layer = xr.CompositionLayerProjection(space=self._space, views=views)
+        self._shown = list(self._layer.views)
+        self._ending, self._empty_ending = (
+            xr.FrameEndInfo(0, xr.EnvironmentBlendMode.OPAQUE, layers=layers)
+            for layers in ([byref(self._layer)], [])
+        )
 
     def close(self) -> None:
         self._gpu.context.finish()
@@ -85,11 +99,11 @@ class Session:
             self._take_events()
             if not self._running:
                 return False
-            frame = xr.wait_frame(self._session, xr.FrameWaitInfo())
+            direct.wait_frame(self._session, None, frame := self._frame)
             with suppress(xr.FrameDiscarded):
-                xr.begin_frame(self._session, xr.FrameBeginInfo())
+                direct.begin_frame(self._session, None)
         self.display_time, self.period_s = frame.predicted_display_time, frame.predicted_display_period / 1e9
-        self._should_render, self._shown = frame.should_render, []
+        self._should_render, self._eyes_shown = frame.should_render, 0
         return True
 
     def eyes(self) -> list[Camera] | None:
@@ -97,10 +111,9 @@ class Session:
         if not self._should_render:
             return None
         with self._in_xr, explained("vr.lost"):
-            state, self._views = xr.locate_views(
-                self._session, xr.ViewLocateInfo(_STEREO, self.display_time, self._space)
-            )
-        if not state.view_state_flags & xr.VIEW_STATE_ORIENTATION_VALID_BIT:
+            self._where.display_time = self.display_time
+            direct.locate_views(self._session, self._where, self._view_state, 2, c_uint32(), self._views)
+        if not int(self._view_state.view_state_flags) & int(xr.VIEW_STATE_ORIENTATION_VALID_BIT):
             return None
         return [Camera(matrix_of(view.pose), _tangents(view.fov), _NEAR_M) for view in self._views]
 
@@ -130,29 +143,22 @@ class Session:
         with explained("vr.lost"):
             self._swapchains[eye].show(target, self._gpu, self._in_xr)
         with self._in_xr:
-            part = xr.SwapchainSubImage(
-                self._swapchains[eye].handle, xr.Rect2Di(xr.Offset2Di(0, 0), xr.Extent2Di(*target.size))
-            )
-            self._shown.append(
-                xr.CompositionLayerProjectionView(self._views[eye].pose, self._views[eye].fov, part)
-            )
+            shown, view = self._shown[eye], self._views[eye]
+            shown.pose, shown.fov, extent = view.pose, view.fov, shown.sub_image.image_rect.extent
+            extent.width, extent.height = target.size
+        self._eyes_shown += 1
 
     def end_frame(self) -> None:
         with self._gpu.errors.not_ours(), self._in_xr, explained("vr.lost"):
-            layers = (
-                [xr.CompositionLayerProjection(space=self._space, views=self._shown)] if self._shown else []
-            )
-            ending = xr.FrameEndInfo(
-                self.display_time, xr.EnvironmentBlendMode.OPAQUE, layers=[byref(layer) for layer in layers]
-            )
+            ending = self._ending if self._eyes_shown == len(SIDES) else self._empty_ending
+            ending.display_time = self.display_time
             xr.end_frame(self._session, ending)
 
     def _take_events(self) -> None:
         while True:
-            try:
-                event = xr.poll_event(self._instance)
-            except xr.EventUnavailable:
+            if direct.poll_event(self._instance, self._event) == direct.NO_EVENT:
                 return
+            event, self._event = self._event, xr.EventDataBuffer()
             if event.type == xr.StructureType.EVENT_DATA_INSTANCE_LOSS_PENDING:
                 raise NoHeadset(say("vr.ended"))
             if event.type == xr.StructureType.EVENT_DATA_REFERENCE_SPACE_CHANGE_PENDING:

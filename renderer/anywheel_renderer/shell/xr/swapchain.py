@@ -1,7 +1,7 @@
 """The images that one eye's pictures reach the runtime in, and the binding of the window's GL context."""
 
 import sys
-from ctypes import byref, cast
+from ctypes import byref, c_uint32, cast
 from importlib import import_module
 from typing import Any
 
@@ -11,6 +11,7 @@ from pyglet import gl
 from anywheel_renderer.graphics.gpu import Gpu, Stopwatch
 from anywheel_renderer.graphics.target import Target
 from anywheel_renderer.phrases import say
+from anywheel_renderer.shell.xr import direct
 from anywheel_renderer.shell.xr.library import NoHeadset
 
 
@@ -72,8 +73,9 @@ class Swapchain:
 
     def show(self, target: Target, gpu: Gpu, in_xr: Stopwatch) -> None:
         with gpu.errors.not_ours(), in_xr:
-            texture = self._textures[xr.acquire_swapchain_image(self.handle, self._acquire)]
-            xr.wait_swapchain_image(self.handle, self._wait)
+            direct.acquire_image(self.handle, self._acquire, index := c_uint32())
+            texture = self._textures[index.value]
+            direct.wait_image(self.handle, self._wait)
         with gpu.in_gl:
             gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, target.resolved.glo)
             gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, self._framebuffer)
@@ -89,7 +91,7 @@ class Swapchain:
             if self._software:  # it has no fences to share with the compositor
                 gl.glFinish()
         with gpu.errors.not_ours(), in_xr:
-            xr.release_swapchain_image(self.handle, self._release)
+            direct.release_image(self.handle, self._release)
 
     def close(self) -> None:
         gl.glDeleteFramebuffers(1, byref(self._framebuffer))

@@ -4,7 +4,8 @@ Both frames have x right, y up and z backward. The seat's origin is the driver's
 """
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from itertools import product
 
 import numpy as np
 
@@ -51,15 +52,13 @@ def to_seat(head: Array) -> Array:
 def covering(eyes: list[Camera]) -> Camera:
     """One camera that sees all that either eye does, for culling once."""
     head = head_of(eyes)
-    corners = np.hstack(
-        [
-            head[:3, :3].T
-            @ eye.pose[:3, :3]
-            @ np.array([(x, y, -1) for x in eye.tangents[:2] for y in eye.tangents[2:]]).T
-            for eye in eyes
-        ]
-    )
-    across, up = (corners[:2] / np.maximum(-corners[2], 0.05)).tolist()
-    setback = math.dist(eyes[0].position, eyes[1].position) / 2 / min(-min(across), max(across))
+    across, up = [], []
+    for eye in eyes:
+        (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = head[:3, :3].T.dot(eye.pose[:3, :3]).tolist()
+        for x, y in product(eye.tangents[:2], eye.tangents[2:]):
+            ahead = max(zz - zx * x - zy * y, 0.05)
+            across.append((xx * x + xy * y - xz) / ahead)
+            up.append((yx * x + yy * y - yz) / ahead)
+    setback = math.dist(eyes[0].eye, eyes[1].eye) / 2 / min(-min(across), max(across))
     tangents = (min(across), max(across), min(up), max(up))
-    return replace(eyes[0], pose=head @ translation(0, 0, setback), tangents=tangents)
+    return Camera(head.dot(translation(0, 0, setback)), tangents, eyes[0].near_m, eyes[0].far_m)

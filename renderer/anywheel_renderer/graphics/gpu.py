@@ -4,7 +4,7 @@ import re
 import struct
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -31,6 +31,14 @@ Setting = tuple[Callable[[Any], object], object]
 """A GL call that comes before a draw, and its argument."""
 Draw = tuple[Sequence[Setting], moderngl.VertexArray, int, int]
 """What to set, what to draw from, how many vertices, and how many instances."""
+
+
+class Calls:
+    """Calls that may be made on many frames, and are counted once."""
+
+    def __init__(self, calls: Iterable[Call] = ()) -> None:
+        self.each = list(calls)
+        self.triangles = sum([vertices * instances for _, vertices, _, instances in self.each]) // 3
 
 
 class Stopwatch:
@@ -138,6 +146,8 @@ class Gpu:
 
     def draw_each(self, draws: Sequence[Draw]) -> None:
         """They are worked out beforehand, because a driver leaves the processor's caches cold for Python."""
+        if not draws:
+            return
         self.draw_calls += len(draws)
         self.triangles += sum([vertices * instances for _, _, vertices, instances in draws]) // 3
         with self.in_gl:
@@ -146,12 +156,12 @@ class Gpu:
                     call(argument)
                 array.render(moderngl.TRIANGLES, vertices, 0, instances)
 
-    def draw_all(self, calls: Sequence[Call]) -> None:
+    def draw_all(self, calls: Calls) -> None:
         """They share one reading of the clock, which costs more than a draw call does."""
-        self.draw_calls += len(calls)
-        self.triangles += sum([vertices * instances for _, vertices, _, instances in calls]) // 3
+        self.draw_calls += len(calls.each)
+        self.triangles += calls.triangles
         with self.in_gl:
-            for array, vertices, first, instances in calls:
+            for array, vertices, first, instances in calls.each:
                 array.render(moderngl.TRIANGLES, vertices, first, instances)
 
     def start_filling(self) -> None:

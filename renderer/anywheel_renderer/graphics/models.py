@@ -10,7 +10,7 @@ import moderngl
 
 from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.geometry.mesh import Mesh
-from anywheel_renderer.graphics.gpu import Call, Draw, Gpu, Setting, uniform_writer
+from anywheel_renderer.graphics.gpu import Call, Calls, Draw, Gpu, Setting, uniform_writer
 
 
 class Material(Enum):
@@ -144,8 +144,8 @@ class Copies:
 
     def draw(self) -> None:
         if self._count:
-            self._gpu.draw_all(self.calls())
+            self._gpu.draw_all(Calls(self.calls()))
 
     def cast(self) -> None:
         if self._count:
-            self._gpu.draw_all(self.calls(casting=True))
+            self._gpu.draw_all(Calls(self.calls(casting=True)))

@@ -13,7 +13,7 @@ from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.graphics.atmosphere import Atmosphere
 from anywheel_renderer.graphics.chunks import Chunks, Selection, cut
 from anywheel_renderer.graphics.even_shade import EvenShade
-from anywheel_renderer.graphics.gpu import Call, Gpu
+from anywheel_renderer.graphics.gpu import Call, Calls, Gpu
 from anywheel_renderer.graphics.lamp_maps import in_tunnel
 from anywheel_renderer.graphics.land import FURTHER, Land
 from anywheel_renderer.graphics.models import Copies
@@ -84,8 +84,8 @@ class Visible:
         self._near = Selection([])
         self._near_plants: list[Call] = []
         self._far_plants: list[Call] = []
-        self._near_calls: list[Call] = []
-        self._far_calls: list[Call] = []
+        self._seen: list[list[Call]] = []
+        self._near_calls = self._far_calls = Calls()
         self.horizon_dip = 1.0
         """The sine of the angle below which the land hides the sky."""
 
@@ -103,10 +103,11 @@ class Visible:
             self._choose_plants(camera)
             land_m = min(far_m * FURTHER, camera.far_m)
             self.horizon_dip = self._scenery.land.horizon_dip(camera.position, land_m, _STALE_M)
-        # Upright things go first and the land last, so that hidden pixels are seldom shaded.
-        *layers, even_land, land = self._near.seen_by(camera)
-        self._near_calls = list(chain(self._near_plants, *layers))
-        self._far_calls = [*self._far_plants, *even_land, *land]
+        if (seen := self._near.seen_by(camera)) is not self._seen:
+            # Upright things go first and the land last, so that hidden pixels are seldom shaded.
+            *layers, even_land, land = self._seen = seen
+            self._near_calls = Calls(chain(self._near_plants, *layers))
+            self._far_calls = Calls(chain(self._far_plants, even_land, land))
 
     def draw(self) -> None:
         gpu = self._scenery.gpu
@@ -162,18 +163,19 @@ class ShadowCasters:
         self._copies = {name: Copies(scenery.gpu, species()[name].meshes[0]) for name in scenery.plants}
         self._all = Selection([(chunks, np.arange(len(chunks.firsts))) for chunks in scenery.casters])
         self._shift = np.full(2, np.inf)
-        self._calls: list[Call] = []
+        self._calls = Calls()
 
     def look(self, to_shadow: Array) -> None:
         if np.abs(to_shadow[:2, 3] - self._shift).max() < 0.1:
             return
         self._shift = to_shadow[:2, 3]
         wider = to_shadow * np.array([[0.8], [0.8], [1.0], [1.0]])
-        self._calls = list(chain.from_iterable(self._all.in_view(wider)))
+        calls = list(chain.from_iterable(self._all.in_view(wider)))
         for name, (rows, by_axis) in self._scenery.plants.items():
             across = np.abs(wider[:2, :3].astype("f4") @ by_axis + wider[:2, 3:].astype("f4"))
             self._copies[name].place(rows[np.maximum(across[0], across[1]) < 1])
-            self._calls += self._copies[name].calls(casting=True)
+            calls += self._copies[name].calls(casting=True)
+        self._calls = Calls(calls)
 
     def cast(self) -> None:
         self._scenery.gpu.draw_all(self._calls)

@@ -1,6 +1,7 @@
 """The lane that a car is in, as one line that runs on through the junctions ahead."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -77,7 +78,7 @@ class LaneAhead:
     def _place(self, position: Vec3, yaw: float) -> LanePlace:
         line = self._line
         self._s_m, offset_m = line.from_world(position[0], position[1], self._s_m)
-        limit_mps = float(self._rows[line.stations.searchsorted(self._s_m, "right") - 1, 4])
+        limit_mps = self._limits_mps[bisect_right(self._stations, self._s_m) - 1]
         error = math.remainder(yaw - line.heading(self._s_m), math.tau)
         return LanePlace(line, self._s_m, offset_m, error, limit_mps)
 
@@ -99,6 +100,8 @@ class LaneAhead:
         apart = np.hypot(*np.diff(rows[:, :2], axis=0).T) > 0.01
         self._rows = rows[np.append(True, apart)]
         self._line = line = Road(self._rows[:, :3], self._rows[:, 3], lanes=1, one_way=True)
+        self._stations: list[float] = line.stations.tolist()
+        self._limits_mps: list[float] = self._rows[:, 4].tolist()
         self._s_m = line.from_world(position[0], position[1], _BEHIND_M)[0]
         has_ended = added_m < wanted_m
         self._extend_at_m = math.inf if has_ended else line.length - AHEAD_M - 2 * CURVATURE_STEP_M

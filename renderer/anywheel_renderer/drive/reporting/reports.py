@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import cache
 from math import degrees
 
 from anywheel_protocol import Vehicle
@@ -19,7 +18,14 @@ class Reports:
         self._seats = [_SeatReports(car, first.time_s) for car in first.seated]
 
     def of(self, state: DriveState) -> list[Vehicle]:
-        everyone = cache(lambda: road_users(state))
+        found: list[Array] = []
+
+        def everyone() -> Array:
+            """Listed at most once, and only if a seat searches."""
+            if not found:
+                found.append(road_users(state))
+            return found[0]
+
         return [self._seats[seat].report(seat, car, state, everyone) for seat, car in enumerate(state.seated)]
 
 

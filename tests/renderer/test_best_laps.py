@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_renderer.best_laps import BestLaps
 from anywheel_renderer.drive.lap_boards import board_for
-from anywheel_renderer.physics.spec import car_file, load_car
+from anywheel_renderer.physics.car_files import car_file
+from anywheel_renderer.physics.spec import load_car
 from tests.rigs.disks import fill, small_disk
 
 VALLEY = DriveSpec()

@@ -206,7 +206,7 @@ def drive(
     whole_spec: Annotated[str | None, typer.Option("--spec", hidden=True)] = None,
 ) -> None:
     """Drive a car, with no menu first. It starts a hub too, unless one is running."""
-    from anywheel_renderer.drive.mode import mode_name
+    from anywheel_renderer.drive.modes import mode_name
     from anywheel_renderer.drive.tasks import settings
     from anywheel_renderer.scenes.drive.input_files import input_files, scenario_files
 

@@ -9,7 +9,8 @@ import msgspec
 from anywheel_plumbing.folders import config_folder
 from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_renderer.best_laps import BestLaps
-from anywheel_renderer.physics.spec import CarSpec, load_car, shipped_cars
+from anywheel_renderer.physics.car_files import shipped_cars
+from anywheel_renderer.physics.spec import CarSpec, load_car
 from anywheel_renderer.world.catalogue import CIRCUITS, WORLDS, map_file
 
 _MAP_BYTES = 32 * 2**20

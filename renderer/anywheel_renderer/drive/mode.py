@@ -95,19 +95,12 @@ class Mode(ABC):
         return [(actor, reading.seat(number)) for number, actor in enumerate(self.drive.seated)]
 
 
-def mode_name(spec: DriveSpec) -> str:
-    """The mode that a spec names, or else the one that its task, its laps or its seats call for."""
-    by_seats = "open-day" if spec.seats and not spec.autopilot else "free-drive"
-    implied = "task" if spec.task or spec.scenario else "race" if spec.race else by_seats
-    return (spec.mode or implied).strip().lower().replace("_", "-")
-
-
 def mode_for(spec: DriveSpec) -> type[Mode]:
     if spec.staged:
         from anywheel_renderer.drive.scenarios.staged import Staged  # which is a Mode
 
         return Staged
-    name = mode_name(spec)
+    name = modes.mode_name(spec)
     if name not in modes.MODES:
         raise UserError(say("drive.no_mode", name=spec.mode, modes=", ".join(modes.MODES)))
     if (name == "task") != bool(spec.task or spec.scenario):

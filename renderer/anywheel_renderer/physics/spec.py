@@ -1,8 +1,7 @@
-"""The car file: its tables, how it is found, and the checks that span several of them."""
+"""The car file: its tables, and the checks that span several of them."""
 
 import math
 from itertools import pairwise
-from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
@@ -13,6 +12,7 @@ from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.axle import AxleSpec
 from anywheel_renderer.physics.body import BodySpec
+from anywheel_renderer.physics.car_files import car_file, shipped_cars
 from anywheel_renderer.physics.constants import GRAVITY_MPS2, STEP_S
 from anywheel_renderer.physics.differential import DifferentialSpec
 from anywheel_renderer.physics.engine import EngineSpec
@@ -21,7 +21,6 @@ from anywheel_renderer.physics.settings import Settings, within
 from anywheel_renderer.physics.steering import SteeringSpec
 from anywheel_renderer.physics.tyre import CREEP_MPS
 
-_SHIPPED = Path(__file__).parent / "cars"
 _BOUNCE_HZ = (0.7, 4.0)
 _DAMPING_RATIO = (0.1, 1.5)
 
@@ -54,14 +53,6 @@ class CarSpec(Settings, frozen=True):
         if rear is None:
             rear = 2 * self.wheel_loads()[1] * self.rear.forward_grip * self.rear.radius_m
         return self.front.handbrake_n_m or 0.0, rear
-
-
-def shipped_cars() -> list[str]:
-    return sorted(path.stem for path in _SHIPPED.glob("*.toml"))
-
-
-def car_file(name_or_path: str) -> Path:
-    return _SHIPPED / f"{name_or_path}.toml" if name_or_path in shipped_cars() else Path(name_or_path)
 
 
 def load_car(name_or_path: str) -> CarSpec:

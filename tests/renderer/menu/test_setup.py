@@ -11,7 +11,7 @@ from anywheel_protocol import codec
 from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_protocol.messages import Command
 from anywheel_renderer.drive.drive import Drive
-from anywheel_renderer.drive.mode import mode_name
+from anywheel_renderer.drive.modes import mode_name
 from anywheel_renderer.scenes.menu.choices import CHOICES, DRIVES, GAMES
 from anywheel_renderer.scenes.menu.dashboard import describe
 from anywheel_renderer.scenes.menu.memory import Memory

@@ -3,9 +3,10 @@
 import msgspec
 import pytest
 
+from anywheel_renderer.physics.car_files import shipped_cars
 from anywheel_renderer.physics.constants import STEP_HZ
 from anywheel_renderer.physics.controls import Controls
-from anywheel_renderer.physics.spec import load_car, shipped_cars
+from anywheel_renderer.physics.spec import load_car
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.road import Pose
 from tests.rigs.proving import NO_ASSISTS, SAMPLE_HZ, Plain, drift_deg, drive, start

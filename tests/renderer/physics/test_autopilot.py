@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from anywheel_renderer.physics.autopilot import Autopilot
-from anywheel_renderer.physics.spec import shipped_cars
+from anywheel_renderer.physics.car_files import shipped_cars
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.world.network.route import Route
 from anywheel_renderer.world.obstacles import Obstacles

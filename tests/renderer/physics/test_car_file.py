@@ -12,8 +12,9 @@ from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from anywheel_protocol.errors import UserError
+from anywheel_renderer.physics.car_files import shipped_cars
 from anywheel_renderer.physics.controls import Controls
-from anywheel_renderer.physics.spec import CarSpec, find_faults, load_car, shipped_cars
+from anywheel_renderer.physics.spec import CarSpec, find_faults, load_car
 from tests.rigs.proving import ALL_ASSISTS, NO_ASSISTS, drive, start
 
 MANUAL = (Path(__file__).parents[3] / "docs/reference/cars.md").read_text(encoding="utf-8")

@@ -5,9 +5,10 @@ import math
 import numpy as np
 import pytest
 
+from anywheel_renderer.physics.car_files import shipped_cars
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.simulation import STEP_HZ, Simulation
-from anywheel_renderer.physics.spec import load_car, shipped_cars
+from anywheel_renderer.physics.spec import load_car
 from anywheel_renderer.world.ground import Contact, Ground
 from anywheel_renderer.world.obstacles import Obstacles
 from anywheel_renderer.world.road import Pose

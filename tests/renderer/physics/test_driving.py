@@ -6,10 +6,11 @@ import msgspec
 import numpy as np
 import pytest
 
+from anywheel_renderer.physics.car_files import shipped_cars
 from anywheel_renderer.physics.constants import AIR_KG_M3, GRAVITY_MPS2, RPM_PER_RAD_S
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.differential import DifferentialSpec
-from anywheel_renderer.physics.spec import CarSpec, load_car, shipped_cars
+from anywheel_renderer.physics.spec import CarSpec, load_car
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.road import Pose
 from tests.rigs.proving import NO_ASSISTS, SAMPLE_HZ, Plain, drive, start

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import OWN_COURSE, DriveSpec
-from anywheel_renderer.physics.spec import car_file
+from anywheel_renderer.physics.car_files import car_file
 
 
 def input_files(world: str, car: str, *further_cars: str) -> dict[str, Path | None]:

@@ -11,7 +11,7 @@ from anywheel_protocol.drive_spec import MAX_SEATS, Sky, Strength, TimeOfDay
 from anywheel_renderer.drive.modes import MODES
 from anywheel_renderer.graphics.quality import QUALITIES
 from anywheel_renderer.phrases.clock_text import clock_text
-from anywheel_renderer.physics.spec import shipped_cars
+from anywheel_renderer.physics.car_files import shipped_cars
 from anywheel_renderer.shell import scene_catalogue
 from anywheel_renderer.world.catalogue import WORLDS
 

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import DriveSpec
-from anywheel_renderer.drive.mode import mode_name
+from anywheel_renderer.drive.modes import mode_name
 from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes.menu.choices import CHOICES, DRIVES, FURTHER_CARS, OPEN_DAYS, Choice, Value
 from anywheel_renderer.scenes.menu.memory import Memory

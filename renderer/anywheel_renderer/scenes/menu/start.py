@@ -12,7 +12,7 @@ from anywheel_plumbing.folders import config_folder
 from anywheel_plumbing.language import use_language
 from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import DriveSpec
-from anywheel_renderer.drive.mode import mode_name
+from anywheel_renderer.drive.modes import mode_name
 from anywheel_renderer.phrases import say
 from anywheel_renderer.scenes import MENU
 from anywheel_renderer.scenes.menu.choices import DRIVES, GAMES

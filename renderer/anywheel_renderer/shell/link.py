@@ -60,7 +60,10 @@ class Link:
 
     def send_feedback(self, feedback: Callable[[], Sequence[Feedback]]) -> None:
         """Only for the seats that somebody holds."""
-        now, held = time.perf_counter(), {seat.seat: seat for seat in self.reading.seats if seat.source}
+        now, held = (
+            time.perf_counter(),
+            {seat.seat: seat for seat in self.reading.seats if seat.source or seat.partners},
+        )
         has_wheel = any("wheel_deg" in seat.raw and seat.kind == "gamepad" for seat in held.values())
         every_s = _TORQUE_S if has_wheel else _HEARTBEAT_S
         if held and self.reading.connected and now - self._feedback_sent_s >= every_s:

@@ -24,4 +24,12 @@ def smoothstep(low: float, high: float, values: Array) -> Array:
 
 def raised(points: Array, z: float | Array) -> Array:
     """(..., 2) points at a height."""
-    return np.concatenate([points, np.broadcast_to(z, points.shape[:-1])[..., None]], axis=-1)
+    lifted = np.empty((*points.shape[:-1], 3))
+    lifted[..., :2], lifted[..., 2] = points, z
+    return lifted
+
+
+def numbered(counts: Array) -> tuple[Array, Array]:
+    """For groups of these sizes, one after another: each member's group, and its place in that group."""
+    groups = np.repeat(np.arange(len(counts)), counts)
+    return groups, np.arange(len(groups)) - (np.cumsum(counts) - counts)[groups]

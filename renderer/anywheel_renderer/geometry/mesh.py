@@ -1,13 +1,13 @@
 """Coloured triangles, and ways to move and combine them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from anywheel_renderer.geometry.arrays import Array, unit
-from anywheel_renderer.geometry.transforms import rotation, scaling, translation
+from anywheel_renderer.geometry.transforms import rotation, scaling
 
 Colour = str | Sequence[float] | Array
 """Either "#rrggbb" or "#rrggbbaa", or the same as numbers from 0 to 255."""
@@ -92,7 +92,7 @@ class Mesh:
         vertices = self.vertices.copy()
         for name, values in fields.items():
             vertices[name] = values
-        return replace(self, vertices=vertices)
+        return Mesh(vertices)
 
     def painted(self, colour: Colour) -> "Mesh":
         return self._with(colour=rgba(colour))
@@ -118,7 +118,8 @@ class Mesh:
         return self.transformed(scaling(x, y, z))
 
     def at(self, x: float, y: float, z: float, yaw: float) -> "Mesh":
-        return self.transformed(translation(x, y, z) @ rotation("z", yaw))
+        turn = rotation("z", yaw)[:3, :3].T
+        return self._with(position=self.positions @ turn + (x, y, z), normal=self.normals @ turn)
 
     def mirrored(self) -> "Mesh":
         """This mesh and its reflection across y = 0."""

@@ -53,11 +53,11 @@ def without(shape: Geometry, other: Geometry) -> Geometry:
 
 
 def shared(shape: Geometry, other: Geometry) -> Geometry:
-    return _overlay(shapely.intersection, shape, other)
+    return NOTHING if other is NOTHING else _overlay(shapely.intersection, shape, other)
 
 
 def merged(shapes: Shapes) -> Geometry:
-    return _overlay(shapely.union_all, np.array(shapes, object))
+    return _overlay(shapely.union_all, np.array(shapes, object)) if len(shapes) else NOTHING
 
 
 def _overlay(operation: Callable[..., Geometry], *shapes: Geometry | Shapes) -> Geometry:
@@ -97,12 +97,29 @@ def areas_m2(triangles: Array) -> Array:
 
 def triangles_of(shapes: Geometry | Shapes) -> Array:
     """(n, 3, 2), anticlockwise. They are Delaunay's, which are short and so can follow a slope."""
-    filled = [_filled(polygon) for polygon in polygons_in(shapes, _CRUMB_M2)]
-    triangles = shapely.get_coordinates(filled).reshape(-1, 4, 2)[:, :3]
+    return triangles_in(polygons_in(shapes, _CRUMB_M2))[0]
+
+
+def triangles_in(polygons: Array) -> tuple[Array, Array]:
+    """`triangles_of` for many polygons at once, with the index of the polygon that each triangle is in."""
+    large = np.flatnonzero(shapely.area(polygons) > _CRUMB_M2)
+    try:
+        filled = shapely.constrained_delaunay_triangles(polygons[large])
+    except shapely.errors.GEOSException:
+        filled = [_filled(polygon) for polygon in polygons[large]]
+    corners, owners = shapely.get_coordinates(filled, return_index=True)
+    triangles = corners.reshape(-1, 4, 2)[:, :3]
     areas = areas_m2(triangles)
     turned = np.where((areas < 0)[:, None, None], triangles[:, ::-1], triangles)
-    kept: Array = turned[np.abs(areas) > _CRUMB_M2]
-    return kept
+    kept = np.abs(areas) > _CRUMB_M2
+    return turned[kept], large[owners[::4][kept]]
+
+
+def triangles_of_each(shapes: Shapes) -> list[Array]:
+    """`triangles_of` for each of many polygons or multipolygons."""
+    parts, wholes = shapely.get_parts(np.array(shapes, object), return_index=True)
+    triangles, owners = triangles_in(parts)
+    return np.split(triangles, np.searchsorted(wholes[owners], np.arange(len(shapes))))[1:]
 
 
 def _filled(polygon: Polygon) -> Geometry:
@@ -131,4 +148,7 @@ class ShapeIndex:
 
     def reach(self, shapes: Array, distance_m: float) -> Array:
         """Which of some other shapes come this near to one."""
-        return np.isin(np.arange(len(shapes)), self._tree.query(shapes, "dwithin", distance_m)[0])
+        # Shapely indexes the edges of the shapes that it is asked about, so those should be the large ones.
+        others, own = shapely.STRtree(shapes), self._tree.geometries
+        pairs = others.query(own, "dwithin", distance_m) if distance_m else others.query(own, "intersects")
+        return np.bincount(pairs[1], minlength=len(shapes)) > 0

@@ -71,19 +71,36 @@ class Road:
         if closed:
             self.points = np.vstack([self.points, self.points[:1]])
             self.widths = np.append(self.widths, self.widths[0])
-        steps = np.diff(self.points[:, :2], axis=0)
-        self._lengths = np.linalg.norm(steps, axis=1)
-        self._along = unit(steps)
-        self.stations: Array = np.concatenate([[0.0], np.cumsum(self._lengths)])
-        self.length = float(self.stations[-1])
-        before = np.vstack([self._along[-1:] if closed else self._along[:1], self._along])
-        after = np.vstack([self._along, self._along[:1] if closed else self._along[-1:]])
-        tangents = unit(before + after)
-        self.headings: Array = np.unwrap(np.arctan2(tangents[:, 1], tangents[:, 0]))
+        self._steps = self.points[1:, :2] - self.points[:-1, :2]
+        self._lengths = np.linalg.norm(self._steps, axis=1)
+        self.stations: Array = np.concatenate([[0.0], self._lengths.cumsum()])
         self._stations: list[float] = self.stations.tolist()
-        self._rises: Array = np.interp(self.stations, *np.transpose(self.banks or [(0.0, 0.0)]))
-        rows = np.column_stack([self.points, self.headings, self.widths, self._rises])
-        self._rows: list[list[float]] = rows.tolist()
+        self.length = self._stations[-1]
+
+    @cached_property
+    def _along(self) -> Array:
+        return unit(self._steps)
+
+    @cached_property
+    def headings(self) -> Array:
+        along = self._along
+        first, last = (along[-1:], along[:1]) if self.closed else (along[:1], along[-1:])
+        tangents = unit(np.concatenate([first, along]) + np.concatenate([along, last]))
+        angles: Array = np.arctan2(tangents[:, 1], tangents[:, 0])
+        return angles if angles.max() - angles.min() < math.pi else np.unwrap(angles)
+
+    @cached_property
+    def _rises(self) -> Array:
+        return (
+            np.interp(self.stations, *np.transpose(self.banks)) if self.banks else np.zeros(len(self.points))
+        )
+
+    @cached_property
+    def _rows(self) -> list[list[float]]:
+        rows: list[list[float]] = np.column_stack(
+            [self.points, self.headings, self.widths, self._rises]
+        ).tolist()
+        return rows
 
     @property
     def lanes_forward(self) -> int:

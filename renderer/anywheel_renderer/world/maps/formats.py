@@ -34,9 +34,9 @@ _TEXT = {
 def format_of(path: Path) -> Format:
     with explained(path):
         block = next(blocks_of(path), b"")
-        text = (decode(block) or block.decode("ascii", "replace"))[:8192].lower()
         if block[6:15] == b"OSMHeader":
             return "pbf"
+        text = (decode(block) or block.decode("ascii", "replace"))[:8192].lower()
         root = re.search(r"<(?:\w+:)?(osm|opendrive|gpx|trainingcenterdatabase)[\s>/]", text)
         others = [what for start, what in _BINARY.items() if re.match(start, block[:8192], re.DOTALL)]
         others += [what for start, what in _TEXT.items() if not root and re.match(start, text, re.DOTALL)]

@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from anywheel_renderer.geometry.arrays import Array, raised, smoothstep, unit
+from anywheel_renderer.geometry.arrays import Array, numbered, raised, smoothstep, unit
 from anywheel_renderer.world.maps.town.covers import CoverShapes
 from anywheel_renderer.world.maps.town.town_map import TownMap
 from anywheel_renderer.world.noise import Noise
@@ -100,13 +100,16 @@ def _spots_in(site: Site, room: _Room, polygons: Array, each_m2: float) -> Array
     polygons = polygons[shapely.area(polygons) > 12]
     shares_m2 = np.where(room.by_a_street(polygons), each_m2, each_m2 * 3)
     shares_m2 *= max((shapely.area(polygons) / shares_m2).sum() / _MOST_OF_A_KIND, 1.0)
-    found = [np.zeros((0, 2))]
-    for polygon, step in zip(polygons, np.sqrt(shares_m2), strict=True):
-        west, south, east, north = np.array(polygon.bounds) // step
-        cells = np.stack(np.meshgrid(np.arange(west, east + 1), np.arange(south, north + 1)), axis=-1)
-        spots = ((cells + site.random.uniform(0.12, 0.88, cells.shape)) * step).reshape(-1, 2)
-        found.append(spots[shapely.contains_xy(polygon, *spots.T)])
-    return np.concatenate(found)
+    steps = np.sqrt(shares_m2)
+    west, south, east, north = shapely.bounds(polygons).T // steps
+    columns, rows = (east - west + 1).astype(int), (north - south + 1).astype(int)
+    owner, cell = numbered(columns * rows)
+    row, column = np.divmod(cell, columns[owner])
+    cells = np.column_stack([west[owner] + column, south[owner] + row])
+    spots = (cells + site.random.uniform(0.12, 0.88, cells.shape)) * steps[owner, None]
+    shapely.prepare(polygons)
+    inside: Array = spots[shapely.contains_xy(polygons[owner], *spots.T)]
+    return inside
 
 
 def _crown_m(name: str) -> float:

@@ -9,7 +9,7 @@ from shapely import Polygon
 from anywheel_renderer.geometry.arrays import Array, raised
 from anywheel_renderer.geometry.edges import Edges
 from anywheel_renderer.geometry.mesh import Mesh, dimmed
-from anywheel_renderer.geometry.polygons import triangles_of, without
+from anywheel_renderer.geometry.polygons import triangles_of_each, without
 from anywheel_renderer.geometry.shapes import box
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.baking import CHART_BUILDING
@@ -25,9 +25,8 @@ _PLANT_ROOM = box((1.0, 0.7, 2.4), palette.CONCRETE, (0, 0, 1.2), bottom=False)
 
 def add_roofs(site: Site, plots: list[Plot]) -> None:
     neighbours = shapely.STRtree([plot.shape for plot in plots])
-    plans = [np.zeros((0, 3, 2))]
-    for plot in plots:
-        plans.append(plan := triangles_of(plot.shape))
+    plans, sloped = triangles_of_each([plot.shape for plot in plots]), []
+    for plot, plan in zip(plots, plans, strict=True):
         style = plot.style
         if style.use == "canopy":
             _canopy(site, plot, plan)
@@ -38,8 +37,9 @@ def add_roofs(site: Site, plots: list[Plot]) -> None:
         ):
             _ridged(site, plot, frame, neighbours)
         else:
-            _sloped(site, plot)
-    site.chart_areas.append((CHART_BUILDING, np.concatenate(plans)))
+            sloped.append(plot)
+    _sloped(site, sloped)
+    site.chart_areas.append((CHART_BUILDING, np.concatenate([np.zeros((0, 3, 2)), *plans])))
 
 
 def _fits(plot: Plot, frame: Polygon) -> bool:
@@ -97,20 +97,22 @@ def _ridged(site: Site, plot: Plot, frame: Polygon, neighbours: shapely.STRtree)
         site.add("trim", _CHIMNEY.at(x, y, z, math.atan2(*outward[1, ::-1])))
 
 
-def _sloped(site: Site, plot: Plot) -> None:
+def _sloped(site: Site, plots: list[Plot]) -> None:
     """Slopes from every wall up to the outline shrunk, which on a narrow wing is nearly a ridge."""
-    style, shape = plot.style, plot.shape
-    run_m = min(0.95 * shape.area / shape.length, 6.0)
-    top = shape.buffer(-run_m, join_style="mitre").simplify(0.2)
-    top_z = style.eaves_m + min(style.rise_m, run_m * 0.85)
-    slopes = triangles_of(without(shape, top))
-    inner = shapely.distance(shape.boundary, shapely.points(slopes)) > 0.01
-    site.add("solids", Mesh.of(raised(slopes, np.where(inner, top_z, style.eaves_m)), style.roof_colour))
-    site.add("solids", Mesh.of(raised(triangles_of(top), top_z), dimmed(style.roof_colour, 0.94)))
-    if style.use == "house":
-        edges, eaves = Edges.of([shape]), (_OVERHANG_M, style.eaves_m - 0.15)
-        site.add("trim", Mesh.quads(edges.band(eaves, (0, style.eaves_m)), style.roof_colour))
-        site.add("trim", Mesh.quads(edges.band((0, style.eaves_m - 0.3), eaves), palette.WHITE))
+    shapes = np.array([plot.shape for plot in plots], object)
+    runs_m = np.minimum(0.95 * shapely.area(shapes) / shapely.length(shapes), 6.0)
+    tops = shapely.simplify(shapely.buffer(shapes, -runs_m, join_style="mitre"), 0.2)
+    rims = triangles_of_each([without(shape, top) for shape, top in zip(shapes, tops, strict=True)])
+    for plot, run_m, slopes, top in zip(plots, runs_m, rims, triangles_of_each(tops), strict=True):
+        style = plot.style
+        top_z = style.eaves_m + min(style.rise_m, run_m * 0.85)
+        inner = shapely.distance(plot.shape.boundary, shapely.points(slopes)) > 0.01
+        site.add("solids", Mesh.of(raised(slopes, np.where(inner, top_z, style.eaves_m)), style.roof_colour))
+        site.add("solids", Mesh.of(raised(top, top_z), dimmed(style.roof_colour, 0.94)))
+        if style.use == "house":
+            edges, eaves = Edges.of([plot.shape]), (_OVERHANG_M, style.eaves_m - 0.15)
+            site.add("trim", Mesh.quads(edges.band(eaves, (0, style.eaves_m)), style.roof_colour))
+            site.add("trim", Mesh.quads(edges.band((0, style.eaves_m - 0.3), eaves), palette.WHITE))
 
 
 def _canopy(site: Site, plot: Plot, plan: Array) -> None:

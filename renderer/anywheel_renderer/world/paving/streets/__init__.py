@@ -9,6 +9,7 @@ from itertools import compress
 import numpy as np
 import shapely
 
+from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.polygons import ShapeIndex, band, mended, without
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.network.road_network import RoadNetwork
@@ -19,7 +20,7 @@ from anywheel_renderer.world.paving.streets.decks import Kind, lay_out_decks
 from anywheel_renderer.world.paving.streets.footpaths import trace_footpaths
 from anywheel_renderer.world.paving.streets.ground_level import Roadsides, bridge_edges, outline_asphalt
 from anywheel_renderer.world.paving.streets.markings import Asphalt, plan_paint
-from anywheel_renderer.world.paving.streets.stretches import GROUND_M, cut
+from anywheel_renderer.world.paving.streets.stretches import GROUND_M, Stretch, cut, lines_of
 from anywheel_renderer.world.paving.streets.walls import DECK_M, Walls
 from anywheel_renderer.world.road import Road
 from anywheel_renderer.world.site import Site
@@ -48,7 +49,7 @@ def pave_streets(site: Site, network: RoadNetwork, design: StreetDesign) -> Foot
     off_ground = [(disc, z) for disc, z in circles if abs(z) > GROUND_M]
     buildings = ShapeIndex(design.buildings)
     kerbed = set(streets) if design.city else _kerbed(streets, buildings)
-    paint = plan_paint(network, streets, kerbed, design)
+    paint = plan_paint(network, streets, _whole_lines(streets, stretches), kerbed, design)
     traffic = CentreLines([stretch.points for stretch in stretches])
 
     tiles = outline_asphalt(level, discs, design)
@@ -88,6 +89,12 @@ def pave_streets(site: Site, network: RoadNetwork, design: StreetDesign) -> Foot
     # Trees and the buildings of a narrow street may stand on the pavement.
     carriageways = [_with_margin(part) for part in level_asphalt]
     return Footprint(covered, carriageways + structures, passages)
+
+
+def _whole_lines(streets: list[Road], stretches: list[Stretch]) -> Array:
+    """Most streets are one stretch, whose line is drawn only once."""
+    whole = {it.road: it for it in stretches if it.start_m == 0 and it.end_m == it.road.length}
+    return lines_of([whole.get(it) or Stretch(it, 0.0, it.length, True, level=True) for it in streets])
 
 
 def _kerbed(streets: list[Road], buildings: ShapeIndex) -> set[Road]:

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from shapely import Geometry
 
-from anywheel_renderer.geometry.arrays import Array, Vec3, raised, unit
+from anywheel_renderer.geometry.arrays import Array, Vec3, numbered, raised, unit
 from anywheel_renderer.geometry.polygons import ShapeIndex, mended, merged, polygons_in
 from anywheel_renderer.world.paving.design import KERB_M, StreetDesign
 
@@ -29,15 +29,21 @@ def trace_footpaths(
     rounding_m = max(design.corners.radius_m - out_m, 0.0) / 2
     grown = merged(shapely.buffer(carriageways, out_m + rounding_m, quad_segs=2).tolist())
     outline = shapely.simplify(mended(grown).buffer(-rounding_m, quad_segs=3), 0.1)
+    rings = [_steps_round(ring) for ring in shapely.get_rings(shapely.orient_polygons(polygons_in(outline)))]
+    if not rings:
+        return []
+    sizes = np.array([len(ring) for ring in rings])
+    points = _round_buildings(np.concatenate(rings), sizes, buildings)
+    feet = shapely.points(points)
+    free, paved = ~buildings.reach(feet, _ELBOW_M - 0.05), pavements.reach(feet, 0.0)
+    on_asphalt, line = asphalt.reach(feet, 0.0), raised(points, KERB_M * paved).round(2)
     paths = []
-    for ring in shapely.get_rings(shapely.orient_polygons(polygons_in(outline))):
-        points = _round_buildings(_steps_round(ring), buildings)
-        feet = shapely.points(points)
-        free, paved = ~buildings.reach(feet, _ELBOW_M - 0.05), pavements.reach(feet, 0.0)
-        usable = free & (paved | _in_short_gaps(paved) & asphalt.reach(feet, 0.0))
-        line = raised(points, KERB_M * paved).round(2)
+    for ring in np.split(np.arange(len(points)), np.cumsum(sizes)[:-1]):
+        usable = free[ring] & (paved[ring] | _in_short_gaps(paved[ring]) & on_asphalt[ring])
         paths += [
-            [(x, y, z) for x, y, z in line[run].tolist()] for run in _runs(usable) if len(run) > _SHORTEST
+            [(x, y, z) for x, y, z in line[ring[run]].tolist()]
+            for run in _runs(usable)
+            if len(run) > _SHORTEST
         ]
     return paths
 
@@ -50,17 +56,18 @@ def _steps_round(ring: Geometry) -> Array:
     return np.column_stack([np.interp(along, stations, axis) for axis in corners.T])
 
 
-def _round_buildings(ring: Array, buildings: ShapeIndex) -> Array:
-    """The road is on the ring's left."""
-    to_kerb = unit(np.roll(ring, -1, axis=0) - np.roll(ring, 1, axis=0))[:, ::-1] * (-1, 1)
-    swerves, blocked = np.zeros(len(ring)), np.arange(len(ring))
+def _round_buildings(points: Array, sizes: Array, buildings: ShapeIndex) -> Array:
+    """The points make rings of these sizes, each with the road on its left."""
+    ring, place = numbered(sizes)
+    before, after = (np.arange(len(points)) - place + (place + step) % sizes[ring] for step in (-1, 1))
+    to_kerb = unit(points[after] - points[before])[:, ::-1] * (-1, 1)
+    swerves, blocked = np.zeros(len(points)), np.arange(len(points))
     for swerve_m in _SWERVES_M:
         swerves[blocked] = swerve_m
-        blocked = blocked[
-            buildings.reach(shapely.points(ring[blocked] + swerve_m * to_kerb[blocked]), _ELBOW_M)
-        ]
-    eased = np.maximum(swerves, np.maximum(np.roll(swerves, 1), np.roll(swerves, -1)) - _SWERVES_M[1])
-    moved: Array = ring + eased[:, None] * to_kerb
+        feet = shapely.points(points[blocked] + swerve_m * to_kerb[blocked])
+        blocked = blocked[buildings.reach(feet, _ELBOW_M)]
+    eased = np.maximum(swerves, np.maximum(swerves[before], swerves[after]) - _SWERVES_M[1])
+    moved: Array = points + eased[:, None] * to_kerb
     return moved
 
 
@@ -77,6 +84,5 @@ def _runs(chosen: Array) -> Iterator[Array]:
         yield np.arange(len(chosen) + 1) % len(chosen)
         return
     order = np.roll(np.arange(len(chosen)), -int(chosen.argmin()))
-    for part in np.split(order, np.flatnonzero(~chosen[order])):
-        if len(part) > 1:
-            yield part[1:]
+    for start, end in np.flatnonzero(np.diff(chosen[order], append=False)).reshape(-1, 2) + 1:
+        yield order[start:end]

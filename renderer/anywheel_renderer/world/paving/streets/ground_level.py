@@ -28,7 +28,7 @@ from anywheel_renderer.world.furniture import street_lamp
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.paving.design import KERB_M, SHOULDER_M, StreetDesign
 from anywheel_renderer.world.paving.paint import Marking, marked
-from anywheel_renderer.world.paving.streets.stretches import Stretch, joints, rounded
+from anywheel_renderer.world.paving.streets.stretches import Stretch, halves_m, joints, lines_of, rounded
 from anywheel_renderer.world.road import Pose, Road
 from anywheel_renderer.world.site import Site
 
@@ -47,8 +47,8 @@ def outline_asphalt(
     """Each tile that has streets, and the asphalt in it."""
     hulls, corners = joints(stretches, design.corners)
     streets = [stretch.shape for stretch in stretches if stretch.is_street]
-    tour = [p.shape for stretch in stretches if not stretch.is_street for p in stretch.pieces(40.0)]
-    shapes = [*streets, *hulls, *circles, *tour]
+    tour = [piece for stretch in stretches if not stretch.is_street for piece in stretch.pieces(40.0)]
+    shapes = [*streets, *hulls, *circles, *shapely.buffer(lines_of(tour), halves_m(tour), quad_segs=3)]
     rings = [stretch.line for stretch in stretches if stretch.is_street and stretch.road.roundabout]
     islands = ShapeIndex(shapely.get_parts(shapely.polygonize(rings)))
     paved, rounding = ShapeIndex(shapes), ShapeIndex([*corners, *shapely.buffer(circles, 4.0, quad_segs=3)])
@@ -78,13 +78,14 @@ class Roadsides:
         streets = [stretch for stretch in stretches if stretch.is_street]
         self._kerbed = [stretch for stretch in streets if stretch.road in kerbed]
         open_road = [s for s in streets if not s.road.is_service and s.road not in kerbed]
-        pavements = [shapely.buffer(s.line, s.half_m + design.pavement_m, quad_segs=3) for s in self._kerbed]
+        lines = lines_of(self._kerbed)
+        pavements = list(shapely.buffer(lines, halves_m(self._kerbed) + design.pavement_m, quad_segs=3))
         discs = np.array(circles, object)
-        discs = discs[ShapeIndex([stretch.line for stretch in self._kerbed]).reach(discs, 0.0)]
+        discs = discs[ShapeIndex(lines).reach(discs, 0.0)]
         pavements += shapely.buffer(discs, design.pavement_m, join_style="mitre").tolist()
         self._pavements = ShapeIndex([shapely.box(*design.city)] if design.city else pavements)
         self._shoulders = ShapeIndex(
-            [shapely.buffer(s.line, s.half_m + SHOULDER_M, quad_segs=2) for s in open_road]
+            shapely.buffer(lines_of(open_road), halves_m(open_road) + SHOULDER_M, quad_segs=2)
         )
         self._design = design
 
@@ -123,7 +124,8 @@ class Roadsides:
         """Lamps stand on the pavements, on alternate sides."""
         rows: list[Array] = [np.zeros((0, 3))]
         for number, stretch in enumerate(self._kerbed):
-            s = stretch.spaced(_LAMP_GAP_M)
+            if not len(s := stretch.spaced(_LAMP_GAP_M)):
+                continue
             sides = 1 - 2 * ((np.arange(len(s)) + number) % 2)
             yaws = np.interp(s, stretch.road.stations, stretch.road.headings) - sides * math.pi / 2
             rows.append(np.column_stack([stretch.road.line(s, sides * (stretch.half_m + 1.0))[:, :2], yaws]))

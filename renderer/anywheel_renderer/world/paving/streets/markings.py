@@ -1,16 +1,18 @@
 """Where a street's lines, arrows and crossings go. The paving shader paints them."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 import shapely
 from shapely import Geometry
 
-from anywheel_renderer.geometry.arrays import Array, raised, unit
+from anywheel_renderer.geometry.arrays import Array, numbered, raised, unit
 from anywheel_renderer.geometry.mesh import Mesh
-from anywheel_renderer.geometry.polygons import band, triangles_of
+from anywheel_renderer.geometry.polygons import band, triangles_in
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.network.parts import Crossing
 from anywheel_renderer.world.network.road_network import RoadNetwork
@@ -18,7 +20,7 @@ from anywheel_renderer.world.network.signal_plan import SignalPlan
 from anywheel_renderer.world.network.stop_lines import ZEBRA_M, StopLine
 from anywheel_renderer.world.paving.design import StreetDesign
 from anywheel_renderer.world.paving.paint import Lighting, Marking, lane_marking, marked
-from anywheel_renderer.world.paving.streets.stretches import Stretch
+from anywheel_renderer.world.paving.streets.stretches import Stretch, halves_m, lines_of
 from anywheel_renderer.world.road import SERVICE_RANK, Road
 
 _OVERLAP_M = 0.8  # streets may overlap by twice this and still keep their lines
@@ -44,10 +46,9 @@ class Paint:
 
 
 def plan_paint(
-    network: RoadNetwork, streets: Sequence[Road], kerbed: set[Road], design: StreetDesign
+    network: RoadNetwork, streets: Sequence[Road], lines: Array, kerbed: set[Road], design: StreetDesign
 ) -> dict[Road, list[Paint]]:
     """Those in `kerbed` need no edge lines. It leaves the network's crossings as they are painted."""
-    lines = np.array([Stretch(street, 0.0, street.length, True, level=True).line for street in streets])
     unlined = _junctions(streets, lines)
     tree = shapely.STRtree(lines)
     for circle in network.turning_circles:
@@ -88,6 +89,7 @@ def _junctions(streets: Sequence[Road], lines: Array) -> dict[Road, list[tuple[f
     cores = band(lines, np.array([max(street.width(0) / 2 - _OVERLAP_M, 0.5) for street in streets]))
     unlined: dict[Road, list[tuple[float, float]]] = defaultdict(list)
     meeting = Counter(node for street in streets for node in street.nodes)
+    cutting = []
     for i, j in shapely.STRtree(cores).query(cores, "intersects").T.tolist():
         own, other = streets[i], streets[j]
         nodes = {*own.nodes} & {*other.nodes}
@@ -96,28 +98,37 @@ def _junctions(streets: Sequence[Road], lines: Array) -> dict[Road, list[tuple[f
             continue
         if own.rank == other.rank and nodes and _straight_on(own, other, min(nodes)):
             continue
-        for part in shapely.get_parts(cores[i] & cores[j]):
-            points = shapely.get_coordinates(part)
-            s = shapely.line_locate_point(lines[i], shapely.points(points))
-            if not nodes:
-                level = other.to_world(other.from_world(*points[0])[0])[2]
-                if abs(own.to_world(s[0])[2] - level) > 2.5:
-                    continue
-            halves = (s[s < own.length / 2], s[s >= own.length / 2]) if own.nodes[0] == own.nodes[1] else (s,)
-            unlined[own].extend((h.min() - _SETBACK_M, h.max() + _SETBACK_M) for h in halves if len(h))
+        cutting.append((i, j))
+    cut, by = np.array(cutting, int).reshape(-1, 2).T
+    parts, pairs = shapely.get_parts(shapely.intersection(cores[cut], cores[by]), return_index=True)
+    points, owners = shapely.get_coordinates(parts, return_index=True)
+    stations = shapely.line_locate_point(lines[cut[pairs[owners]]], shapely.points(points)).tolist()
+    for part, rows in groupby(range(len(points)), owners.tolist().__getitem__):
+        own, other = streets[cut[pairs[part]]], streets[by[pairs[part]]]
+        first, *rest = rows
+        s = [stations[row] for row in (first, *rest)]
+        if {*own.nodes}.isdisjoint(other.nodes):
+            level = other.to_world(other.from_world(*points[first])[0])[2]
+            if abs(own.to_world(s[0])[2] - level) > 2.5:
+                continue
+        middle = own.length / 2 if own.nodes[0] == own.nodes[1] else math.inf
+        halves = [at for at in s if at < middle], [at for at in s if at >= middle]
+        unlined[own].extend((min(half) - _SETBACK_M, max(half) + _SETBACK_M) for half in halves if half)
     return unlined
 
 
 def _beside_oncoming(streets: Sequence[Road]) -> set[Road]:
     """The halves of dual carriageways that have no room for a kerb between them."""
     roads = [street for street in streets if street.one_way]
-    middles = [shapely.Point(road.to_world(road.length / 2)[:2]) for road in roads]
-    shapes = [band(shapely.linestrings(road.points[:, :2]), road.width(0) / 2) for road in roads]
-    reach = np.array([road.width(0) / 2 + 1.6 for road in roads])
+    middles = np.reshape([road.to_world(road.length / 2)[:2] for road in roads], (-1, 2))
+    halves = np.array([road.width(0) / 2 for road in roads])
+    shapes = band(np.array([shapely.linestrings(road.points[:, :2]) for road in roads], object), halves)
     found = set()
-    for i, j in shapely.STRtree(shapes).query(np.array(middles, object), "dwithin", reach).T.tolist():
+    for i, j in shapely.STRtree(shapes).query(shapely.points(middles), "dwithin", halves + 1.6).T.tolist():
         own, other = roads[i], roads[j]
-        s = other.from_world(middles[i].x, middles[i].y)[0]
+        if own is other or own in found:
+            continue
+        s = other.from_world(*middles[i])[0]
         if np.cos(own.heading(own.length / 2) - other.heading(s)) < -0.9:
             found.add(own)
     return found
@@ -204,14 +215,16 @@ class Asphalt:
     """Fills outlines with triangles that carry the paint of some stretches."""
 
     def __init__(self, stretches: Sequence[Stretch], plan: dict[Road, list[Paint]]) -> None:
-        self._parts = [
+        parts = [
             (paint, stretch.between(max(paint.start_m, stretch.start_m), min(paint.end_m, stretch.end_m)))
             for stretch in stretches
             for paint in plan.get(stretch.road, ())
             if min(paint.end_m, stretch.end_m) - max(paint.start_m, stretch.start_m) > 0.2
         ]
+        self._paints, painted = [paint for paint, _ in parts], [part for _, part in parts]
+        self._starts_m, self._lines = np.array([part.start_m for part in painted]), lines_of(painted)
         # They reach past the edge of the asphalt, so that no sliver is left beside them.
-        self._shapes = np.array([band(part.line, part.half_m + 0.7) for _, part in self._parts], object)
+        self._shapes = band(self._lines, halves_m(painted) + 0.7)
         self._tree = shapely.STRtree(self._shapes)
         sloping = [s for s in stretches if s.is_street and not s.level and np.ptp(s.points[:, 2]) > 0.1]
         self._ridges = [stretch.between(stretch.start_m - 3, stretch.end_m + 3).line for stretch in sloping]
@@ -233,35 +246,47 @@ class Asphalt:
         shapely.prepare(shape)
         inside = shapely.contains(shape, spots)
         faces, owners = faces[inside], np.full(inside.sum(), len(near))
-        face, ribbon = shapely.STRtree(shapes).query(spots[inside], "intersects")
+        ribbon, face = shapely.STRtree(spots[inside]).query(shapes, "intersects")
         np.minimum.at(owners, face, ribbon)
-        corners = [triangles_of(faces[owners == len(near)])]
-        params, markings = [np.zeros((len(corners[0]), 3, 3))], [0]
-        for owner in np.unique(owners[owners < len(near)]).tolist():
-            paint, part = self._parts[near[owner]]
-            corners.append(triangles_of(faces[owners == owner]))
-            params.append(_params(corners[-1].reshape(-1, 2), paint, part).reshape(-1, 3, 3))
-            markings.append(paint.marking)
-        flat = np.concatenate(corners)
+        owners[owners == len(near)] = -1  # bare asphalt comes first
+        order = np.argsort(owners, kind="stable")
+        flat, face = triangles_in(faces[order])
+        owners = owners[order[face]]
+        params, painted = np.zeros((len(flat), 3, 3)), owners >= 0
+        if painted.any():
+            corners, parts = flat[painted].reshape(-1, 2), near[owners[painted]].repeat(3)
+            params[painted] = self._params(corners, parts).reshape(-1, 3, 3)
+        markings = np.array([*(self._paints[part].marking for part in near), 0])
         positions = raised(flat, heights(flat) if heights else 0.0)
         colours = np.tile(marked(palette.ASPHALT), (len(positions), 1, 1))
-        colours[:, 0, 3] = np.repeat(markings, [len(found) for found in corners]) + lighting
-        mesh = Mesh.of(positions, colours, np.concatenate(params))
+        colours[:, 0, 3] = markings[owners] + lighting
+        mesh = Mesh.of(positions, colours, params)
         mesh.vertices["normal"] = (0, 0, 1)  # lit evenly, however a slope is cut up
         return mesh
 
+    def _params(self, points: Array, parts: Array) -> Array:
+        """For the shader: where each point lies in its part's pattern, across and along, and its size."""
+        used, owners = np.unique(parts, return_inverse=True)
+        paints = [self._paints[part] for part in used]
+        rows = np.array([(it.start_m, it.end_m, *it.along, it.zero_m, it.scale, it.size_m) for it in paints])
+        start_m, end_m, first, last, zero_m, scale, size_m = rows[owners].T
+        along_m, left_m = _beside(points, self._lines[used], owners)
+        share = np.clip((self._starts_m[parts] + along_m - start_m) / (end_m - start_m), 0, 1)
+        return np.column_stack([(left_m - zero_m) * scale, first + (last - first) * share, size_m])
 
-def _params(points: Array, paint: Paint, part: Stretch) -> Array:
-    """For the shader: where each point lies in the pattern, across and along, and the pattern's size."""
-    line = shapely.get_coordinates(part.line)
-    steps = np.diff(line, axis=0)
-    lengths, along, reach = np.linalg.norm(steps, axis=1), unit(steps), points[:, None] - line[:-1]
-    forward, left = (reach * along).sum(axis=2), reach[..., 1] * along[:, 0] - reach[..., 0] * along[:, 1]
-    clamped = np.clip(forward, 0, lengths)
-    distance = np.hypot(forward - clamped, left)
-    step = distance.argmin(axis=1)
-    best = np.arange(len(points)), step
-    s = part.start_m + (np.cumsum(lengths) - lengths)[step] + clamped[best]
-    across = (np.copysign(distance[best], left[best]) - paint.zero_m) * paint.scale
-    y = np.interp(s, (paint.start_m, paint.end_m), paint.along)
-    return np.column_stack([across, y, np.full_like(y, paint.size_m)])
+
+def _beside(points: Array, lines: Array, owners: Array) -> tuple[Array, Array]:
+    """How far along its own line each point is, and how far to the left of it."""
+    corners, counts = shapely.get_coordinates(lines), shapely.get_num_points(lines)
+    steps, firsts = np.diff(corners, axis=0), (np.cumsum(counts) - counts)[owners]
+    lengths, (east, north) = np.linalg.norm(steps, axis=1), unit(steps).T
+    # Each point is tried against every step of its line.
+    point, place = numbered(counts[owners] - 1)
+    step = firsts[point] + place
+    x, y = (points[point] - corners[step]).T
+    forward, left = x * east[step] + y * north[step], y * east[step] - x * north[step]
+    clamped = np.clip(forward, 0, lengths[step])
+    distance, starts = np.hypot(forward - clamped, left), np.flatnonzero(place == 0)
+    nearest = np.flatnonzero(distance == np.minimum.reduceat(distance, starts)[point])
+    best, stations = nearest[np.searchsorted(nearest, starts)], np.cumsum(lengths) - lengths
+    return stations[step[best]] - stations[firsts] + clamped[best], np.copysign(distance[best], left[best])

@@ -36,14 +36,14 @@ class Stretch:
     @cached_property
     def points(self) -> Array:
         s = self.road.stations
-        inner = s[np.searchsorted(s, self.start_m + 0.01) : np.searchsorted(s, self.end_m - 0.01)]
+        inner = s[s.searchsorted(self.start_m + 0.01) : s.searchsorted(self.end_m - 0.01)]
         return self.road.line(np.concatenate([[self.start_m], inner, [self.end_m]]))
 
     @cached_property
     def line(self) -> Geometry:
         return shapely.simplify(shapely.linestrings(self.points[:, :2]), _STRAYING_M)
 
-    @property
+    @cached_property
     def half_m(self) -> float:
         """To the edge of the asphalt."""
         if self.is_street:
@@ -67,6 +67,22 @@ class Stretch:
         return np.linspace(self.start_m, self.end_m, 2 * count + 1)[1::2]
 
 
+def lines_of(stretches: Sequence[Stretch]) -> Array:
+    """The `line` of many stretches, all drawn at once."""
+    if new := [stretch for stretch in stretches if "line" not in vars(stretch)]:
+        owners = np.repeat(np.arange(len(new)), [len(stretch.points) for stretch in new])
+        lines = shapely.linestrings(
+            np.concatenate([stretch.points for stretch in new])[:, :2], indices=owners
+        )
+        for stretch, line in zip(new, shapely.simplify(lines, _STRAYING_M), strict=True):
+            stretch.line = line
+    return np.array([stretch.line for stretch in stretches], object)
+
+
+def halves_m(stretches: Sequence[Stretch]) -> Array:
+    return np.array([stretch.half_m for stretch in stretches])
+
+
 def cut(road: Road, *, is_street: bool) -> list[Stretch]:
     """Into stretches that are all on the ground, all above it or all below it."""
     z = road.points[:, 2]
@@ -84,13 +100,17 @@ class _End:
     at_m: float
     inward: int
 
-    @property
+    @cached_property
     def heading(self) -> float:
         return self.stretch.road.heading(self.at_m) + (self.inward < 0) * math.pi
 
     def point(self, along_m: float, offset_m: float = 0.0) -> tuple[float, ...]:
         s = self.at_m + self.inward * min(along_m, self.stretch.end_m - self.stretch.start_m)
         return self.stretch.road.to_world(s, offset_m)[:2]
+
+    @cached_property
+    def tip(self) -> list[tuple[float, ...]]:
+        return self.section(0.0) + self.section(0.3)
 
     def section(self, along_m: float) -> list[tuple[float, ...]]:
         return [self.point(along_m, side * self.stretch.half_m) for side in (-1, 1)]
@@ -108,7 +128,7 @@ def joints(stretches: Sequence[Stretch], design: Corners) -> tuple[list[Geometry
     for meeting in ends.values():
         if len(meeting) < 2:
             continue
-        hulls.append([point for end in meeting for point in end.section(0.0) + end.section(0.3)])
+        hulls.append([point for end in meeting for point in end.tip])
         if design.square_bends and len(meeting) == 2:
             (a, b), half_m = meeting, meeting[0].stretch.half_m
             bend = shapely.LineString([a.point(half_m), a.point(0.0), b.point(half_m)])
@@ -119,12 +139,15 @@ def joints(stretches: Sequence[Stretch], design: Corners) -> tuple[list[Geometry
             if math.cos(narrow.heading - wide.heading) > -0.85:
                 rounded = True
             elif wide.stretch.half_m - narrow.stretch.half_m > 0.05:
-                hulls.append(wide.section(0.0) + wide.section(0.3) + narrow.section(_TAPER_M))
+                hulls.append(wide.tip + narrow.section(_TAPER_M))
         if rounded:
             reach_m = max(end.stretch.half_m for end in meeting) + 2 * design.radius_m
-            corners.append(shapely.Point(meeting[0].point(0.0)).buffer(reach_m, quad_segs=3))
-    shapes = [shapely.convex_hull(shapely.linestrings(points)) for points in hulls]
-    return [shape for shape in shapes if shape.area > 0], corners
+            corners.append((*meeting[0].point(0.0), reach_m))
+    shapes = shapely.convex_hull(np.array([shapely.linestrings(points) for points in hulls], object))
+    x, y, radii_m = np.reshape(corners, (-1, 3)).T
+    return list(shapes[shapely.area(shapes) > 0]), list(
+        shapely.buffer(shapely.points(x, y), radii_m, quad_segs=3)
+    )
 
 
 def rounded(asphalt: Geometry, corners: Geometry, design: Corners, islands: Geometry = NOTHING) -> Geometry:

@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
 import osmium
@@ -57,12 +58,13 @@ def _scan(file: File | FileBuffer, into: Elements, kinds: str) -> None:
             into.add_node(node.id, place.lat_without_check(), place.lon_without_check())
         wanted = TagFilter(("natural", "tree"), *(("highway", kind) for kind in ("crossing", *SIGNALS)))
         for node in osmium.FileProcessor(file, NODE).with_filter(wanted):
-            into.tag_node(node.id, {tag.k: tag.v for tag in node.tags})
+            assert isinstance(node, Node)
+            into.tag_node(node.id, dict(_tags(node)))
     if "w" in kinds:
         for way in osmium.FileProcessor(file, WAY):
             assert isinstance(way, Way)
             check_way(len(way.nodes))
-            into.add_way(way.id, [node.ref for node in way.nodes], way.tags)
+            into.add_way(way.id, [node.ref for node in way.nodes], _tags(way))
     if "r" in kinds:
         wanted = TagFilter(("type", "multipolygon"), ("type", "restriction"))
         for group in osmium.FileProcessor(file, RELATION).with_filter(wanted):
@@ -73,6 +75,11 @@ def _scan(file: File | FileBuffer, into: Elements, kinds: str) -> None:
                 into.add_relation(
                     group.id, [(m.ref, m.role) for m in group.members if m.type == "w"], group.tags
                 )
+
+
+def _tags(element: Node | Way | Relation) -> Iterator[tuple[str, str]]:
+    """It stops at the last one: osmium marks the end with a C++ exception, which is slow."""
+    return islice(element.tags, len(element.tags))
 
 
 @contextmanager

@@ -75,7 +75,7 @@ class Road:
         self._lengths = np.linalg.norm(self._steps, axis=1)
         self.stations: Array = np.concatenate([[0.0], self._lengths.cumsum()])
         self._stations: list[float] = self.stations.tolist()
-        self.length = self._stations[-1]
+        self.length: float = self._stations[-1]
 
     @cached_property
     def _along(self) -> Array:

@@ -19,6 +19,8 @@ def pave(
             pave_open_road(site, network, road, roads)
     if streets is None:
         return Footprint([], [], [])
+    from anywheel_renderer.geometry.workers import shape_workers
     from anywheel_renderer.world.paving.streets import pave_streets  # a start from the cache needs no shapely
 
-    return pave_streets(site, network, streets)
+    with shape_workers() as workers:
+        return pave_streets(site, network, streets, workers)

@@ -1,6 +1,8 @@
 """The ground between the streets, cut so that each spot has exactly one cover."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -60,9 +62,13 @@ _BANK = "#7d8a4c"
 
 CoverShapes = dict[str, Array]
 """The polygons of each cover, and of "water"."""
+Piece = tuple[str, Geometry]
+"""A cover, and a part of the ground that has it."""
 
 
-def divide_ground(site: Site, town: TownMap, streets: list[Geometry], yards: list[Geometry]) -> CoverShapes:
+def divide_ground(
+    site: Site, town: TownMap, streets: list[Geometry], yards: list[Geometry], workers: Executor
+) -> Iterator[list[Piece]]:
     """Tile by tile. Water comes first, then smaller patches before larger ones, then yards, then grass."""
     patches = sorted(town.patches, key=lambda patch: (patch.cover != "water", patch.shape.area))
     claims = [("yard", pier) for pier in _in_water(town)] + [("water", outskirts.water_beyond(town))]
@@ -75,10 +81,9 @@ def divide_ground(site: Site, town: TownMap, streets: list[Geometry], yards: lis
     claimed = shapely.STRtree([shape for _, shape in claims])
     street_index, yard_index, path_index = ShapeIndex(streets), ShapeIndex(yards), shapely.STRtree(paths)
 
-    pieces: dict[str, list[Geometry]] = defaultdict(list)
-    for tile in _tiles(site, town):
+    def divide(tile: Geometry) -> list[Piece]:
         free = without(tile, street_index.near(tile)).simplify(1e-4)
-        taken: list[tuple[str, Geometry]] = []
+        taken: list[Piece] = []
         for index in np.sort(claimed.query(free, "intersects")).tolist():
             cover, shape = claims[index]
             taken.append((cover, shared(free, shape)))
@@ -87,12 +92,22 @@ def divide_ground(site: Site, town: TownMap, streets: list[Geometry], yards: lis
         taken += [("yard", shared(free, yard)), ("grass", without(free, yard))]
         green = [shape for cover, shape in taken if cover in _CROSSED_BY_PATHS]
         trodden = merged(paths[np.unique(path_index.query(green, "intersects")[1])])
+        pieces: list[Piece] = []
         for cover, shape in taken:
             if cover in _CROSSED_BY_PATHS and shape.intersects(trodden):
-                pieces["path"].append(shared(shape, trodden))
-                pieces[cover].append(without(shape, trodden))
+                pieces += [("path", shared(shape, trodden)), (cover, without(shape, trodden))]
             else:
-                pieces[cover].append(shape)
+                pieces.append((cover, shape))
+        return pieces
+
+    return workers.map(divide, _tiles(site, town))
+
+
+def by_cover(tiles: Iterable[list[Piece]]) -> CoverShapes:
+    pieces: dict[str, list[Geometry]] = defaultdict(list)
+    for tile in tiles:
+        for cover, shape in tile:
+            pieces[cover].append(shape)
     return {cover: polygons_in(np.array(pieces[cover], object)) for cover in (*COVERS, "water")}
 
 
@@ -123,7 +138,7 @@ def _pitch_lines(pitch: Geometry) -> Geometry:
 
 def lay_ground(site: Site, town: TownMap, pieces: CoverShapes) -> None:
     level = shapely.box(*outskirts.apron(site.terrain, town.bounds))
-    site.chart_areas.append((CHART_LAND, triangles_of(level)))
+    inked = [(CHART_LAND, triangles_of(level))]
     for name, cover in COVERS.items():
         triangles = raised(triangles_of(pieces[name]), 0.0)
         mesh = Mesh.of(triangles, marked(cover.colour, cover.marking), triangles)
@@ -131,10 +146,10 @@ def lay_ground(site: Site, town: TownMap, pieces: CoverShapes) -> None:
         site.pave(mesh.only(small), cover.surface, "verges")
         site.pave(mesh.only(~small), cover.surface)
         if cover.ink:
-            site.chart_areas.append((cover.ink, triangles))
+            inked.append((cover.ink, triangles))
     water = triangles_of(pieces["water"])
     site.add("water", Mesh.of(raised(water, outskirts.WATER_Z), palette.WATER))
-    site.chart_areas.append((CHART_WATER, water))
+    site.chart_areas[:0] = [*inked, (CHART_WATER, water)]  # under the buildings
     _add_shores(site, level, pieces)
     _add_rim(site, level, pieces)
 

@@ -4,11 +4,12 @@ import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.mesh import Mesh
+from anywheel_renderer.geometry.workers import shape_workers
 from anywheel_renderer.world.baking import bake_shade, draw_town_chart
 from anywheel_renderer.world.earthworks import coarser_levels
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town import outskirts
-from anywheel_renderer.world.maps.town.covers import divide_ground, lay_ground
+from anywheel_renderer.world.maps.town.covers import by_cover, divide_ground, lay_ground
 from anywheel_renderer.world.maps.town.facades import find_walls, raise_walls
 from anywheel_renderer.world.maps.town.greenery import plant_town
 from anywheel_renderer.world.maps.town.landmarks import add_landmarks
@@ -57,15 +58,16 @@ def open_site(job: Job, town: TownMap) -> Site:
 def fill_land(job: Job, site: Site, town: TownMap, footprint: Footprint) -> None:
     shares = built_shares(town.buildings)
     yards = yards_round(town.buildings, shares)
-    outskirts.tint_under(site, [*footprint.covered, *yards])
-    pieces = divide_ground(site, town, footprint.covered, yards)
+    with shape_workers() as workers:
+        tiles = divide_ground(site, town, footprint.covered, yards, workers)
+        outskirts.tint_under(site, [*footprint.covered, *yards])
+        plots = lay_out_plots(town.buildings, shares, footprint, site.random)
+        walls = find_walls(plots, footprint.covered)
+        raise_walls(site, plots, walls)
+        add_roofs(site, plots)
+        add_landmarks(site, plots, walls)
+        pieces = by_cover(tiles)
     lay_ground(site, town, pieces)
-
-    plots = lay_out_plots(town.buildings, shares, footprint, site.random)
-    walls = find_walls(plots, footprint.covered)
-    raise_walls(site, plots, walls)
-    add_roofs(site, plots)
-    add_landmarks(site, plots, walls)
     plant_town(site, town, pieces, footprint.kept_clear, [plot.shape for plot in plots])
 
     built = {id(plot.outline): plot.outline for plot in plots}.values()

@@ -4,12 +4,14 @@ The asphalt is first outlined on the map, as one shape for each tile of the grou
 or below it. Each shape is then cut into triangles once, so that nothing overlaps and nothing is missed.
 """
 
+from concurrent.futures import Executor
 from itertools import compress
 
 import numpy as np
 import shapely
 
 from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.geometry.polygons import ShapeIndex, band, mended, without
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.network.road_network import RoadNetwork
@@ -17,8 +19,13 @@ from anywheel_renderer.world.paving.design import Footprint, StreetDesign
 from anywheel_renderer.world.paving.paint import Lighting
 from anywheel_renderer.world.paving.streets.centre_lines import CentreLines
 from anywheel_renderer.world.paving.streets.decks import Kind, lay_out_decks
-from anywheel_renderer.world.paving.streets.footpaths import trace_footpaths
-from anywheel_renderer.world.paving.streets.ground_level import Roadsides, bridge_edges, outline_asphalt
+from anywheel_renderer.world.paving.streets.footpaths import outline_footpaths, trace_footpaths
+from anywheel_renderer.world.paving.streets.ground_level import (
+    Roadsides,
+    Sides,
+    bridge_edges,
+    outline_asphalt,
+)
 from anywheel_renderer.world.paving.streets.markings import Asphalt, plan_paint
 from anywheel_renderer.world.paving.streets.stretches import GROUND_M, Stretch, cut, lines_of
 from anywheel_renderer.world.paving.streets.walls import DECK_M, Walls
@@ -36,7 +43,7 @@ _LIGHTING = {
 }
 
 
-def pave_streets(site: Site, network: RoadNetwork, design: StreetDesign) -> Footprint:
+def pave_streets(site: Site, network: RoadNetwork, design: StreetDesign, workers: Executor) -> Footprint:
     streets = [road for road in network.roads if design.applies_to(road)]
     stretches = [stretch for street in streets for stretch in cut(street, is_street=True)]
     stretches += cut(design.tour, is_street=False) if design.tour else []
@@ -47,31 +54,43 @@ def pave_streets(site: Site, network: RoadNetwork, design: StreetDesign) -> Foot
     ]
     discs = [disc for disc, z in circles if abs(z) <= GROUND_M]
     off_ground = [(disc, z) for disc, z in circles if abs(z) > GROUND_M]
+    lines = _whole_lines(streets, stretches)
+    outlined = outline_asphalt(level, discs, design, workers)
     buildings = ShapeIndex(design.buildings)
     kerbed = set(streets) if design.city else _kerbed(streets, buildings)
-    paint = plan_paint(network, streets, _whole_lines(streets, stretches), kerbed, design)
+    carrying = [*(it.shape for it in level if it.road in kerbed or not it.is_street), *discs]
+    walked = workers.submit(outline_footpaths, carrying, design)
+    paint = plan_paint(network, streets, lines, kerbed, design)
+    painted, sides = Asphalt(level, paint), Roadsides(level, kerbed, discs, design)
     traffic = CentreLines([stretch.points for stretch in stretches])
 
-    tiles = outline_asphalt(level, discs, design)
+    tiles = list(outlined)
     level_asphalt = [part for _, shape in tiles for part in shapely.get_parts(shape)]
     asphalt = ShapeIndex(level_asphalt)
     decks = lay_out_decks(stretches, off_ground, asphalt, traffic, design.corners)
+    ramps = ShapeIndex([deck.shape for deck in decks if deck.replaces_land])
+
+    def fill(
+        tile: shapely.Geometry, shape: shapely.Geometry
+    ) -> tuple[shapely.Geometry, shapely.Geometry, Mesh, Sides]:
+        ramp = ramps.within(tile)
+        flat = without(shape, ramp)
+        return tile, flat, painted.fill(flat, Lighting.BAKED), sides.outline(tile, flat, ramp)
+
+    filling = [workers.submit(fill, tile, shape) for tile, shape in tiles]
     walls = Walls(site, decks, traffic, asphalt)
     for deck in decks:
         mesh = Asphalt(deck.tier.stretches, paint).fill(deck.shape, _LIGHTING[deck.kind], deck.tier.heights)
         site.pave(mesh, Surface.ASPHALT)
         walls.enclose(deck)
 
-    ramps = ShapeIndex([deck.shape for deck in decks if deck.replaces_land])
-    painted, sides = Asphalt(level, paint), Roadsides(level, kerbed, discs, design)
     pavements, covered = [], []
-    for tile, shape in tiles:
-        ramp = ramps.within(tile)
-        flat = without(shape, ramp)
-        site.pave(painted.fill(flat, Lighting.BAKED), Surface.ASPHALT)
-        pavement, paved = sides.lay(site, tile, flat, ramp)
-        pavements += shapely.get_parts(pavement).tolist()
-        covered += shapely.get_parts(paved).tolist()
+    for filled in filling:
+        tile, flat, mesh, beside = filled.result()
+        site.pave(mesh, Surface.ASPHALT)
+        sides.lay(site, tile, flat, beside)
+        pavements += shapely.get_parts(beside.pavement).tolist()
+        covered += shapely.get_parts(beside.covered).tolist()
     covered += [deck.shape for deck in decks if deck.replaces_land]
 
     edges = bridge_edges(level, ShapeIndex(covered), design)
@@ -79,8 +98,7 @@ def pave_streets(site: Site, network: RoadNetwork, design: StreetDesign) -> Foot
     structures = [_with_margin(deck.shape) for deck in decks if deck.kind is not Kind.TUNNEL]
     if design.buildings:
         sides.light(site, ShapeIndex(pavements), ShapeIndex([*structures, *level_asphalt]), buildings)
-    carrying = [*(it.shape for it in level if it.road in kerbed or not it.is_street), *discs]
-    network.footpaths = trace_footpaths(carrying, ShapeIndex(pavements), asphalt, buildings, design)
+    network.footpaths = trace_footpaths(walked.result(), ShapeIndex(pavements), asphalt, buildings)
     passages = [
         band(stretch.line, stretch.half_m + _MARGIN_M + 0.3)
         for stretch in level

@@ -17,19 +17,21 @@ _SWERVES_M = (0.0, 0.45, 0.9, 1.35)  # towards the kerb, where a building stands
 _LONGEST_DRIVEWAY, _SHORTEST = 4, 5  # in steps
 
 
-def trace_footpaths(
-    carriageways: Sequence[Geometry],
-    pavements: ShapeIndex,
-    asphalt: ShapeIndex,
-    buildings: ShapeIndex,
-    design: StreetDesign,
-) -> list[list[Vec3]]:
-    """They go round `carriageways`, and over the mouths of any other `asphalt`."""
+def outline_footpaths(carriageways: Sequence[Geometry], design: StreetDesign) -> Array:
+    """The rings round some carriageways, each with the road on its left."""
     out_m = min(design.pavement_m - _ELBOW_M, _FURTHEST_M)
     rounding_m = max(design.corners.radius_m - out_m, 0.0) / 2
     grown = merged(shapely.buffer(carriageways, out_m + rounding_m, quad_segs=2).tolist())
     outline = shapely.simplify(mended(grown).buffer(-rounding_m, quad_segs=3), 0.1)
-    rings = [_steps_round(ring) for ring in shapely.get_rings(shapely.orient_polygons(polygons_in(outline)))]
+    rings: Array = shapely.get_rings(shapely.orient_polygons(polygons_in(outline)))
+    return rings
+
+
+def trace_footpaths(
+    outlines: Array, pavements: ShapeIndex, asphalt: ShapeIndex, buildings: ShapeIndex
+) -> list[list[Vec3]]:
+    """They follow the `outlines`, and cross the mouths of any `asphalt` that those do not go round."""
+    rings = [_steps_round(ring) for ring in outlines]
     if not rings:
         return []
     sizes = np.array([len(ring) for ring in rings])

@@ -1,7 +1,9 @@
 """Streets on the ground, with their kerbs, pavements, shoulders and lamps, a tile at a time."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
 
 import numpy as np
 import shapely
@@ -42,9 +44,9 @@ def _frame(tile: Geometry) -> Geometry:
 
 
 def outline_asphalt(
-    stretches: Sequence[Stretch], circles: Sequence[Geometry], design: StreetDesign
-) -> list[tuple[Geometry, Geometry]]:
-    """Each tile that has streets, and the asphalt in it."""
+    stretches: Sequence[Stretch], circles: Sequence[Geometry], design: StreetDesign, workers: Executor
+) -> Iterator[tuple[Geometry, Geometry]]:
+    """Each tile that has streets, and the asphalt in it. The workers start on them at once."""
     hulls, corners = joints(stretches, design.corners)
     streets = [stretch.shape for stretch in stretches if stretch.is_street]
     tour = [piece for stretch in stretches if not stretch.is_street for piece in stretch.pieces(40.0)]
@@ -60,13 +62,26 @@ def outline_asphalt(
         for j in range(south, north + 1)
     }
     tiles = [shapely.box(*np.array([i, j, i + 1, j + 1]) * _TILE_M) for i, j in sorted(cells)]
-    found = []
-    for tile in [_frame(shapely.box(*design.city))] if design.city else tiles:  # a city's lawns must be whole
+    if design.city:  # its lawns must be whole
+        tiles = [_frame(shapely.box(*design.city))]
+
+    def outline(tile: Geometry) -> tuple[Geometry, Geometry] | None:
         frame = _frame(tile)
-        if not (asphalt := paved.within(frame)).is_empty:
-            asphalt = rounded(asphalt, rounding.near(frame), design.corners, islands.near(frame))
-            found.append((tile, shared(asphalt, tile)))
-    return found
+        if (asphalt := paved.within(frame)).is_empty:
+            return None
+        return tile, shared(rounded(asphalt, rounding.near(frame), design.corners, islands.near(frame)), tile)
+
+    return filter(None, workers.map(outline, tiles))
+
+
+@dataclass
+class Sides:
+    """The outlines of a tile's roadsides."""
+
+    pavement: Geometry
+    gravel: Geometry
+    covered: Geometry
+    """These two, the asphalt and the ramps."""
 
 
 class Roadsides:
@@ -89,16 +104,17 @@ class Roadsides:
         )
         self._design = design
 
-    def lay(
-        self, site: Site, tile: Geometry, asphalt: Geometry, ramps: Geometry
-    ) -> tuple[Geometry, Geometry]:
-        """Returns the tile's pavements, and all that it now covers."""
+    def outline(self, tile: Geometry, asphalt: Geometry, ramps: Geometry) -> Sides:
         taken = merged([asphalt, ramps])
         wanted = mended(shapely.simplify(self._pavements.within(_frame(tile)), 0.25))
         wanted = without_holes(merged([shared(wanted, tile), taken]), 30.0)
         pavement = without_crumbs(without(wanted, taken), 1.0)
         covered = merged([taken, pavement])
         gravel = without_crumbs(without(self._shoulders.within(tile), covered), 0.5)
+        return Sides(pavement, gravel, merged([covered, gravel]))
+
+    def lay(self, site: Site, tile: Geometry, asphalt: Geometry, sides: Sides) -> None:
+        pavement, gravel = sides.pavement, sides.gravel
         top_m, foot_m = self._design.kerbstone_m
         lawns = NOTHING
         if self._design.city:
@@ -108,6 +124,8 @@ class Roadsides:
             (without(pavement, lawns), KERB_M, marked(palette.PAVEMENT, Marking.SLABS), Surface.PAVEMENT),
             (lawns, KERB_M, marked(palette.PASTURE), Surface.GRASS),
         ):
+            if shape.is_empty:
+                continue
             triangles = raised(triangles_of(shape), z)
             site.pave(Mesh.of(triangles, colour, triangles * (1, 1, 0)), surface)
         edges = Edges.of(pavement)
@@ -118,7 +136,6 @@ class Roadsides:
         site.pave(Mesh.quads(stones, marked(palette.KERB)), Surface.PAVEMENT, "verges")
         backs = edges.only(~kerb).band((0.1, -0.3), (0.0, KERB_M))
         site.add("trim", Mesh.quads(backs, palette.PAVEMENT))
-        return pavement, merged([covered, gravel])
 
     def light(self, site: Site, pavements: ShapeIndex, in_the_way: ShapeIndex, buildings: ShapeIndex) -> None:
         """Lamps stand on the pavements, on alternate sides."""

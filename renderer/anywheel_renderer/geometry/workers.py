@@ -1,4 +1,4 @@
-"""Threads for work on shapes, during which shapely lets go of the GIL."""
+"""Threads for work on shapes, during which shapely and numpy let go of the GIL."""
 
 import os
 from collections.abc import Iterator

@@ -6,6 +6,7 @@ import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.geometry.mesh import Mesh, rgba
+from anywheel_renderer.geometry.workers import shape_workers
 from anywheel_renderer.world import palette
 from anywheel_renderer.world.baking import bake_shade, draw_chart
 from anywheel_renderer.world.earthworks import coarser_levels, keep_below
@@ -117,6 +118,9 @@ class Site:
         self._fence()
         layers = {name: Mesh.join(meshes) for name, meshes in self._meshes.items()}
         plants = {name: np.concatenate(rows) for name, rows in self._plants.items()}
+        with shape_workers() as workers:
+            charting = workers.submit(self._chart, layers["solids"])
+            shade, chart = self._shade((layers["facades"], layers["solids"]), plants), charting.result()
         return World(
             name=self.name,
             network=self.network,
@@ -134,8 +138,8 @@ class Site:
             layers=layers,
             plants=plants,
             captions=self.captions,
-            shade=self._shade((layers["facades"], layers["solids"]), plants),
-            chart=self._chart(layers["solids"]),
+            shade=shade,
+            chart=chart,
             side_m=self.side_m,
             water_z=self.water_z,
             paved_over=self.paved_over,

@@ -136,18 +136,19 @@ def _pitch_lines(pitch: Geometry) -> Geometry:
     return shared((court.boundary | halfway).buffer(0.1, cap_style="flat", join_style="mitre"), pitch)
 
 
-def lay_ground(site: Site, town: TownMap, pieces: CoverShapes) -> None:
+def lay_ground(site: Site, town: TownMap, pieces: CoverShapes, workers: Executor) -> None:
+    filled = dict(zip(pieces, workers.map(triangles_of, pieces.values()), strict=True))
     level = shapely.box(*outskirts.apron(site.terrain, town.bounds))
     inked = [(CHART_LAND, triangles_of(level))]
     for name, cover in COVERS.items():
-        triangles = raised(triangles_of(pieces[name]), 0.0)
+        triangles = raised(filled[name], 0.0)
         mesh = Mesh.of(triangles, marked(cover.colour, cover.marking), triangles)
         small = areas_m2(triangles) < _SMALL_M2
         site.pave(mesh.only(small), cover.surface, "verges")
         site.pave(mesh.only(~small), cover.surface)
         if cover.ink:
             inked.append((cover.ink, triangles))
-    water = triangles_of(pieces["water"])
+    water = filled["water"]
     site.add("water", Mesh.of(raised(water, outskirts.WATER_Z), palette.WATER))
     site.chart_areas[:0] = [*inked, (CHART_WATER, water)]  # under the buildings
     _add_shores(site, level, pieces)

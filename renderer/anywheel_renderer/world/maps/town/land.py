@@ -67,7 +67,7 @@ def fill_land(job: Job, site: Site, town: TownMap, footprint: Footprint) -> None
         add_roofs(site, plots)
         add_landmarks(site, plots, walls)
         pieces = by_cover(tiles)
-    lay_ground(site, town, pieces)
+        lay_ground(site, town, pieces, workers)
     plant_town(site, town, pieces, footprint.kept_clear, [plot.shape for plot in plots])
 
     built = {id(plot.outline): plot.outline for plot in plots}.values()

@@ -87,7 +87,8 @@ def find_overlaps(samples: Samples) -> Overlaps:
     a, b = shapely.STRtree(points).query(_squares(samples.point, 2 * samples.half_m + _MARGIN_M))
     count = len(points)
     near = np.abs(samples.point[a] - samples.point[b]) < samples.half_m[a] + samples.half_m[b] + _MARGIN_M
-    keys = np.unique(np.concatenate([a[near] * count + b[near], b[near] * count + a[near]]))
+    keys = np.sort(np.concatenate([a[near] * count + b[near], b[near] * count + a[near]]))
+    keys = keys[np.diff(keys, prepend=-1) > 0]  # `unique` would hash them, which is slower
     a, b = np.divmod(keys, count)
     gap_m = np.abs(samples.point[a] - samples.point[b]) - samples.half_m[a] - samples.half_m[b]
 

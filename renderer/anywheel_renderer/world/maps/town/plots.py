@@ -7,7 +7,7 @@ import shapely
 from shapely import Geometry, Polygon
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.geometry.polygons import ShapeIndex, merged, polygons_in, shared, without
+from anywheel_renderer.geometry.polygons import NOTHING, ShapeIndex, merged, polygons_in, shared, without
 from anywheel_renderer.world.maps.town.styles import DOWNTOWN, Style, choose_style
 from anywheel_renderer.world.maps.town.town_map import Outline
 from anywheel_renderer.world.paving.design import HEADROOM_M, Footprint
@@ -70,6 +70,7 @@ def lay_out_plots(
     rank = np.argsort(order)
     others = shapely.STRtree(shapes)
     clear, passages = ShapeIndex(footprint.kept_clear), ShapeIndex(footprint.passages)
+    by_a_street = clear.reach(shapes, 0.1) | passages.reach(shapes, 0.1)
     plots = []
     for index in order:
         outline, style, shape = outlines[index], styles[index], shapes[index]
@@ -85,7 +86,9 @@ def lay_out_plots(
             for other in np.sort(others.query(shape, "intersects"))
             if rank[other] < rank[index] and outlines[other].base_m <= base_m
         ]
-        over, street = passages.near(shape), clear.near(shape.buffer(0.05, quad_segs=1))
+        over = street = NOTHING
+        if by_a_street[index]:
+            over, street = passages.near(shape), clear.near(shape.buffer(0.05, quad_segs=1))
         shape = _beside(shape, merged(taller))
         if not street.is_empty:
             shape = _trimmed(shape, without(street, over.buffer(0.05, join_style="mitre")))

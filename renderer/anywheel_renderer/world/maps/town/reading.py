@@ -72,7 +72,8 @@ def read_town(job: Job) -> TownMap:
         if counts[topic]:
             job.note(f"osm.{topic}", count=counts[topic])
     highways = [way for way in elements.ways.values() if "highway" in way[1]]
-    if kinds := skipped_kinds(way for way in highways if extent.within(osm.points(way[0]), bounds).any()):
+    inside = osm.inside(bounds)
+    if kinds := skipped_kinds(way for way in highways if not inside.isdisjoint(way[0])):
         job.note("osm.kinds", kinds=kinds)
     return town
 

@@ -1,12 +1,13 @@
 """A file's ways as lines in metres."""
 
-from itertools import groupby
+from itertools import compress, groupby
 
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.world.maps.projection import Projection
 from anywheel_renderer.world.maps.town.osm.elements import Elements
+from anywheel_renderer.world.maps.town.osm.extent import Box, within
 
 _FAR_DEGREES = 30
 _FAR_M = 1e7
@@ -32,6 +33,10 @@ class ProjectedMap:
         """Those that the file has."""
         found: Array = self._metres[[self._rows[node] for node in nodes if node in self._rows]]
         return found
+
+    def inside(self, box: Box) -> set[int]:
+        """The nodes in a box."""
+        return set(compress(self._rows, within(self._metres, box).tolist()))
 
     def is_whole(self, nodes: list[int]) -> bool:
         return all(node in self._rows for node in nodes)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Mapping
+from importlib.util import find_spec
 from typing import Protocol
 
 from anywheel_hub.phrases import say
@@ -18,6 +19,8 @@ class Pad(Protocol):
 
 def plug_in(seat: int) -> Pad:
     if sys.platform == "linux":
+        if not find_spec("evdev"):  # it has wheels only for x64
+            raise UserError(say("pad.no_evdev", python=sys.executable))
         from anywheel_hub.virtual_pad.uinput_pad import UinputPad
 
         return UinputPad(seat)

@@ -2,6 +2,7 @@
 
 import struct
 import sys
+from importlib.util import find_spec
 
 import pytest
 
@@ -80,7 +81,7 @@ def test_macos_and_a_wrong_layout_get_a_plain_line(monkeypatch):
 
 
 def test_linux_names_the_cure_for_a_missing_module_and_a_missing_right(monkeypatch, tmp_path):
-    require(sys.platform == "linux", "evdev")
+    require(find_spec("evdev") is not None, "evdev")
     from anywheel_hub.virtual_pad import uinput_pad
 
     monkeypatch.setattr(uinput_pad, "UINPUT", tmp_path / "uinput")
@@ -90,6 +91,13 @@ def test_linux_names_the_cure_for_a_missing_module_and_a_missing_right(monkeypat
     monkeypatch.setattr("os.access", lambda *_: False)
     with pytest.raises(UserError, match="setfacl"):
         output.VirtualPads()
+
+
+def test_linux_names_the_cure_where_evdev_is_not_installed(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setitem(sys.modules, "evdev", None)
+    with pytest.raises(UserError, match="pip install evdev"):
+        output.plug_in(0)
 
 
 def test_our_gamepad_is_told_from_a_real_xbox_one(monkeypatch, tmp_path):

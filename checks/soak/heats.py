@@ -22,7 +22,7 @@ from anywheel_renderer.scenes.drive.game import DriveGame
 from anywheel_renderer.scenes.drive.view import DriveView
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.screen import Screen
-from checks.soak.lives import WARM_S
+from checks.soak.lives import WARM_S, own_memory_mib
 from tests.rigs.crowd import FRAME_S, Day, Visitor
 
 FRAME_HZ = 60
@@ -67,7 +67,7 @@ def soak_heats(run_s: float, seed: int) -> list[str]:
         gc.freeze()  # as the shell's loop does
         for second in range(1, round(run_s) + 1):
             day.run_until(lambda: False, second)
-            memory_mib.append(psutil.Process().memory_info().rss / 2**20)
+            memory_mib.append(own_memory_mib(psutil.Process()))
         day.screen.close()
 
     warm = memory_mib[WARM_S:]

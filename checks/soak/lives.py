@@ -32,6 +32,12 @@ class Use(NamedTuple):
         return Use(*(ours - theirs for ours, theirs in zip(self, other, strict=True)))
 
 
+def own_memory_mib(process: psutil.Process) -> float:
+    """Without the pages of files, which Linux may take back at any time, and so hide a leak."""
+    memory = process.memory_info()
+    return (memory.rss - memory.shared) / 2**20
+
+
 def _median(uses: Sequence[Use]) -> Use:
     return Use(*map(median, zip(*uses, strict=True)))
 
@@ -75,7 +81,7 @@ class Lives:
         if process.poll() is not None and process is self._process:
             day.over.set()  # `end` says why
         with contextlib.suppress(psutil.Error):
-            use = Use(process.memory_info().rss / 2**20, process.num_threads(), process.num_fds())
+            use = Use(own_memory_mib(process), process.num_threads(), process.num_fds())
             if process is self._process:
                 life.append((age_s, use))
 

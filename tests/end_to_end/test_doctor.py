@@ -48,6 +48,7 @@ def test_each_failure_comes_with_its_cure(tmp_path):
     assert "--port" in ports
 
 
+@pytest.mark.long
 def test_the_report_has_every_scene_and_nothing_private(tmp_path, hub):
     with Phone(hub, name="Rosalind") as phone:
         phone.hold(x=0.5)

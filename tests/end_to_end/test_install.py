@@ -64,7 +64,9 @@ def test_the_compiled_wheel_drives_as_the_source_does(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "source", [f"{PROJECT}/", f"git+{PROJECT.as_uri()}#subdirectory="], ids=["path", "git"]
+    "source",
+    [f"{PROJECT}/", pytest.param(f"git+{PROJECT.as_uri()}#subdirectory=", marks=pytest.mark.long)],
+    ids=["path", "git"],
 )
 def test_the_hub_alone_drives_the_simulator_and_the_client_alone_reads_it(tmp_path, source):
     hub, reader = Hub(), install(tmp_path / "client", f"{source}protocol") / "python"

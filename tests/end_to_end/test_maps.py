@@ -73,6 +73,7 @@ def test_an_open_day_goes_from_the_autopilot_to_a_visitor(town):
             assert simulator.stop()["collisions"] == 0
 
 
+@pytest.mark.long
 def test_a_study_measures_lane_keeping_on_it_and_replays_it(town, hub, tmp_path):
     (tmp_path / "town.toml").write_text(
         'name = "Town"\npractice = 0\nquestionnaire = false\n[[condition]]\nname = "A"\ndevice = "phone"\n'

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.skipif(not MAPS.is_dir(), reason="needs the public maps
     [
         "nuremberg.osm",
         "leeds.osm.gz --left-hand",
-        "monaco.osm.gz",
+        pytest.param("monaco.osm.gz", marks=pytest.mark.long),
         "helsinki.osm.pbf",
         "Monza.csv",
         "Suzuka.csv",

@@ -114,6 +114,7 @@ def test_the_proving_ground_has_cones_a_slope_and_a_hill(proving_ground):
     assert np.ptp(proving_ground.route.points[:, 2]) > 8
 
 
+@pytest.mark.long
 def test_the_autopilot_and_more_slowly_a_child_with_a_microbit_lap_the_valley(valley):
     times = []
     for child in (False, True):

@@ -67,7 +67,7 @@ def run(arguments: list[str]) -> None:
 def _with_only(name: str) -> typer.Typer:
     """The app without its other commands, since typer reads the options of all before it runs one."""
     asked = [each for each in app.registered_commands if _name_of(each) == name]
-    if not asked or name == "new":  # which refuses a scene the name of any command
+    if not asked:
         return app
     fewer = copy.copy(app)
     fewer.registered_commands, fewer.registered_groups = asked, []

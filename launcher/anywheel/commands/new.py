@@ -17,7 +17,6 @@ class Kind(StrEnum):
 
 
 def new(
-    context: typer.Context,
     kind: Annotated[Kind, typer.Argument(case_sensitive=False, help="What the plug-in is.")],
     name: Annotated[str, typer.Argument(help="Its name, such as my-wheel.")],
     folder: Annotated[
@@ -27,7 +26,7 @@ def new(
     """Write a plug-in that runs, with a test: a source of controls, an output or a scene."""
     from anywheel.new_plugin import checked_name, placeholders, quoted, write_package
 
-    name = checked_name(name, _taken(kind, context))
+    name = checked_name(name, _taken(kind))
     folder = folder or Path(name)
     write_package(kind, name, folder)
     values = placeholders(name)
@@ -38,11 +37,11 @@ def new(
     print(say("new.next"))
 
 
-def _taken(kind: Kind, context: typer.Context) -> set[str]:
+def _taken(kind: Kind) -> set[str]:
+    from anywheel.app import command_names
     from anywheel_hub.plugins import catalogue
     from anywheel_renderer.shell import scene_catalogue
 
     if kind is Kind.scene:  # a scene is also a command
-        commands = getattr(context.find_root().command, "commands", ())
-        return {*commands, *scene_catalogue.reserved_names(), *scene_catalogue.installed().plugins}
+        return {*command_names(), *scene_catalogue.reserved_names(), *scene_catalogue.installed().plugins}
     return set(catalogue.installed("source" if kind is Kind.source else "output").plugins)

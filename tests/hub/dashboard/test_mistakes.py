@@ -21,20 +21,18 @@ LONG_NAME = "Maximiliana Fernández de Córdoba"
 def double_tap(control):
     """Two separate taps on one spot, with time between them for the hub to answer and the page to change."""
     expect(control).to_be_enabled()
-    control.scroll_into_view_if_needed()
-    box, page = control.bounding_box(), control.page
-    spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    # Timed inside the page, so that a busy machine cannot stretch the gap.
-    page.evaluate(
-        """async (spot) => {
+    # All inside the page, so that a busy machine can neither stretch the gap nor move the control before the first tap.
+    control.evaluate(
+        """async (control) => {
+            control.scrollIntoView({ block: "center", behavior: "instant" });
+            const box = control.getBoundingClientRect();
             for (const pause of [300, 0]) {
-                const target = document.elementFromPoint(...spot);
+                const target = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
                 target.dispatchEvent(new PointerEvent("pointerup", { bubbles: true, pointerType: "touch" }));
                 target.click();
                 await new Promise((resume) => setTimeout(resume, pause));
             }
-        }""",
-        spot,
+        }"""
     )
 
 

@@ -5,12 +5,14 @@ import gc
 import os
 import sys
 
-_COLLECT_EVERY = 20_000  # new objects. At Python's 700, the collector searches each import again and again
+# In new objects. At Python's 700, the collector searches each import again and again. A scene lowers it
+# once it has loaded.
+_COLLECT_EVERY = 500_000
 
 
 def main() -> None:
     arguments = sys.argv[1:]
-    atexit.register(_leave_quickly)
+    atexit.register(gc.freeze)  # or Python searches all that is left for garbage, several times
     try:
         from anywheel_hub.cli import COMMANDS
 
@@ -30,9 +32,3 @@ def main() -> None:
                 run(arguments)
     except KeyboardInterrupt:
         sys.exit(130)
-
-
-def _leave_quickly() -> None:
-    """One collection closes what was dropped. Python would search all that is left several times more."""
-    gc.collect()
-    gc.freeze()

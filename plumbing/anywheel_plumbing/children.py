@@ -3,11 +3,13 @@
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import IO
 
 _STOP_S = 5.0
+_LOOK_S = 0.002  # `wait` with a timeout looks only every 50 ms
 
 Output = int | IO[bytes] | None
 
@@ -50,11 +52,11 @@ class Child(subprocess.Popen[bytes]):
         assert self.stdin
         with suppress(OSError):  # it died before it had read everything
             self.stdin.close()
-        try:
-            self.wait(patience_s)
-        except subprocess.TimeoutExpired:
-            self.kill()
-            self.wait()
+        deadline_s = time.monotonic() + patience_s
+        while self.poll() is None and time.monotonic() < deadline_s:
+            time.sleep(_LOOK_S)
+        self.kill()  # unless it has ended
+        self.wait()
 
     def __exit__(self, *_: object) -> None:
         self.stop()

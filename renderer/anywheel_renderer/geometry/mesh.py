@@ -13,11 +13,16 @@ Colour = str | Sequence[float] | Array
 """Either "#rrggbb" or "#rrggbbaa", or the same as numbers from 0 to 255."""
 
 VERTEX = np.dtype([("position", "f4", 3), ("normal", "f4", 3), ("colour", "u1", 4), ("params", "f4", 3)])
+_RAW = np.dtype(("V", VERTEX.itemsize))
+"""numpy copies a `VERTEX` field by field, and its bytes ten times as fast."""
+_HALVES = np.array([[0, 1, 2], [0, 2, 3]])
 
 
 def rgba(colour: Colour) -> Array:
     """A colour, or an array of them, as floats from 0 to 255 with alpha."""
-    values = np.array(list(bytes.fromhex(colour[1:])) if isinstance(colour, str) else colour, dtype=float)
+    if isinstance(colour, str):
+        return np.array(list(bytes.fromhex(colour[1:].ljust(8, "f"))), dtype=float)
+    values = np.array(colour, dtype=float)
     if values.shape[-1] == 3:
         values = np.concatenate([values, np.full((*values.shape[:-1], 1), 255.0)], axis=-1)
     return values
@@ -57,9 +62,12 @@ class Mesh:
         points = np.asarray(corners, dtype=float).reshape(-1, 4, 3)
 
         def split(values: ArrayLike, width: int) -> Array:
-            return np.broadcast_to(values, (len(points), 4, width))[:, [0, 1, 2, 0, 2, 3]].reshape(
-                -1, 3, width
-            )
+            given = np.asarray(values)
+            if given.ndim < 2:  # the same for every corner
+                return given
+            if given.shape != (len(points), 4, width):
+                given = np.broadcast_to(given, (len(points), 4, width))
+            return given.take(_HALVES, axis=1).reshape(-1, 3, width)
 
         mesh = cls.of(split(points, 3), split(rgba(colour), 4), split(params, 3))
         return mesh.only((mesh.normals[:, 0] ** 2).sum(axis=1) > 0.5)
@@ -86,10 +94,10 @@ class Mesh:
 
     def only(self, chosen: Array) -> "Mesh":
         """The triangles that a mask or a list of indices picks."""
-        return Mesh(self.vertices[chosen])
+        return Mesh(self.vertices.view(_RAW)[chosen].view(VERTEX))
 
     def _with(self, **fields: ArrayLike) -> "Mesh":
-        vertices = self.vertices.copy()
+        vertices = self.vertices.view(_RAW).copy().view(VERTEX)
         for name, values in fields.items():
             vertices[name] = values
         return Mesh(vertices)
@@ -106,7 +114,7 @@ class Mesh:
             position=self.positions @ linear.T + matrix[:3, 3],
             normal=unit(self.normals @ np.linalg.inv(linear)),
         )
-        return Mesh(moved.vertices[:, ::-1].copy()) if np.linalg.det(linear) < 0 else moved
+        return moved._rewound() if np.linalg.det(linear) < 0 else moved
 
     def moved(self, x: float, y: float, z: float) -> "Mesh":
         return self._with(position=self.positions + np.array([x, y, z]))
@@ -126,7 +134,10 @@ class Mesh:
         return self + self.scaled(1, -1, 1)
 
     def inside_out(self) -> "Mesh":
-        return Mesh(self._with(normal=-self.normals).vertices[:, ::-1].copy())
+        return self._with(normal=-self.normals)._rewound()
+
+    def _rewound(self) -> "Mesh":
+        return Mesh(self.vertices[:, ::-1].view(_RAW).copy().view(VERTEX))
 
     def smoothed(self, crease_deg: float = 40.0) -> "Mesh":
         """Share normals where triangles meet at less than the crease angle."""

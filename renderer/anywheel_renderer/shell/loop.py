@@ -1,6 +1,5 @@
 """Runs a scene: read input, take the fixed steps that are due, draw."""
 
-import gc
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
@@ -8,6 +7,7 @@ from contextlib import ExitStack, closing
 from anywheel_plumbing.stopping import on_stop
 from anywheel_protocol import Vehicle
 from anywheel_renderer.graphics.gpu import thread_seconds
+from anywheel_renderer.shell.collector import short_collections
 from anywheel_renderer.shell.link import Link
 from anywheel_renderer.shell.loop_hook import LoopHook
 from anywheel_renderer.shell.options import ShellOptions
@@ -36,8 +36,7 @@ def run(
             telemetry = stack.enter_context(closing(Telemetry(options.telemetry, game.telemetry_columns)))
         loop = _Loop(options, game, link, screen, telemetry, hooks)
         stack.enter_context(on_stop(loop.stop))
-        gc.freeze()  # the world lives to the end, and walking it in a full collection would cost a frame
-        stack.callback(gc.unfreeze)
+        stack.enter_context(short_collections())
         loop.run()
 
         stats = loop.stats()

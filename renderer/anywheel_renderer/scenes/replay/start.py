@@ -1,6 +1,5 @@
 """Sets up a replay from its recording, runs it and leaves its files."""
 
-import gc
 import time
 from contextlib import ExitStack, closing
 from functools import partial
@@ -27,6 +26,7 @@ from anywheel_renderer.scenes.replay.playhead import Playhead, position_text
 from anywheel_renderer.scenes.replay.rerun import Rerun
 from anywheel_renderer.scenes.replay.tape import Tape
 from anywheel_renderer.scenes.replay.view import ReplayView
+from anywheel_renderer.shell.collector import short_collections
 from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.outputs import TELEMETRY_HZ, Telemetry, save_screenshot, save_stats
 from anywheel_renderer.shell.screen import Screen
@@ -70,7 +70,7 @@ def replay(
             )
             screen = window.enter_context(closing(Screen(shell, "replay", view, playback)))
         _open_logs(stack, playback, shell.telemetry, actors)
-        gc.freeze()  # the world lives to the end, and walking it would cost a frame
+        stack.enter_context(short_collections())
         began_s = time.perf_counter()
         if screen:
             player.watch(screen)

@@ -1,13 +1,14 @@
 """The smaller levels of an uploaded picture.
 
 Software GL compiles a shader to make them, for each kind of pixel, which adds a tenth to every start. So
-there numpy makes them instead.
+there Pillow makes them instead.
 """
 
 from ctypes import c_char_p, c_int
 
 import moderngl
 import numpy as np
+from PIL import Image
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.graphics.fences import gl_function, is_llvmpipe
@@ -18,7 +19,8 @@ _FORMATS = {1: (0x8229, 0x1903), 2: (0x822B, 0x8227), 3: (0x8051, 0x1907)}
 """By the number of channels: GL's names for a texture of bytes, and for its pixels."""
 
 
-def add_mipmaps(gpu: Gpu, texture: moderngl.Texture, levels: int) -> None:
+def add_mipmaps(gpu: Gpu, texture: moderngl.Texture, levels: int, pixels: Array | None = None) -> None:
+    """Give the texture's `pixels` if they are at hand, which saves reading them back."""
     if not is_llvmpipe(gpu.context):
         gpu.fences.build_mipmaps(texture, levels)
         return
@@ -26,7 +28,9 @@ def add_mipmaps(gpu: Gpu, texture: moderngl.Texture, levels: int) -> None:
     stored, given = _FORMATS[texture.components]
     levels = min(levels, max(texture.size).bit_length() - 1)  # the last is one texel
     gpu.fences.end_pass()
-    pixels = np.frombuffer(texture.read(), np.uint8).reshape(texture.height, texture.width, -1)
+    if pixels is None:
+        pixels = np.frombuffer(texture.read(), np.uint8)
+    pixels = pixels.reshape(texture.height, texture.width, -1)
     texture.use(0)
     for level in range(1, levels + 1):
         pixels = _halved(pixels)
@@ -37,8 +41,7 @@ def add_mipmaps(gpu: Gpu, texture: moderngl.Texture, levels: int) -> None:
 
 def _halved(pixels: Array) -> Array:
     """An odd last row or column is dropped, unless it is the only one."""
-    upper, lower = (pixels[:-1:2], pixels[1::2]) if len(pixels) > 1 else (pixels, pixels)
-    sums = np.add(upper, lower, dtype=np.uint16)
-    left, right = (sums[:, :-1:2], sums[:, 1::2]) if sums.shape[1] > 1 else (sums, sums)
-    halved: Array = ((left + right + 2) >> 2).astype(np.uint8)
-    return halved
+    height, width, channels = pixels.shape
+    box = (0, 0, width - width % 2 or 1, height - height % 2 or 1)
+    planes = [pixels] if channels == 3 else np.moveaxis(pixels, 2, 0)  # Pillow takes a second one for alpha
+    return np.dstack([Image.fromarray(plane).reduce(2, box) for plane in planes])

@@ -60,7 +60,7 @@ class Stage:
             shade.shape[:2], np.atleast_3d(shade).shape[2], np.ascontiguousarray(shade).data
         )
         self._shade.repeat_x = self._shade.repeat_y = False
-        add_mipmaps(self.gpu, self._shade, 4)
+        add_mipmaps(self.gpu, self._shade, 4, shade)
         self._shade.filter = (moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR)
         self._values[39] = 1 / side_m
 

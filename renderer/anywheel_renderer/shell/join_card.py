@@ -47,9 +47,9 @@ class JoinCard:
 
     def _texture(self) -> moderngl.Texture:
         if self._picture is None:
-            dark = np.array(list(segno.make_qr(self._url).matrix_iter(_TEXELS, _QUIET_MODULES)), bool)[::-1]
-            pixels = np.where(dark[..., None], 0, np.full(3, 255)).astype(np.uint8)
-            self._picture = self._gpu.context.texture(dark.shape, 3, pixels.tobytes())
+            dark = np.pad(np.array(segno.make_qr(self._url).matrix, bool), _QUIET_MODULES)[::-1]
+            pixels = np.where(dark, 0, 255).astype(np.uint8).repeat(_TEXELS, 0).repeat(_TEXELS, 1)
+            self._picture = self._gpu.context.texture(pixels.shape, 3, pixels.repeat(3).tobytes())
             add_mipmaps(self._gpu, self._picture, 2)
         return self._picture
 

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from typing import TYPE_CHECKING
 
 from anywheel_plumbing.stopping import on_stop
 from anywheel_protocol import Vehicle
@@ -14,14 +15,16 @@ from anywheel_renderer.shell.options import ShellOptions
 from anywheel_renderer.shell.outputs import TELEMETRY_HZ, FrameLog, Telemetry, save_screenshot, save_stats
 from anywheel_renderer.shell.pacing import LONGEST_FRAME_S, Pacer
 from anywheel_renderer.shell.scene import Game, HasVehicles
-from anywheel_renderer.shell.screen import MakeView, Screen
+
+if TYPE_CHECKING:
+    from anywheel_renderer.shell.screen import MakeView, Screen
 
 _HIDDEN_FRAME_S = 1 / 60
 _PAUSED_FRAME_S = 0.002  # short, since a headset still needs every frame
 
 
 def run(
-    options: ShellOptions, game: Game, make_view: MakeView, hooks: Sequence[LoopHook] = ()
+    options: ShellOptions, game: Game, make_view: "MakeView", hooks: Sequence[LoopHook] = ()
 ) -> dict[str, object]:
     """Until the window closes, `--seconds` is up or the process is told to stop. Returns the statistics."""
     hooks = [*hooks, *(options.session.hooks if options.session else ())]
@@ -31,6 +34,8 @@ def run(
             stack.callback(hook.close)
         screen = telemetry = None
         if not options.fast:
+            from anywheel_renderer.shell.screen import Screen  # a run that draws nothing starts without it
+
             screen = stack.enter_context(closing(Screen(options, game.name, make_view, link)))
         if options.telemetry:
             telemetry = stack.enter_context(closing(Telemetry(options.telemetry, game.telemetry_columns)))
@@ -47,7 +52,7 @@ def run(
         return stats
 
 
-def draw_frame(screen: Screen, log: FrameLog, between: float, elapsed_s: float, cpu_began: float) -> None:
+def draw_frame(screen: "Screen", log: FrameLog, between: float, elapsed_s: float, cpu_began: float) -> None:
     """Draw, and log what the frame has cost since `thread_seconds` gave `cpu_began`."""
     gpu = screen.gpu
     gpu.draw_calls = gpu.triangles = 0
@@ -65,7 +70,7 @@ class _Loop:
         options: ShellOptions,
         game: Game,
         link: Link,
-        screen: Screen | None,
+        screen: "Screen | None",
         telemetry: Telemetry | None,
         hooks: Sequence[LoopHook],
     ) -> None:
@@ -114,7 +119,7 @@ class _Loop:
             stats |= hook.stats()
         return stats
 
-    def _take_events(self, screen: Screen) -> None:
+    def _take_events(self, screen: "Screen") -> None:
         events = screen.poll()
         self._stopped |= screen.leaving
         if events.held is not None:
@@ -156,7 +161,7 @@ class _Loop:
                 self._stopped, self._pacer.steps = True, step
                 break
 
-    def _draw(self, screen: Screen, elapsed_s: float, cpu_began: float) -> None:
+    def _draw(self, screen: "Screen", elapsed_s: float, cpu_began: float) -> None:
         draw_frame(screen, self._log, self._pacer.between, elapsed_s, cpu_began)
         if self._link.reading.seat(0).presses.get("camera"):
             screen.view.next_camera()

@@ -49,7 +49,7 @@ class Instruments:
             chart.shape[:2], 3, np.ascontiguousarray(chart).data
         )
         self._chart.repeat_x = self._chart.repeat_y = False
-        add_mipmaps(gpu, self._chart, 2)
+        add_mipmaps(gpu, self._chart, 2, chart)
 
     def draw(self, hud: Hud, state: DriveState, car: ActorState, *, in_cockpit: bool, live: bool) -> None:
         """In the cockpit, the map and the lap times are on the dashboard's display instead."""

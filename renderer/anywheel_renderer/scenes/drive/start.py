@@ -1,10 +1,12 @@
-"""Sets up a drive in the shell, from its spec."""
+"""Sets up a drive in the shell, from its spec. What only some drives need is imported when one does."""
 
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_protocol.supervision import LINK_VARIABLE
@@ -16,19 +18,16 @@ from anywheel_renderer.drive.worlds import summary
 from anywheel_renderer.scenes.drive.actor_log import ActorLog
 from anywheel_renderer.scenes.drive.game import DriveGame
 from anywheel_renderer.scenes.drive.hub_commands import HubCommands
-from anywheel_renderer.scenes.drive.instruments import Switches
 from anywheel_renderer.scenes.drive.map_drop import MapDrop
-from anywheel_renderer.scenes.drive.recording.header import make_header
-from anywheel_renderer.scenes.drive.recording.recorder import Recorder
-from anywheel_renderer.scenes.drive.tasks.scripted import ScriptedSource
-from anywheel_renderer.scenes.drive.tasks.scripted_in_scenario import scripted_driver
-from anywheel_renderer.scenes.drive.tasks.supervision import Supervision
 from anywheel_renderer.scenes.drive.tasks.trial_file import TrialFile
-from anywheel_renderer.scenes.drive.tasks.trial_log import TrialLogger
-from anywheel_renderer.scenes.drive.view import DriveView
 from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.loop_hook import LoopHook
 from anywheel_renderer.shell.options import ShellOptions
+
+if TYPE_CHECKING:
+    from anywheel_renderer.graphics.gpu import Gpu
+    from anywheel_renderer.shell.scene import View
+    from anywheel_renderer.shell.xr.headset import Headset
 
 
 @dataclass(frozen=True)
@@ -64,24 +63,19 @@ def prepare(
     game = DriveGame(drive)
     hooks: list[LoopHook] = []
     if files.record:
-        header = make_header(
-            drive.mode.recorded_spec(), drive.car, drive.simulation.assists, drive.further_cars
-        )
-        hooks.append(Recorder(files.record, header, game))
+        hooks.append(_recorder(files.record, drive, game))
     if files.actors:
         hooks.append(ActorLog(files.actors, game))
     drop = MapDrop(spec, allowed=not (spec.task or shell.telemetry or hooks))
-    view = partial(
-        DriveView,
-        feed=game,
-        camera=spec.camera,
-        audible=shell.audible,
-        vignette=spec.vignette,
-        shared=spec.shares_camera,
-        shown=Switches(spec.show_device, spec.show_map),
-        drop=drop,
-    )
+    view = partial(_view, spec, feed=game, drop=drop, audible=shell.audible)
+    if not shell.fast:  # here, since a menu that calls this on a thread goes on drawing meanwhile
+        import_module(f"{__package__}.view")
     if isinstance(task := drive.mode, Task):
+        from anywheel_renderer.scenes.drive.tasks.scripted import ScriptedSource
+        from anywheel_renderer.scenes.drive.tasks.scripted_in_scenario import scripted_driver
+        from anywheel_renderer.scenes.drive.tasks.supervision import Supervision
+        from anywheel_renderer.scenes.drive.tasks.trial_log import TrialLogger
+
         shell = replace(shell, steady=True)  # every participant sees the same
         real_time = not (shell.fast or shell.frame_rate)
         log = TrialLogger(task, game, trial_file, real_time=real_time, scripted=bool(flaws))
@@ -99,3 +93,26 @@ def prepare(
         return stats | {"next_scene": "drive", "next_spec": drop.next_spec} if drop.next_spec else stats
 
     return run_once
+
+
+def _recorder(path: Path, drive: Drive, game: DriveGame) -> LoopHook:
+    from anywheel_renderer.scenes.drive.recording.header import make_header
+    from anywheel_renderer.scenes.drive.recording.recorder import Recorder
+
+    header = make_header(drive.mode.recorded_spec(), drive.car, drive.simulation.assists, drive.further_cars)
+    return Recorder(path, header, game)
+
+
+def _view(spec: DriveSpec, gpu: "Gpu", headset: "Headset", **more: Any) -> "View":
+    from anywheel_renderer.scenes.drive.instruments import Switches
+    from anywheel_renderer.scenes.drive.view import DriveView
+
+    return DriveView(
+        gpu,
+        headset,
+        camera=spec.camera,
+        vignette=spec.vignette,
+        shared=spec.shares_camera,
+        shown=Switches(spec.show_device, spec.show_map),
+        **more,
+    )

@@ -23,7 +23,6 @@ from anywheel_renderer.scenes.drive.vehicles.design import (
     Design,
     Lamp,
 )
-from anywheel_renderer.scenes.drive.vehicles.hulls import half_hull
 
 DESIGNS = {
     "small_car": cars.SMALL_CAR,
@@ -56,6 +55,8 @@ class VehicleMesh(NamedTuple):
 @cache
 def vehicle_mesh(name: str, detail: int) -> VehicleMesh:
     design = DESIGNS[name]
+    from anywheel_renderer.scenes.drive.vehicles.hulls import half_hull  # a lone car needs no shapely
+
     halves = [half_hull(hull, design, detail) for hull in design.hulls if hull.detail <= detail]
     blocks = [_blocks(block, detail) for block in design.blocks if block.detail <= detail]
     parts = [(Mesh.join([both_sides(Mesh.join(halves)), *blocks]), (0.0, 0.0, 0.0))]

@@ -24,6 +24,8 @@ def main() -> None:
             gc.set_threshold(_COLLECT_EVERY)
             # MuJoCo draws nothing here, and would load GLFW and start a process to ask for its version.
             os.environ.setdefault("MUJOCO_GL", "disable")
+            # numpy's threads would keep a core busy for a tenth of a second whenever they run out of work.
+            os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "10")
             from anywheel_plumbing.command import as_command
 
             with as_command("anywheel"):

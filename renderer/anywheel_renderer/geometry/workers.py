@@ -1,11 +1,14 @@
 """Threads for work on shapes, during which shapely and numpy let go of the GIL."""
 
 import os
-from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import TypeVar
 
 _MOST = 3  # more would only queue for the GIL
+
+Result = TypeVar("Result")
 
 
 @contextmanager
@@ -19,3 +22,11 @@ def shape_workers() -> Iterator[Executor]:
         yield workers
     finally:
         workers.shutdown(cancel_futures=True)  # an error or Ctrl+C does not wait for the rest
+
+
+def meanwhile(task: Callable[[], Result]) -> Future[Result]:
+    """Starts one task, under the same rules, on a thread that ends with it."""
+    worker = ThreadPoolExecutor(1, "shapes")
+    result = worker.submit(task)
+    worker.shutdown(wait=False)
+    return result

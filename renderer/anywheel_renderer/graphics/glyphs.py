@@ -43,8 +43,10 @@ def _draw(
     character: str, font: ImageFont.FreeTypeFont, corner: tuple[float, float], size: tuple[int, int]
 ) -> Image.Image:
     """`corner` is the picture's top left, from the pen. An emoji's colours become shades of the one ink."""
-    image = Image.new("RGB", size)
-    ImageDraw.Draw(image).text((-corner[0], -corner[1]), character, "white", font, "ls", embedded_color=True)
+    coloured = not _is_ours(character)
+    image = Image.new("RGB" if coloured else "L", size)
+    pen = -corner[0], -corner[1]
+    ImageDraw.Draw(image).text(pen, character, "white", font, "ls", embedded_color=coloured)
     return image.convert("L")
 
 

@@ -42,6 +42,8 @@ def add_mipmaps(gpu: Gpu, texture: moderngl.Texture, levels: int, pixels: Array 
 def _halved(pixels: Array) -> Array:
     """An odd last row or column is dropped, unless it is the only one."""
     height, width, channels = pixels.shape
+    if channels == 2:  # Pillow would take the second for alpha
+        return np.dstack([_halved(pixels[..., :1]), _halved(pixels[..., 1:])])
+    image = Image.fromarray(pixels if channels == 3 else pixels[..., 0])
     box = (0, 0, width - width % 2 or 1, height - height % 2 or 1)
-    planes = [pixels] if channels == 3 else np.moveaxis(pixels, 2, 0)  # Pillow takes a second one for alpha
-    return np.dstack([Image.fromarray(plane).reduce(2, box) for plane in planes])
+    return np.atleast_3d(np.asarray(image.reduce(2, box)))

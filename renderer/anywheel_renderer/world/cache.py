@@ -3,13 +3,17 @@
 import contextlib
 import gc
 import hashlib
+import io
 import json
+import os
+import struct
 import zipfile
+import zlib
 from collections.abc import Callable
 from dataclasses import astuple
 from functools import cache
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, BinaryIO
 
 import numpy as np
 from msgspec import msgpack
@@ -28,6 +32,8 @@ from anywheel_renderer.world.terrain import Terrain
 from anywheel_renderer.world.world import LAYERS, Caption, Note, World
 
 _KEPT_FILES = 8
+_NAME_AND_EXTRA = struct.Struct("<26x2H")  # their lengths end a zip member's header
+_LONGEST_HEAD = 4096  # bytes, which describe an array
 _NETWORK_PARTS = {
     "footpaths": list[list[Vec3]],
     "lanes": list[Lane],
@@ -115,16 +121,22 @@ def _write(world: World, file: IO[bytes]) -> None:
     np.savez(file, **arrays)
 
 
-def _read_array(archive: zipfile.ZipFile, name: str) -> Array:
-    with archive.open(name) as file:
-        array: Array = np.lib.format.read_array(file, allow_pickle=False)
-        file.read()  # only at its end is the checksum tested
-    return array
+def _read_array(file: BinaryIO, member: zipfile.ZipInfo) -> Array:
+    """Straight from the file, where it is not compressed. `zipfile` would copy it three times."""
+    file.seek(member.header_offset)
+    file.seek(sum(_NAME_AND_EXTRA.unpack(file.read(_NAME_AND_EXTRA.size))), os.SEEK_CUR)
+    data = np.fromfile(file, np.uint8, member.file_size)
+    if zlib.crc32(data.data) != member.CRC:
+        raise zipfile.BadZipFile(member.filename)
+    head = io.BytesIO(data[:_LONGEST_HEAD].data)
+    np.lib.format.read_magic(head)
+    shape, by_columns, dtype = np.lib.format.read_array_header_1_0(head)
+    return data[head.tell() :].view(dtype).reshape(shape, order="F" if by_columns else "C")
 
 
 def _read(path: Path) -> World:
-    with zipfile.ZipFile(path) as archive:
-        arrays = {name.removesuffix(".npy"): _read_array(archive, name) for name in archive.namelist()}
+    with path.open("rb") as file, zipfile.ZipFile(file) as archive:
+        arrays = {it.filename.removesuffix(".npy"): _read_array(file, it) for it in archive.infolist()}
     facts = json.loads(arrays["facts"].item())
     levels = [Terrain(cell_m, arrays[f"level {i}"]) for i, cell_m in enumerate(facts["cells_m"])]
     lines = np.split(arrays["roads"], arrays["road ends"][:-1])

@@ -21,7 +21,7 @@ LONG_NAME = "Maximiliana Fernández de Córdoba"
 def double_tap(control):
     """Two separate taps on one spot, with time between them for the hub to answer and the page to change."""
     expect(control).to_be_enabled()
-    # All inside the page, so that a busy machine can neither stretch the gap nor move the control before the first tap.
+    # All inside the page, so that a busy machine can neither stretch the gap nor move the control first.
     control.evaluate(
         """async (control) => {
             control.scrollIntoView({ block: "center", behavior: "instant" });

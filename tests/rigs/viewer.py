@@ -30,10 +30,12 @@ class Viewer:
         self._pane.draw(self._frame, (0, 0, *self._frame.target.size))
         return self._read()
 
-    def through(self, camera, items=()):
+    def through(self, camera, items=(), sight=None):
+        """A `sight` that is given is drawn as it stands."""
         self._begin()
-        sight = self.picture.landscape.sight()
-        sight.look(camera)
+        if sight is None:
+            sight = self.picture.landscape.sight()
+            sight.look(camera)
         self.picture.draw(camera, sight, [*items, *self.picture.outside(camera)])
         return self._read()
 

@@ -1,87 +1,79 @@
-"""Static geometry cut into chunks, so that a view draws only those near it and in it."""
+"""Static geometry cut into small chunks. A view lists the corners of those that it sees."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import compress
+from collections.abc import Sequence
+from itertools import pairwise
 
 import moderngl
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.geometry.camera import Camera, boxes_in_view
 from anywheel_renderer.geometry.mesh import Mesh
-from anywheel_renderer.graphics.gpu import Call
+from anywheel_renderer.graphics.gpu import Call, Gpu
+from anywheel_renderer.graphics.outlook import Boxes, Outlook
+from anywheel_renderer.world.world import Layer
 
-_SLACK_M, _SLACK_TURN = 1.0, 0.012
-
-
-@dataclass
-class Chunks:
-    """Runs of one vertex array, each with its bounding box."""
-
-    array: moderngl.VertexArray
-    firsts: Array
-    counts: Array
-    centres: Array
-    halves: Array
-
-    def distances(self, point: Array) -> Array:
-        gaps: Array = np.linalg.norm(np.maximum(np.abs(self.centres - point) - self.halves, 0.0), axis=1)
-        return gaps
+Part = tuple[moderngl.Program, moderngl.Buffer]
+"""A shader, and the vertices that it draws."""
 
 
 class Selection:
-    """Some chunks of each of several layers, culled together in one pass."""
+    """Some triangles of each of several parts, with one draw call for a part."""
 
-    def __init__(self, chosen: Sequence[tuple[Chunks, Array]]) -> None:
-        self._arrays = [chunks.array for chunks, _ in chosen]
-        self._centres = np.concatenate([np.zeros((0, 3)), *(chunks.centres[near] for chunks, near in chosen)])
-        self._halves = np.concatenate([np.zeros((0, 3)), *(chunks.halves[near] for chunks, near in chosen)])
-        self._halves += _SLACK_M
-        self._culled_for: Camera | None = None
-        self._pieces = [
-            (layer, first, count)
-            for layer, (chunks, near) in enumerate(chosen)
-            for first, count in zip(chunks.firsts[near].tolist(), chunks.counts[near].tolist(), strict=True)
-        ]
-        self._seen: bytes | None = None
-        self._calls: list[list[Call]] = []
+    def __init__(self, gpu: Gpu, parts: Sequence[Part]) -> None:
+        self._gpu, self._indices = gpu, gpu.context.buffer(bytes(64), dynamic=True)
+        self._arrays = [gpu.mesh_array(*part, indices=self._indices) for part in parts]
 
-    def seen_by(self, camera: Camera) -> list[list[Call]]:
-        """`in_view` with a little to spare, so that it holds for the next few frames."""
-        old = self._culled_for
-        if not (old and old.covers(camera, _SLACK_M, _SLACK_TURN)):
-            self._culled_for = camera
-            return self.in_view(camera.widened(_SLACK_TURN).matrix())
-        return self._calls
-
-    def in_view(self, to_clip: Array) -> list[list[Call]]:
-        """For each layer. They are listed again only when a chunk has come into view or left it."""
-        seen = boxes_in_view(to_clip, self._centres, self._halves).tobytes()
-        if seen != self._seen:
-            self._seen, self._calls = seen, self._joined(compress(self._pieces, seen))
-        return self._calls
-
-    def _joined(self, pieces: Iterable[tuple[int, int, int]]) -> list[list[Call]]:
-        """Neighbours in a buffer share a draw call."""
-        found: list[list[Call]] = [[] for _ in self._arrays]
-        for layer, first, count in pieces:
-            calls = found[layer]
-            if calls and calls[-1][1] + calls[-1][2] == first:
-                _, before, first, _ = calls.pop()
-                count += before
-            calls.append((self._arrays[layer], count, first, 1))
-        return found
+    def calls(self, indices: Array, bounds: Sequence[int]) -> list[Call]:
+        """`bounds` says where each part's indices begin, and where the last one's end."""
+        if len(indices):
+            self._gpu.refill(self._indices, indices.tobytes())
+        runs = zip(self._arrays, pairwise(bounds), strict=True)
+        return [(array, end - start, start, 1) for array, (start, end) in runs if end > start]
 
 
-def cut(mesh: Mesh, cell_m: float) -> tuple[Mesh, tuple[Array, Array, Array, Array]]:
-    """Sort triangles into square cells, row by row. Returns them, and the last four fields of `Chunks`."""
+class Chunks:
+    def __init__(self, gpu: Gpu, meshes: Sequence[tuple[Mesh, Layer, Sequence[str]]]) -> None:
+        """Each mesh comes with its layer, and the switches of its shader."""
+        self.parts: list[Part] = []
+        self.layers = [layer for _, layer, _ in meshes]
+        runs, boxes = [np.zeros((3, 0), int)], []
+        for number, (whole, layer, switches) in enumerate(meshes):
+            mesh, firsts, counts = _cut(whole, layer.cell_m * gpu.quality.reach**0.6)
+            self.parts.append(
+                (gpu.program(layer.shader, *switches), gpu.context.buffer(mesh.vertices.tobytes()))
+            )
+            runs.append(np.stack([np.full(len(firsts), number), firsts, counts]))
+            points = mesh.positions.reshape(-1, 3)
+            boxes.append(
+                Boxes.between(np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts))
+            )
+        self._part, self._firsts, self._counts = np.hstack(runs).astype("i4")
+        self.boxes = Boxes.join(boxes)
+        self._far_m = np.array([layer.far_m for layer in self.layers], "f4")[self._part]
+        self._is_upright = np.array([layer.is_upright for layer in self.layers], bool)[self._part]
+        self.upright = np.flatnonzero(self._is_upright)
+
+    def seen(self, outlook: Outlook, reach: float, far_m: float) -> Array:
+        """Their numbers, part by part. What is upright has the nearest first, since they hide the rest."""
+        metres = outlook.distances(self.boxes)
+        (near,) = (metres < np.minimum(self._far_m * reach, far_m)).nonzero()
+        near = near[outlook.among(self.boxes.only(near))]
+        return np.take(near, np.lexsort((metres[near] * self._is_upright[near], self._part[near])))
+
+    def listed(self, numbers: Array) -> tuple[Array, list[int]]:
+        """The indices and bounds of some chunks, for `Selection.calls`."""
+        counts = self._counts[numbers]
+        starts = np.concatenate([[0], counts.cumsum()], dtype="i4")
+        indices = (self._firsts[numbers] - starts[:-1]).repeat(counts)
+        indices += np.arange(len(indices), dtype="i4")
+        return indices, starts[self._part[numbers].searchsorted(range(len(self.parts) + 1))].tolist()
+
+
+def _cut(mesh: Mesh, cell_m: float) -> tuple[Mesh, Array, Array]:
+    """Sort triangles into square cells. Returns them, and each cell's first vertex and count of vertices."""
     corners = mesh.positions
     cells = np.floor((corners[:, 0, :2] + corners[:, 1, :2] + corners[:, 2, :2]) / (3 * cell_m)).astype(int)
     keys = cells[:, 1] * 65536 + cells[:, 0]
     order = np.argsort(keys, kind="stable")
     _, firsts, counts = np.unique(keys[order], return_index=True, return_counts=True)
-    mesh = Mesh(mesh.vertices.view("V120")[order].view(mesh.vertices.dtype))
-    points = mesh.positions.reshape(-1, 3)
-    low, high = np.minimum.reduceat(points, firsts * 3), np.maximum.reduceat(points, firsts * 3)
-    return mesh, (firsts * 3, counts * 3, (low + high) / 2, (high - low) / 2)
+    return Mesh(mesh.vertices.view("V120")[order].view(mesh.vertices.dtype)), firsts * 3, counts * 3

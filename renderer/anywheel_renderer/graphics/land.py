@@ -7,25 +7,31 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.mesh import VERTEX
-from anywheel_renderer.graphics.chunks import Chunks
+from anywheel_renderer.graphics.chunks import Part
 from anywheel_renderer.graphics.even_shade import EvenShade
 from anywheel_renderer.graphics.gpu import Gpu
+from anywheel_renderer.graphics.outlook import Boxes, Outlook
 from anywheel_renderer.world.terrain import Terrain
 from anywheel_renderer.world.world import LAYERS, Rectangle
 
 _TILE = 16  # cells along a tile's side
 _SIDE = _TILE + 1
+_PATCH = 4  # cells along the side of a patch, which is culled by itself
+_PATCHES = (_TILE // _PATCH) ** 2
+_EVEN, _UNEVEN, _PAVED_OVER = range(3)
 FURTHER = 3.0
 """Where the view is cut short, the land is drawn this many times as far as the rest."""
+_SPLIT = 0.55  # a tile gives way to four within this share of its half side
 _HEM_CELLS = 0.03  # how far a skirt hangs below the deepest crack
 _SHADE_FAR_M = 780.0  # where land.glsl has faded the baked shade out, at the lowest quality
 
 
 def _tile_indices() -> tuple[Array, Array]:
-    """A tile's triangles, and the grid points round its border.
+    """A tile's triangles as (pieces, triangles, 3), and the grid points round its border.
 
     The grid is stored twice, so that both triangles of a cell end on a vertex of their own, which
-    gives them their flat colour. After it comes a skirt that hides the cracks between levels.
+    gives them their flat colour. After the patches come the skirts of the south, east, north and west
+    sides, which hide the cracks between levels.
     """
     grid = np.arange(_SIDE * _SIDE).reshape(_SIDE, _SIDE)
     sw, se, ne, nw = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
@@ -33,7 +39,14 @@ def _tile_indices() -> tuple[Array, Array]:
     border = np.concatenate([grid[0, :-1], grid[:-1, -1], grid[-1, :0:-1], grid[:0:-1, 0]])
     hem = 2 * grid.size + np.arange(len(border))
     skirt = np.stack([hem, np.roll(hem, -1), border, np.roll(hem, -1), np.roll(border, -1), border], axis=-1)
-    return np.concatenate([facets.ravel(), skirt.ravel()]), border
+    return np.concatenate([_by_patch(facets).ravel(), skirt.ravel()]).reshape(_PATCHES + 4, -1, 3), border
+
+
+def _by_patch(cells: Array) -> Array:
+    """From (..., rows, columns, values) for a tile's cells, to (..., patches, values)."""
+    *tiles, _, _, values = cells.shape
+    split = cells.reshape(*tiles, _TILE // _PATCH, _PATCH, _TILE // _PATCH, _PATCH * values)
+    return split.swapaxes(-2, -3).reshape(*tiles, _PATCHES, -1)
 
 
 def _fill_tiles(tiles: Array, terrain: Terrain, colours: Array, border: Array) -> None:
@@ -71,30 +84,55 @@ def crack_depths(borders: Array, cell_m: float, levels: list[Terrain]) -> Array:
     return depths
 
 
-def _uncovered(vertices: Array, indices: Array, paved_over: Sequence[Rectangle]) -> Array:
-    """(tiles, triangles): which do not lie wholly under paving."""
-    shown = np.ones((len(vertices), len(indices) // 3), bool)
+def _paved_over(vertices: Array, indices: Array, rectangles: Sequence[Rectangle]) -> Array:
+    """(tiles, pieces, triangles): which lie wholly under paving."""
+    covered = np.zeros((len(vertices), *indices.shape[:2]), bool)
     x, y = vertices["position"][..., 0], vertices["position"][..., 1]
-    for west, south, east, north in paved_over:
+    for west, south, east, north in rectangles:
         under = (x > west) & (x < east) & (y > south) & (y < north)
         touched = under.any(axis=1)
-        shown[touched] &= ~under[touched][:, indices.reshape(-1, 3)].all(axis=2)
-    return shown
+        covered[touched] |= under[touched][:, indices].all(axis=-1)
+    return covered
 
 
 def _evenly_shaded(level: Terrain, shade: EvenShade) -> Array:
-    """(tiles, triangles): which have one shade. A skirt is too thin to show more."""
+    """(tiles, pieces, triangles): which have one shade. A skirt is too thin to show more."""
     lines = np.linspace(-level.half_m, level.half_m, level.cells + 1)
     cells = shade.over(lines[:-1], lines[:-1, None], lines[1:], lines[1:, None])
-    by_tile = sliding_window_view(cells, (_TILE, _TILE))[::_TILE, ::_TILE].reshape(-1, _TILE * _TILE)
-    return np.pad(by_tile.repeat(2, axis=1), ((0, 0), (0, 8 * _TILE)), constant_values=True)
+    by_tile = sliding_window_view(cells, (_TILE, _TILE))[::_TILE, ::_TILE].reshape(-1, _TILE, _TILE, 1)
+    return np.pad(_by_patch(by_tile).repeat(2, axis=2), ((0, 0), (0, 4), (0, 0)), constant_values=True)
+
+
+def _boxes(vertices: Array, border: Array) -> tuple[Boxes, Boxes]:
+    """Round each tile, and round each of its pieces."""
+    points = vertices["position"].transpose(1, 0, 2)  # so that each `reduce` works on all the tiles at once
+    grid, hems = points[: _SIDE * _SIDE].reshape(_SIDE, _SIDE, -1, 3), points[-len(border) :]
+    starts, corners = range(0, _TILE, _PATCH), []
+    for extreme in (np.minimum, np.maximum):
+        rows = [extreme.reduce(grid[start : start + _PATCH + 1]) for start in starts]
+        patches = [extreme.reduce(row[start : start + _PATCH + 1]) for row in rows for start in starts]
+        edge = extreme(points[border], hems)
+        sides = extreme.reduce(extreme(edge, np.roll(edge, -1, axis=0)).reshape(4, _TILE, -1, 3), axis=1)
+        corners.append(np.stack([*patches, *sides], axis=1))
+    low, high = corners
+    tiles = Boxes.between(low[:, :_PATCHES].min(axis=1) - 2, high[:, :_PATCHES].max(axis=1) + 2)
+    return tiles, Boxes.between(low.reshape(-1, 3), high.reshape(-1, 3))
+
+
+def _neighbours(across: Sequence[int]) -> Array:
+    """(tiles, 4): the next tile of the same level on each side. At the land's edge it is the tile itself."""
+    found, first = [], 0
+    for count in across:
+        grid = np.pad(first + np.arange(count * count).reshape(count, count), 1, "edge")
+        found.append(
+            np.dstack([grid[:-2, 1:-1], grid[1:-1, 2:], grid[2:, 1:-1], grid[1:-1, :-2]]).reshape(-1, 4)
+        )
+        first += count * count
+    return np.concatenate(found)
 
 
 class Land:
-    """Software GL pays for hidden pixels too, so skirts are short, and there is no land under a city.
-
-    A tile has three chunks: its triangles that are evenly shaded, unevenly shaded, and paved over.
-    """
+    """Software GL pays for hidden pixels too, so skirts are few and short, and no land is under a city."""
 
     def __init__(
         self,
@@ -113,54 +151,56 @@ class Land:
             _fill_tiles(part, level, colours[:: 2**i, :: 2**i], border)
             hems = part["position"][:, -len(border) :]
             hems[..., 2] -= crack_depths(hems, level.cell_m, levels) + _HEM_CELLS * level.cell_m
-        count, each = vertices.shape
-        shown = _uncovered(vertices, indices, paved_over)
-        even = np.zeros_like(shown)
+        self._indices, self._each = indices.astype("i4"), vertices.shape[1]
+        self._kinds = np.full((len(vertices), *indices.shape[:2]), _UNEVEN, "u1")
         if shade:
-            even = np.concatenate([_evenly_shaded(level, shade) for level in levels])
-        kinds = np.stack([shown & even, shown & ~even, ~shown])
-        triangles = (indices.astype("u4") + each * np.arange(count, dtype="u4")[:, None]).view("V12")
-        index_buffer = gpu.context.buffer(b"".join(triangles[kind].data for kind in kinds))
-        vertex_buffer = gpu.context.buffer(vertices.view(np.uint8).data)
-        counts = 3 * np.count_nonzero(kinds, axis=2).ravel()
-        by_axis = np.ascontiguousarray(vertices["position"][:, : _SIDE * _SIDE].transpose(0, 2, 1))
-        low, high = by_axis.min(axis=2), by_axis.max(axis=2)
-        self._centres, self._halves = (low + high) / 2, (high - low) / 2 + 2
+            self._kinds[np.concatenate([_evenly_shaded(level, shade) for level in levels])] = _EVEN
+        self._kinds[_paved_over(vertices, indices, paved_over)] = _PAVED_OVER
+        self._tiles, self._pieces = _boxes(vertices, border)
+        self._neighbours = _neighbours(self._across)
+        self._half_m, self._lowest_z = levels[0].half_m, min(float(it.heights.min()) for it in levels)
+        buffer = gpu.context.buffer(vertices.view(np.uint8).data)
+        by_facet = gpu.program("land", "EVEN") if shade else gpu.program("land")
+        self.parts: list[Part] = [(by_facet, buffer), (gpu.program("land"), buffer)]
 
-        def chunks(*switches: str) -> Chunks:
-            array = gpu.mesh_array(gpu.program("land", *switches), vertex_buffer, indices=index_buffer)
-            boxes = np.tile(self._centres, (3, 1)), np.tile(self._halves, (3, 1))
-            return Chunks(array, np.cumsum(counts) - counts, counts, *boxes)
+    def listed(self, outlook: Outlook, reach: float, far_m: float) -> tuple[Array, list[int]]:
+        """The indices and bounds of what may be seen, for `Selection.calls`."""
+        metres = outlook.distances(self._tiles)
+        chosen = self._cover(metres < self._tiles.halves[0] * reach * _SPLIT)
+        (tiles,) = (chosen & (metres < far_m)).nonzero()
+        tiles = tiles[metres[tiles].argsort()]
+        wanted = np.ones((len(tiles), _PATCHES + 4), bool)
+        wanted[:, _PATCHES:] = ~chosen[self._neighbours[tiles]]
+        row, piece = wanted.nonzero()
+        seen = outlook.among(self._pieces.only(tiles[row] * (_PATCHES + 4) + piece))
+        tile, piece = tiles[row[seen]], piece[seen]
 
-        self._shaded_by_pixel = chunks()
-        self._shaded_by_facet = chunks("EVEN") if shade else self._shaded_by_pixel
-        self._half_m, self._lowest_z = levels[0].half_m, float(low[:, 2].min())
+        # Land stands in for paving that is too far away to be drawn.
+        centres, halves = self._tiles.only(tile)
+        furthest_m = np.linalg.norm(np.abs(centres - outlook.camera.position[:, None]) + halves, axis=0)
+        unpaved = furthest_m[:, None] >= min(LAYERS["paving"].far_m * reach, far_m / FURTHER)
+        kinds, faded = self._kinds[tile, piece], metres[tile, None] > _SHADE_FAR_M
+        shown = (kinds != _PAVED_OVER) | unpaved
+        by_facet = (kinds == _EVEN) | faded
+        triangles = (self._indices[piece] + (tile.astype("i4") * self._each)[:, None, None]).view("V12")
+        first, second = (triangles.compress((shown & it).ravel()) for it in (by_facet, ~by_facet))
+        return np.concatenate([first, second]).view("i4"), [0, 3 * len(first), 3 * (len(first) + len(second))]
 
-    def choose(self, point: Array, reach: float, far_m: float) -> list[tuple[Chunks, Array]]:
-        """The chunks that cover the land once, each split while `point` is within its size times `reach`."""
-        distances = np.linalg.norm(np.maximum(np.abs(self._centres - point) - self._halves, 0.0), axis=1)
-        split = distances < self._halves[:, 0] * reach * 0.55
-        chosen = np.zeros(len(distances), bool)
-        end = len(distances)
+    def _cover(self, split: Array) -> Array:
+        """Which tiles cover the land once, if some would give way to finer ones."""
+        chosen = np.zeros(len(split), bool)
+        end = len(split)
         offered = np.ones((self._across[-1],) * 2, bool)
         for across in reversed(self._across):
             level = slice(end - across * across, end)
             finer = offered & split[level].reshape(across, across) & (level.start > 0)
             chosen[level] = (offered & ~finer).ravel()
             offered, end = finer.repeat(2, axis=0).repeat(2, axis=1), level.start
-        tiles = np.flatnonzero(chosen & (distances < far_m))
-        # Land stands in for paving that is too far away to be drawn.
-        corners = np.abs(self._centres[tiles] - point) + self._halves[tiles]
-        paved = np.linalg.norm(corners, axis=1) < min(LAYERS["paving"].far_m * reach, far_m / FURTHER)
-        even, uneven, paved_over = (tiles + kind * len(distances) for kind in range(3))
-        faded = distances[tiles] > _SHADE_FAR_M
-        return [
-            (chunks, wanted[chunks.counts[wanted] > 0])
-            for chunks, wanted in (
-                (self._shaded_by_facet, np.concatenate([even, uneven[faded]])),
-                (self._shaded_by_pixel, np.concatenate([uneven[~faded], paved_over[~paved]])),
-            )
-        ]
+        return chosen
+
+    def levels_m(self, reach: float) -> list[float]:
+        """The least distance at which each level but the finest is drawn."""
+        return [self._half_m / across * reach * _SPLIT for across in self._across[1:]]
 
     def horizon_dip(self, point: Array, far_m: float, slack_m: float) -> float:
         """The sine of an angle below which an eye within `slack_m` of a point sees no sky."""

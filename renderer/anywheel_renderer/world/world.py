@@ -30,18 +30,17 @@ class Layer:
     """The side of the chunks that it is culled in."""
     far_m: float
     """At the lowest quality it is dropped beyond this distance."""
-    casts_shadow: bool
-    near_first: bool = False
-    """Worth a draw call for each chunk, because the near ones hide most of the rest."""
+    is_upright: bool
+    """It casts shadows, and hides what is behind it."""
 
 
 LAYERS = {  # in drawing order: what is cheap to shade hides what is dear
-    "trim": Layer("matte", 40.0, 85.0, casts_shadow=True),
-    "solids": Layer("matte", 192.0, 1800.0, casts_shadow=True),
-    "facades": Layer("facade", 96.0, 1800.0, casts_shadow=True, near_first=True),
-    "paving": Layer("paving", 192.0, 1200.0, casts_shadow=False),
-    "verges": Layer("paving", 96.0, 260.0, casts_shadow=False),
-    "water": Layer("water", 512.0, 5000.0, casts_shadow=False),
+    "trim": Layer("matte", 20.0, 95.0, is_upright=True),
+    "solids": Layer("matte", 32.0, 1800.0, is_upright=True),
+    "facades": Layer("facade", 32.0, 1800.0, is_upright=True),
+    "paving": Layer("paving", 48.0, 1270.0, is_upright=False),
+    "verges": Layer("paving", 48.0, 285.0, is_upright=False),
+    "water": Layer("water", 96.0, 5000.0, is_upright=False),
 }
 
 

@@ -20,11 +20,14 @@ _NAME_LENGTH = 56  # so that a draft's name fits 255 bytes, whatever its letters
 
 
 @contextmanager
-def open_draft(path: Path, *, private: bool = False, new: bool = False) -> Iterator[IO[bytes]]:
+def open_draft(
+    path: Path, *, private: bool = False, new: bool = False, precious: bool = True
+) -> Iterator[IO[bytes]]:
     """A file to write. It takes the place of `path` if all goes well, and is removed if not.
 
     A link is followed, and a pipe or a device is written as it is. Only its owner may read a `private` file.
-    A `new` one replaces nothing, and raises FileExistsError instead.
+    A `new` one replaces nothing, and raises FileExistsError instead. Unless it is `precious`, nothing waits
+    for the disk, so a power cut may damage it.
     """
     if new:
         _refuse_existing(path)
@@ -47,7 +50,8 @@ def open_draft(path: Path, *, private: bool = False, new: bool = False) -> Itera
                     shutil.copymode(path, draft)
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            if precious:
+                os.fsync(file.fileno())
             if new:
                 _refuse_existing(path)
             if sys.platform == "win32":  # which renames no open file

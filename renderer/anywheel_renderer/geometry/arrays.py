@@ -11,7 +11,8 @@ Vec3 = tuple[float, float, float]
 
 def unit(vectors: Array) -> Array:
     """Scale vectors (along the last axis) to length 1. A zero vector stays zero."""
-    scaled: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    lengths = np.sqrt(np.add.reduce(vectors * vectors, axis=-1, keepdims=True))
+    scaled: Array = vectors / np.maximum(lengths, 1e-12)
     return scaled
 
 

@@ -12,12 +12,13 @@ Result = TypeVar("Result")
 
 
 @contextmanager
-def shape_workers() -> Iterator[Executor]:
+def shape_workers(*, beside_work: bool = False) -> Iterator[Executor]:
     """A task must change nothing that it shares, so that its result does not depend on timing.
 
     That includes `shapely.prepare`: only one thread at a time may ask about a prepared shape.
+    With `beside_work`, they leave a core to the caller.
     """
-    workers = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST), "shapes")
+    workers = ThreadPoolExecutor(min(max((os.cpu_count() or 1) - beside_work, 1), _MOST), "shapes")
     try:
         yield workers
     finally:

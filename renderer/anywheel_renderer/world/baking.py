@@ -61,20 +61,25 @@ def bake_shade(
         shape = shape[shape[..., 2].max(axis=1) > floor_z]  # what is in a tunnel casts no shade
         ground = np.maximum(terrain.height(shape[..., 0], shape[..., 1]), floor_z)
         _fill(image, shape - np.maximum(shape[..., 2] - ground, 0)[..., None] * slant, side_m, 0)
-    return _blurred(np.asarray(image))
+    return _blurred(image)
 
 
-def _blurred(grey: Array) -> Array:
+def _blurred(grey: Image.Image) -> Array:
     """Over three pixels each way, in strips that fit the processor's cache. Pillow's blur is far slower."""
-    padded, result = np.pad(grey, 1, "edge"), np.empty_like(grey)
-    for top in range(0, len(grey), _STRIP_PX):
-        strip = padded[top : top + _STRIP_PX + 2].astype(np.uint16)
+    result = np.empty((grey.height, grey.width), np.uint8)
+    for top in range(0, grey.height, _STRIP_PX):
+        strip = np.asarray(grey.crop((-1, top - 1, grey.width + 1, top + _STRIP_PX + 1)), np.uint16)
+        strip[:, 0], strip[:, -1] = strip[:, 1], strip[:, -2]  # the edges carry on beyond the picture
+        if top == 0:
+            strip[0] = strip[1]
+        if top + _STRIP_PX == grey.height:
+            strip[-1] = strip[-2]
         strip = (strip[:-2] + strip[2:]) * 5 + strip[1:-1] * 6
         result[top : top + _STRIP_PX] = ((strip[:, :-2] + strip[:, 2:]) * 5 + strip[:, 1:-1] * 6) >> 8
     return result
 
 
-def _relief(terrain: Terrain, water_z: float, side_m: float, floor_z: float = -math.inf) -> Image.Image:
+def draw_relief(terrain: Terrain, water_z: float, side_m: float, floor_z: float = -math.inf) -> Image.Image:
     """The ground of a chart, at twice its final size."""
     axis = np.linspace(-side_m / 2, side_m / 2, _CHART_PX // 2)
     height = np.vstack([terrain.height(axis, rows[:, None]) for rows in axis.reshape(-1, _STRIP_PX)])
@@ -95,7 +100,7 @@ def draw_chart(
     terrain: Terrain, water_z: float, roofs: Array, roads: list[Road], route: Road, side_m: float
 ) -> Array:
     """Relief, water, buildings and roads, with the route picked out."""
-    image = _relief(terrain, water_z, side_m)
+    image = draw_relief(terrain, water_z, side_m)
     _fill(image, roofs, side_m, CHART_BUILDING)
     for road in roads:
         _trace(image, road, side_m, _CHART_STREET, 8)
@@ -104,10 +109,9 @@ def draw_chart(
 
 
 def draw_town_chart(
-    terrain: Terrain, water_z: float, areas: Iterable[tuple[str, Array]], streets: list[Road], side_m: float
+    image: Image.Image, areas: Iterable[tuple[str, Array]], streets: list[Road], side_m: float
 ) -> Array:
-    """Relief, then triangles in their inks, then streets: the wide ones brighter and on top."""
-    image = _relief(terrain, water_z, side_m, floor_z=0.0)
+    """Over a relief: triangles in their inks, then streets, the wide ones brighter and on top."""
     for ink, triangles in areas:
         _fill(image, triangles, side_m, ink)
     for street in sorted(streets, key=lambda street: float(street.widths[0])):

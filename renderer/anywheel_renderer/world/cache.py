@@ -67,7 +67,7 @@ def cached(key: str, build: Callable[[], World]) -> World:
     with contextlib.suppress(OSError):  # with a full or read-only disk, every start is a first one
         folder.mkdir(parents=True, exist_ok=True)
         path.unlink(missing_ok=True)
-        with open_draft(path) as file:
+        with open_draft(path, precious=False) as file:
             _write(world, file)
         for old in sorted(folder.glob("*.npz"), key=lambda file: file.stat().st_mtime)[:-_KEPT_FILES]:
             old.unlink()

@@ -209,10 +209,13 @@ class Road:
     def line(self, s: Array, offset: float | Array = 0.0) -> Array:
         """`to_world` for many stations at once: (n, 3)."""
         s = s % self.length if self.closed else s
-        x, y, z, heading = (np.interp(s, self.stations, v) for v in (*self.points.T, self.headings))
-        if self.banks:
-            z += np.interp(s, self.stations, self._rises) * offset
-        return np.column_stack([x - np.sin(heading) * offset, y + np.cos(heading) * offset, z])
+        x, y, z = (np.interp(s, self.stations, axis) for axis in self.points.T)
+        if isinstance(offset, np.ndarray) or offset:
+            heading = np.interp(s, self.stations, self.headings)
+            x, y = x - np.sin(heading) * offset, y + np.cos(heading) * offset
+            if self.banks:
+                z += np.interp(s, self.stations, self._rises) * offset
+        return np.column_stack([x, y, z])
 
     def limits_kmh(self, s: Array, none: float = NO_LIMIT_KMH) -> Array:
         """Before the first sign, a closed road keeps the limit of its last, and an open one has none."""

@@ -32,7 +32,9 @@ def blocks_of(path: Path) -> Iterator[bytes]:
         stream = unpack(file) if (unpack := unpacker_of(path)) else file
         while block := bytearray(stream.read(_BLOCK_BYTES)):
             for _ in range(4096):
-                block += b"" if _CHARACTER_END.match(block[-2:]) else stream.read(2)
+                if _CHARACTER_END.match(block[-2:]) or not (more := stream.read(2)):
+                    break
+                block += more
             check_growth(file.tell(), stream.tell())
             yield bytes(block)
 

@@ -11,8 +11,6 @@ from anywheel_renderer.world.maps.town.raceway import Raceway, find_raceway
 from anywheel_renderer.world.maps.town.reading import read_town
 from anywheel_renderer.world.maps.town.tour import START_M
 from anywheel_renderer.world.maps.town.town_map import TownMap
-from anywheel_renderer.world.maps.track import race_track
-from anywheel_renderer.world.maps.track.trace import Polyline
 from anywheel_renderer.world.paving.design import StreetDesign
 from anywheel_renderer.world.paving.paver import pave
 from anywheel_renderer.world.world import Note, World
@@ -41,6 +39,9 @@ def build(job: Job) -> World:
 
 
 def _build_raceway(job: Job, town: TownMap, raceway: Raceway) -> World:
+    from anywheel_renderer.world.maps.track import race_track  # most maps are towns, which need neither
+    from anywheel_renderer.world.maps.track.trace import Polyline
+
     x, y, width = raceway.line.T
     job.progress("maps.planning", 0.2)
     layout = race_track.lay_out_raceway(
@@ -55,9 +56,9 @@ def _build_raceway(job: Job, town: TownMap, raceway: Raceway) -> World:
 
 def _build_town(job: Job, town: TownMap) -> World:
     job.progress("maps.planning", 0.2)
+    site = open_site(job, town)
     network, tour = plan_network(job, town)
     job.progress("maps.paving", 0.35)
-    site = open_site(job, town)
     site.network, site.route = network, tour
     standing = [building.shape for building in town.buildings if building.base_m < 2]
     footprint = pave(site, network, streets=StreetDesign(standing, tour))

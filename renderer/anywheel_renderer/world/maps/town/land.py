@@ -1,11 +1,14 @@
 """Everything in a town that is not street."""
 
+from concurrent.futures import Future
+
 import numpy as np
+from PIL.Image import Image
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.mesh import Mesh
-from anywheel_renderer.geometry.workers import shape_workers
-from anywheel_renderer.world.baking import bake_shade, draw_town_chart
+from anywheel_renderer.geometry.workers import meanwhile, shape_workers
+from anywheel_renderer.world.baking import bake_shade, draw_relief, draw_town_chart
 from anywheel_renderer.world.earthworks import coarser_levels
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.maps.town import outskirts
@@ -27,6 +30,9 @@ _UNSHADED_M = 40.0
 class TownSite(Site):
     """Its ground is paving at a height of 0, and the terrain lies out of sight below that."""
 
+    relief: Future[Image]
+    """The ground of its chart, which a thread draws once the terrain has its shape."""
+
     def height(self, x: float, y: float) -> float:
         return max(super().height(x, y), 0.0)
 
@@ -43,7 +49,7 @@ class TownSite(Site):
         return bake_shade(self.terrain, casters, within, self.side_m, floor_z=0.0)
 
     def _chart(self, solids: Mesh) -> Array:
-        return draw_town_chart(self.terrain, self.water_z, self.chart_areas, self.network.roads, self.side_m)
+        return draw_town_chart(self.relief.result(), self.chart_areas, self.network.roads, self.side_m)
 
 
 def open_site(job: Job, town: TownMap) -> Site:
@@ -52,13 +58,14 @@ def open_site(job: Job, town: TownMap) -> Site:
     site = TownSite(job.path.name.split(".")[0], terrain, np.random.default_rng(job.seed), side_m)
     site.water_z = outskirts.WATER_Z
     outskirts.shape_outskirts(site, town)
+    site.relief = meanwhile(lambda: draw_relief(terrain, site.water_z, side_m, floor_z=0.0))
     return site
 
 
 def fill_land(job: Job, site: Site, town: TownMap, footprint: Footprint) -> None:
     shares = built_shares(town.buildings)
     yards = yards_round(town.buildings, shares)
-    with shape_workers() as workers:
+    with shape_workers(beside_work=True) as workers:
         tiles = divide_ground(site, town, footprint.covered, yards, workers)
         outskirts.tint_under(site, [*footprint.covered, *yards])
         plots = lay_out_plots(town.buildings, shares, footprint, site.random)

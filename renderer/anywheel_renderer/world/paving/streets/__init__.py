@@ -58,8 +58,6 @@ def pave_streets(site: Site, network: RoadNetwork, design: StreetDesign, workers
     outlined = outline_asphalt(level, discs, design, workers)
     buildings = ShapeIndex(design.buildings)
     kerbed = set(streets) if design.city else _kerbed(streets, buildings)
-    carrying = [*(it.shape for it in level if it.road in kerbed or not it.is_street), *discs]
-    walked = workers.submit(outline_footpaths, carrying, design)
     paint = plan_paint(network, streets, lines, kerbed, design)
     painted, sides = Asphalt(level, paint), Roadsides(level, kerbed, discs, design)
     traffic = CentreLines([stretch.points for stretch in stretches])
@@ -78,6 +76,8 @@ def pave_streets(site: Site, network: RoadNetwork, design: StreetDesign, workers
         return tile, flat, painted.fill(flat, Lighting.BAKED), sides.outline(tile, flat, ramp)
 
     filling = [workers.submit(fill, tile, shape) for tile, shape in tiles]
+    carrying = [*(it.shape for it in level if it.road in kerbed or not it.is_street), *discs]
+    walked = workers.submit(outline_footpaths, carrying, design)
     walls = Walls(site, decks, traffic, asphalt)
     for deck in decks:
         mesh = Asphalt(deck.tier.stretches, paint).fill(deck.shape, _LIGHTING[deck.kind], deck.tier.heights)

@@ -1,166 +1,31 @@
 """The terrain as a quadtree of tiles: each level has the same number of facets over twice the distance."""
 
-from collections.abc import Sequence
-
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.geometry.mesh import VERTEX
 from anywheel_renderer.graphics.chunks import Part
-from anywheel_renderer.graphics.even_shade import EvenShade
 from anywheel_renderer.graphics.gpu import Gpu
-from anywheel_renderer.graphics.outlook import Boxes, Outlook
+from anywheel_renderer.graphics.land_tiles import EVEN, PATCHES, PAVED_OVER, Tiles
+from anywheel_renderer.graphics.outlook import Outlook
 from anywheel_renderer.world.terrain import Terrain
-from anywheel_renderer.world.world import LAYERS, Rectangle
+from anywheel_renderer.world.world import LAYERS
 
-_TILE = 16  # cells along a tile's side
-_SIDE = _TILE + 1
-_PATCH = 4  # cells along the side of a patch, which is culled by itself
-_PATCHES = (_TILE // _PATCH) ** 2
-_EVEN, _UNEVEN, _PAVED_OVER = range(3)
 FURTHER = 3.0
 """Where the view is cut short, the land is drawn this many times as far as the rest."""
 _SPLIT = 0.55  # a tile gives way to four within this share of its half side
-_HEM_CELLS = 0.03  # how far a skirt hangs below the deepest crack
 _SHADE_FAR_M = 780.0  # where land.glsl has faded the baked shade out, at the lowest quality
-
-
-def _tile_indices() -> tuple[Array, Array]:
-    """A tile's triangles as (pieces, triangles, 3), and the grid points round its border.
-
-    The grid is stored twice, so that both triangles of a cell end on a vertex of their own, which
-    gives them their flat colour. After the patches come the skirts of the south, east, north and west
-    sides, which hide the cracks between levels.
-    """
-    grid = np.arange(_SIDE * _SIDE).reshape(_SIDE, _SIDE)
-    sw, se, ne, nw = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
-    facets = np.stack([se, ne, sw, ne, nw, sw + grid.size], axis=-1)
-    border = np.concatenate([grid[0, :-1], grid[:-1, -1], grid[-1, :0:-1], grid[:0:-1, 0]])
-    hem = 2 * grid.size + np.arange(len(border))
-    skirt = np.stack([hem, np.roll(hem, -1), border, np.roll(hem, -1), np.roll(border, -1), border], axis=-1)
-    return np.concatenate([_by_patch(facets).ravel(), skirt.ravel()]).reshape(_PATCHES + 4, -1, 3), border
-
-
-def _by_patch(cells: Array) -> Array:
-    """From (..., rows, columns, values) for a tile's cells, to (..., patches, values)."""
-    *tiles, _, _, values = cells.shape
-    split = cells.reshape(*tiles, _TILE // _PATCH, _PATCH, _TILE // _PATCH, _PATCH * values)
-    return split.swapaxes(-2, -3).reshape(*tiles, _PATCHES, -1)
-
-
-def _fill_tiles(tiles: Array, terrain: Terrain, colours: Array, border: Array) -> None:
-    """Writes the vertices of every tile of one level into `tiles`, which is (tiles, vertices)."""
-    z = np.pad(terrain.heights, (0, 1), mode="edge")
-    sw, se, ne, nw = z[:-1, :-1], z[:-1, 1:], z[1:, 1:], z[1:, :-1]
-    tones = np.pad(colours, ((0, 1), (0, 1), (0, 0)), mode="edge").astype("f4")
-    diagonal = tones[:-1, :-1] + tones[1:, 1:]
-    random = np.random.default_rng(1)
-    grid = np.zeros(sw.shape, VERTEX)
-    for axis, values in enumerate((*terrain.grid(), sw)):
-        grid["position"][..., axis] = values
-    windows = sliding_window_view(grid.view("V40"), (_SIDE, _SIDE))[::_TILE, ::_TILE]
-    first, second, skirts = np.split(tiles.view("V40"), [_SIDE * _SIDE, 2 * _SIDE * _SIDE], axis=1)
-    for half, east, north, third in (
-        (first, se - sw, ne - se, tones[:-1, 1:]),
-        (second, ne - nw, nw - sw, tones[1:, :-1]),
-    ):
-        length = np.sqrt(east * east + north * north + terrain.cell_m**2)
-        noise = random.uniform(0.98, 1.02, sw.shape)
-        for axis, part in enumerate((-east, -north, terrain.cell_m)):
-            grid["normal"][..., axis] = part / length
-            grid["colour"][..., axis] = np.minimum((diagonal[..., axis] + third[..., axis]) / 3 * noise, 255)
-        half.reshape(windows.shape)[:] = windows  # splitting axes never copies
-    skirts[:] = first[:, border]
-
-
-def crack_depths(borders: Array, cell_m: float, levels: list[Terrain]) -> Array:
-    """How far any level lies below each point of some tiles' borders, or below the edges that meet there."""
-    steps = round(cell_m / levels[0].cell_m)
-    shares = np.arange(steps + 1)[:, None, None, None] / steps
-    x, y, z = np.moveaxis(borders + shares * (np.roll(borders, -1, axis=1) - borders), -1, 0)
-    onward = (z - np.min([level.height(x, y) for level in levels], axis=0)).max(axis=0)
-    depths: Array = np.maximum(onward, np.roll(onward, 1, axis=1))
-    return depths
-
-
-def _paved_over(vertices: Array, indices: Array, rectangles: Sequence[Rectangle]) -> Array:
-    """(tiles, pieces, triangles): which lie wholly under paving."""
-    covered = np.zeros((len(vertices), *indices.shape[:2]), bool)
-    x, y = vertices["position"][..., 0], vertices["position"][..., 1]
-    for west, south, east, north in rectangles:
-        under = (x > west) & (x < east) & (y > south) & (y < north)
-        touched = under.any(axis=1)
-        covered[touched] |= under[touched][:, indices].all(axis=-1)
-    return covered
-
-
-def _evenly_shaded(level: Terrain, shade: EvenShade) -> Array:
-    """(tiles, pieces, triangles): which have one shade. A skirt is too thin to show more."""
-    lines = np.linspace(-level.half_m, level.half_m, level.cells + 1)
-    cells = shade.over(lines[:-1], lines[:-1, None], lines[1:], lines[1:, None])
-    by_tile = sliding_window_view(cells, (_TILE, _TILE))[::_TILE, ::_TILE].reshape(-1, _TILE, _TILE, 1)
-    return np.pad(_by_patch(by_tile).repeat(2, axis=2), ((0, 0), (0, 4), (0, 0)), constant_values=True)
-
-
-def _boxes(vertices: Array, border: Array) -> tuple[Boxes, Boxes]:
-    """Round each tile, and round each of its pieces."""
-    points = vertices["position"].transpose(1, 0, 2)  # so that each `reduce` works on all the tiles at once
-    grid, hems = points[: _SIDE * _SIDE].reshape(_SIDE, _SIDE, -1, 3), points[-len(border) :]
-    starts, corners = range(0, _TILE, _PATCH), []
-    for extreme in (np.minimum, np.maximum):
-        rows = [extreme.reduce(grid[start : start + _PATCH + 1]) for start in starts]
-        patches = [extreme.reduce(row[start : start + _PATCH + 1]) for row in rows for start in starts]
-        edge = extreme(points[border], hems)
-        sides = extreme.reduce(extreme(edge, np.roll(edge, -1, axis=0)).reshape(4, _TILE, -1, 3), axis=1)
-        corners.append(np.stack([*patches, *sides], axis=1))
-    low, high = corners
-    tiles = Boxes.between(low[:, :_PATCHES].min(axis=1) - 2, high[:, :_PATCHES].max(axis=1) + 2)
-    return tiles, Boxes.between(low.reshape(-1, 3), high.reshape(-1, 3))
-
-
-def _neighbours(across: Sequence[int]) -> Array:
-    """(tiles, 4): the next tile of the same level on each side. At the land's edge it is the tile itself."""
-    found, first = [], 0
-    for count in across:
-        grid = np.pad(first + np.arange(count * count).reshape(count, count), 1, "edge")
-        found.append(
-            np.dstack([grid[:-2, 1:-1], grid[1:-1, 2:], grid[2:, 1:-1], grid[1:-1, :-2]]).reshape(-1, 4)
-        )
-        first += count * count
-    return np.concatenate(found)
 
 
 class Land:
     """Software GL pays for hidden pixels too, so skirts are few and short, and no land is under a city."""
 
-    def __init__(
-        self,
-        gpu: Gpu,
-        levels: list[Terrain],
-        colours: Array,
-        paved_over: Sequence[Rectangle] = (),
-        shade: EvenShade | None = None,
-    ) -> None:
-        """`levels` go from fine to coarse. `colours` has one for each vertex of the finest."""
-        indices, border = _tile_indices()
-        self._across = [level.cells // _TILE for level in levels]
-        ends = np.cumsum(np.square(self._across))
-        vertices = np.empty((ends[-1], 2 * _SIDE * _SIDE + len(border)), VERTEX)
-        for i, (level, part) in enumerate(zip(levels, np.split(vertices, ends[:-1]), strict=True)):
-            _fill_tiles(part, level, colours[:: 2**i, :: 2**i], border)
-            hems = part["position"][:, -len(border) :]
-            hems[..., 2] -= crack_depths(hems, level.cell_m, levels) + _HEM_CELLS * level.cell_m
-        self._indices, self._each = indices.astype("i4"), vertices.shape[1]
-        self._kinds = np.full((len(vertices), *indices.shape[:2]), _UNEVEN, "u1")
-        if shade:
-            self._kinds[np.concatenate([_evenly_shaded(level, shade) for level in levels])] = _EVEN
-        self._kinds[_paved_over(vertices, indices, paved_over)] = _PAVED_OVER
-        self._tiles, self._pieces = _boxes(vertices, border)
-        self._neighbours = _neighbours(self._across)
+    def __init__(self, gpu: Gpu, levels: list[Terrain], tiles: Tiles, *, has_even_shade: bool) -> None:
+        self._across, self._neighbours = tiles.across, tiles.neighbours
+        self._indices, self._each, self._kinds = tiles.indices, tiles.vertices.shape[1], tiles.kinds
+        self._tiles, self._pieces = tiles.boxes, tiles.piece_boxes
         self._half_m, self._lowest_z = levels[0].half_m, min(float(it.heights.min()) for it in levels)
-        buffer = gpu.context.buffer(vertices.view(np.uint8).data)
-        by_facet = gpu.program("land", "EVEN") if shade else gpu.program("land")
+        buffer = gpu.context.buffer(tiles.vertices.view(np.uint8).data)
+        by_facet = gpu.program("land", "EVEN") if has_even_shade else gpu.program("land")
         self.parts: list[Part] = [(by_facet, buffer), (gpu.program("land"), buffer)]
 
     def listed(self, outlook: Outlook, reach: float, far_m: float) -> tuple[Array, list[int]]:
@@ -169,10 +34,10 @@ class Land:
         chosen = self._cover(metres < self._tiles.halves[0] * reach * _SPLIT)
         (tiles,) = (chosen & (metres < far_m)).nonzero()
         tiles = tiles[metres[tiles].argsort()]
-        wanted = np.ones((len(tiles), _PATCHES + 4), bool)
-        wanted[:, _PATCHES:] = ~chosen[self._neighbours[tiles]]
+        wanted = np.ones((len(tiles), PATCHES + 4), bool)
+        wanted[:, PATCHES:] = ~chosen[self._neighbours[tiles]]
         row, piece = wanted.nonzero()
-        seen = outlook.among(self._pieces.only(tiles[row] * (_PATCHES + 4) + piece))
+        seen = outlook.among(self._pieces.only(tiles[row] * (PATCHES + 4) + piece))
         tile, piece = tiles[row[seen]], piece[seen]
 
         # Land stands in for paving that is too far away to be drawn.
@@ -180,8 +45,8 @@ class Land:
         furthest_m = np.linalg.norm(np.abs(centres - outlook.camera.position[:, None]) + halves, axis=0)
         unpaved = furthest_m[:, None] >= min(LAYERS["paving"].far_m * reach, far_m / FURTHER)
         kinds, faded = self._kinds[tile, piece], metres[tile, None] > _SHADE_FAR_M
-        shown = (kinds != _PAVED_OVER) | unpaved
-        by_facet = (kinds == _EVEN) | faded
+        shown = (kinds != PAVED_OVER) | unpaved
+        by_facet = (kinds == EVEN) | faded
         triangles = (self._indices[piece] + (tile.astype("i4") * self._each)[:, None, None]).view("V12")
         first, second = (triangles.compress((shown & it).ravel()) for it in (by_facet, ~by_facet))
         return np.concatenate([first, second]).view("i4"), [0, 3 * len(first), 3 * (len(first) + len(second))]

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.geometry.camera import Camera, boxes_in_view
 from anywheel_renderer.geometry.mesh import Mesh
+from anywheel_renderer.geometry.workers import meanwhile
 from anywheel_renderer.graphics.atmosphere import Atmosphere
 from anywheel_renderer.graphics.chunks import Chunks, Selection
 from anywheel_renderer.graphics.even_shade import EvenShade
@@ -15,6 +17,7 @@ from anywheel_renderer.graphics.gpu import Call, Calls, Gpu
 from anywheel_renderer.graphics.horizon import Horizon
 from anywheel_renderer.graphics.lamp_maps import in_tunnel
 from anywheel_renderer.graphics.land import FURTHER, Land
+from anywheel_renderer.graphics.land_tiles import cut_tiles
 from anywheel_renderer.graphics.models import Copies
 from anywheel_renderer.graphics.occluders import Occluders
 from anywheel_renderer.graphics.outlook import STALE_M, Outlook
@@ -46,12 +49,20 @@ class Scenery:
         # With a shadow map or street lamps, the light on the ground is nowhere even.
         is_plain = not gpu.quality.shadow_px and "WEATHER" not in gpu.switches
         shade = EvenShade(world.shade, world.side_m) if is_plain else None
-        self.land = Land(gpu, world.levels, world.land_colours, world.paved_over, shade)
+        self._world, self._is_plain = world, is_plain
+        self._tiles = meanwhile(lambda: cut_tiles(world.levels, world.land_colours, world.paved_over, shade))
         parts = _parts(world, shade, lit_tunnels="TUNNELS" in gpu.switches)
         self.chunks = Chunks(gpu, [part for part in parts if len(part[0])])
         self.plants = Plants(world.plants)
         self.occluders = None if gpu.quality.shadow_px else Occluders(world)
         """Only at the lowest quality, since a graphics card skips hidden pixels by itself."""
+
+    @cached_property
+    def land(self) -> Land:
+        """Its tiles are cut while the rest of a scene loads, until the first viewpoint needs them."""
+        tiles = self._tiles.result()
+        del self._tiles  # GL keeps a copy of the vertices
+        return Land(self.gpu, self._world.levels, tiles, has_even_shade=self._is_plain)
 
 
 class Visible:

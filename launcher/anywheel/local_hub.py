@@ -65,7 +65,7 @@ class ChildHub:
     def close(self) -> None:
         self._closing.set()
         if self._watcher.ident is None:
-            self.process.terminate()  # it is still starting, and has nothing to save
+            self.process.kill()  # it is still starting: it has nothing to save, and might stop untidily
         else:
             self._watcher.join()
         self.process.stop()

@@ -29,7 +29,7 @@ def points_on(triangles: Array) -> Array:
     longest = np.linalg.norm(triangles - np.roll(triangles, 1, axis=1), axis=2).max(axis=1)
     divisions = np.ceil(longest / _SAMPLE_M).astype(int)
     points = [np.zeros((0, 3))]
-    for n in np.unique(divisions).tolist():
+    for n in sorted(set(divisions.tolist())):
         weights = np.array([(i, j, n - i - j) for i in range(n + 1) for j in range(n + 1 - i)]) / n
         points.append((weights @ triangles[divisions == n]).reshape(-1, 3))
     return np.concatenate(points)

@@ -28,7 +28,7 @@ def add_mipmaps(gpu: Gpu, texture: moderngl.Texture, levels: int, pixels: Array 
     stored, given, mode = _FORMATS[texture.components]
     levels = min(levels, max(texture.size).bit_length() - 1)  # the last is one texel
     gpu.fences.end_pass()
-    data = texture.read() if pixels is None else np.ascontiguousarray(pixels).data.cast("B")
+    data = texture.read() if pixels is None else np.ascontiguousarray(pixels)
     image = Image.frombuffer(mode, texture.size, data, "raw", mode, 0, 1)
     texture.use(0)
     for level in range(1, levels + 1):

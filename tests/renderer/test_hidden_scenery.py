@@ -1,6 +1,7 @@
 """What is left undrawn, because something hides it, leaves no hole, and no short cut shows in the picture."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -65,6 +66,22 @@ def test_reading_even_shade_at_a_corner_gives_the_same_picture(viewer, gpu, vall
         camera = Camera.centred(looking(eye.tolist(), toward.tolist()), 60, 16 / 9)
         differences = np.abs(viewer.through(camera).astype(int) - by_pixel.through(camera)).max(axis=2)
         assert (differences > 12).mean() < 0.002
+
+
+def test_the_near_shade_gives_the_same_picture_wherever_its_square_lies(gpu, valley, monkeypatch):
+    """A chequered shade, seen from above, would show any texel that is out of place."""
+    rows, columns = np.indices(valley.shade.shape, np.uint16) // 3
+    state = Drive(replace(valley, shade=((rows + 2 * columns) % 5 * 60).astype(np.uint8))).state()
+    near = Viewer(gpu, state)
+    monkeypatch.setattr(scenery, "is_llvmpipe", lambda _: False)
+    filtered = Viewer(gpu, state)
+    edge_m = valley.side_m / 2 - 30
+    spots = [valley.route.to_world(along_m)[:2] for along_m in range(0, 4000, 1000)]
+    for x, y in [*spots, (edge_m, edge_m), (-edge_m, -edge_m)]:
+        z = float(valley.levels[0].height(np.array(x), np.array(y)))
+        camera = Camera.centred(looking((x, y, z + 18), (x + 1, y, z)), 60, 16 / 9)
+        differences = np.abs(near.through(camera).astype(int) - filtered.through(camera)).max(axis=2)
+        assert (differences > 4).mean() < 0.01
 
 
 def test_a_target_that_will_be_covered_is_cleared_at_first_and_can_still_be_drawn_on(gpu):

@@ -7,13 +7,16 @@ import moderngl
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
+from anywheel_renderer.geometry.camera import boxes_in_view
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.graphics.gpu import Call, Gpu
+from anywheel_renderer.graphics.near_shade import NearShade
 from anywheel_renderer.graphics.outlook import Boxes, Outlook
 from anywheel_renderer.world.world import Layer
 
 Part = tuple[moderngl.Program, moderngl.Buffer]
 """A shader, and the vertices that it draws."""
+Switches = tuple[str, ...]
 
 
 class Selection:
@@ -32,41 +35,52 @@ class Selection:
 
 
 class Chunks:
-    def __init__(self, gpu: Gpu, meshes: Sequence[tuple[Mesh, Layer, Sequence[str]]]) -> None:
-        """Each mesh comes with its layer, and the switches of its shader."""
+    def __init__(self, gpu: Gpu, meshes: Sequence[tuple[Mesh, Layer, Sequence[Switches]]]) -> None:
+        """Each mesh comes with its layer, and its shader's switches. A second set is for `NearShade`."""
         self.parts: list[Part] = []
-        self.layers = [layer for _, layer, _ in meshes]
-        runs, boxes = [np.zeros((3, 0), int)], []
-        for number, (whole, layer, switches) in enumerate(meshes):
+        runs, boxes, layers = [np.zeros((4, 0), int)], [], []
+        for whole, layer, variants in meshes:
             mesh, firsts, counts = _cut(whole, layer.cell_m * gpu.quality.reach**0.6)
-            self.parts.append(
-                (gpu.program(layer.shader, *switches), gpu.context.buffer(mesh.vertices.tobytes()))
-            )
-            runs.append(np.stack([np.full(len(firsts), number), firsts, counts]))
+            vertices, usual = gpu.context.buffer(mesh.vertices.tobytes()), len(self.parts)
+            self.parts += [(gpu.program(layer.shader, *switches), vertices) for switches in variants]
+            layers += [layer] * len(variants)
+            runs.append(np.stack(np.broadcast_arrays(usual, len(self.parts) - 1, firsts, counts)))
             points = mesh.positions.reshape(-1, 3)
             boxes.append(
                 Boxes.between(np.minimum.reduceat(points, firsts), np.maximum.reduceat(points, firsts))
             )
-        self._part, self._firsts, self._counts = np.hstack(runs).astype("i4")
-        self.boxes = Boxes.join(boxes)
-        self._far_m = np.array([layer.far_m for layer in self.layers], "f4")[self._part]
-        self._is_upright = np.array([layer.is_upright for layer in self.layers], bool)[self._part]
-        self.upright = np.flatnonzero(self._is_upright)
+        self._part, self._near_part, self._firsts, self._counts = np.hstack(runs).astype("i4")
+        self._boxes = Boxes.join(boxes)
+        self._far_m = np.array([layer.far_m for layer in layers], "f4")[self._part]
+        self._is_upright = np.array([layer.is_upright for layer in layers], bool)[self._part]
+        self._upright = np.flatnonzero(self._is_upright)
 
-    def seen(self, outlook: Outlook, reach: float, far_m: float) -> Array:
-        """Their numbers, part by part. What is upright has the nearest first, since they hide the rest."""
-        metres = outlook.distances(self.boxes)
-        (near,) = (metres < np.minimum(self._far_m * reach, far_m)).nonzero()
-        near = near[outlook.among(self.boxes.only(near))]
-        return np.take(near, np.lexsort((metres[near] * self._is_upright[near], self._part[near])))
+    def listed(
+        self, outlook: Outlook, reach: float, far_m: float, near: NearShade | None
+    ) -> tuple[Array, list[int]]:
+        """The indices and bounds of what may be seen, for `Selection.calls`."""
+        metres = outlook.distances(self._boxes)
+        (numbers,) = (metres < np.minimum(self._far_m * reach, far_m)).nonzero()
+        numbers = numbers[outlook.among(self._boxes.only(numbers))]
+        parts = self._part[numbers]
+        if near:
+            parts = np.where(near.covers(self._boxes.only(numbers)), self._near_part[numbers], parts)
+        # What is upright has the nearest first, since they hide the rest.
+        order = np.lexsort((metres[numbers] * self._is_upright[numbers], parts))
+        return self._listed(numbers[order], parts[order])
 
-    def listed(self, numbers: Array) -> tuple[Array, list[int]]:
-        """The indices and bounds of some chunks, for `Selection.calls`."""
+    def casting(self, to_shadow: Array) -> tuple[Array, list[int]]:
+        """The same for a shadow map."""
+        centres, halves = self._boxes.only(self._upright)
+        numbers = self._upright[boxes_in_view(to_shadow, centres.T, halves.T)]
+        return self._listed(numbers, self._part[numbers])
+
+    def _listed(self, numbers: Array, parts: Array) -> tuple[Array, list[int]]:
         counts = self._counts[numbers]
         starts = np.concatenate([[0], counts.cumsum()], dtype="i4")
         indices = (self._firsts[numbers] - starts[:-1]).repeat(counts)
         indices += np.arange(len(indices), dtype="i4")
-        return indices, starts[self._part[numbers].searchsorted(range(len(self.parts) + 1))].tolist()
+        return indices, starts[parts.searchsorted(range(len(self.parts) + 1))].tolist()
 
 
 def _cut(mesh: Mesh, cell_m: float) -> tuple[Mesh, Array, Array]:

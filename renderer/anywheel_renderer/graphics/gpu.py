@@ -17,7 +17,7 @@ from anywheel_renderer.graphics.quality import Quality
 from anywheel_renderer.graphics.warm_up import WarmUp
 
 _SHADERS = Path(__file__).with_name("shaders")
-TEXTURE_UNITS = {"picture": 0, "baked_shade": 1, "shadow_map": 2, "tunnel_map": 3}
+TEXTURE_UNITS = {"picture": 0, "baked_shade": 1, "shadow_map": 2, "tunnel_map": 3, "near_shade": 4}
 UNIFORM_BLOCKS = {"View": 0, "Weather": 1}
 _MESH_ATTRIBUTES = (("3f", 12, "position"), ("3f", 12, "normal"), ("4f1", 4, "colour"), ("3f", 12, "params"))
 _SQUARE = struct.pack("12f", -1, -1, 1, -1, -1, 1, 1, 1, -1, 1, 1, -1)

@@ -1,11 +1,15 @@
 """The terrain as a quadtree of tiles: each level has the same number of facets over twice the distance."""
 
+from collections.abc import Collection
+from itertools import accumulate
+
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.graphics.chunks import Part
 from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.land_tiles import EVEN, PATCHES, PAVED_OVER, Tiles
+from anywheel_renderer.graphics.near_shade import NearShade
 from anywheel_renderer.graphics.outlook import Outlook
 from anywheel_renderer.world.terrain import Terrain
 from anywheel_renderer.world.world import LAYERS
@@ -19,16 +23,21 @@ _SHADE_FAR_M = 780.0  # where land.glsl has faded the baked shade out, at the lo
 class Land:
     """Software GL pays for hidden pixels too, so skirts are few and short, and no land is under a city."""
 
-    def __init__(self, gpu: Gpu, levels: list[Terrain], tiles: Tiles, *, has_even_shade: bool) -> None:
+    def __init__(self, gpu: Gpu, levels: list[Terrain], tiles: Tiles, short_cuts: Collection[str]) -> None:
+        """`short_cuts` are the switches for cheaper shade that may be used: EVEN and NEAR."""
         self._across, self._neighbours = tiles.across, tiles.neighbours
         self._indices, self._each, self._kinds = tiles.indices, tiles.vertices.shape[1], tiles.kinds
         self._tiles, self._pieces = tiles.boxes, tiles.piece_boxes
         self._half_m, self._lowest_z = levels[0].half_m, min(float(it.heights.min()) for it in levels)
         buffer = gpu.context.buffer(tiles.vertices.view(np.uint8).data)
-        by_facet = gpu.program("land", "EVEN") if has_even_shade else gpu.program("land")
-        self.parts: list[Part] = [(by_facet, buffer), (gpu.program("land"), buffer)]
+        self.parts: list[Part] = [
+            (gpu.program("land", switch) if switch in short_cuts else gpu.program("land"), buffer)
+            for switch in ("NEAR", "EVEN", None)
+        ]
 
-    def listed(self, outlook: Outlook, reach: float, far_m: float) -> tuple[Array, list[int]]:
+    def listed(
+        self, outlook: Outlook, reach: float, far_m: float, near: NearShade | None
+    ) -> tuple[Array, list[int]]:
         """The indices and bounds of what may be seen, for `Selection.calls`."""
         metres = outlook.distances(self._tiles)
         chosen = self._cover(metres < self._tiles.halves[0] * reach * _SPLIT)
@@ -37,7 +46,8 @@ class Land:
         wanted = np.ones((len(tiles), PATCHES + 4), bool)
         wanted[:, PATCHES:] = ~chosen[self._neighbours[tiles]]
         row, piece = wanted.nonzero()
-        seen = outlook.among(self._pieces.only(tiles[row] * (PATCHES + 4) + piece))
+        boxes = self._pieces.only(tiles[row] * (PATCHES + 4) + piece)
+        seen = outlook.among(boxes)
         tile, piece = tiles[row[seen]], piece[seen]
 
         # Land stands in for paving that is too far away to be drawn.
@@ -48,8 +58,11 @@ class Land:
         shown = (kinds != PAVED_OVER) | unpaved
         by_facet = (kinds == EVEN) | faded
         triangles = (self._indices[piece] + (tile.astype("i4") * self._each)[:, None, None]).view("V12")
-        first, second = (triangles.compress((shown & it).ravel()) for it in (by_facet, ~by_facet))
-        return np.concatenate([first, second]).view("i4"), [0, 3 * len(first), 3 * (len(first) + len(second))]
+        is_near = near.covers(boxes)[seen, None] & ~by_facet if near else np.zeros_like(by_facet)
+        lists = [
+            triangles.compress((shown & it).ravel()) for it in (is_near, by_facet, ~(is_near | by_facet))
+        ]
+        return np.concatenate(lists).view("i4"), [0, *accumulate(3 * len(it) for it in lists)]
 
     def _cover(self, split: Array) -> Array:
         """Which tiles cover the land once, if some would give way to finer ones."""

@@ -7,18 +7,20 @@ from functools import cached_property
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array, Vec3
-from anywheel_renderer.geometry.camera import Camera, boxes_in_view
+from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.geometry.workers import meanwhile
 from anywheel_renderer.graphics.atmosphere import Atmosphere
-from anywheel_renderer.graphics.chunks import Chunks, Selection
+from anywheel_renderer.graphics.chunks import Chunks, Selection, Switches
 from anywheel_renderer.graphics.even_shade import EvenShade
+from anywheel_renderer.graphics.fences import is_llvmpipe
 from anywheel_renderer.graphics.gpu import Call, Calls, Gpu
 from anywheel_renderer.graphics.horizon import Horizon
 from anywheel_renderer.graphics.lamp_maps import in_tunnel
 from anywheel_renderer.graphics.land import FURTHER, Land
 from anywheel_renderer.graphics.land_tiles import cut_tiles
 from anywheel_renderer.graphics.models import Copies
+from anywheel_renderer.graphics.near_shade import NearShade
 from anywheel_renderer.graphics.occluders import Occluders
 from anywheel_renderer.graphics.outlook import STALE_M, Outlook
 from anywheel_renderer.graphics.plants import LEVELS, Plants
@@ -27,20 +29,20 @@ from anywheel_renderer.world.world import LAYERS, Layer, World
 
 
 def _parts(
-    world: World, shade: EvenShade | None, *, lit_tunnels: bool
-) -> Iterator[tuple[Mesh, Layer, tuple[str, ...]]]:
+    world: World, shade: EvenShade | None, *, lit_tunnels: bool, near: bool
+) -> Iterator[tuple[Mesh, Layer, list[Switches]]]:
     """Each layer's mesh and its shader's switches. Each part of the paving pays only for what it has."""
     for name, layer in LAYERS.items():
         mesh = world.layers[name]
         if layer.shader != "paving":
-            yield mesh, layer, ()
+            yield mesh, layer, [()]
             continue
         inside, painted, laned = in_tunnel(mesh) & lit_tunnels, is_painted(mesh), has_lanes(mesh)
-        yield mesh.only(inside), layer, ("INSIDE",)
+        yield mesh.only(inside), layer, [("INSIDE",)]
         even = shade.over_triangles(mesh) if shade else np.zeros(len(mesh), bool)
         for paint, switches in ((laned, ()), (painted & ~laned, ("NO_LANES",)), (~painted, ("UNPAINTED",))):
-            yield mesh.only(~inside & paint & even), layer, (*switches, "EVEN")
-            yield mesh.only(~inside & paint & ~even), layer, switches
+            yield mesh.only(~inside & paint & even), layer, [(*switches, "EVEN")]
+            yield mesh.only(~inside & paint & ~even), layer, [switches, *[(*switches, "NEAR")] * near]
 
 
 class Scenery:
@@ -49,9 +51,10 @@ class Scenery:
         # With a shadow map or street lamps, the light on the ground is nowhere even.
         is_plain = not gpu.quality.shadow_px and "WEATHER" not in gpu.switches
         shade = EvenShade(world.shade, world.side_m) if is_plain else None
-        self._world, self._is_plain = world, is_plain
+        self._world, is_near = world, is_plain and is_llvmpipe(gpu.context)
+        self._short_cuts = ["EVEN"] * is_plain + ["NEAR"] * is_near
         self._tiles = meanwhile(lambda: cut_tiles(world.levels, world.land_colours, world.paved_over, shade))
-        parts = _parts(world, shade, lit_tunnels="TUNNELS" in gpu.switches)
+        parts = _parts(world, shade, lit_tunnels="TUNNELS" in gpu.switches, near=is_near)
         self.chunks = Chunks(gpu, [part for part in parts if len(part[0])])
         self.plants = Plants(world.plants)
         self.occluders = None if gpu.quality.shadow_px else Occluders(world)
@@ -62,7 +65,12 @@ class Scenery:
         """Its tiles are cut while the rest of a scene loads, until the first viewpoint needs them."""
         tiles = self._tiles.result()
         del self._tiles  # GL keeps a copy of the vertices
-        return Land(self.gpu, self._world.levels, tiles, has_even_shade=self._is_plain)
+        return Land(self.gpu, self._world.levels, tiles, self._short_cuts)
+
+    def near_shade(self) -> NearShade | None:
+        """A new one, for a viewpoint."""
+        world = self._world
+        return NearShade(self.gpu, world.shade, world.side_m) if "NEAR" in self._short_cuts else None
 
 
 class Visible:
@@ -74,6 +82,7 @@ class Visible:
         self._far_m = self._clear_far_m = far_m
         self._chunks, self._land = Selection(gpu, scenery.chunks.parts), Selection(gpu, scenery.land.parts)
         self._plants = [[Copies(gpu, mesh) for mesh in kind.meshes] for kind in scenery.plants.species]
+        self._near_shade = scenery.near_shade()
         self._outlook: Outlook | None = None
         self._last_eye: Vec3 | None = None
         self._near_calls = self._far_calls = Calls()
@@ -98,6 +107,8 @@ class Visible:
 
     def draw(self) -> None:
         gpu = self._scenery.gpu
+        if self._near_shade:
+            self._near_shade.use()
         gpu.draw_all(self._near_calls)
         gpu.start_filling()
         gpu.draw_all(self._far_calls)
@@ -118,8 +129,10 @@ class Visible:
             for level, copies in enumerate(levels):
                 copies.place(rows[kind * LEVELS + level])
                 (far if level else near).extend(copies.calls())
-        near += self._chunks.calls(*scenery.chunks.listed(scenery.chunks.seen(outlook, reach, far_m)))
-        far += self._land.calls(*scenery.land.listed(outlook, reach, far_m * FURTHER))
+        if shade := self._near_shade:
+            shade.follow(camera)
+        near += self._chunks.calls(*scenery.chunks.listed(outlook, reach, far_m, shade))
+        far += self._land.calls(*scenery.land.listed(outlook, reach, far_m * FURTHER, shade))
         self._near_calls, self._far_calls = Calls(near), Calls(far)
         land_m = min(far_m * FURTHER, camera.far_m)
         self.horizon_dip = scenery.land.horizon_dip(camera.position, land_m, STALE_M)
@@ -134,7 +147,6 @@ class ShadowCasters:
         self._chunks = Selection(
             gpu, [(gpu.program("caster"), vertices) for _, vertices in scenery.chunks.parts]
         )
-        self._upright = scenery.chunks.boxes.only(scenery.chunks.upright)
         self._shift = np.full(2, np.inf)
         self._calls = Calls()
 
@@ -144,8 +156,7 @@ class ShadowCasters:
         self._shift = to_shadow[:2, 3]
         chunks, plants = self._scenery.chunks, self._scenery.plants
         wider = to_shadow * np.array([[0.8], [0.8], [1.0], [1.0]])
-        lit = boxes_in_view(wider, self._upright.centres.T, self._upright.halves.T)
-        calls = self._chunks.calls(*chunks.listed(chunks.upright[lit]))
+        calls = self._chunks.calls(*chunks.casting(wider))
         across = np.abs(wider[:2, :3].astype("f4") @ plants.boxes.centres + wider[:2, 3:].astype("f4"))
         (near,) = (np.maximum(across[0], across[1]) < 1).nonzero()
         for kind, copies in enumerate(self._plants):

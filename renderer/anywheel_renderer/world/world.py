@@ -38,8 +38,8 @@ LAYERS = {  # in drawing order: what is cheap to shade hides what is dear
     "trim": Layer("matte", 20.0, 95.0, is_upright=True),
     "solids": Layer("matte", 32.0, 1800.0, is_upright=True),
     "facades": Layer("facade", 32.0, 1800.0, is_upright=True),
-    "paving": Layer("paving", 48.0, 1270.0, is_upright=False),
-    "verges": Layer("paving", 48.0, 285.0, is_upright=False),
+    "paving": Layer("paving", 32.0, 1280.0, is_upright=False),
+    "verges": Layer("paving", 32.0, 290.0, is_upright=False),
     "water": Layer("water", 96.0, 5000.0, is_upright=False),
 }
 

@@ -39,7 +39,7 @@ void main() { pixel = vec4(lit, 1.0); }
 #else
 out vec4 pixel;
 void main() {
-    vec2 baked = texture(baked_shade, in_baked_shade).rg;
+    vec2 baked = baked_at(in_baked_shade);
     float sun = baked.r, grain = 1.0;
 #ifdef RICH
     vec2 metres = in_baked_shade / to_sun.w;

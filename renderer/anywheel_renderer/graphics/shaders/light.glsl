@@ -12,6 +12,20 @@ uniform sampler2D baked_shade;
 
 vec2 shade_point(vec3 point) { return point.xy * to_sun.w + 0.5; }
 
+// The ground's share of the sun, and of the street lamps.
+#ifdef NEAR
+uniform sampler2D near_shade;  // as near_shade.py lays it out
+
+vec2 baked_at(vec2 at) {
+    vec2 texels = at * textureSize(baked_shade, 0) - 0.5, between_texels = fract(texels);
+    vec4 four = texture(near_shade, texels / 256.0);
+    vec2 two = mix(four.xy, four.zw, between_texels.y);
+    return vec2(mix(two.x, two.y, between_texels.x), 0.0);
+}
+#else
+vec2 baked_at(vec2 at) { return texture(baked_shade, at).rg; }
+#endif
+
 // WEATHER is defined unless it is a clear day, and TUNNELS in a world that has any. To be right in all of
 // them, a surface is `seen(albedo * light_at(point, normal, sun), point)` and a lamp `seen(colour, point)`.
 #if defined(WEATHER) || defined(TUNNELS)

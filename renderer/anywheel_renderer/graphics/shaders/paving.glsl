@@ -114,7 +114,7 @@ void main() {
 #endif
     surface = mix(albedo, PAINT, paint);
 #endif
-    vec2 baked = texture(baked_shade, across_along_shade.zw).rg;
+    vec2 baked = baked_at(across_along_shade.zw);
     float sun = max(baked.r, unlit.a);
 #ifdef RICH
     sun = sunshine(in_shadow_map, sun);

@@ -1,6 +1,5 @@
 """The terrain as a quadtree of tiles: each level has the same number of facets over twice the distance."""
 
-from collections.abc import Collection
 from itertools import accumulate
 
 import numpy as np
@@ -23,17 +22,15 @@ _SHADE_FAR_M = 780.0  # where land.glsl has faded the baked shade out, at the lo
 class Land:
     """Software GL pays for hidden pixels too, so skirts are few and short, and no land is under a city."""
 
-    def __init__(self, gpu: Gpu, levels: list[Terrain], tiles: Tiles, short_cuts: Collection[str]) -> None:
+    def __init__(self, gpu: Gpu, levels: list[Terrain], tiles: Tiles, short_cuts: set[str]) -> None:
         """`short_cuts` are the switches for cheaper shade that may be used: EVEN and NEAR."""
         self._across, self._neighbours = tiles.across, tiles.neighbours
         self._indices, self._each, self._kinds = tiles.indices, tiles.vertices.shape[1], tiles.kinds
         self._tiles, self._pieces = tiles.boxes, tiles.piece_boxes
         self._half_m, self._lowest_z = levels[0].half_m, min(float(it.heights.min()) for it in levels)
         buffer = gpu.context.buffer(tiles.vertices.view(np.uint8).data)
-        self.parts: list[Part] = [
-            (gpu.program("land", switch) if switch in short_cuts else gpu.program("land"), buffer)
-            for switch in ("NEAR", "EVEN", None)
-        ]
+        near, even = (gpu.program("land", *short_cuts & {switch}) for switch in ("NEAR", "EVEN"))
+        self.parts: list[Part] = [(program, buffer) for program in (near, even, gpu.program("land"))]
 
     def listed(
         self, outlook: Outlook, reach: float, far_m: float, near: NearShade | None

@@ -45,8 +45,7 @@ class NearShade:
         """Which may be drawn with the switch NEAR."""
         centres, halves = boxes.centres[:2], boxes.halves[:2]
         inside = np.abs(centres - self._middle) + halves < (_SIDE_PX / 2 - 2) * self._texel_m
-        covered: Array = (inside & (np.abs(centres - self._eye) - halves < _NEAR_M)).all(axis=0)
-        return covered
+        return np.asarray((inside & (np.abs(centres - self._eye) - halves < _NEAR_M)).all(axis=0))
 
     def use(self) -> None:
         self.texture.use(TEXTURE_UNITS["near_shade"])

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import moderngl
+
 from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.graphics.gpu import Gpu
@@ -30,6 +32,8 @@ class Panel:
         hud.flush()
         with self._gpu.in_gl:
             self._gpu.fences.build_mipmaps(self._target.texture, 2)
+        if not self._gpu.quality.shadow_px:  # blending two levels doubles a pixel's cost on software GL
+            self._target.texture.filter = (moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR)
 
     def item(self, to_world: Array) -> Item:
         return Item(self._model, to_world)

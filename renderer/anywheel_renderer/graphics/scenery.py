@@ -52,7 +52,7 @@ class Scenery:
         is_plain = not gpu.quality.shadow_px and "WEATHER" not in gpu.switches
         shade = EvenShade(world.shade, world.side_m) if is_plain else None
         self._world, is_near = world, is_plain and is_llvmpipe(gpu.context)
-        self._short_cuts = ["EVEN"] * is_plain + ["NEAR"] * is_near
+        self._short_cuts = {switch for switch, used in (("EVEN", is_plain), ("NEAR", is_near)) if used}
         self._tiles = meanwhile(lambda: cut_tiles(world.levels, world.land_colours, world.paved_over, shade))
         parts = _parts(world, shade, lit_tunnels="TUNNELS" in gpu.switches, near=is_near)
         self.chunks = Chunks(gpu, [part for part in parts if len(part[0])])

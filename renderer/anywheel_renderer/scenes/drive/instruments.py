@@ -50,6 +50,7 @@ class Instruments:
         )
         self._chart.repeat_x = self._chart.repeat_y = False
         add_mipmaps(gpu, self._chart, 2, chart)
+        self._chart.filter = (moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR)  # its scale never changes
 
     def draw(self, hud: Hud, state: DriveState, car: ActorState, *, in_cockpit: bool, live: bool) -> None:
         """In the cockpit, the map and the lap times are on the dashboard's display instead."""

@@ -69,9 +69,7 @@ void main() {
 out vec4 pixel;
 const vec3 PAINT = vec3(0.93, 0.92, 0.87);
 
-float line(float x, float blur) {
-    return max(min(x + 0.5 * blur, 0.075) - max(x - 0.5 * blur, -0.075), 0.0) / blur;
-}
+float line(float x, float blur) { return clamp(0.075 + 0.5 * blur - abs(x), 0.0, min(blur, 0.15)) / blur; }
 
 // The lines between lanes that go the same way, and on a one-way road an arrow in each lane.
 float lane_paint(vec2 metres, vec2 blur) {

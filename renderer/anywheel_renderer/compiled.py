@@ -16,20 +16,25 @@ MODULES = (
     "physics.chassis",
     "physics.driver_aids",
     "physics.drivetrain",
+    "physics.engine",
+    "physics.gearbox",
     "physics.mishaps",
     "physics.pedals",
+    "physics.rack",
     "physics.running_gear",
     "physics.suspension",
     "physics.tyre",
     "physics.wheel",
     "world.ground",
+    "world.segments",
 )
 
 
 @cache
 def folder() -> Path:
     """The checksum covers all the physics, since mypyc builds the others' types and constants in."""
-    sources = [Path(__file__), PACKAGE / "world/ground.py", *sorted(PACKAGE.glob("physics/[a-z]*.py"))]
+    own = {PACKAGE / f"{name.replace('.', '/')}.py" for name in MODULES}
+    sources = [Path(__file__), *sorted({*own, *PACKAGE.glob("physics/[a-z]*.py")})]
     return PACKAGE / "_compiled" / f"{zlib.crc32(b''.join(map(Path.read_bytes, sources))):08x}"
 
 

@@ -8,7 +8,6 @@ from typing import Final
 import mujoco
 import numpy as np
 
-from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.physics.body import SKID_RADIUS_M
 from anywheel_renderer.physics.car import Car
 from anywheel_renderer.physics.constants import STEP_S
@@ -53,7 +52,8 @@ class _Skids:
 
     def follow(self) -> None:
         chassis = self._chassis
-        self._swept += (hypot(*chassis.velocity) + hypot(*chassis.spin) * self._radius) * STEP_S
+        (vx, vy, vz), (wx, wy, wz) = chassis.velocity, chassis.spin
+        self._swept += (hypot(vx, vy, vz) + hypot(wx, wy, wz) * self._radius) * STEP_S
         if self._swept < self._next:
             return
         for i, due in enumerate(self._due):
@@ -92,7 +92,9 @@ class Bodies:
         ]
         self.poses = list(data.qpos.reshape(-1, 7))
         self.velocities = list(data.qvel.reshape(-1, 6))
-        self.forces: dict[Vehicle, Array] = dict(zip(cars, data.qfrc_applied.reshape(-1, 6), strict=True))
+        rows = [row.data for row in data.qfrc_applied.reshape(-1, 6)]
+        self.forces: dict[Vehicle, memoryview] = dict(zip(cars, rows, strict=True))
+        """The memory of each car's `Wrench`."""
         self._motions = dict(zip(cars, zip(self.poses, self.velocities, strict=True), strict=True))
         motions = zip(self.poses, self.velocities, data.qacc.reshape(-1, 6), strict=True)
         self._parts = [

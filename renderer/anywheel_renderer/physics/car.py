@@ -12,8 +12,8 @@ from anywheel_renderer.physics.constants import STEP_S
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.running_gear import RunningGear
 from anywheel_renderer.physics.spec import CarSpec
-from anywheel_renderer.physics.state import CarState, WheelState
-from anywheel_renderer.physics.vehicle import HEADROOM_M, LOOSE, Vehicle
+from anywheel_renderer.physics.state import CarState
+from anywheel_renderer.physics.vehicle import HEADROOM_M, Vehicle
 from anywheel_renderer.physics.wheel import Wheel, Wrench
 from anywheel_renderer.world.ground import Ground
 from anywheel_renderer.world.road import Pose
@@ -69,7 +69,7 @@ class Car(Vehicle):
 
     @property
     def off_road(self) -> bool:
-        return sum([wheel.surface in LOOSE for wheel in self._wheels]) >= 2
+        return self._gear.loose_wheels() >= 2
 
     @property
     def needs_reset(self) -> bool:
@@ -81,16 +81,10 @@ class Car(Vehicle):
 
     def aids_at_work(self) -> tuple[bool, bool]:
         """Whether ABS is holding back a brake, and whether traction control is holding back the engine."""
-        tyres = [wheel.tyre for wheel in self._wheels if wheel.load_n]
-        return (
-            any(tyre.brake_n_m and tyre.is_at(tyre.brake_slip) for tyre in tyres),
-            self._gear.pedals.throttle > 0
-            and any(tyre.drive_n_m and tyre.is_at(tyre.drive_slip) for tyre in tyres),
-        )
+        return self._gear.aids_at_work()
 
     def state(self) -> CarState:
         chassis, drivetrain, steering = self.chassis, self._gear.drivetrain, self.spec.steering
-        wheels = tuple(map(self._wheel_state, self._wheels))
         nose, side, roof = chassis.axes[6:]
         return CarState(
             position=self.position(),
@@ -111,17 +105,5 @@ class Car(Vehicle):
             impact=self.impacts.latest_mps,
             off_road=self.off_road,
             needs_reset=self.needs_reset,
-            wheels=wheels,
-        )
-
-    def _wheel_state(self, wheel: Wheel) -> WheelState:
-        x, y, z = wheel.hub
-        return WheelState(
-            centre=(x + self._centre[0], y, z + self._centre[2] + wheel.suspension.lift),
-            steer=wheel.steer,
-            spin=wheel.tyre.angle,
-            contact=wheel.contact(self.chassis),
-            surface=wheel.surface,
-            load_n=wheel.load_n,
-            skid=wheel.tyre.skid() if wheel.load_n else 0.0,
+            wheels=self._gear.wheel_states(self._centre),
         )

@@ -6,7 +6,7 @@ and costs nothing while it stands still: only those near a car or in motion borr
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import dist, hypot
+from math import dist, hypot, sqrt
 
 import mujoco
 import numpy as np
@@ -40,6 +40,7 @@ _REST_LOOKS = 10
 _STILL = 0.05  # m/s and rad/s
 _HIT_M = 0.05
 _HEADROOM_M = 0.6
+_ROUNDING_M = 1e-6
 
 
 @dataclass(slots=True)
@@ -156,9 +157,13 @@ class Cones:
         if dist(spot, chassis.position) + travel < clear_m:
             return []
         middle = chassis.to_world(*self._cars[i].from_centre((0.0, 0.0, 0.0)))
-        local = np.abs((self._resting[:, :3] - middle) @ np.reshape(chassis.axes, (3, 3)))
+        offsets = self._resting[:, :3] - middle
+        nearest_m = sqrt(np.add.reduce(offsets * offsets, axis=1).min())
         half: Vec3 = (body.length_m / 2 + _RADIUS_M, body.width_m / 2 + _RADIUS_M, body.height_m + _RADIUS_M)
-        self._clear[i] = chassis.position, float(np.linalg.norm(local, axis=1).min()) - hypot(*half) - 1.0
+        self._clear[i] = chassis.position, nearest_m - hypot(*half) - 1.0
+        if nearest_m > hypot(*half) + travel + _ROUNDING_M:
+            return []
+        local = np.abs(offsets @ np.reshape(chassis.axes, (3, 3)))
         reach = half + np.abs(chassis.velocity) * (_LOOK_STEPS * STEP_S)
         found: list[int] = np.flatnonzero((local < reach).all(axis=1)).tolist()
         return found if travel > 1e-4 else []

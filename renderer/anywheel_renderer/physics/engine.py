@@ -1,40 +1,21 @@
 """The engine: a torque curve, friction and a rev limiter."""
 
 from bisect import bisect_right
-from typing import Annotated
+from typing import Final
 
-import msgspec
+from anywheel_renderer.physics.engine_spec import EngineSpec
 
-from anywheel_renderer.physics.settings import Settings, within
-
-_LIMITER_SHARE = 0.02  # torque fades to nothing over this share of the redline
-
-_CurvePoint = tuple[Annotated[float, within(0, 20_000)], Annotated[float, within(0, 3_000)]]
-
-
-class EngineSpec(Settings, frozen=True):
-    torque_curve: Annotated[tuple[_CurvePoint, ...], msgspec.Meta(min_length=2, max_length=64)] = (
-        (1_000.0, 140.0),
-        (4_000.0, 210.0),
-        (6_500.0, 170.0),
-    )
-    """Pairs of rpm and N m at full throttle. It is straight between them and level beyond them."""
-    idle_rpm: Annotated[float, within(300, 3_000)] = 850.0
-    redline_rpm: Annotated[float, within(2_000, 20_000)] = 6_500.0
-    cylinders: Annotated[int, within(1, 16)] = 4
-    """Sets the pitch of the sound."""
-    inertia_kg_m2: Annotated[float, within(0.01, 2)] = 0.14
-    braking_n_m: Annotated[float, within(0, 500)] = 50.0
-    """Drag at the redline with the throttle shut. It falls to nothing at idle."""
+_LIMITER_SHARE: Final = 0.02  # torque fades to nothing over this share of the redline
 
 
 class Engine:
     def __init__(self, spec: EngineSpec) -> None:
-        self.spec = spec
+        self._curve, self._braking_n_m = list(spec.torque_curve), spec.braking_n_m
+        self.idle_rpm, self.redline_rpm = spec.idle_rpm, spec.redline_rpm
         self._rpms = [rpm for rpm, _ in spec.torque_curve]
 
     def full_torque(self, rpm: float) -> float:
-        curve = self.spec.torque_curve
+        curve = self._curve
         i = bisect_right(self._rpms, rpm)
         if i == 0:
             return curve[0][1]
@@ -45,9 +26,8 @@ class Engine:
 
     def torque(self, rpm: float, throttle: float) -> float:
         """At the crankshaft, in N m. It is negative when the engine brakes."""
-        spec = self.spec
-        headroom = (1.0 - rpm / spec.redline_rpm) / _LIMITER_SHARE
+        headroom = (1.0 - rpm / self.redline_rpm) / _LIMITER_SHARE
         if headroom < 1.0:
             throttle *= max(headroom, 0.0)
-        drag = spec.braking_n_m * (rpm - spec.idle_rpm) / (spec.redline_rpm - spec.idle_rpm)
+        drag = self._braking_n_m * (rpm - self.idle_rpm) / (self.redline_rpm - self.idle_rpm)
         return throttle * self.full_torque(rpm) - (1.0 - throttle) * drag

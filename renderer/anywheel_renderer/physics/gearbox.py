@@ -1,39 +1,19 @@
 """The automatic gearbox."""
 
-from typing import Annotated
-
-import msgspec
+from typing import Final
 
 from anywheel_renderer.physics.constants import RPM_PER_RAD_S, STEP_S
-from anywheel_renderer.physics.engine import EngineSpec
-from anywheel_renderer.physics.settings import Settings, within
+from anywheel_renderer.physics.engine import Engine
+from anywheel_renderer.physics.gearbox_spec import GearboxSpec
 
-REVERSE = -1
-_REST_S = 0.5  # between one change and the next
-_MOOD_FALL_PER_S = 0.4  # the box remembers a heavy foot, so that an on-off throttle does not make it hunt
-
-_Ratio = Annotated[float, within(0.3, 8)]
-
-
-class GearboxSpec(Settings, frozen=True):
-    ratios: Annotated[tuple[_Ratio, ...], msgspec.Meta(min_length=1, max_length=10)] = (
-        3.4,
-        2.0,
-        1.4,
-        1.05,
-        0.82,
-    )
-    """Engine turns for each turn of the output, from first gear up."""
-    reverse_ratio: _Ratio = 3.3
-    final_drive: Annotated[float, within(1, 12)] = 3.9
-    shift_s: Annotated[float, within(0, 1.5)] = 0.2
-    """How long a change up interrupts the drive."""
-    efficiency: Annotated[float, within(0.5, 1)] = 0.9
-    """The share of the engine's torque that reaches the wheels."""
+REVERSE: Final = -1
+_REST_S: Final = 0.5  # between one change and the next
+# The box remembers a heavy foot, so that an on-off throttle does not make it hunt.
+_MOOD_FALL_PER_S: Final = 0.4
 
 
 class Gearbox:
-    def __init__(self, spec: GearboxSpec, engine: EngineSpec) -> None:
+    def __init__(self, spec: GearboxSpec, engine: Engine) -> None:
         self._spec, self._engine = spec, engine
         self._ratios = [ratio * spec.final_drive for ratio in spec.ratios]
         self.gear = 1

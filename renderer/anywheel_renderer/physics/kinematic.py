@@ -8,7 +8,8 @@ from anywheel_renderer.physics.chassis import Chassis, Quaternion
 from anywheel_renderer.physics.constants import GRAVITY_MPS2, STEP_S
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.state import CarState, WheelState
-from anywheel_renderer.physics.vehicle import HEADROOM_M, LOOSE, Vehicle
+from anywheel_renderer.physics.vehicle import HEADROOM_M, Vehicle
+from anywheel_renderer.physics.wheel import LOOSE
 from anywheel_renderer.world.road import Pose
 
 ACCELERATION_MPS2, BRAKING_MPS2 = 3.0, 8.0

@@ -1,5 +1,6 @@
 """Cars, cones and obstacles, advanced in fixed steps. The same controls always give the same result."""
 
+import struct
 from collections.abc import Sequence
 
 from anywheel_renderer.geometry.arrays import Array
@@ -20,6 +21,7 @@ from anywheel_renderer.world.road import Pose
 __all__ = ["STEP_HZ", "Simulation"]
 
 _ALL_ASSISTS = Assists()
+_WRENCH = struct.Struct("6d")
 
 
 class Simulation:
@@ -74,7 +76,7 @@ class Simulation:
             if car.wetness != self.wetness:
                 car.set_wetness(self.wetness)
             if wrench := car.step(asked):
-                forces[car][:] = wrench
+                _WRENCH.pack_into(forces[car], 0, *wrench)
         self._cones.step(self.steps, self._bodies)
         self._bodies.step(self.steps)
         self.steps += 1

@@ -15,8 +15,8 @@ from anywheel_renderer.physics.body import BodySpec
 from anywheel_renderer.physics.car_files import car_file, shipped_cars
 from anywheel_renderer.physics.constants import GRAVITY_MPS2, STEP_S
 from anywheel_renderer.physics.differential import DifferentialSpec
-from anywheel_renderer.physics.engine import EngineSpec
-from anywheel_renderer.physics.gearbox import GearboxSpec
+from anywheel_renderer.physics.engine_spec import EngineSpec
+from anywheel_renderer.physics.gearbox_spec import GearboxSpec
 from anywheel_renderer.physics.settings import Settings, within
 from anywheel_renderer.physics.steering import SteeringSpec
 from anywheel_renderer.physics.tyre import CREEP_MPS

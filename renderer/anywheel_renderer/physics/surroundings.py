@@ -22,6 +22,9 @@ _SLACK_M = 1.0  # how far a body moves before its shapes are chosen again
 _KEPT_TILES = 512
 _LIFT_MPS = 0.8
 
+_Tile = tuple[Array, Array, Array, Array, Array]
+"""Its obstacles' rows; their middles and half sizes, by axis; and the cosines and sines of their turns."""
+
 
 @dataclass(frozen=True, slots=True)
 class Touch:
@@ -104,29 +107,32 @@ class ObstacleIndex:
         self._reach = np.hypot(self._rows[:, 3], self._rows[:, 4]) + _TILE_M / 2 + _SIGHT_M
         self.is_walled = len(obstacles.nets) > 0
         """The world is a circuit, on which a car can hit no box but its barriers."""
-        self._tiles: dict[tuple[int, int], tuple[Array, Array, Array]] = {}
+        self._tiles: dict[tuple[int, int], _Tile] = {}
 
     def near(self, point: Vec3, reach_m: float) -> tuple[list[list[float]], float]:
         """The obstacles within reach, nearest first, and the distance within which there is none."""
         key = (int(point[0] // _TILE_M), int(point[1] // _TILE_M))
-        rows, c, s = self._tiles.get(key) or self._index(key)
+        rows, centres, halves, c, s = self._tiles.get(key) or self._index(key)
         if not len(rows):
             return [], _SIGHT_M
-        offset = point - rows[:, :3]
-        x, y = offset[:, 0], offset[:, 1]
-        offset[:, 0], offset[:, 1] = c * x + s * y, c * y - s * x
-        outside = np.maximum(np.abs(offset) - rows[:, 3:6], 0.0)
-        squares = (outside * outside).sum(axis=1)
-        close = np.flatnonzero(squares < reach_m * reach_m)
-        found: list[list[float]] = rows[close[squares[close].argsort(kind="stable")]].tolist()
-        return found, min(float(squares.min()) ** 0.5, _SIGHT_M)
+        x, y, _ = outside = np.array(point)[:, None] - centres
+        outside[0], outside[1] = c * x + s * y, c * y - s * x
+        outside = np.maximum(np.abs(outside) - halves, 0.0)
+        squares = np.add.reduce(outside * outside)
+        least = float(squares[squares.argmin()])
+        found: list[list[float]] = []
+        if least < reach_m * reach_m:
+            (close,) = (squares < reach_m * reach_m).nonzero()
+            found = rows[close[squares[close].argsort(kind="stable")]].tolist()
+        return found, min(least**0.5, _SIGHT_M)
 
-    def _index(self, key: tuple[int, int]) -> tuple[Array, Array, Array]:
+    def _index(self, key: tuple[int, int]) -> _Tile:
         if len(self._tiles) > _KEPT_TILES:
             self._tiles.clear()
         x, y = ((i + 0.5) * _TILE_M for i in key)
         rows = self._rows[(np.abs(self._x - x) < self._reach) & (np.abs(self._y - y) < self._reach)]
-        self._tiles[key] = rows, np.cos(rows[:, 6]), np.sin(rows[:, 6])
+        centres, halves = rows[:, :3].T.copy(), rows[:, 3:6].T.copy()
+        self._tiles[key] = rows, centres, halves, np.cos(rows[:, 6]), np.sin(rows[:, 6])
         return self._tiles[key]
 
 
@@ -160,6 +166,8 @@ class NearbyObstacles:
             return
         rows, clear_m = self._index.near(position, self._radius + _SLACK_M)
         self._chosen_at, self._good_for_m = position, max(_SLACK_M, clear_m - self._radius)
+        if not (rows or any(self._used)):
+            return
         model = self._model
         for is_post, slots in enumerate(self._slots):
             chosen = [row for row in rows if row[7] == is_post][: len(slots)]

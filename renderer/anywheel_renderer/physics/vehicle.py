@@ -13,7 +13,6 @@ from anywheel_renderer.world.ground import Ground, Surface
 from anywheel_renderer.world.road import Pose
 
 HEADROOM_M = 1.0  # a pose this far below the road still puts the car on it
-LOOSE = (Surface.GRAVEL, Surface.GRASS)
 
 
 class Vehicle(ABC):

@@ -7,10 +7,12 @@ from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.physics.axle import AxleSpec
 from anywheel_renderer.physics.chassis import Chassis
 from anywheel_renderer.physics.constants import STEP_S
+from anywheel_renderer.physics.state import WheelState
 from anywheel_renderer.physics.suspension import Suspension
 from anywheel_renderer.physics.tyre import Tyre
 from anywheel_renderer.world.ground import Ground, Surface
 
+LOOSE: Final = (Surface.GRAVEL, Surface.GRASS)
 SURFACES: dict[int, tuple[float, float, float]] = {
     # grip as a share of asphalt's; added rolling resistance; drag over load for each m/s
     Surface.ASPHALT: (1.0, 0.0, 0.0),
@@ -52,6 +54,7 @@ class Wheel:
         self.axle, self.hub = axle, hub
         self.tyre = Tyre(axle, rest_load_n, speed_mps)
         self.suspension = Suspension(axle, rest_load_n)
+        self._rolling_resistance = axle.rolling_resistance
         self.steer = self.handbrake_n_m = 0.0
         self.load_n = rest_load_n
         self.surface = int(Surface.ASPHALT)
@@ -75,10 +78,18 @@ class Wheel:
         upright = max(1.0 - abs(self._unclimbed) / self.tyre.radius, 0.0)
         return copysign(sqrt(1.0 - upright * upright), self._unclimbed)
 
-    def contact(self, chassis: Chassis) -> Vec3:
-        """The spot on the ground below the hub."""
-        x, y, z = chassis.to_world(self.hub[0], self.hub[1], self.hub[2] + self.suspension.lift)
-        return x, y, self._ground.under(x, y, z + _HIGH_STEP_M)[0]
+    @property
+    def is_on_loose_ground(self) -> bool:
+        return self.surface in LOOSE
+
+    def state(self, chassis: Chassis, centre: Vec3) -> WheelState:
+        """`centre` is the centre of mass in the car's frame."""
+        (x, y, z), lift, tyre = self.hub, self.suspension.lift, self.tyre
+        east, north, up = chassis.to_world(x, y, z + lift)
+        in_car = x + centre[0], y, z + centre[2] + lift
+        contact = east, north, self._ground.under(east, north, up + _HIGH_STEP_M)[0]
+        skid = tyre.skid() if self.load_n else 0.0
+        return WheelState(in_car, self.steer, tyre.angle, contact, self.surface, self.load_n, skid)
 
     def settle(self, chassis: Chassis) -> None:
         """Move the wheel on its spring until it stands on the ground."""
@@ -131,7 +142,7 @@ class Wheel:
         lx, ly, lz = ny * fz - nz * fy, nz * fx - nx * fz, nx * fy - ny * fx
         forward = vx * fx + vy * fy + vz * fz
         grip, resistance, drag = self._surfaces[self.surface]
-        tyre.drag_n_m = self.handbrake_n_m + (self.axle.rolling_resistance + resistance) * load * tyre.radius
+        tyre.drag_n_m = self.handbrake_n_m + (self._rolling_resistance + resistance) * load * tyre.radius
         push, side = tyre.step(forward, vx * lx + vy * ly + vz * lz, load, grip)
         push -= drag * load * forward
 

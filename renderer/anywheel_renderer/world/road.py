@@ -10,12 +10,11 @@ from typing import Any, Literal
 import numpy as np
 
 from anywheel_renderer.geometry.arrays import Array, Vec3, unit
+from anywheel_renderer.world.segments import Segments
 
 NO_LIMIT_KMH = 130.0
 """The speed that stands in for a limit where there is none."""
 SERVICE_RANK = 5
-_SEARCH_M = 40.0  # how far along the road `from_world` looks from its hint
-_ROUNDING_M = 1e-6
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,7 +145,7 @@ class Road:
     def from_world(self, x: float, y: float, near: float | None = None) -> tuple[float, float]:
         """The nearest (s, offset). Give the last s as `near`, and it does not jump at a crossover."""
         if near is not None:
-            return self._from_world_near(float(x), float(y), near)
+            return self._segments.nearest(float(x), float(y), near)
         along, reach = self._along, (x, y) - self.points[:-1, :2]
         forward = reach[:, 0] * along[:, 0] + reach[:, 1] * along[:, 1]
         left = reach[:, 1] * along[:, 0] - reach[:, 0] * along[:, 1]
@@ -155,40 +154,10 @@ class Road:
         best = int(distance.argmin())
         return self._stations[best] + float(clamped[best]), math.copysign(distance[best], left[best])
 
-    def _from_world_near(self, x: float, y: float, near: float) -> tuple[float, float]:
-        """The same sums in plain floats, on the few segments that could be the nearest."""
-        stations, count = self._stations, len(self._lengths)
-        first, last = 0, count
-        if self.length >= 3 * _SEARCH_M:
-            first = bisect_right(stations, self.wrap(near - _SEARCH_M)) - 1
-            last = min(bisect_right(stations, self.wrap(near + _SEARCH_M)), count)
-        hinted = min(bisect_right(stations, self.wrap(near)), count) - 1
-        within_m, best = self._beside(hinted, x, y)[0] + _ROUNDING_M, None
-        for i, end in [(first, last)] if last > first else [(first, count), (0, last)]:
-            while i < end:
-                found = self._beside(i, x, y)
-                if best is None or found[0] < best[0]:
-                    best = found
-                # A metre along the line comes at most a metre nearer, so this much of it can be passed over.
-                i = bisect_right(stations, stations[i + 1] + found[0] - within_m, i + 2) - 1
-        assert best
-        return best[1], math.copysign(best[0], best[2])
-
-    def _beside(self, segment: int, x: float, y: float) -> tuple[float, float, float]:
-        """A point's distance from a segment, the nearest station on it, and how far left the point is."""
-        start_x, start_y, along_x, along_y, length = self._segments[segment]
-        east, north = x - start_x, y - start_y
-        forward, left = east * along_x + north * along_y, north * along_x - east * along_y
-        clamped = 0.0 if forward < 0.0 else length if forward > length else forward
-        distance = abs(complex(forward - clamped, left))  # rounds as numpy's hypot does, unlike math.hypot
-        return distance, self._stations[segment] + clamped, left
-
     @cached_property
-    def _segments(self) -> list[list[float]]:
-        segments: list[list[float]] = np.column_stack(
-            [self.points[:-1, :2], self._along, self._lengths]
-        ).tolist()
-        return segments
+    def _segments(self) -> Segments:
+        rows = np.column_stack([self.points[:-1, :2], self._along, self._lengths]).tolist()
+        return Segments(list(map(tuple, rows)), self._stations, bool(self.closed))
 
     def heading(self, s: float) -> float:
         a, b, t = self._between(s)

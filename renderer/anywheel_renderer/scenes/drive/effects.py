@@ -8,7 +8,7 @@ import numpy as np
 
 from anywheel_renderer.drive.state import ActorState, DriveState
 from anywheel_renderer.geometry.arrays import Array, Vec3, unit
-from anywheel_renderer.physics.vehicle import LOOSE
+from anywheel_renderer.physics.wheel import LOOSE
 from anywheel_renderer.scenes.drive.particles import FLAKE, PUFF, SPARK, Kind, Particles
 from anywheel_renderer.scenes.drive.shake import Blows
 from anywheel_renderer.scenes.drive.victory import cheered_actor

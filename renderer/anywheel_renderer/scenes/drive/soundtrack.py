@@ -2,7 +2,7 @@
 
 import math
 
-from anywheel_renderer.physics.engine import EngineSpec
+from anywheel_renderer.physics.engine_spec import EngineSpec
 from anywheel_renderer.physics.state import CarState
 from anywheel_renderer.sound import blows, rain, rolling
 from anywheel_renderer.sound.engine import engine_loop, loop_rpm

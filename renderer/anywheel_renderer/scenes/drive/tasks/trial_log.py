@@ -13,7 +13,7 @@ from anywheel_renderer.drive.state import StateFeed
 from anywheel_renderer.phrases import say
 from anywheel_renderer.physics.assists import assisted_ratio
 from anywheel_renderer.physics.constants import STEP_HZ
-from anywheel_renderer.physics.steering import rack_angle
+from anywheel_renderer.physics.rack import rack_angle
 from anywheel_renderer.scenes.drive.tasks.markers import LslStreams
 from anywheel_renderer.scenes.drive.tasks.sharing import Sharing
 from anywheel_renderer.scenes.drive.tasks.timing import Row, Timing

@@ -86,4 +86,7 @@ class Display(Struct, frozen=True):
     """The drive stands still, and makes no sound."""
 
     def guide_of(self, actor: int) -> Guide | None:
-        return next((guide for guide in self.guides if guide.actor == actor), None)
+        for guide in self.guides:
+            if guide.actor == actor:
+                return guide
+        return None

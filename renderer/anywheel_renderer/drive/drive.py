@@ -141,16 +141,17 @@ class Drive:
 
     def tick(self) -> None:
         """Take one step of 1 / STEP_HZ seconds."""
-        mode, simulation, controls = self.mode, self.simulation, []
+        mode, simulation, controls, applied = self.mode, self.simulation, [], []
         for actor in self.actors:
             asked = actor.asked = actor.controller.controls(actor)
-            controls.append((actor.id, asked, mode.govern(actor, asked)))
+            applied.append(governed := mode.govern(actor, asked))
+            controls.append((actor.id, asked, governed))
         before = self._take_events() if self._events else ()
         weather = self.weather
         simulation.wetness = weather.rain
         if self.traffic:
             self.traffic.tick(self.actors)
-        simulation.step([applied for _, _, applied in controls])
+        simulation.step(applied)
         if simulation.steps % _WATCH_STEPS == 0:
             for actor in self.actors:
                 actor.watch()

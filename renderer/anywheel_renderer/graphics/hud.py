@@ -46,7 +46,7 @@ def kept(
 
     @wraps(draw)
     def repeat(hud: "Hud", /, *args: _Arguments.args, **named: _Arguments.kwargs) -> _Result:
-        key = draw, args, tuple(named.items()), hud._pixels, hud._scale
+        key = draw, args, tuple(named.items()) if named else (), hud._pixels, hud._scale
         if (found := hud._kept.get(key)) is None:
             first = len(hud._quads)
             result = draw(hud, *args, **named)
@@ -102,6 +102,11 @@ class Hud:
             self._kept.clear()
             self._letters.clear()
             self._widths.clear()
+
+    @property
+    def glyphs_version(self) -> int:
+        """A layer can be shown again for as long as this stays the same."""
+        return self._atlas.generation
 
     def _size_px(self, size: float) -> int:
         return max(round(size * self._scale), 4)

@@ -60,13 +60,12 @@ class Link:
 
     def send_feedback(self, feedback: Callable[[], Sequence[Feedback]]) -> None:
         """Only for the seats that somebody holds."""
-        now, held = (
-            time.perf_counter(),
-            {seat.seat: seat for seat in self.reading.seats if seat.source or seat.partners},
-        )
+        if not (held := {seat.seat: seat for seat in self.reading.seats if seat.source or seat.partners}):
+            return
+        now = time.perf_counter()
         has_wheel = any("wheel_deg" in seat.raw and seat.kind == "gamepad" for seat in held.values())
         every_s = _TORQUE_S if has_wheel else _HEARTBEAT_S
-        if held and self.reading.connected and now - self._feedback_sent_s >= every_s:
+        if self.reading.connected and now - self._feedback_sent_s >= every_s:
             self._feedback_sent_s = now
             for message in feedback():
                 if message.seat in held:

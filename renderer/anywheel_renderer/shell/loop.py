@@ -96,9 +96,11 @@ class _Loop:
             now = time.perf_counter()
             elapsed_s = 1 / self._frame_rate if self._frame_rate else min(now - last, LONGEST_FRAME_S)
             last = now
+            is_paused = False
             for hook in self._hooks:
                 hook.send(self._link)
-            if any(hook.paused for hook in self._hooks):
+                is_paused |= hook.paused
+            if is_paused:
                 self._link.read()  # so that nothing pressed meanwhile counts later
                 time.sleep(_PAUSED_FRAME_S)
             else:
@@ -124,13 +126,13 @@ class _Loop:
         self._stopped |= screen.leaving
         if events.held is not None:
             self._link.forward_keys(events.held)
-        actions = {
-            "c": screen.view.next_camera,
-            "r": self._game.recover,
-            "i": self._link.next_input,
-            "escape": self._game.restart,
-        }
         for key in events.commands:
+            actions = {
+                "c": screen.view.next_camera,
+                "r": self._game.recover,
+                "i": self._link.next_input,
+                "escape": self._game.restart,
+            }
             actions[key]()
 
     def _play(self, elapsed_s: float) -> None:
@@ -149,15 +151,17 @@ class _Loop:
 
     def _step(self, elapsed_s: float) -> None:
         game, steps = self._game, self._pacer.due(elapsed_s)
+        last, is_finished = steps.stop - 1, False
         for step in steps:
-            if step == steps[-1] and self._screen:
+            if step == last and self._screen:
                 game.remember()
             game.step()
             if self._telemetry and step % (game.step_hz // TELEMETRY_HZ) == 0:
                 self._telemetry.write(step / game.step_hz, game.telemetry())
             for hook in self._hooks:
                 hook.stepped()
-            if any(hook.finished for hook in self._hooks):
+                is_finished |= hook.finished
+            if is_finished:
                 self._stopped, self._pacer.steps = True, step
                 break
 

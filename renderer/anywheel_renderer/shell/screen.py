@@ -112,7 +112,8 @@ class Screen:
                 self._accept_menu(self._menu)
             else:
                 self.view.click(x, y)
-        events.commands = [key for key in events.commands if not self._take_key(key)]
+        if events.commands:
+            events.commands = [key for key in events.commands if not self._take_key(key)]
         return events
 
     def _take_key(self, key: str) -> bool:

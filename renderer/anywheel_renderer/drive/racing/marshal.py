@@ -110,11 +110,10 @@ class Marshal:
         return charge.help.govern(asked) if charge and charge.help and not actor.on_autopilot else asked
 
     def stepped(self) -> None:
-        due = self._drive.steps % TRACK_STEPS == 0
         for charge in self.charges.values():
             if charge.actor.placements != charge.placements:  # it sank, and was put on the nearest road
                 self.put_back(charge.actor, "lost")
-            elif due:
+            elif self._drive.steps % TRACK_STEPS == 0:
                 self._follow(charge)
 
     def put_back(self, actor: Actor, why: Trouble = "asked") -> None:
@@ -149,6 +148,8 @@ class Marshal:
         self._drive.set_touchable(actor, False)
 
     def guides(self) -> tuple[Guide, ...]:
+        if not self.charges:
+            return ()
         return tuple(
             Guide(
                 actor.id,

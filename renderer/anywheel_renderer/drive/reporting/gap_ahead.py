@@ -1,7 +1,7 @@
 """The nearest vehicle or person in a car's path."""
 
 import math
-from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +28,38 @@ class Gap(NamedTuple):
     """Along the lane, and so negative for what comes the other way."""
 
 
+class RoadUsers:
+    """The vehicles and people of one state, which are listed only if a seat searches."""
+
+    def __init__(self, state: DriveState) -> None:
+        self._state = state
+        self.are_several = bool(len(state.cars) > 1 or state.traffic or state.display.scenario)
+
+    @cached_property
+    def rows(self) -> Array:
+        """From X to WIDTH, for each."""
+        state = self._state
+        rows = [
+            (*motion.position, motion.yaw, motion.speed_mps, body.length_m, body.width_m)
+            for motion, body in ((car.motion, car.profile.car.body) for car in state.cars)
+        ]
+        if scenario := state.display.scenario:
+            since_s = state.time_s - scenario.time_s
+            rows += [
+                (*it.position_after(since_s), it.angles[0], it.speed_mps, *it.size_m[:2])
+                for it in scenario.figures
+            ]
+        tables = [np.array(rows)]
+        if traffic := state.traffic:
+            parked = traffic.parked
+            if traffic.unparked:
+                parked = np.delete(parked, list(traffic.unparked))
+            tables += [_boxes(parked), _moved(traffic.vehicles, state.time_s)]
+            if traffic.people:
+                tables.append(_moved(traffic.people, state.time_s))
+        return np.concatenate(tables)
+
+
 class GapAhead:
     """It searches ten times a second, as often as the traffic decides, and goes by the speeds between."""
 
@@ -35,39 +67,15 @@ class GapAhead:
         self._gap: Gap | None = None
         self._searched_s = -math.inf
 
-    def follow(
-        self, car: ActorState, place: LanePlace, everyone: Callable[[], Array], time_s: float
-    ) -> Gap | None:
+    def follow(self, car: ActorState, place: LanePlace, everyone: RoadUsers, time_s: float) -> Gap | None:
         if time_s >= self._searched_s + _SEARCH_EVERY_S:
-            self._gap, self._searched_s = _search(car, place, everyone()), time_s
+            self._gap = _search(car, place, everyone.rows) if everyone.are_several else None
+            self._searched_s = time_s
         if self._gap is None:
             return None
         metres, speed_mps = self._gap
         opening_mps = speed_mps - car.speed_mps * math.cos(place.heading_error)
         return Gap(max(metres + opening_mps * (time_s - self._searched_s), 0.0), speed_mps)
-
-
-def road_users(state: DriveState) -> Array:
-    """A row from X to WIDTH for each vehicle and person."""
-    rows = [
-        (*motion.position, motion.yaw, motion.speed_mps, body.length_m, body.width_m)
-        for motion, body in ((car.motion, car.profile.car.body) for car in state.cars)
-    ]
-    if scenario := state.display.scenario:
-        since_s = state.time_s - scenario.time_s
-        rows += [
-            (*it.position_after(since_s), it.angles[0], it.speed_mps, *it.size_m[:2])
-            for it in scenario.figures
-        ]
-    tables = [np.array(rows)]
-    if traffic := state.traffic:
-        parked = traffic.parked
-        if traffic.unparked:
-            parked = np.delete(parked, list(traffic.unparked))
-        tables += [_boxes(parked), _moved(traffic.vehicles, state.time_s)]
-        if traffic.people:
-            tables.append(_moved(traffic.people, state.time_s))
-    return np.concatenate(tables)
 
 
 def _search(car: ActorState, place: LanePlace, everyone: Array) -> Gap | None:

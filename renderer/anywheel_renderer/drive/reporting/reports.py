@@ -1,14 +1,13 @@
 """Makes each seat's `Vehicle` from one state of a drive after another."""
 
 import math
-from collections.abc import Callable
 from math import degrees
 
 from anywheel_protocol import Vehicle
-from anywheel_renderer.drive.reporting.gap_ahead import GapAhead, road_users
+from anywheel_renderer.drive.reporting.gap_ahead import GapAhead, RoadUsers
 from anywheel_renderer.drive.reporting.lane_ahead import LaneAhead
 from anywheel_renderer.drive.state import ActorState, DriveState
-from anywheel_renderer.geometry.arrays import Array, Vec3
+from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.physics.state import CarState
 
 
@@ -18,14 +17,7 @@ class Reports:
         self._seats = [_SeatReports(car, first.time_s) for car in first.seated]
 
     def of(self, state: DriveState) -> list[Vehicle]:
-        found: list[Array] = []
-
-        def everyone() -> Array:
-            """Listed at most once, and only if a seat searches."""
-            if not found:
-                found.append(road_users(state))
-            return found[0]
-
+        everyone = RoadUsers(state)
         return [self._seats[seat].report(seat, car, state, everyone) for seat, car in enumerate(state.seated)]
 
 
@@ -43,7 +35,7 @@ class _SeatReports:
         self._acceleration: Vec3 = (0.0, 0.0, 0.0)
         self._pitch_rate = self._roll_rate = 0.0
 
-    def report(self, seat: int, car: ActorState, state: DriveState, everyone: Callable[[], Array]) -> Vehicle:
+    def report(self, seat: int, car: ActorState, state: DriveState, everyone: RoadUsers) -> Vehicle:
         self._follow(car, state.time_s)
         motion = car.motion
         vehicle = Vehicle(
@@ -83,13 +75,13 @@ class _SeatReports:
         if (car.profile.id, car.placements) != (last.profile.id, last.placements):
             self._put_down(car, time_s)
         elif elapsed_s > 0:
-            x, y, z = ((a - b) / elapsed_s for a, b in zip(now.velocity, last.motion.velocity, strict=True))
-            self._acceleration = x, y, z
+            (x, y, z), (east, north, up) = last.motion.velocity, now.velocity
+            self._acceleration = (east - x) / elapsed_s, (north - y) / elapsed_s, (up - z) / elapsed_s
             self._pitch_rate = (now.pitch - last.motion.pitch) / elapsed_s
             self._roll_rate = math.remainder(now.roll - last.motion.roll, math.tau) / elapsed_s
             self._last, self._last_s = car, time_s
 
-    def _add_road(self, vehicle: Vehicle, car: ActorState, everyone: Callable[[], Array]) -> None:
+    def _add_road(self, vehicle: Vehicle, car: ActorState, everyone: RoadUsers) -> None:
         place = self._lane.follow(car.motion.position, car.motion.yaw, vehicle.time_s)
         vehicle.lane_offset_m, vehicle.lane_width_m = place.offset_m, place.line.width(place.s_m)
         vehicle.heading_error_deg = degrees(place.heading_error)
@@ -101,8 +93,10 @@ class _SeatReports:
 
 def _add_controls(vehicle: Vehicle, car: ActorState, state: DriveState) -> None:
     """As they reached the car, after a mode's limits. In reverse the pedals swap jobs."""
-    last_step = state.history[-1].controls if state.history else ()
-    applied = next((it for actor, _, it in last_step if actor == car.profile.id), car.controls)
+    applied = car.controls
+    for actor, _, governed in state.history[-1].controls if state.history else ():
+        if actor == car.profile.id:
+            applied = governed
     if applied.live:
         pedals = float(applied.throttle), float(applied.brake)
         vehicle.throttle, vehicle.brake = pedals[::-1] if car.motion.gear < 0 else pedals

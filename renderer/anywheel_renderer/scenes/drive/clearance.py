@@ -169,18 +169,19 @@ class Clearance:
     def is_free(self, point: Vec3) -> bool:
         """Whether a camera there is clear of everything. A boom may end just at the clearance."""
         above = point[2] - CLEARANCE_M
-        return not (
-            any(box.holds(point, 0.9 * CLEARANCE_M) for box in self._boxes if box.z + box.half_height > above)
-            or any(plant.holds(*point) for plant in self._plants)
-        )
+        for box in self._boxes:
+            if box.z + box.half_height > above and box.holds(point, 0.9 * CLEARANCE_M):
+                return False
+        return not (self._plants and any(plant.holds(*point) for plant in self._plants))
 
     def free_share(self, start: Vec3, end: Vec3) -> float:
         """How much of a boom fits before it meets a wall, or a tall vehicle other than the one it is in."""
-        tall = (
-            box for box in self._boxes if box.half_height > _TALL_M and box.z + box.half_height > start[2]
-        )
-        met = ((box.met_at(start, end), box) for box in tall)
-        return min((share for share, box in met if share < 1 and not box.holds(start, 0.0)), default=1.0)
+        least = 1.0
+        for box in self._boxes:
+            is_tall = box.half_height > _TALL_M and box.z + box.half_height > start[2]
+            if is_tall and (share := box.met_at(start, end)) < least and not box.holds(start, 0.0):
+                least = share
+        return least
 
     def _gather(self, x: float, y: float, metres: float) -> None:
         if math.dist((x, y), self._searched_at) > _STALE_M:

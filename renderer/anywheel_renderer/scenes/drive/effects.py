@@ -74,15 +74,16 @@ class Effects:
     def _dust(self, state: DriveState, car: ActorState, past: _Past, frame_s: float) -> None:
         """From wheels that roll on loose ground, slide, or land. Rain lays it."""
         motion = car.motion
-        flying = not any(wheel.load_n for wheel in motion.wheels)
+        a, b, c, d = motion.wheels
+        flying = not (a.load_n or b.load_n or c.load_n or d.load_n)
         landed, past.flown_s = not flying and past.flown_s > _FLIGHT_S, (past.flown_s + frame_s) * flying
         if flying or state.weather.rain:
             return
-        pace = min(abs(motion.speed_mps) / 18, 1.0)
         for wheel in motion.wheels:
             loose = wheel.surface in LOOSE
             if not (loose or landed or wheel.skid > _SMOKING_SKID):
                 continue
+            pace = min(abs(motion.speed_mps) / 18, 1.0)
             amount = (
                 min(pace + wheel.skid, 1.0) * (pace > 0.1)
                 if loose

@@ -97,15 +97,16 @@ class ShownCar:
 
     def _ground_pose(self) -> Array:
         """In the plane of the ground under the four wheels."""
-        a, b, c, d = [wheel.contact for wheel in self.state.wheels]
-        ahead = a[0] + b[0] - c[0] - d[0], a[1] + b[1] - c[1] - d[1], a[2] + b[2] - c[2] - d[2]
-        left = a[0] - b[0] + c[0] - d[0], a[1] - b[1] + c[1] - d[1], a[2] - b[2] + c[2] - d[2]
+        a, b, c, d = self.state.wheels
+        (ax, ay, az), (bx, by, bz), (cx, cy, cz), (dx, dy, dz) = a.contact, b.contact, c.contact, d.contact
+        ahead = ax + bx - cx - dx, ay + by - cy - dy, az + bz - cz - dz
+        left = ax - bx + cx - dx, ay - by + cy - dy, az - bz + cz - dz
         length_m, width_m = math.hypot(*ahead) or 1.0, math.hypot(*left) or 1.0
-        rows = self.to_world.tolist()
+        pose = self.to_world.copy()
         for axis in range(3):
-            rows[axis][:2] = ahead[axis] / length_m, left[axis] / width_m
-        rows[2][3] = (a[2] + b[2] + c[2] + d[2]) / 4 + 0.03
-        return np.array(rows)
+            pose[axis, 0], pose[axis, 1] = ahead[axis] / length_m, left[axis] / width_m
+        pose[2, 3] = (az + bz + cz + dz) / 4 + 0.03
+        return pose
 
 
 class Picture:
@@ -135,28 +136,29 @@ class Picture:
         self.cars = {actor.profile.id: self._shown(actor) for actor in state.cars}
         """By their actors' ids."""
         self.seated = [self.cars[actor.profile.id] for actor in state.seated]
+        self._profiles = [actor.profile for actor in state.cars]
 
     def update(self, frame: Frame) -> None:
         self.state = state = self._feed.state
         self.atmosphere.begin_frame(state.weather)
         earlier = self._feed.before.placings
         sought, self._seeks = self._seeks != self._feed.seeks, self._feed.seeks
-        for car, actor in zip(self.seated, state.seated, strict=True):
-            if car.actor.profile.id != actor.profile.id:
-                car.refit(actor, self._look(actor))
-                self.cars[actor.profile.id] = car
-        self.cars = {it.profile.id: self.cars.get(it.profile.id) or self._shown(it) for it in state.cars}
-        for (number, car), actor in zip(self.cars.items(), state.cars, strict=True):
+        jumped, motions = {}, {}
+        if [actor.profile for actor in state.cars] != self._profiles:
+            self._change_cars()
+        for actor in state.cars:
+            car = self.cars[number := actor.profile.id]
             car.update(earlier.get(number), actor, frame.between, sought=sought)
+            jumped[number], motions[number] = car.jumped, (actor.profile.car, actor.motion)
             if car.jumped:
                 self._skids.cut(number)
         if state.time_s < self.landscape.stage.time_s:  # a replay went back
             self._skids.clear()
             self._particles.clear()
         if state.task is None:  # a study's participants all see the same
-            self._effects.follow(state, {id_: car.jumped for id_, car in self.cars.items()}, frame.elapsed_s)
+            self._effects.follow(state, jumped, frame.elapsed_s)
         self._vehicle_boxes = []
-        self._skids.follow({actor.profile.id: (actor.profile.car, actor.motion) for actor in state.cars})
+        self._skids.follow(motions)
         self._on_ground = self._skids.items()
         self.landscape.stage.time_s = state.time_s
         self._standing = self._props.items(state.display.props)
@@ -189,12 +191,16 @@ class Picture:
     ) -> list[Item]:
         """The vehicles, people and signals that a camera may see. A small picture needs less `detail`."""
         cars, cheap = self._shown_vehicles.seen(camera, without, detail)
+        shades, bodies = [], []
+        for car in cars:
+            shades.append(car.shade())
+            bodies += car.outside()
         return [
-            *(car.shade() for car in cars),
+            *shades,
             *self._street.items(camera, detail),
             *(self._scenario.items(camera, detail) if self._scenario else ()),
             *cheap,
-            *(item for car in cars for item in car.outside()),
+            *bodies,
             *self._race_items.seen(self.state, self.cars, camera, without, behind),
         ]
 
@@ -223,6 +229,15 @@ class Picture:
         items = [*self._on_ground, *self._standing, *items, *self._particles.items()]
         self.landscape.draw(camera, sight, items, [self._cones])
 
+    def _change_cars(self) -> None:
+        state = self.state
+        for car, actor in zip(self.seated, state.seated, strict=True):
+            if car.actor.profile.id != actor.profile.id:
+                car.refit(actor, self._look(actor))
+                self.cars[actor.profile.id] = car
+        self.cars = {it.profile.id: self.cars.get(it.profile.id) or self._shown(it) for it in state.cars}
+        self._profiles = [actor.profile for actor in state.cars]
+
     def _shown(self, actor: ActorState) -> ShownCar:
         return ShownCar(actor, self._look(actor))
 
@@ -242,9 +257,11 @@ class Picture:
 
     def _place_cones(self) -> None:
         """Those in sight are chosen again when one has moved, or a seat's car is in another cell."""
-        poses, positions = self.state.cones, [car.state.position for car in self.seated]
+        if not len(poses := self.state.cones):
+            return
+        positions = [car.state.position for car in self.seated]
         placed = poses.tobytes(), [(x // _CONES_CELL_M, y // _CONES_CELL_M) for x, y, _ in positions]
-        if len(poses) and placed != self._cones_placed:
+        if placed != self._cones_placed:
             self._cones_placed = placed
             gaps = np.linalg.norm(poses[:, None, :3] - positions, axis=2)
             near = poses[gaps.min(axis=1) < _CONES_FAR_M * self._gpu.quality.reach + _CONES_CELL_M]

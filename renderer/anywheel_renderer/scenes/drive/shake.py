@@ -33,10 +33,13 @@ class Shake:
 
     def follow(self, state: CarState, elapsed_s: float, *, cut: bool = False) -> Array:
         """A turn in the camera's own axes. The eye does not move, so it stays out of whatever is near."""
-        blow = min(self._blows.since(state, cut=cut) / _HARD_MPS, 1.0) ** 0.7
+        blow_mps = self._blows.since(state, cut=cut)
+        if not (blow_mps or self._strength):
+            return IDENTITY
+        blow = min(blow_mps / _HARD_MPS, 1.0) ** 0.7
         self._strength = max(self._strength * math.exp(-elapsed_s / _FADE_S), blow)
         if self._strength < _FAINT:
-            self._time_s = 0.0
+            self._strength = self._time_s = 0.0
             return IDENTITY
         self._time_s += elapsed_s
         nod, roll = (_MOST * self._strength * math.cos(math.tau * hz * self._time_s) for hz in (11.0, 7.3))

@@ -66,8 +66,9 @@ class SkidMarks:
     def follow(self, cars: Mapping[int, tuple[CarSpec, CarState]]) -> None:
         """Call it on every frame, with the cars by their ids."""
         before = self._laid
-        self._tips = {car: self._tips.get(car, [None] * 4) for car in cars}
-        for tips, (spec, state) in zip(self._tips.values(), cars.values(), strict=True):
+        earlier, self._tips = self._tips, {}
+        for car, (spec, state) in cars.items():
+            tips = self._tips[car] = earlier.get(car) or [None] * 4
             for i, wheel in enumerate(state.wheels):
                 if tips[i] or wheel.skid > _FAINTEST_SKID:
                     tips[i] = self._extend(tips[i], wheel, (spec.front if i < 2 else spec.rear).width_m)

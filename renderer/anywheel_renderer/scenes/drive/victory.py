@@ -24,7 +24,9 @@ def cheered_actor(race: RaceState | None) -> int | None:
 
 def victory_swing(race: RaceState | None, actor: int) -> float:
     """In radians. It is 0 until that car finishes, and then takes the camera round to its front and on."""
-    since_s = next((_since_s(race, it) for it in race.standings if it.actor == actor), 0.0) if race else 0.0
+    if race is None:
+        return 0.0
+    since_s = next((_since_s(race, it) for it in race.standings if it.actor == actor), 0.0)
     share = min(since_s / _SWING_S, 1.0)
     return _FRONT * share * share * (3 - 2 * share) + _CIRCLING * max(since_s - _SWING_S, 0.0)
 

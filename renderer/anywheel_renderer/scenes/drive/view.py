@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from anywheel_renderer.drive.display import Board, Heat
@@ -22,6 +23,7 @@ from anywheel_renderer.scenes.drive.pane import PANE_POINTS, Pane, split
 from anywheel_renderer.scenes.drive.picture import Picture
 from anywheel_renderer.scenes.drive.race_sounds import RaceSounds
 from anywheel_renderer.scenes.drive.racing.standings import draw_driver, draw_spare_cell
+from anywheel_renderer.scenes.drive.resting import Resting
 from anywheel_renderer.scenes.drive.scenario_sounds import ScenarioSounds
 from anywheel_renderer.scenes.drive.shared_view import SharedView
 from anywheel_renderer.scenes.drive.soundtrack import Soundtrack
@@ -46,7 +48,8 @@ CONTROLS = (
     ("r", "drive.recover"),
 )
 _SET_OFF_M = 3.0
-_NEARBY_EVERY_S = 0.03  # their volumes glide in between
+_MIX_EVERY_S = 0.015  # the speaker takes a mix 60 times a second
+_NEARBY_EVERY_S = 0.04  # their volumes glide in between
 
 
 class DriveView(View):
@@ -86,7 +89,8 @@ class DriveView(View):
         self._soundtracks = [Soundtrack(state.seated[0].profile.car.engine) for _ in picture.seated]
         self._race_sounds = RaceSounds(for_rivals=display.heat is None)
         self._scenario_sounds = ScenarioSounds()
-        self._nearby, self._nearby_s = NearbyEngines(), -math.inf
+        self._nearby, self._nearby_s, self._mixed_s = NearbyEngines(), -math.inf, -math.inf
+        self._mix: Mix = {}
         self._nearby_mix: Mix = {}
         self._speaker = Speaker(self._sounds) if audible else None
         if camera == "vr":
@@ -97,6 +101,7 @@ class DriveView(View):
         self._picture = picture = Picture(self._gpu, self._feed, self._shown)
         detail = 1.0 if len(picture.seated) == 1 else 0.6 if len(picture.seated) <= 4 else 0.45
         self._panes = [Pane(picture, car, chasing=chasing[car.seat], detail=detail) for car in picture.seated]
+        self._pane_layers, self._race_layer = Resting[list[Layer]](), Resting[Layer]()
         self._shared = SharedView(picture) if shared else None
         self._winner = WinnerView(picture)
         self._vr = VrView(self._gpu, self._headset, picture, vignette=self._vignette, live=self.live)
@@ -144,7 +149,8 @@ class DriveView(View):
             billboard.draw_invitation(frame.hud, self._card, frame.reading, laps, len(self._panes))
         else:
             self._draw_cars(frame, whole)
-            frame.target.select(whole)
+            if len(self._panes) > 1:
+                frame.target.select(whole)
             frame.hud.begin(whole[2:])
             if not self._headset.stereo:
                 draw_on_screen(frame.hud, state.display)
@@ -154,8 +160,10 @@ class DriveView(View):
                 draw_notice(frame.hud, say("trial.no_device"), frame.hud.height - 50, BAD, 19)
             if not (state.display.undisturbed or state.display.race):
                 self._draw_billboard(frame, board)
-        set_off = any(car.motion.distance_m > _SET_OFF_M for car in state.seated)
-        self._map_cards.draw(frame.hud, frame.elapsed_s, under_way=set_off or bool(state.display.race))
+        under_way = bool(state.display.race)
+        for pane in self._panes:
+            under_way |= pane.car.state.distance_m > _SET_OFF_M
+        self._map_cards.draw(frame.hud, frame.elapsed_s, under_way=under_way)
         self._play()
 
     def _stage(self, frame: Frame) -> Viewport:
@@ -180,6 +188,8 @@ class DriveView(View):
             self._winner.draw(frame, whole)
         elif self._shared and not self._headset.stereo:
             self._shared.draw(frame, whole)
+        elif len(self._panes) == 1:
+            self._draw_panes(frame, [whole])
         else:
             cells = [(whole[0] + x, whole[1] + y, w, h) for x, y, w, h in split(size, len(self._panes))]
             self._draw_panes(frame, cells)
@@ -190,18 +200,27 @@ class DriveView(View):
             frame.target.select(whole)
             frame.hud.begin(size)
             shared = bool(self._shared) and not self._headset.stereo
-            self._picture.instruments.race.draw_over(
-                frame.hud, state, frame.reading, self._card, shared=shared
-            )
-            frame.hud.flush()
+            lay_out = partial(self._over_race, frame, shared=shared)
+            frame.hud.show(self._race_layer.layers(frame.hud, state, (size, shared), lay_out))
+
+    def _over_race(self, frame: Frame, *, shared: bool) -> Layer:
+        picture = self._picture
+        picture.instruments.race.draw_over(frame.hud, picture.state, frame.reading, self._card, shared=shared)
+        return frame.hud.take()
 
     def _draw_panes(self, frame: Frame, cells: Sequence[Viewport]) -> None:
         """Every pane is worked out before any is drawn, which keeps Python's code in the caches."""
         stereo, panes = self._headset.stereo, list(zip(self._panes, cells, strict=False))
-        shots = [
-            None if stereo and pane.car is self._vr.car else pane.aim(frame, cell) for pane, cell in panes
-        ]
-        layers = [self._instruments(frame, pane, cell) for pane, cell in panes]
+        shots, layout = [], []
+        for pane, cell in panes:
+            shots.append(None if stereo and pane.car is self._vr.car else pane.aim(frame, cell))
+            layout.append((cell, pane.chasing))
+        layers = self._pane_layers.layers(
+            frame.hud,
+            self._picture.state,
+            layout,
+            lambda: [self._instruments(frame, pane, cell) for pane, cell in panes],
+        )
         for (pane, cell), shot, layer in zip(panes, shots, layers, strict=True):
             if shot:
                 pane.show(frame, shot)
@@ -237,6 +256,9 @@ class DriveView(View):
     def _draw_billboard(self, frame: Frame, board: Board | None) -> None:
         """The code is drawn last, so that nothing can cover it."""
         hud, reading, panes = frame.hud, frame.reading, len(self._panes)
+        is_at_start = self._panes[0].car.state.distance_m < _SET_OFF_M
+        if not (board or reading.queue or panes > 1 or frame.help_open or is_at_start):
+            return
         layout = billboard_layout(hud, panes, shared=bool(self._shared), has_laps=board is not None)
         seats = [reading.seat(seat) for seat in range(panes)]
         if board:
@@ -246,7 +268,7 @@ class DriveView(View):
             shows_code = not (layout.code_hides_road and in_a_pane)
         else:
             has_room = layout.in_spare_cell or (panes > 1 and any(it.kind is None for it in seats))
-            shows_code = has_room or frame.help_open or self._panes[0].car.state.distance_m < _SET_OFF_M
+            shows_code = has_room or frame.help_open or is_at_start
         billboard.draw_queue(hud, reading, *layout.queue)
         if shows_code:
             self._card.draw(hud, *layout.code)
@@ -257,22 +279,27 @@ class DriveView(View):
         return Sounds(car.loops, blows, nearby_sounds())
 
     def _play(self) -> None:
-        """The first car that someone drives, the engines round it, and every car's crashes."""
+        """Every car's crashes are heard at once."""
         if self._speaker and not self._picture.state.display.paused:
             state, cars = self._picture.state, self._picture.seated
-            board, cones = state.display.board, state.cones_hit
-            heard = board.driven.index(True) if board and any(board.driven) else 0
+            cones = state.cones_hit
             blows = dict(self._race_sounds.blows(state.display.race))
             blows |= self._scenario_sounds.blows(state.display.scenario)
             for seat, track in enumerate(self._soundtracks):
                 blows |= track.blows(cars[seat].state, cones if seat == 0 else 0)
-            if abs(state.time_s - self._nearby_s) >= _NEARBY_EVERY_S:
-                turn = head_turn(self._headset.stereo.eyes[0]) if self._headset.stereo else 0.0
-                self._nearby_s, self._nearby_mix = (
-                    state.time_s,
-                    self._nearby.loops(state, cars[heard].actor, turn),
-                )
-            tunnels = self._picture.atmosphere.tunnels
-            cover = float(tunnels.cover(cars[heard].to_world[None, :3, 3])[0]) if tunnels else 0.0
-            own = self._soundtracks[heard].loops(cars[heard].state, state.weather.rain, cover)
-            self._speaker.play(together(own, self._nearby_mix), blows)
+            if abs(state.time_s - self._mixed_s) >= _MIX_EVERY_S:
+                self._mixed_s, self._mix = state.time_s, self._loops()
+            self._speaker.play(self._mix, blows)
+
+    def _loops(self) -> Mix:
+        """The first car that someone drives, and the engines round it."""
+        state, stereo = self._picture.state, self._headset.stereo
+        board, tunnels = state.display.board, self._picture.atmosphere.tunnels
+        seat = board.driven.index(True) if board and any(board.driven) else 0
+        car = self._picture.seated[seat]
+        cover = float(tunnels.cover(car.to_world[None, :3, 3])[0]) if tunnels else 0.0
+        own = self._soundtracks[seat].loops(car.state, state.weather.rain, cover)
+        if abs(state.time_s - self._nearby_s) >= _NEARBY_EVERY_S:
+            turn = head_turn(stereo.eyes[0]) if stereo else 0.0
+            self._nearby_s, self._nearby_mix = state.time_s, self._nearby.loops(state, car.actor, turn)
+        return together(own, self._nearby_mix)

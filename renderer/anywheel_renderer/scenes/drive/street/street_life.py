@@ -34,7 +34,9 @@ class StreetLife:
                 atmosphere.car_streaks = np.concatenate([atmosphere.car_streaks, glows])
 
     def items(self, camera: Camera, detail: float) -> list[Item]:
-        return [item for part in (self._crowd, self._signals) if part for item in part.items(camera, detail)]
+        if not (self._crowd and self._signals):
+            return []
+        return [*self._crowd.items(camera, detail), *self._signals.items(camera, detail)]
 
     def shadow_items(self, camera: Camera) -> list[Item]:
         return [item for part in (self._crowd, self._signals) if part for item in part.shadow_items(camera)]

@@ -1,0 +1,32 @@
+"""Lays the instruments out on only some frames of a fast display, and shows them again on the others."""
+
+import math
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from anywheel_renderer.drive.state import DriveState
+from anywheel_renderer.graphics.hud import Hud
+
+_REST_S = 0.02  # every frame up to 50 a second, and every other frame at 60 or 90
+
+Layers = TypeVar("Layers")
+
+
+class Resting(Generic[Layers]):
+    """What a driver is timed against is never late: there is no rest in a task, or round a race's lights."""
+
+    _layers: Layers
+
+    def __init__(self) -> None:
+        self._made_for: object = None
+        self._made_s = self._shown_s = math.inf
+
+    def layers(self, hud: Hud, state: DriveState, layout: object, lay_out: Callable[[], Layers]) -> Layers:
+        """They are also laid out whenever `layout` changes, and while time stands still."""
+        race, now_s = state.display.race, state.time_s
+        made_for = layout, hud.glyphs_version, race and race.phase
+        is_timed = state.task or (race and race.phase != "racing")
+        if is_timed or made_for != self._made_for or not self._shown_s < now_s < self._made_s + _REST_S:
+            self._layers, self._made_for, self._made_s = lay_out(), made_for, now_s
+        self._shown_s = now_s
+        return self._layers

@@ -13,7 +13,7 @@ from anywheel_renderer.geometry.camera import Camera, boxes_in_view
 from anywheel_renderer.geometry.transforms import orientation_of, pose_matrix, rotation, translation
 from anywheel_renderer.scenes.drive.comfort import Comfort
 from anywheel_renderer.shell.xr.governor import STEPS, Governor
-from anywheel_renderer.shell.xr.tracking import covering, to_seat
+from anywheel_renderer.shell.xr.tracking import Covering, covering, to_seat
 
 ANGLE = st.floats(-math.pi, math.pi)
 
@@ -40,6 +40,15 @@ def test_one_camera_covers_all_that_either_eye_sees(cant):
     left, right, both = (boxes_in_view(each.matrix(), points, 0 * points) for each in (*eyes, covering(eyes)))
     assert both[left | right].all()
     assert both.mean() < 0.5
+
+
+def test_the_covering_camera_follows_the_head_and_the_gap_between_the_lenses():
+    kept = Covering()
+    for yaw, half_gap_m in ((0.0, 0.032), (0.8, 0.032), (0.8, 0.036)):
+        head = translation(5, 1, yaw) @ rotation("y", yaw)
+        poses = [head @ translation(side * half_gap_m, 0, 0) for side in (-1, 1)]
+        eyes = [Camera(pose, (-1.3, 0.9, -1.2, 1.0), 0.07) for pose in poses]
+        assert kept.of(eyes).matrix() == pytest.approx(covering(eyes).matrix(), abs=1e-9)
 
 
 def test_quality_falls_while_frames_are_missed_and_returns_when_they_are_not():

@@ -1,12 +1,17 @@
 """What is kept from frame to frame shows the same as what is worked out afresh."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from anywheel_renderer.drive.drive import Drive
+from anywheel_renderer.drive.state import TaskState
 from anywheel_renderer.geometry.camera import Camera, boxes_in_view
 from anywheel_renderer.geometry.transforms import looking, rotation, translation
 from anywheel_renderer.graphics.choices import Choices, soon_in_view
 from anywheel_renderer.graphics.hud import Hud, kept
 from anywheel_renderer.graphics.target import Target
+from anywheel_renderer.scenes.drive.resting import Resting
 from anywheel_renderer.world.network.signal_plan import SignalPlan
 
 
@@ -48,6 +53,25 @@ def test_a_kept_part_of_the_hud_is_laid_out_once_for_its_arguments_and_size(gpu)
     assert picture("one") == picture("one") != picture("two")
     picture("one", (320, 180))
     assert laid_out == ["one", "two", "one"]
+
+
+def test_instruments_rest_for_one_fast_frame_unless_that_could_matter(gpu, proving_ground):
+    hud, driving = Hud(gpu), Drive(proving_ground).state()
+
+    def shown(state, frames, layouts="aaaa"):
+        """The frames, of 60 a second, on which what each one shows was laid out."""
+        resting = Resting()
+        return [
+            resting.layers(hud, replace(state, time_s=frame / 60), layout, lambda i=i: i)
+            for i, (frame, layout) in enumerate(zip(frames, layouts, strict=True))
+        ]
+
+    assert shown(driving, (0, 1, 2, 3)) == [0, 0, 2, 2]
+    assert shown(driving, (0, 1, 2, 3), "abbb") == [0, 1, 1, 3]
+    assert shown(driving, (0, 1, 1, 1)) == [0, 0, 2, 3]
+    assert shown(driving, (0, 2, 4, 3)) == [0, 1, 2, 3]
+    assert shown(replace(driving, task=TaskState()), (0, 1, 2, 3)) == [0, 1, 2, 3]
+    assert shown(Drive("sprint", race=1).state(), (0, 1, 2, 3)) == [0, 1, 2, 3]
 
 
 def test_the_lights_change_when_the_plan_says_and_no_sooner(valley):

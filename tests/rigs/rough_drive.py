@@ -15,7 +15,7 @@ from anywheel_renderer.physics.simulation import STEP_HZ, Simulation
 from anywheel_renderer.physics.spec import load_car
 from anywheel_renderer.world.ground import Ground, Surface
 from anywheel_renderer.world.obstacles import Obstacles
-from anywheel_renderer.world.road import Pose
+from anywheel_renderer.world.road import Pose, Road
 from anywheel_renderer.world.terrain import Terrain
 
 SECONDS = 6
@@ -52,6 +52,8 @@ def controls(time_s: float, side: int) -> Controls:
 def main() -> None:
     modules = [importlib.import_module(f"anywheel_renderer.{name}") for name in compiled.MODULES]
     print(*{"plain" if module.__file__.endswith(".py") else "compiled" for module in modules})
+    angles = np.linspace(0, math.tau, 90, endpoint=False)
+    ring = Road(30 * np.column_stack([np.cos(angles), np.sin(angles), 0 * angles]), 7.0, closed=True)
     for assists in (Assists(), Assists(abs=False, traction=False, steering=False)):
         simulation = yard(assists)
         for step in range(SECONDS * STEP_HZ):
@@ -60,6 +62,7 @@ def main() -> None:
             if step % 60 == 0:
                 for car in simulation.cars:
                     print(car.state(), car.steering_torque(), car.aids_at_work(), simulation.cones_hit)
+                    print(ring.from_world(*car.position()[:2], step / 10))
 
 
 if __name__ == "__main__":

@@ -29,8 +29,6 @@ class Camera:
     near_m: float = 0.3
     far_m: float = 5000.0
     eye: Vec3 = field(init=False)
-    clip_columns: tuple[float, ...] = field(init=False)
-    """`matrix`, column after column."""
     _from_world: tuple[_Row, _Row, _Row] = field(init=False)
     """The first three rows of the pose's inverse."""
 
@@ -42,6 +40,10 @@ class Camera:
             (xy, yy, zy, -(xy * x + yy * y + zy * z)),
             (xz, yz, zz, -(xz * x + yz * y + zz * z)),
         )
+
+    @property
+    def clip_columns(self) -> list[float]:
+        """`matrix`, column after column."""
         left, right, bottom, top = self.tangents
         wide, tall, deep = right - left, top - bottom, self.near_m - self.far_m
         columns: list[float] = []
@@ -53,7 +55,7 @@ class Camera:
                 -back,
             )
         columns[14] += 2 * self.far_m * self.near_m / deep
-        self.clip_columns = tuple(columns)
+        return columns
 
     @classmethod
     def centred(cls, pose: Array, vertical_deg: float, aspect: float, near_m: float = 0.3) -> "Camera":

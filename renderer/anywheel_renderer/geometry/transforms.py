@@ -65,6 +65,18 @@ def looking(eye: Sequence[float], target: Sequence[float]) -> Array:
     )
 
 
+def quaternion(yaw: float, pitch: float, roll: float) -> tuple[float, float, float, float]:
+    """Of turns about z, then the new y, then the new x."""
+    cy, cp, cr = math.cos(yaw / 2), math.cos(pitch / 2), math.cos(roll / 2)
+    sy, sp, sr = math.sin(yaw / 2), math.sin(pitch / 2), math.sin(roll / 2)
+    return (
+        cy * cp * cr + sy * sp * sr,
+        cy * cp * sr - sy * sp * cr,
+        cy * sp * cr + sy * cp * sr,
+        sy * cp * cr - cy * sp * sr,
+    )
+
+
 def blend_orientations(
     a: Sequence[float], b: Sequence[float], share: float
 ) -> tuple[float, float, float, float]:
@@ -79,12 +91,13 @@ def blend_orientations(
 def orientation_of(matrix: Array) -> list[float]:
     """The quaternion of a rotation, from its largest component so that it is always accurate (Shepperd)."""
     (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = matrix[:3, :3].tolist()
+    diagonal = xx + yy + zz, xx - yy - zz, yy - xx - zz, zz - xx - yy
     rows = (
         (1 + xx + yy + zz, zy - yz, xz - zx, yx - xy),
         (zy - yz, 1 + xx - yy - zz, xy + yx, xz + zx),
         (xz - zx, xy + yx, 1 - xx + yy - zz, yz + zy),
         (yx - xy, xz + zx, yz + zy, 1 - xx - yy + zz),
     )
-    row = rows[max(range(4), key=lambda i: rows[i][i])]
-    length = math.hypot(*row)
-    return [part / length for part in row]
+    w, x, y, z = rows[diagonal.index(max(diagonal))]
+    length = math.hypot(w, x, y, z)
+    return [w / length, x / length, y / length, z / length]

@@ -1,7 +1,7 @@
 """Makes OpenGL's errors fatal. It is off unless asked for, because asking stalls a threaded driver."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import moderngl
 
@@ -9,6 +9,7 @@ from anywheel_protocol import UserError
 from anywheel_renderer.phrases import say
 
 _NONE = "GL_NO_ERROR"
+_UNCHECKED = nullcontext()
 _MOST_FLAGS = 8  # a driver keeps at most one of each kind, and a lost context reports for ever
 
 
@@ -20,13 +21,16 @@ class GlErrors:
         if self._fatal and (error := self._context.error) != _NONE:
             raise UserError(say("shell.gl_error", error=error, renderer=self._context.info["GL_RENDERER"]))
 
-    @contextmanager
-    def not_ours(self) -> Iterator[None]:
+    def not_ours(self) -> AbstractContextManager[None]:
         """Ignores the block's errors. A VR runtime shares our context, and SteamVR leaves errors there."""
+        return self._forgiving() if self._fatal else _UNCHECKED
+
+    @contextmanager
+    def _forgiving(self) -> Iterator[None]:
         self.check()
         try:
             yield
         finally:
-            for _ in range(_MOST_FLAGS * self._fatal):
+            for _ in range(_MOST_FLAGS):
                 if self._context.error == _NONE:
                     break

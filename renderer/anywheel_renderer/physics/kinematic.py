@@ -4,7 +4,8 @@ from functools import cached_property
 from math import atan, atan2, cos, remainder, sin, tan, tau
 
 from anywheel_renderer.geometry.arrays import Vec3
-from anywheel_renderer.physics.chassis import Chassis, Quaternion
+from anywheel_renderer.geometry.transforms import quaternion
+from anywheel_renderer.physics.chassis import Chassis
 from anywheel_renderer.physics.constants import GRAVITY_MPS2, STEP_S
 from anywheel_renderer.physics.controls import Controls
 from anywheel_renderer.physics.state import CarState, WheelState
@@ -53,7 +54,7 @@ class KinematicCar(Vehicle):
     @cached_property
     def chassis(self) -> Chassis:  # type: ignore[override]
         """Worked out only when it is asked for."""
-        chassis, orientation = Chassis(), _quaternion(self._yaw, *self._tilt())
+        chassis, orientation = Chassis(), quaternion(self._yaw, *self._tilt())
         chassis.read([*self.position(), *orientation], [0.0] * 6, [0.0] * 6)
         velocity = [self._speed * chassis.axes[i] for i in (0, 3, 6)]
         centre = chassis.to_world(*self._centre)
@@ -107,13 +108,3 @@ class KinematicCar(Vehicle):
         (east, north), c, s = self._rise, cos(self._yaw), sin(self._yaw)
         pitch = -atan(east * c + north * s)
         return pitch, atan2((north * c - east * s) * cos(pitch), 1.0)
-
-
-def _quaternion(yaw: float, pitch: float, roll: float) -> Quaternion:
-    (cy, sy), (cp, sp), (cr, sr) = ((cos(angle / 2), sin(angle / 2)) for angle in (yaw, pitch, roll))
-    return (
-        cy * cp * cr + sy * sp * sr,
-        cy * cp * sr - sy * sp * cr,
-        cy * sp * cr + sy * cp * sr,
-        sy * cp * cr - cy * sp * sr,
-    )

@@ -10,7 +10,8 @@ from anywheel_renderer.shell.identity import claim_window_id
 
 _HEARTBEAT_S = 0.05
 _TORQUE_S = 0.005  # a wheel's force is sent on each frame, since a late one makes it swing
-_ECHO_WAIT_S = 0.002
+# A late echo leaves the wheel a whole frame behind, so a slow computer's frames wait longer for it.
+_ECHO_WAIT_SHARE, _SHORTEST_WAIT_S, _LONGEST_WAIT_S = 0.1, 0.002, 0.01
 _VEHICLES_APART_S = 0.004  # so that a run that is faster than real time does not flood the hub
 
 
@@ -25,7 +26,7 @@ class Link:
         self._awaited: dict[str, int] = {}
         self._newest: dict[str, int] = {}
         self._keys: tuple[str, ...] = ()
-        self._keys_sent_s = self._feedback_sent_s = self._vehicles_sent_s = 0.0
+        self._read_s = self._keys_sent_s = self._feedback_sent_s = self._vehicles_sent_s = 0.0
 
     def source(self, kind: str) -> str:
         """The hub's name for our source of this kind."""
@@ -51,9 +52,13 @@ class Link:
 
     def read(self) -> Reading:
         """The seats. If one of ours drives, first give its newest sample a moment to come back shaped."""
+        last_s, self._read_s = self._read_s, time.perf_counter()
         for seat in self.reading.seats:
             if seat.status == "live" and seat.source in self._awaited:
-                self.client.wait_for(seat.source, self._awaited[seat.source], _ECHO_WAIT_S)
+                wait_s = min(
+                    max(_ECHO_WAIT_SHARE * (self._read_s - last_s), _SHORTEST_WAIT_S), _LONGEST_WAIT_S
+                )
+                self.client.wait_for(seat.source, self._awaited[seat.source], wait_s)
         self._awaited.clear()
         self.reading = self.client.latest()
         return self.reading

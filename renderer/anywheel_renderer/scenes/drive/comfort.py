@@ -3,7 +3,7 @@
 import math
 
 from anywheel_renderer.geometry.arrays import Array
-from anywheel_renderer.geometry.transforms import rotation, translation
+from anywheel_renderer.geometry.transforms import pose_matrix, quaternion
 from anywheel_renderer.physics.state import CarState
 
 _FADE_S = 0.6
@@ -37,7 +37,5 @@ class Comfort:
                 max((abs(state.yaw_rate) - _GENTLE_RAD_S) / (_SHARP_RAD_S - _GENTLE_RAD_S), 0.0), 1.0
             )
             self.vignette += (wanted - self.vignette) * share / 2
-        yaw = math.atan2(to_world[1, 0], to_world[0, 0])
-        leaning = rotation("y", self._lean[0]) @ rotation("x", self._lean[1])
-        steady: Array = translation(*to_world[:3, 3].tolist()) @ rotation("z", yaw) @ leaning
-        return steady
+        (east, _, _, x), (north, _, _, y), (_, _, _, z), _ = to_world.tolist()
+        return pose_matrix((x, y, z), quaternion(math.atan2(north, east), *self._lean))

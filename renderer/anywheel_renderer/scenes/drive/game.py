@@ -6,7 +6,6 @@ from typing import Any
 import msgspec
 
 from anywheel_protocol import Feedback, Reading, Vehicle
-from anywheel_renderer.drive.actor import Actor
 from anywheel_renderer.drive.controllers import Seat
 from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.drive.reporting.reports import Reports
@@ -17,6 +16,7 @@ from anywheel_renderer.physics.constants import STEP_HZ
 
 _RUMBLE_S = 0.25
 _HARD_IMPACT_MPS = 8.0
+_WITHOUT_MOTOR = ("keyboard", "xr")
 
 
 class DriveGame:
@@ -29,7 +29,7 @@ class DriveGame:
     def __init__(self, drive: Drive) -> None:
         self._drive = drive
         self._state: DriveState | None = None
-        self.before = drive.moment()
+        self.before, self._reading = drive.moment(), Reading()
         self._reports = Reports(self.state)
         self.telemetry_columns: Sequence[str] = telemetry_columns(self.state)
         self._rumbles = [_Rumble(seat) for seat in range(len(drive.seated))]
@@ -42,6 +42,7 @@ class DriveGame:
 
     def receive(self, reading: Reading, hub_info: Mapping[str, Any]) -> None:
         self._drive.receive(reading, hub_info)
+        self._reading = reading
         self._state = None
 
     def remember(self) -> None:
@@ -62,8 +63,8 @@ class DriveGame:
     def feedback(self) -> Sequence[Feedback]:
         state = self.state
         return [
-            rumble.feedback(car, self._torque(actor), state.time_s)
-            for rumble, car, actor in zip(self._rumbles, state.seated, self._drive.seated, strict=True)
+            rumble.feedback(car, self._torque(rumble.seat), state.time_s)
+            for rumble, car in zip(self._rumbles, state.seated, strict=True)
         ]
 
     def vehicles(self) -> Sequence[Vehicle]:
@@ -79,7 +80,10 @@ class DriveGame:
     def stats(self) -> dict[str, object]:
         return self._drive.stats() | {"spec": msgspec.to_builtins(self._drive.spec)}
 
-    def _torque(self, actor: Actor) -> float | None:
+    def _torque(self, number: int) -> float | None:
+        actor, seat = self._drive.seated[number], self._reading.seat(number)
+        if seat.kind in _WITHOUT_MOTOR and not seat.partners:
+            return None
         is_driven = isinstance(actor.controller, Seat) and not self._drive.mode.steers(actor)
         return actor.body.steering_torque() if is_driven and isinstance(actor.body, Car) else None
 
@@ -88,12 +92,12 @@ class _Rumble:
     """Shakes a seat's device for a moment after each collision."""
 
     def __init__(self, seat: int) -> None:
-        self._seat, self._collisions, self._until_s = seat, 0, 0.0
+        self.seat, self._collisions, self._until_s = seat, 0, 0.0
 
     def feedback(self, car: ActorState, torque: float | None, time_s: float) -> Feedback:
         if car.motion.collisions > self._collisions:
             self._collisions, self._until_s = car.motion.collisions, time_s + _RUMBLE_S
         if car.autopilot:
-            return Feedback(self._seat)
+            return Feedback(self.seat)
         strength = min(0.3 + car.motion.impact / _HARD_IMPACT_MPS, 1.0)
-        return Feedback(self._seat, car.speed_mps, strength if time_s < self._until_s else 0.0, torque=torque)
+        return Feedback(self.seat, car.speed_mps, strength if time_s < self._until_s else 0.0, torque=torque)

@@ -39,12 +39,12 @@ class Hands:
                 if pose is not None and math.hypot(*pose.position[:2]) > _CENTRE_M:
                     self._rim_deg[hand] = math.degrees(math.atan2(*pose.position[:2])) - wheel_deg
                 items.append(
-                    Item(models[-1], wheel_to_world @ _on_rim(self._rim_deg[hand] + wheel_deg, side))
+                    Item(models[-1], wheel_to_world.dot(_on_rim(self._rim_deg[hand] + wheel_deg, side)))
                 )
             elif pose is not None:
                 x, y, z, w = pose.orientation
                 model = models[round(max(0.0, min(1.0, pose.grip)) * (len(models) - 1))]
-                items.append(Item(model, wheel_to_world @ pose_matrix(pose.position, (w, x, y, z))))
+                items.append(Item(model, wheel_to_world.dot(pose_matrix(pose.position, (w, x, y, z)))))
         return items
 
 

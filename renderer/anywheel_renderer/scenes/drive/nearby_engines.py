@@ -47,6 +47,8 @@ _SOUND_MPS = 343.0
 _HEARD_M = 120.0
 _CLOSE_M = 5.0  # nearer than this, a vehicle grows hardly any louder
 _MOST_SOURCES = 12
+_STEP_M = 10.0  # more than a vehicle goes in one step of the traffic
+_COLUMNS = ["id", "kind", "x", "y", "z", "yaw", "speed_mps"]
 _GEAR_TOPS_MPS = (4.5, 9.0, 15.0, 23.0, 42.0)
 _FAR_EAR = 0.85  # 1 would leave the far ear nothing
 _ENGINE_VOLUME, _ROAR_VOLUME = 0.3, 0.3
@@ -193,13 +195,18 @@ def _of_figure(figure: Figure) -> Source:
 def _of_traffic(traffic: TrafficState, time_s: float, listener: ActorState) -> list[Source]:
     moving, (x, y, _) = traffic.vehicles, listener.motion.position
     metres = np.hypot(moving.start["x"] - x, moving.start["y"] - y)
+    nearest = metres.argsort()[:_MOST_SOURCES]
+    nearest = nearest[metres[nearest] < _HEARD_M + _STEP_M]
+    starts, ends_mps = (
+        moving.start.take(nearest)[_COLUMNS].tolist(),
+        moving.end["speed_mps"][nearest].tolist(),
+    )
     sources = []
-    for i in metres.argsort()[:_MOST_SOURCES].tolist():
-        start, end = moving.start[i], moving.end[i]
-        speed_mps, yaw = abs(float(start["speed_mps"])), float(start["yaw"])
-        pulling = min(max((float(end["speed_mps"]) - speed_mps) / moving.span_s, 0.0), 1.0)
+    for (number, kind, east, north, z, yaw, speed_mps), end_mps in zip(starts, ends_mps, strict=True):
+        speed_mps = abs(speed_mps)
+        pulling = min(max((end_mps - speed_mps) / moving.span_s, 0.0), 1.0)
         velocity = speed_mps * complex(math.cos(yaw), math.sin(yaw))
-        position = complex(start["x"], start["y"]) + velocity * (time_s - moving.start_s)
-        sound = _of_kind(KINDS[start["kind"]].name, speed_mps, pulling)
-        sources.append(Source(("traffic", int(start["id"])), position, float(start["z"]), velocity, *sound))
+        position = complex(east, north) + velocity * (time_s - moving.start_s)
+        sound = _of_kind(KINDS[kind].name, speed_mps, pulling)
+        sources.append(Source(("traffic", number), position, z, velocity, *sound))
     return sources

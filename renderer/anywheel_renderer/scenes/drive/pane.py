@@ -88,7 +88,7 @@ class Pane:
                 camera = replace(camera, pose=camera.pose @ jolt)
             items = picture.outside(camera, detail=self._detail, behind=car)
         else:
-            camera = Camera.centred(car.to_world @ self._head @ jolt, 60, aspect, near_m=0.12)
+            camera = Camera.centred(car.to_world.dot(self._head).dot(jolt), 60, aspect, near_m=0.12)
             items = picture.outside(camera, car, self._detail)
         self._sight.look(camera)
         return Shot(viewport, camera, items, in_cockpit)

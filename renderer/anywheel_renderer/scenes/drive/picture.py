@@ -247,7 +247,7 @@ class Picture:
         return self._looks[spec]
 
     def _draw_mirror(self, car: ShownCar, to_world: Array) -> None:
-        camera = Camera.centred(to_world @ car.model.mirror_pose, 16, MIRROR_ASPECT)
+        camera = Camera.centred(to_world.dot(car.model.mirror_pose), 16, MIRROR_ASPECT)
         if car.mirror_sight is None:
             car.mirror_sight = self.landscape.sight(0.45 / self._gpu.quality.reach**0.5, _MIRROR_FAR_M)
         self._mirror.begin()

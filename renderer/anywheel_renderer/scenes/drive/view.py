@@ -225,11 +225,14 @@ class DriveView(View):
             if shot:
                 pane.show(frame, shot)
             elif stereo:
-                seen = self._vr.draw(frame, stereo, cell)
+                self._vr.draw(frame, stereo, cell)
             frame.hud.show(layer)
-            if self._on_viewpoint and pane.car.seat == 0:
-                seen = shot.viewpoint() if shot else seen
+        if self._on_viewpoint:
+            if shot := shots[0]:
+                seen = shot.viewpoint()
                 self._on_viewpoint(seen._replace(camera="vr") if self._headset.active else seen)
+            elif stereo:
+                self._on_viewpoint(Viewpoint.of("vr", stereo.eyes[0], stereo.size))
 
     def _instruments(self, frame: Frame, pane: Pane, viewport: Viewport) -> Layer:
         hud, car, state = frame.hud, pane.car, self._picture.state

@@ -22,10 +22,9 @@ from anywheel_renderer.scenes.drive.headset_card import HeadsetCard
 from anywheel_renderer.scenes.drive.picture import Picture, ShownCar
 from anywheel_renderer.scenes.drive.racing.headset import race_card
 from anywheel_renderer.scenes.drive.stimulus import draw_stimulus_in_eye
-from anywheel_renderer.scenes.drive.viewpoint import Viewpoint
 from anywheel_renderer.shell.scene import Frame
 from anywheel_renderer.shell.xr.headset import Headset, Stereo
-from anywheel_renderer.shell.xr.tracking import SIDES, covering, head_of
+from anywheel_renderer.shell.xr.tracking import SIDES, Covering, head_of
 
 _CARD_SIZE_M = (0.36, 0.2)
 _CARD_POINTS = (504, 280)
@@ -39,7 +38,7 @@ class VrView:
     def __init__(self, gpu: Gpu, headset: Headset, picture: Picture, *, vignette: bool, live: bool) -> None:
         self._gpu, self._headset, self._picture, self._live = gpu, headset, picture, live
         self._ride_in(picture.seated[0])
-        self._comfort = Comfort(vignette=vignette)
+        self._comfort, self._covering = Comfort(vignette=vignette), Covering()
         self._target: Target | None = None
         self._detail = 1.0
         self._holding: Sequence[str] = ()
@@ -87,20 +86,20 @@ class VrView:
                 self._ride_in(car)
                 self._comfort.cut()
 
-    def draw(self, frame: Frame, stereo: Stereo, viewport: Viewport) -> Viewpoint:
+    def draw(self, frame: Frame, stereo: Stereo, viewport: Viewport) -> None:
         picture, car = self._picture, self.car
         seat = frame.reading.seat(car.seat)
         if car.jumped:
             self._comfort.cut()
         to_world = self._comfort.steadied(car.to_world, car.state, frame.elapsed_s)
-        from_seat = to_world @ self._seat
+        from_seat = to_world.dot(self._seat)
         eyes = [eye.carried(from_seat) for eye in stereo.eyes]
-        both = covering(eyes)
+        both = self._covering.of(eyes)
         raw = seat.raw if seat.source == self._headset.source else {}
         wheel_deg, holding = raw.get("wheel_deg", car.state.steering_wheel_deg), raw.get("hands", ())
 
         picture.cast_shadows(both, self._sight)
-        items = self._hands.items(to_world @ car.model.wheel_frame, stereo.hands, holding, wheel_deg)
+        items = self._hands.items(to_world.dot(car.model.wheel_frame), stereo.hands, holding, wheel_deg)
         items += [car.shade(), *picture.outside(both, without=car)]
         items += picture.inside(frame, car, to_world, wheel_deg)
         if self._update_card(frame, stereo):
@@ -121,7 +120,6 @@ class VrView:
             self._headset.show(index, target)
         self._feel(holding, raw.get("at_stop", False))
         self._mirror(frame, viewport, target, eyes[-1])
-        return Viewpoint.of("vr", eyes[0], stereo.size)
 
     def _fit(self, stereo: Stereo) -> Target:
         if self._target is None or self._target.size != stereo.size:

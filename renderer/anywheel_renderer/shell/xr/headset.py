@@ -1,7 +1,6 @@
 """The headset as a scene sees it. It may be absent, and may go away at any moment."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -87,7 +86,7 @@ class Headset:
         self.stereo = None
         if (session := self._session) is None:
             return
-        with self._falling_back():
+        try:
             last_shown = session.display_time
             self._in_frame = session.begin_frame()
             eyes = session.eyes() if self._in_frame else None
@@ -98,11 +97,15 @@ class Headset:
                 if hands is not None:  # out of focus, runtimes hold frames back on purpose
                     self._governor.frame((session.display_time - last_shown) / 1e9, session.period_s)
                 self.stereo = self._seen_from_seat(session, eyes, hands or {})
+        except NoHeadset as reason:
+            self._fall_back(reason)
 
     def show(self, eye: int, target: Target) -> None:
         if self._session is not None:
-            with self._falling_back():
+            try:
                 self._session.show(eye, target)
+            except NoHeadset as reason:
+                self._fall_back(reason)
 
     def end_frame(self) -> None:
         if self._session is None or not self._in_frame:
@@ -113,15 +116,19 @@ class Headset:
             if self._sending and seat.source == self.source:
                 self._steered_frames += 1
                 self._fresh_frames += self._link.is_newest(seat)
-        with self._falling_back():
+        try:
             self._session.end_frame()
+        except NoHeadset as reason:
+            self._fall_back(reason)
 
     def pulse(self, sides: Iterable[str], strength: float, seconds: float) -> None:
         for side in sides:
             if self._session is not None:
                 self._pulses += 1
-                with self._falling_back():
+                try:
                     self._session.pulse(side, strength, seconds)
+                except NoHeadset as reason:
+                    self._fall_back(reason)
 
     def stats(self) -> dict[str, object]:
         return {
@@ -141,7 +148,7 @@ class Headset:
             self._recentre_frames -= bool(hands)  # it goes on until someone is there, and has the focus
             # The wheel is moving under the hands. Unseen, they keep hold without turning it.
             hands = {side: replace(hand, pose=None) for side, hand in hands.items()}
-        to_wheel = self._seat_to_wheel @ self._to_seat
+        to_wheel = self._seat_to_wheel.dot(self._to_seat)
         poses = {side: hand.seen_from(to_wheel) for side, hand in hands.items()}
         if poses:
             self._sending = True
@@ -156,10 +163,6 @@ class Headset:
             self._sending = False
             self._link.forward(_KIND)
 
-    @contextmanager
-    def _falling_back(self) -> Iterator[None]:
-        try:
-            yield
-        except NoHeadset as reason:
-            self.stop()
-            self._tell(str(reason))
+    def _fall_back(self, reason: NoHeadset) -> None:
+        self.stop()
+        self._tell(str(reason))

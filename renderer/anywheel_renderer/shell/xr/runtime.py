@@ -2,8 +2,7 @@
 
 import ctypes
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import xr
@@ -15,17 +14,24 @@ _OPENGL = "XR_KHR_opengl_enable"
 _kept: list[tuple[Any, set[str]]] = []  # an instance that may not be destroyed, with its extensions
 
 
-@contextmanager
-def explained(otherwise: str) -> Iterator[None]:
-    """Turn the runtime's errors into one line."""
-    try:
-        yield
-    except xr.RuntimeUnavailableError:
-        raise NoHeadset(say("vr.no_runtime")) from None
-    except xr.FormFactorUnavailableError:
-        raise NoHeadset(say("vr.no_headset")) from None
-    except xr.XrException as error:
-        raise NoHeadset(say(otherwise, cause=type(error).__name__)) from None
+class Explained:
+    """Turns the runtime's errors in a `with` block into one line."""
+
+    def __init__(self, otherwise: str) -> None:
+        self._otherwise = otherwise
+
+    def __enter__(self) -> None:
+        return
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error is None:
+            return
+        if isinstance(error, xr.RuntimeUnavailableError):
+            raise NoHeadset(say("vr.no_runtime")) from None
+        if isinstance(error, xr.FormFactorUnavailableError):
+            raise NoHeadset(say("vr.no_headset")) from None
+        if isinstance(error, xr.XrException):
+            raise NoHeadset(say(self._otherwise, cause=type(error).__name__)) from None
 
 
 def destroy(destructor: Any, handle: Any) -> None:
@@ -67,7 +73,7 @@ def _create_instance(stack: ExitStack, optional: set[str]) -> tuple[Any, set[str
 
 def describe_runtime() -> str:
     """The names of the headset and the runtime."""
-    with ExitStack() as stack, explained("vr.not_started"):
+    with ExitStack() as stack, Explained("vr.not_started"):
         instance, system, _ = connect(stack, set())
         names = (
             xr.get_system_properties(instance, system).system_name,

@@ -15,13 +15,14 @@ from anywheel_renderer.phrases import say
 from anywheel_renderer.shell.xr import bare_hands, direct
 from anywheel_renderer.shell.xr.controllers import Controllers, matrix_of
 from anywheel_renderer.shell.xr.library import NoHeadset
-from anywheel_renderer.shell.xr.runtime import connect, destroy_later, explained
+from anywheel_renderer.shell.xr.runtime import Explained, connect, destroy_later
 from anywheel_renderer.shell.xr.swapchain import Swapchain, graphics_binding
 from anywheel_renderer.shell.xr.tracking import SIDES, Hand
 
 _STEREO = xr.ViewConfigurationType.PRIMARY_STEREO
 _NEAR_M = 0.07
 _GLIMPSE_NS = 1_000_000_000
+_LOST = Explained("vr.lost")
 
 
 class Session:
@@ -38,7 +39,7 @@ class Session:
         self._frame, self._view_state, self._event = xr.FrameState(), xr.ViewState(), xr.EventDataBuffer()
         self._last_bare = dict.fromkeys(SIDES, (0, 0.0))
         self._eyes_shown = 0
-        with gpu.errors.not_ours(), ExitStack() as stack, explained("vr.not_started"):
+        with gpu.errors.not_ours(), ExitStack() as stack, Explained("vr.not_started"):
             self._open(stack)
             self._undo = stack.pop_all()
 
@@ -95,7 +96,7 @@ class Session:
 
     def begin_frame(self) -> bool:
         """Wait for the headset's next frame. False while it wants none, as when it is taken off."""
-        with self._gpu.errors.not_ours(), self._in_xr, explained("vr.lost"):
+        with self._gpu.errors.not_ours(), self._in_xr, _LOST:
             self._take_events()
             if not self._running:
                 return False
@@ -110,7 +111,7 @@ class Session:
         """Where they will be when this frame shows, or None if there is nothing to draw."""
         if not self._should_render:
             return None
-        with self._in_xr, explained("vr.lost"):
+        with self._in_xr, _LOST:
             self._where.display_time = self.display_time
             direct.locate_views(self._session, self._where, self._view_state, 2, c_uint32(), self._views)
         if not int(self._view_state.view_state_flags) & int(xr.VIEW_STATE_ORIENTATION_VALID_BIT):
@@ -119,7 +120,7 @@ class Session:
 
     def hands(self) -> dict[str, Hand] | None:
         """Both of them, or None without the focus."""
-        with self._in_xr, explained("vr.lost"):
+        with self._in_xr, _LOST:
             hands = self._controllers.read(self._space, self.display_time)
             for side in SIDES:
                 if hands is not None and side not in hands:
@@ -134,13 +135,13 @@ class Session:
         return hands
 
     def pulse(self, side: str, strength: float, seconds: float) -> None:
-        with self._in_xr, explained("vr.lost"), suppress(xr.SessionNotFocused):
+        with self._in_xr, _LOST, suppress(xr.SessionNotFocused):
             self._controllers.pulse(side, strength, seconds)
 
     def show(self, eye: int, target: Target) -> None:
         with self._gpu.in_gl:
             self._gpu.fences.end_pass()
-        with explained("vr.lost"):
+        with _LOST:
             self._swapchains[eye].show(target, self._gpu, self._in_xr)
         with self._in_xr:
             shown, view = self._shown[eye], self._views[eye]
@@ -149,10 +150,10 @@ class Session:
         self._eyes_shown += 1
 
     def end_frame(self) -> None:
-        with self._gpu.errors.not_ours(), self._in_xr, explained("vr.lost"):
+        with self._gpu.errors.not_ours(), self._in_xr, _LOST:
             ending = self._ending if self._eyes_shown == len(SIDES) else self._empty_ending
             ending.display_time = self.display_time
-            xr.end_frame(self._session, ending)
+            direct.end_frame(self._session, ending)
 
     def _take_events(self) -> None:
         while True:

@@ -29,7 +29,7 @@ class Hand:
     def seen_from(self, to_wheel: Array) -> HandPose:
         if self.pose is None:
             return HandPose(grip=self.grip, trigger=self.trigger, stick=self.stick)
-        pose = to_wheel @ self.pose
+        pose = to_wheel.dot(self.pose)
         w, x, y, z = orientation_of(pose)
         right, up, back = pose[:3, 3].tolist()
         return HandPose((right, up, back), (x, y, z, w), True, self.grip, self.trigger, self.stick)
@@ -62,3 +62,19 @@ def covering(eyes: list[Camera]) -> Camera:
     setback = math.dist(eyes[0].eye, eyes[1].eye) / 2 / min(-min(across), max(across))
     tangents = (min(across), max(across), min(up), max(up))
     return Camera(head.dot(translation(0, 0, setback)), tangents, eyes[0].near_m, eyes[0].far_m)
+
+
+class Covering:
+    """`covering`, which keeps its place beside the eyes until a lens moves in the headset."""
+
+    _from_first_eye: Camera
+
+    def __init__(self) -> None:
+        self._lenses: object = None
+
+    def of(self, eyes: list[Camera]) -> Camera:
+        left, right = eyes
+        lenses = left.tangents, right.tangents, round(math.dist(left.eye, right.eye), 4)
+        if lenses != self._lenses:
+            self._lenses, self._from_first_eye = lenses, covering(eyes).carried(rigid_inverse(left.pose))
+        return self._from_first_eye.carried(left.pose)

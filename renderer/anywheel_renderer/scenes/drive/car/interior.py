@@ -73,11 +73,11 @@ class Interior:
         }
 
     def items(self, from_eye: Array, state: CarState, paint: Vec3, wheel_deg: float) -> list[Item]:
-        panel = from_eye @ layout.DIALS
+        panel, turn = from_eye.dot(layout.DIALS), rotation("z", -math.radians(wheel_deg))
         return [
-            Item(self._wheel, from_eye @ layout.WHEEL @ rotation("z", -math.radians(wheel_deg)), paint),
-            Item(self._needle, panel @ self._speedometer.needle_pose(abs(state.speed_mps) * 3.6)),
-            Item(self._needle, panel @ self._tachometer.needle_pose(state.rpm / 1000)),
+            Item(self._wheel, from_eye.dot(layout.WHEEL).dot(turn), paint),
+            Item(self._needle, panel.dot(self._speedometer.needle_pose(abs(state.speed_mps) * 3.6))),
+            Item(self._needle, panel.dot(self._tachometer.needle_pose(state.rpm / 1000))),
             Item(self._mirrors, from_eye),
             Item(self._cockpit, from_eye, paint),
             Item(self._numbers, panel),

@@ -40,4 +40,4 @@ class CarModel:
 
     def inside(self, to_world: Array, state: CarState, paint: Vec3, wheel_deg: float) -> list[Item]:
         """`wheel_deg` turns the steering wheel clockwise."""
-        return self._interior.items(to_world @ self._from_eye, state, paint, wheel_deg)
+        return self._interior.items(to_world.dot(self._from_eye), state, paint, wheel_deg)

@@ -4,13 +4,14 @@ python -m benchmarks.hub_delay [--seconds S]
 """
 
 import argparse
+import contextlib
 import json
 import socket
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import zmq
 
@@ -72,32 +73,48 @@ class Path:
         self.missed += 1
 
 
-def measure(seconds: float) -> None:
-    relay_port = free_port()
-    bare = subprocess.Popen([sys.executable, "-m", "benchmarks.hub_delay", "--relay", str(relay_port)])
-    try:
-        with Hub() as hub, Phone(hub) as phone:
-            paths = {
-                "relay": Path(relay_port, phone.token, lambda data: int(json.loads(data)["seq"])),
-                "hub": Path(
-                    hub.port, phone.token, lambda data: codec.decode_snapshot(data).seats[0].sample_seq
-                ),
-            }
-            for path in paths.values():
-                path.run_block(BLOCK)  # to connect and warm up
-                path.delays_us, path.missed = [], 0
-            for _ in range(max(1, round(seconds * RATE_HZ / BLOCK / len(paths)))):
-                for path in paths.values():
-                    path.run_block(BLOCK)
-    finally:
-        bare.kill()
-        bare.wait()
-    medians = {name: statistics.median(path.delays_us) for name, path in paths.items()}
-    for name, path in paths.items():
-        p99 = statistics.quantiles(path.delays_us, n=100)[98]
+@contextlib.contextmanager
+def paths_to_compare(hub: Hub) -> Iterator[tuple[Path, Path]]:
+    """The way through a bare relay and a phone's way through this hub, both connected and warm."""
+    port = free_port()
+    with contextlib.ExitStack() as stack:
+        process = subprocess.Popen([sys.executable, "-m", "benchmarks.hub_delay", "--relay", str(port)])
+        stack.callback(stack.enter_context(process).kill)
+        token = stack.enter_context(Phone(hub)).token
+        paths = (
+            Path(port, token, lambda data: int(json.loads(data)["seq"])),
+            Path(hub.port, token, lambda data: codec.decode_snapshot(data).seats[0].sample_seq),
+        )
+        for path in paths:
+            path.run_block(BLOCK)
+            path.delays_us, path.missed = [], 0
+        yield paths
+
+
+def take_turns(hub: Hub, turns: int) -> tuple[Path, Path]:
+    with paths_to_compare(hub) as paths:
+        for _ in range(turns):
+            for path in paths:
+                path.run_block(BLOCK)
+    return paths
+
+
+def ratio_of_medians(bare: Path, through_hub: Path) -> float:
+    return statistics.median(through_hub.delays_us) / statistics.median(bare.delays_us)
+
+
+def print_delays(bare: Path, through_hub: Path) -> None:
+    for name, path in (("relay", bare), ("hub", through_hub)):
+        median, p99 = statistics.median(path.delays_us), statistics.quantiles(path.delays_us, n=100)[98]
         counts = f"{len(path.delays_us)} samples, {path.missed} missed"
-        print(f"{name:5}  median {medians[name]:5.0f} us   p99 {p99:5.0f} us   {counts}")
-    print(f"hub / relay, medians: {medians['hub'] / medians['relay']:.2f} (target: at most 1.75)")
+        print(f"{name:5}  median {median:5.0f} us   p99 {p99:5.0f} us   {counts}")
+
+
+def measure(seconds: float) -> None:
+    with Hub() as hub:
+        paths = take_turns(hub, max(1, round(seconds * RATE_HZ / BLOCK / 2)))
+    print_delays(*paths)
+    print(f"hub / relay, medians: {ratio_of_medians(*paths):.2f} (target: at most 1.25)")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ The hub sets a stalled output aside after two seconds, so each round starts one 
 
 import argparse
 import contextlib
-import json
 import os
 import statistics
 import subprocess
@@ -19,10 +18,10 @@ from pathlib import Path as Folder
 import psutil
 
 from anywheel_hub.virtual_pad import output
-from anywheel_protocol import Client, UserError, Vehicle, codec
-from benchmarks.hub_delay import Path
+from anywheel_protocol import Client, UserError, Vehicle
+from benchmarks.hub_delay import Path, paths_to_compare, print_delays, ratio_of_medians
 from tests.rigs.plugins import install, plugin_row, wait_for_plugin
-from tests.rigs.processes import Hub, Phone, free_port, wait_until
+from tests.rigs.processes import Hub, free_port, wait_until
 from tests.rigs.udp_reader import UdpReader
 
 BLOCK = 50  # samples to one before it is the other's turn
@@ -86,21 +85,15 @@ def measure(rounds: int) -> None:
         readers = {name: stack.enter_context(UdpReader()) for name in UDP_OUTPUTS}
         flags = [f"--{name}={reader.address}" for name, reader in readers.items()]
         hub = stack.enter_context(Hub(*flags, f"--output={pad}", f"--osc-in={free_port()}", env=env))
-        client, phone = stack.enter_context(Client(hub.address)), stack.enter_context(Phone(hub))
-        relay_port = free_port()
-        beside(stack, "benchmarks.hub_delay", "--relay", relay_port)
+        client = stack.enter_context(Client(hub.address))
         beside(stack, "benchmarks.hub_outputs", "--vehicles", hub.address)
         for name, reader in readers.items():
             wait_until(reader.datagrams, 60, name)
-        relay = Path(relay_port, phone.token, lambda data: int(json.loads(data)["seq"]))
-        loaded = Path(hub.port, phone.token, lambda data: codec.decode_snapshot(data).seats[0].sample_seq)
-        for path in (relay, loaded):
-            path.run_block(5 * BLOCK)  # to connect and warm up
-            path.delays_us, path.missed = [], 0
+        paths = stack.enter_context(paths_to_compare(hub))
         ratios = []
         for _ in range(rounds):
             stall_an_output(client)
-            ratios.append(run_round(relay, loaded))
+            ratios.append(run_round(*paths))
             wait_for_plugin(client, "stuck", "stalled")
             assert all(reader.datagrams() for reader in readers.values())
             assert all(plugin_row(client, name)["status"] == "on" for name in (pad, *UDP_OUTPUTS))
@@ -108,13 +101,9 @@ def measure(rounds: int) -> None:
         print(f"The load average was {load:.1f} at the start, so this also times other programs' turns.")
     if pad != "gamepad":
         print("This computer cannot make a virtual gamepad, so that output ran with no device.")
-    medians = [statistics.median(path.delays_us) for path in (relay, loaded)]
-    for name, path, median in zip(("relay", "hub"), (relay, loaded), medians, strict=True):
-        p99 = statistics.quantiles(path.delays_us, n=100)[98]
-        counts = f"{len(path.delays_us)} samples, {path.missed} missed"
-        print(f"{name:5}  median {median:5.0f} us   p99 {p99:5.0f} us   {counts}")
+    print_delays(*paths)
     print(f"single rounds: {min(ratios):.2f} to {max(ratios):.2f}")
-    print(f"hub with outputs / relay, medians: {medians[1] / medians[0]:.2f} (target: at most 1.75)")
+    print(f"hub with outputs / relay, medians: {ratio_of_medians(*paths):.2f} (target: at most 1.75)")
 
 
 def run_round(*paths: Path) -> float:

@@ -2,21 +2,17 @@
 
 import json
 import os
-import statistics
 import subprocess
-import sys
 import tempfile
 import time
-from contextlib import ExitStack
 
 import psutil
 
-from anywheel_protocol import codec
 from benchmarks import hub_delay, vr
 from benchmarks.against.copies import Copy
 from benchmarks.maps import HELSINKI
 from tests.rigs.gamepads import GamepadHub
-from tests.rigs.processes import Phone, free_port
+from tests.rigs.processes import free_port
 from tests.rigs.simulator import run_anywheel
 
 PICTURE = ("--headless", "--quality", "low", "--size", "1280x720")
@@ -75,21 +71,8 @@ def in_vr(copy: Copy, *args: object) -> dict:
 
 
 def delay_over_relay(copy: Copy) -> float:
-    port = free_port()
-    with ExitStack() as stack:
-        relay = subprocess.Popen([sys.executable, "-m", "benchmarks.hub_delay", "--relay", str(port)])
-        stack.callback(stack.enter_context(relay).kill)
-        hub = stack.enter_context(copy.hub())
-        token = stack.enter_context(Phone(hub)).token
-        paths = (
-            hub_delay.Path(hub.port, token, lambda data: codec.decode_snapshot(data).seats[0].sample_seq),
-            hub_delay.Path(port, token, lambda data: int(json.loads(data)["seq"])),
-        )
-        for _ in range(12):
-            for path in paths:
-                path.run_block(hub_delay.BLOCK)
-    through_hub, bare = (statistics.median(path.delays_us[hub_delay.BLOCK :]) for path in paths)
-    return through_hub / bare
+    with copy.hub() as hub:
+        return hub_delay.ratio_of_medians(*hub_delay.take_turns(hub, 11))
 
 
 def idle_percent(copy: Copy) -> float:

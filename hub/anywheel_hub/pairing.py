@@ -12,7 +12,7 @@ from anywheel_hub.sources.phone import Phone
 from anywheel_hub.switchboard import Switchboard
 from anywheel_protocol import UserError, codec
 from anywheel_protocol.errors import MessageError
-from anywheel_protocol.phone_messages import Hello, PhoneStatus, Refused, ToPhone, Welcome
+from anywheel_protocol.phone_messages import FromPhone, Hello, PhoneSample, PhoneStatus, Refused, ToPhone, Welcome
 
 Peer = tuple[str, int]
 
@@ -89,13 +89,20 @@ class Pairing:
 
     def receive(self, data: bytes, peer: Peer, now_ns: int, link: str = "udp") -> ToPhone | None:
         """Takes one message and returns the answer to it, if any."""
-        board = self._board
         try:
             message = codec.decode_from_phone(data)
         except MessageError:
-            board.count_dropped(next((p.phone for p in self._by_id.values() if p.peer == peer), None))
+            self.count_rubbish(peer)
             return None
-        if isinstance(message, Hello):
+        return self.take(message, peer, now_ns, link)
+
+    def count_rubbish(self, peer: Peer) -> None:
+        self._board.count_dropped(next((p.phone for p in self._by_id.values() if p.peer == peer), None))
+
+    def take(self, message: FromPhone, peer: Peer, now_ns: int, link: str) -> ToPhone | None:
+        """As `receive`, for a message that has been decoded."""
+        board = self._board
+        if not isinstance(message, PhoneSample):
             self.greeted = True
             return self._greet(message, peer, now_ns, link)
         paired = self._by_token.get(message.token)

@@ -61,7 +61,8 @@ class Seating:
         if source not in self.seat_of:
             (self._join if is_guest(source) else self._walk_up)(source, now_ns)
         if seat := self.seat_of.get(source):
-            self._start_if_touched(seat, source, now_ns)
+            if seat.turn.called and source.acting:
+                self._start_driving(seat, now_ns)
             seat.output.take(source)
 
     def tick(self, now_ns: int) -> None:
@@ -207,10 +208,9 @@ class Seating:
 
     # Holders.
 
-    def _start_if_touched(self, seat: Seat, holder: Source, now_ns: int) -> None:
-        if seat.turn.called and holder.acting:
-            seat.turn.called, seat.turn.since_ns, seat.turn.idle_ends_ns = False, now_ns, None
-            self._leave_line(holder)
+    def _start_driving(self, seat: Seat, now_ns: int) -> None:
+        seat.turn.called, seat.turn.since_ns, seat.turn.idle_ends_ns = False, now_ns, None
+        self._leave_line(seat.holder)
 
     def _is_excused(self, seat: Seat, holder: Source) -> bool:
         return holder.busy and seat.turn.busy_ns < self.rules.setup_s * 1e9

@@ -34,6 +34,7 @@ class Envelope(msgspec.Struct):
 
 
 encode = msgspec.msgpack.Encoder().encode
+encode_into = msgspec.msgpack.Encoder().encode_into
 encode_json = msgspec.json.Encoder().encode
 
 decode_snapshot = _guarded(msgspec.msgpack.Decoder(Snapshot).decode)

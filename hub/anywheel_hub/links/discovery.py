@@ -11,7 +11,7 @@ _MAX_ASKERS = 1024
 
 
 def as_question(data: bytes) -> Discover | None:
-    # This spares samples a second parse. The decoder alone would also take a message with no type.
+    # The decoder alone would also take a message with no type.
     if b'"discover"' not in data:
         return None
     try:

@@ -10,8 +10,9 @@ from anywheel_hub.links.discovery import Discovery, as_question
 from anywheel_hub.links.flood_gate import FloodGate
 from anywheel_hub.pairing import Pairing, Peer
 from anywheel_protocol import codec
+from anywheel_protocol.errors import MessageError
 from anywheel_protocol.messages import MAX_MESSAGE_BYTES
-from anywheel_protocol.phone_messages import ToPhone
+from anywheel_protocol.phone_messages import HubHere, ToPhone
 
 _BATCH = 64  # then the other links get a turn
 _STATUS_EVERY_NS = 200_000_000
@@ -72,12 +73,21 @@ class PhoneUdp:
 
     def _take(self, data: bytes, peer: Peer) -> None:
         answer: ToPhone | None
-        if (question := as_question(data)) is not None:
-            answer = self._discovery.answer(question, len(data), peer[0], perf_counter_ns())
+        try:
+            message = codec.decode_from_phone(data)
+        except MessageError:
+            answer = self._answer_other(data, peer)
         else:
-            answer = self._pairing.receive(data, peer, perf_counter_ns())
+            answer = self._pairing.take(message, peer, perf_counter_ns(), "udp")
         if answer is not None:
             self._send(answer, peer)
+
+    def _answer_other(self, data: bytes, peer: Peer) -> HubHere | None:
+        """What is neither a sample nor a hello is a search for hubs, or rubbish."""
+        if (question := as_question(data)) is not None:
+            return self._discovery.answer(question, len(data), peer[0], perf_counter_ns())
+        self._pairing.count_rubbish(peer)
+        return None
 
     def _send(self, message: ToPhone, peer: Peer) -> None:
         with contextlib.suppress(OSError):  # as good as lost on the way, which phones allow for

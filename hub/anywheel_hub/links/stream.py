@@ -40,6 +40,8 @@ class Stream:
         self._socket.setsockopt(zmq.MAXMSGSIZE, 1024)  # CURVE's handshake counts too
         access.listen(self._socket, port, board.settings.network.open_stream)
         loop.add_reader(self._socket.fileno(), self._greet_readers)
+        self._send = super(zmq.Socket, self._socket).send  # pyzmq's compiled call, without its Python wrapper
+        self._packed = bytearray()  # kept, since a new one would have to grow several times
         self._ramping = False
         self._delay_timer: asyncio.TimerHandle | None = None
         self._timer = loop.call_later(0, self._tick)
@@ -48,7 +50,8 @@ class Stream:
         self._stalls.is_behind()  # noticing a stall puts the controls at rest
         now_ns = perf_counter_ns()
         snapshot = self._board.snapshot(now_ns)
-        self._socket.send(codec.encode(snapshot))  # drops for a full reader, never blocks
+        codec.encode_into(snapshot, self._packed)
+        self._send(self._packed)  # drops for a full reader, never blocks
         for step in self.after_publish:
             step(snapshot)
         if not self._ramping and self._board.is_moving(now_ns):

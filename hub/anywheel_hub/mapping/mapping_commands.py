@@ -56,7 +56,7 @@ class MappingCommands:
             "last_channels": lambda: {it.id: last for it, last in self._heard.items() if not it.channels},
             "mappings_learnt": lambda: self._learnt,
         }
-        board.after_sample.append(lambda source, _, now_ns: self._observe(source, now_ns))
+        board.after_sample.append(self._observe)
 
     def tick(self, now_ns: int) -> None:
         if lesson := self._lesson:
@@ -64,9 +64,9 @@ class MappingCommands:
             if is_gone or now_ns - lesson.stepped_ns > ABANDONED_NS:
                 self._end()
             else:
-                self._observe(lesson.source, now_ns)
+                self._observe(lesson.source, None, now_ns)
 
-    def _observe(self, source: Source, now_ns: int) -> None:
+    def _observe(self, source: Source, _message: object, now_ns: int) -> None:
         if source.channels:
             self._heard[source] = source.channels
         if (lesson := self._lesson) and lesson.source is source:
@@ -94,7 +94,7 @@ class MappingCommands:
         self._end()
         earlier = self._board.settings.mapping.get(source.id, Mapping())
         self._lesson, source.is_resting = Lesson(source, Learning(earlier), now_ns), True
-        self._observe(source, now_ns)
+        self._observe(source, None, now_ns)
 
     def _step(self, lesson: Lesson, args: LearnArgs, now_ns: int) -> None:
         learning = lesson.learning

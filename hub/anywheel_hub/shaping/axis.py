@@ -6,7 +6,9 @@ def shape_axis(value: float, dead_zone: float = 0.0, curve: float = 1.0) -> floa
     size = abs(value)
     if not size > dead_zone:  # NaN too
         return 0.0
-    size = 1.0 if size >= 1.0 else ((size - dead_zone) / (1.0 - dead_zone)) ** curve
+    size = 1.0 if size >= 1.0 else (size - dead_zone) / (1.0 - dead_zone)
+    if curve != 1.0:
+        size **= curve
     return size if value > 0.0 else -size
 
 

@@ -23,7 +23,7 @@ class PressCounter:
 
     def count(self, held: tuple[str, ...], totals: Mapping[str, int]) -> dict[str, int]:
         """The new presses. A button that has a total is counted by that alone, not also by going down."""
-        if held == self._held and not totals and not self._rebasing:
+        if held == self._held and (not totals or totals == self._totals) and not self._rebasing:
             return {}
         new = {}
         for button in BUTTONS:

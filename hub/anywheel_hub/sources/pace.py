@@ -15,7 +15,8 @@ class Pace:
         self._is_first_window = True
 
     def hear(self, now_ns: int) -> None:
-        self._gap_ns = max(self._gap_ns, now_ns - self._heard_ns)
+        if (gap_ns := now_ns - self._heard_ns) > self._gap_ns:
+            self._gap_ns = gap_ns
         self._heard_ns = now_ns
         self._intervals += 1
 

@@ -22,4 +22,5 @@ class Script(ForwardedSource, Stick):
             self.lose(now_ns)  # a ramp cannot carry on by another clock
         self.has_own_clock, self._own_ns = has_own_clock, own_ns
         pedals = {"throttle": sample.throttle, "brake": sample.brake}
-        self._read_stick(sample, now_ns, {name: value for name, value in pedals.items() if value is not None})
+        given = {name: value for name, value in pedals.items() if value is not None}
+        self._read_stick(sample, now_ns, given, sample.channels)

@@ -11,15 +11,19 @@ MAX_TILT_G = 16.0
 
 class Stick(Source):
     def _read_stick(
-        self, sample: Sample | PhoneSample, now_ns: int, pedals: Mapping[str, float] | None = None
+        self,
+        sample: Sample | PhoneSample,
+        now_ns: int,
+        pedals: Mapping[str, float] | None = None,
+        channels: Mapping[str, float] | None = None,
     ) -> None:
         """`pedals` may give `throttle`, `brake` or both, in place of what y says of each."""
         x, y, tilt = sample.x, sample.y, sample.tilt
         if tilt is not None:
             tilt = (_clamp_tilt(tilt[0]), _clamp_tilt(tilt[1]))
-        self._hear(now_ns, sample.seq, {"x": x, "y": y, **(pedals or {})}, tilt)
-        if isinstance(sample, Sample):
-            self._take_channels(sample.channels)
+        self._hear(now_ns, sample.seq, {"x": x, "y": y, **pedals} if pedals else {"x": x, "y": y}, tilt)
+        if channels is not None:
+            self._take_channels(channels)
         throttle, brake = _pedal(y), _pedal(-y)
         if pedals:
             throttle, brake = _pedal(pedals.get("throttle", throttle)), _pedal(pedals.get("brake", brake))
@@ -35,7 +39,7 @@ class Stick(Source):
 
 
 def _pedal(value: float) -> float:
-    return min(value, 1.0) if value > 0.0 else 0.0
+    return 1.0 if value > 1.0 else value if value > 0.0 else 0.0
 
 
 def _clamp_tilt(tilt_g: float) -> float:

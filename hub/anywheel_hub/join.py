@@ -32,7 +32,10 @@ class Join:
 
     @property
     def chosen(self) -> Adapter:
-        return next((each for each in self.adapters if each.address == self._wanted), self.adapters[0])
+        for adapter in self.adapters:
+            if adapter.address == self._wanted:
+                return adapter
+        return self.adapters[0]
 
     @property
     def url(self) -> str:

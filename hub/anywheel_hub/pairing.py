@@ -12,7 +12,15 @@ from anywheel_hub.sources.phone import Phone
 from anywheel_hub.switchboard import Switchboard
 from anywheel_protocol import UserError, codec
 from anywheel_protocol.errors import MessageError
-from anywheel_protocol.phone_messages import FromPhone, Hello, PhoneSample, PhoneStatus, Refused, ToPhone, Welcome
+from anywheel_protocol.phone_messages import (
+    FromPhone,
+    Hello,
+    PhoneSample,
+    PhoneStatus,
+    Refused,
+    ToPhone,
+    Welcome,
+)
 
 Peer = tuple[str, int]
 

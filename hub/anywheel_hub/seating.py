@@ -202,6 +202,8 @@ class Seating:
 
     def _waiting(self, seat: Seat, now_ns: int) -> list[Source]:
         """Those who are present and could have this seat, in order."""
+        if not self.line:
+            return []
         queue = [source for source in self.queue if seat.admits(source)]
         present = takewhile if self.is_regrouping(now_ns) else filter
         return list(present(lambda source: source.live, queue))

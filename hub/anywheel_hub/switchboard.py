@@ -127,6 +127,9 @@ class Switchboard:
             for step in self.after_feedback:
                 step(now_ns)
 
+    def has_feedback(self, now_ns: int) -> bool:
+        return any(now_ns - at_ns < _FEEDBACK_LAPSES_NS for _, at_ns in self._feedback.values())
+
     def feedback_for(self, source: Source, now_ns: int) -> Feedback:
         """A partner that does not steer is spared the tyres' torque."""
         seat = self.seat_of(source)

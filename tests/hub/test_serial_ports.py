@@ -1,6 +1,7 @@
 import asyncio
 import contextlib
 import errno
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from time import perf_counter_ns
@@ -11,7 +12,7 @@ from serial.tools import list_ports
 from serial.tools.list_ports_common import ListPortInfo
 
 from anywheel_hub.announcer import Announcer
-from anywheel_hub.links import serial_ports, usb
+from anywheel_hub.links import port_list, serial_ports, usb
 from anywheel_hub.phrases import say
 from anywheel_hub.settings import Settings
 from anywheel_hub.switchboard import Switchboard
@@ -51,6 +52,7 @@ class Desk:
 def desk(monkeypatch: pytest.MonkeyPatch, tmp_path: Path) -> Iterator[Desk]:
     desk = Desk()
     monkeypatch.setattr(list_ports, "comports", lambda: list(desk.devices))
+    monkeypatch.setattr(port_list, "DEVICES", None)
     monkeypatch.setattr(usb, "drive_places", lambda: [tmp_path])
     monkeypatch.setattr(serial_ports, "SCAN_EVERY_S", 0.02)
     announcer = Announcer(desk.said.append, say.in_language("en"), quiet=False)
@@ -69,6 +71,22 @@ def test_only_ports_with_the_microbit_usb_id_are_chosen() -> None:
     devices = [listed("COM3", "9904"), listed("COM4", None, None), listed("COM5", "77", (0x2341, 0x0043))]
     assert usb.find_boards([], devices) == [usb.Board("COM3", "9904")]
     assert usb.find_boards(["COM3", "COM3"], devices) == [usb.Board("COM3", "9904")]
+
+
+def test_ports_are_listed_again_when_a_device_comes_and_otherwise_only_now_and_then(
+    monkeypatch: pytest.MonkeyPatch, tmp_path: Path
+) -> None:
+    plugged: list[ListPortInfo] = []
+    monkeypatch.setattr(list_ports, "comports", lambda: list(plugged))
+    monkeypatch.setattr(port_list, "DEVICES", tmp_path)
+    ports = port_list.PortList()
+    assert ports.read() == []
+    plugged.append(listed("ttyACM0", "9904"))
+    os.utime(tmp_path, (1000, 1000))
+    assert ports.read() == plugged
+    plugged.clear()
+    counts = [len(ports.read()) for _ in range(port_list.MOST_REUSES + 1)]
+    assert counts == [1] * port_list.MOST_REUSES + [0]
 
 
 def test_boards_with_equal_serial_numbers_are_two_sources(

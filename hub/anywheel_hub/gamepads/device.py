@@ -1,11 +1,11 @@
 """What passes between SDL and the rest of the hub."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Device:
+class Device(Struct, frozen=True):
     """One plugged-in device at one moment."""
 
     key: str  # its model, the same on any port; a second of that model gets a suffix
@@ -22,8 +22,7 @@ class Device:
 Devices = Mapping[str, Device]
 
 
-@dataclass(frozen=True)
-class Force:
+class Force(Struct, frozen=True):
     """The force feedback that a device should give, in shares of its strength."""
 
     rumble: float = 0.0

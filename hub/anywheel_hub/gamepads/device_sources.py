@@ -85,6 +85,8 @@ class DeviceSources:
         return has_news
 
     def forces(self, now_ns: int) -> dict[str, Force]:
+        if not (self._test or self._board.has_feedback(now_ns)):
+            return {}
         busy = self._calibrating() if self._calibration else {}
         ready = {
             key: source

@@ -11,10 +11,10 @@ from collections.abc import Callable, Mapping, Sequence
 from time import perf_counter, perf_counter_ns
 
 import serial
-from serial.tools import list_ports
 
 from anywheel_hub.announcer import Announcer
 from anywheel_hub.links import usb
+from anywheel_hub.links.port_list import PortList
 from anywheel_hub.links.serial_choices import SerialChoices
 from anywheel_hub.links.serial_sources import SerialSources
 from anywheel_hub.links.serial_writer import SerialWriter
@@ -204,12 +204,9 @@ class SerialPorts:
             self._announcer.tell(key, port=port, reason=reason, baud=connection.baud)
 
     def _scan(self) -> None:
-        scans_without_port = 0
+        scans_without_port, ports = 0, PortList()
         while True:
-            listed = []
-            if self._search_usb:
-                with contextlib.suppress(OSError, TypeError, ValueError):  # unplugged while being listed
-                    listed = list_ports.comports()
+            listed = ports.read() if self._search_usb else []
             boards = usb.list_devices(self._given, listed)
             if boards or self.choices.present:
                 self.on_loop(self._connect, boards)

@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -74,6 +75,11 @@ def drive_places() -> list[Path]:
         kernel.SetThreadErrorMode(1, None)  # no "insert a disk" dialog for an empty card reader
         roots = [f"{letter}:\\" for letter in "DEFGHIJKLMNOPQRSTUVWXYZ"]
         return [Path(root) for root in roots if kernel.GetDriveTypeW(root) == removable]
+    return _mount_points()
+
+
+@cache
+def _mount_points() -> list[Path]:
     try:
         user = getpass.getuser()
     except (KeyError, OSError):

@@ -8,6 +8,7 @@ import zmq
 
 from anywheel_hub.commands import Commands
 from anywheel_hub.links.access import Access
+from anywheel_hub.links.inbox import has_message
 from anywheel_hub.links.vehicle_watchers import Route, VehicleWatchers
 from anywheel_hub.switchboard import Switchboard
 from anywheel_protocol import Feedback, Sample, codec
@@ -56,10 +57,10 @@ class Requests:
         changed = is_dry = False
         try:
             for _ in range(_BATCH):
+                if is_dry := not has_message(self._socket):
+                    break
                 program, *frames = self._socket.recv_multipart(zmq.NOBLOCK)
                 changed |= self._take(program, frames, perf_counter_ns())
-        except zmq.Again:
-            is_dry = True
         finally:
             if not is_dry:
                 self._continue()

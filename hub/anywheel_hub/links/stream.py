@@ -7,6 +7,7 @@ from time import perf_counter_ns
 import zmq
 
 from anywheel_hub.links.access import Access
+from anywheel_hub.links.inbox import has_message
 from anywheel_hub.links.stalls import StallWatch
 from anywheel_hub.switchboard import Switchboard
 from anywheel_protocol import Snapshot, codec
@@ -15,7 +16,6 @@ RAMP_S = 0.009  # the selector rounds up to whole milliseconds
 HEARTBEAT_S = 0.04  # under the promised 50 ms, with room for a late wake-up
 
 _BATCH = 64
-_READABLE = (zmq.POLLIN, zmq.POLLIN | zmq.POLLOUT)
 
 
 class Stream:
@@ -95,7 +95,7 @@ class Stream:
 
     def _take_subscriptions(self) -> bool:
         taken = 0
-        while taken < _BATCH and self._socket.getsockopt(zmq.EVENTS) in _READABLE:
+        while taken < _BATCH and has_message(self._socket):
             self._socket.recv()
             taken += 1
             self.note_reader()

@@ -11,6 +11,7 @@ from typing import Literal
 import msgspec
 import zmq
 
+from anywheel_hub.links.inbox import has_message
 from anywheel_hub.plugins.catalogue import Role
 from anywheel_hub.plugins.messages import (
     CLOSE_S,
@@ -114,7 +115,7 @@ class PluginProcess:
         samples: list[Sample] = []
         with suppress(zmq.Again):
             for _ in range(_BATCH):
-                if not self.is_running:
+                if not (self.is_running and has_message(self._socket)):
                     break
                 with suppress(msgspec.DecodeError):
                     self._take(_decode(self._socket.recv(zmq.NOBLOCK)), samples)

@@ -71,8 +71,9 @@ def in_vr(copy: Copy, *args: object) -> dict:
 
 
 def delay_over_relay(copy: Copy) -> float:
-    with copy.hub() as hub:
-        return hub_delay.ratio_of_medians(*hub_delay.take_turns(hub, 11))
+    with copy.hub() as hub, hub_delay.paths_to_compare(hub) as paths:
+        hub_delay.take_turns(11, *paths)
+    return hub_delay.ratio_of_medians(*paths)
 
 
 def idle_percent(copy: Copy) -> float:

@@ -99,7 +99,9 @@ async def listen_to_a_right_turn():
                 phone.hold(0.3, 0.5)
                 start = simulator.rows()[-1]["time_s"]
                 simulator.wait_for(lambda row: row["time_s"] > start + 3, "the turn", 90)
-                return simulator.rows(), gauges.copy(), motions.copy()
+                packets = gauges.copy(), motions.copy()
+                simulator.wait_for(lambda row: True, "the log to catch up with the packets", 90)
+                return simulator.rows(), *packets
 
         return await asyncio.to_thread(drive)
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from anywheel_renderer.world.cache import cache_file, cached
+from anywheel_renderer.world.cache import cache_file, cached, read_ahead
 from tests.rigs.disks import contents, small_disk
 
 
@@ -43,6 +43,18 @@ def test_drafts_that_a_kill_left_go_at_the_next_start_even_if_nothing_is_built(l
     cache_file("another world").with_suffix(".npz.4242.part").write_bytes(b"half")
     assert not load()[1]
     assert list(cache_file("test").parent.iterdir()) == [cache_file("test")]
+
+
+def test_a_world_that_was_built_ahead_is_stored_and_not_built_again(load, proving_ground):
+    read_ahead("test", lambda: proving_ground)
+    world, built = load()
+    assert not built and np.array_equal(world.ground.paving, proving_ground.ground.paving)
+    assert list(cache_file("test").parent.iterdir()) == [cache_file("test")]
+
+
+def test_reading_ahead_in_vain_leaves_the_world_to_be_built(load):
+    read_ahead("test")
+    assert load()[1] and not load()[1]
 
 
 def test_a_full_cache_gives_the_world_and_keeps_no_part_of_it(load, tmp_path):

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from anywheel_protocol import UserError
 from anywheel_protocol.drive_spec import DriveSpec
 from anywheel_renderer.phrases import say
 from anywheel_renderer.world.catalogue import load_world, map_file
-from anywheel_renderer.world.maps.importing import import_map, is_imported
+from anywheel_renderer.world.maps.importing import import_ahead, import_map, is_imported
 from anywheel_renderer.world.maps.job import PARTS, Job
 from anywheel_renderer.world.world import World
 
@@ -41,10 +41,8 @@ def import_early(spec: DriveSpec, progress: Callable[[str, float], None] | None 
     `progress` is told of each stage, in the place of the terminal.
     """
     if (path := map_file(spec.world)) and not is_imported(_job(path, spec)):
-        if progress:
-            import_map(replace(_job(path, spec), progress=progress))
-        else:
-            world_for(spec)
+        with nullcontext(progress) if progress else _progress() as shown:
+            import_ahead(replace(_job(path, spec), progress=shown))
 
 
 def _job(path: Path, spec: DriveSpec) -> Job:

@@ -8,12 +8,20 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Vec3 = tuple[float, float, float]
 
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
+
 
 def unit(vectors: Array) -> Array:
     """Scale vectors (along the last axis) to length 1. A zero vector stays zero."""
     lengths = np.sqrt(np.add.reduce(vectors * vectors, axis=-1, keepdims=True))
     scaled: Array = vectors / np.maximum(lengths, 1e-12)
     return scaled
+
+
+def cross(a: Array, b: Array) -> Array:
+    """As numpy's own, which is several times as slow for a few vectors."""
+    product: Array = a.take(_NEXT, -1) * b.take(_LAST, -1) - a.take(_LAST, -1) * b.take(_NEXT, -1)
+    return product
 
 
 def smoothstep(low: float, high: float, values: Array) -> Array:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from anywheel_renderer.geometry.arrays import Array, unit
+from anywheel_renderer.geometry.arrays import Array, cross, unit
 from anywheel_renderer.geometry.transforms import rotation, scaling
 
 Colour = str | Sequence[float] | Array
@@ -49,9 +49,7 @@ class Mesh:
         a, b = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
         vertices = np.zeros((len(corners), 3), VERTEX)
         vertices["position"] = corners
-        vertices["normal"] = unit(a[:, [1, 2, 0]] * b[:, [2, 0, 1]] - a[:, [2, 0, 1]] * b[:, [1, 2, 0]])[
-            :, None
-        ]
+        vertices["normal"] = unit(cross(a, b))[:, None]
         vertices["colour"] = rgba(colour)
         vertices["params"] = params
         return cls(vertices)

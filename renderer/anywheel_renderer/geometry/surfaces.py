@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from anywheel_renderer.geometry.arrays import Array, Vec3, unit
+from anywheel_renderer.geometry.arrays import Array, Vec3, cross, unit
 from anywheel_renderer.geometry.mesh import VERTEX, Colour, Mesh, rgba
 
 
@@ -49,7 +49,7 @@ def subdivided(marks: ArrayLike, parts: int) -> Array:
 def grid_normals(grid: Array) -> Array:
     """At each point, the mean normal of the quads around it. A grid whose ends meet has no seam."""
     a, b = grid[1:, 1:] - grid[:-1, :-1], grid[1:, :-1] - grid[:-1, 1:]
-    faces = unit(a[..., [1, 2, 0]] * b[..., [2, 0, 1]] - a[..., [2, 0, 1]] * b[..., [1, 2, 0]])
+    faces = unit(cross(a, b))
     total = np.zeros_like(grid)
     for rows in (slice(1, None), slice(-1)):
         total[rows, 1:] += faces

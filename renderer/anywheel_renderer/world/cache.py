@@ -10,6 +10,7 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from dataclasses import astuple
 from functools import cache
 from pathlib import Path
@@ -22,6 +23,7 @@ from anywheel_plumbing.drafts import open_draft, remove_abandoned_drafts
 from anywheel_plumbing.folders import cache_folder
 from anywheel_renderer.geometry.arrays import Array, Vec3
 from anywheel_renderer.geometry.mesh import Mesh
+from anywheel_renderer.geometry.workers import meanwhile
 from anywheel_renderer.world.ground import Ground
 from anywheel_renderer.world.network.parts import Crossing, Junction, Lane, Signal, TurnRestriction
 from anywheel_renderer.world.network.road_network import RoadNetwork
@@ -44,6 +46,8 @@ _NETWORK_PARTS = {
     "origin": tuple[float, float],
 }
 
+_ahead: dict[Path, Future[dict[str, Array]]] = {}
+
 
 @cache
 def _version() -> str:
@@ -59,19 +63,38 @@ def cache_file(key: str) -> Path:
 
 def cached(key: str, build: Callable[[], World]) -> World:
     path = cache_file(key)
-    folder = path.parent
-    remove_abandoned_drafts(folder)
+    if coming := _ahead.pop(path, None):
+        wait([coming])  # or its draft might be taken for an abandoned one
+    remove_abandoned_drafts(path.parent)
     with contextlib.suppress(Exception):  # zipfile and numpy raise nearly anything at a damaged file
-        return _without_collector(lambda: _read(path))
+        arrays = coming.result() if coming else _read(path)
+        return _without_collector(lambda: _world_of(arrays))
     world = _without_collector(build)
+    _store(world, path)
+    return world
+
+
+def read_ahead(key: str, build: Callable[[], World] | None = None) -> None:
+    """A thread reads the file for the next call of `cached`. With `build`, it first stores that world."""
+    path, world = cache_file(key), build and _without_collector(build)
+
+    def read() -> dict[str, Array]:
+        if world:
+            _store(world, path)
+        return _read(path)
+
+    _ahead.clear()
+    _ahead[path] = meanwhile(read)
+
+
+def _store(world: World, path: Path) -> None:
     with contextlib.suppress(OSError):  # with a full or read-only disk, every start is a first one
-        folder.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.unlink(missing_ok=True)
         with open_draft(path, precious=False) as file:
             _write(world, file)
-        for old in sorted(folder.glob("*.npz"), key=lambda file: file.stat().st_mtime)[:-_KEPT_FILES]:
+        for old in sorted(path.parent.glob("*.npz"), key=lambda file: file.stat().st_mtime)[:-_KEPT_FILES]:
             old.unlink()
-    return world
 
 
 def _without_collector(make: Callable[[], World]) -> World:
@@ -134,9 +157,12 @@ def _read_array(file: BinaryIO, member: zipfile.ZipInfo) -> Array:
     return data[head.tell() :].view(dtype).reshape(shape, order="F" if by_columns else "C")
 
 
-def _read(path: Path) -> World:
+def _read(path: Path) -> dict[str, Array]:
     with path.open("rb") as file, zipfile.ZipFile(file) as archive:
-        arrays = {it.filename.removesuffix(".npy"): _read_array(file, it) for it in archive.infolist()}
+        return {it.filename.removesuffix(".npy"): _read_array(file, it) for it in archive.infolist()}
+
+
+def _world_of(arrays: dict[str, Array]) -> World:
     facts = json.loads(arrays["facts"].item())
     levels = [Terrain(cell_m, arrays[f"level {i}"]) for i, cell_m in enumerate(facts["cells_m"])]
     lines = np.split(arrays["roads"], arrays["road ends"][:-1])

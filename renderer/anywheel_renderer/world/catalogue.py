@@ -7,7 +7,7 @@ from pathlib import Path
 
 from anywheel_protocol import UserError
 from anywheel_renderer.phrases import say
-from anywheel_renderer.world.cache import cached
+from anywheel_renderer.world.cache import cached, read_ahead
 from anywheel_renderer.world.maps.importing import import_map
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.world import World
@@ -43,8 +43,17 @@ def load_world(name: str, seed: int = 1, on_build: Callable[[], None] = lambda: 
     """`on_build` is called if the world is not in the cache, so that the user can be told of the wait."""
     if path := map_file(name):
         return import_map(Job(path, seed=seed))
-    key = _key(name)
-    return _load(f"{key}-{seed}", _BUILDERS[key], on_build, seed)
+    return _load(_cache_key(name, seed), _BUILDERS[_key(name)], on_build, seed)
+
+
+def expect_world(name: str, seed: int) -> None:
+    """If it is one of our own, a thread starts to read it from the cache for `load_world`."""
+    if is_built_in(name):
+        read_ahead(_cache_key(name, seed))
+
+
+def _cache_key(name: str, seed: int) -> str:
+    return f"{_key(name)}-{seed}"
 
 
 def load_course(lanes: tuple[int, float] | None, seed: int, on_build: Callable[[], None]) -> World:

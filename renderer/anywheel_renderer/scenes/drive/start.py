@@ -23,6 +23,7 @@ from anywheel_renderer.scenes.drive.tasks.trial_file import TrialFile
 from anywheel_renderer.shell.loop import run
 from anywheel_renderer.shell.loop_hook import LoopHook
 from anywheel_renderer.shell.options import ShellOptions
+from anywheel_renderer.world.catalogue import expect_world
 
 if TYPE_CHECKING:
     from anywheel_renderer.graphics.gpu import Gpu
@@ -57,6 +58,10 @@ def prepare(
 ) -> Callable[[], dict[str, object]]:
     """Check and load everything, and return the call that runs the drive and gives its statistics."""
     trial_file = TrialFile(files.trial) if files.trial else None
+    if not shell.fast:
+        if spec.task is None:
+            expect_world(spec.world, spec.seed)
+        import_module(f"{__package__}.view")  # here, because a menu calls this on a thread and draws on
     drive = Drive.from_spec(spec, quiet=False)
     for line in summary(drive.world):
         print(line, flush=True)
@@ -68,8 +73,6 @@ def prepare(
         hooks.append(ActorLog(files.actors, game))
     drop = MapDrop(spec, allowed=not (spec.task or shell.telemetry or hooks))
     view = partial(_view, spec, feed=game, drop=drop, audible=shell.audible)
-    if not shell.fast:  # here, since a menu that calls this on a thread goes on drawing meanwhile
-        import_module(f"{__package__}.view")
     if isinstance(task := drive.mode, Task):
         from anywheel_renderer.scenes.drive.tasks.scripted import ScriptedSource
         from anywheel_renderer.scenes.drive.tasks.scripted_in_scenario import scripted_driver

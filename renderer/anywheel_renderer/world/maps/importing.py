@@ -6,7 +6,7 @@ from importlib import import_module
 
 from anywheel_plumbing.extras import require_extra
 from anywheel_plumbing.text import printable
-from anywheel_renderer.world.cache import cache_file, cached
+from anywheel_renderer.world.cache import cache_file, cached, read_ahead
 from anywheel_renderer.world.maps.formats import Format, format_of
 from anywheel_renderer.world.maps.job import Job
 from anywheel_renderer.world.world import World
@@ -26,6 +26,12 @@ def import_map(job: Job) -> World:
     world = cached(_key(job), lambda: _build(kind, job))
     world.name = printable(job.path.name)
     return world
+
+
+def import_ahead(job: Job) -> None:
+    """Builds it now, and stores it on a thread. The next `import_map` waits for that."""
+    kind = format_of(job.path)
+    read_ahead(_key(job), lambda: _build(kind, job))
 
 
 def is_imported(job: Job) -> bool:

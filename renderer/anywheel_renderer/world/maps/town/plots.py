@@ -71,6 +71,8 @@ def lay_out_plots(
     others = shapely.STRtree(shapes)
     clear, passages = ShapeIndex(footprint.kept_clear), ShapeIndex(footprint.passages)
     by_a_street = clear.reach(shapes, 0.1) | passages.reach(shapes, 0.1)
+    asked, met = others.query(shapes, "intersects")
+    touching = np.split(met, np.searchsorted(asked, np.arange(1, len(shapes))))
     plots = []
     for index in order:
         outline, style, shape = outlines[index], styles[index], shapes[index]
@@ -81,9 +83,10 @@ def lay_out_plots(
             shape = shape.buffer(-0.15, join_style="mitre")
             below = [other for other in others.query(shape, "within") if not outlines[other].base_m]
             base_m = min([base_m, *(styles[other].eaves_m - 1 for other in below)])
+            touching[index] = others.query(shape, "intersects")
         taller = [
             shapes[other]
-            for other in np.sort(others.query(shape, "intersects"))
+            for other in sorted(touching[index].tolist())
             if rank[other] < rank[index] and outlines[other].base_m <= base_m
         ]
         over = street = NOTHING

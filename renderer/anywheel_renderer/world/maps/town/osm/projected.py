@@ -31,8 +31,7 @@ class ProjectedMap:
 
     def points(self, nodes: list[int]) -> Array:
         """Those that the file has."""
-        found: Array = self._metres[[self._rows[node] for node in nodes if node in self._rows]]
-        return found
+        return self._metres.take([self._rows[node] for node in nodes if node in self._rows], axis=0)
 
     def inside(self, box: Box) -> set[int]:
         """The nodes in a box."""

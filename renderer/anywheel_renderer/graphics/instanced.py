@@ -16,6 +16,9 @@ from anywheel_renderer.graphics.models import Item, Material
 CORNERS = ((-1, -1), (1, -1), (-1, 1), (1, 1), (-1, 1), (1, -1))
 SQUARE = np.array([(corner,) for corner in CORNERS], [("square_corner", "f4", 2)])
 
+Rows = Array | bytes | memoryview
+"""A memoryview is read only when it is drawn."""
+
 
 class Instanced:
     """The fields of the vertices and of a row are the program's inputs. Bytes reach it as 0 to 1."""
@@ -40,8 +43,8 @@ class Instanced:
         self._array = context.vertex_array(program, content, index_buffer, 4)
         gpu.warm_up.note_array(self._array, str(content[0][1]))
 
-    def draw_of(self, rows: Array | bytes) -> Draw:
-        data = rows if isinstance(rows, bytes) else rows.tobytes()
+    def draw_of(self, rows: Rows) -> Draw:
+        data = rows.tobytes() if isinstance(rows, np.ndarray) else rows
         return [(self._send, data)], self._array, self._count, len(data) // self._row_size
 
 
@@ -50,7 +53,7 @@ class Batch:
     """Its rows are sent as it is drawn, since a mirror's picture is made between choosing and drawing."""
 
     material: Material
-    parts: Sequence[tuple[Instanced, Array | bytes]]
+    parts: Sequence[tuple[Instanced, Rows]]
 
     def draws(self, item: Item) -> list[Draw]:
         return [mesh.draw_of(rows) for mesh, rows in self.parts]
@@ -69,20 +72,19 @@ class Gliding:
 
         Each part of a batch is a mesh, and the start and the end of its run of rows.
         """
-        self._rows, self._changes, self._batches = rows, changes, batches
-        self._floats = first_floats(rows, changes.shape[1])
+        self._floats, self._changes = first_floats(rows, changes.shape[1]), changes
         self._start = self._floats.copy()
+        data, size = rows.view(np.uint8).data, rows.itemsize
+        self._items = [
+            Item(Batch(material, [(mesh, data[a * size : b * size]) for mesh, a, b in parts]), IDENTITY)
+            for material, parts in batches.items()
+        ]
 
     def items(self, share: float) -> list[Item]:
-        """At this share of the step."""
-        if not self._batches:
-            return []
-        self._floats[:] = self._start + self._changes * share
-        data, size = self._rows.tobytes(), self._rows.itemsize
-        return [
-            Item(Batch(material, [(mesh, data[a * size : b * size]) for mesh, a, b in parts]), IDENTITY)
-            for material, parts in self._batches.items()
-        ]
+        """They are always the same ones, and draw the rows at the share of the step that was given last."""
+        if self._items:
+            np.add(self._start, self._changes * share, self._floats)
+        return self._items
 
 
 def first_floats(rows: Array, count: int) -> Array:

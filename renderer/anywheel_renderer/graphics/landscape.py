@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
+from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.mesh import Mesh
 from anywheel_renderer.geometry.transforms import IDENTITY
@@ -11,6 +12,9 @@ from anywheel_renderer.graphics.scenery import Scenery, ShadowCasters, Visible
 from anywheel_renderer.graphics.stage import Stage
 from anywheel_renderer.world.world import World
 
+_Readable = tuple[Vec3, float, list[Item]]
+"""An eye, how far it can move with no change, and the captions that are near enough to it."""
+
 
 class Landscape:
     def __init__(self, stage: Stage, world: World, wording: Callable[[str], str]) -> None:
@@ -18,6 +22,7 @@ class Landscape:
         self.stage = stage
         self._scenery = Scenery(stage.gpu, world, stage.atmosphere)
         self._sun_sights: dict[Visible, ShadowCasters] = {}
+        self._readable: dict[Visible, _Readable] = {}
         stage.set_shade(stage.atmosphere.ground_light() if stage.atmosphere else world.shade, world.side_m)
         self._captions = [
             (
@@ -51,9 +56,15 @@ class Landscape:
         self.stage.cast_shadows(items, [self._sun_sights[sight], *copies])
 
     def draw(self, camera: Camera, sight: Visible, items: Sequence[Item], copies: Sequence[Copies]) -> None:
-        eye = camera.eye
-        captions = [item for position, far_m, item in self._captions if math.dist(position, eye) < far_m]
+        seen_from, good_for_m, captions = self._readable.get(sight) or (camera.eye, 0.0, [])
+        if math.dist(seen_from, camera.eye) >= good_for_m:
+            _, _, captions = self._readable[sight] = self._readable_from(camera.eye)
         self.stage.draw(camera, [*captions, *items], [*copies, sight], sight.horizon_dip)
+
+    def _readable_from(self, eye: Vec3) -> _Readable:
+        spares = [(far_m - math.dist(position, eye), item) for position, far_m, item in self._captions]
+        good_for_m = min((abs(spare_m) for spare_m, _ in spares), default=math.inf)
+        return eye, good_for_m, [item for spare_m, item in spares if spare_m > 0]
 
 
 def _upright(text: Mesh) -> Mesh:

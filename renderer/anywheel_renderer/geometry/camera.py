@@ -9,7 +9,6 @@ import numpy as np
 from anywheel_renderer.geometry.arrays import Array, Vec3
 
 _SQUAREST = 1.2
-_Row = tuple[float, float, float, float]
 
 
 def centred_tangents(vertical_deg: float, aspect: float) -> tuple[float, float, float, float]:
@@ -29,25 +28,21 @@ class Camera:
     near_m: float = 0.3
     far_m: float = 5000.0
     eye: Vec3 = field(init=False)
-    _from_world: tuple[_Row, _Row, _Row] = field(init=False)
-    """The first three rows of the pose's inverse."""
+    _axes: tuple[float, ...] = field(init=False)
+    """Its right, its up and its back, each as x, y and z in the world."""
 
     def __post_init__(self) -> None:
         (xx, xy, xz, x), (yx, yy, yz, y), (zx, zy, zz, z), _ = self.pose.tolist()
-        self.eye = x, y, z
-        self._from_world = (
-            (xx, yx, zx, -(xx * x + yx * y + zx * z)),
-            (xy, yy, zy, -(xy * x + yy * y + zy * z)),
-            (xz, yz, zz, -(xz * x + yz * y + zz * z)),
-        )
+        self.eye, self._axes = (x, y, z), (xx, yx, zx, xy, yy, zy, xz, yz, zz)
 
     @property
     def clip_columns(self) -> list[float]:
         """`matrix`, column after column."""
         left, right, bottom, top = self.tangents
         wide, tall, deep = right - left, top - bottom, self.near_m - self.far_m
+        axes, origin = self._axes, self.in_own_axes((0.0, 0.0, 0.0))
         columns: list[float] = []
-        for across, up, back in zip(*self._from_world, strict=True):
+        for across, up, back in (axes[::3], axes[1::3], axes[2::3], origin):
             columns += (
                 (2 * across + (right + left) * back) / wide,
                 (2 * up + (top + bottom) * back) / tall,
@@ -75,12 +70,9 @@ class Camera:
 
     def in_own_axes(self, point: Sequence[float]) -> Vec3:
         """Metres to its right, above it and behind it."""
-        (x, y, z), (a, b, c) = point, self._from_world
-        return (
-            a[0] * x + a[1] * y + a[2] * z + a[3],
-            b[0] * x + b[1] * y + b[2] * z + b[3],
-            c[0] * x + c[1] * y + c[2] * z + c[3],
-        )
+        (x, y, z), (east, north, up), (a, b, c, d, e, f, g, h, i) = point, self.eye, self._axes
+        x, y, z = x - east, y - north, z - up
+        return a * x + b * y + c * z, d * x + e * y + f * z, g * x + h * y + i * z
 
     def on_picture(self, point: Sequence[float]) -> Vec3:
         """A point's x, y and w in clip space. The last is its depth in metres."""
@@ -91,8 +83,7 @@ class Camera:
 
     def turn_from(self, other: "Camera") -> float:
         """The angle between the ways in which they look."""
-        a, b = self._from_world[2], other._from_world[2]
-        return math.acos(max(min(a[0] * b[0] + a[1] * b[1] + a[2] * b[2], 1.0), -1.0))
+        return 2 * math.asin(min(math.dist(self._axes[6:], other._axes[6:]) / 2, 1.0))
 
     def widened(self, turn: float) -> "Camera":
         """It sees all that this one would after a small turn about any axis."""
@@ -103,10 +94,9 @@ class Camera:
 
     def covers(self, other: "Camera", metres: float, turn: float) -> bool:
         """Whether all that the other sees is within this distance of what this one sees when `widened`."""
-        (a, b, c), (d, e, f) = self._from_world, other._from_world
-        turned = math.dist(a[:3] + b[:3] + c[:3], d[:3] + e[:3] + f[:3]) / math.sqrt(2)
+        turned = math.dist(self._axes, other._axes) / math.sqrt(2)
         is_alike = turned + math.dist(self.tangents, other.tangents) < turn and self.far_m == other.far_m
-        return is_alike and self.sees(other.eye, metres)
+        return is_alike and (math.dist(self.eye, other.eye) < metres or self.sees(other.eye, metres))
 
     def sees(self, point: Sequence[float], radius_m: float) -> bool:
         """Whether a ball may reach in between the four edges. For many things, use `boxes_in_view`."""

@@ -11,7 +11,7 @@ from anywheel_renderer.shell.identity import claim_window_id
 _HEARTBEAT_S = 0.05
 _TORQUE_S = 0.005  # a wheel's force is sent on each frame, since a late one makes it swing
 # A late echo leaves the wheel a whole frame behind, so a slow computer's frames wait longer for it.
-_ECHO_WAIT_SHARE, _SHORTEST_WAIT_S, _LONGEST_WAIT_S = 0.1, 0.002, 0.01
+_ECHO_WAIT_SHARE, _SHORTEST_WAIT_S, _LONGEST_WAIT_S = 1 / 6, 0.002, 0.01
 _VEHICLES_APART_S = 0.004  # so that a run that is faster than real time does not flood the hub
 
 
@@ -21,7 +21,7 @@ class Link:
         self.reading = Reading()
         self._info = HubInfo(address)
         self._id, self._claim = claim_window_id()
-        self._seq = 0
+        self._seq, self._echo_came = 0, True
         self._vehicles_wanted: Mapping[str, Any] | None = None
         self._awaited: dict[str, int] = {}
         self._newest: dict[str, int] = {}
@@ -55,13 +55,15 @@ class Link:
         last_s, self._read_s = self._read_s, time.perf_counter()
         for seat in self.reading.seats:
             if seat.status == "live" and seat.source in self._awaited:
-                wait_s = min(
-                    max(_ECHO_WAIT_SHARE * (self._read_s - last_s), _SHORTEST_WAIT_S), _LONGEST_WAIT_S
-                )
-                self.client.wait_for(seat.source, self._awaited[seat.source], wait_s)
+                wait_s = self._echo_wait_s(self._read_s - last_s)
+                self._echo_came = self.client.wait_for(seat.source, self._awaited[seat.source], wait_s)
         self._awaited.clear()
         self.reading = self.client.latest()
         return self.reading
+
+    def _echo_wait_s(self, frame_s: float) -> float:
+        """The shortest while echoes fail, as they all do when the seat is given a delay."""
+        return min(max(_ECHO_WAIT_SHARE * frame_s * self._echo_came, _SHORTEST_WAIT_S), _LONGEST_WAIT_S)
 
     def send_feedback(self, feedback: Callable[[], Sequence[Feedback]]) -> None:
         """Only for the seats that somebody holds."""

@@ -39,6 +39,7 @@ from anywheel_renderer.world.furniture import cone
 _CONES_FAR_M, _CONES_CELL_M = 130.0, 10.0
 _MIRROR_FAR_M, _MIRROR_DETAIL = 220.0, 0.25
 _DISPLAY_EVERY_S = 0.1
+_SHORT_FRAME_S = 1 / 80
 
 
 class CarLook:
@@ -118,7 +119,7 @@ class Picture:
         self.instruments = Instruments(gpu, state.world, shown)
         mirror_px = 512 if gpu.quality.shadow_px else 288
         self._mirror = Target(gpu, (mirror_px, round(mirror_px / MIRROR_ASPECT)))
-        self._display_due_s, self._mirror_rested = 0.0, False
+        self._display_due_s, self._mirror_rests = 0.0, 0
         self._cones, self._props = Copies(gpu, cone()), Props(gpu)
         self._cones_placed: object = None
         self._race_items = RaceItems(gpu, state)
@@ -206,10 +207,11 @@ class Picture:
 
     def inside(self, frame: Frame, car: ShownCar, to_world: Array, wheel_deg: float) -> list[Item]:
         """A cockpit. This draws its mirror and display, which leaves another framebuffer in use."""
-        self._mirror_rested = not self._mirror_rested
-        # At the lowest quality a lone car's mirror is drawn on every other frame.
-        if self._mirror_rested or self._gpu.quality.shadow_px or len(self.seated) > 1:
+        self._mirror_rests -= 1
+        if self._mirror_rests < 0 or self._gpu.quality.shadow_px or len(self.seated) > 1:
             self._draw_mirror(car, to_world)
+            # At the lowest quality a lone car's mirror rests for a frame, or for two at a headset's rate.
+            self._mirror_rests = 2 if frame.elapsed_s < _SHORT_FRAME_S else 1
         self._display_due_s -= frame.elapsed_s
         if self._display_due_s <= 0 or len(self.seated) > 1:  # the cars share one display
             self._display_due_s = _DISPLAY_EVERY_S

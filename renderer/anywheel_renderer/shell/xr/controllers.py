@@ -1,5 +1,6 @@
 """The two controllers, through OpenXR's actions."""
 
+import struct
 import tomllib
 from contextlib import ExitStack
 from pathlib import Path
@@ -15,6 +16,7 @@ from anywheel_renderer.shell.xr.tracking import SIDES, Hand
 
 _BUTTONS = ("action", "help", "recentre")
 _VALID = int(xr.SPACE_LOCATION_POSITION_VALID_BIT | xr.SPACE_LOCATION_ORIENTATION_VALID_BIT)
+_POSE = struct.Struct("7f")  # XrPosef, which is slow to read field by field
 _TYPES = {
     "pose": xr.ActionType.POSE_INPUT,
     "haptic": xr.ActionType.VIBRATION_OUTPUT,
@@ -26,8 +28,8 @@ _TYPES = {
 
 
 def matrix_of(pose: Any) -> Array:
-    at, turn = pose.position, pose.orientation
-    return pose_matrix((at.x, at.y, at.z), (turn.w, turn.x, turn.y, turn.z))
+    x, y, z, w, *position = _POSE.unpack(pose)
+    return pose_matrix(position, (w, x, y, z))
 
 
 class Controllers:

@@ -290,7 +290,7 @@ class DriveView(View):
             blows |= self._scenario_sounds.blows(state.display.scenario)
             for seat, track in enumerate(self._soundtracks):
                 blows |= track.blows(cars[seat].state, cones if seat == 0 else 0)
-            if abs(state.time_s - self._mixed_s) >= _MIX_EVERY_S:
+            if not 0 < state.time_s - self._mixed_s < _MIX_EVERY_S:
                 self._mixed_s, self._mix = state.time_s, self._loops()
             self._speaker.play(self._mix, blows)
 

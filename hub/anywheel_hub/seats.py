@@ -62,45 +62,56 @@ class Seat:
         return None if ends_ns is None else max(0, ends_ns - now_ns) / 1e9
 
     def state(self, now_ns: int) -> SeatState:
-        state = self._holders_state(now_ns)
+        state = self._holders_state(self.holder, now_ns) if self.holder else self._empty_state()
         for partner in self.partners:
             partner.add_to(state, now_ns)
         return state
 
-    def _holders_state(self, now_ns: int) -> SeatState:
-        source = self.holder
-        if source is None:
-            name = KINDS[self.pinned] if self.pinned else ""
-            return SeatState(
-                self.number,
-                kind=self.pinned,
-                name=name,
-                presses=self.output.presses,
-                pinned=self.pinned,
-                locked=self.locked,
-            )
-        state = SeatState(
-            seat=self.number,
-            status="live" if source.live else "lost",
-            kind=source.kind,
-            source=source.id,
-            name=source.name,
+    def _empty_state(self) -> SeatState:
+        return SeatState(
+            self.number,
+            kind=self.pinned,
+            name=KINDS[self.pinned] if self.pinned else "",
             presses=self.output.presses,
-            press_times_ns=self.output.press_times_ns,
-            turn_left_s=self.turn_left_s(),
             pinned=self.pinned,
             locked=self.locked,
-            short_name=source.short_name,
-            called=self.turn.called,
-            idle_left_s=self.idle_left_s(now_ns),
         )
+
+    def _holders_state(self, source: Source, now_ns: int) -> SeatState:
         if present := self.output.present(source, now_ns):
             shown, at_ns = present
-            state.steer, state.tilt, state.held = shown.steer_at(at_ns), shown.tilt, shown.held
-            state.throttle, state.brake = shown.throttle.at(at_ns), shown.brake.at(at_ns)
-            state.sample_seq, state.sample_time_ns = shown.seq, shown.heard_ns
-            state.raw = shown.raw_at(at_ns) if shown.live else {}
-            state.channels = shown.channels
+            steer, throttle, brake = shown.steer_at(at_ns), shown.throttle.at(at_ns), shown.brake.at(at_ns)
+            tilt, held, channels = shown.tilt, shown.held, shown.channels
+            raw = shown.raw_at(at_ns) if shown.live else {}
+            sample_seq, sample_time_ns = shown.seq, shown.heard_ns
+        else:  # its first sample is still being delayed
+            steer = throttle = brake = 0.0
+            tilt, held, channels, raw = None, (), {}, {}
+            sample_seq = sample_time_ns = 0
         if source.has_own_clock:  # its clock stands still until it sees its sample come back
-            state.sample_seq = source.seq
-        return state
+            sample_seq = source.seq
+        # Every sample waits for this, and msgspec takes fields faster in their order than by name.
+        return SeatState(
+            self.number,
+            "live" if source.live else "lost",
+            source.kind,
+            source.id,
+            source.name,
+            steer,
+            throttle,
+            brake,
+            tilt,
+            held,
+            self.output.presses,
+            sample_seq,
+            sample_time_ns,
+            raw,
+            self.turn_left_s(),
+            self.pinned,
+            self.locked,
+            source.short_name,
+            self.turn.called,
+            self.idle_left_s(now_ns),
+            self.output.press_times_ns,
+            channels,
+        )

@@ -16,8 +16,7 @@ _SAMPLE_BYTES = 16
 
 def decode(data: bytes, code_pages: Sequence[str] = WESTERN) -> str | None:
     """The text, with plain line ends. None if it is not plain text, in Unicode or one of `code_pages`."""
-    is_plain = data.isascii() and b"\0" not in data  # UTF-16 can be all ASCII and zeros
-    match = data.decode() if is_plain else _best_match(data, code_pages)
+    match = _best_match(data, code_pages)
     if match is None or "\0" in (text := str(match)) or text.startswith("{\\rtf"):
         return None
     return re.sub(r"\r+\n?", "\n", text).replace("\ufeff", "").rstrip("\x1a")

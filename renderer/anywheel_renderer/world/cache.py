@@ -3,18 +3,14 @@
 import contextlib
 import gc
 import hashlib
-import io
 import json
-import os
-import struct
 import zipfile
-import zlib
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import astuple
 from functools import cache
 from pathlib import Path
-from typing import IO, Any, BinaryIO
+from typing import IO, Any
 
 import numpy as np
 from msgspec import msgpack
@@ -34,8 +30,6 @@ from anywheel_renderer.world.terrain import Terrain
 from anywheel_renderer.world.world import LAYERS, Caption, Note, World
 
 _KEPT_FILES = 8
-_NAME_AND_EXTRA = struct.Struct("<26x2H")  # their lengths end a zip member's header
-_LONGEST_HEAD = 4096  # bytes, which describe an array
 _NETWORK_PARTS = {
     "footpaths": list[list[Vec3]],
     "lanes": list[Lane],
@@ -144,22 +138,16 @@ def _write(world: World, file: IO[bytes]) -> None:
     np.savez(file, **arrays)
 
 
-def _read_array(file: BinaryIO, member: zipfile.ZipInfo) -> Array:
-    """Straight from the file, where it is not compressed. `zipfile` would copy it three times."""
-    file.seek(member.header_offset)
-    file.seek(sum(_NAME_AND_EXTRA.unpack(file.read(_NAME_AND_EXTRA.size))), os.SEEK_CUR)
-    data = np.fromfile(file, np.uint8, member.file_size)
-    if zlib.crc32(data.data) != member.CRC:
-        raise zipfile.BadZipFile(member.filename)
-    head = io.BytesIO(data[:_LONGEST_HEAD].data)
-    np.lib.format.read_magic(head)
-    shape, by_columns, dtype = np.lib.format.read_array_header_1_0(head)
-    return data[head.tell() :].view(dtype).reshape(shape, order="F" if by_columns else "C")
+def _read_array(archive: zipfile.ZipFile, name: str) -> Array:
+    with archive.open(name) as file:
+        array: Array = np.lib.format.read_array(file, allow_pickle=False)
+        file.read()  # only at its end is the checksum tested
+    return array
 
 
 def _read(path: Path) -> dict[str, Array]:
-    with path.open("rb") as file, zipfile.ZipFile(file) as archive:
-        return {it.filename.removesuffix(".npy"): _read_array(file, it) for it in archive.infolist()}
+    with zipfile.ZipFile(path) as archive:
+        return {name.removesuffix(".npy"): _read_array(archive, name) for name in archive.namelist()}
 
 
 def _world_of(arrays: dict[str, Array]) -> World:

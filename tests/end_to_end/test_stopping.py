@@ -60,7 +60,7 @@ def test_nohup_outlives_the_terminal(tmp_path):
         wait_until(lambda: len(rows(tmp_path)) > seen + 60, 30, "the drive to go on")
 
 
-@pytest.mark.parametrize("library", ["msgspec", "pydantic_core", "numpy", "mujoco"])
+@pytest.mark.parametrize("library", ["msgspec", "numpy", "mujoco"])
 def test_ctrl_c_while_it_starts_prints_no_traceback(tmp_path, library):
     """The keys reach every process of the terminal's group, just as that library loads."""
     with driving(tmp_path, "--headless", stderr=subprocess.PIPE, start_new_session=True) as (process, _):

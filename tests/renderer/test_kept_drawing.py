@@ -60,7 +60,7 @@ def test_instruments_rest_for_one_fast_frame_unless_that_could_matter(gpu, provi
 
     def shown(state, frames, layouts="aaaa"):
         """The frames, of 60 a second, on which what each one shows was laid out."""
-        resting = Resting()
+        resting = Resting(gpu.quality)
         return [
             resting.layers(hud, replace(state, time_s=frame / 60), layout, lambda i=i: i)
             for i, (frame, layout) in enumerate(zip(frames, layouts, strict=True))

@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from anywheel_renderer.drive.state import DriveState
 from anywheel_renderer.graphics.hud import Hud
+from anywheel_renderer.graphics.quality import Quality
 
 _REST_S = 0.02  # every frame up to 50 a second, and every other frame at 60 or 90
 
@@ -17,7 +18,9 @@ class Resting(Generic[Layers]):
 
     _layers: Layers
 
-    def __init__(self) -> None:
+    def __init__(self, quality: Quality) -> None:
+        """Only the lowest quality rests."""
+        self._rest_s = 0.0 if quality.shadow_px else _REST_S
         self._made_for: object = None
         self._made_s = self._shown_s = math.inf
 
@@ -26,7 +29,7 @@ class Resting(Generic[Layers]):
         race, now_s = state.display.race, state.time_s
         made_for = layout, hud.glyphs_version, race and race.phase
         is_timed = state.task or (race and race.phase != "racing")
-        if is_timed or made_for != self._made_for or not self._shown_s < now_s < self._made_s + _REST_S:
+        if is_timed or made_for != self._made_for or not self._shown_s < now_s < self._made_s + self._rest_s:
             self._layers, self._made_for, self._made_s = lay_out(), made_for, now_s
         self._shown_s = now_s
         return self._layers

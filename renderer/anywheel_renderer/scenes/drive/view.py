@@ -101,7 +101,8 @@ class DriveView(View):
         self._picture = picture = Picture(self._gpu, self._feed, self._shown)
         detail = 1.0 if len(picture.seated) == 1 else 0.6 if len(picture.seated) <= 4 else 0.45
         self._panes = [Pane(picture, car, chasing=chasing[car.seat], detail=detail) for car in picture.seated]
-        self._pane_layers, self._race_layer = Resting[list[Layer]](), Resting[Layer]()
+        self._pane_layers = Resting[list[Layer]](self._gpu.quality)
+        self._race_layer = Resting[Layer](self._gpu.quality)
         self._shared = SharedView(picture) if shared else None
         self._winner = WinnerView(picture)
         self._vr = VrView(self._gpu, self._headset, picture, vignette=self._vignette, live=self.live)

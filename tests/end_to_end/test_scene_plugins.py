@@ -26,6 +26,17 @@ FAULTS = {
     "stepless": ("faulty_scenes:STEPLESS", "needs a method step(self, controls, seconds)"),
     "colourless": ("faulty_scenes:COLOURLESS", "but one is 'red'. (faulty_scenes.py:"),
 }
+DIARY = """
+from anywheel.scene import Game, Scene
+
+diary = open("diary.txt", "w")
+
+class Writer(Game):
+    def step(self, controls, seconds):
+        print("step", file=diary)
+
+SCENE = Scene(title="Diary", game=Writer, draw=print)
+"""
 
 
 @pytest.fixture
@@ -66,6 +77,14 @@ def test_our_own_scene_keeps_its_name(tmp_path, env, hub):
         tmp_path, "ball", "--fast", "--seconds=0.1", "--hub", hub.address, env=env, timeout_s=30
     )
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+def test_what_a_scene_wrote_to_a_file_that_it_never_closed_is_kept(tmp_path, hub):
+    env = install(tmp_path / "site", scenes={"diary": "diary:SCENE"})
+    (tmp_path / "site/diary.py").write_text(DIARY)
+    done = run_anywheel(tmp_path, "diary", "--fast", "--seconds=0.1", "--hub", hub.address, env=env)
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "diary.txt").read_text().split() == ["step"] * 24
 
 
 def test_a_scene_gets_a_command_with_the_usual_flags_and_a_hub(tmp_path, env):

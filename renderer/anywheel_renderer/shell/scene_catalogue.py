@@ -3,6 +3,8 @@
 Another package's code is imported only when the menu opens, or when its scene is started.
 """
 
+import atexit
+import gc
 import re
 import threading
 from abc import ABC, abstractmethod
@@ -116,6 +118,7 @@ def load(name: str) -> SceneEntry:
         return entry_of(our_plugins(OURS).plugins[name])
     if name not in loaded:
         plugin = installed().plugins[name]
+        atexit.unregister(gc.freeze)  # the launcher's quick exit would lose what it leaves in an open file
         with _blaming(plugin):
             loaded[name] = entry_of(plugin)
     return loaded[name]

@@ -81,10 +81,6 @@ class Camera:
         x = (2 * across + (right + left) * back) / (right - left)
         return x, (2 * up + (top + bottom) * back) / (top - bottom), -back
 
-    def turn_from(self, other: "Camera") -> float:
-        """The angle between the ways in which they look."""
-        return 2 * math.asin(min(math.dist(self._axes[6:], other._axes[6:]) / 2, 1.0))
-
     def widened(self, turn: float) -> "Camera":
         """It sees all that this one would after a small turn about any axis."""
         left, right, bottom, top = self.tangents

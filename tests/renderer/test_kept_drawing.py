@@ -67,6 +67,7 @@ def test_instruments_rest_for_one_fast_frame_unless_that_could_matter(gpu, provi
         ]
 
     assert shown(driving, (0, 1, 2, 3)) == [0, 0, 2, 2]
+    assert shown(driving, (0, 0.1, 0.2, 0.3)) == [0, 0, 2, 2]  # a slowed replay
     assert shown(driving, (0, 1, 2, 3), "abbb") == [0, 1, 1, 3]
     assert shown(driving, (0, 1, 1, 1)) == [0, 0, 2, 3]
     assert shown(driving, (0, 2, 4, 3)) == [0, 1, 2, 3]

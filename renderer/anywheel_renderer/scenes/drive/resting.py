@@ -1,4 +1,4 @@
-"""Lays the instruments out on only some frames of a fast display, and shows them again on the others."""
+"""Lays the instruments out on every other frame of a fast display, and shows them again on the others."""
 
 import math
 from collections.abc import Callable
@@ -8,7 +8,7 @@ from anywheel_renderer.drive.state import DriveState
 from anywheel_renderer.graphics.hud import Hud
 from anywheel_renderer.graphics.quality import Quality
 
-_REST_S = 0.02  # every frame up to 50 a second, and every other frame at 60 or 90
+_REST_S = 0.02  # a longer frame gets no rest
 
 Layers = TypeVar("Layers")
 
@@ -29,7 +29,8 @@ class Resting(Generic[Layers]):
         race, now_s = state.display.race, state.time_s
         made_for = layout, hud.glyphs_version, race and race.phase
         is_timed = state.task or (race and race.phase != "racing")
-        if is_timed or made_for != self._made_for or not self._shown_s < now_s < self._made_s + self._rest_s:
+        may_rest = self._shown_s == self._made_s < now_s < self._made_s + self._rest_s
+        if is_timed or made_for != self._made_for or not may_rest:
             self._layers, self._made_for, self._made_s = lay_out(), made_for, now_s
         self._shown_s = now_s
         return self._layers

@@ -1,6 +1,7 @@
 """Scenery that was chosen once gives the whole picture for as long as that choice holds."""
 
 import math
+import weakref
 
 import numpy as np
 import pytest
@@ -8,9 +9,11 @@ import pytest
 from anywheel_renderer.drive.drive import Drive
 from anywheel_renderer.geometry.camera import Camera
 from anywheel_renderer.geometry.transforms import looking, rotation
+from anywheel_renderer.graphics.gpu import Gpu
 from anywheel_renderer.graphics.horizon import Horizon
 from anywheel_renderer.graphics.occluders import Occluders
 from anywheel_renderer.graphics.outlook import Outlook
+from anywheel_renderer.graphics.quality import QUALITIES
 from anywheel_renderer.world.maps.town.build import build
 from tests.rigs.osm import OsmMap, square
 from tests.rigs.viewer import Viewer
@@ -78,6 +81,21 @@ def test_what_is_left_out_changes_no_pixel(name, request, gpu, monkeypatch):
             triangles[number] += gpu.triangles
         assert np.array_equal(*pictures)
     assert triangles[0] < 0.6 * triangles[1]
+
+
+@pytest.mark.parametrize("quality", ["low", "medium"])
+def test_a_viewpoint_that_is_dropped_is_freed(gpu, town, quality):
+    viewer, camera = (
+        Viewer(Gpu(gpu.context, QUALITIES[quality]), Drive(town).state()),
+        camera_at((0, 150, 2), 0),
+    )
+    sight = viewer.picture.landscape.sight()
+    sight.look(camera)
+    viewer.picture.cast_shadows(camera, sight)
+    viewer.through(camera, sight=sight)
+    alive = weakref.ref(sight)
+    del sight
+    assert alive() is None
 
 
 def test_a_view_chooses_again_only_after_a_few_metres_or_a_turn(gpu, town):

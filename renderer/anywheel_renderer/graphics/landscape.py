@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from weakref import WeakKeyDictionary
 
 from anywheel_renderer.geometry.arrays import Vec3
 from anywheel_renderer.geometry.camera import Camera
@@ -21,8 +22,9 @@ class Landscape:
         """`wording` gives the words for a caption."""
         self.stage = stage
         self._scenery = Scenery(stage.gpu, world, stage.atmosphere)
-        self._sun_sights: dict[Visible, ShadowCasters] = {}
-        self._readable: dict[Visible, _Readable] = {}
+        # Viewpoints come and go all day, such as one for each heat's winner.
+        self._sun_sights = WeakKeyDictionary[Visible, ShadowCasters]()
+        self._readable = WeakKeyDictionary[Visible, _Readable]()
         stage.set_shade(stage.atmosphere.ground_light() if stage.atmosphere else world.shade, world.side_m)
         self._captions = [
             (

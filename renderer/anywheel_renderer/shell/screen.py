@@ -172,7 +172,7 @@ class Screen:
         size = self.display.size if seen else _UNSEEN_SIZE
         if self.target is None or self.target.size != size:
             self.target = Target(self.gpu, size)
-            self.gpu.context.gc()
+        self.gpu.context.gc()  # frees what the last frame dropped
         if self._adaptation:
             self._adaptation.begin_frame(self.target, elapsed_s, in_headset=self.headset.active)
         hud = self._hud

@@ -125,7 +125,11 @@ def test_the_device_is_left_alone(desktop, hub, tmp_path, flag):
 def test_no_sound_device_costs_one_plain_line(desktop, hub, tmp_path):
     (tmp_path / "alsa.conf").touch()
     no_cards = {"ALSOFT_DRIVERS": "alsa", "ALSA_CONFIG_PATH": str(tmp_path / "alsa.conf")}
-    with Simulator(hub.address, *SMALL, env=desktop.env | no_cards) as simulator:
+    # Other tests may push the world out of the shared cache, and building it prints a line too.
+    cache = {"ANYWHEEL_CACHE_DIR": str(tmp_path / "cache")}
+    with Simulator(hub.address, "--fast", env=cache):
+        pass
+    with Simulator(hub.address, *SMALL, env=desktop.env | no_cards | cache) as simulator:
         wait_until(lambda: "Sound is off" in simulator.output, 30, "the notice")
         simulator.wait_for(lambda row: True, "the drive to go on")
         simulator.stop()

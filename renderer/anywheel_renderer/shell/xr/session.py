@@ -69,6 +69,7 @@ class Session:
         self._swapchains = []
         for _ in SIDES:
             self._swapchains.append(Swapchain(self._session, self.eye_size, software=software))
+            destroy_later(stack, xr.destroy_swapchain, self._swapchains[-1].handle)
             stack.callback(self._swapchains[-1].close)
         self._make_frame_structures()
         self._controllers = Controllers(self._instance, self._session, stack)
@@ -153,7 +154,7 @@ class Session:
         with self._gpu.errors.not_ours(), self._in_xr, _LOST:
             ending = self._ending if self._eyes_shown == len(SIDES) else self._empty_ending
             ending.display_time = self.display_time
-            direct.end_frame(self._session, ending)
+            xr.end_frame(self._session, ending)
 
     def _take_events(self) -> None:
         while True:

@@ -90,4 +90,4 @@ def _cut(mesh: Mesh, cell_m: float) -> tuple[Mesh, Array, Array]:
     keys = cells[:, 1] * 65536 + cells[:, 0]
     order = np.argsort(keys, kind="stable")
     _, firsts, counts = np.unique(keys[order], return_index=True, return_counts=True)
-    return Mesh(mesh.vertices.view("V120")[order].view(mesh.vertices.dtype)), firsts * 3, counts * 3
+    return mesh.only(order), firsts * 3, counts * 3

@@ -49,7 +49,7 @@ class Horizon:
         self._slopes = np.full((_SPANS, len(_RINGS_M) + 1, _SECTORS + 2), _OPEN, "f4")
         rings = self._slopes[0, 1:, 1:-1]
         self._add_land(rings, occluders, levels_m, far_m)
-        self._add_walls(rings, occluders, min(_WALLS_M, far_m - 2 * _RADIUS_M))
+        self._add_walls(occluders, min(_WALLS_M, far_m - 2 * _RADIUS_M))
         np.maximum.accumulate(rings, out=rings)
         for span, (halves, wholes) in enumerate(zip(self._slopes, self._slopes[1:], strict=False)):
             np.minimum(halves[:, : -(2**span)], halves[:, 2**span :], out=wholes[:, : -(2**span)])
@@ -89,7 +89,7 @@ class Horizon:
         heights = occluders.floor(_SPOTS[:count] * self._facing + self._centre, levels)
         rings[:count] = (heights - self._z) / metres - _STEEPEST * _SECTOR / 2
 
-    def _add_walls(self, rings: Array, occluders: Occluders, far_m: float) -> None:
+    def _add_walls(self, occluders: Occluders, far_m: float) -> None:
         (near,) = (np.abs(occluders.wall_ends[0] - self._centre) < far_m).nonzero()
         if not len(near):
             return

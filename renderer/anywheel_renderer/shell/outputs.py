@@ -11,7 +11,6 @@ import numpy as np
 from PIL import Image
 
 from anywheel_protocol.outputs import save_output
-from anywheel_renderer.geometry.arrays import Array
 from anywheel_renderer.shell.row_file import RowFile
 
 if TYPE_CHECKING:  # a scene in a terminal writes these files too, and loads no OpenGL
@@ -36,13 +35,6 @@ class Telemetry:
 
     def close(self) -> None:
         self._file.close()
-
-
-def _percentile(values: Array, percent: float) -> float:
-    """numpy's own would first import its masked arrays, which delays the end of every run."""
-    return round(
-        float(np.interp(percent / 100 * (len(values) - 1), np.arange(len(values)), np.sort(values))), 3
-    )
 
 
 class FrameLog:
@@ -71,12 +63,12 @@ class FrameLog:
         return {
             "frames": self.frames,
             "fps": round((self.frames - 1) / (self._last_s - self._first_s), 2) if self.frames > 1 else 0.0,
-            "frame_cpu_ms_p50": _percentile(cpu, 50),
-            "frame_cpu_ms_p99": _percentile(cpu, 99),
-            "frame_gl_ms_p50": _percentile(gl, 50),
-            "frame_gl_ms_p99": _percentile(gl, 99),
-            "frame_xr_ms_p50": _percentile(xr, 50),
-            "frame_cpu_xr_ms_p50": _percentile(cpu + xr, 50),
+            "frame_cpu_ms_p50": round(np.percentile(cpu, 50), 3),
+            "frame_cpu_ms_p99": round(np.percentile(cpu, 99), 3),
+            "frame_gl_ms_p50": round(np.percentile(gl, 50), 3),
+            "frame_gl_ms_p99": round(np.percentile(gl, 99), 3),
+            "frame_xr_ms_p50": round(np.percentile(xr, 50), 3),
+            "frame_cpu_xr_ms_p50": round(np.percentile(cpu + xr, 50), 3),
             "draw_calls": int(draw_calls.max()),
             "triangles": int(triangles.max()),
         }

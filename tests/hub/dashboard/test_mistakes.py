@@ -186,6 +186,25 @@ def test_a_command_that_the_page_gave_up_on_never_runs(host_of):
     ]
 
 
+def test_a_change_that_is_undone_before_the_page_looks_again_is_shown_undone(host_of):
+    host = host_of(Hub())
+    host.client.command("set_turn", timeout_s=20, seconds=90)
+    page = host.open()
+    turn = page.get_by_label("Turn length")
+    expect(turn).to_have_value("90")
+
+    def undo(route):
+        reply = route.fetch()
+        host.client.command("set_turn", timeout_s=20, seconds=90)
+        route.fulfill(response=reply)
+
+    page.route("**/command?*", undo, times=1)
+    turn.fill("30")
+    turn.press("Enter")
+    expect(page.locator("#notice")).to_contain_text("30")
+    expect(turn).to_have_value("90")
+
+
 def test_refusals_and_bad_values_are_explained_in_the_pages_language(host_of):
     host = host_of(Hub("--code", "1357"))
     host.visitor("Ana"), host.visitor("Ben")

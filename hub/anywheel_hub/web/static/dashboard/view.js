@@ -31,6 +31,29 @@ export function unfoldWhen(details, isInUse) {
   setAttribute(details, "data-in-use", isInUse && "");
 }
 
+/** A control for one of the hub's settings. It is set only when the two part, so typing and dragging survive. */
+export class Field {
+  #agreed = null; // the last value that the control took from the hub or sent to it
+
+  constructor(control) {
+    Object.assign(this, { control, property: control.type === "checkbox" ? "checked" : "value" });
+  }
+
+  show(value) {
+    if (String(value) === this.#agreed) return;
+    this.#agreed = String(value);
+    this.control[this.property] = value;
+  }
+
+  /** Awaits the `act` that sends the control's value. A refused choice goes back, and refused typing stays. */
+  async send(acting) {
+    const sent = String(this.control[this.property]);
+    const result = await acting;
+    if (result || !["text", "number"].includes(this.control.type)) this.#agreed = sent;
+    return result;
+  }
+}
+
 const STILL_FOR_MS = { mouse: 5000, other: 1500 };
 
 /** One copy of a template for each item, in the items' order. `draw` is given each copy's parts. */

@@ -1,5 +1,5 @@
 import { act, confirmed, tell } from "../actions.js";
-import { Rows, setAttribute, setText } from "../view.js";
+import { Field, Rows, setAttribute, setText } from "../view.js";
 import { t } from "../words.js";
 
 const USUAL_BAUDS = [9600, 19200, 38400, 57600, 74880, 115200, 230400, 250000, 460800, 500000, 921600, 1000000];
@@ -9,6 +9,7 @@ const nameOf = (board) => board.name || t("serial_unnamed");
 
 function setUp(row) {
   const choose = (choice) => act("choose_board", { board: row.item.board, ...choice });
+  row.rate = new Field(row.baud);
   row.bauds = new Rows(row.baud, "option", {
     key: (baud) => baud,
     draw(option, baud) {
@@ -20,7 +21,7 @@ function setUp(row) {
     row.pickedBaud = Number(row.baud.value);
     // Choosing a rate for a device that is only offered is no answer to the offer, so that waits for Use.
     if (row.item.state !== "offered") {
-      await choose({ baud: row.pickedBaud });
+      await row.rate.send(choose({ baud: row.pickedBaud }));
       row.pickedBaud = null;
     }
   };
@@ -39,14 +40,13 @@ function setUp(row) {
 
 function draw(row, board) {
   const isUsed = board.state !== "offered" && board.state !== "ignored";
-  const baud = row.pickedBaud ?? board.baud;
   setAttribute(row.root, "data-state", board.state);
   setAttribute(row.root, "aria-label", nameOf(board));
   setText(row.name, nameOf(board));
   setText(row.port, board.port);
   setText(row.state, t(`serial_state_${board.state}`));
   row.bauds.show([...new Set([...USUAL_BAUDS, board.baud])].sort((a, b) => a - b));
-  if (row.shownBaud !== baud) row.baud.value = row.shownBaud = baud; // only on a change, or an open list would jump
+  row.rate.show(row.pickedBaud ?? board.baud);
   setAttribute(row.use, "hidden", isUsed && "");
   row.use.classList.toggle("primary", board.state === "offered");
   setText(row.ignore, t(isUsed ? "serial_stop" : "serial_ignore"));

@@ -1,26 +1,23 @@
 import { act } from "../actions.js";
-import { Rows, setAttribute, setText } from "../view.js";
+import { Field, Rows, setAttribute, setText } from "../view.js";
 import { t } from "../words.js";
 
 const SLIDERS = ["centring", "torque_gain", "torque_damping"];
 const SWITCHES = ["tyre_forces", "invert_force"];
 
 export default function (card) {
-  const shown = {}; // a control is set only when the hub's value changes, or it would jump while it is dragged
+  const fields = Object.fromEntries([...SLIDERS, ...SWITCHES].map((key) => [key, new Field(card[key])]));
   let defaults = {};
   let tested = null;
 
   const showPercent = (key) => setText(card[`${key}Value`], `${Math.round(card[key].valueAsNumber * 100)}\u00a0%`);
 
-  async function tune(changes) {
-    if (await act("tune", { kind: "gamepad", ...changes })) return;
-    for (const key in changes) delete shown[key];
-  }
+  const tune = (changes) => act("tune", { kind: "gamepad", ...changes });
   for (const key of SLIDERS) {
     card[key].oninput = () => showPercent(key);
-    card[key].onchange = () => tune({ [key]: card[key].valueAsNumber });
+    card[key].onchange = () => fields[key].send(tune({ [key]: card[key].valueAsNumber }));
   }
-  for (const key of SWITCHES) card[key].onchange = () => tune({ [key]: card[key].checked });
+  for (const key of SWITCHES) card[key].onchange = () => fields[key].send(tune({ [key]: card[key].checked }));
   // The limit and the direction suit the wheel, and a reset of those could hurt.
   card.reset.onclick = () => {
     const { tyre_forces, torque_gain, torque_damping } = defaults;
@@ -51,10 +48,7 @@ export default function (card) {
     setAttribute(card.root, "hidden", (plugged.length === 0 || calibration !== null) && "");
     wheels.show(plugged);
     showTest(plugged, shaping);
-    for (const key of [...SLIDERS, ...SWITCHES].filter((each) => shown[each] !== shaping[each])) {
-      shown[key] = shaping[key];
-      card[key][SLIDERS.includes(key) ? "value" : "checked"] = shaping[key];
-    }
+    for (const key in fields) fields[key].show(shaping[key]);
     SLIDERS.forEach(showPercent);
     for (const key of ["torque_gain", "torque_damping"]) card[key].disabled = !shaping.tyre_forces;
     const { saving, error } = info.settings_file;

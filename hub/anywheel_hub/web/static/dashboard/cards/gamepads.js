@@ -1,12 +1,12 @@
 import { act, confirmed, isValid, tell } from "../actions.js";
-import { Rows, setAttribute, setText } from "../view.js";
+import { Field, Rows, setAttribute, setText } from "../view.js";
 import { t } from "../words.js";
 
 const POSES = 5;
 
 export default function (card) {
   let progress = null;
-  let shownRange = null;
+  const range = new Field(card.range);
 
   const devices = new Rows(card.list, "device", {
     key: (device) => device.device,
@@ -39,7 +39,8 @@ export default function (card) {
     event.preventDefault();
     if (!isValid(card.range, t("pad_range_invalid", { least: card.range.min, most: card.range.max }))) return;
     const degrees = card.range.valueAsNumber;
-    if (await act("tune", { kind: "gamepad", wheel_range_deg: degrees })) tell(t("pad_range_set", { degrees }));
+    const done = await range.send(act("tune", { kind: "gamepad", wheel_range_deg: degrees }));
+    if (done) tell(t("pad_range_set", { degrees }));
   };
 
   function showStep({ step, number, optional, button, problem }) {
@@ -64,8 +65,6 @@ export default function (card) {
     setAttribute(card.rangeForm, "hidden", (progress !== null || !plugged.some(({ role }) => role === "wheel")) && "");
     if (progress) showStep(progress);
     if (hasJustStarted) card.next.focus(); // so that Enter moves on, with one hand on the wheel
-    // Only when it changes, or it would overwrite what the host is typing.
-    const range = info.shaping.gamepad.wheel_range_deg;
-    if (range !== shownRange) card.range.value = shownRange = range;
+    range.show(info.shaping.gamepad.wheel_range_deg);
   };
 }

@@ -1,16 +1,16 @@
 import { act } from "../actions.js";
 import { ask } from "../hub.js";
-import { Rows, setAttribute, setText } from "../view.js";
+import { Field, Rows, setAttribute, setText } from "../view.js";
 
 export default function (card) {
   let pictured = "";
-  let shownAddress = "";
+  const adapter = new Field(card.adapter);
 
   const adapters = new Rows(card.adapter, "option", {
-    key: (adapter) => adapter.address,
-    draw(row, adapter) {
-      setAttribute(row.root, "value", adapter.address);
-      setText(row.root, `${adapter.address} · ${adapter.name}`);
+    key: ({ address }) => address,
+    draw(row, { address, name }) {
+      setAttribute(row.root, "value", address);
+      setText(row.root, `${address} · ${name}`);
     },
   });
 
@@ -26,10 +26,7 @@ export default function (card) {
     card.qr.src = URL.createObjectURL(svg);
   }
 
-  card.adapter.onchange = async () => {
-    await act("choose_adapter", { address: card.adapter.value });
-    shownAddress = "";
-  };
+  card.adapter.onchange = () => adapter.send(act("choose_adapter", { address: card.adapter.value }));
   card.print.onclick = () => print();
   card.enlarge.hidden = !document.fullscreenEnabled;
   card.enlarge.onclick = () => card.poster.requestFullscreen();
@@ -40,7 +37,7 @@ export default function (card) {
     setText(card.code, join.code);
     setText(card.address, `${join.address}:${join.port}`);
     adapters.show(join.adapters);
-    if (join.address !== shownAddress) card.adapter.value = shownAddress = join.address;
+    adapter.show(join.address);
     setAttribute(card.unreachable, "hidden", !join.address.startsWith("127.") && "");
   };
 }

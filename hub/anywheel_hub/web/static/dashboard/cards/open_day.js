@@ -1,10 +1,11 @@
 import { act, confirmed, isValid, tell } from "../actions.js";
+import { Field } from "../view.js";
 import { t } from "../words.js";
 
 const SHORTEST_TURN_S = 5;
 
 export default function (card) {
-  let shownTurn = null;
+  const turn = new Field(card.turn);
   let code = "";
 
   card.turnForm.onsubmit = async (event) => {
@@ -12,7 +13,7 @@ export default function (card) {
     const seconds = card.turn.valueAsNumber;
     const advice = t("turn_invalid", { least: SHORTEST_TURN_S, most: card.turn.max });
     if (!isValid(card.turn, advice, seconds === 0 || seconds >= SHORTEST_TURN_S)) return;
-    if (await act("set_turn", { seconds })) tell(seconds ? t("turn_set", { seconds }) : t("turn_off"));
+    if (await turn.send(act("set_turn", { seconds }))) tell(seconds ? t("turn_set", { seconds }) : t("turn_off"));
   };
   card.codeForm.onsubmit = async (event) => {
     event.preventDefault();
@@ -33,7 +34,6 @@ export default function (card) {
 
   return (info) => {
     code = info.join.code;
-    // Only when it changes, or it would overwrite what the host is typing.
-    if (info.turn_s !== shownTurn) card.turn.value = shownTurn = info.turn_s;
+    turn.show(info.turn_s);
   };
 }

@@ -1,7 +1,7 @@
 // Every output and source that can be turned on: ours, with words of their own, and other packages'.
 
 import { act, confirmed, isValid } from "../actions.js";
-import { Rows, setAttribute, setText, unfoldWhen } from "../view.js";
+import { Field, Rows, setAttribute, setText, unfoldWhen } from "../view.js";
 import { t } from "../words.js";
 
 // Ours, in the card's order, each with the argument that it has when it is given none.
@@ -29,6 +29,7 @@ function setUp(row, key) {
   const usual = USUAL[key];
   const isPad = key === "output_gamepad";
   const field = (row.field = isPad ? row.layout : row.argument);
+  row.setting = new Field(field);
   (isPad ? row.argument : row.layout).remove();
   if (key !== "source_osc") row.openLabel.remove();
   row.argument.placeholder = usual ?? t("plugin_argument");
@@ -39,7 +40,7 @@ function setUp(row, key) {
     if (on && !isValid(field, t("plugin_bad_address", { usual }), isGood)) return;
     row.asked = { on, until: performance.now() + ECHO_MS };
     const args = { plugin: row.item.name, on, argument: isGood ? argument : null };
-    if (!(await act(`set_${row.item.role}`, args))) row.asked = null;
+    if (!(await row.setting.send(act(`set_${row.item.role}`, args)))) row.asked = null;
   }
 
   row.on.onchange = () => turn(row.on.checked);
@@ -66,11 +67,7 @@ function draw(row, plugin) {
   setAttribute(row.field, "aria-label", t("plugin_setting", { title }));
   if (row.asked && (row.asked.on === isOn(plugin) || performance.now() > row.asked.until)) row.asked = null;
   row.on.checked = row.asked ? row.asked.on : isOn(plugin);
-  // Only when it changes, or it would overwrite what the host is typing.
-  if (plugin.argument !== row.shownArgument) {
-    row.shownArgument = plugin.argument;
-    row.field.value = plugin.argument || (USUAL[key] ?? "");
-  }
+  row.setting.show(plugin.argument || (USUAL[key] ?? ""));
   row.open.checked = isOpen(row.field.value.trim());
   setAttribute(row.root, "data-plugin", key);
   setAttribute(row.root, "data-status", plugin.status);

@@ -23,8 +23,11 @@ ANYWHEEL = [sys.executable, "-m", "anywheel"]
 
 def free_port() -> int:
     """A base port P with P to P+3 free. It lies below the ports that systems hand to outgoing connections."""
+    # Each of pytest's workers has its own ports, since a port looks free until its program has started.
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1"))
     while True:
-        base = random.SystemRandom().randrange(12000, 32000, 4)
+        base = random.SystemRandom().randrange(12000 + 4 * worker, 32000, 4 * workers)
         with contextlib.suppress(OSError), contextlib.ExitStack() as held:
             for port in range(base, base + 4):
                 for kind in (socket.SOCK_STREAM, socket.SOCK_DGRAM):

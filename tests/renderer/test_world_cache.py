@@ -1,5 +1,7 @@
 """The cache of built worlds, when it is damaged, full or left half written."""
 
+import os
+
 import numpy as np
 import pytest
 
@@ -43,6 +45,17 @@ def test_drafts_that_a_kill_left_go_at_the_next_start_even_if_nothing_is_built(l
     cache_file("another world").with_suffix(".npz.4242.part").write_bytes(b"half")
     assert not load()[1]
     assert list(cache_file("test").parent.iterdir()) == [cache_file("test")]
+
+
+def test_the_world_that_makes_room_is_the_one_that_has_gone_unused_for_longest(load, proving_ground):
+    load()
+    others = [cache_file(f"other {number}") for number in range(7)]
+    for built_s, path in enumerate([cache_file("test"), *others]):
+        path.touch()
+        os.utime(path, (built_s, built_s))
+    load()
+    cached("ninth", lambda: proving_ground)
+    assert set(others[0].parent.iterdir()) == {cache_file("test"), cache_file("ninth"), *others[1:]}
 
 
 def test_a_world_that_was_built_ahead_is_stored_and_not_built_again(load, proving_ground):

@@ -4,6 +4,7 @@ import contextlib
 import gc
 import hashlib
 import json
+import os
 import zipfile
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -60,6 +61,8 @@ def cached(key: str, build: Callable[[], World]) -> World:
     if coming := _ahead.pop(path, None):
         wait([coming])  # or its draft might be taken for an abandoned one
     remove_abandoned_drafts(path.parent)
+    with contextlib.suppress(OSError):
+        os.utime(path)  # the file that has gone unused for longest is the first to go
     with contextlib.suppress(Exception):  # zipfile and numpy raise nearly anything at a damaged file
         arrays = coming.result() if coming else _read(path)
         return _without_collector(lambda: _world_of(arrays))

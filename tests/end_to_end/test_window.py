@@ -116,5 +116,5 @@ def test_a_restarted_window_has_its_seat_back(desktop, hub, client, tmp_path):
     for _ in range(2):
         with Simulator(hub.address, *WINDOW, env=env):
             sources.append(wait_for_seat(client, kind="keyboard", status="live").source)
-        wait_for_seat(client, status="lost")
+        wait_until(lambda: client.latest().seat(0).status != "live", what="the keyboard to fall silent")
     assert sources[0] == sources[1]

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import shapely
 
+from anywheel_renderer.world.cache import cached
 from anywheel_renderer.world.courses.straight import centre_line
 from anywheel_renderer.world.ground import Surface
 from anywheel_renderer.world.paving.design import TASK_ROAD
@@ -74,6 +75,8 @@ def test_a_tasks_lines_lie_on_the_edges_of_its_lanes(lanes):
             assert (across, vertex["colour"][3]) == (pytest.approx(0, abs=1e-4), Marking.DASHED)
 
 
-def test_a_start_from_the_cache_needs_no_shapely(valley):
+def test_a_start_from_the_cache_needs_no_shapely(valley, tmp_path, monkeypatch):
+    monkeypatch.setenv("ANYWHEEL_CACHE_DIR", str(tmp_path))
+    cached("valley-1", lambda: valley)
     program = "import sys; sys.modules['shapely'] = None; from anywheel import Drive; Drive(world='valley')"
     subprocess.run([sys.executable, "-c", program], check=True)

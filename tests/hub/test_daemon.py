@@ -13,6 +13,7 @@ import zmq
 
 from anywheel_hub.console import Console
 from anywheel_protocol import Client, Feedback, HubError, Sample, codec
+from anywheel_protocol.reading import SILENT_AFTER_NS
 from tests.rigs.processes import ANYWHEEL, Hub, Phone, free_port, isolated_env, wait_for_seat, wait_until
 
 
@@ -97,7 +98,9 @@ def test_the_last_snapshot_of_a_dead_hub_is_not_fresh(hub: Hub, client: Client) 
         wait_for_seat(stalled, throttle=1)
         wait_for_seat(client, throttle=1)
         hub.kill()
+        stale_ns = time.perf_counter_ns() + SILENT_AFTER_NS
         wait_until(lambda: not client.latest().connected, what="the hub to be missed")
+        wait_until(lambda: time.perf_counter_ns() > stale_ns, what="its last snapshot to grow old")
         for reading in (never_read.latest(), stalled.latest()):
             assert (reading.connected, reading.seat(0).throttle) == (False, 0)
 

@@ -59,8 +59,9 @@ def test_a_microbit_tilts_from_its_starting_pose_and_changes_the_mode(tmp_path):
             row = wait_for_newest(scene, lambda row: row["bounce"], "bounce mode")
             assert (row["x_m"], row["y_m"]) == pytest.approx((0, 0), abs=1e-6)
             board.hold(b"0,0,-256,0\n")
-            row = wait_for_newest(scene, lambda row: row["x_m"] < -1.2 and row["y_m"] > 0.8, "the far left")
-            assert (row["tilt_right_g"], row["tilt_forward_g"]) == pytest.approx((-0.25, 0.25), abs=0.01)
+            wait_for_newest(scene, lambda row: row["x_m"] < -1.2 and row["y_m"] > 0.8, "the far left")
+            lean = pytest.approx((-0.25, 0.25), abs=0.01)
+            wait_for_newest(scene, lambda row: (row["tilt_right_g"], row["tilt_forward_g"]) == lean, "a lean")
 
 
 def test_the_keyboard_rolls_bounces_and_restarts_in_a_window(hub):

@@ -30,7 +30,7 @@ def test_with_a_queue_the_code_scans_and_each_call_is_in_its_cars_colour(tmp_pat
     laps = BestLaps(tmp_path / "best-laps.json", "proving-ground/1/Sport")
     for seconds in (80.0, 81.0, 82.0):
         laps.add("李雷", seconds, "Panda")
-    (tmp_path / "hub.toml").write_text("[seats]\nturn_s = 600\ncall_s = 600\n")
+    (tmp_path / "hub.toml").write_text("[seats]\nturn_s = 600\ncall_s = 600\n[phone]\nlost_after_s = 10\n")
     env = {"ANYWHEEL_CONFIG_DIR": str(tmp_path)}
     options = ("--headless", "--size", "960x540", "--quality", "low", "--screenshot", tmp_path / "a.png")
     with (

@@ -63,4 +63,5 @@ def test_an_error_shows_in_the_window_and_escape_reloads_the_file(hub, tmp_path)
         path.write_text("print('mended')\nmotors(1, 1)\nwait(600)\n")
         desktop.xdotool("key", "Escape")
         scene.wait_for(lambda row: row["speed_mps"] > 0.1, "the robot to move")
-        assert "mended" in scene.output and red_pixels() < 100
+        assert "mended" in scene.output
+        wait_until(lambda: red_pixels() < 100, 30, "the card to go")

@@ -247,7 +247,8 @@ def test_the_queue_the_turn_the_colour_a_crash_and_the_wake_lock(browser, tmp_pa
             page.wait_for_selector("text=left in your turn")
             assert page.evaluate("getComputedStyle(car.firstElementChild).fill") == "rgb(47, 125, 225)"
             wait_until(lambda: client.send(Feedback(1, 10.0, 1.0)) or 300 in page.evaluate("buzzes"))
-            assert (page.inner_text("#figure"), page.evaluate("lock")) == ("36", "screen")
+            wait_until(lambda: client.send(Feedback(1, 10.0)) or page.inner_text("#figure") == "36")
+            assert page.evaluate("lock") == "screen"
 
 
 def test_plain_http_drives_by_touch_and_offers_tilt_through_https_in_the_same_seat(browser, hub, client):

@@ -154,6 +154,7 @@ def test_the_stream_takes_no_orders(shared):
 
 
 def test_a_reader_that_stalls_holds_nobody_up_and_gets_no_long_backlog(hub, client):
+    client.command("set_shaping", timeout_s=10, kind="phone", lost_after_s=10)
     small = [(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)]
     with connect(hub, "/stream", sockopt=small) as stalled, Phone(hub) as phone:
         for _ in range(1000):

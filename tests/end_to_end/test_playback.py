@@ -19,6 +19,7 @@ from anywheel_renderer.sound.mix import Level, Sounds
 from anywheel_renderer.sound.speaker import Speaker
 from anywheel_renderer.sound.waves import RATE_HZ
 
+sys.modules[Speaker.__module__]._STALE_S = 60  # or a late frame would fade the hum, which is no click
 turns = np.arange(RATE_HZ // 4) * 2 * np.pi / RATE_HZ
 beep = np.sin(2000 * turns) * np.hanning(len(turns))
 speaker = Speaker(lambda: Sounds({"hum": np.sin(200 * turns)}, {"beep": beep}))

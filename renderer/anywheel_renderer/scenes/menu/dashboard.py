@@ -15,7 +15,7 @@ from anywheel_renderer.scenes.menu.choices import Choice, Value
 from anywheel_renderer.shell import scene_catalogue
 
 _EVERY_S = 0.25
-_PATIENCE_S = 0.5
+_PATIENCE_S = 2.0  # an answer that comes later is lost, with the host's requests in it
 _PHRASES = {language: say.in_language(language) for language in LANGUAGES}
 
 
@@ -60,9 +60,8 @@ class Dashboard:
     def _run(self, address: Address) -> None:
         with suppress(KeyRefused), Client(address) as client:  # the scene's own client reports it
             while not self._done.wait(_EVERY_S):
-                client.latest()  # unread, the client's stream would pile up
-                with suppress(HubError):  # the hub is away, or shows another window's choices
-                    if self.offered:
+                with suppress(HubError):  # the hub has just gone, or shows another window's choices
+                    if client.latest().connected and self.offered:
                         self._offer(client, *self.offered)
 
     def _offer(self, client: Client, offer: offers.Offer, choices: Sequence[Choice]) -> None:

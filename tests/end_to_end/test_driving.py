@@ -37,7 +37,7 @@ def test_a_phone_drives_the_car_and_its_silence_stops_it(hub):
     with Simulator(hub.address, "--headless", *SMALL) as simulator, Phone(hub) as phone:
         phone.hold(y=0.5)
         assert_moves_then_turns_right(simulator, lambda: phone.hold(x=0.8, y=0.5))
-        assert phone.receive("status")["seat"] == 0
+        wait_until(lambda: phone.receive("status")["seat"] == 0, what="the phone to hear of its seat")
         phone.go_silent()
         stopped = simulator.wait_for(lambda row: abs(row["speed_mps"]) < 0.01, "the car to stop")
         assert (stopped["steer"], stopped["throttle"]) == (0, 0)

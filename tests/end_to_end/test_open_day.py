@@ -70,7 +70,7 @@ def test_each_seat_drives_its_own_coloured_car_and_the_rest_queue(tmp_path):
     options = ("--headless", "--size", "640x360", "--quality", "low", "--screenshot", tmp_path / "a.png")
     with Hub("--seats", 2) as hub, Client(hub.address) as client, Phone(hub, "Ana") as ana:
         ana.hold(y=0.3)
-        assert ana.receive("status")["seat"] == 0
+        wait_for_seat(client, name="Ana")
         with (
             Phone(hub, "Ben") as ben,
             Phone(hub, "Cai") as cai,
@@ -94,8 +94,8 @@ def test_nothing_covers_the_code_of_a_free_seat_on_the_left(tmp_path):
     options = ("--headless", "--size", "1280x720", "--quality", "low", "--screenshot", tmp_path / "a.png")
     with Hub("--seats", 4) as hub, Phone(hub, "Ana") as idle, Phone(hub, "Ben") as driving:
         idle.hold()
-        assert idle.receive("status")["seat"] == 0
         with Client(hub.address) as host:
+            wait_for_seat(host, name="Ana")
             host.command("lock", host=True, timeout_s=10)  # or its pane would show the call
         with Simulator(hub.address, *options, env={"ANYWHEEL_CONFIG_DIR": str(tmp_path)}) as simulator:
             driving.hold(y=-1.0)

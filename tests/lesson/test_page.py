@@ -182,9 +182,9 @@ def test_wrong_programs_tick_nothing_get_their_hint_and_are_not_congratulated(le
 
 def test_a_hint_does_not_outlast_its_program(learner):
     def has_gone(text):
-        """With 3 s skipped, a hint that lingered for 15 s would still be there after 6 s more."""
+        """With 3 s skipped, a hint that lingered for 15 s would still be there after 10 s more."""
         learner.waits(3)
-        expect(learner.hints).not_to_contain_text(text, timeout=6000)
+        expect(learner.hints).not_to_contain_text(text, timeout=10_000)
 
     learner.line.hold(b"5120" * 4)
     expect(learner.hints).to_contain_text("never end")

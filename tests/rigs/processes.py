@@ -10,6 +10,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -20,6 +21,8 @@ T = TypeVar("T")
 
 ANYWHEEL = [sys.executable, "-m", "anywheel"]
 
+_given_ports: deque[int] = deque(maxlen=100)  # they look free too, until their programs have started
+
 
 def free_port() -> int:
     """A base port P with P to P+3 free. It lies below the ports that systems hand to outgoing connections."""
@@ -28,10 +31,13 @@ def free_port() -> int:
     workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1"))
     while True:
         base = random.SystemRandom().randrange(12000 + 4 * worker, 32000, 4 * workers)
+        if base in _given_ports:
+            continue
         with contextlib.suppress(OSError), contextlib.ExitStack() as held:
             for port in range(base, base + 4):
                 for kind in (socket.SOCK_STREAM, socket.SOCK_DGRAM):
                     held.enter_context(socket.socket(socket.AF_INET, kind)).bind(("127.0.0.1", port))
+            _given_ports.append(base)
             return base
 
 

@@ -83,5 +83,5 @@ def test_after_a_flood_the_driver_and_the_flooder_are_both_heard(hub, client):
         driver.hold(x=0.5, y=1)
         wait_for_seat(client, name="Driver", steer=0.5)
         flooder.hold(x=0.25)
-        client.command("assign", source="phone:2")
+        client.command("assign", 10, source="phone:2")
         wait_for_seat(client, name="Flooder", steer=0.25)

@@ -130,10 +130,12 @@ def test_channels_reach_the_monitor_a_recording_its_table_and_its_playback(tmp_p
     from rich.console import Console
 
     recording, table = tmp_path / "day.awr", tmp_path / "day.csv"
+    settings = tmp_path / "patient.toml"
+    settings.write_text("[board]\nlost_after_s = 10\n")  # or a pause of 0.3 s would empty its channels
     with SerialLine(tmp_path / "tty") as line:
         line.hold(LINE)
         with (
-            Hub("--serial", line.path, "--record", recording, "--seats=2") as hub,
+            Hub("--serial", line.path, "--record", recording, "--seats=2", "--settings", settings) as hub,
             Client(hub.address) as client,
         ):
             wait_for_seat(client, kind="board", name="Board", channels=VALUES)
@@ -152,5 +154,5 @@ def test_channels_reach_the_monitor_a_recording_its_table_and_its_playback(tmp_p
     assert cells == {("board", "37.0", "", ""), ("script", "", "71.5", "0.5")}
 
     with PlayingHub("--play", recording, "--loop") as hub, Client(hub.address) as client:
-        wait_for_seat(client, channels=VALUES)
+        wait_for_seat(client, timeout_s=30, channels=VALUES)
         wait_until(lambda: any(it["channels"] == VALUES for it in client.command("info", 10)["sources"]))

@@ -40,7 +40,7 @@ def test_a_phone_drives_hears_back_and_goes_neutral_in_silence(hub: Hub, client:
 
 
 def test_a_ramp_is_published_while_it_moves(client: Client) -> None:
-    client.command("set_shaping", kind="keyboard", lost_after_s=10)
+    client.command("set_shaping", 10, kind="keyboard", lost_after_s=10)
     client.send(Sample("keyboard", "w1", 1, keys=["up"]))
     assert client.wait_for("keyboard:w1", 1, timeout_s=10)
     assert wait_for_seat(client, throttle=1).sample_seq == 1
@@ -85,7 +85,7 @@ def test_a_client_outlives_hubs_with_no_phantom_press_or_stale_sample() -> None:
                 client.send(Sample("script", "s", seq + 1, y=0.25, presses={"action": pressed + 3}))
                 assert client.wait_for("script:s", seq + 1, timeout_s=10)
                 assert client.latest().seat(0).presses == {"action": 3}
-                assert [source["source"] for source in client.command("info")["sources"]] == ["script:s"]
+                assert [source["source"] for source in client.command("info", 10)["sources"]] == ["script:s"]
                 seq, pressed = seq + 2, pressed + 3
                 hub.kill()
             wait_until(lambda: not client.latest().connected, what="the hub to be missed")
@@ -97,15 +97,20 @@ def test_the_last_snapshot_of_a_dead_hub_is_not_fresh(hub: Hub, client: Client) 
         phone.hold(y=1)
         wait_for_seat(stalled, throttle=1)
         wait_for_seat(client, throttle=1)
+        read_ns = stalled.latest().time_ns
+        late_ns = time.perf_counter_ns() - read_ns  # a reader takes a late snapshot for a slow clock
         hub.kill()
-        stale_ns = time.perf_counter_ns() + SILENT_AFTER_NS
+        stale_ns = time.perf_counter_ns() + SILENT_AFTER_NS + late_ns
         wait_until(lambda: not client.latest().connected, what="the hub to be missed")
         wait_until(lambda: time.perf_counter_ns() > stale_ns, what="its last snapshot to grow old")
         for reading in (never_read.latest(), stalled.latest()):
             assert (reading.connected, reading.seat(0).throttle) == (False, 0)
 
 
-def test_a_new_client_can_post_at_once(hub: Hub, client: Client) -> None:
+def test_a_new_client_can_post_at_once(hub: Hub, client: Client, monkeypatch: pytest.MonkeyPatch) -> None:
+    # A busy hub can take longer to accept a connection than a closing client waits.
+    monkeypatch.setattr("anywheel_protocol.client._CLOSING_MS", 10_000)
+    monkeypatch.setattr("anywheel_protocol.client.SILENT_AFTER_NS", 10 * 10**9)
     with Client(hub.address) as brief:
         brief.post("pin", kind="gamepad")
     assert wait_for_seat(client, pinned="gamepad").name == "Gamepad"
@@ -127,7 +132,7 @@ def test_junk_on_every_port_is_counted_and_harms_nobody(hub: Hub, client: Client
         assert program.poll(10_000) and not codec.decode_reply(program.recv()).ok
         phone.hold(y=1)
         wait_for_seat(client, kind="phone", throttle=1)
-    info = client.command("info")
+    info = client.command("info", 10)
     assert info["dropped"] == len(junk) + 2
     assert [source["dropped"] for source in info["sources"] if source["kind"] == "script"] == [1]
     assert hub.stop() == 0
@@ -176,7 +181,7 @@ def test_a_hub_started_by_hand_ignores_stdin_and_reads_the_users_settings(tmp_pa
             with Client(f"127.0.0.1:{port}") as client:
                 wait_until(lambda: client.latest().seq > 5, 30, "heartbeats")
                 assert len(client.latest().seats) == 2
-                assert client.command("info")["shaping"]["phone"]["invert"]
+                assert client.command("info", 10)["shaping"]["phone"]["invert"]
         finally:
             process.terminate()
 

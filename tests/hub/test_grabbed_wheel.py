@@ -229,7 +229,7 @@ def test_huge_and_tiny_numbers_keep_the_controls_in_range(samples):
 
 
 def test_hands_steer_through_a_real_hub(client):
-    client.command("set_shaping", kind="xr", lost_after_s=10)
+    client.command("set_shaping", 10, kind="xr", lost_after_s=10)
     client.send(Sample("xr", "x1", 1, rim_m=0.18, left=hand(-90), right=hand(90)))
     wait_for_seat(client, sample_seq=1)
     client.send(Sample("xr", "x1", 2, rim_m=0.18, left=hand(0), right=hand(180, trigger=1.0)))

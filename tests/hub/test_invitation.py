@@ -65,10 +65,10 @@ def test_wifi_comes_first_the_others_can_be_chosen_and_nothing_is_sent(monkeypat
 
 def test_with_no_default_route_the_terminal_shows_a_qr_code_that_follows_the_network():
     with private_network(), Hub("--bind", "0.0.0.0") as hub, Client(hub.address) as client:
-        assert client.command("info")["join"]["address"] == "127.0.0.1"
+        assert client.command("info", 10)["join"]["address"] == "127.0.0.1"
         add_address("192.0.2.7")
         wait_until(lambda: hub.output.count("█" * 30) >= 2, 30, "the QR code's lower border")
-        url = client.command("info")["join"]["url"]
+        url = client.command("info", 10)["join"]["url"]
         assert scan(hub.output) == url == f"http://192.0.2.7:{hub.port}/?code={hub.code}"
 
 

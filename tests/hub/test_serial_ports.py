@@ -174,10 +174,10 @@ def test_a_given_port_survives_unplugging_and_release(line: SerialLine) -> None:
         line.plug()
         wait_for_seat(client, status="live", source=source)
 
-        assert client.command("release_port", seconds=60) == {"released": [str(line.path)]}
+        assert client.command("release_port", 10, seconds=60) == {"released": [str(line.path)]}
         wait_for_seat(client, status="lost")
         serial.Serial(str(line.path), exclusive=True).close()
-        client.command("release_port", seconds=0)
+        client.command("release_port", 10, seconds=0)
         wait_for_seat(client, status="live", source=source)
 
 

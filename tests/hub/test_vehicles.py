@@ -123,7 +123,8 @@ def test_the_first_call_has_the_answer_and_a_slow_reader_misses_no_impact(hub, c
             relayed(client, client, Vehicle(impacts=impacts))
             time.sleep(0.01)  # the reader's absence is the subject of this test
         assert slow.vehicle().impacts == 30
-        client.send(Vehicle(impacts=31))
+        relayed(client, client, Vehicle(impacts=31))
+        client.command("info", 10)  # so that no repeat of the report is still on its way
         wait_until(lambda: client.vehicle() is None, what="the report to go stale")
         assert slow.vehicle() is None
 
@@ -136,7 +137,7 @@ def test_readers_of_the_controls_are_sent_nothing_more(hub, client):
         for number in range(200):
             client.send(Vehicle(time_s=number))
         relayed(client, client, Vehicle(time_s=200))
-        newest = client.command("info") and client.next_snapshot(5)
+        newest = client.command("info", 10) and client.next_snapshot(5)
         assert newest.seq - first.seq <= 2 + (newest.time_ns - first.time_ns) / (35 * MS)
         while stream.poll(0):
             assert b"vehicle" not in stream.recv()

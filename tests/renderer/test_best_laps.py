@@ -25,8 +25,9 @@ RELEASED = {
 }
 ADD_TEN = """
 import pathlib, sys
-from anywheel_renderer.best_laps import BestLaps
-laps = BestLaps(pathlib.Path(sys.argv[1]), sys.argv[2])
+from anywheel_renderer import best_laps
+best_laps._LOCK_WAIT_S = 60  # the others' twenty saves can take seconds on a busy disk
+laps = best_laps.BestLaps(pathlib.Path(sys.argv[1]), sys.argv[2])
 print(flush=True), sys.stdin.read()
 for lap in range(10):
     laps.add("Ana", 60 + lap)

@@ -230,6 +230,7 @@ def test_a_broken_sdl_is_one_line(tmp_path):
     broken = {"PYTHONPATH": str(tmp_path)}
     with Hub("--gamepads", env=broken) as hub, Client(hub.address) as client:
         wait_until(lambda: "bad ELF header" in hub.output)
+        client.command("info", timeout_s=10)  # a sample waits only 250 ms for a connection
         client.send(Sample("script", "s", 1, x=1))
         wait_for_seat(client, kind="script")
         done = run_anywheel(tmp_path, "calibrate", "--port", hub.port)

@@ -41,14 +41,15 @@ def test_osc_drives_and_every_udp_output_follows_and_comes_to_rest():
             motions.extend(map(OutSimPack.unpack, sim.datagrams()))
             read = {address.removeprefix("/anywheel/seat/0/"): it for address, it in osc.osc().items()}
             wanted = {"steer": [-0.5], "throttle": [1], "channel/dist": [37], "vehicle/speed_mps": [12.5]}
-            return gauges and motions and all(read.get(name) == it for name, it in wanted.items())
+            newest = gauges and motions and (gauges[-1].Speed, motions[-1].Roll, motions[-1].ID)
+            is_read = all(read.get(name) == it for name, it in wanted.items())
+            return is_read and newest == (12.5, approx(math.radians(20)), 7)
 
         def is_level():
             motions.extend(map(OutSimPack.unpack, sim.datagrams()))
             return motions[-1].Roll == 0
 
         wait_until(has_all_arrived, 60, "every output")
-        assert (gauges[-1].Speed, motions[-1].Roll, motions[-1].ID) == (12.5, approx(math.radians(20)), 7)
         wait_until(is_level)
         assert any(0.1 < each.Roll < 0.25 for each in motions)
         assert OutGaugePack.unpack(gauge.datagrams()[-1]).Speed == 0

@@ -50,8 +50,9 @@ def test_a_source_that_hangs_in_c_ends_in_neutral_and_an_output_that_raises_is_n
         wait_for_seat(client, source="script:stuck", status="lost", steer=0.0, throttle=0.0)
         assert CAUSES["raise"][1] in wait_for_plugin(client, "bad", "failed")["error"]
         wait_until(lambda: "The source “stuck” has stalled, and is set aside." in hub.output)
-        assert "The output “bad” has failed, and is set aside. ZeroDivisionError" in hub.output
-        assert "in _call" in hub.output and "runner.py" not in hub.output  # only its own lines
+        wait_until(lambda: "The output “bad” has failed, and is set aside. ZeroDivisionError" in hub.output)
+        wait_until(lambda: "in _call" in hub.output)
+        assert "runner.py" not in hub.output  # only its own lines
         assert_a_phone_drives(hub, client)
         started = children(hub)
         assert hub.stop() == 0

@@ -40,17 +40,17 @@ def test_the_host_switches_one_and_the_next_hub_remembers(env, tmp_path):
         assert "not installed" in error and "Those installed are: " in error and "osc" in error
         assert plugin_row(client, "my-log")["status"] == "off"
         with pytest.raises(HubError, match=r"no output named “log”.*my-log"):
-            client.command("set_output", plugin="log")
-        client.command("set_output", plugin="my-log")
+            client.command("set_output", 10, plugin="log")
+        client.command("set_output", 10, plugin="my-log")
         assert wait_for_plugin(client, "my-log", "failed")["error"] == "Name a file."
-        client.command("set_output", plugin="my-log", argument=str(log))
+        client.command("set_output", 10, plugin="my-log", argument=str(log))
         assert wait_for_plugin(client, "my-log", "on")["package"] == "sample-plugins"
         assert "Traceback" not in hub.output
     assert settings.read_text().startswith("# mine\n[outputs.MY_LOG]\non = true\n")
     log.unlink()
     with Hub("--settings", settings, env=env) as hub, Client(hub.address) as client:
         wait_until(lambda: lines(log))
-        assert client.command("set_output", plugin="my-log", on=False)["argument"] == str(log)
+        assert client.command("set_output", 10, plugin="my-log", on=False)["argument"] == str(log)
         wait_until(lambda: lines(log)[-1] == "closed")
 
 

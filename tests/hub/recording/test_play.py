@@ -107,11 +107,16 @@ def test_info_shows_the_recording_and_nothing_else_drives(looping):
     with Client(looping.address) as client:
         wait_for_seat(client, status="live")
         client.send(Sample("script", "intruder", 1, x=-1.0))
-        info = client.command("info", timeout_s=10)
+
+        def info_with_the_recorded_curve():  # each pass starts from the header's settings
+            info = client.command("info", timeout_s=10)
+            return info if info["shaping"]["phone"]["curve"] == 2.0 else None
+
+        info = wait_until(info_with_the_recorded_curve)
         with pytest.raises(HubError, match="playing a recording"):
             client.command("pin", timeout_s=10, kind="script")
     assert [source["name"] for source in info["sources"]] == ["Blue"]
-    assert (info["shaping"]["phone"]["curve"], info["playback"]["status"]) == (2.0, "playing")
+    assert info["playback"]["status"] == "playing"
 
 
 def test_a_scene_follows_the_recording(looping):

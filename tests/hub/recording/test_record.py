@@ -45,6 +45,7 @@ def recorded(tmp_path_factory):
         for step in range(1, 21):
             phone.send(x=step / 20, y=0.5, tilt=[0.25, -0.5], presses={"action": 2})
         wait_for_seat(hub.client, sample_seq=20)
+        hub.ask("lock", host=True)  # or the silent phone's seat would pass on after five seconds
         seen = hub.client.next_snapshot(10)
         board.hold(b"-512,1\n")
         sensor.hold(b"dist:37\n")

@@ -31,8 +31,10 @@ def line(tmp_path):
 
 
 @pytest.fixture
-def hub(line):
-    with Hub("--serial", line.path) as running:
+def hub(line, tmp_path):
+    # The page forgets what a lost board has done, so a hiccup of the test's own line must not lose it.
+    (tmp_path / "hub.toml").write_text("[microbit]\nlost_after_s = 2\n")
+    with Hub("--serial", line.path, "--settings", tmp_path / "hub.toml") as running:
         yield running
 
 
@@ -109,9 +111,9 @@ def test_a_wrong_program_gets_a_hint_that_goes_once_it_is_mended(browser, line, 
 
         wait_until(send_slowly, 30, "the hint for a slow program")
         expect(page.locator("[name=fast]")).not_to_be_checked()
-        line.hold(numbers(500, 0))
+        line.hold(numbers(300, 0))  # short of an end, or a hint would soon ask for the other end
         expect(hints).to_contain_text("The buttons have always said 0")
-        line.hold(numbers(300, 1))
+        line.hold(numbers(0, 1))
         expect(hints).to_be_empty()
         hub.stop()
         expect(hints).to_contain_text("Start anywheel again")

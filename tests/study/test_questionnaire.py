@@ -48,6 +48,13 @@ def answer(page, items=SSQ_ITEMS):
     page.locator(choices).evaluate_all("choices => choices.forEach(choice => choice.click())")
 
 
+def wait_for_offline_copy(page):
+    is_kept = """async () => Boolean(
+        (await navigator.serviceWorker.getRegistration())?.active && (await caches.match(location.pathname))
+    )"""
+    wait_until(lambda: page.evaluate(is_kept), 30, "the page's worker and its copy of the page")
+
+
 def test_a_participant_answers_in_spanish_and_cannot_skip_a_symptom(browser, asking):
     with open_page(browser, asking.link) as page:
         requests = []
@@ -55,6 +62,7 @@ def test_a_participant_answers_in_spanish_and_cannot_skip_a_symptom(browser, ask
         assert page.inner_text("h1") == "How do you feel right now?"
         page.click("text=Español")
         page.wait_for_selector("text=Dolor de cabeza")
+        page.wait_for_load_state()
         answer(page, SSQ_ITEMS[1:])
         page.click("button")
         assert not asking.answered.is_set()
@@ -116,6 +124,7 @@ def test_a_double_click_and_a_reload_after_the_runner_has_ended_still_give_thank
             page.dblclick("button")
             assert asking.answered.wait(30)
         expect(page.locator("h1")).to_have_text("Gracias")
+        wait_for_offline_copy(page)
         page.reload()
         expect(page.locator("h1")).to_have_text("Gracias")
     assert saved == [WANTED]
@@ -124,7 +133,8 @@ def test_a_double_click_and_a_reload_after_the_runner_has_ended_still_give_thank
 def test_sending_to_a_runner_that_has_stopped_says_so_and_keeps_the_answers(browser):
     with open_page(browser, "about:blank") as page:
         with QuestionnairePage("P01", "after", "en") as asking:
-            page.goto(asking.link, wait_until="networkidle")
+            page.goto(asking.link)
+            wait_for_offline_copy(page)
             answer(page)
         page.reload()
         page.click("button")

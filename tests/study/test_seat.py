@@ -44,7 +44,7 @@ def test_the_keyboard_is_that_of_the_window_that_opens_for_the_trial(client, sea
     def windows(*ids):
         for window in ids:
             client.send(Sample("keyboard", window, next(numbers), keys=["up"]))
-        return seat.maintain() and len(seat.info["sources"]) == len(ids)
+        return seat.maintain() and [each["status"] for each in seat.info["sources"]] == ["live"] * len(ids)
 
     wait_until(lambda: windows("other"))
     seat.want(WantedDevice("keyboard"), {})
@@ -54,16 +54,17 @@ def test_the_keyboard_is_that_of_the_window_that_opens_for_the_trial(client, sea
 
 
 def test_the_lock_the_pin_and_the_shaping_are_undone_at_the_end(hub, client):
-    client.command("pin", kind="gamepad")
-    before = client.command("info")["shaping"]
+    client.command("pin", timeout_s=10, kind="gamepad")
+    before = client.command("info", timeout_s=10)["shaping"]
     with closing(Seat(hub.address, lambda code: None)) as seat:
         for kind in ("microbit", "phone"):
             seat.want(WantedDevice(kind), {"curve": 2.0})
             wait_until(seat.maintain)
-        assert client.command("info")["shaping"] == before | {"phone": before["phone"] | {"curve": 2.0}}
+        during = client.command("info", timeout_s=10)["shaping"]
+        assert during == before | {"phone": before["phone"] | {"curve": 2.0}}
         wait_for_seat(client, pinned="phone", locked=True)
     wait_for_seat(client, pinned="gamepad", locked=False)
-    assert client.command("info")["shaping"] == before
+    assert client.command("info", timeout_s=10)["shaping"] == before
 
 
 def test_a_hub_that_restarts_is_a_break_and_is_set_up_again_for_the_same_phone(hub, client, seat):

@@ -65,8 +65,7 @@ def test_a_double_tap_acts_once(host_of):
     double_tap(button(page, "Change"))
     expect(notice).to_contain_text("The code is now 1357")
     page.get_by_label("New code").fill("2468")
-    page.keyboard.press("Enter")
-    page.keyboard.press("Enter")
+    page.keyboard.type("\n\n")  # Enter twice, with no trip back to this process between them
     expect(notice).to_contain_text("The code is now 2468")
 
     button(page, "Enlarge").dblclick()

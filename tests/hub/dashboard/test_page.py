@@ -199,6 +199,7 @@ def test_64_sources_keep_their_rows_and_the_page_outlasts_a_restart(host_of, tmp
     wait_until(all_have_arrived, 30)
     page = host.open()
     expect(page.locator(".source")).to_have_count(64)
+    expect(row(page, "Script 63")).to_have_attribute("data-status", "lost")
     last = button(row(page, "Script 63"), "Remove")
     last.hover()
     page.mouse.down()

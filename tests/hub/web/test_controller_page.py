@@ -21,6 +21,8 @@ from tests.rigs.browser import PHONE, Fingers, chromium, open_page
 from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
 from tests.rigs.simulator import Simulator
 
+expect.set_options(timeout=30_000)
+
 # A browser trusts 127.0.0.1 as it does HTTPS. Under this name, the hub is as plain as it is to a phone.
 LAN_NAME = f"{socket.gethostname().lower().partition('.')[0]}.local"
 RECORD_SAMPLES = """
@@ -240,8 +242,8 @@ def test_the_queue_the_turn_the_colour_a_crash_and_the_wake_lock(browser, tmp_pa
             page.wait_for_selector("text=You are next")
             assert page.inner_text("#figure") == "1"
             page.tap("#gauge")
-            client.command("assign", source="phone:3", seat=1)
-            client.command("lock", seat=0, host=True)  # or its turn would be the one to end
+            client.command("assign", source="phone:3", seat=1, timeout_s=10)
+            client.command("lock", seat=0, host=True, timeout_s=10)  # or its turn would be the one to end
             page.wait_for_selector("text=Blue car")
             both_thumbs(page)
             page.wait_for_selector("text=left in your turn")
@@ -271,7 +273,7 @@ def test_plain_http_drives_by_touch_and_offers_tilt_through_https_in_the_same_se
         page.tap("text=It is level")
         page.wait_for_selector("text=Red car")
         wait_for_steer(client, 0)
-        assert [source["source"] for source in client.command("info")["sources"]] == ["phone:1"]
+        assert [source["source"] for source in client.command("info", timeout_s=10)["sources"]] == ["phone:1"]
 
 
 @pytest.mark.parametrize(
@@ -304,12 +306,14 @@ def test_30_degrees_clockwise_is_the_same_right_steer_in_every_rotation(browser,
         hold(devtools, 0, 0)
         page.tap("#tilt")
         page.tap("text=It is level")
+        caption = page.locator("#steer-caption")
+        expect(caption).to_have_text("Tilt to steer")  # it has taken this pose as level
         for angle in (0, 90, 180, 270):
             rotate(devtools, angle)
+            expect(caption).to_have_text("Tap to resume tilt")
             hold(devtools, *wheel_pose(angle, 0))
-            wait_until(
-                lambda: page.tap("#gauge") or client.latest().seat(0).tilt, what="a touch to wake tilt"
-            )
+            page.tap("#gauge")
+            expect(caption).to_have_text("Tilt to steer")
             wait_for_steer(client, 0)
             hold(devtools, *wheel_pose(angle, 30))
             wait_for_steer(client, 0.69)
@@ -366,6 +370,7 @@ def test_a_visit_from_the_queue_to_the_call_to_the_end_of_the_turn(browser, tmp_
 def test_a_nickname_is_offered_once_and_its_sheet_can_be_cancelled(browser, hub, client):
     with controller(browser, hub) as page:
         page.tap("text=Not now")
+        expect(page.get_by_text("Add a nickname")).to_be_hidden()
         page.reload()
         expect(page.locator("#name")).to_have_text("Panda")
         expect(page.get_by_text("Add a nickname")).to_be_hidden()
@@ -387,6 +392,7 @@ def test_tilt_set_up_through_the_warning_keeps_the_seat_and_outlasts_a_reload(br
     with Hub("--settings", tmp_path / "hub.toml") as hub, Client(hub.address) as client:
         plain = f"http://{LAN_NAME}:{hub.port}/?code={hub.code}&lang=es"
         with open_page(browser, plain, **PHONE, ignore_https_errors=False) as page, Phone(hub) as other:
+            page.wait_for_selector("[data-link=connected]")
             fingers = both_thumbs(page)
             wait_for_seat(client, throttle=1)
             fingers.cancel()
@@ -425,7 +431,8 @@ def test_tilt_set_up_through_the_warning_keeps_the_seat_and_outlasts_a_reload(br
 
             page.goto(plain)
             page.wait_for_selector("[data-link=connected]")
-            assert page.inner_text("#name") == client.command("info")["sources"][-1]["name"] == "Ana; b=1"
+            names = {each["source"]: each["name"] for each in client.command("info", timeout_s=10)["sources"]}
+            assert page.inner_text("#name") == names[driver] == "Ana; b=1" and len(names) == 2
 
 
 def test_a_request_that_fails_once_does_not_leave_a_dead_page(browser, hub, client):

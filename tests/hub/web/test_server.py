@@ -132,8 +132,8 @@ def test_only_the_right_code_and_token_get_a_seat_and_the_stream_keeps_them_secr
         assert ask(phone, type="hello", code="0", id="mine")["reason"] == "wrong code"
         assert ask(phone, type="sample", token="guess", seq=1, x=1, y=1)["reason"] == "unknown token"
         phone.send(json.dumps({"v": 1, "type": "sample", "seq": 1, "x": 1, "y": 1}))
-        wait_until(lambda: client.command("info")["dropped"] == 3)
-        assert client.command("info")["sources"] == []
+        wait_until(lambda: client.command("info", timeout_s=10)["dropped"] == 3)
+        assert client.command("info", timeout_s=10)["sources"] == []
 
         token = ask(phone, type="hello", code=hub.code, id="mine", name="\x1b[2J<b>x</b>")["token"]
         phone.send(f'{{"v": 1, "type": "sample", "token": "{token}", "seq": 9, "x": NaN, "y": 1}}')
@@ -150,11 +150,11 @@ def test_the_stream_takes_no_orders(shared):
     with connect(shared, "/stream") as stream, Client(shared.address) as client:
         stream.send(json.dumps({"v": 1, "type": "sample", "kind": "script", "id": "s", "seq": 1, "y": 1}))
         wait_until(lambda: stream.recv() == "", what="the hub to close it")
-        assert client.command("info")["sources"] == []
+        assert client.command("info", timeout_s=10)["sources"] == []
 
 
 def test_a_reader_that_stalls_holds_nobody_up_and_gets_no_long_backlog(hub, client):
-    client.command("set_shaping", timeout_s=10, kind="phone", lost_after_s=10)
+    client.command("tune", timeout_s=10, kind="phone", lost_after_s=10)
     small = [(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)]
     with connect(hub, "/stream", sockopt=small) as stalled, Phone(hub) as phone:
         for _ in range(1000):

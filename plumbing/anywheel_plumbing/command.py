@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from anywheel_plumbing.errors import UserError
+from anywheel_plumbing.interrupt import Interrupt, repeat_ignored_interrupts
 from anywheel_plumbing.stopping import on_stop, outlast_console
 
 
@@ -17,12 +18,13 @@ def as_command(name: str) -> Iterator[None]:
     def interrupt() -> None:
         nonlocal interrupted
         interrupted = True
-        raise KeyboardInterrupt
+        raise Interrupt
 
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     outlast_console()
+    repeat_ignored_interrupts()
     on_stop(interrupt)
     try:
         yield

@@ -17,6 +17,23 @@ from tests.rigs.desktop import Desktop
 from tests.rigs.processes import ANYWHEEL, free_port, isolated_env, wait_for_seat, wait_until
 from tests.rigs.simulator import SMALL, read_telemetry, run_anywheel
 
+SWALLOWING = {
+    "handler": "with contextlib.suppress(BaseException): signal.raise_signal(signal.SIGINT)",
+    "callback": "weakref.finalize(set(), signal.raise_signal, signal.SIGINT)",
+}
+IMPORTING = """
+import sys, time
+from anywheel_plumbing.command import as_command
+
+try:
+    with as_command("anywheel"):
+        import library
+        while True:
+            time.sleep(0.01)
+except KeyboardInterrupt:
+    sys.exit(130)
+"""
+
 
 @contextlib.contextmanager
 def driving(folder, *options, prefix=(), env=None, **streams):
@@ -68,6 +85,13 @@ def test_ctrl_c_while_it_starts_prints_no_traceback(tmp_path, library):
         wait_until(lambda: subprocess.call(["grep", "-qE", f"{library}|libEGL", maps]) == 0, 60, library)
         os.killpg(process.pid, signal.SIGINT)
         assert (process.communicate(timeout=30)[1], process.returncode) == (b"", 130)
+
+
+@pytest.mark.parametrize("where", SWALLOWING)
+def test_a_ctrl_c_that_a_library_swallows_comes_again(tmp_path, where):
+    (tmp_path / "library.py").write_text(f"import contextlib, signal, weakref\n{SWALLOWING[where]}")
+    done = run_anywheel(tmp_path, command=[sys.executable, "-c", IMPORTING], timeout_s=30)
+    assert (done.stderr, done.returncode) == ("", 130)
 
 
 def test_a_hub_that_dies_comes_back_with_its_code_and_the_keys_drive_again(tmp_path):

@@ -83,7 +83,8 @@ class BoardWithMatrix(MicrobitV2):
 
 
 def test_a_phone_turns_moves_and_drops_pieces_to_clear_a_row(hub):
-    with Phone(hub) as phone, Simulator(hub.address, "--terminal", *NEEDS_A_PLAYER, scene="blocks") as scene:
+    options = ("--terminal", "--seconds", 600, *NEEDS_A_PLAYER)  # or it would end with the last piece
+    with Phone(hub) as phone, Simulator(hub.address, *options, scene="blocks") as scene:
         phone.hold(x=1.0, y=1.0)
         scene.wait_for(lambda row: (row["rotation"], row["column"]) == (3, 6), "a flat piece at the wall")
         phone.hold(y=-1.0)

@@ -73,6 +73,8 @@ def test_a_race_on_a_dropped_map_with_four_phones_is_set_up_and_remembered(tmp_p
 
 def test_the_throttle_drives_however_early_it_comes_and_a_held_button_leads_back(tmp_path):
     (tmp_path / "menu.json").write_text('{"version": 1, "choices": {"world": "sprint"}}')
+    # One slow frame can pass for silence, which ends a hold.
+    (tmp_path / "hub.toml").write_text("[keyboard]\nlost_after_s = 10\n")
     with double_click(tmp_path) as (desktop, _, client):
         desktop.xdotool("keydown", "w")
         wait_until(lambda: shows(client, "On the screen: Free drive"), PATIENCE_S, "the drive")

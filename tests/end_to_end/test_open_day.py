@@ -21,7 +21,7 @@ def test_with_nobody_driving_the_autopilot_does_behind_a_code_that_scans(hub, cl
         simulator.stop()
     with Image.open(tmp_path / "a.png") as picture:
         assert [code.text for code in zxingcpp.read_barcodes(picture)] == [
-            client.command("info")["join"]["url"]
+            client.command("info", 10)["join"]["url"]
         ]
 
 
@@ -62,7 +62,7 @@ def test_the_host_clears_the_simulators_best_laps(hub, client, tmp_path):
         hub.address, "--seats", 1, "--headless", *SMALL, env={"ANYWHEEL_CONFIG_DIR": str(tmp_path)}
     ):
         assert laps().laps
-        client.command("clear_laps")
+        client.command("clear_laps", 10)
         wait_until(lambda: not laps().laps, 30, "the list to be emptied")
 
 

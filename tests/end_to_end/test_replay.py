@@ -72,8 +72,8 @@ def test_in_a_window_keys_and_clicks_pause_and_seek_and_no_row_is_lost(crash, tm
         process = subprocess.Popen(command, cwd=tmp_path, env=isolated_env(tmp_path) | desktop.env)
         try:
             desktop.focus("Replay")
-            press("key", "End", until=1.0)
-            press("key", "Home", "space", until=0.0)
+            press("key", "Home", "space", "End", until=1.0)  # it plays on between Home and the pause
+            press("key", "Home", until=0.0)
             press("mousemove", 411, 440, "click", 1, until=0.75)
             press("key", "Right", until=1.0)
             press("key", "Left", until=max(1 - 5 / crash.stats["seconds"], 0.0))

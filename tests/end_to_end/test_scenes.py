@@ -34,7 +34,7 @@ def test_all_five_scenes_react_to_one_sample(tmp_path):
         wait_for_seat(client, steer=0.6)
         for name in SCENES:
             wait_until(partial(reacted, name), 30, f"{name} to react")
-        assert [source["samples"] for source in client.command("info")["sources"]] == [1]
+        assert [source["samples"] for source in client.command("info", 10)["sources"]] == [1]
 
 
 def test_the_menu_switches_scenes_while_the_hub_and_a_phone_stay(tmp_path):
@@ -78,7 +78,7 @@ def test_the_drive_comes_back_from_the_menu_with_its_world_and_its_car(hub, clie
             wait_until(partial(shows, client, "Crane"), 60, "the crane")
             desktop.xdotool("key", "F2", *["Up"] * 6, "Return")
             wait_until(partial(shows, client, "Free drive"), 60, "the drive")
-            offered = client.command("info")["offer"]["chosen"]
+            offered = client.command("info", 10)["offer"]["chosen"]
             assert (offered["world"], offered["car"], offered["anti_lock"]) == (
                 "proving-ground",
                 "hatch",

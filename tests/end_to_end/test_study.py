@@ -14,6 +14,7 @@ from tests.rigs.availability import require_opengl
 from tests.rigs.processes import ANYWHEEL, Phone, free_port, isolated_env, wait_for_seat, wait_until
 from tests.rigs.simulator import run_anywheel
 
+# The trials are long enough to be killed halfway, although a rehearsal runs as fast as it can.
 REHEARSAL = """
 name = "Noise"
 practice = 0
@@ -21,7 +22,7 @@ condition = [
     { name = "clean", device = "phone", simulated = { noise = 0, delay_s = 0 } },
     { name = "noisy", device = "keyboard", simulated = { noise = 0.02, delay_s = 0.3 } },
 ]
-task = [{ name = "lane-keeping", options = { seconds = 8 } }]
+task = [{ name = "lane-keeping", options = { seconds = 20 } }]
 """
 
 ONE_PHONE = """
@@ -60,8 +61,11 @@ class Runner:
         return self.wait_for(lambda: re.search(pattern, self.output), pattern)
 
     def drives(self, trial):
-        log = trial / "trial.csv"
-        self.wait_for(lambda: log.exists() and log.stat().st_size, f"{trial.name} to be under way")
+        def logged():
+            with contextlib.suppress(FileNotFoundError):  # it is made and removed once, to see that it can be
+                return (trial / "trial.csv").stat().st_size
+
+        self.wait_for(logged, f"{trial.name} to be under way")
 
     def child(self, word):
         return next(one for one in psutil.Process(self.process.pid).children() if word in one.cmdline())
@@ -155,7 +159,7 @@ def test_a_participant_drives_with_their_own_phone_between_two_questionnaires(tm
     assert read(trial / "stats.json")["assists"]["abs"] is settings["assists"]["anti_lock"] is False
     assert read(person / "sickness-phone-after.json")["ratings"] == dict.fromkeys(SSQ_ITEMS, 1)
     wait_for_seat(client, pinned=None, locked=False)
-    assert client.command("info")["shaping"]["phone"]["curve"] == 1
+    assert client.command("info", 10)["shaping"]["phone"]["curve"] == 1
 
 
 def test_mistakes_that_only_the_hub_or_the_simulator_know_are_all_found_first(tmp_path):

@@ -67,7 +67,8 @@ def notice_silence_as_usual(client):
 
 
 def has_hands(client):
-    return ("xr", "live") in [(each["kind"], each["status"]) for each in client.command("info")["sources"]]
+    sources = client.command("info", 10)["sources"]
+    return ("xr", "live") in [(each["kind"], each["status"]) for each in sources]
 
 
 def shows_a_picture(monado):
@@ -200,7 +201,7 @@ def test_recentring_does_not_turn_a_held_wheel(monado, driver, simulator, client
     driver.turn(30)
     monado.head.position[1] -= 0.1
     driver.set("right", stick_click=True)
-    clicked = client.latest().seat(0).sample_seq
+    clicked = wait_for_seat(client).sample_seq
     wait_until(lambda: client.latest().seat(0).sample_seq > clicked + 20, what="some more frames")
     assert driver.wheel()["wheel_deg"] == pytest.approx(30, abs=1)
 

@@ -45,7 +45,9 @@ def test_r_returns_to_the_road_and_escape_to_the_start(desktop, simulator):
     )
     desktop.xdotool("keydown", "Up")
     simulator.wait_for(lambda row: row["x_m"] > start["x_m"] + 25, "the car to drive on")
-    desktop.xdotool("keyup", "Up", "key", "Escape")
+    desktop.xdotool("keyup", "Up")
+    simulator.wait_for(lambda row: row["throttle"] == 0, "the pedal to rise")  # or it drives off again
+    desktop.xdotool("key", "Escape")
     simulator.wait_for(lambda row: abs(row["x_m"] - start["x_m"]) < 0.5, "the start")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from anywheel_renderer.geometry.transforms import rotation, translation
 from anywheel_renderer.scenes.drive.car.layout import WHEEL
-from tests.rigs.processes import wait_until
+from tests.rigs.processes import wait_for_seat, wait_until
 
 RIM_M = 0.18
 _CAR_TO_HEAD = np.array([[0, -1, 0, 0], [0, 0, 1, 0], [-1, 0, 0, 0], [0, 0, 0, 1]])
@@ -65,8 +65,8 @@ class VrDriver:
             self.wait_for_angle(wheel["wheel_deg"] + by_deg / steps)
 
     def wheel(self):
-        """The hub's account of it."""
-        return {"hands": [], "wheel_deg": 0.0} | self._client.latest().seat(0).raw
+        """The hub's account of it. A hub that is late for a moment gives none, so this waits."""
+        return {"hands": [], "wheel_deg": 0.0} | wait_for_seat(self._client).raw
 
     def wait_for_hands(self, *sides):
         self._wait(lambda wheel: sorted(wheel["hands"]) == sorted(sides), f"the wheel to be held by {sides}")

@@ -9,6 +9,8 @@ _AGAIN_AFTER_S = 0.005  # from a thread, since an exception that is raised in a 
 
 
 class Interrupt(KeyboardInterrupt):
+    """Also spares the exit status, which Python overrides once a plain one has passed through `exec`."""
+
     was_ignored = False
 
     def __del__(self) -> None:

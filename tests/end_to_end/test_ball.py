@@ -36,7 +36,8 @@ def rests_under(x, y):
     return lambda row: (row["tilt_right_g"], row["tilt_forward_g"], row["vx_mps"], row["vy_mps"]) == wanted
 
 
-def test_a_phone_finishes_the_maze(hub):
+def test_a_phone_finishes_the_maze(hub, client):
+    client.command("tune", 10, kind="phone", lost_after_s=10)  # or a pause would level the board halfway
     with Phone(hub) as phone, Simulator(hub.address, "--fast", scene="ball") as scene:
         for lean in LEANS:
             phone.hold(*lean)

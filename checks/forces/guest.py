@@ -94,11 +94,17 @@ def direction(hub, device, name):
     return report(outcomes == ["correct", "reversed", "correct"], f"{name}'s direction tested as {outcomes}")
 
 
+def take_seat(hub, device):
+    """Turns it half way to the right. The seat is kept for the last device for a while."""
+    device.move(0, 0.5)
+    wait_for_seat(hub.client, timeout_s=60, source=f"gamepad:{device.key}")
+
+
 def check(hub, name, usb_id, buttons, effects, wanted):
     with contextlib.closing(Device(hub, usb_id, buttons, effects)) as device:
         if "wheel" in name:
             calibrate(hub, device)
-        device.move(0, 0.5)
+        take_seat(hub, device)
         yield lapses(hub, device, name, wanted, CRASH)
         if "wheel" in name:
             yield lapses(hub, device, f"in a bend, {name}", IN_A_BEND, BEND)
@@ -108,10 +114,7 @@ def check(hub, name, usb_id, buttons, effects, wanted):
 def kill(hub):
     with contextlib.closing(Device(hub, *DEVICES["a wheel with a spring"][:3])) as device:
         calibrate(hub, device)
-        device.move(0, 0.5)
-        wait_for_seat(
-            hub.client, timeout_s=60, source=f"gamepad:{device.key}"
-        )  # it is kept for the last device
+        take_seat(hub, device)
         feel(hub, device, IN_A_BEND, BEND)
         killed_s = time.monotonic()
         hub.process.kill()

@@ -57,6 +57,9 @@ class Motors:
         """Opens the force feedback, as late as possible, since that turns off a wheel's own spring."""
         if self._features is None:
             if sdl2.SDL_JoystickIsHaptic(self._joystick) == 1:
+                if sdl2.SDL_NumHaptics() == 0:  # on a Linux with no udev, SDL looks only as it starts
+                    sdl2.SDL_QuitSubSystem(sdl2.SDL_INIT_HAPTIC)
+                    sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_HAPTIC)
                 self._haptic = sdl2.SDL_HapticOpenFromJoystick(self._joystick)
             self._features = sdl2.SDL_HapticQuery(self._haptic) if self._haptic else 0
         return self._features

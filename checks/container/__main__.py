@@ -1,6 +1,6 @@
 """Checks docker-compose.yml with Compose, then builds and runs the hub's image by hand.
 
-It needs Linux, root, mmdebstrap, iproute2 and Compose. It needs no Docker engine.
+It needs Linux, root, mmdebstrap, iproute2 and Compose 2 or later. It needs no Docker engine.
 """
 
 import contextlib
@@ -178,7 +178,7 @@ def main():
     missing = [tool for tool in ("mmdebstrap", "ip", "unshare") if not shutil.which(tool)]
     missing += [] if shutil.which("docker-compose") or shutil.which("docker") else ["docker-compose"]
     if sys.platform != "linux" or os.geteuid() != 0 or missing:
-        raise SystemExit(f"This needs Linux, root, mmdebstrap, iproute2 and Compose. Missing: {missing}")
+        raise SystemExit(f"This needs Linux, root, mmdebstrap, iproute2 and Compose 2. Missing: {missing}")
     every = check_compose()
     with tempfile.TemporaryDirectory() as name:
         folder, began_s = Path(name), time.perf_counter()

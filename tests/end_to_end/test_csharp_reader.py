@@ -125,6 +125,7 @@ def test_it_waits_for_a_hub_and_outlasts_a_frozen_and_a_restarted_one(program):
                     assert not frame("dispose")["connected"]
                     wait_until(lambda: not frame.process.net_connections(), what="its sockets to close")
                 hub.kill()
+            until(frame, lambda it: not it["connected"])  # the next hub can be up before this one is missed
 
 
 @pytest.mark.parametrize("address", ["", "localhost", "http://127.0.0.1:8890", "127.0.0.1:port"])

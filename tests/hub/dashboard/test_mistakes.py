@@ -204,6 +204,19 @@ def test_a_change_that_is_undone_before_the_page_looks_again_is_shown_undone(hos
     expect(turn).to_have_value("90")
 
 
+def test_a_field_keeps_a_change_that_another_overtakes_on_its_way(host_of):
+    overtaken = """async () => {
+        const { Field } = await import(new URL("view.js", document.querySelector("[src$='main.js']").src));
+        const field = new Field(Object.assign(document.createElement("input"), { value: "30" }));
+        const sending = field.send(Promise.resolve({}));
+        field.show(90);
+        await sending;
+        field.show(30);
+        return field.control.value;
+    }"""
+    assert host_of(Hub()).open().evaluate(overtaken) == "30"
+
+
 def test_refusals_and_bad_values_are_explained_in_the_pages_language(host_of):
     host = host_of(Hub("--code", "1357"))
     host.visitor("Ana"), host.visitor("Ben")

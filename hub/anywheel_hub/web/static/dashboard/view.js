@@ -34,13 +34,14 @@ export function unfoldWhen(details, isInUse) {
 /** A control for one of the hub's settings. It is set only when the two part, so typing and dragging survive. */
 export class Field {
   #agreed = null; // the last value that the control took from the hub or sent to it
+  #unanswered = 0;
 
   constructor(control) {
     Object.assign(this, { control, property: control.type === "checkbox" ? "checked" : "value" });
   }
 
   show(value) {
-    if (String(value) === this.#agreed) return;
+    if (this.#unanswered || String(value) === this.#agreed) return;
     this.#agreed = String(value);
     this.control[this.property] = value;
   }
@@ -48,7 +49,9 @@ export class Field {
   /** Awaits the `act` that sends the control's value. A refused choice goes back, and refused typing stays. */
   async send(acting) {
     const sent = String(this.control[this.property]);
+    this.#unanswered += 1;
     const result = await acting;
+    this.#unanswered -= 1;
     if (result || !["text", "number"].includes(this.control.type)) this.#agreed = sent;
     return result;
   }

@@ -15,8 +15,6 @@ from tests.rigs.network import add_address, private_network
 from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
 from tests.rigs.serial_line import SerialLine
 
-expect.set_options(timeout=30_000)
-
 
 @pytest.fixture(scope="module")
 def browser():

@@ -3,9 +3,11 @@
 import contextlib
 import shutil
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.rigs.availability import require
+
+expect.set_options(timeout=30_000)
 
 PHONE = {
     "viewport": {"width": 844, "height": 390},

@@ -18,8 +18,6 @@ from tests.rigs.processes import wait_until
 ALL_ONES = "&".join(f"{item}=1" for item in SSQ_ITEMS)
 WANTED = {item: number % 4 for number, item in enumerate(SSQ_ITEMS)}
 
-expect.set_options(timeout=30_000)
-
 
 @pytest.fixture(scope="module")
 def browser():

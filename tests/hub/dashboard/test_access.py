@@ -14,8 +14,6 @@ from playwright.sync_api import expect
 from anywheel_hub.host_key import host_key
 from tests.rigs.processes import Hub, wait_for_seat, wait_until
 
-expect.set_options(timeout=30_000)
-
 CLEAR_LAPS = json.dumps({"v": 1, "type": "command", "id": 1, "name": "clear_laps"})
 
 

@@ -6,8 +6,6 @@ from tests.rigs.processes import wait_for_seat, wait_until
 from tests.rigs.serial_line import SerialLine
 from tests.rigs.usb_hub import PRINTER, UNO, usb_hub
 
-expect.set_options(timeout=20_000)
-
 
 @pytest.mark.long
 def test_a_host_uses_an_arduino_mends_its_baud_rate_and_ignores_a_printer(host_of, tmp_path):

@@ -8,8 +8,6 @@ from playwright.sync_api import expect
 from tests.rigs.gamepads import GamepadHub, calibrate
 from tests.rigs.processes import wait_until
 
-expect.set_options(timeout=30_000)
-
 
 def test_a_reversed_wheel_is_found_out_cured_and_weakened(host_of):
     host = host_of(GamepadHub())

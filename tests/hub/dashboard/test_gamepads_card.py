@@ -6,8 +6,6 @@ from pytest import approx
 from tests.rigs.gamepads import GamepadHub, poses
 from tests.rigs.processes import wait_for_seat, wait_until
 
-expect.set_options(timeout=30_000)
-
 
 def test_a_wheel_is_calibrated_ranged_tuned_and_forgotten(host_of):
     host = host_of(GamepadHub())

@@ -13,8 +13,6 @@ from tests.rigs.serial_line import SerialLine
 from tests.rigs.simulator import SMALL, Simulator, run_anywheel
 from tests.rigs.udp_reader import UdpReader
 
-expect.set_options(timeout=30_000)
-
 pytestmark = pytest.mark.long
 
 

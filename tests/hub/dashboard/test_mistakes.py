@@ -12,8 +12,6 @@ from tests.hub.dashboard.test_page import button, row, scanned
 from tests.rigs.browser import PHONE
 from tests.rigs.processes import Hub, wait_for_seat, wait_until
 
-expect.set_options(timeout=30_000)
-
 UPRIGHT = {**PHONE, "viewport": {"width": 360, "height": 740}}
 LONG_NAME = "Maximiliana Fernández de Córdoba"
 

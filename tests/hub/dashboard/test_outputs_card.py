@@ -11,8 +11,6 @@ from tests.rigs.serial_line import SerialLine
 from tests.rigs.udp_reader import UdpReader
 from tests.rigs.usb_hub import usb_hub
 
-expect.set_options(timeout=30_000)
-
 MAKERS_CARDS = ("boards", "mapping", "partners", "outputs", "forces")
 
 

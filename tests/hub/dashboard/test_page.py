@@ -20,8 +20,6 @@ from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
 from tests.rigs.rounds import LiveRounds
 from tests.rigs.serial_line import SerialLine
 
-expect.set_options(timeout=30_000)
-
 
 def row(page, name):
     return page.locator(f'.source[aria-label="{name}"]')

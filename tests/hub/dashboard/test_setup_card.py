@@ -9,8 +9,6 @@ from tests.rigs.availability import require_opengl
 from tests.rigs.menu import shows
 from tests.rigs.processes import ANYWHEEL, Hub, isolated_env, wait_until
 
-expect.set_options(timeout=30_000)
-
 
 def test_the_host_sets_a_game_up_starts_it_and_returns_to_the_menu(host_of, tmp_path):
     require_opengl()

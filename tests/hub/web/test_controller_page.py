@@ -21,8 +21,6 @@ from tests.rigs.browser import PHONE, Fingers, chromium, open_page
 from tests.rigs.processes import Hub, Phone, wait_for_seat, wait_until
 from tests.rigs.simulator import Simulator
 
-expect.set_options(timeout=30_000)
-
 # A browser trusts 127.0.0.1 as it does HTTPS. Under this name, the hub is as plain as it is to a phone.
 LAN_NAME = f"{socket.gethostname().lower().partition('.')[0]}.local"
 RECORD_SAMPLES = """
